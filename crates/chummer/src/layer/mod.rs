@@ -1,0 +1,1 @@
+//! Chummer's custom data: `override_`, `custom_` and `amend_` files.

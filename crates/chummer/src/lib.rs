@@ -1,0 +1,72 @@
+//! Chummer's data files: mentors, paragons, their layer files, and every other file of the shape
+//! `chummer/section/item`.
+//!
+//! This crate is internal: only the `loreport` crate has a stable interface.
+
+mod check;
+mod columns;
+mod file_name;
+pub mod layer;
+mod migrate;
+mod records;
+mod schema;
+
+use loreport_ir::{
+    About, Checker, Dataset, Diagnostic, Document, Format, Hints, HouseStyle, Result, Schema,
+    Syntax,
+};
+
+const SR5: &str = "sr5";
+const SR4: &str = "sr4";
+const CHUMMER2: &str = "chummer2";
+
+/// The kind of both mentor spirits and paragons. Only the file's name tells them apart.
+const MENTOR: &str = "mentor";
+
+const ROOT: &str = "chummer";
+
+static ABOUT: About = About {
+    name: "chummer",
+    title: "Chummer mentors, paragons and other data files (Shadowrun)",
+    dialects: &[
+        (SR5, "Chummer5a, and the documented form: records have ids"),
+        (SR4, "the original Chummer: categories and no ids"),
+        (CHUMMER2, "a 2013 rewrite with magician and adept fields"),
+    ],
+    extensions: &["xml"],
+};
+
+/// The Chummer format.
+pub struct Chummer;
+
+impl Format for Chummer {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn recognises(&self, document: &Document) -> bool {
+        let root = &document.root;
+        let is_manifest = root.name == "manifest" && root.child("guid").is_some();
+        document.syntax == Syntax::Xml && (root.name.eq_ignore_ascii_case(ROOT) || is_manifest)
+    }
+
+    fn read(&self, documents: &[Document], hints: &Hints) -> Result<Dataset> {
+        records::read(Document::sole(documents, Syntax::Xml, &ABOUT)?, hints)
+    }
+
+    fn write(&self, dataset: &Dataset) -> Result<Vec<Document>> {
+        Ok(vec![records::write(dataset)?])
+    }
+
+    fn schema(&self, dataset: &Dataset) -> Box<dyn Schema> {
+        Box::new(schema::Fields::of(dataset))
+    }
+
+    fn check(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
+        check::check(dataset, checker)
+    }
+
+    fn house_style(&self, dialect: &str) -> HouseStyle {
+        HouseStyle { indent: if dialect == SR5 { "  " } else { "\t" }, ..HouseStyle::default() }
+    }
+}

@@ -1,0 +1,198 @@
+//! What is known of the fields in Chummer's files.
+
+use loreport_ir::{
+    DOCUMENT, Dataset, FieldPath, Identity, Model, Node, Record, Schema, Traits, usual_position,
+};
+
+use crate::file_name::Layer;
+use crate::{MENTOR, SR4, SR5};
+
+/// A mentor's fields in their usual order. `magician` to `bonusa` are Chummer2's.
+pub(crate) const MENTOR_FIELDS: [&str; 17] = [
+    "id",
+    "hide",
+    "ignoresourcedisabled",
+    "name",
+    "category",
+    "advantage",
+    "magician",
+    "adept",
+    "disadvantage",
+    "bonus",
+    "bonusm",
+    "bonusa",
+    "choices",
+    "forbidden",
+    "required",
+    "source",
+    "page",
+];
+
+pub(crate) const CHOICE_FIELDS: [&str; 2] = ["name", "bonus"];
+
+/// Fields that hold a list of effects, when they hold elements at all.
+const EFFECT_LISTS: [&str; 9] = [
+    "bonus",
+    "bonusoverride",
+    "bonusm",
+    "bonusa",
+    "firstlevelbonus",
+    "wirelessbonus",
+    "pairbonus",
+    "wirelesspairbonus",
+    "flechettebonus",
+];
+
+/// Other fields whose every child is an item of a list, whatever its name.
+const LISTS: [&str; 8] = [
+    "allof",
+    "oneof",
+    "group",
+    "grouponeof",
+    "positive",
+    "negative",
+    "includeinlimit",
+    "enabletab",
+];
+
+/// Fields that repeat beside fields that do not.
+const REPEATING: [&str; 7] =
+    ["addoncategory", "addweapon", "district", "borough", "excludeattribute", "allof", "oneof"];
+
+pub(crate) fn is_effect_list(name: &str) -> bool {
+    EFFECT_LISTS.contains(&name)
+}
+
+/// Whether every child of `parent` called `child` is one of a list: `choices/choice`.
+fn is_list_of(parent: &str, child: &str) -> bool {
+    let stem = child.strip_suffix('y').unwrap_or(child);
+    let plural = ["ies", "es", "s"].iter().filter_map(|ending| parent.strip_suffix(ending));
+    plural.into_iter().any(|singular| singular.ends_with(stem) || singular.ends_with(child))
+        || matches!((parent, child), ("skillgroups", "name") | ("selectattribute", "attribute"))
+}
+
+/// The schema of one Chummer dataset.
+pub(crate) struct Fields {
+    dialect: &'static str,
+    /// An amend file is a program: its order counts, and its records are fragments.
+    is_amend: bool,
+}
+
+impl Fields {
+    pub(crate) fn new(dialect: &'static str, layer: Option<Layer>) -> Self {
+        Self { dialect, is_amend: layer == Some(Layer::Amend) }
+    }
+
+    pub(crate) fn of(dataset: &Dataset) -> Self {
+        Self::new(dataset.dialect, Layer::of(dataset))
+    }
+
+    /// Whether each choice of `mentor` must have a bonus: in SR4 and in the documented form.
+    pub(crate) fn choices_need_a_bonus(&self, mentor: &Node) -> bool {
+        !self.is_amend && (self.dialect == SR4 || mentor.child("category").is_some())
+    }
+}
+
+impl Schema for Fields {
+    fn model(&self) -> Model {
+        Model::Markup
+    }
+
+    fn identify(&self, fields: &Node) -> Identity {
+        if fields.name == DOCUMENT {
+            return Identity::default();
+        }
+        let identity = self.identify_item(&[], fields);
+        Identity::new(identity.id.trim(), identity.name)
+    }
+
+    fn traits(&self, path: &FieldPath<'_>) -> Traits {
+        let (name, parent) = match *path {
+            [.., parent, name] => (name, parent),
+            _ => return Traits { keyed: !self.is_amend, ..Traits::default() },
+        };
+        let is_list = |name| is_effect_list(name) || LISTS.contains(&name);
+        let is_element = !name.starts_with(['@', '#']);
+        Traits {
+            repeats: is_element
+                && (is_list(parent) || is_list_of(parent, name) || REPEATING.contains(&name)),
+            keyed: !self.is_amend && !is_list(name),
+            wrapper: matches!(*path, [_, "choices"] | [_, "choices", "choice", "bonus"]),
+        }
+    }
+
+    fn records_are_ordered(&self) -> bool {
+        self.is_amend
+    }
+
+    fn usual_order(&self, path: &FieldPath<'_>) -> &[&str] {
+        match *path {
+            _ if self.is_amend => &[],
+            [MENTOR] => &MENTOR_FIELDS,
+            [MENTOR, "choices", "choice"] => &CHOICE_FIELDS,
+            [MENTOR, .., "specificskill"] => {
+                &["name", "bonus", "applytorating", "max", "condition"]
+            }
+            [DOCUMENT] => &["version", "categories", "mentors"],
+            _ => &[],
+        }
+    }
+
+    fn complete(&self, fields: &Node, before: Option<&Node>) -> Option<Node> {
+        if fields.name != MENTOR || !self.choices_need_a_bonus(fields) {
+            return None;
+        }
+        let old_choices = before.and_then(|it| it.child("choices")).map_or(&[][..], Node::children);
+        let is_new_and_bare = |choice: &Node| {
+            choice.name == "choice"
+                && choice.child("bonus").is_none_or(|bonus| bonus.as_text() == Some(""))
+                && !old_choices.contains(choice)
+        };
+        fields.child("choices")?.children().iter().find(|choice| is_new_and_bare(choice))?;
+        let mut completed = fields.clone();
+        let choices = completed.child_mut("choices")?.children_mut();
+        for choice in choices.iter_mut().filter(|choice| is_new_and_bare(choice)) {
+            choice.remove("bonus");
+            let position = usual_position(&CHOICE_FIELDS, choice.children(), "bonus");
+            let bonus = Node::map("bonus", [Node::leaf("selecttext", "")]);
+            choice.children_mut().insert(position, bonus);
+        }
+        Some(completed)
+    }
+
+    fn identify_item(&self, _: &FieldPath<'_>, item: &Node) -> Identity {
+        match (Identity::conventional(item), item.text_of("@xpathfilter")) {
+            (identity, Some(filter)) if identity.is_empty() => Identity::new("", filter),
+            (identity, _) => identity,
+        }
+    }
+
+    fn caption(&self, path: &FieldPath<'_>, field: &Node) -> Option<String> {
+        let name = field.text_of("name").filter(|_| path.last() == Some(&"choice"))?;
+        Some(format!("choice \"{}\"", loreport_ir::wording::shorten(name)))
+    }
+
+    fn breakage(&self, old: &Record, new: Option<&Record>) -> Option<String> {
+        let Some(new) = new else { return (!old.is_document()).then(|| "removed".to_owned()) };
+        let choice_names = |record: &'_ Record| -> Vec<String> {
+            let choices = record.fields.child("choices").map_or(&[][..], Node::children);
+            choices.iter().filter_map(|it| Some(it.text_of("name")?.to_owned())).collect()
+        };
+        let referrers = match self.dialect {
+            SR5 => "saved characters, translations and amend files",
+            _ => "saved characters and translations",
+        };
+        let (was, now) = (&old.identity, &new.identity);
+        if self.is_amend {
+            None
+        } else if !was.id.is_empty() && was.id != now.id {
+            Some(format!("its id is no longer {}", was.id))
+        } else if was.name != now.name {
+            Some(format!("{referrers} may still call it \"{}\"", was.name))
+        } else {
+            let remaining: foldhash::HashSet<_> = choice_names(new).into_iter().collect();
+            let lost = choice_names(old).into_iter().find(|name| !remaining.contains(name))?;
+            Some(format!("{referrers} may still refer to the choice \"{lost}\""))
+        }
+    }
+}

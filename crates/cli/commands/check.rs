@@ -1,0 +1,57 @@
+//! `loreport check`.
+
+use std::path::PathBuf;
+
+use loreport::CheckOptions;
+
+use crate::Finished;
+use crate::shared_args::{Output, Reading};
+use crate::terminal::{Status, Terminal};
+
+/// Find what the game would reject or silently ignore
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  loreport check mentors.xml
+  loreport check data/ --format json")]
+pub(crate) struct Args {
+    /// Files, or folders to search
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// How to write the findings
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Chummer's own data file or folder: try the layers in PATH on it, and explain what fails
+    #[arg(long, value_name = "BASE")]
+    base: Option<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl Args {
+    pub(super) fn run(self, terminal: &Terminal) -> Finished {
+        let mut options = CheckOptions::default();
+        options.read = self.reading.into();
+        options.base = self.base;
+        let findings = loreport::check(&self.paths, &options)?;
+        let text = match self.format {
+            Format::Text => findings.to_text(terminal.colour(self.output.path())),
+            Format::Json => findings.to_json(),
+        };
+        terminal.deliver(text, self.output.path())?;
+        let mut status = Status::found_if(findings.has_errors());
+        for unreadable in findings.unreadable() {
+            terminal.say(&format!("not checked: {unreadable}"));
+            status = Status::Trouble;
+        }
+        Ok(status)
+    }
+}

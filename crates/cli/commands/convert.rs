@@ -1,0 +1,86 @@
+//! `loreport convert`.
+
+use std::path::PathBuf;
+
+use loreport::ConvertOptions;
+
+use crate::Finished;
+use crate::shared_args::Reading;
+use crate::terminal::Terminal;
+
+/// Convert a dataset to a spreadsheet, the IR file, another dialect or another game, and back
+///
+/// OUT's extension picks a carrier (.lore.json, .xlsx, .csv, .tsv); otherwise the format stays as
+/// it is unless --to says so. If OUT exists, it gets IN's data in its own layout.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  loreport convert mentors.xml mentors.lore.json
+  loreport convert mentors.lore.json mentors.xml --dry-run")]
+pub(crate) struct Args {
+    /// The file or folder to read, or - for standard input
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// The file or folder to write, or - for standard output
+    #[arg(value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
+    /// Write this format or dialect; when OUT is -, also a carrier such as `ir`
+    #[arg(long, value_name = "FORMAT[:DIALECT]")]
+    to: Option<String>,
+    /// Start from this file and keep its layout, instead of OUT's
+    #[arg(long, value_name = "FILE")]
+    onto: Option<PathBuf>,
+    /// Add and change records, and remove none
+    #[arg(long)]
+    update: bool,
+    /// Use no layout: write in the format's house style, without comments
+    #[arg(long)]
+    fresh: bool,
+    /// The kind of record that a csv or tsv is to hold, instead of the main one
+    #[arg(long, value_name = "KIND")]
+    kind: Option<String>,
+    /// List every approximated, dropped and filled value in a .json, .md or .html file
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Write a starter for --map, with every value that needs a decision
+    #[arg(long, value_name = "FILE")]
+    write_map: Option<PathBuf>,
+    /// Write nothing and exit with 1 if anything would be approximated, dropped or filled
+    #[arg(long)]
+    strict: bool,
+    /// Neither write nor use the residue that makes a lossy conversion reversible
+    #[arg(long)]
+    no_residue: bool,
+    /// Write even if edits made in a spreadsheet introduce errors
+    #[arg(long)]
+    allow_errors: bool,
+    /// Write nothing, and print what would change
+    #[arg(long)]
+    dry_run: bool,
+    /// Overwrite a file that looks unrelated, or holds edits that are saved nowhere else
+    #[arg(long)]
+    force: bool,
+}
+
+impl Args {
+    pub(super) fn run(self, terminal: &Terminal) -> Finished {
+        let mut options = ConvertOptions::default();
+        options.read = self.reading.into();
+        options.to = self.to;
+        options.onto = self.onto;
+        options.update = self.update;
+        options.fresh = self.fresh;
+        options.kind = self.kind;
+        options.report = self.report;
+        options.write_map = self.write_map;
+        options.strict = self.strict;
+        options.no_residue = self.no_residue;
+        options.allow_errors = self.allow_errors;
+        options.dry_run = self.dry_run;
+        options.force = self.force;
+        options.colour = terminal.colour(None);
+        Ok(terminal.report(&loreport::convert(self.input, self.output, &options)?))
+    }
+}

@@ -1,0 +1,31 @@
+//! `loreport show`.
+
+use std::path::PathBuf;
+
+use crate::Finished;
+use crate::shared_args::{Output, Reading};
+use crate::terminal::{Status, Terminal};
+
+/// Print records for a person to read
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  loreport show mentors.xml Heron")]
+pub(crate) struct Args {
+    /// The dataset
+    path: PathBuf,
+    /// Show only the records with this id, name or part of a name
+    name: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Args {
+    pub(super) fn run(self, terminal: &Terminal) -> Finished {
+        let data = loreport::read(&self.path, &self.reading.into())?;
+        data.notes().for_each(|note| terminal.say(note));
+        let text = data.show(self.name.as_deref(), terminal.colour(self.output.path()))?;
+        terminal.deliver(text, self.output.path())?;
+        Ok(Status::Clean)
+    }
+}

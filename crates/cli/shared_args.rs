@@ -1,0 +1,37 @@
+//! Flags that several commands have.
+
+use std::path::{Path, PathBuf};
+
+use loreport::ReadOptions;
+
+#[derive(clap::Args)]
+pub(crate) struct Reading {
+    /// Read the input as this format, whatever it looks like
+    #[arg(long, value_name = "FORMAT[:DIALECT]")]
+    from: Option<String>,
+    /// A TOML file that names fields and translates vocabulary
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+}
+
+impl From<Reading> for ReadOptions {
+    fn from(args: Reading) -> Self {
+        let mut options = Self::default();
+        options.from = args.from;
+        options.map = args.map;
+        options
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Output {
+    /// Write the result here instead of to standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+impl Output {
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.output.as_deref()
+    }
+}

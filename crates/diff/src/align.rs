@@ -1,0 +1,362 @@
+//! Decides which old item became which new item.
+//!
+//! Each stage pairs some of what the earlier stages left, from the surest evidence to the weakest:
+//! equal content, the id, the name, likeness, and last the position.
+
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashMapExt};
+use loreport_ir::{Identity, Node, Record};
+use rayon::prelude::*;
+
+use crate::similarity::{Index, Words, hash, name_likeness};
+
+/// The likeness from which two nameless or renamed items are the same item. Unrelated records of
+/// one real file reach about 0.5 through their shared boilerplate, so records need more.
+const ALIKE_ITEMS: f32 = 0.45;
+const ALIKE_RECORDS: f32 = 0.6;
+/// Two different ids speak against a pairing, so the content must speak louder.
+const ALIKE_DESPITE_IDS: f32 = 0.75;
+/// Below this likeness, content says nothing in favour of an id.
+const VOUCHES: f32 = 0.45;
+/// From this likeness, two names are versions of one name.
+const ALIKE_NAMES: f32 = 0.4;
+
+/// A one-to-one pairing of some old items with some new items, by position.
+#[derive(Clone, Debug)]
+pub struct Pairing {
+    /// For each new item, the old item that it was.
+    pub old_of: Vec<Option<usize>>,
+    /// For each old item, the new item that it became.
+    pub new_of: Vec<Option<usize>>,
+}
+
+impl Pairing {
+    /// The pairs as (old, new), in the new order.
+    pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.old_of.iter().enumerate().filter_map(|(new, old)| Some(((*old)?, new)))
+    }
+
+    fn link(&mut self, old: usize, new: usize) {
+        self.new_of[old] = Some(new);
+        self.old_of[new] = Some(old);
+    }
+}
+
+/// Pairs records by id, then by name, then by likeness.
+pub fn align_records(old: &[Record], new: &[Record]) -> Pairing {
+    fn nodes(records: &[Record]) -> Vec<&Node> {
+        records.iter().map(|record| &record.fields).collect()
+    }
+    let mut aligner = Aligner::new(nodes(old), nodes(new));
+    if aligner.pair_equal() {
+        aligner.identify(|i| old[i].identity.clone(), |i| new[i].identity.clone());
+        aligner.pair_by_identity();
+        aligner.pair_alike(ALIKE_RECORDS, true);
+        aligner.pair_sole_namesakes(|identity| identity.is_empty());
+    }
+    aligner.pairing
+}
+
+/// Pairs the fields or list items of one parent. Only items of the same name are paired.
+pub(crate) fn align_fields(
+    old: &[Node],
+    new: &[Node],
+    identify: impl Fn(&Node) -> Identity,
+) -> Pairing {
+    let mut aligner = Aligner::new(old.iter().collect(), new.iter().collect());
+    aligner.pair_fields(identify);
+    aligner.pairing
+}
+
+/// Pairs the children of a node in a file with the children wanted there. A renamed key is a pair
+/// too, so that its value can keep its text.
+pub fn align_for_splicing(old: &[Node], new: &[Node]) -> Pairing {
+    let mut aligner = Aligner::new(old.iter().collect(), new.iter().collect());
+    if aligner.pair_fields(Identity::conventional) {
+        aligner.pair_alike(ALIKE_RECORDS, false);
+    }
+    aligner.pairing
+}
+
+struct Items<'a> {
+    nodes: Vec<&'a Node>,
+    /// Filled in only for the items that have no equal on the other side.
+    identities: Vec<Identity>,
+}
+
+struct Aligner<'a> {
+    old: Items<'a>,
+    new: Items<'a>,
+    pairing: Pairing,
+}
+
+fn unpaired(partners: &[Option<usize>]) -> Vec<usize> {
+    (0..partners.len()).filter(|&index| partners[index].is_none()).collect()
+}
+
+/// Maps `indices` on both cores where there is enough work to repay the handover.
+fn map_many<T: Send>(indices: &[usize], work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    if indices.len() < 256 {
+        indices.iter().map(|&index| work(index)).collect()
+    } else {
+        indices.par_iter().map(|&index| work(index)).collect()
+    }
+}
+
+impl<'a> Aligner<'a> {
+    fn new(old: Vec<&'a Node>, new: Vec<&'a Node>) -> Self {
+        Self {
+            pairing: Pairing { old_of: vec![None; new.len()], new_of: vec![None; old.len()] },
+            old: Items { nodes: old, identities: Vec::new() },
+            new: Items { nodes: new, identities: Vec::new() },
+        }
+    }
+
+    fn leftovers(&self) -> (Vec<usize>, Vec<usize>) {
+        (unpaired(&self.pairing.new_of), unpaired(&self.pairing.old_of))
+    }
+
+    fn both_have_leftovers(&self) -> bool {
+        self.pairing.new_of.contains(&None) && self.pairing.old_of.contains(&None)
+    }
+
+    fn identify(&mut self, old: impl Fn(usize) -> Identity, new: impl Fn(usize) -> Identity) {
+        fn of(partners: &[Option<usize>], identify: impl Fn(usize) -> Identity) -> Vec<Identity> {
+            let wanted = |index: usize| partners[index].is_none().then(|| identify(index));
+            (0..partners.len()).map(|index| wanted(index).unwrap_or_default()).collect()
+        }
+        self.old.identities = of(&self.pairing.new_of, old);
+        self.new.identities = of(&self.pairing.old_of, new);
+    }
+
+    /// Returns whether both sides still have unpaired items.
+    fn pair_fields(&mut self, identify: impl Fn(&Node) -> Identity) -> bool {
+        if !self.pair_equal() {
+            return false;
+        }
+        let (old, new) = (self.old.nodes.clone(), self.new.nodes.clone());
+        self.identify(|index| identify(old[index]), |index| identify(new[index]));
+        self.pair_sole_namesakes(|_| true);
+        if self.both_have_leftovers() {
+            self.pair_by_identity();
+            self.pair_alike(ALIKE_ITEMS, true);
+            self.pair_in_place();
+        }
+        self.both_have_leftovers()
+    }
+
+    /// Returns whether both sides still have unpaired items.
+    fn pair_equal(&mut self) -> bool {
+        let (old, new) = (&self.old.nodes, &self.new.nodes);
+        let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        let tails = old[head..].iter().rev().zip(new[head..].iter().rev());
+        let tail = tails.take_while(|(a, b)| a == b).count();
+        (0..head).for_each(|index| self.pairing.link(index, index));
+        (1..=tail).for_each(|back| self.pairing.link(old.len() - back, new.len() - back));
+        if old.len().min(new.len()) > head + tail && old.len().max(new.len()) > head + tail + 1 {
+            self.pair_equal_anywhere();
+        }
+        self.both_have_leftovers()
+    }
+
+    /// Twins are paired last, each within the gap that its paired neighbours leave if possible,
+    /// so that removing one twin does not read as moving another.
+    fn pair_equal_anywhere(&mut self) {
+        let (old, new) = self.leftovers();
+        let old_hashes = map_many(&old, |index| hash(self.old.nodes[index]));
+        let new_hashes = map_many(&new, |index| hash(self.new.nodes[index]));
+        let mut counts: HashMap<u64, usize> = HashMap::with_capacity(old.len());
+        old_hashes.iter().chain(&new_hashes).for_each(|h| *counts.entry(*h).or_default() += 1);
+        let mut free: BTreeSet<_> = old_hashes.into_iter().zip(old).collect();
+        #[derive(PartialEq)]
+        enum Pass {
+            Unique,
+            InGap,
+            Any,
+        }
+        for pass in [Pass::Unique, Pass::InGap, Pass::Any] {
+            let ceilings = self.next_partners();
+            for (&index, &hash) in new.iter().zip(&new_hashes) {
+                let (floor, ceiling) = match pass {
+                    _ if self.pairing.old_of[index].is_some() => continue,
+                    Pass::Unique if counts[&hash] != 2 => continue,
+                    Pass::InGap => (self.floor(index), ceilings[index]),
+                    _ => (0, usize::MAX),
+                };
+                let first = free.range((hash, floor)..).next().copied();
+                if let Some(found) = first.filter(|&found| found < (hash, ceiling))
+                    && self.old.nodes[found.1] == self.new.nodes[index]
+                {
+                    free.remove(&found);
+                    self.pairing.link(found.1, index);
+                }
+            }
+        }
+    }
+
+    /// The old position after that of the closest paired new item before `index`, looking back
+    /// only a little way to stay linear.
+    fn floor(&self, index: usize) -> usize {
+        let before = self.pairing.old_of[..index].iter().rev().take(64);
+        before.flatten().next().map_or(0, |old| old + 1)
+    }
+
+    /// For each new item, the old position of the first paired item from it onwards.
+    fn next_partners(&self) -> Vec<usize> {
+        let mut next = self.old.nodes.len();
+        let backwards = self.pairing.old_of.iter().rev().map(|partner| {
+            next = partner.unwrap_or(next);
+            next
+        });
+        let mut partners: Vec<_> = backwards.collect();
+        partners.reverse();
+        partners
+    }
+
+    fn pair_by_identity(&mut self) {
+        let present = |text: &str| (!text.is_empty()).then(|| hash(text));
+        self.pair_by_key(|who| Some(hash((present(&who.id)?, &who.name))));
+        self.pair_recycled_ids();
+        self.pair_by_key(|who| present(&who.id));
+        self.pair_by_key(|who| present(&who.name));
+    }
+
+    /// Pairs items with the same key. Where several share one, likeness and then order decide.
+    fn pair_by_key(&mut self, key: impl Fn(&Identity) -> Option<u64>) {
+        let (old, new) = self.leftovers();
+        let mut groups: HashMap<u64, [Vec<usize>; 2]> = HashMap::new();
+        for (side, (items, indices)) in [(&self.old, old), (&self.new, new)].iter().enumerate() {
+            for &index in indices {
+                if let Some(key) = key(&items.identities[index]) {
+                    let group = groups.entry(hash((&items.nodes[index].name, key)));
+                    group.or_default()[side].push(index);
+                }
+            }
+        }
+        for [mut old, mut new] in groups.into_values() {
+            if old.len() * new.len() > 1 {
+                self.pair_most_alike(&old, &new, |_, _, _| true);
+                old.retain(|&index| self.pairing.new_of[index].is_none());
+                new.retain(|&index| self.pairing.old_of[index].is_none());
+            }
+            old.into_iter().zip(new).for_each(|(old, new)| self.pairing.link(old, new));
+        }
+    }
+
+    /// Finds ids that were handed to another record: the name points at a different old record,
+    /// and the content either agrees with the name or has changed past recognition.
+    fn pair_recycled_ids(&mut self) {
+        let (old, new) = self.leftovers();
+        let (was, now) = (&self.old.identities, &self.new.identities);
+        let with_id = old.iter().filter(|&&index| !was[index].id.is_empty());
+        let holders: HashMap<_, _> = with_id.map(|&index| (&was[index].id, index)).collect();
+        if holders.is_empty() {
+            return;
+        }
+        let names = Index::of_names(old.iter().map(|&index| was[index].name.as_str()));
+        for (position, &index) in new.iter().enumerate() {
+            let name = &now[index].name;
+            let Some(&holder) = holders.get(&now[index].id) else { continue };
+            let own = name_likeness(&was[holder].name, name);
+            let rivals = names.for_name(name, position).into_iter().map(|rival| old[rival]);
+            let rival = rivals
+                .filter(|&rival| self.pairing.new_of[rival].is_none())
+                .filter(|&rival| self.old.nodes[rival].name == self.new.nodes[index].name)
+                .map(|rival| (name_likeness(&was[rival].name, name), rival))
+                .filter(|&(likeness, _)| likeness >= ALIKE_NAMES && likeness > own)
+                .max_by(|a, b| a.0.total_cmp(&b.0));
+            let Some((_, rival)) = rival else { continue };
+            let content = Words::of(self.new.nodes[index]);
+            let likeness = |old: usize| Words::of(self.old.nodes[old]).likeness(&content);
+            let with_holder = likeness(holder);
+            if (own < ALIKE_NAMES && with_holder < VOUCHES) || likeness(rival) > with_holder {
+                self.pairing.link(rival, index);
+            }
+        }
+    }
+
+    /// Pairs a name that each side has once: a field, which stays itself whatever it holds.
+    fn pair_sole_namesakes(&mut self, eligible: impl Fn(&Identity) -> bool) {
+        let mut seen: HashMap<&str, [(usize, usize); 2]> = HashMap::new();
+        for (side, items) in [&self.old, &self.new].into_iter().enumerate() {
+            for (index, node) in items.nodes.iter().enumerate() {
+                let (count, last) = &mut seen.entry(&node.name).or_default()[side];
+                (*count, *last) = (*count + 1, index);
+            }
+        }
+        for sides in seen.into_values() {
+            if let [(1, old), (1, new)] = sides
+                && eligible(&self.old.identities[old])
+                && eligible(&self.new.identities[new])
+            {
+                self.pairing.link(old, new);
+            }
+        }
+    }
+
+    fn pair_alike(&mut self, threshold: f32, same_name: bool) {
+        let (old, new) = self.leftovers();
+        if old.is_empty() || new.is_empty() {
+            return;
+        }
+        self.pair_most_alike(&old, &new, |aligner, (old, new), likeness| {
+            let (was, now) = (aligner.old.nodes[old], aligner.new.nodes[new]);
+            let ids = [&aligner.old.identities[old].id, &aligner.new.identities[new].id];
+            let ids_differ = ids[0] != ids[1] && ids.iter().all(|id| !id.is_empty());
+            let enough = likeness >= if ids_differ { ALIKE_DESPITE_IDS } else { threshold };
+            if same_name {
+                enough && was.name == now.name
+            } else {
+                (enough || was.value == now.value) && was.is_element() && now.is_element()
+            }
+        });
+    }
+
+    /// Pairs the most alike first, and the closest in position among equals.
+    fn pair_most_alike(
+        &mut self,
+        old: &[usize],
+        new: &[usize],
+        accept: impl Fn(&Self, (usize, usize), f32) -> bool + Sync,
+    ) {
+        let old_words = map_many(old, |index| Words::of(self.old.nodes[index]));
+        let index = Index::of_content(&old_words);
+        let positions: Vec<_> = (0..new.len()).collect();
+        let scored = map_many(&positions, |position| {
+            let words = Words::of(self.new.nodes[new[position]]);
+            let near = position * old.len() / new.len();
+            let scored = index.candidates(&words, near).into_iter().map(|candidate| {
+                let likeness = old_words[candidate].likeness(&words);
+                (likeness, candidate.abs_diff(near), (old[candidate], new[position]))
+            });
+            scored.filter(|&(likeness, _, pair)| accept(self, pair, likeness)).collect::<Vec<_>>()
+        });
+        let mut scored = scored.concat();
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        for (_, _, (old, new)) in scored {
+            if self.pairing.new_of[old].is_none() && self.pairing.old_of[new].is_none() {
+                self.pairing.link(old, new);
+            }
+        }
+    }
+
+    /// A nameless item that stands where another stood is that item, edited.
+    fn pair_in_place(&mut self) {
+        let mut next = 0;
+        for new in 0..self.new.nodes.len() {
+            match self.pairing.old_of[new] {
+                Some(old) => next = old + 1,
+                None if self.pairing.new_of.get(next) == Some(&None)
+                    && self.old.nodes[next].name == self.new.nodes[new].name
+                    && self.old.identities[next].is_empty()
+                    && self.new.identities[new].is_empty() =>
+                {
+                    self.pairing.link(next, new);
+                    next += 1;
+                }
+                None => {}
+            }
+        }
+    }
+}

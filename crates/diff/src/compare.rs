@@ -1,0 +1,254 @@
+//! Finds every difference in data between two datasets, and tells order that matters from order
+//! that does not.
+
+use std::borrow::Cow;
+use std::cell::LazyCell;
+
+use foldhash::{HashMap, HashMapExt};
+use loreport_ir::{Dataset, FILE_NAME_FIELD, Node, Record, Schema, Str, TEXT};
+
+use crate::align::{Pairing, align_fields, align_records};
+use crate::change::{Change, Diff, FieldChange, Step, Version};
+use crate::order::stays_in_order;
+use crate::trail::Trail;
+
+/// The differences in data between `old` and `new`.
+pub fn diff(old: &Dataset, new: &Dataset, schema: &dyn Schema) -> Diff {
+    let pairing = align_records(&old.records, &new.records);
+    let moved = moved(&pairing, |index| (!new.records[index].is_document()).then_some(()));
+    let (old_keys, new_keys) = (LazyCell::new(|| old.keys()), LazyCell::new(|| new.keys()));
+    let mut diff = Diff::default();
+    for (index, record) in old.records.iter().enumerate() {
+        if pairing.new_of[index].is_none() {
+            diff.changes.push(Change {
+                old: Some(version(old, &old_keys, index)),
+                breaking: schema.breakage(record, None),
+                ..whole(record)
+            });
+        }
+    }
+    for (index, record) in new.records.iter().enumerate() {
+        let now = || Some(version(new, &new_keys, index));
+        let Some(was) = pairing.old_of[index] else {
+            diff.changes.push(Change { new: now(), ..whole(record) });
+            continue;
+        };
+        let mut trail = Trail::new(schema);
+        let found = Comparison::run(&mut trail, &old.records[was].fields, &record.fields);
+        let move_is_data = moved[index] && schema.records_are_ordered();
+        diff.records_moved += usize::from(moved[index] && !move_is_data);
+        diff.records_with_moved_fields += usize::from(found.reordered);
+        if move_is_data || !found.changes.is_empty() {
+            diff.changes.push(Change {
+                kind: record.kind().into(),
+                old: Some(version(old, &old_keys, was)),
+                new: now(),
+                record: None,
+                fields: found.changes,
+                moved: move_is_data,
+                breaking: schema.breakage(&old.records[was], Some(record)),
+            });
+        }
+    }
+    diff
+}
+
+/// Whether two records' fields hold the same data, leaving aside order that has no effect.
+pub fn same_fields(a: &Node, b: &Node, schema: &dyn Schema) -> bool {
+    same_data(&mut Trail::new(schema), a, b)
+}
+
+/// As [`same_fields`], for two versions of a child of the trail's current field.
+pub(crate) fn same_data(trail: &mut Trail<'_>, a: &Node, b: &Node) -> bool {
+    a.name == b.name && Comparison::run(trail, a, b).changes.is_empty()
+}
+
+fn whole(record: &Record) -> Change {
+    Change { kind: record.kind().into(), record: Some(record.fields.clone()), ..Change::default() }
+}
+
+fn version(dataset: &Dataset, keys: &[Str], index: usize) -> Version {
+    let place = |index: usize| (dataset.records[index].kind().into(), keys[index].clone());
+    Version {
+        key: keys[index].clone(),
+        label: dataset.records[index].label().into(),
+        after: index.checked_sub(1).map(place),
+    }
+}
+
+/// For each new item, whether it moved among the items of its group. `None` is no group.
+pub(crate) fn moved<G: Eq + std::hash::Hash>(
+    pairing: &Pairing,
+    group: impl Fn(usize) -> Option<G>,
+) -> Vec<bool> {
+    let mut moved = vec![false; pairing.old_of.len()];
+    if pairing.pairs().is_sorted() {
+        return moved;
+    }
+    let mut groups: HashMap<G, (Vec<usize>, Vec<usize>)> = HashMap::new();
+    for (old, new) in pairing.pairs() {
+        if let Some(group) = group(new) {
+            groups.entry(group).or_default().extend([(old, new)]);
+        }
+    }
+    for (old, new) in groups.into_values() {
+        for (index, stays) in new.into_iter().zip(stays_in_order(&old)) {
+            moved[index] = !stays;
+        }
+    }
+    moved
+}
+
+/// The siblings among which the order of `node` is data.
+pub(crate) fn order_group(node: &Node, keyed: bool) -> &str {
+    if keyed || node.is_attribute() { &node.name } else { "" }
+}
+
+#[derive(Default)]
+struct Findings {
+    changes: Vec<FieldChange>,
+    reordered: bool,
+}
+
+struct Comparison<'t, 's> {
+    trail: &'t mut Trail<'s>,
+    from: Vec<Step>,
+    to: Vec<Step>,
+    found: Findings,
+}
+
+impl<'t, 's> Comparison<'t, 's> {
+    fn run(trail: &'t mut Trail<'s>, old: &Node, new: &Node) -> Findings {
+        let mut this = Self { trail, from: Vec::new(), to: Vec::new(), found: Findings::default() };
+        if old != new {
+            this.trail.enter(new, false);
+            this.compare(old, new);
+            this.trail.leave();
+        }
+        this.found
+    }
+
+    fn compare(&mut self, old: &Node, new: &Node) {
+        let words = (!self.trail.is_at_record())
+            .then(|| self.trail.describe(old).zip(self.trail.describe(new)))
+            .flatten();
+        match self.trail.open([old, new]) {
+            Some(mut versions) if words.is_none_or(|(was, now)| was == now) => {
+                if self.trail.is_at_record() {
+                    forget_one_sided_file_name(&mut versions);
+                }
+                self.compare_children(&versions[0], &versions[1]);
+            }
+            _ => self.report(Some(old), Some(new)),
+        }
+    }
+
+    fn compare_children(&mut self, old: &[Node], new: &[Node]) {
+        let mut pairing = align_fields(old, new, |child| self.trail.identify(child));
+        let keyed = self.trail.traits().keyed && !new.iter().any(|child| child.name == TEXT);
+        let moved = moved(&pairing, |index| Some(order_group(&new[index], keyed)));
+        self.found.reordered |= !moved.contains(&true) && !pairing.pairs().is_sorted();
+        // What both moved and changed is clearest as a removal and an addition.
+        for (was, now) in pairing.clone().pairs() {
+            if moved[now] && old[was] != new[now] {
+                (pairing.new_of[was], pairing.old_of[now]) = (None, None);
+            }
+        }
+        let removed = (0..old.len()).filter(|&was| pairing.new_of[was].is_none());
+        let differs = |&(was, now): &(Option<usize>, usize)| {
+            moved[now] || was.is_none_or(|was| old[was] != new[now])
+        };
+        let others = pairing.old_of.iter().copied().zip(0..).filter(differs);
+        let work: Vec<_> = (removed.map(|was| (Some(was), None)))
+            .chain(others.map(|(was, now)| (was, Some(now))))
+            .collect();
+        if work.is_empty() {
+            return;
+        }
+        let census = [old, new].map(|siblings| Census::of(siblings, self.trail));
+        for (was, now) in work {
+            self.compare_child(
+                [was.map(|index| (index, &old[index])), now.map(|index| (index, &new[index]))],
+                &census,
+            );
+        }
+    }
+
+    fn compare_child(&mut self, [old, new]: [Option<(usize, &Node)>; 2], census: &[Census<'_>; 2]) {
+        let Some((_, node)) = new.or(old) else { return };
+        let step = |(index, node): (usize, &Node)| Step {
+            name: node.name.clone(),
+            index,
+            key: self.trail.key(node),
+        };
+        let depths = (self.from.len(), self.to.len());
+        self.from.extend(old.map(step));
+        self.to.extend(new.map(step));
+        let key = self.trail.key(node);
+        self.trail.enter(node, census.iter().any(|side| side.namesakes(node) > 1));
+        match (old, new) {
+            (Some((_, old)), Some((_, new))) if old != new => self.compare(old, new),
+            (Some(_), Some(_)) => self.report(Some(node), Some(node)),
+            _ => {
+                self.report(old.map(|_| node), new.map(|_| node));
+                let other = &census[usize::from(old.is_some())];
+                let alike = census.iter().map(|side| side.alike(node, &key)).sum::<usize>();
+                if let Some(change) = self.found.changes.last_mut() {
+                    change.twins = other.equal.get(node).copied().unwrap_or(0);
+                    change.sole = alike == 1 && !(node.name.is_empty() && key.is_empty());
+                }
+            }
+        }
+        self.trail.leave();
+        self.from.truncate(depths.0);
+        self.to.truncate(depths.1);
+    }
+
+    fn report(&mut self, old: Option<&Node>, new: Option<&Node>) {
+        self.found.changes.push(FieldChange {
+            path: self.trail.shown(),
+            old_words: old.and_then(|node| self.trail.describe(node)),
+            new_words: new.and_then(|node| self.trail.describe(node)),
+            old: old.cloned(),
+            new: new.cloned(),
+            from: self.from.clone(),
+            to: self.to.clone(),
+            ..FieldChange::default()
+        });
+    }
+}
+
+/// A name that says nothing contradicts no other name.
+fn forget_one_sided_file_name(versions: &mut [Cow<'_, [Node]>; 2]) {
+    let is_name = |node: &Node| node.name == FILE_NAME_FIELD;
+    if versions[0].iter().any(is_name) != versions[1].iter().any(is_name) {
+        versions.iter_mut().for_each(|fields| fields.to_mut().retain(|node| !is_name(node)));
+    }
+}
+
+/// Counts of the siblings in one version, so that no change has to scan them all.
+struct Census<'a> {
+    names: HashMap<&'a str, usize>,
+    keys: HashMap<(&'a str, Str), usize>,
+    equal: HashMap<&'a Node, usize>,
+}
+
+impl<'a> Census<'a> {
+    fn of(siblings: &'a [Node], trail: &Trail<'_>) -> Self {
+        let mut this = Self { names: HashMap::new(), keys: HashMap::new(), equal: HashMap::new() };
+        for node in siblings {
+            *this.names.entry(&node.name).or_default() += 1;
+            *this.keys.entry((&node.name, trail.key(node))).or_default() += 1;
+            *this.equal.entry(node).or_default() += 1;
+        }
+        this
+    }
+
+    fn namesakes(&self, node: &Node) -> usize {
+        self.names.get(node.name.as_str()).copied().unwrap_or(0)
+    }
+
+    fn alike(&self, node: &Node, key: &Str) -> usize {
+        self.keys.get(&(node.name.as_str(), key.clone())).copied().unwrap_or(0)
+    }
+}

@@ -1,0 +1,23 @@
+//! Compares data: matches records and list items, then diffs, patches or merges them.
+//!
+//! This crate knows trees and a [`Schema`](loreport_ir::Schema), and no format or syntax.
+//! It is internal: only the `loreport` crate has a stable interface.
+
+mod align;
+mod change;
+mod compare;
+mod merge;
+mod order;
+mod patch;
+mod similarity;
+mod trail;
+
+pub use align::{Pairing, align_for_splicing, align_records};
+pub use change::{Change, Diff, FieldChange, Op, Step, Summary, Version};
+pub use compare::{diff, same_fields};
+pub use merge::{Conflict, Merged, Side, merge};
+pub use order::stays_in_order;
+pub use patch::{Patched, patch};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,210 @@
+//! The interface between a game's format and the rest of loreport.
+//!
+//! A format maps trees to records and back. It never sees bytes and never opens a file, so
+//! encodings, splicing and atomic writes are written once for all formats.
+
+use std::path::{Path, PathBuf};
+
+use crate::columns::Tabular;
+use crate::entry::Migrate;
+use crate::map::Map;
+use crate::{Dataset, Diagnostic, Node, Result, Schema, Span};
+
+/// The notation that a file is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Syntax {
+    /// XML 1.0. The tree's root is the root element.
+    Xml,
+    /// Strict JSON. The tree's root has no name.
+    Json,
+    /// YAML 1.2 with the core schema. The tree's root has no name.
+    Yaml,
+    /// Plain text with one item a line. The tree's root is a list of the lines.
+    Lines,
+    /// Delimited text, such as csv. The tree's root is a list of the rows.
+    Table,
+    /// The tables of an HTML page, for reading only.
+    Html,
+}
+
+/// One file's data as a tree.
+#[derive(Clone, Debug)]
+pub struct Document {
+    /// Where it was read from. From [`Format::write`], its usual path within the dataset.
+    pub path: PathBuf,
+    /// Its notation.
+    pub syntax: Syntax,
+    /// Its content.
+    pub root: Node,
+}
+
+impl Document {
+    /// The one file of a format that has one file in one syntax.
+    pub fn sole<'a>(documents: &'a [Self], syntax: Syntax, about: &About) -> Result<&'a Self> {
+        match documents {
+            [document] if document.syntax == syntax => Ok(document),
+            _ => {
+                let (format, syntax) = (about.name, format!("{syntax:?}").to_uppercase());
+                let message = format!("{format} data is one {syntax} file, and this is not");
+                Err(Diagnostic::error("wrong-format", message).into())
+            }
+        }
+    }
+
+    /// The last part of the path.
+    pub fn file_name(&self) -> &str {
+        self.path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    }
+}
+
+/// The fixed facts about a format.
+#[derive(Debug)]
+pub struct About {
+    /// The name used on the command line and in stored files.
+    pub name: &'static str,
+    /// What it is, in a few words.
+    pub title: &'static str,
+    /// The name of each dialect and what it is. The first is the default.
+    pub dialects: &'static [(&'static str, &'static str)],
+    /// The extensions of its files, in lower case.
+    pub extensions: &'static [&'static str],
+}
+
+impl About {
+    /// The dialect of this name, or an error that lists those there are.
+    pub fn dialect(&self, name: &str) -> Result<&'static str> {
+        let mut names = self.dialects.iter().map(|(name, _)| *name);
+        let all = crate::wording::series(names.clone(), "or");
+        names.find(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let message = format!("{} has no dialect `{name}`", self.name);
+            Diagnostic::error("unknown-dialect", message).help(format!("use {all}")).into()
+        })
+    }
+}
+
+/// How a format's files usually look.
+#[derive(Clone, Copy, Debug)]
+pub struct HouseStyle {
+    /// One level of indentation.
+    pub indent: &'static str,
+    /// Whether the last line has a line end.
+    pub final_newline: bool,
+    /// Whether a list of scalars stands on one line.
+    pub inline_lists: bool,
+    /// What separates the cells of a table's row.
+    pub delimiter: char,
+}
+
+impl Default for HouseStyle {
+    fn default() -> Self {
+        Self { indent: "  ", final_newline: true, inline_lists: false, delimiter: ',' }
+    }
+}
+
+/// What the user said about a file that is being read.
+#[derive(Clone, Debug, Default)]
+pub struct Hints {
+    /// The dialect to read it as, whatever its shape suggests.
+    pub dialect: Option<&'static str>,
+    /// The map given with `--map`, or an empty one.
+    pub map: Map,
+}
+
+/// The names of files, on disk or in a git revision.
+pub trait Disk: Sync {
+    /// Whether `path` is a file.
+    fn is_file(&self, path: &Path) -> bool;
+
+    /// Whether `path` is a folder.
+    fn is_folder(&self, path: &Path) -> bool;
+
+    /// What `folder` holds, as paths that start with it, in name order. Nothing if it is missing.
+    fn list(&self, folder: &Path) -> Vec<PathBuf>;
+}
+
+/// What [`Format::check`] can ask of the files in and around a dataset.
+pub trait Checker {
+    /// The path that the user named. It is the carrier's, if the dataset came from one.
+    fn path(&self) -> &Path;
+
+    /// The files that the dataset was read from. None, if it came from a carrier.
+    fn documents(&self) -> &[Document];
+
+    /// The names of files.
+    fn disk(&self) -> &dyn Disk;
+
+    /// Parses another file. Findings may point at its nodes.
+    fn open(&self, path: &Path) -> Result<Document>;
+
+    /// The line that `span` starts on, for a message that mentions a second place.
+    fn line(&self, span: Span) -> Option<usize>;
+
+    /// Whether the file that `span` is in starts with a byte order mark.
+    fn has_bom(&self, span: Span) -> bool;
+}
+
+/// A game's own file format.
+pub trait Format: Tabular + Migrate + Sync {
+    /// Its name and dialects.
+    fn about(&self) -> &'static About;
+
+    /// Whether `document` is one of this format's files, judged by its content.
+    fn recognises(&self, document: &Document) -> bool;
+
+    /// The files of the dataset that `path` names, where that may be more than `path` itself:
+    /// `path` is a folder of this format's, or a file with companions. Judged by names alone.
+    fn gather(&self, _path: &Path, _disk: &dyn Disk) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Regroups the files' trees as records. Data that breaks the game's rules is still read.
+    fn read(&self, documents: &[Document], hints: &Hints) -> Result<Dataset>;
+
+    /// What the user should know about how `documents` were understood, a line each.
+    fn notes(&self, _documents: &[Document], _hints: &Hints) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The trees of the files that hold `dataset`: the inverse of [`read`](Self::read). Data that
+    /// they cannot hold is an error.
+    fn write(&self, dataset: &Dataset) -> Result<Vec<Document>>;
+
+    /// What is known of the fields of `dataset`.
+    fn schema(&self, dataset: &Dataset) -> Box<dyn Schema>;
+
+    /// What the game would reject or silently ignore.
+    fn check(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic>;
+
+    /// The part that a file plays in its dataset, the same whether it was read or written. A file
+    /// is written in the layout of the existing file with the same role.
+    fn role(&self, _document: &Document) -> String {
+        String::new()
+    }
+
+    /// The path of each of `documents` when the user names `out`. `existing` is the dataset that
+    /// is there now. Its files are removed if they are not among the paths returned.
+    fn place(
+        &self,
+        documents: &[Document],
+        out: &Path,
+        _existing: &[Document],
+        _disk: &dyn Disk,
+    ) -> Result<Vec<PathBuf>> {
+        Ok(documents.iter().map(|_| out.to_owned()).collect())
+    }
+
+    /// Adapts a tree from [`write`](Self::write) to the file that it will be spliced onto, in
+    /// ways that [`read`](Self::read) does not see: the spacing inside an expression, say.
+    fn conform(&self, _wanted: &mut Document, _template: &Document) {}
+
+    /// The dialect that a file with this extension has to be in, for data that is now in `current`.
+    fn dialect_for(&self, _extension: &str, current: &'static str) -> &'static str {
+        current
+    }
+
+    /// How a file of `dialect` looks when there is no layout to follow.
+    fn house_style(&self, _dialect: &str) -> HouseStyle {
+        HouseStyle::default()
+    }
+}

@@ -1,0 +1,28 @@
+//! The intermediate representation that every other crate of loreport speaks.
+//!
+//! A file parses to a [`Document`], which is a tree of [`Node`]s. A [`Format`] regroups documents
+//! as a [`Dataset`] of [`Record`]s, and back. Nothing here reads a file or knows a game.
+//!
+//! This crate is internal: only the `loreport` crate has a stable interface.
+
+pub mod columns;
+mod dataset;
+mod diagnostic;
+pub mod entry;
+mod fingerprint;
+mod format;
+pub mod limits;
+pub mod map;
+mod node;
+mod number;
+pub mod outline;
+mod schema;
+pub mod wording;
+
+pub use dataset::{DOCUMENT, Dataset, FILE_NAME_FIELD, Identity, Record, SECTION_FIELD};
+pub use diagnostic::{Diagnostic, Error, Location, Result, Severity};
+pub use fingerprint::{checksum, fingerprint};
+pub use format::{About, Checker, Disk, Document, Format, Hints, HouseStyle, Syntax};
+pub use node::{Children, Node, Span, Str, TEXT, Value};
+pub use number::Number;
+pub use schema::{FieldPath, Model, Schema, Traits, place_new_fields, usual_position};

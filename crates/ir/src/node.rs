@@ -1,0 +1,312 @@
+//! The field tree. One shape serves every syntax.
+//!
+//! An XML element is a node whose attributes are children named `@name`, and whose text, when it
+//! has anything beside it, is a child named `#text`. Equality is equality of data, in order: where
+//! a node came from plays no part.
+
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use crate::Number;
+
+/// A string that keeps short text inline. Most names and values are short.
+pub type Str = compact_str::CompactString;
+
+/// The name of a run of text that stands beside attributes or elements.
+pub const TEXT: &str = "#text";
+
+/// A byte range in one of the decoded files that a dataset was read from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    /// The file's number among those read.
+    pub file: u32,
+    /// The offset of the first byte.
+    pub start: u32,
+    /// The offset after the last byte.
+    pub end: u32,
+}
+
+impl Span {
+    /// A range of the file with this number. The limit on file size keeps offsets in 32 bits.
+    pub fn new(file: u32, range: Range<usize>) -> Self {
+        Self { file, start: range.start as u32, end: range.end as u32 }
+    }
+
+    /// The range, for slicing.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// Whether this points into a file. A node that was made, not parsed, has the default span.
+    pub fn is_known(self) -> bool {
+        self != Self::default()
+    }
+}
+
+/// A named value. The items of a [`Value::List`] have an empty name.
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    /// The element name, mapping key or column heading.
+    pub name: Str,
+    /// The content.
+    pub value: Value,
+    /// The whole entry in its source, name included.
+    pub span: Span,
+}
+
+/// The content of a [`Node`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Value {
+    /// YAML's and JSON's `null`.
+    #[default]
+    Null,
+    /// A boolean.
+    Bool(bool),
+    /// A number, whatever its spelling was.
+    Number(Number),
+    /// Text. In XML every leaf is text, and an empty element is empty text.
+    Text(Str),
+    /// Named children in order. A name may repeat.
+    Map(Children),
+    /// Unnamed children in order. XML has none: it repeats a name instead.
+    List(Children),
+}
+
+/// A sequence of nodes that is shared until it is edited, so cloning a tree is cheap.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Children(Arc<Vec<Node>>);
+
+impl Children {
+    /// The nodes for editing, copied first if another tree shares them.
+    pub fn edit(&mut self) -> &mut Vec<Node> {
+        Arc::make_mut(&mut self.0)
+    }
+}
+
+impl Deref for Children {
+    type Target = [Node];
+
+    fn deref(&self) -> &[Node] {
+        &self.0
+    }
+}
+
+impl From<Vec<Node>> for Children {
+    fn from(nodes: Vec<Node>) -> Self {
+        Self(Arc::new(nodes))
+    }
+}
+
+impl FromIterator<Node> for Children {
+    fn from_iter<I: IntoIterator<Item = Node>>(nodes: I) -> Self {
+        Vec::from_iter(nodes).into()
+    }
+}
+
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.value == other.value
+    }
+}
+
+impl Eq for Node {}
+
+impl std::hash::Hash for Node {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+        self.value.hash(state);
+    }
+}
+
+impl Value {
+    /// A scalar as it reads, without quotes. `None` for a map or a list.
+    pub fn scalar(&self) -> Option<&str> {
+        match self {
+            Self::Null => Some("null"),
+            Self::Bool(true) => Some("true"),
+            Self::Bool(false) => Some("false"),
+            Self::Number(number) => Some(number.as_str()),
+            Self::Text(text) => Some(text),
+            Self::Map(_) | Self::List(_) => None,
+        }
+    }
+
+    /// The children of a map or a list. A scalar has none.
+    pub fn children(&self) -> &[Node] {
+        match self {
+            Self::Map(children) | Self::List(children) => children,
+            _ => &[],
+        }
+    }
+
+    /// What an XML element with these children holds. It has one spelling for each content:
+    /// attributes come first, runs of text are joined, no children is empty text, and a lone
+    /// `#text` is that text.
+    pub fn markup(mut children: Vec<Node>) -> Self {
+        if !children.iter().all(Node::is_element) {
+            children.sort_by_key(|child| !child.is_attribute());
+            children.retain(|child| child.name != TEXT || child.as_text() != Some(""));
+            children.dedup_by(|next, run| match (&next.value, &mut run.value) {
+                (Self::Text(more), Self::Text(text)) if next.name == TEXT && run.name == TEXT => {
+                    text.push_str(more);
+                    true
+                }
+                _ => false,
+            });
+        }
+        match children.as_mut_slice() {
+            [] => Self::Text(Str::default()),
+            [only] if only.name == TEXT => std::mem::take(&mut only.value),
+            _ => Self::Map(children.into()),
+        }
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Self {
+        Self::Number(number.into())
+    }
+}
+
+impl Node {
+    /// A node that comes from no file.
+    pub fn new(name: impl Into<Str>, value: impl Into<Value>) -> Self {
+        Self { name: name.into(), value: value.into(), span: Span::default() }
+    }
+
+    /// A node that holds text.
+    pub fn leaf(name: impl Into<Str>, text: impl Into<Str>) -> Self {
+        Self::new(name, Value::Text(text.into()))
+    }
+
+    /// A node with named children.
+    pub fn map(name: impl Into<Str>, children: impl IntoIterator<Item = Node>) -> Self {
+        Self::new(name, Value::Map(children.into_iter().collect()))
+    }
+
+    /// A node that holds a list.
+    pub fn list(name: impl Into<Str>, items: impl IntoIterator<Item = Value>) -> Self {
+        Self::new(name, Value::List(items.into_iter().map(|item| Self::new("", item)).collect()))
+    }
+
+    /// An XML element: see [`Value::markup`].
+    pub fn element(name: impl Into<Str>, children: impl IntoIterator<Item = Node>) -> Self {
+        Self::new(name, Value::markup(children.into_iter().collect()))
+    }
+
+    /// This node, located at `span`.
+    #[must_use]
+    pub fn at(self, span: Span) -> Self {
+        Self { span, ..self }
+    }
+
+    /// This node's name and place, with other content.
+    #[must_use]
+    pub fn with_value(&self, value: Value) -> Self {
+        Self { name: self.name.clone(), value, span: self.span }
+    }
+
+    /// The children, attributes and text runs included.
+    pub fn children(&self) -> &[Node] {
+        self.value.children()
+    }
+
+    /// The children for editing. A leaf becomes a map first, keeping any text as `#text`.
+    pub fn children_mut(&mut self) -> &mut Vec<Node> {
+        if self.value.scalar().is_some() {
+            let text = self.as_text().filter(|text| !text.is_empty());
+            self.value = Value::Map(text.map(|text| Self::leaf(TEXT, text)).into_iter().collect());
+        }
+        match &mut self.value {
+            Value::Map(children) | Value::List(children) => children.edit(),
+            _ => unreachable!("a scalar was just replaced by a map"),
+        }
+    }
+
+    /// The children that are neither attributes, text runs nor loreport's own `#` fields.
+    pub fn elements(&self) -> impl Iterator<Item = &Node> {
+        self.children().iter().filter(|child| child.is_element())
+    }
+
+    /// Whether the name starts with neither `@` nor `#`.
+    pub fn is_element(&self) -> bool {
+        !matches!(self.name.as_bytes().first(), Some(b'@' | b'#'))
+    }
+
+    /// Whether this is an XML attribute.
+    pub fn is_attribute(&self) -> bool {
+        self.name.starts_with('@')
+    }
+
+    /// The first child with this name.
+    pub fn child(&self, name: &str) -> Option<&Node> {
+        self.children().iter().find(|child| child.name == name)
+    }
+
+    /// The first child with this name, for editing.
+    pub fn child_mut(&mut self, name: &str) -> Option<&mut Node> {
+        let index = self.children().iter().position(|child| child.name == name)?;
+        self.children_mut().get_mut(index)
+    }
+
+    /// Every child with this name.
+    pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Node> {
+        self.children().iter().filter(move |child| child.name == name)
+    }
+
+    /// The node reached by taking the first child of each name in turn.
+    pub fn find(&self, path: &[&str]) -> Option<&Node> {
+        path.iter().try_fold(self, |node, name| node.child(name))
+    }
+
+    /// Takes out the first child with this name.
+    pub fn remove(&mut self, name: &str) -> Option<Node> {
+        let index = self.children().iter().position(|child| child.name == name)?;
+        Some(self.children_mut().remove(index))
+    }
+
+    /// The value, if it is text and nothing else.
+    pub fn as_text(&self) -> Option<&str> {
+        match &self.value {
+            Value::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The value, if it is a whole number.
+    pub fn as_integer(&self) -> Option<i64> {
+        match &self.value {
+            Value::Number(number) => number.as_str().parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// What this node reads as: its scalar, or else its first `#text`, or else nothing.
+    pub fn text(&self) -> &str {
+        self.value.scalar().or_else(|| self.child(TEXT)?.as_text()).unwrap_or_default()
+    }
+
+    /// The [`text`](Self::text) of the first child with this name.
+    pub fn text_of(&self, name: &str) -> Option<&str> {
+        self.child(name).map(Self::text)
+    }
+
+    /// Calls `visit` on this node and then on everything under it, in document order.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
+        visit(self);
+        for child in self.children() {
+            child.walk(visit);
+        }
+    }
+
+    /// The number of levels, counting this one.
+    pub fn depth(&self) -> usize {
+        1 + self.children().iter().map(Self::depth).max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,76 @@
+//! Small pieces of English that messages in every crate share.
+
+use crate::DOCUMENT;
+
+/// `1 record`, `2 records`.
+pub fn count(number: usize, noun: &str) -> String {
+    if number == 1 { format!("1 {noun}") } else { format!("{number} {}", plural(noun)) }
+}
+
+/// The regular English plural.
+pub fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if noun.ends_with(['s', 'x']) || noun.ends_with("ch") => format!("{noun}es"),
+        _ => format!("{noun}s"),
+    }
+}
+
+/// `a`, `a and b`, `a, b and c`, with `last` in place of "and".
+pub fn series(items: impl IntoIterator<Item = impl ToString>, last: &str) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((end, rest)) if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// `mentor "Heron"`, or the bare kind for a record that has no label of its own.
+pub fn title(kind: &str, label: &str) -> String {
+    match kind {
+        DOCUMENT if label == kind => "outside the records".to_owned(),
+        _ if label == kind => format!("{kind} without a name"),
+        _ => format!("{kind} \"{label}\""),
+    }
+}
+
+/// `label`, cut short if it is a whole sentence.
+pub fn shorten(label: &str) -> std::borrow::Cow<'_, str> {
+    const WIDTH: usize = 60;
+    match label.char_indices().nth(WIDTH) {
+        Some((end, _)) => format!("{}...", label[..end].trim_end()).into(),
+        None => label.into(),
+    }
+}
+
+/// The one of `known` that `word` is most likely a slip for, if any is close.
+pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let length = word.chars().count();
+    // One slip in every four letters still reads as the same word; more reads as another.
+    let allowed = (length / 4).max(1);
+    let similar = known.into_iter().filter(|it| it.chars().count().abs_diff(length) <= allowed);
+    let scored = similar.map(|it| (strsim::osa_distance(&word, &it.to_lowercase()), it));
+    let (distance, best) = scored.min()?;
+    (distance <= allowed && distance < length).then_some(best)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggestions_are_close_or_absent() {
+        let known = ["Etiquette", "Tracking", "Con"];
+        assert_eq!(closest("Etiquett", known), Some("Etiquette"));
+        assert_eq!(closest("tarcking", known), Some("Tracking"));
+        assert_eq!(closest("Swimming", known), None);
+    }
+
+    #[test]
+    fn plurals_and_series() {
+        assert_eq!(count(2, "quality"), "2 qualities");
+        assert_eq!(count(2, "key"), "2 keys");
+        assert_eq!(series(["a", "b", "c"], "or"), "a, b or c");
+    }
+}

@@ -1,0 +1,1 @@
+//! A dataset's versions in git.

@@ -1,0 +1,39 @@
+//! Convert, check, diff and merge tabletop-game data files without losing a byte.
+//!
+//! Each function here is one command of the `loreport` program. None prints or exits, and none
+//! changes a file unless it succeeds. Wherever a path is read, `-` is standard input; where one is
+//! written, `-` returns the bytes in [`Outcome::output`].
+
+// Diagnostics are the cold path, and boxing them would only add noise.
+#![allow(clippy::result_large_err)]
+
+mod carrier;
+mod check;
+mod commit;
+mod compare;
+mod convert;
+mod data;
+mod discover;
+mod error;
+mod formats;
+pub mod history;
+mod input;
+pub mod layer;
+mod migrate;
+mod native;
+mod outcome;
+mod presentation;
+mod store;
+mod stored;
+mod verify;
+
+pub use check::{CheckOptions, Findings, check};
+pub use compare::{Diff, DiffFormat, DiffOptions, diff};
+pub use convert::{ConvertOptions, convert};
+pub use data::{Data, Record, read};
+pub use error::{Error, Finding, Result};
+pub use formats::{FormatInfo, formats};
+pub use input::ReadOptions;
+pub use loreport_ir::Severity;
+pub use outcome::{Colour, Outcome, save};
+pub use verify::{Proof, verify};

@@ -1,0 +1,206 @@
+//! The IR file: a dataset as JSON that `jq` can edit, with its layout beside it.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+use loreport_ir::limits::STORED_VERSION;
+use loreport_ir::{
+    Dataset, Diagnostic, Document, Format, Node, Record, Result, Schema, Value, place_new_fields,
+};
+use loreport_syntax::{Encoding, Layout, Source, Style, parse_stored, print_stored};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::fields::{from_plain, to_plain};
+use super::{invalid, require_version, required_list, required_text};
+use crate::carrier::Carrier;
+use crate::formats;
+use crate::input::{Input, Origin};
+use crate::native::{self, NativeFile};
+
+/// The key that exempts a record from [`tidy`], because its source was untidy too.
+const VERBATIM: &str = "verbatim";
+
+/// The presentation of all of a dataset's files.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StoredLayout {
+    /// The fingerprint of the data as exported, which tells whether it has been edited since.
+    pub(crate) exported: String,
+    files: Vec<FileLayout>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct FileLayout {
+    role: String,
+    #[serde(flatten)]
+    layout: Layout,
+}
+
+impl StoredLayout {
+    /// The layout of `files`, which hold `dataset`.
+    pub(crate) fn of(format: &dyn Format, dataset: &Dataset, files: &[NativeFile]) -> Result<Self> {
+        let wanted = format.write(dataset)?;
+        let pairs = native::pair(format, &native::documents(files), &wanted);
+        let files = pairs.into_par_iter().zip(&wanted).filter_map(|(at, wanted)| {
+            let parsed = &files[at?].parsed;
+            let style = parsed.style(format.house_style(dataset.dialect).into());
+            let mut layout = Layout::of(parsed, &wanted.root, style.clone());
+            if layout.fill(&wanted.root) != parsed.text() {
+                layout = Layout::whole(parsed, style);
+            }
+            Some(FileLayout { role: format.role(wanted), layout })
+        });
+        Ok(Self { files: files.collect(), exported: dataset.fingerprint() })
+    }
+
+    /// The template of each file, filled from `wanted`. A file whose role is gone may have become
+    /// one whose role is new, so those are tried together in order.
+    pub(crate) fn templates(
+        &self,
+        format: &dyn Format,
+        wanted: &[Document],
+    ) -> Result<Vec<(NativeFile, Style)>> {
+        let mut by_role: HashMap<_, _> = wanted.iter().map(|it| (format.role(it), it)).collect();
+        let own: Vec<_> = self.files.iter().map(|file| by_role.remove(&file.role)).collect();
+        let mut strangers = wanted.iter().filter(|it| by_role.contains_key(&format.role(it)));
+        let pairs = own.into_iter().zip(&self.files).filter_map(|(own, file)| {
+            Some((own.or_else(|| strangers.next())?, &file.layout, own.is_some()))
+        });
+        let templates =
+            pairs.collect::<Vec<_>>().into_par_iter().map(|(wanted, layout, is_own)| {
+                let parsed = layout.template(&wanted.root).map_err(|_| damaged_layout())?;
+                let path = if is_own { wanted.path.clone() } else { PathBuf::new() };
+                Ok((NativeFile { path, parsed }, layout.style.clone()))
+            });
+        templates.collect()
+    }
+}
+
+fn damaged_layout() -> loreport_ir::Error {
+    Diagnostic::error("damaged-layout", "the stored layout is damaged")
+        .help("convert with --fresh or --onto FILE to do without it; no data is lost")
+        .into()
+}
+
+/// Whether a file is one of loreport's own JSON files, even if a tool has sorted its keys.
+pub(crate) fn is_stored(path: &Path, text: &str) -> bool {
+    let has_version = || {
+        let after_key = text.match_indices("\"loreport\"").map(|(at, key)| &text[at + key.len()..]);
+        let mut values = after_key.filter_map(|rest| rest.trim_start().strip_prefix(':'));
+        values.any(|value| value.trim_start().starts_with(|first: char| first.is_ascii_digit()))
+    };
+    Carrier::of(path) == Some(Carrier::Ir) || (text.trim_start().starts_with('{') && has_version())
+}
+
+/// The text of an IR file. It has been read back and compared with `dataset`.
+pub(crate) fn write(
+    format: &dyn Format,
+    dataset: &Dataset,
+    layout: Option<&StoredLayout>,
+) -> Result<String> {
+    let schema = format.schema(dataset);
+    let Dataset { format, dialect, records } = dataset;
+    let mut out = format!(
+        "{{\n  \"loreport\": {STORED_VERSION},\n  \"format\": \"{format}\",\n  \
+         \"dialect\": \"{dialect}\",\n  \"records\": ["
+    );
+    // In batches, so that only a little of the text is ever held twice.
+    for (batch, records) in records.chunks(1024).enumerate() {
+        let texts = records.par_iter().map(|record| record_text(record, schema.as_ref()));
+        for (index, text) in texts.collect::<Result<Vec<_>>>()?.iter().enumerate() {
+            out.extend([if batch + index == 0 { "" } else { "," }, RECORD_PAD, text]);
+        }
+    }
+    out.push_str("\n  ]");
+    if let Some(layout) = layout {
+        out.push_str(",\n  \"layout\": ");
+        out.push_str(&serde_json::to_string(layout).expect("a layout always serialises"));
+    }
+    Ok(out + "\n}\n")
+}
+
+const RECORD_PAD: &str = "\n    ";
+
+fn record_text(record: &Record, schema: &dyn Schema) -> Result<String> {
+    let entries = [
+        Some(Node::leaf("kind", record.kind())),
+        Some(Node::leaf("key", record.key())),
+        Some(Node::leaf("label", record.label())),
+        tidy(&record.fields, schema).map(|_| Node::new(VERBATIM, Value::Bool(true))),
+        Some(Node::new("fields", to_plain(&record.fields, &mut Vec::new(), schema))),
+    ];
+    let mut source = Source::new(String::new(), Encoding::default());
+    print_stored(&Node::map("", entries.into_iter().flatten()).value, RECORD_PAD, &mut source.text);
+    let (back, _) = read_record(&parse_stored(&source)?, schema)?;
+    if back.fields != record.fields {
+        let message = format!("{} would not read back from the IR file as it is", record.title());
+        return Err(Diagnostic::error("read-back", message).into());
+    }
+    Ok(source.text)
+}
+
+/// What a hand-edited record becomes: complete, and with new fields in their usual place.
+fn tidy(fields: &Node, schema: &dyn Schema) -> Option<Node> {
+    let completed = schema.complete(fields, None);
+    place_new_fields(schema, completed.as_ref().unwrap_or(fields)).or(completed)
+}
+
+pub(crate) fn read(path: &Path, source: Source) -> Result<Input> {
+    let located = |error: loreport_ir::Error| {
+        error.map(
+            |it| if it.span.is_known() && it.location.is_none() { source.locate(it) } else { it },
+        )
+    };
+    let (format, dataset, layout) = parse(&source).map_err(located)?;
+    let origin = Origin::Ir { source, layout };
+    Ok(Input { path: path.to_owned(), format, dataset, origin, notes: Vec::new() })
+}
+
+fn parse(source: &Source) -> Result<(&'static dyn Format, Dataset, Option<StoredLayout>)> {
+    let mut root = parse_stored(source)?;
+    require_version(&root, "IR file")?;
+    if root.child("records").is_none() {
+        let message = "this file is loreport's, but holds no records: is it a patch or a report?";
+        return Err(Diagnostic::error(crate::input::UNRECOGNISED, message).into());
+    }
+    let format = formats::named(required_text(&root, "format")?)?;
+    let about = format.about();
+    let dialect = about.dialect(root.text_of("dialect").unwrap_or(about.dialects[0].0))?;
+    let mut dataset = Dataset { format: about.name, dialect, records: Vec::new() };
+    let layout = root.child("layout").filter(|it| !it.children().is_empty());
+    let layout = layout.map(|layout| read_layout(layout, source)).transpose()?;
+
+    required_list(&root, "records")?;
+    let mut list = root.remove("records").unwrap_or_default();
+    let schema = format.schema(&dataset);
+    // Each entry is dropped once it is read, so the data is never held twice.
+    let entries = std::mem::take(list.children_mut()).into_par_iter();
+    let records: Vec<_> = entries.map(|entry| read_record(&entry, schema.as_ref())).collect();
+    let verbatim: Vec<bool>;
+    (dataset.records, verbatim) = records.into_iter().collect::<Result<_>>()?;
+
+    let schema = format.schema(&dataset);
+    dataset.records.par_iter_mut().zip(verbatim).for_each(|(record, is_verbatim)| {
+        let tidied = (!is_verbatim).then(|| tidy(&record.fields, schema.as_ref())).flatten();
+        *record = Record::new(tidied.unwrap_or_else(|| record.fields.clone()), schema.as_ref());
+    });
+    Ok((format, dataset, layout))
+}
+
+fn read_layout(entry: &Node, source: &Source) -> Result<StoredLayout> {
+    let text = &source.text[entry.span.range()];
+    let value = text.split_once(':').map_or(text, |(_, value)| value);
+    serde_json::from_str(value).map_err(|error| {
+        let problem = Diagnostic::error("damaged-layout", format!("`layout` is damaged: {error}"));
+        problem.at(entry.span).help("delete `layout`; only the presentation is lost").into()
+    })
+}
+
+fn read_record(entry: &Node, schema: &dyn Schema) -> Result<(Record, bool)> {
+    let kind = required_text(entry, "kind")?;
+    let fields = entry.child("fields").filter(|fields| matches!(fields.value, Value::Map(_)));
+    let fields =
+        fields.ok_or_else(|| invalid(entry, "`fields` must be there, and be an object"))?;
+    let fields = Node::new(kind, from_plain(fields, schema.model())?).at(entry.span);
+    Ok((Record::new(fields, schema), entry.text_of(VERBATIM) == Some("true")))
+}

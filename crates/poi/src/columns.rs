@@ -1,0 +1,3 @@
+//! This format's records in a spreadsheet.
+
+impl loreport_ir::columns::Tabular for crate::Poi {}

@@ -1,0 +1,3 @@
+//! This format's records in other dialects and other games.
+
+impl loreport_ir::entry::Migrate for crate::Poi {}

@@ -1,0 +1,103 @@
+//! Diagnostics as text with a source snippet, and as JSON.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use loreport_ir::limits::STORED_VERSION;
+use loreport_ir::{Diagnostic, Location, Severity};
+
+use crate::paint::Paint;
+use crate::visible::{is_control, printable};
+
+/// Each diagnostic, with a blank line between two.
+pub fn findings_text(diagnostics: &[Diagnostic], paint: Paint) -> String {
+    let renderer = if paint == Paint::Colour { Renderer::styled() } else { Renderer::plain() };
+    let texts: Vec<_> = diagnostics.iter().map(|it| render(it, &renderer) + "\n").collect();
+    texts.join("\n")
+}
+
+fn render(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
+    let level = match diagnostic.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        _ => Level::NOTE,
+    };
+    let Diagnostic { record, message, file, cell, .. } = diagnostic;
+    let title = match record {
+        Some(record) if !message.contains(&format!("\"{record}\"")) => {
+            format!("{record}: {message}")
+        }
+        _ => message.clone(),
+    };
+    let title = level.primary_title(printable(&title).into_owned()).id(diagnostic.code);
+    let mut group = Group::with_title(title);
+    let place = [file, cell].into_iter().flatten().map(|it| printable(it)).collect::<Vec<_>>();
+    let place = place.join(", ");
+    match &diagnostic.location {
+        Some(location) => group = group.element(snippet(location, place)),
+        None if !place.is_empty() => group = group.element(Origin::path(place)),
+        None => {}
+    }
+    if let Some(help) = &diagnostic.help {
+        group = group.element(Level::HELP.message(printable(help).into_owned()));
+    }
+    let text = renderer.render(&[group]);
+    diagnostic.location.as_ref().map_or(text.clone(), |location| true_column(&text, location))
+}
+
+fn snippet(location: &Location, path: String) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+    // Each stand-in has the length in bytes of what it replaces, so the marked range holds.
+    let harmless = |letter: char| match letter {
+        '\t' => letter.to_string(),
+        _ if is_control(letter) => "?".repeat(letter.len_utf8()),
+        _ => letter.to_string(),
+    };
+    Snippet::source(location.excerpt.chars().map(harmless).collect::<String>())
+        .line_start(location.line)
+        .path(path)
+        .annotation(AnnotationKind::Primary.span(location.marked.clone()))
+}
+
+/// The renderer counts the column from the start of the excerpt, which a long line cuts short.
+fn true_column(text: &str, location: &Location) -> String {
+    let Location { line, column, excerpt, marked } = location;
+    let counted = excerpt[..marked.start].chars().count() + 1;
+    text.replacen(&format!(":{line}:{counted}\n"), &format!(":{line}:{column}\n"), 1)
+}
+
+/// The stored form of findings.
+pub fn findings_json(diagnostics: &[Diagnostic]) -> String {
+    #[derive(serde::Serialize)]
+    struct Findings<'a> {
+        loreport: u64,
+        findings: Vec<Finding<'a>>,
+    }
+
+    #[derive(serde::Serialize)]
+    struct Finding<'a> {
+        code: &'a str,
+        severity: Severity,
+        file: Option<&'a str>,
+        line: Option<usize>,
+        column: Option<usize>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cell: Option<&'a str>,
+        record: Option<&'a str>,
+        message: String,
+    }
+
+    let findings = diagnostics.iter().map(|it| Finding {
+        code: it.code,
+        severity: it.severity,
+        file: it.file.as_deref(),
+        line: it.location.as_ref().map(|location| location.line),
+        column: it.location.as_ref().map(|location| location.column),
+        cell: it.cell.as_deref(),
+        record: it.record.as_deref(),
+        message: [Some(it.message.as_str()), it.help.as_deref()]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("; "),
+    });
+    let findings = Findings { loreport: STORED_VERSION, findings: findings.collect() };
+    serde_json::to_string_pretty(&findings).expect("these types always serialise") + "\n"
+}

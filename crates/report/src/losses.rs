@@ -1,0 +1,1 @@
+//! What a conversion approximated, dropped or filled in.

@@ -1,0 +1,89 @@
+//! Records and fields in a form to read.
+
+use loreport_ir::{Node, Record, Schema, TEXT, Value};
+
+use crate::paint::{FAINT, Paint, STRONG};
+use crate::visible::{needs_quotes, printable};
+
+/// A field that fits in this many characters is shown on one line.
+const ONE_LINE: usize = 72;
+
+/// A record as a title and an indented outline.
+pub fn record_text(record: &Record, schema: &dyn Schema, paint: Paint) -> String {
+    let mut out = paint.on(STRONG, &printable(&record.title()));
+    out += &remark(schema.explain(&[record.kind()], &record.fields), paint);
+    out.push('\n');
+    for line in outline(&record.fields, schema, paint) {
+        out.extend(["  ", &line, "\n"]);
+    }
+    out
+}
+
+/// The lines that show the fields of a record.
+pub(crate) fn outline(fields: &Node, schema: &dyn Schema, paint: Paint) -> Vec<String> {
+    let mut outline = Outline { schema, paint, path: vec![&fields.name], lines: Vec::new() };
+    fields.children().iter().for_each(|field| outline.field(field, 0));
+    outline.lines
+}
+
+fn remark(text: Option<String>, paint: Paint) -> String {
+    text.map(|text| paint.on(FAINT, &format!("  ({})", printable(&text)))).unwrap_or_default()
+}
+
+struct Outline<'a> {
+    schema: &'a dyn Schema,
+    paint: Paint,
+    path: Vec<&'a str>,
+    lines: Vec<String>,
+}
+
+impl<'a> Outline<'a> {
+    fn field(&mut self, field: &'a Node, depth: usize) {
+        self.path.push(&field.name);
+        let name = printable(&field.name);
+        let head = if name.is_empty() { "-".to_owned() } else { format!("{name}:") };
+        let words = self.words(field);
+        let shown = words.as_ref().map(|words| format!(" {words}")).unwrap_or_default();
+        let remark = remark(self.schema.explain(&self.path, field), self.paint);
+        self.lines.push(format!("{:1$}{head}{shown}{remark}", "", 2 * depth));
+        if words.is_none() {
+            field.children().iter().for_each(|child| self.field(child, depth + 1));
+        }
+        self.path.pop();
+    }
+
+    /// The field on one line, unless its children need lines of their own.
+    fn words(&mut self, field: &'a Node) -> Option<String> {
+        if let Some(words) = self.schema.describe(&self.path, field) {
+            return Some(printable(&words).into_owned());
+        }
+        let mut is_plain = |child: &'a Node| {
+            self.path.push(&child.name);
+            let has_words = self.schema.describe(&self.path, child).is_some()
+                || self.schema.explain(&self.path, child).is_some();
+            self.path.pop();
+            child.children().is_empty() && !has_words
+        };
+        let line = field.children().iter().all(&mut is_plain).then(|| one_line(&field.value))?;
+        (field.children().is_empty() || line.len() <= ONE_LINE).then_some(line)
+    }
+}
+
+/// Any value on one line: `name: Tracking, bonus: 2`.
+pub(crate) fn one_line(value: &Value) -> String {
+    let child = |child: &Node| match (child.name.as_str(), &child.value) {
+        ("" | TEXT, value) if value.scalar().is_some() => one_line(value),
+        ("", value) => format!("({})", one_line(value)),
+        (name, value) if value.scalar() == Some("") => printable(name).into_owned(),
+        (name, Value::Map(_)) => format!("{}({})", printable(name), one_line(&child.value)),
+        (name, Value::List(_)) => format!("{}: [{}]", printable(name), one_line(&child.value)),
+        (name, value) => format!("{}: {}", printable(name), one_line(value)),
+    };
+    match value.scalar() {
+        Some("") => "(empty)".to_owned(),
+        Some(text) if needs_quotes(text) => format!("\"{}\"", printable(text)),
+        Some(text) => printable(text).into_owned(),
+        None if value.children().is_empty() => "(none)".to_owned(),
+        None => value.children().iter().map(child).collect::<Vec<_>>().join(", "),
+    }
+}

@@ -1,0 +1,1 @@
+//! Datasets to and from workbooks and tables.

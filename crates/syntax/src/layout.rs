@@ -1,0 +1,252 @@
+//! A file's presentation without its data: the text, less whatever the printer would reproduce.
+//!
+//! A child that prints as it stands is left out, and only its *address* is kept: a short hash of
+//! the names and keys that lead to it. To get a template back, the children at those addresses in
+//! the present data are printed into the holes.
+
+use foldhash::{HashMap, HashMapExt, HashSet};
+use loreport_ir::{Identity, Node, Result, Str, Syntax, Value, checksum, fingerprint};
+use serde::{Deserialize, Serialize};
+
+use crate::notation::{Notation, notation};
+use crate::siblings::BLANKS;
+use crate::style::Margin;
+use crate::{Parsed, Source, Style};
+
+/// A nameless container with more text than this is looked into, and anything else is kept or
+/// left out whole. Below it, the addresses would save little.
+const SECTION_BYTES: usize = 1024;
+
+/// Twelve hexadecimal digits keep a clash unlikely even among a million records.
+const ADDRESS_LENGTH: usize = 12;
+
+/// What the fresh printer would not produce of one file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Layout {
+    /// The file's syntax.
+    pub syntax: Syntax,
+    /// The file's habits.
+    pub style: Style,
+    template: Vec<Piece>,
+    /// The addresses of the children whose text is in the template, separated by spaces.
+    kept: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Piece {
+    Text(String),
+    /// A run of children that were left out.
+    Omitted {
+        /// The address of the sibling before the run.
+        after: String,
+        /// What stands before each of them.
+        lead: String,
+        /// Their addresses, separated by spaces.
+        items: String,
+    },
+}
+
+impl Layout {
+    /// The layout of `file`, whose data prints from the tree `data`.
+    pub fn of(file: &Parsed, data: &Node, style: Style) -> Self {
+        let mut thinner = Thinner {
+            text: file.text(),
+            notation: notation(file.syntax),
+            copied: 0,
+            printed: String::new(),
+            layout: Self { syntax: file.syntax, style, template: Vec::new(), kept: String::new() },
+        };
+        thinner.thin(&file.root, data, "");
+        thinner.keep_up_to(file.text().len());
+        thinner.layout
+    }
+
+    /// A layout that keeps all of `file`, for when [`of`](Self::of) leaves out too much.
+    pub fn whole(file: &Parsed, style: Style) -> Self {
+        let template = vec![Piece::Text(file.text().to_owned())];
+        Self { syntax: file.syntax, style, template, kept: String::new() }
+    }
+
+    /// The template, with the holes filled from `data`.
+    pub fn template(&self, data: &Node) -> Result<Parsed> {
+        Parsed::new(self.syntax, Source::new(self.fill(data), self.style.encoding), 0)
+    }
+
+    /// The text of the [`template`](Self::template).
+    pub fn fill(&self, data: &Node) -> String {
+        let kept: HashSet<_> = self.kept.split(' ').collect();
+        let mut places = HashMap::new();
+        index(data, "", &kept, &mut places);
+        let omitted = self.template.iter().flat_map(|piece| match piece {
+            Piece::Omitted { items, .. } => items.split(' '),
+            Piece::Text(_) => "".split(' '),
+        });
+        let known: HashSet<_> = omitted.chain(kept.iter().copied()).collect();
+        let mut out = String::new();
+        for piece in &self.template {
+            let (after, lead, items) = match piece {
+                Piece::Omitted { after, lead, items } => (after, lead, items),
+                Piece::Text(text) => {
+                    out.push_str(text);
+                    continue;
+                }
+            };
+            let mut previous = places.get(after.as_str());
+            for address in items.split(' ') {
+                // A stranger in the place of a missing child is that child under a new key.
+                let stranger = || {
+                    let next = previous?.next.as_deref().filter(|next| !known.contains(next))?;
+                    places.get(next)
+                };
+                let Some(place) = places.get(address).or_else(stranger) else { continue };
+                out.push_str(lead);
+                let (margin, style) = (Margin::after(lead), &self.style);
+                notation(self.syntax).print_child(
+                    place.parent,
+                    place.node,
+                    margin,
+                    style,
+                    &mut out,
+                );
+                previous = Some(place);
+            }
+        }
+        out
+    }
+}
+
+struct Place<'a> {
+    parent: &'a Node,
+    node: &'a Node,
+    next: Option<Str>,
+}
+
+fn index<'a>(
+    parent: &'a Node,
+    address: &str,
+    kept: &HashSet<&str>,
+    places: &mut HashMap<Str, Place<'a>>,
+) {
+    let addresses = addresses(parent, address);
+    for (position, (node, address)) in parent.children().iter().zip(&addresses).enumerate() {
+        let Some(address) = address else { continue };
+        if kept.contains(address.as_str()) {
+            index(node, address, kept, places);
+        }
+        let next = addresses.get(position + 1).cloned().flatten();
+        places.insert(address.clone(), Place { parent, node, next });
+    }
+}
+
+/// The address of each child: by name and key, or else by content. Twins have none.
+fn addresses(parent: &Node, address: &str) -> Vec<Option<Str>> {
+    fn is_sole(keys: &[Str]) -> Vec<bool> {
+        let mut counts: HashMap<&str, usize> = HashMap::with_capacity(keys.len());
+        keys.iter().for_each(|key| *counts.entry(key).or_default() += 1);
+        keys.iter().map(|key| counts[key.as_str()] == 1).collect()
+    }
+    let sort = if matches!(parent.value, Value::List(_)) { "list" } else { "map" };
+    let hash = |name: &str, key: &str| -> Str {
+        checksum([address, sort, name, key].join("\0").as_bytes())[..ADDRESS_LENGTH].into()
+    };
+    let children = parent.children();
+    let by_key = |child: &Node| hash(&child.name, Identity::conventional(child).key());
+    let mut keys: Vec<_> = children.iter().map(by_key).collect();
+    for (index, _) in is_sole(&keys).iter().enumerate().filter(|(_, sole)| !**sole) {
+        keys[index] = hash("", &fingerprint([&children[index]]));
+    }
+    is_sole(&keys).into_iter().zip(keys).map(|(sole, key)| sole.then_some(key)).collect()
+}
+
+struct Thinner<'a> {
+    text: &'a str,
+    notation: &'static dyn Notation,
+    /// How much of the text the layout accounts for so far.
+    copied: usize,
+    printed: String,
+    layout: Layout,
+}
+
+impl<'a> Thinner<'a> {
+    fn thin(&mut self, parent: &Node, data: &Node, address: &str) {
+        let own = addresses(parent, address);
+        let theirs = addresses(data, address);
+        let counterparts: HashMap<_, _> = theirs.iter().zip(data.children()).collect();
+        let children = parent.children();
+        for (index, (child, address)) in children.iter().zip(&own).enumerate() {
+            let (Some(name), Some(&counterpart)) = (address, counterparts.get(address)) else {
+                continue;
+            };
+            let is_section = child.span.range().len() > SECTION_BYTES
+                && !child.children().is_empty()
+                && Identity::conventional(child).id.is_empty()
+                && child.child("name").is_none();
+            // The first child stays, so that no separator is ever left without a child before it.
+            let previous = index.checked_sub(1).filter(|_| !is_section && child.is_element());
+            let lead = previous.and_then(|previous| self.lead(&children[previous], child));
+            match previous.zip(lead) {
+                Some((previous, lead)) if self.reprints(data, counterpart, lead, child) => {
+                    self.omit(child, name, own[previous].as_deref().unwrap_or_default(), lead);
+                }
+                _ => {
+                    push_address(&mut self.layout.kept, name);
+                    if is_section {
+                        self.thin(child, counterpart, name);
+                    }
+                }
+            }
+        }
+    }
+
+    /// What can go with `child` if it is removed. `None` if a comment shares its line.
+    fn lead(&self, previous: &Node, child: &Node) -> Option<&'a str> {
+        let is_filler = |letter| BLANKS.contains(&letter) || letter == ',';
+        let after = self.text[child.span.range().end..].trim_start_matches([' ', '\t', ',']);
+        if ["#", "<!", "<?"].iter().any(|comment| after.starts_with(comment)) {
+            return None;
+        }
+        let gap = self.text.get(previous.span.range().end..child.span.range().start)?;
+        if gap.chars().all(is_filler) {
+            return Some(gap);
+        }
+        let pad = &gap[gap.trim_end_matches(BLANKS).len()..];
+        (!gap.contains(',') && !Margin::after(pad).is_inline()).then_some(pad)
+    }
+
+    fn reprints(&mut self, parent: &Node, node: &Node, lead: &str, child: &Node) -> bool {
+        self.printed.clear();
+        let (margin, style) = (Margin::after(lead), &self.layout.style);
+        self.notation.print_child(parent, node, margin, style, &mut self.printed);
+        self.printed == self.text[child.span.range()]
+    }
+
+    fn omit(&mut self, child: &Node, address: &str, after: &str, lead: &str) {
+        self.keep_up_to(child.span.range().start - lead.len());
+        self.copied = child.span.range().end;
+        match self.layout.template.last_mut() {
+            Some(Piece::Omitted { lead: same, items, .. }) if same == lead => {
+                push_address(items, address);
+            }
+            _ => self.layout.template.push(Piece::Omitted {
+                after: after.to_owned(),
+                lead: lead.to_owned(),
+                items: address.to_owned(),
+            }),
+        }
+    }
+
+    fn keep_up_to(&mut self, end: usize) {
+        if end > self.copied {
+            self.layout.template.push(Piece::Text(self.text[self.copied..end].to_owned()));
+            self.copied = end;
+        }
+    }
+}
+
+fn push_address(list: &mut String, address: &str) {
+    if !list.is_empty() {
+        list.push(' ');
+    }
+    list.push_str(address);
+}

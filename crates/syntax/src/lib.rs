@@ -1,0 +1,29 @@
+//! Text files as trees: decode, parse with byte ranges, print fresh, and splice.
+//!
+//! Data decides what is written and a template decides how. [`write`] keeps every byte of the
+//! template that the data does not contradict, and parses its own output before returning it.
+//!
+//! This crate is internal: only the `loreport` crate has a stable interface.
+
+mod encoding;
+mod html;
+mod json;
+mod layout;
+mod lines;
+mod notation;
+mod siblings;
+mod source;
+mod style;
+mod table;
+mod xml;
+mod yaml;
+
+pub use encoding::Encoding;
+pub use json::{parse_stored, print_stored};
+pub use layout::Layout;
+pub use notation::{Parsed, guess, unwritable, write};
+pub use source::Source;
+pub use style::Style;
+
+#[cfg(test)]
+mod testing;

@@ -1,0 +1,56 @@
+//! Checks that the tests of every syntax share.
+
+use loreport_ir::{Node, Syntax};
+
+use crate::{Encoding, Layout, Parsed, Source, Style, write};
+
+#[track_caller]
+pub(crate) fn parse(syntax: Syntax, text: &str) -> Parsed {
+    Parsed::new(syntax, Source::new(text.to_owned(), Encoding::default()), 0).unwrap()
+}
+
+/// Writing the data of `data` onto `template` gives `expected`.
+#[track_caller]
+pub(crate) fn check_splice(syntax: Syntax, template: &str, data: &str, expected: &str) {
+    let written = splice(&parse(syntax, template), &parse(syntax, data).root);
+    assert_eq!(written.text(), expected);
+}
+
+/// `text` is refused at this line and column, with a message that holds `cause`.
+#[track_caller]
+pub(crate) fn check_refusal(syntax: Syntax, text: &str, place: (usize, usize), cause: &str) {
+    let error = Parsed::new(syntax, Source::new(text.to_owned(), Encoding::default()), 0);
+    let problem = error.expect_err(text).diagnostics.remove(0);
+    assert!(problem.message.contains(cause), "{text:?} gave {problem}");
+    assert_eq!(problem.location.map(|it| (it.line, it.column)), Some(place), "{text:?}");
+}
+
+/// Laws 1 and 2: `text` comes back from its layout, and `other`'s data can be written fresh, onto
+/// the text and onto the layout. [`write`] itself compares what it wrote with the data.
+#[track_caller]
+pub(crate) fn check_laws(syntax: Syntax, text: &str, other: &str) {
+    let (file, other) = (parse(syntax, text), parse(syntax, other).root);
+    let layout = Layout::of(&file, &file.root, file.style(Style::default()));
+    assert_eq!(splice(&layout.template(&file.root).unwrap(), &file.root).text(), text);
+    assert_eq!(write(syntax, &other, None, &Style::default()).unwrap().root, other);
+    assert_eq!(splice(&file, &other).root, other);
+    assert_eq!(splice(&layout.template(&other).unwrap(), &other).root, other);
+}
+
+#[track_caller]
+fn splice(template: &Parsed, data: &Node) -> Parsed {
+    let style = template.style(Style::default());
+    write(template.syntax, data, Some(template), &style)
+        .unwrap_or_else(|error| panic!("{error}\n{}", template.splice(data, &style)))
+}
+
+/// A fixed seed, so that a property test fails on every run or on none.
+pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,3 @@
+//! Chummer files through every command.
+
+mod laws;

@@ -1,0 +1,14 @@
+//! End-to-end tests: each builds a scratch folder and runs the real program in it.
+//!
+//! A test that needs more than Rust is `#[ignore]`d with the reason, and `.ci/run` includes it.
+
+mod chummer;
+mod effects;
+mod layer;
+mod migrate;
+mod optolith;
+mod poi;
+mod release;
+mod sheet;
+mod support;
+mod uniforge;
