@@ -1,6 +1,76 @@
 //! The user's translations of vocabulary, from the file given with `--map`.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::{Diagnostic, Span};
+
+/// A table of the map, other than `[fields]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Table {
+    /// The groups that records are filed under.
+    Categories,
+    /// Whatever a modifier acts on: skills, attributes and combat values.
+    Skills,
+    /// Book codes.
+    Books,
+    /// Free labels.
+    Tags,
+    /// Where or to whom a record is open: biomes and cultures.
+    Availability,
+    /// Identifiers. A key may name a kind first, as in `skill.10`.
+    Ids,
+    /// Values for what the target requires and the source lacks. The keys are [`DEFAULTS`].
+    Defaults,
+}
+
+impl Table {
+    /// Every table, in the order of a starter map.
+    pub const ALL: [Self; 7] = [
+        Self::Categories,
+        Self::Skills,
+        Self::Books,
+        Self::Tags,
+        Self::Availability,
+        Self::Ids,
+        Self::Defaults,
+    ];
+
+    /// Its name in the file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Categories => "categories",
+            Self::Skills => "skills",
+            Self::Books => "books",
+            Self::Tags => "tags",
+            Self::Availability => "availability",
+            Self::Ids => "ids",
+            Self::Defaults => "defaults",
+        }
+    }
+}
+
+/// The keys of `[defaults]`, and whether each may hold a list.
+pub const DEFAULTS: [(&str, bool); 9] = [
+    ("advantage", false),
+    ("availability", true),
+    ("book", false),
+    ("category", false),
+    ("disadvantage", false),
+    ("locale", false),
+    ("page", false),
+    ("skills", true),
+    ("tags", true),
+];
+
+/// One value in the map.
+#[derive(Clone, Debug)]
+pub struct Word {
+    /// The value. It is never empty: an empty value is a decision that is still to be made.
+    pub text: String,
+    /// Where it stands in the map's text.
+    pub span: Span,
+}
 
 /// Tables of words and what each becomes.
 #[derive(Clone, Debug, Default)]
@@ -8,4 +78,36 @@ pub struct Map {
     /// The user's own element, attribute or column name for each field of the format: the
     /// `[fields]` table, as in `level = "Rank"`.
     pub fields: BTreeMap<String, String>,
+    /// The other tables. Only a default has more than one word.
+    pub tables: BTreeMap<Table, BTreeMap<String, Vec<Word>>>,
+    /// The name and the text of the file, for pointing at a mistake.
+    pub source: Option<Arc<(String, String)>>,
+}
+
+impl Map {
+    /// What `table` gives for `key`.
+    pub fn words(&self, table: Table, key: &str) -> &[Word] {
+        self.tables.get(&table).and_then(|table| table.get(key)).map_or(&[], Vec::as_slice)
+    }
+
+    /// What `key` becomes, if `table` says.
+    pub fn word(&self, table: Table, key: &str) -> Option<&Word> {
+        self.words(table, key).first()
+    }
+
+    /// Every key of `table` with what it becomes.
+    pub fn pairs(&self, table: Table) -> impl Iterator<Item = (&str, &Word)> {
+        let entries = self.tables.get(&table).into_iter().flatten();
+        entries.filter_map(|(key, words)| Some((key.as_str(), words.first()?)))
+    }
+
+    /// `problem`, pointing at `span` in the map's file.
+    pub fn locate(&self, problem: Diagnostic, span: Span) -> Diagnostic {
+        let Some((file, text)) = self.source.as_deref() else { return problem };
+        let before = &text[..text.floor_char_boundary(span.range().start)];
+        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
+        let mut problem = problem.at(span).in_file(file);
+        problem.locate(text, before.matches('\n').count() + 1, line_start);
+        problem
+    }
 }

@@ -1,10 +1,12 @@
 //! Takes a dataset to another dialect or another game, and accounts for every loss.
 
+mod map_file;
+
 use std::path::{Path, PathBuf};
 
-use loreport_ir::map::Map;
 use loreport_ir::{Dataset, Format, Result};
 
+pub(crate) use self::map_file::read_map;
 use crate::ConvertOptions;
 use crate::input::Input;
 use crate::stored::ir_file::StoredLayout;
@@ -24,11 +26,6 @@ pub(crate) struct Extras {
     pub(crate) files: Vec<(PathBuf, Vec<u8>)>,
     /// What to tell the user.
     pub(crate) notes: Vec<String>,
-}
-
-/// Reads the file given with `--map`.
-pub(crate) fn read_map(_path: &Path) -> Result<Map> {
-    unimplemented!()
 }
 
 /// The input's data in `format`, and in `dialect` if one is named or `output`'s name implies one.
