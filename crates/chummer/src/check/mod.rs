@@ -1,7 +1,127 @@
 //! What Chummer would reject or silently ignore.
+//!
+//! A rule reports only what is sure to go wrong or very likely a slip. Where real files use a
+//! field in ways that the rule cannot judge, the rule stays silent.
 
-use loreport_ir::{Checker, Dataset, Diagnostic};
+pub(crate) mod catalogue;
+pub(crate) mod effects;
+mod identity;
+mod mentor;
+mod references;
 
-pub(crate) fn check(_dataset: &Dataset, _checker: &dyn Checker) -> Vec<Diagnostic> {
-    Vec::new()
+use loreport_ir::{Checker, Dataset, Diagnostic, Node, Record, TEXT};
+
+use self::catalogue::Catalogue;
+use crate::file_name::Layer;
+use crate::records::ROOT_FIELD;
+use crate::schema::{Fields, is_effect_list};
+use crate::{MENTOR, ROOT};
+
+/// The findings on `dataset`, with names looked up in the files beside it.
+pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
+    check_against(dataset, &Catalogue::beside(checker), &|node| checker.line(node.span))
+}
+
+/// The findings on `dataset`. `line` gives the line of one of its nodes.
+pub(crate) fn check_against(
+    dataset: &Dataset,
+    catalogue: &Catalogue<'_>,
+    line: &dyn Fn(&Node) -> Option<usize>,
+) -> Vec<Diagnostic> {
+    let layer = Layer::of(dataset);
+    let mut rules = Rules { dataset, layer, catalogue, line, found: Vec::new() };
+    let document = dataset.document().map(|document| &document.fields);
+    if document.is_some_and(|it| it.text_of(ROOT_FIELD) == Some("manifest")) {
+        return Vec::new();
+    }
+    rules.root();
+    // A language file holds translations, which only look like records.
+    if document.is_some_and(|it| it.child(ROOT).is_some()) {
+        return rules.found;
+    }
+    if layer != Some(Layer::Amend) {
+        rules.ids();
+        rules.names();
+        rules.categories();
+    }
+    let schema = Fields::new(dataset.dialect, layer);
+    for record in &dataset.records {
+        if layer != Some(Layer::Amend) && !record.is_document() {
+            rules.repeated_fields(record);
+            if record.kind() == MENTOR {
+                rules.mentor(record, schema.choices_need_a_bonus(&record.fields));
+            }
+        }
+        rules.book(record);
+        rules.within(record, &record.fields);
+    }
+    rules.found
+}
+
+struct Rules<'a> {
+    dataset: &'a Dataset,
+    layer: Option<Layer>,
+    catalogue: &'a Catalogue<'a>,
+    line: &'a dyn Fn(&Node) -> Option<usize>,
+    found: Vec<Diagnostic>,
+}
+
+impl Rules<'_> {
+    fn report(&mut self, record: &Record, node: &Node, finding: Diagnostic) {
+        let finding = finding.on(record, node);
+        let record = finding.record.filter(|_| !record.is_document());
+        self.found.push(Diagnostic { record, ..finding });
+    }
+
+    fn root(&mut self) {
+        let Some(document) = self.dataset.document() else { return };
+        let namespace = document.fields.child("@xmlns").filter(|it| !it.text().is_empty());
+        if let Some(node) = document.fields.child(ROOT_FIELD).or(namespace) {
+            let message = "Chummer ignores a file whose root is not `<chummer>` in no namespace";
+            self.report(document, node, Diagnostic::error("wrong-root", message));
+        }
+    }
+
+    /// The rules that hold at any depth.
+    fn within(&mut self, record: &Record, node: &Node) {
+        let is_effects = is_effect_list(&node.name);
+        let has_elements = node.elements().next().is_some();
+        for child in node.children() {
+            if is_effects && child.is_element() {
+                self.effect(record, child);
+            }
+            match child.as_text() {
+                Some(text) if has_elements && child.name == TEXT => self.stray(record, child, text),
+                Some(text) if !text.is_ascii() => self.ligatures(record, child, text),
+                Some(_) => {}
+                None => self.within(record, child),
+            }
+        }
+    }
+
+    fn stray(&mut self, record: &Record, node: &Node, text: &str) {
+        if !text.trim_ascii().is_empty() {
+            let text = loreport_ir::wording::shorten(text.trim_ascii());
+            let finding =
+                Diagnostic::warning("stray-text", format!("`{text}` stands among elements"));
+            self.report(record, node, finding.help("delete it, or put it in a `<!-- comment -->`"));
+        }
+    }
+
+    fn ligatures(&mut self, record: &Record, node: &Node, text: &str) {
+        const LIGATURES: [(char, &str); 7] = [
+            ('ﬀ', "ff"),
+            ('ﬁ', "fi"),
+            ('ﬂ', "fl"),
+            ('ﬃ', "ffi"),
+            ('ﬄ', "ffl"),
+            ('ﬅ', "st"),
+            ('ﬆ', "st"),
+        ];
+        if let Some((ligature, letters)) = LIGATURES.iter().find(|(it, _)| text.contains(*it)) {
+            let message = format!("`{}` holds the ligature `{ligature}`, as from a PDF", node.name);
+            let help = format!("type `{letters}` instead, or searches and filters will miss it");
+            self.report(record, node, Diagnostic::warning("ligature", message).help(help));
+        }
+    }
 }
