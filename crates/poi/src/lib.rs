@@ -1,37 +1,103 @@
-//! The poi format, which is not implemented yet.
+//! ClanGen's points of interest: the dict and its display names in every language, as one dataset.
+//!
+//! This crate is internal: only the `loreport` crate has a stable interface.
 
+mod check;
 mod columns;
+mod file;
+mod key_order;
 mod migrate;
+mod paths;
+mod records;
+mod schema;
+mod vocabulary;
 
-use loreport_ir::{About, Checker, Dataset, Diagnostic, Document, Format, Hints, Result, Schema};
+use std::path::{Path, PathBuf};
+
+use loreport_ir::{
+    About, Checker, Dataset, Diagnostic, Disk, Document, Format, Hints, HouseStyle, Result, Schema,
+};
+
+use crate::file::Role;
+
+const DIALECT: &str = "clangen";
+
+/// The kind of every record that is not a document.
+const POI: &str = "poi";
+
+const ID: &str = "id";
+const CATEGORY: &str = "category";
+const BIOME: &str = "biome";
+const TAGS: &str = "tags";
+
+/// The field that maps each language to the display name.
+const NAMES: &str = "names";
+
+/// The language that the game falls back on.
+const ENGLISH: &str = "en";
 
 static ABOUT: About = About {
     name: "poi",
-    title: "not implemented",
-    dialects: &[("clangen", "")],
+    title: "ClanGen points of interest, with their display names",
+    dialects: &[(DIALECT, "the game's dict and names files, in documented or real spellings")],
     extensions: &["json"],
 };
 
-/// The format.
+/// The points of interest format.
 pub struct Poi;
 
 impl Format for Poi {
     fn about(&self) -> &'static About {
         &ABOUT
     }
-    fn recognises(&self, _: &Document) -> bool {
-        false
+
+    fn recognises(&self, document: &Document) -> bool {
+        file::recognises(document)
     }
-    fn read(&self, _: &[Document], _: &Hints) -> Result<Dataset> {
-        unimplemented!()
+
+    fn gather(&self, path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
+        paths::gather(path, disk)
     }
-    fn write(&self, _: &Dataset) -> Result<Vec<Document>> {
-        unimplemented!()
+
+    fn read(&self, documents: &[Document], _: &Hints) -> Result<Dataset> {
+        records::read(documents)
     }
+
+    fn write(&self, dataset: &Dataset) -> Result<Vec<Document>> {
+        records::write(dataset)
+    }
+
     fn schema(&self, _: &Dataset) -> Box<dyn Schema> {
-        unimplemented!()
+        Box::new(schema::Fields)
     }
-    fn check(&self, _: &Dataset, _: &dyn Checker) -> Vec<Diagnostic> {
-        unimplemented!()
+
+    fn check(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
+        check::check(dataset, checker)
+    }
+
+    fn role(&self, document: &Document) -> String {
+        Role::of(document).to_string()
+    }
+
+    fn place(
+        &self,
+        documents: &[Document],
+        out: &Path,
+        existing: &[Document],
+        disk: &dyn Disk,
+    ) -> Result<Vec<PathBuf>> {
+        paths::place(documents, out, existing, disk)
+    }
+
+    fn conform(&self, wanted: &mut Document, template: &Document) {
+        // The dict's order is that of the records. A names file's is known only to its template.
+        if Role::of(wanted) != Role::Dict {
+            key_order::follow_file(&mut wanted.root, &template.root);
+        }
+    }
+
+    fn house_style(&self, _: &str) -> HouseStyle {
+        let usual = HouseStyle::default();
+        HouseStyle { indent: "    ", final_newline: false, inline_lists: true, ..usual }
     }
 }

@@ -1,0 +1,247 @@
+//! Where a dataset's files are: in the game's own folders, or side by side as `x.json` and
+//! `x.en.json`.
+//!
+//! A dict's path and a folder lead to the whole dataset. A names file's path is that file alone.
+
+use std::path::{Path, PathBuf};
+
+use loreport_ir::{Diagnostic, Disk, Document, Result};
+
+use crate::file::Role;
+
+const STEM: &str = "points_of_interest";
+const DICT: &str = "points_of_interest.json";
+const RESOURCES: &str = "resources";
+const DICTS: &str = "dicts";
+pub(crate) const LANG: &str = "lang";
+
+/// Marks a language in a file's name that could not otherwise be told from `old` or `bak`.
+const UNUSUAL: &str = "lang-";
+
+/// The two-letter codes of ISO 639-1.
+const LANGUAGES: &str = "\
+    aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca ce ch co cr cs cu cv cy da \
+    de dv dz ee el en eo es et eu fa ff fi fj fo fr fy ga gd gl gn gu gv ha he hi ho hr ht hu hy \
+    hz ia id ie ig ii ik io is it iu ja jv ka kg ki kj kk kl km kn ko kr ks ku kv kw ky la lb lg \
+    li ln lo lt lu lv mg mh mi mk ml mn mr ms mt my na nb nd ne ng nl nn no nr nv ny oc oj om or \
+    os pa pi pl ps pt qu rm rn ro ru rw sa sc sd se sg si sk sl sm sn so sq sr ss st su sv sw ta \
+    te tg th ti tk tl tn to tr ts tt tw ty ug uk ur uz ve vi vo wa wo xh yi yo za zh zu";
+
+/// Whether `language` can be a folder's name, and lead nowhere else.
+pub(crate) fn is_safe_language(language: &str) -> bool {
+    let is_plain = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
+    (1..=35).contains(&language.len()) && language.chars().all(is_plain)
+}
+
+/// `de`, `pt-BR` or `zh_Hans`.
+fn is_usual_language(code: &str) -> bool {
+    let (language, region) = code.split_once(['-', '_']).unwrap_or((code, "XX"));
+    let is_region = region.len() == 2 || region.starts_with(|it: char| it.is_ascii_uppercase());
+    is_safe_language(code) && is_region && LANGUAGES.split(' ').any(|known| known == language)
+}
+
+fn name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+fn parent(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}
+
+/// The folder above `folder`, also where the path does not spell it out.
+fn above(folder: &Path) -> PathBuf {
+    if name(folder).is_empty() { folder.join("..") } else { parent(folder).to_owned() }
+}
+
+/// The name of a JSON file without its extension.
+pub(crate) fn json_stem(path: &Path) -> Option<&str> {
+    let (stem, extension) = name(path).rsplit_once('.')?;
+    extension.eq_ignore_ascii_case("json").then_some(stem)
+}
+
+pub(crate) fn has_usual_stem(path: &Path) -> bool {
+    let stem = json_stem(path).unwrap_or_default();
+    stem == STEM || split_language(path).is_some_and(|(stem, _)| stem == STEM)
+}
+
+fn split_language(path: &Path) -> Option<(&str, &str)> {
+    let (stem, code) = json_stem(path)?.rsplit_once('.')?;
+    let marked = code.strip_prefix(UNUSUAL).filter(|code| is_safe_language(code));
+    let is_language = is_usual_language(code) || (stem == STEM && name(parent(path)) == code);
+    Some((stem, marked.or((is_language && is_safe_language(code)).then_some(code))?))
+}
+
+/// The language that a name such as `x.en.json` states.
+pub(crate) fn language_in_name(path: &Path) -> Option<&str> {
+    split_language(path).map(|(_, language)| language)
+}
+
+/// The part that the game gives the file at `path`, if it looks there.
+pub(crate) fn role_in_game(path: &Path) -> Option<Role> {
+    let language = name(parent(path));
+    let names = is_safe_language(language).then(|| Role::Names(language.into()));
+    [Some(Role::Dict), names].into_iter().flatten().find(|it| path.ends_with(in_resources(it)))
+}
+
+fn in_resources(role: &Role) -> PathBuf {
+    match role {
+        Role::Dict => [DICTS, DICT].iter().collect(),
+        Role::Names(code) => [LANG, code, &format!("{STEM}.{code}.json")].iter().collect(),
+    }
+}
+
+/// A file's path from the game's root.
+pub(crate) fn usual(role: &Role) -> PathBuf {
+    Path::new(RESOURCES).join(in_resources(role))
+}
+
+/// The game's `resources`, given that or the folder above it.
+pub(crate) fn resources(folder: &Path, disk: &dyn Disk) -> PathBuf {
+    let is_resources = !disk.is_folder(&folder.join(RESOURCES))
+        && (name(folder) == RESOURCES || disk.is_file(&folder.join(in_resources(&Role::Dict))));
+    if is_resources { folder.to_owned() } else { folder.join(RESOURCES) }
+}
+
+/// How the files of one dataset are arranged.
+enum Home {
+    /// In the game's folders under this `resources`.
+    Game(PathBuf),
+    /// Beside the dict at this path.
+    Beside(PathBuf),
+}
+
+impl Home {
+    fn of_folder(folder: &Path, disk: &dyn Disk) -> Self {
+        let dict = folder.join(DICT);
+        let game = Self::Game(resources(folder, disk));
+        if disk.is_file(&dict) && game.files(disk).is_empty() {
+            return Self::of_dict(&dict, disk);
+        }
+        game
+    }
+
+    fn of_dict(dict: &Path, disk: &dyn Disk) -> Self {
+        let (folder, beside) = (parent(dict), Self::Beside(dict.to_owned()));
+        let is_in_dicts = name(folder) == DICTS
+            || (name(folder).is_empty() && disk.is_file(&above(folder).join(DICTS).join(DICT)));
+        if name(dict) != DICT || !is_in_dicts {
+            return beside;
+        }
+        let game = Self::Game(above(folder));
+        if game.names(disk).is_empty() && !beside.names(disk).is_empty() { beside } else { game }
+    }
+
+    fn path(&self, role: &Role) -> PathBuf {
+        match (self, role) {
+            (Self::Game(resources), _) => resources.join(in_resources(role)),
+            (Self::Beside(dict), Role::Dict) => dict.clone(),
+            (Self::Beside(dict), Role::Names(code)) => {
+                let mark = if is_usual_language(code) { "" } else { UNUSUAL };
+                dict.with_extension(format!("{mark}{code}.json"))
+            }
+        }
+    }
+
+    /// The names files that exist.
+    fn names(&self, disk: &dyn Disk) -> Vec<PathBuf> {
+        let mut found: Vec<_> = match self {
+            Self::Game(resources) => (disk.list(&resources.join(LANG)).iter())
+                .filter(|folder| is_safe_language(name(folder)))
+                .map(|folder| self.path(&Role::Names(name(folder).into())))
+                .collect(),
+            Self::Beside(dict) => {
+                let Some(stem) = json_stem(dict) else { return Vec::new() };
+                let siblings = disk.list(parent(dict)).into_iter();
+                siblings.filter(|it| split_language(it).is_some_and(|it| it.0 == stem)).collect()
+            }
+        };
+        found.retain(|path| disk.is_file(path));
+        found
+    }
+
+    fn files(&self, disk: &dyn Disk) -> Vec<PathBuf> {
+        let dict = Some(self.path(&Role::Dict)).filter(|dict| disk.is_file(dict));
+        dict.into_iter().chain(self.names(disk)).collect()
+    }
+}
+
+pub(crate) fn gather(path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
+    if disk.is_folder(path) {
+        return Home::of_folder(path, disk).files(disk);
+    }
+    if json_stem(path).is_none() || language_in_name(path).is_some() {
+        return Vec::new();
+    }
+    match Home::of_dict(path, disk).names(disk) {
+        names if names.is_empty() => names,
+        names => disk.is_file(path).then(|| path.to_owned()).into_iter().chain(names).collect(),
+    }
+}
+
+pub(crate) fn place(
+    documents: &[Document],
+    out: &Path,
+    existing: &[Document],
+    disk: &dyn Disk,
+) -> Result<Vec<PathBuf>> {
+    let roles: Vec<_> = documents.iter().map(Role::of).collect();
+    let refusal = |message: &str| {
+        let help = "name a folder, or a dict such as `places.json`";
+        Err(Diagnostic::error("several-files", message).help(help).in_file(out.display()).into())
+    };
+    let has_dict = roles.contains(&Role::Dict);
+    let home = match documents {
+        _ if is_folder(out, disk) => Home::of_folder(out, disk),
+        [only]
+            if Role::at(out, &only.root) == roles[0]
+                && existing.iter().all(|it| it.path == out) =>
+        {
+            return Ok(vec![out.to_owned()]);
+        }
+        _ if language_in_name(out).is_some() => {
+            return refusal(
+                "this is the name of one language's names file, and the data is not that",
+            );
+        }
+        _ if json_stem(out).is_none() => return refusal("the data is several JSON files"),
+        [_, _, ..] if !has_dict && existing.is_empty() => {
+            return refusal("the data is names in several languages, with no dict");
+        }
+        _ => Home::of_dict(out, disk),
+    };
+    let path = |role: &Role| {
+        let present = existing.iter().find(|it| Role::of(it) == *role);
+        present.map_or_else(|| home.path(role), |document| document.path.clone())
+    };
+    Ok(roles.iter().map(path).collect())
+}
+
+/// Whether `out` is a folder, or is written like one: `game`, `game/` or `game-1.2`.
+fn is_folder(out: &Path, disk: &dyn Disk) -> bool {
+    let is_word = |it: &std::ffi::OsStr| it.as_encoded_bytes().iter().all(u8::is_ascii_alphabetic);
+    let ends_in_slash = out.to_string_lossy().ends_with(std::path::is_separator);
+    disk.is_folder(out)
+        || (!disk.is_file(out) && (ends_in_slash || !out.extension().is_some_and(is_word)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_language_in_a_name_makes_a_names_file() {
+        for (path, language) in [
+            ("x.en.json", Some("en")),
+            ("x.pt-BR.JSON", Some("pt-BR")),
+            ("x.lang-pirate.json", Some("pirate")),
+            ("lang/pirate/points_of_interest.pirate.json", Some("pirate")),
+            ("x.old.json", None),
+            ("x.v2.json", None),
+            ("x.my-copy.json", None),
+            ("x.lore.json", None),
+            ("en.json", None),
+        ] {
+            assert_eq!(language_in_name(Path::new(path)), language, "{path}");
+        }
+    }
+}

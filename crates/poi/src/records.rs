@@ -1,0 +1,194 @@
+//! The files' entries as one record for each id, and back.
+//!
+//! An id that a file repeats is several records: its second entry in any file belongs to the
+//! second record with that id.
+
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashMapExt};
+use loreport_ir::{Dataset, Diagnostic, Document, Error, Node, Record, Result, Str, Syntax, Value};
+
+use crate::file::{CONTENT, File, Role};
+use crate::paths::{self, is_safe_language};
+use crate::schema::Fields;
+use crate::{ABOUT, DIALECT, ID, NAMES, POI};
+
+/// The field that holds a dict entry that has no keys to become fields.
+pub(crate) const VALUE: &str = "#value";
+
+/// What is put before a key of the dict that would pass for one of the record's own fields.
+const ESCAPE: &str = "dict:";
+
+pub(crate) fn read(documents: &[Document]) -> Result<Dataset> {
+    let mut places: Vec<Node> = Vec::new();
+    let mut frames = Vec::new();
+    let mut positions: HashMap<(Str, usize), usize> = HashMap::new();
+    for (role, document) in by_role(documents)? {
+        let File { frame, entries } = File::split(&role, &document.root);
+        frames.push(frame);
+        let mut seen: HashMap<&str, usize> = HashMap::with_capacity(entries.len());
+        for entry in &entries {
+            let repeat = *seen.entry(&entry.name).and_modify(|count| *count += 1).or_default();
+            let position = *positions.entry((entry.name.clone(), repeat)).or_insert_with(|| {
+                let id = Node::leaf(ID, entry.name.clone()).at(entry.span);
+                places.push(Node::map(POI, [id]).at(entry.span));
+                places.len() - 1
+            });
+            add_entry(&mut places[position], &role, entry);
+        }
+    }
+    let records = places.into_iter().chain(frames).map(|fields| Record::new(fields, &Fields));
+    Ok(Dataset { format: ABOUT.name, dialect: DIALECT, records: records.collect() })
+}
+
+fn by_role(documents: &[Document]) -> Result<BTreeMap<Role, &Document>> {
+    let mut files = BTreeMap::new();
+    for document in documents {
+        Document::sole(std::slice::from_ref(document), Syntax::Json, &ABOUT)?;
+        let role = Role::of(document);
+        if let Some(other) = files.insert(role.clone(), document) {
+            let (first, second) = (other.path.display(), document.path.display());
+            let message = format!("{first} and {second} are one dataset, and both hold the {role}");
+            let help = "rename one of them, or move it to another folder";
+            return Err(Diagnostic::error("several-files", message).help(help).into());
+        }
+    }
+    Ok(files)
+}
+
+fn add_entry(place: &mut Node, role: &Role, entry: &Node) {
+    let renamed = |name: &str, node: &Node| Node { name: name.into(), ..node.clone() };
+    match (role, &entry.value) {
+        (Role::Dict, Value::Map(keys)) if !keys.is_empty() => {
+            let is_reserved = |key: &str| {
+                [ID, NAMES].contains(&key) || key.starts_with(['#', '@']) || key.starts_with(ESCAPE)
+            };
+            place.children_mut().extend(keys.iter().map(|key| match is_reserved(&key.name) {
+                true => renamed(&format!("{ESCAPE}{}", key.name), key),
+                false => key.clone(),
+            }));
+        }
+        (Role::Dict, _) => place.children_mut().push(renamed(VALUE, entry)),
+        (Role::Names(language), _) => match place.child_mut(NAMES) {
+            Some(names) => names.children_mut().push(renamed(language, entry)),
+            None => place.children_mut().push(Node::map(NAMES, [renamed(language, entry)])),
+        },
+    }
+}
+
+/// The fields of a record that are stored in the dict. It has no entry there if there are none.
+pub(crate) fn dict_fields(fields: &Node) -> impl Iterator<Item = &Node> {
+    fields.children().iter().filter(|field| field.name != ID && field.name != NAMES)
+}
+
+/// The key in the dict that a field stands for.
+pub(crate) fn dict_key(field: &Node) -> &str {
+    field.name.strip_prefix(ESCAPE).unwrap_or(&field.name)
+}
+
+/// A record's display names, each named after its language.
+pub(crate) fn display_names(fields: &Node) -> &[Node] {
+    fields.child(NAMES).map_or(&[], Node::children)
+}
+
+pub(crate) fn write(dataset: &Dataset) -> Result<Vec<Document>> {
+    let document = |(role, file): (Role, File)| {
+        Ok(Document { path: paths::usual(&role), syntax: Syntax::Json, root: file.join(&role)? })
+    };
+    files(dataset)?.into_iter().map(document).collect()
+}
+
+fn files(dataset: &Dataset) -> Result<BTreeMap<Role, File>> {
+    let empty = |role: &Role| File { frame: role.frame(), entries: Vec::new() };
+    let mut files = BTreeMap::new();
+    for record in dataset.records.iter().filter(|record| record.is_document()) {
+        let Some(role) = Role::stated(&record.fields) else {
+            let message = "a `document` record needs `file`: `dict`, or `names` with a `language`";
+            return Err(unwritable(record, &record.fields, message));
+        };
+        require_safe(&role, record, &record.fields)?;
+        let file = File { frame: record.fields.clone(), entries: Vec::new() };
+        if files.insert(role, file).is_some() {
+            let message = "two `document` records stand for one file";
+            return Err(unwritable(record, &record.fields, message));
+        }
+    }
+    for record in dataset.items() {
+        for (role, entry) in entries(record)? {
+            files.entry(role).or_insert_with_key(empty).entries.push(entry);
+        }
+    }
+    if files.is_empty() {
+        files.insert(Role::Dict, empty(&Role::Dict));
+    }
+    Ok(files)
+}
+
+/// What `record` puts in each file.
+fn entries(record: &Record) -> Result<Vec<(Role, Node)>> {
+    let fields = &record.fields;
+    if record.kind() != POI {
+        return Err(unwritable(record, fields, "every record must be of kind `poi` or `document`"));
+    }
+    let Some(id) = fields.child(ID).and_then(Node::as_text) else {
+        return Err(unwritable(record, fields, "a point of interest needs an `id` that is text"));
+    };
+    if let Some(names) = fields.child(NAMES).filter(|it| !matches!(it.value, Value::Map(_))) {
+        let message = "`names` must give each name its language, as in {\"en\": \"the lake\"}";
+        return Err(unwritable(record, names, message));
+    }
+    let mut entries = Vec::new();
+    for name in display_names(fields) {
+        let role = Role::Names(name.name.clone());
+        require_safe(&role, record, name)?;
+        entries.push((role, Node { name: id.into(), ..name.clone() }));
+    }
+    let keys = dict_fields(fields).map(|it| Node { name: dict_key(it).into(), ..it.clone() });
+    let keys: Vec<_> = keys.collect();
+    let value = match fields.child(VALUE) {
+        None if keys.is_empty() && !entries.is_empty() => return Ok(entries),
+        None => Value::Map(keys.into()),
+        Some(whole) if keys.len() == 1 => whole.value.clone(),
+        Some(whole) => {
+            let message = "`#value` is the whole entry; remove it to give the entry other fields";
+            return Err(unwritable(record, whole, message));
+        }
+    };
+    entries.push((Role::Dict, Node::new(id, value).at(fields.span)));
+    Ok(entries)
+}
+
+/// A language becomes part of a path, so it must be able to name nothing but itself.
+fn require_safe(role: &Role, record: &Record, node: &Node) -> Result<()> {
+    match role {
+        Role::Names(language) if !is_safe_language(language) => {
+            let problem = Diagnostic::error("bad-language", format!("`{language}` is no language"))
+                .help("use a code of letters, digits, `-` and `_`, such as `en` or `pt-BR`");
+            Err(problem.on(record, node).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn unwritable(record: &Record, node: &Node, message: &str) -> Error {
+    Diagnostic::error("unwritable", message).on(record, node).into()
+}
+
+/// See [`Format::fold`](loreport_ir::Format::fold).
+pub(crate) fn fold(dataset: &Dataset, keys: &[&str]) -> Option<Dataset> {
+    let is_chosen = |role: &Role| keys.contains(&role.to_string().as_str());
+    let (mut spread, mut whole) = (Vec::new(), Vec::new());
+    for document in write(dataset).ok()? {
+        let role = Role::of(&document);
+        if is_chosen(&role) {
+            let mut frame = role.frame();
+            frame.children_mut().push(Node::new(CONTENT, document.root.value));
+            whole.push(Record::new(frame, &Fields));
+        } else {
+            spread.push(document);
+        }
+    }
+    let mut folded = read(&spread).ok().filter(|_| !whole.is_empty())?;
+    folded.records.extend(whole);
+    Some(folded)
+}
