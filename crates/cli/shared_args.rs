@@ -34,4 +34,8 @@ impl Output {
     pub(crate) fn path(&self) -> Option<&Path> {
         self.output.as_deref()
     }
+
+    pub(crate) fn or_stdout(&self) -> &Path {
+        self.path().unwrap_or(Path::new("-"))
+    }
 }

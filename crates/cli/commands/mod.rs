@@ -5,8 +5,11 @@ mod completions;
 mod convert;
 mod diff;
 mod formats;
+mod git;
 mod layer;
 mod log;
+mod merge;
+mod patch;
 mod show;
 mod verify;
 
@@ -20,10 +23,17 @@ pub(crate) enum Command {
     Check(check::Args),
     Show(show::Args),
     Diff(diff::Args),
+    Patch(patch::Args),
+    Merge(merge::Args),
     Log(log::Args),
     Layer(layer::Args),
     Formats(formats::Args),
     Completions(completions::Args),
+    GitSetup(git::Setup),
+    #[command(hide = true)]
+    GitDiff(git::Diff),
+    #[command(hide = true)]
+    GitMerge(git::Merge),
     #[command(hide = true)]
     Manual(completions::Manual),
 }
@@ -40,6 +50,11 @@ impl Command {
             Self::Layer(args) => args.run(terminal),
             Self::Formats(args) => args.run(terminal),
             Self::Completions(args) => args.run(terminal),
+            Self::Patch(args) => args.run(terminal),
+            Self::Merge(args) => args.run(terminal),
+            Self::GitSetup(args) => args.run(terminal),
+            Self::GitDiff(args) => args.run(terminal),
+            Self::GitMerge(args) => args.run(terminal),
             Self::Manual(args) => args.run(terminal),
         }
     }

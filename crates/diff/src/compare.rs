@@ -205,10 +205,20 @@ impl<'t, 's> Comparison<'t, 's> {
     }
 
     fn report(&mut self, old: Option<&Node>, new: Option<&Node>) {
+        let [mut old_words, mut new_words] = [old, new].map(|node| self.trail.describe(node?));
+        // The path ends with the caption, so `Parry: -2 -> -1` need not repeat it.
+        if let Some(lead) = self.trail.caption().map(|caption| caption + " ")
+            && [&old_words, &new_words].into_iter().flatten().all(|it| it.starts_with(&lead))
+        {
+            [&mut old_words, &mut new_words]
+                .into_iter()
+                .flatten()
+                .for_each(|it| drop(it.drain(..lead.len())));
+        }
         self.found.changes.push(FieldChange {
             path: self.trail.shown(),
-            old_words: old.and_then(|node| self.trail.describe(node)),
-            new_words: new.and_then(|node| self.trail.describe(node)),
+            old_words,
+            new_words,
             old: old.cloned(),
             new: new.cloned(),
             from: self.from.clone(),

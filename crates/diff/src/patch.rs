@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashMapExt};
 use loreport_ir::{
-    Dataset, Diagnostic, Error, FILE_NAME_FIELD, Node, Record, Result, Schema, Str, wording,
+    DOCUMENT, Dataset, Diagnostic, Error, FILE_NAME_FIELD, Node, Record, Result, Schema, Str,
+    wording,
 };
 
 use crate::change::{Change, FieldChange, Step, Version};
@@ -222,9 +223,9 @@ fn edit_fields(
 ) -> std::result::Result<Node, Vec<String>> {
     let mut edits = Edits::default();
     let mut problems = Vec::new();
-    // A patch cannot rename the file that it is applied to.
+    // The file that a patch is applied to is named by the user.
     let is_file_name = |change: &&FieldChange| {
-        change.from.first().is_some_and(|step| step.name == FILE_NAME_FIELD)
+        fields.name == DOCUMENT && change.from.first().is_some_and(|it| it.name == FILE_NAME_FIELD)
     };
     for change in changes.iter().filter(|change| !is_file_name(change)) {
         if let Err(problem) = plan(fields, change, schema, &mut edits) {

@@ -59,6 +59,11 @@ impl<'a> Trail<'a> {
         self.schema.describe(&self.names(), node)
     }
 
+    /// What the format calls the current field.
+    pub(crate) fn caption(&self) -> Option<String> {
+        self.schema.caption(&self.names(), &self.nodes.last()?.0)
+    }
+
     /// The children of each of `versions`, if all are the same sort of container. In markup, text
     /// is a container too: an element that gains an attribute keeps its text.
     pub(crate) fn open<'n, const N: usize>(

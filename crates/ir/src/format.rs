@@ -121,6 +121,13 @@ pub trait Disk: Sync {
 
     /// What `folder` holds, as paths that start with it, in name order. Nothing if it is missing.
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
+
+    /// What `folder` holds whose name starts with `prefix`.
+    fn list_starting(&self, folder: &Path, prefix: &str) -> Vec<PathBuf> {
+        let starts =
+            |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(prefix.as_bytes());
+        self.list(folder).into_iter().filter(|it| it.file_name().is_some_and(starts)).collect()
+    }
 }
 
 /// What [`Format::check`] can ask of the files in and around a dataset.
@@ -196,7 +203,20 @@ pub trait Format: Tabular + Migrate + Sync {
 
     /// Adapts a tree from [`write`](Self::write) to the file that it will be spliced onto, in
     /// ways that [`read`](Self::read) does not see: the spacing inside an expression, say.
-    fn conform(&self, _wanted: &mut Document, _template: &Document) {}
+    fn conform(&self, _wanted: &mut Document, _template: &Document, _hints: &Hints) {}
+
+    /// What a reader must be told to see `dataset` again in the files that it is written to.
+    fn hints_for(&self, dataset: &Dataset) -> Hints {
+        Hints { dialect: Some(dataset.dialect), ..Hints::default() }
+    }
+
+    /// `dataset` with each file whose `document` record has one of these keys held whole in that
+    /// record, and no longer spread over the others. A diff folds the files that only one side has,
+    /// so that each is one change. [`write`](Self::write) takes either form. `None` if no file is
+    /// spread.
+    fn fold(&self, _dataset: &Dataset, _documents: &[&str]) -> Option<Dataset> {
+        None
+    }
 
     /// The dialect that a file with this extension has to be in, for data that is now in `current`.
     fn dialect_for(&self, _extension: &str, current: &'static str) -> &'static str {

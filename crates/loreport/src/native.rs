@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 use loreport_diff::{Change, Op};
-use loreport_ir::{
-    DOCUMENT, Dataset, Diagnostic, Document, Format, Hints, Node, Result, TEXT, wording,
-};
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Document, Format, Node, Result, TEXT, wording};
 use loreport_syntax::{Parsed, Style};
 use rayon::prelude::*;
 
@@ -61,6 +59,7 @@ pub(crate) fn drafts<'a>(
     basis: Basis<'a>,
 ) -> Result<Vec<Draft<'a>>> {
     let wanted = format.write(dataset)?;
+    let hints = format.hints_for(dataset);
     let house = Style::from(format.house_style(dataset.dialect));
     let mut templates: Vec<Option<(Cow<'a, NativeFile>, Style)>> = match basis {
         Basis::Fresh => Vec::new(),
@@ -82,7 +81,7 @@ pub(crate) fn drafts<'a>(
             let style = sibling.map_or(&house, |(_, style)| style).clone();
             return Draft { wanted, template: None, style };
         };
-        format.conform(&mut wanted, &template.document());
+        format.conform(&mut wanted, &template.document(), &hints);
         Draft { wanted, template: Some(template), style }
     });
     Ok(drafts.collect())
@@ -131,8 +130,7 @@ pub(crate) fn render(
 
 /// The syntax has checked the trees. This checks the format's way from trees back to records.
 fn require_same_data(format: &dyn Format, dataset: &Dataset, files: &[NativeFile]) -> Result<()> {
-    let hints = Hints { dialect: Some(dataset.dialect), ..Hints::default() };
-    let back = format.read(&documents(files), &hints)?;
+    let back = format.read(&documents(files), &format.hints_for(dataset))?;
     let diff = loreport_diff::diff(dataset, &back, format.schema(dataset).as_ref());
     let Some((change, path)) = diff.changes.iter().find_map(|it| Some((it, loss(it)?))) else {
         return Ok(());

@@ -13,8 +13,9 @@ mod lines;
 mod notation;
 mod siblings;
 mod source;
+pub mod spelling;
 mod style;
-mod table;
+pub mod table;
 mod xml;
 mod yaml;
 

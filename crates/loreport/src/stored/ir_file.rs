@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::fields::{from_plain, to_plain};
-use super::{invalid, require_version, required_list, required_text};
+use super::{from_entry, invalid, locate, require_version, required_list, required_text};
 use crate::carrier::Carrier;
 use crate::formats;
 use crate::input::{Input, Origin};
@@ -146,12 +146,7 @@ fn tidy(fields: &Node, schema: &dyn Schema) -> Option<Node> {
 }
 
 pub(crate) fn read(path: &Path, source: Source) -> Result<Input> {
-    let located = |error: loreport_ir::Error| {
-        error.map(
-            |it| if it.span.is_known() && it.location.is_none() { source.locate(it) } else { it },
-        )
-    };
-    let (format, dataset, layout) = parse(&source).map_err(located)?;
+    let (format, dataset, layout) = parse(&source).map_err(|error| locate(error, &source))?;
     let origin = Origin::Ir { source, layout };
     Ok(Input { path: path.to_owned(), format, dataset, origin, notes: Vec::new() })
 }
@@ -188,12 +183,8 @@ fn parse(source: &Source) -> Result<(&'static dyn Format, Dataset, Option<Stored
 }
 
 fn read_layout(entry: &Node, source: &Source) -> Result<StoredLayout> {
-    let text = &source.text[entry.span.range()];
-    let value = text.split_once(':').map_or(text, |(_, value)| value);
-    serde_json::from_str(value).map_err(|error| {
-        let problem = Diagnostic::error("damaged-layout", format!("`layout` is damaged: {error}"));
-        problem.at(entry.span).help("delete `layout`; only the presentation is lost").into()
-    })
+    let help = "delete `layout`; only the presentation is lost";
+    from_entry(entry, source).map_err(|error| error.map(|problem| problem.help(help)))
 }
 
 fn read_record(entry: &Node, schema: &dyn Schema) -> Result<(Record, bool)> {

@@ -1,10 +1,14 @@
 //! The files that loreport stores. Each carries its format version, and every later release must
 //! read it, so a change here needs a new frozen sample under `fixtures/`.
 
+mod changes;
 pub(crate) mod fields;
 pub(crate) mod ir_file;
+pub(crate) mod patch_file;
+pub(crate) mod touch_ups;
 
 use loreport_ir::{Diagnostic, Node, Result, limits};
+use loreport_syntax::Source;
 
 /// Checks the `"loreport"` key of a stored JSON file, which is described by `what`.
 pub(crate) fn require_version(root: &Node, what: &str) -> Result<()> {
@@ -32,4 +36,22 @@ pub(crate) fn required_list<'a>(node: &'a Node, key: &str) -> Result<&'a [Node]>
         Some(loreport_ir::Value::List(items)) => Ok(items),
         _ => Err(invalid(node, format!("`{key}` must be there, and be a list"))),
     }
+}
+
+/// The value of an entry of the stored file `source`, as a type of its own.
+pub(crate) fn from_entry<T: serde::de::DeserializeOwned>(
+    entry: &Node,
+    source: &Source,
+) -> Result<T> {
+    let text = &source.text[entry.span.range()];
+    serde_json::from_str(text.split_once(':').map_or(text, |(_, value)| value)).map_err(|error| {
+        let cause = error.to_string();
+        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
+        invalid(entry, format!("`{}` is damaged: {cause}", entry.name))
+    })
+}
+
+/// Gives the diagnostics about a stored file their lines.
+pub(crate) fn locate(error: loreport_ir::Error, source: &Source) -> loreport_ir::Error {
+    error.map(|it| if it.span.is_known() && it.location.is_none() { source.locate(it) } else { it })
 }

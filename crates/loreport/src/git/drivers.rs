@@ -1,0 +1,140 @@
+//! What git calls for one file in a diff or a merge.
+
+use std::path::{Path, PathBuf};
+
+use loreport_ir::{Disk, Error, Result};
+use loreport_report::printable;
+
+use super::run;
+use crate::commit::Plan;
+use crate::compare::Compared;
+use crate::error::public;
+use crate::input::{Input, UNRECOGNISED};
+use crate::merge::merge_inputs;
+use crate::store::{FileSystem, Store};
+use crate::{Colour, OnConflict, Outcome, ReadOptions};
+
+/// Compares git's copies `old` and `new` of the file called `name`.
+pub fn diff_driver(name: &Path, old: &Path, new: &Path, colour: Colour) -> crate::Result<Outcome> {
+    public(|| {
+        let shown = printable(&name.to_string_lossy()).into_owned();
+        let open = |copy| Copy { name, copy }.open();
+        let compared = open(old).and_then(|old| Compared::new(old, open(new)?));
+        let mut outcome = Outcome::default();
+        outcome.output = match compared {
+            Ok(Compared { comparison, .. }) => {
+                let text = loreport_report::diff_text(&comparison, colour.paint());
+                format!("diff --loreport a/{shown} b/{shown}\n{text}").into_bytes()
+            }
+            Err(error) => {
+                if ![old, new].into_iter().any(is_absent) {
+                    explain_fallback(&error, "diff", &mut outcome);
+                }
+                line_diff(&shown, old, new)?
+            }
+        };
+        Ok(outcome)
+    })
+}
+
+/// git's own diff of two copies, under the file's real name.
+fn line_diff(name: &str, old: &Path, new: &Path) -> Result<Vec<u8>> {
+    let flags = ["--no-index", "--no-ext-diff", "--no-color"];
+    let diff = run(&[&"diff", &flags[0], &flags[1], &flags[2], &"--", &old, &new])?.stdout;
+    let lines = diff.split_inclusive(|&byte| byte == b'\n');
+    let body = lines.skip_while(|line| !line.starts_with(b"@@") && !line.starts_with(b"Binary"));
+    let side = |prefix, copy| {
+        if is_absent(copy) { "/dev/null".into() } else { format!("{prefix}/{name}") }
+    };
+    let head =
+        format!("diff --git a/{name} b/{name}\n--- {}\n+++ {}\n", side("a", old), side("b", new));
+    Ok(head.bytes().chain(body.flatten().copied()).collect())
+}
+
+/// Merges git's copies of the file called `name`, and leaves the result in `ours`. Conflicts are
+/// marked there, and set [`Outcome::needs_attention`].
+pub fn merge_driver(
+    name: &Path,
+    base: &Path,
+    ours: &Path,
+    theirs: &Path,
+) -> crate::Result<Outcome> {
+    let open = |copy| Copy { name, copy }.open();
+    let by_record = || -> Result<_> {
+        let base = (!is_absent(base)).then(|| open(base)).transpose()?;
+        let (files, outcome) =
+            merge_inputs(base.as_ref(), &open(ours)?, &open(theirs)?, OnConflict::Markers)?;
+        Ok((files.iter().map(|it| it.parsed.source.bytes()).collect::<Result<Vec<_>>>()?, outcome))
+    };
+    public(|| {
+        let mut outcome = Outcome::default();
+        let is_carrier = |it: &Input| it.files().is_empty();
+        match by_record() {
+            Ok((mut files, said))
+                if files.len() == 1 && !open(ours).is_ok_and(|it| is_carrier(&it)) =>
+            {
+                return Plan::file(ours, files.remove(0)).commit().map(|_| said);
+            }
+            Ok(_) => {}
+            Err(error) => explain_fallback(&error, "merge", &mut outcome),
+        }
+        let labels = ["-Lours", "-Lbase", "-Ltheirs"];
+        let merged = run(&[
+            &"merge-file",
+            &labels[0],
+            &labels[1],
+            &labels[2],
+            &"--",
+            &ours,
+            &base,
+            &theirs,
+        ])?;
+        outcome.needs_attention = !merged.status.success();
+        Ok(outcome)
+    })
+}
+
+/// A file that is simply none of ours deserves no remark.
+fn explain_fallback(error: &Error, job: &str, outcome: &mut Outcome) {
+    if !error.has_code(UNRECOGNISED) {
+        outcome
+            .note(format!("loreport: falling back to git's own {job}: {}", error.diagnostics[0]));
+    }
+}
+
+/// git stands in an empty file, or the null device, for a version that does not exist.
+fn is_absent(copy: &Path) -> bool {
+    !copy.metadata().is_ok_and(|file| file.len() > 0)
+}
+
+/// A world of one file, whose bytes are those of a copy.
+struct Copy<'a> {
+    name: &'a Path,
+    copy: &'a Path,
+}
+
+impl Copy<'_> {
+    fn open(&self) -> Result<Input> {
+        Input::open_in(self, self.name, &ReadOptions::default())
+    }
+}
+
+impl Disk for Copy<'_> {
+    fn is_file(&self, path: &Path) -> bool {
+        path == self.name
+    }
+
+    fn is_folder(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn list(&self, _: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+}
+
+impl Store for Copy<'_> {
+    fn read(&self, _: &Path) -> Result<Vec<u8>> {
+        FileSystem.read(self.copy)
+    }
+}

@@ -1,0 +1,60 @@
+//! `git-setup`: registers the drivers in the current repository.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::{ask, run};
+use crate::Outcome;
+use crate::commit::Plan;
+use crate::error::public;
+use crate::formats::FORMATS;
+use crate::store::{FileSystem, Store};
+
+const DRIVER: &str = "loreport";
+
+/// Makes git in the current repository diff and merge data files with `program`, which is the path
+/// of the `loreport` executable. Only the clone's own settings change, and no tracked file.
+pub fn setup(program: impl AsRef<Path>) -> crate::Result<Outcome> {
+    public(|| {
+        let attributes = PathBuf::from(ask(&[&"rev-parse", &"--git-path", &"info/attributes"])?);
+        // git runs a driver through a POSIX shell, on Windows too.
+        let program = program.as_ref().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let program = format!("'{}'", program.replace('\'', r"'\''"));
+        let mut outcome = add_attributes(&attributes)?;
+        for (key, value) in [
+            (format!("diff.{DRIVER}.command"), format!("{program} git-diff --")),
+            (format!("merge.{DRIVER}.name"), "merge by record and field".to_owned()),
+            (format!("merge.{DRIVER}.driver"), format!("{program} git-merge -- %O %A %B %P")),
+        ] {
+            let present = run(&[&"config", &"--local", &"--get", &key])?.stdout;
+            if present.trim_ascii_end() != value.as_bytes() {
+                ask(&[&"config", &"--local", &key, &value])?;
+                outcome.note(format!("set {key} = {value}"));
+            }
+        }
+        if outcome.notes.is_empty() {
+            outcome.note("this repository is already set up; nothing changed");
+        }
+        Ok(outcome)
+    })
+}
+
+fn add_attributes(path: &Path) -> loreport_ir::Result<Outcome> {
+    let mut bytes = if path.exists() { FileSystem.read(path)? } else { Vec::new() };
+    let mut added = Vec::new();
+    for extension in FORMATS.iter().flat_map(|it| it.about().extensions).collect::<BTreeSet<_>>() {
+        // An extension that has a driver already, ours or another, is left to it.
+        let drivers = ask(&[&"check-attr", &"diff", &"merge", &"--", &format!("any.{extension}")])?;
+        if drivers.lines().all(|line| line.ends_with(": unspecified")) {
+            bytes.extend((!bytes.is_empty() && !bytes.ends_with(b"\n")).then_some(b'\n'));
+            bytes.extend(format!("*.{extension} diff={DRIVER} merge={DRIVER}\n").bytes());
+            added.push(format!("*.{extension}"));
+        }
+    }
+    if added.is_empty() {
+        return Ok(Outcome::default());
+    }
+    let mut outcome = Plan::file(path, bytes).commit()?;
+    outcome.note(format!("added {} to {}", added.join(" "), path.display()));
+    Ok(outcome)
+}

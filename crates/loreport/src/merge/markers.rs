@@ -1,0 +1,53 @@
+//! Git-style conflict markers.
+//!
+//! The merge is written twice in one layout, once settled for each side. The lines that differ
+//! are then exactly the disputed ones.
+
+use loreport_ir::Format;
+use loreport_syntax::{Source, Style};
+
+use crate::native::{self, NativeFile};
+use crate::text_diff::differences;
+
+/// `ours` with markers wherever `theirs` differs. The trees stay as they were, to place the files.
+pub(super) fn mark(
+    format: &dyn Format,
+    ours: Vec<NativeFile>,
+    theirs: Vec<NativeFile>,
+) -> Vec<NativeFile> {
+    let pairs = native::pair(format, &native::documents(&theirs), &native::documents(&ours));
+    let mut theirs: Vec<_> = theirs.into_iter().map(Some).collect();
+    let with_markers = |mut file: NativeFile, sides: [&str; 2]| {
+        let newline = file.parsed.style(Style::default()).newline;
+        file.parsed.source = Source::new(marked(sides, &newline), file.parsed.source.encoding);
+        file
+    };
+    let mut files = Vec::new();
+    for (file, at) in ours.into_iter().zip(pairs) {
+        let other = at.and_then(|at| theirs[at].take());
+        let text = file.parsed.text().to_owned();
+        files.push(with_markers(file, [&text, other.as_ref().map_or("", |it| it.parsed.text())]));
+    }
+    for file in theirs.into_iter().flatten() {
+        let text = file.parsed.text().to_owned();
+        files.push(with_markers(file, ["", &text]));
+    }
+    files
+}
+
+fn marked(sides: [&str; 2], newline: &str) -> String {
+    let [ours, theirs] = sides.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let (mut out, mut copied) = (String::new(), 0);
+    for (our_lines, their_lines) in differences(&ours, &theirs) {
+        let parts =
+            [&ours[copied..our_lines.start], &ours[our_lines.clone()], &theirs[their_lines]];
+        for (lines, marker) in parts.into_iter().zip(["<<<<<<< ours", "=======", ">>>>>>> theirs"])
+        {
+            out.extend(lines.iter().copied());
+            let is_mid_line = !out.is_empty() && !out.ends_with('\n');
+            out.extend([if is_mid_line { newline } else { "" }, marker, newline]);
+        }
+        copied = our_lines.end;
+    }
+    out + &ours[copied..].concat()
+}

@@ -1,0 +1,183 @@
+//! The text edits that a patch makes after its data changes, to arrive at the exact bytes.
+
+use std::path::PathBuf;
+
+use loreport_ir::{Format, Result, Syntax, checksum};
+use loreport_syntax::{Encoding, Parsed, Source, Style};
+use serde::{Deserialize, Serialize};
+
+use crate::native::{self, Basis, NativeFile};
+use crate::text_diff::differences;
+
+/// A line longer than this is compared piece by piece, since a whole file may be one line.
+const LONG_LINE: usize = 1000;
+
+/// What is still to be done to one file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct TouchUp {
+    role: String,
+    /// The file is not to exist.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    remove: bool,
+    /// Its usual path, if that is new. It is only read, never written to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    syntax: Option<Syntax>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    encoding: Option<Encoding>,
+    /// What every line end becomes, before the edits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    newline: Option<String>,
+    /// In order: an offset in the UTF-8 text, how many bytes to remove there, and what to insert.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    edits: Vec<(usize, usize, String)>,
+}
+
+/// A checksum of all the bytes of a dataset, whatever its files are called.
+pub(crate) fn version(files: &[NativeFile]) -> String {
+    let sum = |file: &NativeFile| {
+        let Source { text, encoding, .. } = &file.parsed.source;
+        format!("{} {encoding}", checksum(text.as_bytes()))
+    };
+    let mut sums: Vec<_> = files.iter().map(sum).collect();
+    sums.sort_unstable();
+    checksum(sums.join("\n").as_bytes())
+}
+
+/// What turns `present` into `wanted`. The paths of both are their usual ones.
+pub(crate) fn between(
+    format: &dyn Format,
+    present: &[NativeFile],
+    wanted: &[NativeFile],
+) -> Vec<TouchUp> {
+    let role = |file: &NativeFile| format.role(&file.document());
+    let mut spare: std::collections::BTreeMap<_, _> =
+        present.iter().map(|it| (role(it), it)).collect();
+    let mut touch_ups = Vec::new();
+    for file in wanted {
+        let nothing = TouchUp { role: role(file), ..TouchUp::default() };
+        let touch_up = nothing.clone().leading(spare.remove(&nothing.role), file);
+        touch_ups.extend((touch_up != nothing).then_some(touch_up));
+    }
+    let removals =
+        spare.into_keys().map(|role| TouchUp { role, remove: true, ..TouchUp::default() });
+    touch_ups.into_iter().chain(removals).collect()
+}
+
+/// `files` with the touch-ups made. `None` if they do not fit.
+pub(crate) fn apply(
+    format: &dyn Format,
+    files: Vec<NativeFile>,
+    touch_ups: &[TouchUp],
+) -> Option<Vec<NativeFile>> {
+    let mut due: std::collections::BTreeMap<_, _> =
+        touch_ups.iter().map(|it| (it.role.as_str(), it)).collect();
+    let mut result = Vec::new();
+    for file in files {
+        match due.remove(format.role(&file.document()).as_str()) {
+            Some(touch_up) if touch_up.remove => {}
+            Some(touch_up) => result.push(touch_up.make(Some(&file))?),
+            None => result.push(file),
+        }
+    }
+    for touch_up in due.into_values() {
+        result.push(touch_up.make(None)?);
+    }
+    Some(result)
+}
+
+/// `files` under the paths that the format gives them, so that no path is ever a patch's own.
+pub(crate) fn under_usual_paths(
+    format: &dyn Format,
+    dataset: &loreport_ir::Dataset,
+    files: &[NativeFile],
+) -> Result<Vec<NativeFile>> {
+    let drafts = native::drafts(format, dataset, Basis::Files(files))?;
+    let renamed = drafts.into_iter().filter_map(|draft| {
+        Some(NativeFile { path: draft.wanted.path, parsed: draft.template?.into_owned().parsed })
+    });
+    Ok(renamed.collect())
+}
+
+impl TouchUp {
+    fn leading(mut self, from: Option<&NativeFile>, to: &NativeFile) -> Self {
+        fn if_new<T: PartialEq>(old: Option<T>, new: T) -> Option<T> {
+            (old.as_ref() != Some(&new)).then_some(new)
+        }
+        let (old, new) = (from.map(|file| &file.parsed), &to.parsed);
+        // A lone file's name is the user's choice, and no part of the patch.
+        let path = if_new(from.map(|it| &it.path), &to.path)
+            .filter(|_| from.is_none() || !self.role.is_empty());
+        self.path = path.map(|path| path.to_string_lossy().replace('\\', "/"));
+        self.syntax = if_new(old.map(|it| it.syntax), new.syntax);
+        self.encoding = if_new(old.map(|it| it.source.encoding), new.source.encoding);
+        let text = old.map_or("", Parsed::text);
+        if text != new.text() {
+            let newline = |file: &Parsed| file.style(Style::default()).newline;
+            self.newline = old.and_then(|old| if_new(Some(newline(old)), newline(new)));
+            self.edits = edits(&self.with_newline(text), new.text());
+        }
+        self
+    }
+
+    fn with_newline(&self, text: &str) -> String {
+        match &self.newline {
+            Some(newline) => text.replace("\r\n", "\n").replace(['\r', '\n'], newline),
+            None => text.to_owned(),
+        }
+    }
+
+    fn make(&self, file: Option<&NativeFile>) -> Option<NativeFile> {
+        let old = file.map(|file| &file.parsed);
+        if self.newline.as_deref().is_some_and(|it| !["\n", "\r\n", "\r"].contains(&it)) {
+            return None;
+        }
+        let before = self.with_newline(old.map_or("", Parsed::text));
+        let (mut text, mut copied) = (String::new(), 0);
+        for (at, length, insert) in &self.edits {
+            text.extend([before.get(copied..*at)?, insert]);
+            copied = at.checked_add(*length)?;
+        }
+        text.push_str(before.get(copied..)?);
+        let source = Source::new(text, self.encoding.or(old.map(|it| it.source.encoding))?);
+        let parsed = Parsed::new(self.syntax.or(old.map(|it| it.syntax))?, source, 0).ok()?;
+        let path = self.path.as_ref().map(PathBuf::from).or(file.map(|it| it.path.clone()))?;
+        Some(NativeFile { path, parsed })
+    }
+}
+
+fn pieces(text: &str) -> Vec<&str> {
+    let split = |line: &'_ str| if line.len() > LONG_LINE { &['>', ','][..] } else { &[] };
+    text.split_inclusive('\n').flat_map(|line| line.split_inclusive(split(line))).collect()
+}
+
+fn edits(old: &str, new: &str) -> Vec<(usize, usize, String)> {
+    let (was, now) = (pieces(old), pieces(new));
+    let mut offsets = vec![0];
+    was.iter().for_each(|piece| offsets.push(offsets[offsets.len() - 1] + piece.len()));
+    let mut edits = Vec::new();
+    for (removed, inserted) in differences(&was, &now) {
+        // Lines that were only re-indented are edited one by one, so their text is not repeated.
+        let pairs = || removed.clone().zip(inserted.clone());
+        if removed.len() == inserted.len() {
+            edits.extend(pairs().filter_map(|(a, b)| trimmed(offsets[a], was[a], now[b])));
+        } else {
+            let at = offsets[removed.start];
+            edits.extend(trimmed(at, &old[at..offsets[removed.end]], &now[inserted].concat()));
+        }
+    }
+    edits
+}
+
+/// The edit at `at` from `old` to `new`, less what they share at either end.
+fn trimmed(at: usize, old: &str, new: &str) -> Option<(usize, usize, String)> {
+    let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {
+        pairs.take_while(|(a, b)| a == b).map(|(letter, _)| letter.len_utf8()).sum()
+    };
+    let head = shared(&mut old.chars().zip(new.chars()));
+    let (old, new) = (&old[head..], &new[head..]);
+    let tail = shared(&mut old.chars().rev().zip(new.chars().rev()));
+    (old != new).then(|| (at + head, old.len() - tail, new[..new.len() - tail].to_owned()))
+}

@@ -1,0 +1,1 @@
+//! Restores a template's spelling.
