@@ -35,6 +35,8 @@ pub(crate) struct Args {
 enum Format {
     /// For a terminal
     Text,
+    /// For programs, and the patch that `loreport patch` applies
+    Json,
 }
 
 impl Args {
@@ -44,6 +46,7 @@ impl Args {
         let diff = loreport::diff(&self.old, &self.new, &options)?;
         let format = match self.format {
             Format::Text => DiffFormat::Text,
+            Format::Json => DiffFormat::Json,
         };
         let output = self.output.path();
         terminal.deliver(diff.render(format, terminal.colour(output))?, output)?;

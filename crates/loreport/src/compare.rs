@@ -1,13 +1,15 @@
 //! `diff`: what changed between two versions.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
-use loreport_ir::Result;
+use loreport_ir::{DOCUMENT, Dataset, Record, Result};
 use loreport_report::{Comparison, Presentation};
 
 use crate::error::public;
 use crate::input::Input;
+use crate::stored::patch_file::{self, Part};
 use crate::{Colour, ReadOptions};
 
 /// How to [`diff`].
@@ -25,6 +27,8 @@ pub enum DiffFormat {
     /// For a terminal.
     #[default]
     Text,
+    /// The patch.
+    Json,
 }
 
 /// The differences between two versions.
@@ -43,7 +47,14 @@ impl Compared {
     pub(crate) fn new(old: Input, new: Input) -> Result<Self> {
         old.require_same_format(&new)?;
         let schema = new.schema();
-        let diff = loreport_diff::diff(&old.dataset, &new.dataset, schema.as_ref());
+        let one_sided = one_sided_documents(&old.dataset, &new.dataset);
+        let fold = |it: &Input| {
+            (!one_sided.is_empty()).then(|| it.format.fold(&it.dataset, &one_sided))?
+        };
+        let (was, now) = (fold(&old), fold(&new));
+        let (was, now) =
+            (was.as_ref().unwrap_or(&old.dataset), now.as_ref().unwrap_or(&new.dataset));
+        let diff = loreport_diff::diff(was, now, schema.as_ref());
         let presentation = match (old.as_native()?, new.as_native()?) {
             (Some(was), Some(now)) => {
                 crate::presentation::compare(new.format, [&was, &now], &new.dataset, &diff)?
@@ -52,6 +63,12 @@ impl Compared {
         };
         Ok(Self { old, new, comparison: Comparison { diff, presentation, schema } })
     }
+}
+
+/// The keys of the files that only one version has.
+fn one_sided_documents<'a>(old: &'a Dataset, new: &'a Dataset) -> Vec<&'a str> {
+    let keys = |it: &'a Dataset| it.of_kind(DOCUMENT).map(Record::key).collect::<BTreeSet<_>>();
+    keys(old).symmetric_difference(&keys(new)).copied().collect()
 }
 
 /// Compares two versions of a dataset, record by record.
@@ -84,6 +101,11 @@ impl Diff {
         public(|| match format {
             DiffFormat::Text => {
                 Ok(loreport_report::diff_text(&self.compared.comparison, colour.paint()))
+            }
+            DiffFormat::Json => {
+                let Compared { old, new, comparison } = &self.compared;
+                let part = Part { name: None, old: Some(old), new: Some(new), comparison };
+                patch_file::write(&[part], &[])
             }
         })
     }

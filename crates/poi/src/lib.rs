@@ -67,6 +67,10 @@ impl Format for Poi {
         records::write(dataset)
     }
 
+    fn fold(&self, dataset: &Dataset, documents: &[&str]) -> Option<Dataset> {
+        records::fold(dataset, documents)
+    }
+
     fn schema(&self, _: &Dataset) -> Box<dyn Schema> {
         Box::new(schema::Fields)
     }
@@ -89,7 +93,7 @@ impl Format for Poi {
         paths::place(documents, out, existing, disk)
     }
 
-    fn conform(&self, wanted: &mut Document, template: &Document) {
+    fn conform(&self, wanted: &mut Document, template: &Document, _: &Hints) {
         // The dict's order is that of the records. A names file's is known only to its template.
         if Role::of(wanted) != Role::Dict {
             key_order::follow_file(&mut wanted.root, &template.root);

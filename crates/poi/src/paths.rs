@@ -151,7 +151,7 @@ impl Home {
                 .collect(),
             Self::Beside(dict) => {
                 let Some(stem) = json_stem(dict) else { return Vec::new() };
-                let siblings = disk.list(parent(dict)).into_iter();
+                let siblings = disk.list_starting(parent(dict), &format!("{stem}.")).into_iter();
                 siblings.filter(|it| split_language(it).is_some_and(|it| it.0 == stem)).collect()
             }
         };
