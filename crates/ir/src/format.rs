@@ -94,11 +94,19 @@ pub struct HouseStyle {
     pub inline_lists: bool,
     /// What separates the cells of a table's row.
     pub delimiter: char,
+    /// The keys whose text is quoted even where YAML would do without.
+    pub quoted_keys: &'static [&'static str],
 }
 
 impl Default for HouseStyle {
     fn default() -> Self {
-        Self { indent: "  ", final_newline: true, inline_lists: false, delimiter: ',' }
+        Self {
+            indent: "  ",
+            final_newline: true,
+            inline_lists: false,
+            delimiter: ',',
+            quoted_keys: &[],
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use loreport_ir::{Diagnostic, Result};
+use loreport_ir::{Diagnostic, Result, checksum};
 use rayon::prelude::*;
 use tempfile::TempPath;
 
@@ -87,11 +87,18 @@ fn require_writable(path: &Path) -> Result<()> {
 /// A finished copy of the new file, and the real file that it is to replace.
 fn stage(path: &Path, bytes: &[u8]) -> io::Result<(TempPath, PathBuf)> {
     let target = follow_links(path);
-    let create = |path: &Path| fs::File::create_new(path);
-    let mut temporary = tempfile::Builder::new()
-        .prefix(".loreport-")
-        .suffix(".tmp")
-        .make_in(folder_of(&target), create)?;
+    // The name is the same on every run, so whatever a killed run left behind is cleared here.
+    let name = format!(
+        ".loreport-{}.tmp",
+        checksum(target.file_name().unwrap_or_default().as_encoded_bytes())
+    );
+    let create = |path: &Path| {
+        fs::File::create_new(path).or_else(|error| {
+            fs::remove_file(path).map_err(|_| error).and_then(|()| fs::File::create_new(path))
+        })
+    };
+    let mut temporary =
+        tempfile::Builder::new().prefix(&name).rand_bytes(0).make_in(folder_of(&target), create)?;
     if let Ok(old) = fs::metadata(&target) {
         keep_owner(temporary.as_file(), &old);
         temporary.as_file().set_permissions(old.permissions())?;

@@ -87,11 +87,21 @@ pub(crate) fn drafts<'a>(
     Ok(drafts.collect())
 }
 
+/// The role of each file. Faulty data can give two files one role, so a repeat is numbered.
+pub(crate) fn roles(format: &dyn Format, documents: &[Document]) -> Vec<String> {
+    let mut seen: HashMap<String, usize> = HashMap::default();
+    let role = |document| {
+        let role = format.role(document);
+        let count = *seen.entry(role.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if count == 1 { role } else { format!("{role}#{count}") }
+    };
+    documents.iter().map(role).collect()
+}
+
 /// For each of `new`, the one of `old` that it replaces: by role, and failing that by content.
 pub(crate) fn pair(format: &dyn Format, old: &[Document], new: &[Document]) -> Vec<Option<usize>> {
-    let roles = old.iter().enumerate().rev();
-    let mut free: HashMap<_, _> = roles.map(|(index, it)| (format.role(it), index)).collect();
-    let mut pairs: Vec<_> = new.iter().map(|it| free.remove(&format.role(it))).collect();
+    let mut free: HashMap<_, _> = roles(format, old).into_iter().zip(0..).collect();
+    let mut pairs: Vec<_> = roles(format, new).iter().map(|role| free.remove(role)).collect();
     let mut spare: Vec<_> = free.into_values().collect();
     spare.sort_unstable();
     let lacking: Vec<_> = (0..new.len()).filter(|&index| pairs[index].is_none()).collect();

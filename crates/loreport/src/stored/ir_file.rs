@@ -41,15 +41,17 @@ impl StoredLayout {
     pub(crate) fn of(format: &dyn Format, dataset: &Dataset, files: &[NativeFile]) -> Result<Self> {
         let wanted = format.write(dataset)?;
         let pairs = native::pair(format, &native::documents(files), &wanted);
-        let files = pairs.into_par_iter().zip(&wanted).filter_map(|(at, wanted)| {
-            let parsed = &files[at?].parsed;
-            let style = parsed.style(format.house_style(dataset.dialect).into());
-            let mut layout = Layout::of(parsed, &wanted.root, style.clone());
-            if layout.fill(&wanted.root) != parsed.text() {
-                layout = Layout::whole(parsed, style);
-            }
-            Some(FileLayout { role: format.role(wanted), layout })
-        });
+        let roles = native::roles(format, &wanted);
+        let files =
+            pairs.into_par_iter().zip(&wanted).zip(roles).filter_map(|((at, wanted), role)| {
+                let parsed = &files[at?].parsed;
+                let style = parsed.style(format.house_style(dataset.dialect).into());
+                let mut layout = Layout::of(parsed, &wanted.root, style.clone());
+                if layout.fill(&wanted.root) != parsed.text() {
+                    layout = Layout::whole(parsed, style);
+                }
+                Some(FileLayout { role, layout })
+            });
         Ok(Self { files: files.collect(), exported: dataset.fingerprint() })
     }
 
@@ -60,9 +62,10 @@ impl StoredLayout {
         format: &dyn Format,
         wanted: &[Document],
     ) -> Result<Vec<(NativeFile, Style)>> {
-        let mut by_role: HashMap<_, _> = wanted.iter().map(|it| (format.role(it), it)).collect();
+        let roles = native::roles(format, wanted);
+        let mut by_role: HashMap<_, _> = roles.iter().zip(wanted).collect();
         let own: Vec<_> = self.files.iter().map(|file| by_role.remove(&file.role)).collect();
-        let mut strangers = wanted.iter().filter(|it| by_role.contains_key(&format.role(it)));
+        let mut strangers = roles.iter().filter_map(|role| by_role.get(role).copied());
         let pairs = own.into_iter().zip(&self.files).filter_map(|(own, file)| {
             Some((own.or_else(|| strangers.next())?, &file.layout, own.is_some()))
         });

@@ -1,5 +1,6 @@
 //! The text edits that a patch makes after its data changes, to arrive at the exact bytes.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use loreport_ir::{Format, Result, Syntax, checksum};
@@ -52,12 +53,11 @@ pub(crate) fn between(
     present: &[NativeFile],
     wanted: &[NativeFile],
 ) -> Vec<TouchUp> {
-    let role = |file: &NativeFile| format.role(&file.document());
-    let mut spare: std::collections::BTreeMap<_, _> =
-        present.iter().map(|it| (role(it), it)).collect();
+    let roles = |files| native::roles(format, &native::documents(files)).into_iter().zip(files);
+    let mut spare: BTreeMap<_, _> = roles(present).collect();
     let mut touch_ups = Vec::new();
-    for file in wanted {
-        let nothing = TouchUp { role: role(file), ..TouchUp::default() };
+    for (role, file) in roles(wanted) {
+        let nothing = TouchUp { role, ..TouchUp::default() };
         let touch_up = nothing.clone().leading(spare.remove(&nothing.role), file);
         touch_ups.extend((touch_up != nothing).then_some(touch_up));
     }
@@ -72,11 +72,10 @@ pub(crate) fn apply(
     files: Vec<NativeFile>,
     touch_ups: &[TouchUp],
 ) -> Option<Vec<NativeFile>> {
-    let mut due: std::collections::BTreeMap<_, _> =
-        touch_ups.iter().map(|it| (it.role.as_str(), it)).collect();
+    let mut due: BTreeMap<_, _> = touch_ups.iter().map(|it| (it.role.as_str(), it)).collect();
     let mut result = Vec::new();
-    for file in files {
-        match due.remove(format.role(&file.document()).as_str()) {
+    for (role, file) in native::roles(format, &native::documents(&files)).iter().zip(files) {
+        match due.remove(role.as_str()) {
             Some(touch_up) if touch_up.remove => {}
             Some(touch_up) => result.push(touch_up.make(Some(&file))?),
             None => result.push(file),
