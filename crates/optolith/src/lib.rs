@@ -1,37 +1,111 @@
-//! The optolith format, which is not implemented yet.
+//! Optolith's patrons and patron categories, in the five generations of its database.
+//!
+//! A record's fields are its entry's own keys, as its dialect spells them. Only v1 is regrouped,
+//! since it splits an entry over several files. What a file's name alone says is in `#` fields.
+//!
+//! This crate is internal: only the `loreport` crate has a stable interface.
 
 mod columns;
+mod dialect;
+mod entry_files;
+mod file_name;
+mod folders;
+mod kind;
+mod list_files;
 mod migrate;
+mod names;
+mod schema;
+mod terms;
+mod vocabulary;
 
-use loreport_ir::{About, Checker, Dataset, Diagnostic, Document, Format, Hints, Result, Schema};
+use std::path::{Path, PathBuf};
+
+use loreport_ir::{
+    About, Checker, Dataset, Diagnostic, Disk, Document, Format, Hints, Result, Schema,
+};
+
+use crate::dialect::{TSONDB, V1, V2, V2_EARLY, V2_TUPLE};
 
 static ABOUT: About = About {
     name: "optolith",
-    title: "not implemented",
-    dialects: &[("v2", "")],
+    title: "Optolith patrons and patron categories (The Dark Eye 5)",
+    dialects: &[
+        (V2, "one YAML file an entry, with powers under level1 to level3"),
+        (V2_TUPLE, "schemas 0.5 to 0.17: as v2, with powers as three lists"),
+        (V2_EARLY, "schemas 0.1 to 0.4: references are plain numbers"),
+        (V1, "the 1.x app: YAML lists, split into univ/ and a folder for each locale"),
+        (TSONDB, "schemas from 0.18: one JSON file an entry, named by a UUID"),
+    ],
     extensions: &["yml", "yaml", "json"],
 };
 
-/// The format.
+/// The Optolith format.
 pub struct Optolith;
 
 impl Format for Optolith {
     fn about(&self) -> &'static About {
         &ABOUT
     }
-    fn recognises(&self, _: &Document) -> bool {
-        false
+
+    fn recognises(&self, document: &Document) -> bool {
+        entry_files::recognises(document) || list_files::recognises(document)
     }
-    fn read(&self, _: &[Document], _: &Hints) -> Result<Dataset> {
-        unimplemented!()
+
+    fn gather(&self, path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
+        folders::gather(path, disk)
     }
-    fn write(&self, _: &Dataset) -> Result<Vec<Document>> {
-        unimplemented!()
+
+    fn read(&self, documents: &[Document], hints: &Hints) -> Result<Dataset> {
+        let dialect = hints.dialect.unwrap_or_else(|| dialect::infer(documents));
+        let read = if dialect == V1 { list_files::read } else { entry_files::read };
+        let schema = schema::Fields::new(dialect);
+        let records = read(documents, hints)?.into_iter();
+        let records = records.map(|fields| loreport_ir::Record::new(fields, &schema)).collect();
+        Ok(Dataset { format: ABOUT.name, dialect, records })
     }
-    fn schema(&self, _: &Dataset) -> Box<dyn Schema> {
-        unimplemented!()
+
+    fn notes(&self, documents: &[Document], _: &Hints) -> Vec<String> {
+        let strays = documents.iter().filter(|it| entry_files::is_stray(it));
+        strays.map(|it| format!("{} is no patron and is left alone", it.path.display())).collect()
     }
+
+    fn write(&self, dataset: &Dataset) -> Result<Vec<Document>> {
+        if dataset.dialect == V1 { list_files::write(dataset) } else { entry_files::write(dataset) }
+    }
+
+    fn schema(&self, dataset: &Dataset) -> Box<dyn Schema> {
+        Box::new(schema::Fields::of(dataset))
+    }
+
     fn check(&self, _: &Dataset, _: &dyn Checker) -> Vec<Diagnostic> {
-        unimplemented!()
+        Vec::new()
+    }
+
+    fn role(&self, document: &Document) -> String {
+        match list_files::ListFile::of(document) {
+            Some(list) => list.to_string(),
+            None => entry_files::role(document),
+        }
+    }
+
+    fn place(
+        &self,
+        documents: &[Document],
+        out: &Path,
+        existing: &[Document],
+        disk: &dyn Disk,
+    ) -> Result<Vec<PathBuf>> {
+        folders::place(documents, out, existing, disk)
+    }
+
+    fn conform(&self, wanted: &mut Document, template: &Document) {
+        list_files::conform(wanted, template);
+    }
+
+    fn dialect_for(&self, extension: &str, current: &'static str) -> &'static str {
+        match extension {
+            "yml" | "yaml" if current == TSONDB => V2,
+            _ => current,
+        }
     }
 }

@@ -1,0 +1,241 @@
+//! Finds a dataset's files in a database's folders, and decides where new files go.
+//!
+//! Only names that upstream would load are gathered, so no other file is ever replaced or removed.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+use loreport_ir::{Diagnostic, Disk, Document, Result, Syntax, wording};
+
+use crate::entry_files::{is_stray, kind_of, role};
+use crate::kind::Kind;
+use crate::list_files::{ListFile, half_in};
+use crate::names::main_name;
+use crate::{ABOUT, file_name};
+
+/// The folder of a database's root that holds the entities.
+const DATA: &str = "Data";
+
+pub(crate) fn gather(path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
+    if let Some(named) = ListFile::at(path) {
+        let mut files = lists_under(&above(&above(path)), disk);
+        files.retain(|file| ListFile::at(file).is_some_and(|it| it.kind == named.kind));
+        return files;
+    }
+    if !disk.is_folder(path) {
+        return Vec::new();
+    }
+    let inside = disk.list(path);
+    let data = inside.iter().filter(|it| name(it).eq_ignore_ascii_case(DATA));
+    let databases = std::iter::once(path).chain(data.map(PathBuf::as_path));
+    let mut found = databases.map(|database| gather_database(database, disk));
+    found.find(|files| !files.is_empty()).unwrap_or_else(|| {
+        let lists = || inside.iter().filter(|file| ListFile::at(file).is_some());
+        if lists().next().is_some() { lists_under(&above(path), disk) } else { Vec::new() }
+    })
+}
+
+pub(crate) fn place(
+    documents: &[Document],
+    out: &Path,
+    existing: &[Document],
+    disk: &dyn Disk,
+) -> Result<Vec<PathBuf>> {
+    let extension = out.extension().and_then(|it| it.to_str()).unwrap_or_default().to_lowercase();
+    let is_file = disk.is_file(out)
+        || (!disk.is_folder(out) && ABOUT.extensions.contains(&extension.as_str()));
+    if documents.iter().any(|document| ListFile::of(document).is_some()) {
+        return place_lists(documents, (out, is_file), existing, disk);
+    }
+    if is_file {
+        return place_alone(documents, out);
+    }
+    let (strays, entries): (Vec<_>, Vec<_>) = existing.iter().partition(|it| is_stray(it));
+    let mut predecessors = Predecessors::among(&entries, documents);
+    let mut folders = HashMap::default();
+    let mut paths = Vec::with_capacity(documents.len());
+    for document in documents {
+        let folder = folders
+            .entry(kind_of(document))
+            .or_insert_with(|| folder_for(document, out, &entries, disk));
+        let folder = folder.as_ref().map_err(Clone::clone)?;
+        paths.push(folder.join(predecessors.file_name_for(document)));
+    }
+    paths.extend(strays.iter().map(|stray| stray.path.clone()));
+    Ok(paths)
+}
+
+/// The name of `folder`, even if the path is only `.` or empty.
+pub(crate) fn folder_name(folder: &Path) -> Option<String> {
+    match folder.file_name() {
+        Some(name) => name.to_str().map(str::to_owned),
+        None => Some(std::path::absolute(folder.join(".")).ok()?.file_name()?.to_str()?.to_owned()),
+    }
+}
+
+fn name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+/// The folder that holds `path`.
+fn above(path: &Path) -> PathBuf {
+    match path.parent().filter(|_| path.file_name().is_some()) {
+        Some(parent) => parent.to_owned(),
+        None => path.join(".."),
+    }
+}
+
+/// The entries in `folder` and in its folders for each kind, or else its v1 lists.
+fn gather_database(folder: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
+    let inside = disk.list(folder);
+    let of_kind = |kind| inside.iter().filter(move |it| Kind::named(name(it)) == Some(kind));
+    let mut files: Vec<_> =
+        Kind::ALL.into_iter().flat_map(of_kind).flat_map(|it| by_id(disk.list(it))).collect();
+    files.extend(by_id(inside.clone()));
+    let has = |syntax| files.iter().any(|it| file_name::syntax(name(it)) == Some(syntax));
+    let syntax = [Syntax::Yaml, Syntax::Json].into_iter().find(|&syntax| has(syntax));
+    files.retain(|file| file_name::syntax(name(file)) == syntax && disk.is_file(file));
+    if files.is_empty() { lists_under(folder, disk) } else { files }
+}
+
+/// Those of `files` that are named as entries, with 9 before 10.
+fn by_id(mut files: Vec<PathBuf>) -> Vec<PathBuf> {
+    files.retain(|file| file_name::syntax(name(file)).is_some());
+    files.sort_by_cached_key(|file| file_name::id(name(file)));
+    files
+}
+
+fn lists_under(database: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
+    let halves = disk.list(database).into_iter().filter(|folder| half_in(folder).is_some());
+    let mut files: Vec<_> = halves.flat_map(|folder| disk.list(&folder)).collect();
+    files.retain(|file| ListFile::at(file).is_some() && disk.is_file(file));
+    files.sort_by_cached_key(|file| ListFile::at(file));
+    files
+}
+
+fn place_alone(documents: &[Document], out: &Path) -> Result<Vec<PathBuf>> {
+    let refusal = |code, message: String, help: String| {
+        Err(Diagnostic::error(code, message).help(help).in_file(out.display()).into())
+    };
+    let [document] = documents else {
+        let count = wording::count(documents.len(), "file");
+        let help = format!("name a folder, such as \"{}\"", out.with_extension("").display());
+        return refusal("several-files", format!("the data is {count}, not one"), help);
+    };
+    let is_json = out.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
+    match (document.syntax, is_json) {
+        (Syntax::Yaml, true) => refusal(
+            "wrong-extension",
+            "this dialect of Optolith is stored in YAML files".to_owned(),
+            "name a .yml file; or a .lore.json file, for JSON that converts back; or add \
+             --to optolith:tsondb"
+                .to_owned(),
+        ),
+        _ => Ok(vec![out.to_owned()]),
+    }
+}
+
+fn place_lists(
+    documents: &[Document],
+    (out, is_file): (&Path, bool),
+    existing: &[Document],
+    disk: &dyn Disk,
+) -> Result<Vec<PathBuf>> {
+    let database = match existing.iter().find(|it| ListFile::at(&it.path).is_some()) {
+        Some(list) => above(&above(&list.path)),
+        None if ListFile::at(out).is_some() && documents.len() > 1 => above(&above(out)),
+        None if is_file => return place_alone(documents, out),
+        None => database_in(out, disk),
+    };
+    let present = lists_under(&database, disk);
+    let paths = documents.iter().map(|document| {
+        let file = ListFile::of(document);
+        let own = present.iter().find(|path| ListFile::at(path) == file);
+        // The user named the other kind's list, so this one has not been looked at.
+        if let Some(own) = own.filter(|own| !existing.iter().any(|it| it.path == **own))
+            && !existing.is_empty()
+        {
+            let message = "the data would also replace this file, which was not named";
+            let help = format!("name the folder \"{}\"", database.display());
+            let problem = Diagnostic::error("several-files", message).help(help);
+            return Err(problem.in_file(own.display()).into());
+        }
+        Ok(own.cloned().unwrap_or_else(|| database.join(&document.path)))
+    });
+    paths.collect()
+}
+
+fn database_in(out: &Path, disk: &dyn Disk) -> PathBuf {
+    Some(out.join(DATA)).filter(|data| disk.is_folder(data)).unwrap_or_else(|| out.to_owned())
+}
+
+/// The folder at or under `out` for entries of the kind of `document`.
+fn folder_for(
+    document: &Document,
+    out: &Path,
+    existing: &[&Document],
+    disk: &dyn Disk,
+) -> Result<PathBuf> {
+    let kind = kind_of(document);
+    let mut entries = existing.iter().filter(|it| it.syntax == document.syntax);
+    if let Some(sibling) = entries.find(|it| ListFile::of(it).is_none() && kind_of(it) == kind) {
+        return Ok(above(&sibling.path));
+    }
+    match folder_name(out).and_then(|name| Kind::named(&name)) {
+        Some(named) if named == kind && name(out).starts_with(char::is_uppercase) => {
+            Ok(out.to_owned())
+        }
+        Some(_) if existing.iter().any(|it| above(&it.path) == out) => {
+            let kinds = wording::plural(kind.name());
+            let message = format!("the data has {kinds}, which do not belong in this folder");
+            let help = format!("name the folder above, \"{}\"", above(out).display());
+            Err(Diagnostic::error("several-files", message)
+                .help(help)
+                .in_file(out.display())
+                .into())
+        }
+        _ => Ok(database_in(out, disk).join(above(&document.path))),
+    }
+}
+
+/// The files that are there now, by what makes a new file the same entry.
+struct Predecessors<'a> {
+    by_role: HashMap<String, &'a Document>,
+    /// The tsondb files whose UUID no new entry has, by kind and name.
+    by_name: HashMap<(Kind, Option<&'a str>), &'a Document>,
+}
+
+impl<'a> Predecessors<'a> {
+    fn among(existing: &[&'a Document], new: &[Document]) -> Self {
+        let mut counts: HashMap<String, usize> = HashMap::default();
+        let all = existing.iter().copied().chain(new);
+        all.for_each(|document| *counts.entry(role(document)).or_default() += 1);
+        let new_roles: HashSet<_> = new.iter().map(role).collect();
+        let (kept, dropped): (Vec<_>, Vec<_>) =
+            existing.iter().map(|&it| (role(it), it)).partition(|it| new_roles.contains(&it.0));
+        let dropped = dropped.into_iter().map(|(_, it)| it).filter(|it| it.syntax == Syntax::Json);
+        Self {
+            // Where an id is repeated, there is no telling which entry was which.
+            by_role: kept.into_iter().filter(|(role, _)| counts[role] == 2).collect(),
+            by_name: dropped.map(|it| ((kind_of(it), main_name(&it.root)), it)).collect(),
+        }
+    }
+
+    /// An untouched entry keeps the name of its file, and a renamed one gets upstream's.
+    fn file_name_for(&mut self, new: &'a Document) -> String {
+        let (kind, own) = (kind_of(new), new.file_name());
+        if new.syntax == Syntax::Json {
+            let is_invented = own == file_name::invented(kind, &new.root, 0);
+            let old = self.by_name.remove(&(kind, main_name(&new.root))).filter(|_| is_invented);
+            return old.map_or(own, Document::file_name).to_owned();
+        }
+        let usual = file_name::usual(&new.root);
+        let has_own_id = |it: &Document| file_name::id(it.file_name()) == file_name::id(&usual);
+        match self.by_role.get(&role(new)).filter(|old| has_own_id(old) && has_own_id(new)) {
+            Some(old) if file_name::usual(&old.root) == usual && own == usual => old.file_name(),
+            Some(old) if file_name::usual(&old.root) != usual && own == old.file_name() => &usual,
+            _ => own,
+        }
+        .to_owned()
+    }
+}

@@ -1,0 +1,194 @@
+//! What the differ and the reports need to know of patrons: who is who, and plain words for the
+//! references and powers that the files wrap in tags.
+
+use foldhash::HashMap;
+use loreport_ir::{
+    DOCUMENT, Dataset, FILE_NAME_FIELD, FieldPath, Identity, Model, Node, Schema, Str, Traits,
+};
+
+use crate::dialect::{Generation, TSONDB, V1};
+use crate::entry_files::FILE_ID_FIELD;
+use crate::file_name;
+use crate::kind::CATEGORY;
+use crate::list_files::FILES_FIELD;
+use crate::names::{TRANSLATIONS, main_name};
+use crate::terms::{Power, Reference, Subject, Target, word_in};
+use crate::vocabulary::{ATTRIBUTES, LEVELS, SKILLS, name_in};
+
+/// The keys of an entry in the order of upstream's schemas. No dialect has all of them.
+pub(crate) const ENTRY_ORDER: [&str; 17] = [
+    "id",
+    "category",
+    "category_id",
+    "skills",
+    "culture",
+    "limitedToCultures",
+    "isLimitedToCulturesReverse",
+    "primary_patron_cultures",
+    "primaryPatronCultures",
+    "powers",
+    "ae_cost",
+    "improvement_cost",
+    "common_advantages",
+    "common_disadvantages",
+    "common_spellworks",
+    "src",
+    TRANSLATIONS,
+];
+
+pub(crate) struct Fields {
+    dialect: &'static str,
+    /// The names of the dataset's own categories, by id.
+    categories: HashMap<Str, Str>,
+}
+
+impl Fields {
+    pub(crate) fn new(dialect: &'static str) -> Self {
+        Self { dialect, categories: HashMap::default() }
+    }
+
+    pub(crate) fn of(dataset: &Dataset) -> Self {
+        let named = dataset.of_kind(CATEGORY).filter(|it| !it.identity.name.is_empty());
+        let categories = named.map(|it| (it.identity.id.clone(), it.identity.name.clone()));
+        Self { dialect: dataset.dialect, categories: categories.collect() }
+    }
+
+    fn in_any_generation<T>(&self, parse: impl Fn(Generation) -> Option<T>) -> Option<T> {
+        Generation::all_of(self.dialect).iter().copied().find_map(parse)
+    }
+
+    fn reference(&self, path: &FieldPath<'_>, node: &Node) -> Option<Reference> {
+        let ([_, field @ ("category" | "category_id")]
+        | [_, field, ""]
+        | [_, field @ "culture", "set" | "list", ""]) = path
+        else {
+            return None;
+        };
+        self.in_any_generation(|it| Reference::parse(node, Target::of_field(field), it))
+    }
+
+    fn power(&self, path: &FieldPath<'_>, node: &Node) -> Option<Power> {
+        let [_, "powers", _, ""] = path else { return None };
+        self.in_any_generation(|generation| Power::parse(node, generation))
+    }
+
+    fn reference_words(&self, reference: &Reference) -> String {
+        let id = reference.id.scalar().unwrap_or_default();
+        let name = match reference.target {
+            Target::Skill => reference.number().and_then(|it| name_in(&SKILLS, it)),
+            Target::Attribute => reference.number().and_then(|it| name_in(&ATTRIBUTES, it)),
+            Target::PatronCategory => self.categories.get(id).map(Str::as_str),
+            _ => None,
+        };
+        match (name, reference.target) {
+            (Some(name), _) => format!("{name} ({id})"),
+            (None, Target::PatronCategory) => format!("category {id}"),
+            (None, target) => format!("{} {id}", target.key()),
+        }
+    }
+
+    fn subject_words(&self, subject: &Subject) -> String {
+        match subject {
+            Subject::Entry(reference) => self.reference_words(reference),
+            Subject::Combat(value) => value.clone(),
+        }
+    }
+
+    fn power_words(&self, power: &Power) -> String {
+        let is_advantage =
+            matches!(&power.subject, Subject::Entry(it) if it.target == Target::Advantage);
+        let amount = power.amount.map(|amount| match is_advantage {
+            true => format!(", level {amount}"),
+            false => format!(" {amount:+}"),
+        });
+        let option = power.option.map(|option| format!(", option {option}"));
+        [Some(self.subject_words(&power.subject)), amount, option].into_iter().flatten().collect()
+    }
+}
+
+impl Schema for Fields {
+    fn model(&self) -> Model {
+        Model::Typed
+    }
+
+    fn identify(&self, fields: &Node) -> Identity {
+        let id = match self.dialect {
+            TSONDB => fields.text_of(FILE_NAME_FIELD).and_then(file_name::uuid),
+            _ => fields.text_of("id"),
+        };
+        Identity::new(id.unwrap_or_default(), main_name(fields).unwrap_or_default())
+    }
+
+    fn traits(&self, path: &FieldPath<'_>) -> Traits {
+        let is_list = match path {
+            [_, "powers"] => !matches!(self.dialect, crate::dialect::V2 | TSONDB),
+            [_, "powers", _] | [_, "culture", "set" | "list"] | [DOCUMENT, FILES_FIELD] => true,
+            [_, "category" | "culture"] => false,
+            [_, field] => *field == "src" || !Target::of_field(field).is_empty(),
+            _ => false,
+        };
+        Traits { keyed: !is_list, wrapper: matches!(path, [_, _, .., "id"]), ..Traits::default() }
+    }
+
+    fn usual_order(&self, path: &FieldPath<'_>) -> &[&str] {
+        match path {
+            [_] => &ENTRY_ORDER,
+            [_, "culture"] => &["tag", "list", "set", "operation"],
+            [_, "powers"] => &LEVELS,
+            [_, "powers", _, "", ..] => &["tag", "id", "level", "option", "points", "value"],
+            _ => &[],
+        }
+    }
+
+    fn identify_item(&self, path: &FieldPath<'_>, item: &Node) -> Identity {
+        // A patron has three skills, so one that differs has replaced the one in its place.
+        let words = match path {
+            [_, "skills", ""] | [_, _] => None,
+            [_, "powers", ..] => self.power(path, item).map(|it| self.subject_words(&it.subject)),
+            _ => self.reference(path, item).map(|it| self.reference_words(&it)),
+        };
+        Identity::new(words.unwrap_or_default(), "")
+    }
+
+    fn caption(&self, path: &FieldPath<'_>, field: &Node) -> Option<String> {
+        let caption = match path {
+            [_, FILE_NAME_FIELD] => "file name",
+            [_, FILE_ID_FIELD] => "id in the file name",
+            [DOCUMENT, FILES_FIELD] if self.dialect == V1 => "files",
+            // A list of powers has no name, but the sort of power gives its level away.
+            [_, "powers", ""] => match field.children().first()?.text_of("tag")? {
+                "Combat" => LEVELS[1],
+                "Attribute" => LEVELS[2],
+                _ => LEVELS[0],
+            },
+            _ => return None,
+        };
+        Some(caption.to_owned())
+    }
+
+    fn describe(&self, path: &FieldPath<'_>, field: &Node) -> Option<String> {
+        match path {
+            [_, "powers", ..] => self.power(path, field).map(|power| self.power_words(&power)),
+            [_, "improvement_cost"] | [_, "culture", "operation"] => {
+                let word = self.in_any_generation(|generation| word_in(field, generation))?;
+                word.chars().all(char::is_alphabetic).then(|| word.to_owned())
+            }
+            _ => self.reference(path, field).map(|it| self.reference_words(&it)),
+        }
+    }
+
+    fn explain(&self, path: &FieldPath<'_>, field: &Node) -> Option<String> {
+        let [_, "culture"] = path else { return None };
+        let operation = field.child("operation").or_else(|| field.child("tag"))?;
+        let word = operation.children().first().unwrap_or(operation).text();
+        let set = field.child("set").or_else(|| field.child("list"));
+        let meaning = match (word, set.is_none_or(|set| set.children().is_empty())) {
+            ("Intersection", false) => "only these cultures",
+            ("Intersection", true) => "no culture at all",
+            ("Difference", false) => "all cultures but these",
+            ("Difference" | "All", true) => "all cultures",
+            _ => return None,
+        };
+        Some(meaning.to_owned())
+    }
+}
