@@ -1,37 +1,110 @@
-//! The effects format, which is not implemented yet.
+//! Savage Worlds effects for Fantasy Grounds, such as `Off Balance [Parry -2]`: in a text list, or
+//! in the XML of a campaign, a module or a character.
+//!
+//! The notation is read in two steps. `expression` parses its shape, which is what records hold.
+//! `meaning` matches that shape to the documented forms, for explaining and checking only.
+//!
+//! This crate is internal: only the `loreport` crate has a stable interface.
 
+mod bracket;
+mod check;
 mod columns;
+mod database;
+mod dialect;
+mod expression;
+mod label;
+mod list;
+mod meaning;
 mod migrate;
+mod prose;
+mod respell;
+mod schema;
 
-use loreport_ir::{About, Checker, Dataset, Diagnostic, Document, Format, Hints, Result, Schema};
+use loreport_ir::{
+    About, Checker, Dataset, Diagnostic, Document, Format, Hints, HouseStyle, Result, Schema,
+    Syntax,
+};
+use loreport_syntax::spelling::{self, Template};
+
+const LIST: &str = "list";
+const XML: &str = "xml";
+
+/// The kind of a named effect, and the field that holds one pair of brackets within prose.
+const EFFECT: &str = "effect";
+const EDGE: &str = "edge";
 
 static ABOUT: About = About {
     name: "effects",
-    title: "not implemented",
-    dialects: &[("list", "")],
+    title: "Savage Worlds effects (Fantasy Grounds)",
+    dialects: &[
+        (LIST, "a text file with one `Name [expressions]` a line"),
+        (XML, "the db.xml or client.xml of a campaign or module, or a character"),
+    ],
     extensions: &["txt", "xml"],
 };
 
-/// The format.
+/// The Savage Worlds effects format.
 pub struct Effects;
 
 impl Format for Effects {
     fn about(&self) -> &'static About {
         &ABOUT
     }
-    fn recognises(&self, _: &Document) -> bool {
-        false
+
+    fn recognises(&self, document: &Document) -> bool {
+        match document.syntax {
+            Syntax::Lines => list::recognises(&document.root),
+            Syntax::Xml => database::recognises(&document.root),
+            _ => false,
+        }
     }
-    fn read(&self, _: &[Document], _: &Hints) -> Result<Dataset> {
-        unimplemented!()
+
+    fn read(&self, documents: &[Document], _: &Hints) -> Result<Dataset> {
+        let (dialect, records) = match documents {
+            [Document { syntax: Syntax::Lines, root, .. }] => (LIST, list::read(root)),
+            [Document { syntax: Syntax::Xml, root, .. }] => (XML, database::read(root)),
+            _ => {
+                let message = "effects are stored in a text list or in XML, and this is neither";
+                let help = "a list has one `Name [expressions]` a line";
+                return Err(Diagnostic::error("wrong-format", message).help(help).into());
+            }
+        };
+        Ok(Dataset { format: ABOUT.name, dialect, records })
     }
-    fn write(&self, _: &Dataset) -> Result<Vec<Document>> {
-        unimplemented!()
+
+    fn write(&self, dataset: &Dataset) -> Result<Vec<Document>> {
+        let (path, syntax, root) = match dataset.dialect {
+            LIST => ("effects.txt", Syntax::Lines, list::write(dataset)?),
+            _ => ("db.xml", Syntax::Xml, database::write(dataset)?),
+        };
+        Ok(vec![Document { path: path.into(), syntax, root }])
     }
+
     fn schema(&self, _: &Dataset) -> Box<dyn Schema> {
-        unimplemented!()
+        Box::new(schema::Fields)
     }
-    fn check(&self, _: &Dataset, _: &dyn Checker) -> Vec<Diagnostic> {
-        unimplemented!()
+
+    fn check(&self, dataset: &Dataset, _: &dyn Checker) -> Vec<Diagnostic> {
+        check::check(dataset)
+    }
+
+    fn conform(&self, wanted: &mut Document, template: &Document, hints: &Hints) {
+        let read = self.read(std::slice::from_ref(template), hints);
+        if let Ok([canonical]) = read.and_then(|it| self.write(&it)).as_deref() {
+            let template = Template { original: &template.root, canonical: &canonical.root };
+            spelling::restore(&mut wanted.root, template, &respell::respell);
+        }
+    }
+
+    fn dialect_for(&self, extension: &str, current: &'static str) -> &'static str {
+        match extension {
+            "txt" => LIST,
+            "xml" => XML,
+            _ => current,
+        }
+    }
+
+    fn house_style(&self, dialect: &str) -> HouseStyle {
+        HouseStyle { indent: "\t", final_newline: dialect == LIST, ..HouseStyle::default() }
     }
 }

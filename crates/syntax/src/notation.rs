@@ -58,12 +58,26 @@ pub(crate) fn notation(syntax: Syntax) -> &'static dyn Notation {
 pub fn guess(path: &Path, text: &str) -> Option<Syntax> {
     let extension = path.extension().and_then(|it| it.to_str()).map(str::to_lowercase);
     match (text.trim_start().chars().next(), extension.as_deref()) {
+        (_, Some("html" | "htm" | "xhtml")) => Some(Syntax::Html),
+        (Some('<'), _) if html::is_page(text) => Some(Syntax::Html),
         (Some('<'), _) => Some(Syntax::Xml),
         (_, Some("yml" | "yaml")) => Some(Syntax::Yaml),
         (Some('{'), _) | (_, Some("json")) => Some(Syntax::Json),
         (_, Some("xml")) => Some(Syntax::Xml),
+        _ if text.contains('\0') => None,
+        (_, Some("csv" | "tsv")) => Some(Syntax::Table),
+        _ if is_bracketed_list(text) => Some(Syntax::Lines),
+        _ if table::is_regular(text) => Some(Syntax::Table),
+        (_, Some("txt")) => Some(Syntax::Lines),
         _ => None,
     }
+}
+
+/// Whether at least half of the first lines have a square bracket, as few of prose or code do.
+fn is_bracketed_list(text: &str) -> bool {
+    const SAMPLE: usize = 100;
+    let lines: Vec<_> = lines::items(text).take(SAMPLE).map(|(_, line)| line).collect();
+    !lines.is_empty() && 2 * lines.iter().filter(|line| line.contains('[')).count() >= lines.len()
 }
 
 /// A file's text and its tree.
@@ -154,4 +168,23 @@ fn first_objection(notation: &dyn Notation, node: &Node) -> Option<Diagnostic> {
         found.record = Some(identity.label().to_owned());
     }
     Some(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_text_decides_where_the_name_does_not() {
+        for (name, text, syntax) in [
+            ("-", "# mine\nProne [Parry -2]\n", Some(Syntax::Lines)),
+            ("LIST.TXT", "Prone\n", Some(Syntax::Lines)),
+            ("export.txt", "a\tb\tc\n1\t2\t3\n", Some(Syntax::Table)),
+            ("sheet.xml", "<?xml version='1.0'?><!DOCTYPE html><HTML>", Some(Syntax::Html)),
+            ("README.md", "Some prose, with a [link].\nAnd more.\nAnd more.\n", None),
+            ("book.mod", "PK\u{3}\u{4}\0\0[a]", None),
+        ] {
+            assert_eq!(guess(Path::new(name), text), syntax, "{name}");
+        }
+    }
 }

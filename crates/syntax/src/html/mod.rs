@@ -1,26 +1,160 @@
-//! The html syntax, which is not implemented yet.
+//! The tables of an HTML page, for reading only.
+//!
+//! The tree is a list of tables, each a list of rows as in [`crate::table`]. Real pages leave tags
+//! unclosed and nest tables for layout, so nothing here is an error but nesting past the limit.
 
-use loreport_ir::{Node, Result};
+mod entity;
+mod token;
 
+use loreport_ir::{Node, Result, Span, Value, limits};
+
+use self::token::{Token, Tokens};
 use crate::notation::Notation;
 use crate::style::Margin;
-use crate::{Parsed, Source, Style};
+use crate::{Parsed, Source, Style, table};
+
+/// No table of data has a wider cell, and a huge `colspan` must not cost memory.
+const MAX_COLSPAN: usize = 32;
 
 pub(crate) struct Html;
 
 impl Notation for Html {
-    fn parse(&self, _: &Source, _: u32) -> Result<Node> {
-        Ok(Node::default())
+    fn parse(&self, source: &Source, file: u32) -> Result<Node> {
+        let mut open: Vec<OpenTable> = Vec::new();
+        let mut tables = Vec::new();
+        for (range, token) in Tokens::new(&source.text) {
+            let span = Span::new(file, range);
+            match &token {
+                Token::Open(name, _) if name == "table" => {
+                    if open.len() == limits::MAX_DEPTH {
+                        return Err(limits::too_deep().at(span).into());
+                    }
+                    open.push(OpenTable::default());
+                }
+                Token::Close(name) if name == "table" => {
+                    tables.extend(open.pop().map(OpenTable::finish));
+                }
+                _ => open.last_mut().into_iter().for_each(|table| table.take(&token, span)),
+            }
+        }
+        tables.extend(open.into_iter().map(OpenTable::finish));
+        Ok(Node::list("", tables))
     }
+
     fn learn(&self, _: &Parsed, _: &mut Style) {}
+
     fn print(&self, _: &Node, _: &Style) -> String {
-        unimplemented!()
+        String::new()
     }
+
     fn print_child(&self, _: &Node, _: &Node, _: Margin<'_>, _: &Style, _: &mut String) {}
-    fn splice(&self, _: &Parsed, _: &Node, _: &Style) -> String {
-        unimplemented!()
+
+    fn splice(&self, template: &Parsed, _: &Node, _: &Style) -> String {
+        template.text().to_owned()
     }
+
     fn objection(&self, _: &Node) -> Option<String> {
-        None
+        Some("loreport reads HTML, and does not write it".to_owned())
+    }
+}
+
+/// Whether `text` starts as only a web page does.
+pub(crate) fn is_page(text: &str) -> bool {
+    Tokens::new(text).find_map(|(_, token)| match token {
+        Token::Open(name, _) => Some(matches!(name.as_str(), "html" | "head" | "body")),
+        _ => None,
+    }) == Some(true)
+}
+
+#[derive(Default)]
+struct OpenTable {
+    rows: Vec<Node>,
+    cells: Vec<Node>,
+    cell: Option<OpenCell>,
+}
+
+struct OpenCell {
+    /// The text, in which only a line feed that stands for a tag is left as one.
+    text: String,
+    columns: usize,
+    span: Span,
+}
+
+impl OpenTable {
+    fn take(&mut self, token: &Token<'_>, span: Span) {
+        match (token, &mut self.cell) {
+            (Token::Open(name, attributes), _) if name == "td" || name == "th" => {
+                self.end_cell();
+                let columns = token::number(attributes, "colspan").unwrap_or(1).min(MAX_COLSPAN);
+                self.cell = Some(OpenCell { text: String::new(), columns, span });
+            }
+            (Token::Open(name, _) | Token::Close(name), cell) => match (name.as_str(), cell) {
+                ("td" | "th", _) => self.end_cell(),
+                ("tr" | "thead" | "tbody" | "tfoot", _) => self.end_row(),
+                ("br" | "p" | "div" | "li", Some(cell)) => cell.text.push('\n'),
+                _ => {}
+            },
+            (Token::Text(text), Some(cell)) => {
+                cell.text.push_str(&entity::decode(&text.replace(['\r', '\n'], " ")));
+                cell.span.end = span.end;
+            }
+            (Token::Text(_), None) => {}
+        }
+    }
+
+    fn end_cell(&mut self) {
+        let Some(OpenCell { text, columns, span }) = self.cell.take() else { return };
+        let lines = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+        let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
+        self.cells.push(Node::leaf("", lines.join("\n")).at(span));
+        // Null marks a column that the cell before it covers.
+        self.cells.extend((1..columns).map(|_| Node::default()));
+    }
+
+    /// A row that is one cell across several columns is a caption, and is left out.
+    fn end_row(&mut self) {
+        self.end_cell();
+        let cells = std::mem::take(&mut self.cells);
+        let [first, others @ ..] = cells.as_slice() else { return };
+        let is_caption = !others.is_empty() && others.iter().all(|it| it.value == Value::Null);
+        let is_blank = cells.iter().all(|cell| cell.as_text().is_none_or(str::is_empty));
+        if !is_caption && !is_blank {
+            let span = first.span;
+            let filled = |cell: &Node| cell.with_value(cell.as_text().unwrap_or_default().into());
+            self.rows.push(table::row(cells.iter().map(filled)).at(span));
+        }
+    }
+
+    fn finish(mut self) -> Value {
+        self.end_row();
+        Value::List(self.rows.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use loreport_ir::{Node, Syntax};
+
+    use crate::testing::{check_refusal, parse};
+
+    fn rows(table: &Node) -> Vec<String> {
+        let row = |row: &Node| row.children().iter().map(Node::text).collect::<Vec<_>>().join("|");
+        table.children().iter().map(row).collect()
+    }
+
+    #[test]
+    fn tag_soup_gives_its_tables() {
+        let page = "<!DOCTYPE html><script>'<table>'</script><TABLE><tr><td>layout<!-- <td> -->
+            <table title='a>b'><tr><th colspan=2>Caption<tr><th>A<th COLSPAN=\"2\">B<th>C
+            <tr><td><b>x</b>\n y<br/>z</td><td>&nbsp;<td>1 < 2 && 3<td>&eacute;&#150;&#x41;&no;
+            </table>";
+        let root = parse(Syntax::Html, page).root;
+        let tables: Vec<_> = root.children().iter().map(rows).collect();
+        assert_eq!(tables, [vec!["A|B||C", "x y\nz||1 < 2 && 3|é–A&no;"], vec!["layout"]]);
+    }
+
+    #[test]
+    fn endless_nesting_is_refused() {
+        check_refusal(Syntax::Html, &"<table>".repeat(200), (1, 897), "deeper than the limit");
     }
 }

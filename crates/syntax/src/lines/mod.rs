@@ -1,26 +1,94 @@
-//! The lines syntax, which is not implemented yet.
+//! Plain text with one item a line.
+//!
+//! Blank lines, the blanks at both ends of a line, and lines that start with `#` or `//` are
+//! presentation. An item that starts like a comment is written with a `\` before it.
 
-use loreport_ir::{Node, Result};
+mod splice;
+
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use loreport_ir::{Node, Result, Span, Value};
+
+pub(crate) use splice::{print_lines, splice_lines};
 
 use crate::notation::Notation;
 use crate::style::Margin;
 use crate::{Parsed, Source, Style};
 
+const LINE_ENDS: [char; 2] = ['\r', '\n'];
+const ESCAPE: char = '\\';
+
 pub(crate) struct Lines;
 
 impl Notation for Lines {
-    fn parse(&self, _: &Source, _: u32) -> Result<Node> {
-        Ok(Node::default())
+    fn parse(&self, source: &Source, file: u32) -> Result<Node> {
+        let items = items(&source.text).map(|(range, line)| {
+            let unescaped = line.strip_prefix(ESCAPE).filter(|rest| needs_escape(rest));
+            Node::leaf("", unescaped.unwrap_or(line)).at(Span::new(file, range))
+        });
+        Ok(Node::new("", Value::List(items.collect())))
     }
+
     fn learn(&self, _: &Parsed, _: &mut Style) {}
-    fn print(&self, _: &Node, _: &Style) -> String {
-        unimplemented!()
+
+    fn print(&self, root: &Node, style: &Style) -> String {
+        print_lines(root, style, &print_item)
     }
-    fn print_child(&self, _: &Node, _: &Node, _: Margin<'_>, _: &Style, _: &mut String) {}
-    fn splice(&self, _: &Parsed, _: &Node, _: &Style) -> String {
-        unimplemented!()
+
+    fn print_child(&self, _: &Node, child: &Node, _: Margin<'_>, _: &Style, out: &mut String) {
+        print_item(child, None, out);
     }
-    fn objection(&self, _: &Node) -> Option<String> {
-        None
+
+    fn splice(&self, template: &Parsed, wanted: &Node, style: &Style) -> String {
+        splice_lines(template, wanted, style, &print_item)
     }
+
+    fn comments(&self, file: &Parsed) -> Vec<Range<usize>> {
+        filled(file.text()).filter(|(_, line)| is_comment(line)).map(|(range, _)| range).collect()
+    }
+
+    fn objection(&self, node: &Node) -> Option<String> {
+        let text = node.as_text()?;
+        let fault = match text {
+            "" => "is empty",
+            _ if text.contains(LINE_ENDS) => "holds a line break",
+            _ if trim(text) != text => "starts or ends with a blank",
+            _ => return None,
+        };
+        Some(format!("\"{text}\" {fault}, so it cannot be a line of a list"))
+    }
+}
+
+/// The lines that are neither blank nor comments, with their ranges.
+pub(crate) fn items(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    filled(text).filter(|(_, line)| !is_comment(line))
+}
+
+fn filled(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    let lines = text.split(LINE_ENDS).scan(0, |next, line| {
+        let start = *next + line.len() - line.trim_start_matches([' ', '\t']).len();
+        *next += line.len() + 1;
+        Some((start..start + trim(line).len(), trim(line)))
+    });
+    lines.filter(|(_, line)| !line.is_empty())
+}
+
+fn trim(line: &str) -> &str {
+    line.trim_matches([' ', '\t'])
+}
+
+fn is_comment(line: &str) -> bool {
+    line.starts_with('#') || line.starts_with("//")
+}
+
+fn needs_escape(item: &str) -> bool {
+    is_comment(item.trim_start_matches(ESCAPE))
+}
+
+fn print_item(item: &Node, _replaced: Option<&Node>, out: &mut String) {
+    out.extend(needs_escape(item.text()).then_some(ESCAPE));
+    out.push_str(item.text());
 }

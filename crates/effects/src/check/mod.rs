@@ -1,0 +1,90 @@
+//! What Fantasy Grounds would silently ignore in effects.
+
+mod brackets;
+mod expressions;
+mod references;
+
+use loreport_ir::{Dataset, Diagnostic, Node, Record};
+
+use self::brackets::Context;
+use crate::database::ids::{ID_FIELD, REPEAT_FIELD};
+use crate::expression::Expression;
+use crate::expression::fields::EXPRESSION;
+use crate::{EFFECT, LIST, label, prose};
+
+/// The expressions of one label or one field of prose, which take effect together.
+type Group<'a> = Vec<(&'a Node, Expression)>;
+
+pub(crate) fn check(dataset: &Dataset) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    let mut references = references::References::of(dataset);
+    for (index, record) in dataset.records.iter().enumerate() {
+        let mut own = check_entry(record);
+        for (context, fields) in places(record, dataset.dialect) {
+            let mut group = Group::new();
+            fields.iter().for_each(|field| inspect(field, context, &mut group, &mut own));
+            own.extend(expressions::check(&group));
+            own.extend(references.check(index, &group));
+        }
+        let label = || Some(record.label().to_owned());
+        found.extend(own.into_iter().map(|it| Diagnostic { record: label(), ..it }));
+    }
+    found.extend(references.cycles());
+    found
+}
+
+fn check_entry(record: &Record) -> Vec<Diagnostic> {
+    let fields = &record.fields;
+    let is_nameless = fields.text_of(label::NAME).is_none_or(|name| name.trim().is_empty());
+    let unnamed = fields.child(EXPRESSION).filter(|_| is_nameless).map(|expression| {
+        Diagnostic::warning("missing-name", "this effect has no name")
+            .help("put one before the brackets, as in `Off Balance [Parry -2]`")
+            .at(expression.span)
+    });
+    let repeated = fields.child(REPEAT_FIELD).map(|_| {
+        let id = fields.text_of(ID_FIELD).unwrap_or_default();
+        Diagnostic::error("duplicate-id", format!("an earlier entry of this list is `{id}` too"))
+            .help("give this one a number that the list does not use")
+            .at(fields.span)
+    });
+    unnamed.into_iter().chain(repeated).collect()
+}
+
+/// The label of `record`, and each field of prose in it.
+fn places<'a>(record: &'a Record, dialect: &str) -> Vec<(Context, Vec<&'a Node>)> {
+    fn add_prose<'a>(node: &'a Node, places: &mut Vec<(Context, Vec<&'a Node>)>) {
+        for child in node.elements().filter(|child| !label::is_part(child)) {
+            match prose::is_name(&child.name) {
+                true => places.push((Context::Prose, vec![child])),
+                false => add_prose(child, places),
+            }
+        }
+    }
+    let mut places = Vec::new();
+    if record.kind() == EFFECT {
+        let context = if dialect == LIST { Context::Line } else { Context::Label };
+        places.push((context, record.fields.elements().filter(|it| label::is_part(it)).collect()));
+    }
+    add_prose(&record.fields, &mut places);
+    places
+}
+
+/// Checks the plain text under `node`, and gathers its expressions.
+fn inspect<'a>(
+    node: &'a Node,
+    context: Context,
+    group: &mut Group<'a>,
+    found: &mut Vec<Diagnostic>,
+) {
+    if let Some(expression) = Expression::of(node) {
+        group.push((node, expression));
+    } else if node.name == EXPRESSION {
+        let printed = crate::expression::fields::print_brackets(&Node::map("", [node.clone()]));
+        found.extend(printed.err().into_iter().flat_map(|error| error.diagnostics));
+    } else if node.as_text().is_some() {
+        found.extend(brackets::check(node, context));
+    } else {
+        let content = node.children().iter().filter(|child| !child.is_attribute());
+        content.for_each(|child| inspect(child, context, group, found));
+    }
+}

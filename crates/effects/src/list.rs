@@ -1,0 +1,47 @@
+//! A text list as records, and back: each line is the label of one effect.
+
+use loreport_ir::{Dataset, Diagnostic, Node, Record, Result, Value};
+
+use crate::bracket::{Bracket, brackets};
+use crate::schema::Fields;
+use crate::{EFFECT, label};
+
+/// A list may have many bare names, such as `Shaken`. Prose that quotes an effect has far fewer
+/// than one effect in this many lines.
+const LINES_PER_EFFECT: usize = 4;
+
+pub(crate) fn recognises(root: &Node) -> bool {
+    let has_effect = |line: &&Node| {
+        let is_last = |it: &Bracket<'_>| it.range().end == line.text().len();
+        brackets(line.text()).any(|it| it.resembles_effect() || (is_last(&it) && has_amount(&it)))
+    };
+    let effects = root.children().iter().filter(has_effect).count();
+    effects > 0 && effects * LINES_PER_EFFECT >= root.children().len()
+}
+
+/// Whether there is a number with something before it, unlike a footnote's `[1]`.
+fn has_amount(bracket: &Bracket<'_>) -> bool {
+    bracket.inside.find(|it: char| it.is_ascii_digit()).is_some_and(|at| at > 0)
+}
+
+pub(crate) fn read(root: &Node) -> Vec<Record> {
+    let fields = |line: &Node| Node::map(EFFECT, label::read(line)).at(line.span);
+    root.children().iter().map(|line| Record::new(fields(line), &Fields)).collect()
+}
+
+pub(crate) fn write(dataset: &Dataset) -> Result<Node> {
+    let lines = dataset.records.iter().map(|record| {
+        let fields = record.fields.children();
+        let stray =
+            fields.iter().find(|it| !label::is_part(it)).filter(|_| record.kind() == EFFECT);
+        let (what, node) = match stray {
+            Some(field) => (format!("the field `{}` of {}", field.name, record.title()), field),
+            None if record.kind() != EFFECT => (record.title(), &record.fields),
+            None => return Ok(Node::leaf("", label::write(&record.fields)?).at(record.fields.span)),
+        };
+        let problem = Diagnostic::error("unwritable", format!("a text list cannot hold {what}"))
+            .help("a list has effects with `name`, `expression` and `rest`; XML can hold more");
+        Err(problem.on(record, node).into())
+    });
+    Ok(Node::new("", Value::List(lines.collect::<Result<_>>()?)))
+}

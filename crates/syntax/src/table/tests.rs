@@ -1,0 +1,78 @@
+use loreport_ir::Syntax::Table;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::{delimiter, guard, unguard};
+use crate::testing::{check_laws, check_refusal, check_splice, parse, seeded};
+
+fn cells(text: &str) -> Vec<Vec<String>> {
+    let root = parse(Table, text).root;
+    let rows = root.children().iter().map(|row| row.children().iter());
+    rows.map(|row| row.map(|cell| cell.text().to_owned()).collect()).collect()
+}
+
+#[test]
+fn the_delimiter_is_the_one_that_makes_a_table() {
+    assert_eq!(delimiter("Powers, spring\na;b;c\nx,1;2,5;3\n"), ';');
+    assert_eq!(delimiter("a\tb\nx, y\tz\n"), '\t');
+    assert_eq!(delimiter("a,b\n\"x;y;z\",w||v\n"), ',');
+    assert_eq!(delimiter("sep=;\na,b,c;d\n"), ';');
+    assert_eq!(delimiter("one column\n"), ',');
+}
+
+#[test]
+fn quotes_guards_and_blank_rows_are_presentation() {
+    let text = "sep=,\r\na, \"b \"\"c\"\"\"\r\n,\r\n\r\n'=1,\"x\ny\"\r\n\"Old\" Nick,5\"";
+    assert_eq!(cells(text), [["a", "b \"c\""], ["=1", "x\ny"], ["\"Old\" Nick", "5\""]]);
+}
+
+#[test]
+fn an_unclosed_quote_is_located() {
+    check_refusal(Table, "a,b\n1,\"two\n3,4\n", (2, 3), "never closed");
+    check_refusal(Table, "a,b\n1,\"two\n3,\"four\"\n", (2, 3), "never closed");
+}
+
+#[test]
+fn only_the_cells_that_change_are_written() {
+    check_splice(Table, "a;b\n\"x\";=1\ny;2", "a,b\nx,=1\ny,=2", "a;b\n\"x\";=1\ny;'=2");
+    check_splice(Table, "\"a\",\"b\"\r\n", "a,b\nc,d", "\"a\",\"b\"\r\n\"c\",\"d\"\r\n");
+    check_splice(Table, "a,b\r\n\"c\",d\r\n", "a\tb\nc\td", "a\tb\r\nc\td\r\n");
+}
+
+fn file() -> impl Strategy<Value = String> {
+    let cell =
+        select(vec!["a", "b c", "\"q\"", "\"x\ny\"", "\"\"\"\"", "", "-2", "=1", "'+x", " é"]);
+    let row = prop::collection::vec(cell, 2..5).prop_map(|cells| cells.join("~"));
+    let style = (select(vec![",", ";", "\t"]), select(vec!["\n", "\r\n", "\n\n"]), any::<bool>());
+    (prop::collection::vec(row, 0..6), style).prop_map(|(rows, (delimiter, newline, is_ended))| {
+        let text = [&["h~i~j~k".to_owned()], &rows[..]].concat().join(newline);
+        text.replace('~', delimiter) + if is_ended { newline } else { "" }
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn the_laws_hold(text in file(), other in file()) {
+        check_laws(Table, &text, &other);
+    }
+
+    #[test]
+    fn the_guard_is_reversible(text in "['=+@a1-]{0,4}") {
+        let guarded = guard(&text);
+        prop_assert!(!guarded.starts_with(['=', '@']));
+        prop_assert_eq!(unguard(&guarded), &text);
+    }
+
+    #[test]
+    fn the_csv_crate_reads_the_same_cells(text in file()) {
+        let mut reader = csv::ReaderBuilder::new();
+        reader.has_headers(false).flexible(true).delimiter(delimiter(&text) as u8);
+        let rows = reader.from_reader(text.as_bytes()).into_records().map(Result::unwrap);
+        let rows = rows.filter(|row| !row.as_slice().is_empty());
+        let rows: Vec<Vec<_>> =
+            rows.map(|row| row.iter().map(|cell| unguard(cell).to_owned()).collect()).collect();
+        prop_assert_eq!(cells(&text), rows);
+    }
+}
