@@ -3,10 +3,14 @@
 //! A test that needs more than Rust is `#[ignore]`d with the reason, and `.ci/run` includes it.
 
 mod chummer;
+mod docs;
 mod effects;
+mod faults;
 mod layer;
+mod merge;
 mod migrate;
 mod optolith;
+mod patch;
 mod poi;
 mod release;
 mod sheet;

@@ -47,6 +47,7 @@ pub(crate) fn check(old: &Sample, new: &Sample, field: &str, new_text: &str) {
     same_bytes(&scratch, old);
     data_rules(&scratch, old, new);
     small_edits(&scratch, old, field, new_text);
+    patches_exactly(&scratch, old, new);
     no_damage(&scratch, old);
 }
 
@@ -83,6 +84,28 @@ fn small_edits(scratch: &Scratch, old: &Sample, field: &str, new_text: &str) {
         files.iter().map(|(name, text)| format!("{name}\n{text}\n")).collect::<String>()
     };
     assert_eq!(changed_lines(&all(&before), &all(&after)), (1, 1), "{after:?}");
+}
+
+/// Patching each version gives the other's files.
+fn patches_exactly(scratch: &Scratch, old: &Sample, new: &Sample) {
+    scratch.run(&["diff", &old.at("old"), &new.at("new"), "--format", "json", "-o", "fix.json"]);
+    let work = old.save(scratch, "work");
+    scratch.ok(&["patch", &work, "fix.json", "-o", &work]);
+    assert_eq!(texts(scratch, "work"), texts(scratch, "new"));
+    scratch.ok(&["patch", &work, "fix.json", "-o", &work, "--reverse"]);
+    assert_eq!(texts(scratch, "work"), texts(scratch, "old"));
+}
+
+/// Law 4 for two files. Returns the size of the patch.
+#[track_caller]
+pub(crate) fn patches_both_ways(scratch: &Scratch, old: &str, new: &str) -> usize {
+    let patch = scratch.run(&["diff", old, new, "--format", "json"]).stdout;
+    scratch.write("fix.json", &patch);
+    let forward = scratch.ok(&["patch", old, "fix.json"]).stdout;
+    assert!(forward == scratch.read(new), "{old} to {new}");
+    let back = scratch.ok(&["patch", new, "fix.json", "--reverse"]).stdout;
+    assert!(back == scratch.read(old), "{new} back to {old}");
+    patch.len()
 }
 
 /// A conversion that fails late, on data that no file can hold, changes no file.

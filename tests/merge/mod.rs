@@ -1,0 +1,143 @@
+//! Three-way merges.
+
+mod git;
+
+use crate::chummer::{shuffled, with_mentors};
+use crate::support::{Run, Scratch, fixture};
+
+type Edit<'a> = (&'a str, &'a str);
+
+const END: &str = "  </mentors>";
+
+fn base() -> String {
+    with_mentors().read("mentors.xml")
+}
+
+fn edited(text: &str, edits: &[Edit<'_>]) -> String {
+    edits.iter().fold(text.to_owned(), |text, (old, new)| {
+        assert!(text.contains(old), "{old}");
+        text.replacen(old, new, 1)
+    })
+}
+
+/// A new mentor, followed by the end of the section.
+fn appended(id: u8, name: &str) -> String {
+    format!("    <mentor>\n      <id>{id}</id>\n      <name>{name}</name>\n    </mentor>\n{END}")
+}
+
+fn merge(sides: [&str; 3], flags: &[&str]) -> (Run, Scratch) {
+    let scratch = Scratch::new();
+    let names = ["base.xml", "ours.xml", "theirs.xml"];
+    names.iter().zip(sides).for_each(|(name, text)| scratch.write(name, text));
+    (scratch.run(&[&["merge"], &names[..], &["-o", "out.xml"], flags].concat()), scratch)
+}
+
+#[track_caller]
+fn check_texts(sides: [&str; 3], expected: &str) {
+    let (run, scratch) = merge(sides, &[]);
+    run.exits(0);
+    assert_eq!(scratch.read("out.xml"), expected);
+}
+
+/// The merge is the base with both sides' edits, byte for byte.
+#[track_caller]
+fn check_clean(ours: &[Edit<'_>], theirs: &[Edit<'_>]) {
+    let base = base();
+    let expected = edited(&edited(&base, ours), theirs);
+    check_texts([&base, &edited(&base, ours), &edited(&base, theirs)], &expected);
+}
+
+#[track_caller]
+fn check_conflict(ours: &str, theirs: &str, message: &str) {
+    let base = base();
+    let (run, scratch) = merge([&base, ours, theirs], &[]);
+    run.exits(1).says(message);
+    assert!(!scratch.path("out.xml").exists());
+    for (flag, winner) in [("--ours", "ours.xml"), ("--theirs", "theirs.xml")] {
+        let (run, scratch) = merge([&base, ours, theirs], &[flag]);
+        run.exits(0);
+        scratch.ok(&["diff", winner, "out.xml"]);
+    }
+}
+
+#[test]
+fn both_sides_append() {
+    check_clean(&[(END, &appended(1, "Newt"))], &[(END, &appended(2, "Vole"))]);
+}
+
+#[test]
+fn different_fields_and_list_items_of_one_record() {
+    check_clean(&[("<page>12", "<page>13")], &[("will not be hurried", "waits")]);
+    check_clean(&[("<val>2", "<val>3")], &[("<val>1", "<val>4")]);
+    let effect = |name| format!("  <{name}>1</{name}>\n      </bonus>\n      <choices>");
+    let end = "</bonus>\n      <choices>";
+    check_clean(&[(end, &effect("dodge"))], &[(end, &effect("armor"))]);
+}
+
+#[test]
+fn one_side_shuffles_and_reindents() {
+    let (base, edit) = (base(), [("<page>12", "<page>13")]);
+    check_texts([&base, &shuffled(&base), &edited(&base, &edit)], &edited(&shuffled(&base), &edit));
+    check_texts([&base, &edited(&base, &edit), &shuffled(&base)], &edited(&base, &edit));
+}
+
+#[test]
+fn one_side_renames_even_without_ids() {
+    check_clean(&[("<name>Heron", "<name>Egret")], &[("<page>12", "<page>13")]);
+    let base = Scratch::new().read(&fixture("chummer/sr4/mentors.xml"));
+    let edits = [("<name>Bittern", "<name>Boomer"), ("<page>40", "<page>44")];
+    check_texts(
+        [&base, &edited(&base, &edits[..1]), &edited(&base, &edits[1..])],
+        &edited(&base, &edits),
+    );
+}
+
+#[test]
+fn both_make_the_same_change() {
+    let both =
+        edited(&base(), &[("<page>12", "<!-- moved --><page>13"), (END, &appended(1, "Newt"))]);
+    check_texts([&base(), &both, &both], &both);
+}
+
+#[test]
+fn both_sides_comments_are_kept() {
+    check_clean(
+        &[("<page>15</page>", "<page>15</page> <!-- ours -->")],
+        &[
+            ("<page>12</page>", "<page>12</page> <!-- theirs -->"),
+            ("      <name>Otter", "      <!-- playful -->\n      <name>Otter"),
+            ("of the night", "of the dusk"),
+            (END, &format!("    <!-- new -->\n{}", appended(1, "Newt"))),
+            ("</chummer>\n", "</chummer>\n<!-- the end -->\n"),
+        ],
+    );
+    check_clean(&[("<page>12", "<page>13")], &[("    <!-- Spirits of the night -->\n", "")]);
+}
+
+#[test]
+fn collisions_are_conflicts() {
+    let base = base();
+    let page = |to| edited(&base, &[("<page>21", to)]);
+    check_conflict(&page("<page>1"), &page("<page>2"), r#""Leech", page: ours changed it to "1""#);
+    let leech = base.split_inclusive("</mentor>\n").find(|it| it.contains("Leech")).unwrap();
+    check_conflict(
+        &edited(&base, &[(leech, "")]),
+        &page("<page>2"),
+        "ours removed it, and theirs edited",
+    );
+    let add = |name| edited(&base, &[(END, &appended(1, name))]);
+    check_conflict(&add("Newt"), &add("Vole"), "Newt");
+}
+
+#[test]
+fn markers_surround_the_disputed_lines_alone() {
+    let base = base();
+    let theirs = edited(&base, &[("<page>12", "<page>2"), ("<page>15", "<page>16")]);
+    let (run, scratch) =
+        merge([&base, &edited(&base, &[("<page>12", "<page>1")]), &theirs], &["--markers"]);
+    run.exits(1);
+    let marked =
+        "<<<<<<< ours\n      <page>1</page>\n=======\n      <page>2</page>\n>>>>>>> theirs\n";
+    let expected = edited(&base, &[("      <page>12</page>\n", marked), ("<page>15", "<page>16")]);
+    assert_eq!(scratch.read("out.xml"), expected);
+}
