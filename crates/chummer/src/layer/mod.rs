@@ -1,1 +1,159 @@
-//! Chummer's custom data: `override_`, `custom_` and `amend_` files.
+//! Chummer5a's custom data: what `override_`, `custom_` and `amend_` files do to a data file, why
+//! they fail, and how to make them. Everything here works on trees.
+
+mod amend;
+mod controls;
+mod explain;
+mod make;
+mod names;
+mod pattern;
+mod records;
+mod translations;
+mod tree;
+mod xpath;
+
+use foldhash::HashSet;
+use loreport_ir::{Diagnostic, Document, Hints, Node, Result, Span};
+
+pub(crate) use self::controls::lint;
+pub use self::make::{Made, Pair, loaded, make, manifest};
+pub use self::names::{LayerName, never_loaded, table_of};
+pub use self::translations::orphaned_translations;
+use self::tree::Tree;
+use crate::ROOT;
+use crate::check::catalogue::Catalogue;
+use crate::file_name::Layer;
+
+/// A data file with the layers applied so far.
+pub struct Layered(Tree);
+
+/// What went wrong in one layer file.
+#[derive(Debug, Default)]
+pub struct Report {
+    /// The errors that Chummer shows its user before it carries on.
+    pub shown: Vec<Diagnostic>,
+    /// What Chummer keeps quiet about.
+    pub findings: Vec<Diagnostic>,
+    /// The amends that left an empty copy of themselves in the data.
+    pub shells: Vec<Span>,
+}
+
+impl Layered {
+    /// The data file with this root, and no layer yet.
+    pub fn new(base: &Node) -> Self {
+        Self(Tree::new(base))
+    }
+
+    /// Applies the layer file with this name and root. It is an error if loreport cannot tell
+    /// what Chummer would make of it.
+    pub fn apply(&mut self, name: &LayerName, root: &Node) -> Result<Report> {
+        let mut report = Report { findings: name.lint(root), ..Report::default() };
+        if is_loaded(root) {
+            let sections = self.0.children(tree::ROOT).collect();
+            match name.layer {
+                Layer::Override => records::override_records(&mut self.0, root, &mut report)?,
+                Layer::Custom => records::add_records(&mut self.0, root, &mut report)?,
+                Layer::Amend => amend::amend(&mut self.0, root, &mut report)?,
+            }
+            report.findings.extend(self.duplicated_sections(&sections));
+        }
+        let shown: HashSet<_> = report.shown.iter().map(|it| it.span).collect();
+        report.findings.retain(|it| !shown.contains(&it.span));
+        Ok(report)
+    }
+
+    /// The data that Chummer would load. Each node has its span in the file that it came from.
+    pub fn root(&self) -> Node {
+        self.0.node(tree::ROOT)
+    }
+
+    /// The sections not among `before` that no attribute tells from an earlier one.
+    fn duplicated_sections(&self, before: &HashSet<tree::Id>) -> Vec<Diagnostic> {
+        let tree = &self.0;
+        let mut seen = HashSet::default();
+        let sections = tree.children(tree::ROOT).filter(|&section| tree.is_element(section));
+        let repeated = sections.filter(|&section| {
+            let attributes = tree.children(section).take_while(|&it| tree.is_attribute(it));
+            let attributes: Vec<_> = attributes.map(|it| tree.node(it)).collect();
+            let is_first = seen.insert((tree.name(section), None));
+            let is_told_apart = tree.named(section, "@lang").next().is_some()
+                && seen.insert((tree.name(section), Some(attributes)));
+            !is_first && !is_told_apart && !before.contains(&section)
+        });
+        let finding = |section| {
+            let tag = tree.name(section);
+            let message = format!(
+                "this adds a second `<{tag}>`, whose records Chummer may list but not load"
+            );
+            Diagnostic::error("duplicate-section", message)
+                .help(format!("write a plain `<{tag}>`, and add each record inside it"))
+                .at(tree.span(section))
+        };
+        repeated.map(finding).collect()
+    }
+}
+
+impl LayerName {
+    /// The mistakes in the layer file with this name and root that show without a base.
+    pub fn lint(&self, root: &Node) -> Vec<Diagnostic> {
+        if !is_loaded(root) {
+            let message = "Chummer ignores this file: its root is not a plain `<chummer>`";
+            let help = "call the root `chummer`, and give it no xmlns but an empty one";
+            return vec![Diagnostic::error("wrong-root", message).help(help).at(root.span)];
+        }
+        if self.layer == Layer::Amend { lint(root) } else { Vec::new() }
+    }
+}
+
+/// The findings of the ordinary rules on `document`. `tables` gives the root of another data file
+/// by its stem, layers and all, and `line` gives the line of a node.
+pub fn check_with(
+    document: &Document,
+    tables: &dyn Fn(&str) -> Option<Node>,
+    line: &dyn Fn(&Node) -> Option<usize>,
+) -> Result<Vec<Diagnostic>> {
+    let dataset = crate::records::read(document, &Hints::default())?;
+    let catalogue = Catalogue::new(|table| Vec::from_iter(tables(table)));
+    Ok(crate::check::check_against(&dataset, &catalogue, line))
+}
+
+fn is_loaded(root: &Node) -> bool {
+    root.name == ROOT && root.text_of("@xmlns").is_none_or(str::is_empty)
+}
+
+/// Why a filter or a pattern cannot be used.
+#[derive(Debug)]
+enum Fault {
+    /// Chummer rejects it too, for this reason.
+    Invalid(String),
+    /// It uses this, which Chummer may well accept.
+    Unsupported(String),
+}
+
+impl Fault {
+    fn in_filter(&self) -> Diagnostic {
+        match self {
+            Self::Invalid(cause) => {
+                Diagnostic::error("bad-filter", format!("the filter does not parse: {cause}"))
+                    .help("correct it: Chummer shows an error here and skips the rest of the file")
+            }
+            Self::Unsupported(what) => unsupported("filter", what),
+        }
+    }
+
+    fn in_pattern(&self) -> Diagnostic {
+        match self {
+            Self::Invalid(cause) => {
+                Diagnostic::error("bad-pattern", format!("the pattern does not parse: {cause}"))
+                    .help("correct it: Chummer shows an error here and skips this element")
+            }
+            Self::Unsupported(what) => unsupported("pattern", what),
+        }
+    }
+}
+
+fn unsupported(kind: &str, what: &str) -> Diagnostic {
+    let message = format!("the {kind} uses {what}, which loreport does not support");
+    Diagnostic::error("unsupported-amend", message)
+        .help("Chummer may accept it, but loreport cannot tell the result; write it another way")
+}

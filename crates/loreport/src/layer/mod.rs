@@ -1,22 +1,19 @@
-//! Chummer's custom data.
+//! Chummer's custom data: folders of `override_`, `custom_` and `amend_` files that change the
+//! game's own data without touching it.
+//!
+//! [`apply`] shows what such folders do and [`make`] writes one. To learn why one fails, give
+//! [`check`](crate::check()) a [`base`](crate::CheckOptions::base).
 
-use std::path::{Path, PathBuf};
+mod apply;
+mod base;
+mod breakage;
+mod explain;
+mod files;
+mod folder;
+mod made_file;
+mod make;
 
-use loreport_ir::{Diagnostic, Result};
-
-use crate::input::Input;
-
-/// The findings on the layer folders or files `paths`, applied in order to `base`.
-pub(crate) fn check(_paths: &[&Path], _base: &Path) -> Result<Vec<Diagnostic>> {
-    unimplemented!()
-}
-
-/// What worked with `old` and no longer does with `new`, in layer folders and language files.
-pub(crate) fn breakage(
-    _old: &Input,
-    _new: &Input,
-    _layers: &[PathBuf],
-    _languages: &[PathBuf],
-) -> Result<Vec<Diagnostic>> {
-    Ok(Vec::new())
-}
+pub use self::apply::{ApplyOptions, apply};
+pub(crate) use self::breakage::breakage;
+pub(crate) use self::explain::check;
+pub use self::make::{MakeOptions, make};

@@ -1,0 +1,181 @@
+//! Says why an amend did not do what its author will have meant.
+//!
+//! One mistake gets one finding, on the element that is to blame, however many edits it spoils.
+
+use loreport_ir::wording::{count, plural, shorten};
+use loreport_ir::{Diagnostic, Node, Severity};
+
+use super::amend::Level;
+use super::controls::{ADD, FILTER, Operation, place};
+use super::tree::{Id, Tree};
+
+/// A suggestion reads every record, so a file in which everything misses gets only so many.
+const MAX_SUGGESTIONS: usize = 100;
+
+/// The level of a path at which the records stand, under their section.
+const RECORDS: usize = 1;
+
+/// What became of one element of an amend file.
+#[derive(Default)]
+pub(super) struct Trace {
+    parents: usize,
+    targets: usize,
+    /// It, or an edit inside it, found no place because it selected nothing.
+    has_missed: bool,
+    has_left_shell: bool,
+    /// It selected nothing and was added instead.
+    pub(super) was_added: bool,
+    /// It has no key, and everything that it selects was changed alike.
+    is_sweeping: bool,
+    has_wiped_section: bool,
+}
+
+impl Trace {
+    pub(super) fn found(&mut self, parents: usize, targets: usize) {
+        (self.parents, self.targets) = (parents, targets);
+    }
+
+    pub(super) fn missed(&mut self, has_left_shell: bool) {
+        self.has_missed = true;
+        self.has_left_shell |= has_left_shell;
+    }
+
+    pub(super) fn is_remarkable(&self) -> bool {
+        self.has_missed || self.was_added || self.is_sweeping || self.has_wiped_section
+    }
+
+    /// Notes that the last element of `path` is about to change `targets`, or to be added.
+    pub(super) fn changing(path: &mut [Level<'_>], tree: &Tree, targets: &[Id]) {
+        let Some(element) = path.last().map(|last| last.element) else { return };
+        let operation = Operation::of(element);
+        if let [section] = path {
+            let has_records = |&it: &Id| tree.children(it).any(|child| tree.is_element(child));
+            section.trace.has_wiped_section =
+                operation.is_none() && targets.iter().any(has_records);
+        }
+        // Under a filter, even an empty one, or with a pattern, a sweep is deliberate.
+        let is_aimed = |it: &Level<'_>| !it.filter.is_empty() || it.element.child(FILTER).is_some();
+        let first_unaimed = path.iter().rposition(is_aimed).map_or(RECORDS, |aimed| aimed + 1);
+        let sweeping = (first_unaimed..path.len()).find(|&level| {
+            let Level { element, trace, .. } = &path[level];
+            let is_list = || path[0].element.name == plural(&element.name) && trace.targets > 0;
+            match level {
+                RECORDS => trace.targets > trace.parents || is_list(),
+                _ => trace.targets > trace.parents && operation.is_none(),
+            }
+        });
+        if let Some(level) = sweeping.filter(|_| operation != Some(Operation::RegexReplace)) {
+            path[level].trace.is_sweeping = true;
+        }
+    }
+}
+
+/// Words the findings on one file.
+#[derive(Default)]
+pub(super) struct Explainer {
+    suggestions: usize,
+}
+
+impl Explainer {
+    /// The finding on the last element of `path`, whose targets were sought under `parents`.
+    pub(super) fn explain(
+        &mut self,
+        path: &[Level<'_>],
+        tree: &Tree,
+        parents: &[Id],
+    ) -> Option<Diagnostic> {
+        let level @ Level { element, filter, trace } = path.last()?;
+        let is_meant_to_add = Operation::of(element).is_some() || element.child(ADD).is_some();
+        let problem = if trace.has_missed && trace.targets > 0 {
+            lost_key(level)
+        } else if trace.has_missed || (trace.was_added && !filter.is_empty() && !is_meant_to_add) {
+            self.suggest(no_target(level), level, tree, parents)
+        } else if trace.has_wiped_section {
+            let message = format!("this `<{}>` is empty, so it wipes the section", element.name);
+            Diagnostic::error("amend-wipes-section", message)
+                .help("delete it, or say amendoperation=\"replace\" if that is meant")
+        } else if trace.is_sweeping {
+            no_key(level)
+        } else {
+            return None;
+        };
+        let record = path.get(RECORDS).and_then(label).map(str::to_owned);
+        Some(Diagnostic { record, ..problem.at(place(element, FILTER)) })
+    }
+
+    fn suggest(
+        &mut self,
+        problem: Diagnostic,
+        at: &Level<'_>,
+        tree: &Tree,
+        under: &[Id],
+    ) -> Diagnostic {
+        self.suggestions += 1;
+        let key = at.filter.key().filter(|_| self.suggestions <= MAX_SUGGESTIONS);
+        let Some((field, value)) = key else { return problem };
+        let siblings = under.iter().flat_map(|&parent| tree.named(parent, &at.element.name));
+        let fields = siblings.flat_map(|sibling| tree.named(sibling, field));
+        let known: Vec<_> = fields.map(|field| tree.string(field)).collect();
+        problem.suggest(value, known.iter().map(AsRef::as_ref).filter(|it| *it != value))
+    }
+}
+
+/// What the author calls the record that is being amended.
+fn label<'a>(record: &'a Level<'_>) -> Option<&'a str> {
+    match record.filter.key() {
+        Some(("name", name)) => Some(name),
+        key => record.element.text_of("name").or(key.map(|(_, value)| value)),
+    }
+}
+
+fn consequence(element: &Node, trace: &Trace) -> (Severity, String) {
+    if trace.has_left_shell {
+        (Severity::Error, format!("Chummer adds an empty `<{}/>` instead", element.name))
+    } else if trace.was_added {
+        (Severity::Warning, "Chummer adds this one instead".to_owned())
+    } else {
+        (Severity::Warning, "nothing happens".to_owned())
+    }
+}
+
+fn no_target(Level { element, filter, trace }: &Level<'_>) -> Diagnostic {
+    let tag = &element.name;
+    let (severity, result) = consequence(element, trace);
+    if let Some(text) = element.text_of(FILTER).filter(|_| !filter.is_empty()) {
+        let message = format!("no {tag} matches `{}`, so {result}", shorten(text));
+        return Diagnostic::new(severity, "filter-matches-nothing", message)
+            .help("text must match exactly, capitals and spaces included");
+    }
+    let (cause, help) = match filter.key() {
+        Some((field, value)) => (
+            format!("no {tag} has the {field} \"{value}\""),
+            format!("correct the {field}; to add a new {tag}, say amendoperation=\"addnode\""),
+        ),
+        None => {
+            (format!("there is no `<{tag}>` here"), "correct the tag or delete this".to_owned())
+        }
+    };
+    Diagnostic::new(severity, "amend-no-target", format!("{cause}, so {result}")).help(help)
+}
+
+fn lost_key(Level { element, trace, .. }: &Level<'_>) -> Diagnostic {
+    let tag = &element.name;
+    let (severity, result) = consequence(element, trace);
+    let message = format!(
+        "this {tag} is found by a field that the amend changes, so the edits after that one \
+         miss it, and {result}"
+    );
+    Diagnostic::new(severity, "amend-loses-key", message)
+        .help(format!("move the change of that field to the end of `<{tag}>`"))
+}
+
+fn no_key(Level { element, trace, .. }: &Level<'_>) -> Diagnostic {
+    let (tag, all) = (&element.name, count(trace.targets, &element.name));
+    let message = format!("this `<{tag}>` has no key, so it changes every {tag} ({all})");
+    let help = if element.child("name").is_some() {
+        "a name with nothing beside it is a new name; pick the target with an id or an xpathfilter"
+    } else {
+        "give an id, a name or an xpathfilter; xpathfilter=\"\" says that all are meant"
+    };
+    Diagnostic::warning("amend-no-key", message).help(help)
+}

@@ -1,0 +1,228 @@
+//! Makes the `custom_` and `amend_` files that turn one version of a data file into another.
+//!
+//! Every edit names its operation and every key is an `xpathfilter`. If a later release of the
+//! game drops a target, such an amend does nothing, where the usual spelling adds an empty record.
+
+mod selectors;
+
+use foldhash::{HashMap, HashSet};
+use loreport_ir::{Node, Schema, Str, TEXT, Value};
+use uuid::Uuid;
+
+use self::selectors::{Selector, Selectors};
+use super::controls::{self, OPERATION, keeping, own_key, shell};
+use crate::ROOT;
+use crate::schema::Fields;
+
+/// Chummer searches an element's children once for each edit that no key leads to. Past this many
+/// such edits, the element is replaced whole.
+const MAX_SEARCHES: usize = 256;
+
+/// For each of the new nodes, which of the old ones it was.
+pub type Pair<'a> = dyn Fn(&[Node], &[Node]) -> Vec<Option<usize>> + 'a;
+
+/// The roots of a layer's files, where it needs them.
+#[derive(Debug)]
+pub struct Made {
+    /// The new records.
+    pub custom: Option<Node>,
+    /// The other changes. An edit has the span of what it changes or adds.
+    pub amend: Option<Node>,
+}
+
+/// The layer that gives `base` the data of `edited`, as far as that is [`loaded`].
+pub fn make(base: &Node, edited: &Node, pair: &Pair<'_>) -> Made {
+    let (base, edited) = (loaded(base), loaded(edited));
+    let schema = Fields::new(crate::SR5, None);
+    let mut maker = Maker { schema, pair, base: &base, path: Vec::new(), custom: Vec::new() };
+    let amends = maker.edits(&base, &edited).unwrap_or_default();
+    let file = |sections: Vec<Node>| (!sections.is_empty()).then(|| Node::map(ROOT, sections));
+    Made { custom: file(maker.custom), amend: file(amends) }
+}
+
+/// A data file without what Chummer never reads: the root's attributes and text between records.
+pub fn loaded(root: &Node) -> Node {
+    let section = |section: &Node| match section.elements().next() {
+        Some(_) => keeping(section, |child| (child.name != TEXT).then(|| child.clone())),
+        None => section.clone(),
+    };
+    root.with_value(Value::markup(root.elements().map(section).collect()))
+}
+
+/// The root of `manifest.xml` for a folder with this name. The GUID follows from the name.
+pub fn manifest(folder: &str) -> Node {
+    let guid = Uuid::new_v5(&Uuid::NAMESPACE_URL, format!("loreport:layer:{folder}").as_bytes());
+    let description = [Node::leaf("text", folder), Node::leaf("lang", "en-us")];
+    let fields = [
+        Node::leaf("guid", guid.to_string()),
+        Node::leaf("version", "1.0"),
+        Node::map("descriptions", [Node::map("description", description)]),
+    ];
+    Node::map("manifest", fields)
+}
+
+struct Maker<'a> {
+    schema: Fields,
+    pair: &'a Pair<'a>,
+    base: &'a Node,
+    /// The names from the section down to the element whose children are being compared.
+    path: Vec<Str>,
+    custom: Vec<Node>,
+}
+
+impl Maker<'_> {
+    /// The amends that give `old` the children of `new`, unless it must be replaced whole. Changes
+    /// come first and removals run backwards, so a position holds until it is used.
+    fn edits(&mut self, old: &Node, new: &Node) -> Option<Vec<Node>> {
+        let has_text = |it: &Node| it.child(TEXT).is_some() || !it.text().is_empty();
+        if has_text(old) || has_text(new) || attributes(old) != attributes(new) {
+            return None;
+        }
+        let [was, now] = [old, new].map(|it| it.elements().cloned().collect::<Vec<_>>());
+        let (became, mut added) = self.match_up(&was, &now);
+        let selectors = Selectors::new(&was, &became, &added);
+        let touched =
+            (0..was.len()).filter(|&at| became[at].is_none_or(|it| !self.same(&was[at], it)));
+        let touched: Vec<_> =
+            touched.map(|at| (at, selectors.of(at, self.repeats(&was[at])))).collect();
+        let searches = touched.iter().filter(|(_, selector)| selector.key.is_none()).count();
+        if searches > MAX_SEARCHES && !self.path.is_empty() {
+            return None;
+        }
+        let (mut changes, mut removals) = (Vec::new(), Vec::new());
+        for (at, selector) in touched {
+            match became[at] {
+                Some(new) => changes.extend(self.change(&was[at], new, &selector)),
+                None => removals.push(selector.aim(edit(&was[at].with_value("".into()), "remove"))),
+            }
+        }
+        self.move_to_custom(old, &mut added);
+        let additions = added.into_iter().map(|it| edit(it, "addnode"));
+        Some(changes.into_iter().chain(removals.into_iter().rev()).chain(additions).collect())
+    }
+
+    /// What each old child becomes, and the children to add. An amend can only add at the end, so
+    /// where order counts, whatever follows a new or moved child is removed and added again.
+    fn match_up<'n>(
+        &self,
+        was: &[Node],
+        now: &'n [Node],
+    ) -> (Vec<Option<&'n Node>>, Vec<&'n Node>) {
+        let is_records =
+            self.path.len() == 1 && now.iter().any(|it| it.elements().next().is_some());
+        let is_keyed = self.is_keyed(&[]);
+        let (mut became, mut added) = (vec![None; was.len()], Vec::new());
+        let mut earliest: HashMap<&str, usize> = HashMap::default();
+        for (new, old) in now.iter().zip((self.pair)(was, now)) {
+            let earliest = earliest.entry(if is_keyed { &new.name } else { "" }).or_default();
+            match old.filter(|&old| was[old].name == new.name && (is_records || old >= *earliest)) {
+                Some(old) => (became[old], *earliest) = (Some(new), old + 1),
+                None => {
+                    added.push(new);
+                    *earliest = usize::MAX;
+                }
+            }
+        }
+        (became, added)
+    }
+
+    /// The amend that turns `old` into `new`, if the custom file does not see to all of it.
+    fn change(&mut self, old: &Node, new: &Node, selector: &Selector) -> Option<Node> {
+        let whole = selector.aim(edit(new, "replace")).at(old.span);
+        self.path.push(old.name.clone());
+        let edits = self.edits(old, new);
+        let is_inside_record = self.path.len() > 2;
+        self.path.pop();
+        let Some(mut edits) = edits else { return Some(whole) };
+        if edits.is_empty() {
+            return None;
+        }
+        if let Some(key) = &selector.key {
+            // The element is lost to the amend once its key has changed.
+            edits.sort_by_key(|edit| edit.name == key);
+            if edits.iter().filter(|edit| edit.name == key).count() > 1 {
+                return Some(whole);
+            }
+        }
+        let piecemeal = selector.aim(Node::element(old.name.clone(), edits)).at(old.span);
+        Some(if is_inside_record && size(&whole) < size(&piecemeal) { whole } else { piecemeal })
+    }
+
+    /// Takes from `added`, the new children of `parent`, those that a custom file can add.
+    fn move_to_custom(&mut self, parent: &Node, added: &mut Vec<&Node>) {
+        let namesakes = |name| self.base.all(name);
+        match self.path.len() {
+            0 => {
+                let mut seen = HashSet::default();
+                let is_new = |it: &mut &Node| {
+                    self.base.child(&it.name).is_none() && seen.insert(it.name.clone())
+                };
+                self.custom.extend(added.extract_if(.., is_new).cloned());
+            }
+            1 if !added.is_empty() && namesakes(&parent.name).count() == 1 => {
+                let fields = parent.elements().flat_map(Node::elements);
+                let keys = fields.filter(|field| matches!(&*field.name, "id" | "name"));
+                let taken: HashSet<(Str, Str)> =
+                    keys.map(|key| (key.name.clone(), controls::string(key).into())).collect();
+                let is_free = |it: &mut &Node| own_key(it).is_none_or(|key| !taken.contains(&key));
+                let mut section = shell(parent);
+                section.children_mut().extend(added.extract_if(.., is_free).cloned());
+                if section.elements().next().is_some() {
+                    self.custom.push(section);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether two children hold the same data, whatever the order of their named fields.
+    fn same(&self, old: &Node, new: &Node) -> bool {
+        old == new || self.sorted(old, &mut Vec::new()) == self.sorted(new, &mut Vec::new())
+    }
+
+    fn sorted<'n>(&self, node: &'n Node, below: &mut Vec<&'n str>) -> Node {
+        if node.children().is_empty() {
+            return node.clone();
+        }
+        below.push(&node.name);
+        let mut children: Vec<_> =
+            node.children().iter().map(|it| self.sorted(it, below)).collect();
+        let is_keyed = self.is_keyed(below) && node.child(TEXT).is_none();
+        children.sort_by_key(|it| {
+            (it.is_element(), (is_keyed || it.is_attribute()).then(|| it.name.clone()))
+        });
+        below.pop();
+        Node::map(node.name.clone(), children)
+    }
+
+    fn is_keyed(&self, below: &[&str]) -> bool {
+        self.schema.traits(&self.field_path(below)).keyed
+    }
+
+    fn repeats(&self, child: &Node) -> bool {
+        let path: Vec<_> = self.path.iter().chain([&child.name]).map(Str::as_str).collect();
+        self.schema.traits(&path).repeats
+    }
+
+    /// The path as the schema knows it, from the record down.
+    fn field_path<'p>(&'p self, below: &[&'p str]) -> Vec<&'p str> {
+        self.path.iter().map(Str::as_str).chain(below.iter().copied()).skip(1).collect()
+    }
+}
+
+/// `content` as an amend with this operation.
+fn edit(content: &Node, operation: &str) -> Node {
+    let mut edit = content.clone();
+    edit.children_mut().insert(0, Node::leaf(OPERATION, operation));
+    edit
+}
+
+fn attributes(element: &Node) -> HashSet<&Node> {
+    element.children().iter().filter(|child| child.is_attribute()).collect()
+}
+
+fn size(amend: &Node) -> usize {
+    let mut size = 0;
+    amend.walk(&mut |node| size += node.name.len() + node.as_text().map_or(0, str::len));
+    size
+}

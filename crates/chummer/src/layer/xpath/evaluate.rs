@@ -1,0 +1,310 @@
+//! Evaluates expressions on a [`Tree`], within an allowance of work.
+
+use std::borrow::Cow;
+
+use foldhash::HashSet;
+use loreport_ir::{Diagnostic, Result, TEXT};
+
+use super::tokens::{BLANKS, leading_number};
+use super::{Axis, Expr, Operator, Start, Step, Test};
+use crate::layer::tree::{DOCUMENT, Id, Tree};
+
+/// Handling this much text counts as one unit of work, as visiting one node does.
+const BYTES_PER_UNIT: usize = 16;
+
+pub(super) enum Value<'a> {
+    /// In document order.
+    Nodes(Vec<Id>),
+    Bool(bool),
+    Number(f64),
+    Text(Cow<'a, str>),
+}
+
+/// The node being tested, and where it stands among those tested with it.
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    pub(super) node: Id,
+    pub(super) position: usize,
+    pub(super) size: usize,
+}
+
+pub(super) struct Evaluator<'a> {
+    pub(super) tree: &'a Tree,
+    allowance: &'a mut usize,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn new(tree: &'a Tree, allowance: &'a mut usize) -> Self {
+        Self { tree, allowance }
+    }
+
+    /// The work that one filter may do. Nested paths take exponential time, so there is a limit:
+    /// enough to compare each of 2,000 records with every other, or to read a large file 50 times.
+    pub(super) fn allowance(tree: &Tree) -> usize {
+        1_000_000 + (2_000 * tree.size()).min(100_000_000) + 50 * tree.size()
+    }
+
+    /// Those of `nodes` that pass each predicate in turn.
+    pub(super) fn filter(&mut self, mut nodes: Vec<Id>, predicates: &'a [Expr]) -> Result<Vec<Id>> {
+        for predicate in predicates {
+            let size = nodes.len();
+            let mut passed = Vec::new();
+            for (node, position) in nodes.into_iter().zip(1..) {
+                let passes = match self.value(predicate, Context { node, position, size })? {
+                    Value::Number(wanted) => wanted == position as f64,
+                    other => other.truth(),
+                };
+                passed.extend(passes.then_some(node));
+            }
+            nodes = passed;
+        }
+        Ok(nodes)
+    }
+
+    pub(super) fn value(&mut self, expression: &'a Expr, at: Context) -> Result<Value<'a>> {
+        self.spend(1)?;
+        Ok(match expression {
+            Expr::Literal(text) => Value::Text(text.as_str().into()),
+            Expr::Number(number) => Value::Number(*number),
+            Expr::Negative(inner) => {
+                let inner = self.value(inner, at)?;
+                Value::Number(-self.number(inner)?)
+            }
+            Expr::Chain(first, rest) => {
+                let first = self.value(first, at)?;
+                let mut rest = rest.iter();
+                rest.try_fold(first, |left, (sign, right)| self.operate(left, *sign, right, at))?
+            }
+            Expr::Union(members) => {
+                let mut nodes = Vec::new();
+                for member in members {
+                    nodes.extend(self.value(member, at)?.into_nodes());
+                }
+                Value::Nodes(self.in_document_order(nodes))
+            }
+            Expr::Call(function, arguments) => self.call(*function, arguments, at)?,
+            Expr::Path(start, steps) => {
+                let start = match start {
+                    Start::Context => vec![at.node],
+                    Start::Document => vec![DOCUMENT],
+                    Start::Nodes(nodes, predicates) => {
+                        let nodes = self.value(nodes, at)?.into_nodes();
+                        self.filter(nodes, predicates)?
+                    }
+                };
+                Value::Nodes(steps.iter().try_fold(start, |nodes, step| self.step(&nodes, step))?)
+            }
+        })
+    }
+
+    pub(super) fn text(&mut self, value: Value<'a>) -> Result<Cow<'a, str>> {
+        let text = match value {
+            Value::Nodes(nodes) => match nodes.first() {
+                Some(&first) => {
+                    self.spend(self.tree.subtree(first).count())?;
+                    self.tree.string(first)
+                }
+                None => "".into(),
+            },
+            Value::Bool(truth) => truth.to_string().into(),
+            // Adding zero turns -0 into 0.
+            Value::Number(number) => (number + 0.0).to_string().replace("inf", "Infinity").into(),
+            Value::Text(text) => text,
+        };
+        self.spend(text.len() / BYTES_PER_UNIT)?;
+        Ok(text)
+    }
+
+    pub(super) fn number(&mut self, value: Value<'a>) -> Result<f64> {
+        Ok(match value {
+            Value::Number(number) => number,
+            Value::Bool(truth) => f64::from(truth),
+            other => to_number(&self.text(other)?),
+        })
+    }
+
+    /// Each node's string value, or the one value as text.
+    pub(super) fn texts(&mut self, value: Value<'a>) -> Result<Vec<Cow<'a, str>>> {
+        match value {
+            Value::Nodes(all) => all.iter().map(|&it| self.text(Value::Nodes(vec![it]))).collect(),
+            other => Ok(vec![self.text(other)?]),
+        }
+    }
+
+    /// Each node's number, or the one value as a number.
+    pub(super) fn numbers(&mut self, value: Value<'a>) -> Result<Vec<f64>> {
+        match value {
+            Value::Nodes(_) => Ok(self.texts(value)?.iter().map(|it| to_number(it)).collect()),
+            other => Ok(vec![self.number(other)?]),
+        }
+    }
+
+    fn spend(&mut self, work: usize) -> Result<()> {
+        *self.allowance = self.allowance.checked_sub(work).ok_or_else(|| {
+            Diagnostic::error("too-costly", "this filter takes more work than loreport allows")
+                .help("avoid paths such as `//*` inside one another's brackets")
+        })?;
+        Ok(())
+    }
+
+    fn operate(
+        &mut self,
+        left: Value<'a>,
+        operator: Operator,
+        right: &'a Expr,
+        at: Context,
+    ) -> Result<Value<'a>> {
+        let arithmetic: fn(f64, f64) -> f64 = match operator {
+            Operator::Or => return Ok(Value::Bool(left.truth() || self.value(right, at)?.truth())),
+            Operator::And => {
+                return Ok(Value::Bool(left.truth() && self.value(right, at)?.truth()));
+            }
+            Operator::Plus => |a, b| a + b,
+            Operator::Minus => |a, b| a - b,
+            Operator::Times => |a, b| a * b,
+            Operator::Divide => |a, b| a / b,
+            Operator::Modulo => |a, b| a % b,
+            _ => {
+                let right = self.value(right, at)?;
+                return self.compare(left, operator, right).map(Value::Bool);
+            }
+        };
+        let right = self.value(right, at)?;
+        Ok(Value::Number(arithmetic(self.number(left)?, self.number(right)?)))
+    }
+
+    /// A comparison with a set of nodes holds if it holds for any of them, so `!=` is not the
+    /// negation of `=`.
+    fn compare(&mut self, left: Value<'a>, operator: Operator, right: Value<'a>) -> Result<bool> {
+        let is_equality = matches!(operator, Operator::Equal | Operator::Unequal);
+        let (left, right) = match (&left, &right) {
+            (Value::Bool(_), other) | (other, Value::Bool(_))
+                if is_equality || matches!(other, Value::Nodes(_)) =>
+            {
+                (Value::Bool(left.truth()), Value::Bool(right.truth()))
+            }
+            (Value::Nodes(_) | Value::Text(_), Value::Nodes(_) | Value::Text(_)) if is_equality => {
+                let (left, right) = (self.texts(left)?, self.texts(right)?);
+                return Ok(any_pair(&left, operator == Operator::Equal, &right));
+            }
+            _ => (left, right),
+        };
+        let (left, right) = (self.numbers(left)?, self.numbers(right)?);
+        // Only an order compares two sets as numbers, and for an order the extremes decide.
+        let extreme =
+            |all: &[f64], pick: fn(f64, f64) -> f64| all.iter().copied().fold(f64::NAN, pick);
+        let mut pairs = left.iter().flat_map(|a| right.iter().map(move |b| (a, b)));
+        Ok(match operator {
+            Operator::Less => extreme(&left, f64::min) < extreme(&right, f64::max),
+            Operator::AtMost => extreme(&left, f64::min) <= extreme(&right, f64::max),
+            Operator::Greater => extreme(&left, f64::max) > extreme(&right, f64::min),
+            Operator::AtLeast => extreme(&left, f64::max) >= extreme(&right, f64::min),
+            _ => pairs.any(|(a, b)| (a == b) == (operator == Operator::Equal)),
+        })
+    }
+
+    fn step(&mut self, from: &[Id], step: &'a Step) -> Result<Vec<Id>> {
+        let mut reached = Vec::new();
+        let mut seen = HashSet::default();
+        for &node in from {
+            let mut nodes = self.along(step.axis, node);
+            self.spend(1 + nodes.len())?;
+            nodes.retain(|&node| self.fits(step, node));
+            let passed = self.filter(nodes, &step.predicates)?;
+            reached.extend(passed.into_iter().filter(|&it| from.len() == 1 || seen.insert(it)));
+        }
+        let is_ordered = from.len() == 1 && matches!(step.axis, Axis::Child | Axis::Attribute);
+        Ok(if is_ordered { reached } else { self.in_document_order(reached) })
+    }
+
+    /// The nodes on an axis, nearest first.
+    fn along(&self, axis: Axis, node: Id) -> Vec<Id> {
+        let tree = self.tree;
+        let is_content = |&node: &Id| !tree.is_attribute(node);
+        match axis {
+            Axis::Itself => vec![node],
+            Axis::Child => tree.content(node).collect(),
+            Axis::Attribute => {
+                let is_namespace = |it| tree.name(it).split(':').next() == Some("@xmlns");
+                let attributes = tree.children(node).take_while(|it| !is_content(it));
+                attributes.filter(|&it| !is_namespace(it)).collect()
+            }
+            Axis::Parent => tree.parent(node).into_iter().collect(),
+            Axis::Ancestor => tree.lineage(node).skip(1).collect(),
+            Axis::AncestorOrSelf => tree.lineage(node).collect(),
+            Axis::Descendant => tree.subtree(node).skip(1).collect(),
+            Axis::DescendantOrSelf => tree.subtree(node).collect(),
+            Axis::FollowingSibling | Axis::PrecedingSibling if !is_content(&node) => Vec::new(),
+            Axis::FollowingSibling => tree.after(node).collect(),
+            Axis::PrecedingSibling => tree.before(node).filter(is_content).collect(),
+            Axis::Following => {
+                let later = tree.lineage(node).flat_map(|it| tree.after(it)).filter(is_content);
+                later.flat_map(|it| tree.subtree(it)).collect()
+            }
+            Axis::Preceding => {
+                let earlier = tree.lineage(node).flat_map(|it| tree.before(it)).filter(is_content);
+                earlier.flat_map(|it| Vec::from_iter(tree.subtree(it)).into_iter().rev()).collect()
+            }
+        }
+    }
+
+    fn fits(&self, step: &Step, node: Id) -> bool {
+        let name = self.tree.name(node);
+        match (&step.test, step.axis) {
+            (Test::Name(wanted), Axis::Attribute) => name[1..] == *wanted,
+            (Test::Name(wanted), _) => name == wanted,
+            (Test::AnyName, Axis::Attribute) | (Test::AnyNode, _) => true,
+            (Test::AnyName, _) => self.tree.is_element(node),
+            (Test::Text, _) => name == TEXT,
+            (Test::Nothing, _) => false,
+        }
+    }
+
+    fn in_document_order(&self, mut nodes: Vec<Id>) -> Vec<Id> {
+        nodes.sort_by_cached_key(|&node| {
+            let mut address: Vec<_> = self.tree.lineage(node).collect();
+            address.reverse();
+            address
+        });
+        nodes.dedup();
+        nodes
+    }
+}
+
+impl Value<'_> {
+    pub(super) fn truth(&self) -> bool {
+        match self {
+            Self::Nodes(nodes) => !nodes.is_empty(),
+            Self::Bool(truth) => *truth,
+            Self::Number(number) => *number != 0.0 && !number.is_nan(),
+            Self::Text(text) => !text.is_empty(),
+        }
+    }
+
+    /// The parser has seen to it that only a set of nodes is asked for its nodes.
+    pub(super) fn into_nodes(self) -> Vec<Id> {
+        if let Self::Nodes(nodes) = self { nodes } else { Vec::new() }
+    }
+}
+
+/// Whether some text on the left is equal to, or else differs from, some text on the right.
+fn any_pair(left: &[Cow<'_, str>], equal: bool, right: &[Cow<'_, str>]) -> bool {
+    match right {
+        [] => false,
+        [only] => left.iter().any(|text| (text == only) == equal),
+        _ if equal => {
+            let right: HashSet<_> = right.iter().collect();
+            left.iter().any(|text| right.contains(text))
+        }
+        [first, ..] => !left.is_empty() && left.iter().chain(right).any(|text| text != first),
+    }
+}
+
+fn to_number(text: &str) -> f64 {
+    let text = text.trim_matches(BLANKS);
+    let (sign, digits) = text.strip_prefix('-').map_or((1.0, text), |digits| (-1.0, digits));
+    match leading_number(digits) {
+        Some((number, length)) if length == digits.len() => sign * number,
+        _ => f64::NAN,
+    }
+}

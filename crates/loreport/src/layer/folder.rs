@@ -1,0 +1,154 @@
+//! Custom-data folders, and the order in which Chummer applies their files.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use loreport_chummer::layer::{LayerName, Layered, Report, never_loaded};
+use loreport_ir::limits::MAX_DEPTH;
+use loreport_ir::{Diagnostic, Disk, Node, Result};
+
+use super::files::Files;
+use crate::native::NativeFile;
+use crate::store::{FileSystem, io_error};
+
+pub(super) const MANIFEST: &str = "manifest.xml";
+
+/// One custom-data folder, or a lone layer file standing in for one.
+pub(super) struct Folder {
+    /// The layer files, in Chummer's order.
+    pub(super) layers: Vec<(LayerName, PathBuf)>,
+    pub(super) manifest: Option<PathBuf>,
+    /// Every file but the manifest.
+    paths: Vec<PathBuf>,
+}
+
+impl Folder {
+    pub(super) fn open(path: &Path) -> Result<Self> {
+        let mut paths = Vec::new();
+        collect(path, 0, &mut paths)?;
+        paths.retain(|path| !is_manifest(path));
+        let named = |path: &PathBuf| Some((LayerName::parse(&name_of(path))?, path.clone()));
+        let mut layers: Vec<_> = paths.iter().filter_map(named).collect();
+        layers.sort_by_key(|(name, _)| name.turn());
+        Ok(Self { layers, manifest: manifest_in(path), paths })
+    }
+
+    pub(super) fn open_all(paths: &[impl AsRef<Path>]) -> Result<Vec<Self>> {
+        paths.iter().map(|path| Self::open(path.as_ref())).collect()
+    }
+
+    /// The layer files for one table, in order.
+    pub(super) fn layers_for(&self, table: &str) -> impl Iterator<Item = &(LayerName, PathBuf)> {
+        self.layers.iter().filter(move |(name, _)| name.applies_to(table))
+    }
+
+    /// A finding for each file that was meant as a layer and applies to no data file: to none that
+    /// Chummer is known to have, and to none of `tables`.
+    pub(super) fn never_loaded<'a>(
+        &self,
+        tables: impl Iterator<Item = &'a String> + Clone,
+    ) -> Vec<Diagnostic> {
+        let finding = |path: &PathBuf| {
+            let name = name_of(path);
+            let applies = |it: LayerName| tables.clone().any(|table| it.applies_to(table));
+            let problem =
+                never_loaded(&name).filter(|_| !LayerName::parse(&name).is_some_and(applies));
+            Some(problem?.in_file(path.display()))
+        };
+        self.paths.iter().filter_map(finding).collect()
+    }
+}
+
+/// What some folders make of one data file.
+pub(super) struct Trial {
+    pub(super) root: Node,
+    /// How many layer files there were for it.
+    pub(super) layers: usize,
+    pub(super) report: Report,
+}
+
+impl Trial {
+    /// Applies `folders` in order to `base`, the root of `table`.
+    pub(super) fn run(base: &Node, table: &str, folders: &[Folder], files: &Files) -> Result<Self> {
+        let layers: Vec<_> = folders.iter().flat_map(|folder| folder.layers_for(table)).collect();
+        let mut report = Report::default();
+        if layers.is_empty() {
+            return Ok(Self { root: base.clone(), layers: 0, report });
+        }
+        let mut layered = Layered::new(base);
+        for (name, path) in &layers {
+            let Some(file) = open_layer(path, files, &mut report)? else { continue };
+            let own = layered.apply(name, &file.parsed.root);
+            let own =
+                own.map_err(|error| error.map(|it| files.locate(it).in_file(path.display())))?;
+            report.shown.extend(own.shown);
+            report.findings.extend(own.findings);
+            report.shells.extend(own.shells);
+        }
+        Ok(Self { root: layered.root(), layers: layers.len(), report })
+    }
+}
+
+/// A layer file, unless Chummer could not load it, which is then in `report`.
+pub(super) fn open_layer(
+    path: &Path,
+    files: &Files,
+    report: &mut Report,
+) -> Result<Option<Rc<NativeFile>>> {
+    const SKIPPED: &str = "correct it: Chummer shows an error and skips the whole file";
+    let file = match files.open(path) {
+        Err(error) if error.has_code("malformed-xml") || error.has_code("xml-entities") => {
+            report.shown.extend(error.map(|it| it.help(SKIPPED)).diagnostics);
+            return Ok(None);
+        }
+        opened => opened?,
+    };
+    if has_doctype(&file) {
+        let problem = Diagnostic::error("never-loaded", "Chummer does not allow a DOCTYPE");
+        report.shown.push(problem.help(SKIPPED).in_file(path.display()));
+        return Ok(None);
+    }
+    let encoding = file.parsed.source.encoding;
+    if !encoding.is_unicode() && !file.parsed.text().is_ascii() {
+        let message = format!("the file is in {encoding}, and Chummer reads it as UTF-8");
+        let problem = Diagnostic::warning("not-utf8", message).in_file(path.display());
+        report.findings.push(problem.help("save it as UTF-8, or its accents will be garbled"));
+    }
+    Ok(Some(file))
+}
+
+fn has_doctype(file: &NativeFile) -> bool {
+    let prolog = &file.parsed.text()[..file.parsed.root.span.range().start];
+    let mut outside_comments = prolog.split("-->").filter_map(|part| part.split("<!--").next());
+    outside_comments.any(|part| part.contains("<!DOCTYPE"))
+}
+
+/// The last part of `path`.
+pub(super) fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub(super) fn manifest_in(folder: &Path) -> Option<PathBuf> {
+    FileSystem.list(folder).into_iter().find(|path| is_manifest(path))
+}
+
+fn is_manifest(path: &Path) -> bool {
+    name_of(path).eq_ignore_ascii_case(MANIFEST)
+}
+
+/// Adds the files at or under `path`, in order. Hidden ones and linked folders are passed over.
+fn collect(path: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<()> {
+    let failed = |error| io_error("unreadable", "read the layer", path, &error);
+    if !FileSystem.is_folder(path) {
+        if depth == 0 {
+            path.metadata().map_err(failed)?;
+        }
+        found.push(path.to_owned());
+    } else if depth == 0 || (depth < MAX_DEPTH && !path.is_symlink()) {
+        path.read_dir().map_err(failed)?;
+        let mut visible =
+            FileSystem.list(path).into_iter().filter(|it| !name_of(it).starts_with('.'));
+        visible.try_for_each(|inside| collect(&inside, depth + 1, found))?;
+    }
+    Ok(())
+}
