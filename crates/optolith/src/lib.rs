@@ -21,7 +21,7 @@ mod vocabulary;
 use std::path::{Path, PathBuf};
 
 use loreport_ir::{
-    About, Checker, Dataset, Diagnostic, Disk, Document, Format, Hints, Result, Schema,
+    About, Checker, Dataset, Diagnostic, Disk, Document, Format, Hints, HouseStyle, Result, Schema,
 };
 
 use crate::dialect::{TSONDB, V1, V2, V2_EARLY, V2_TUPLE};
@@ -98,7 +98,7 @@ impl Format for Optolith {
         folders::place(documents, out, existing, disk)
     }
 
-    fn conform(&self, wanted: &mut Document, template: &Document) {
+    fn conform(&self, wanted: &mut Document, template: &Document, _: &Hints) {
         list_files::conform(wanted, template);
     }
 
@@ -107,5 +107,10 @@ impl Format for Optolith {
             "yml" | "yaml" if current == TSONDB => V2,
             _ => current,
         }
+    }
+
+    fn house_style(&self, dialect: &str) -> HouseStyle {
+        let quoted_keys: &[_] = if dialect == TSONDB { &[] } else { &["name"] };
+        HouseStyle { quoted_keys, ..HouseStyle::default() }
     }
 }

@@ -26,7 +26,13 @@ pub(crate) trait ChildWriter {
         None
     }
 
-    /// Writes `new` in place of `old`, which differs from it.
+    /// Whether the text of the unchanged child `old` means the same in its new surroundings. If so,
+    /// it is copied to the output at `offset`.
+    fn can_copy(&mut self, _old: &Node, _offset: usize) -> bool {
+        true
+    }
+
+    /// Writes `new` in place of `old`, which differs from it or cannot be copied.
     fn edit(&mut self, old: &Node, new: &Node, at: Margin<'_>, out: &mut String);
 
     /// Writes `new`, in the manner of the neighbour `model` if there is one.
@@ -85,7 +91,9 @@ impl Siblings<'_> {
                 out,
             );
             match was.map(|was| &self.old[was]) {
-                Some(old) if old == node => out.push_str(&self.text[old.span.range()]),
+                Some(old) if old == node && writer.can_copy(old, out.len()) => {
+                    out.push_str(&self.text[old.span.range()]);
+                }
                 Some(old) => writer.edit(old, node, Margin::after(&pad), out),
                 None => writer.print(node, model.map(|it| &self.old[it]), Margin::after(&pad), out),
             }

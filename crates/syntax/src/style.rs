@@ -1,6 +1,6 @@
 //! The habits of a file, which new text imitates.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use loreport_ir::Node;
 use serde::{Deserialize, Serialize};
@@ -37,6 +37,12 @@ pub struct Style {
     pub inline_lists: bool,
     /// What separates the cells of a table's row.
     pub delimiter: char,
+    /// Whether the dashes of a YAML list stand directly under its key, and not further in.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub flush_lists: bool,
+    /// The keys whose text is quoted even where YAML would do without. List items have no name.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub quoted_keys: BTreeSet<String>,
 }
 
 impl Default for Style {
@@ -54,6 +60,8 @@ impl Default for Style {
             comma: ", ".into(),
             inline_lists: false,
             delimiter: ',',
+            flush_lists: false,
+            quoted_keys: BTreeSet::new(),
         }
     }
 }
@@ -65,6 +73,7 @@ impl From<loreport_ir::HouseStyle> for Style {
             final_newline: house.final_newline,
             inline_lists: house.inline_lists,
             delimiter: house.delimiter,
+            quoted_keys: house.quoted_keys.iter().map(|&key| key.to_owned()).collect(),
             ..Self::default()
         }
     }
@@ -158,12 +167,14 @@ pub(crate) struct Margin<'a> {
     line: Option<(&'a str, &'a str)>,
     /// Further levels of indentation.
     depth: usize,
+    /// Whether a comma came before the line end, which in YAML means a flow collection.
+    follows_comma: bool,
 }
 
 impl<'a> Margin<'a> {
     /// The margin of a root.
     pub(crate) fn top(style: &'a Style) -> Self {
-        Self { line: Some((&style.newline, "")), depth: 0 }
+        Self { line: Some((&style.newline, "")), depth: 0, follows_comma: false }
     }
 
     /// The margin of what follows the white space `pad`.
@@ -172,7 +183,7 @@ impl<'a> Margin<'a> {
             let (ends, indent) = pad.split_at(at + 1);
             (if ends.ends_with("\r\n") { "\r\n" } else { &ends[at..] }, indent)
         });
-        Self { line, depth: 0 }
+        Self { line, depth: 0, follows_comma: pad.contains(',') }
     }
 
     pub(crate) fn deeper(self) -> Self {
@@ -181,6 +192,10 @@ impl<'a> Margin<'a> {
 
     pub(crate) fn is_inline(self) -> bool {
         self.line.is_none()
+    }
+
+    pub(crate) fn follows_comma(self) -> bool {
+        self.follows_comma
     }
 
     /// Starts a new line at this margin, unless it is inline.
