@@ -56,6 +56,7 @@ fn each_mistake_in_an_amend_has_one_finding() {
     amend("<mentor xpathfilter='page = 1'><hide/></mentor>", &["filter-matches-nothing"]);
     amend("<mentor xpathfilter='page = '><hide/></mentor>", &["bad-filter"]);
     amend("<mentor><hide/></mentor>", &["amend-no-key"]);
+    amend("<mentor><hide amendoperation='addnode'/></mentor>", &["amend-no-key"]);
     amend(
         "<mentor><name>Otter</name><choices><choice><bonus/></choice></choices></mentor>",
         &["amend-no-key"],

@@ -41,7 +41,7 @@ fn every_step_of_the_history_becomes_a_layer() {
             let attributes = node.attributes().map(|it| (it.name(), it.value()));
             let attributes: std::collections::BTreeSet<_> = attributes.collect();
             let fields: String = fields.into_iter().map(write).collect();
-            format!("<{:?} {attributes:?}>{text}{fields}</>", node.tag_name())
+            format!("<{:?} {attributes:?}>{text}{fields}</>", node.tag_name().name())
         }
         let document = roxmltree::Document::parse(xml).unwrap();
         let all = document.descendants().filter(|it| it.has_tag_name("mentor"));

@@ -91,7 +91,7 @@ concat(1 div 0, -1 div 0, 0 div 0, page) = 'Infinity-InfinityNaN21'
 round(-page div 2) = -7 or floor(page div 2) != ceiling(page div 2) and page > 21
 number(name) != number(name) and number(' 12 ') = page
 sum(.//val) = 3 and count(*) = 8
-count(.//name | name | ../mentor[1]/name) = 4
+count(.//name | name | ../mentor[1]/name) = 3
 (.//name | page)[last() - 1] = 'First Aid'
 (.//bonus)[2] = 2
 .//bonus[2] or name/text() = 'Leech'

@@ -62,6 +62,8 @@ impl<'a> Amender<'a> {
             let parents = self.select(self.path.len())?;
             if parents.is_empty() {
                 self.missed(self.path.len(), false)?;
+            } else {
+                Trace::changing(&mut self.path, self.tree, &[]);
             }
             return self.add_to(&parents, &copy);
         }

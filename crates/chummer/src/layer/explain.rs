@@ -3,7 +3,7 @@
 //! One mistake gets one finding, on the element that is to blame, however many edits it spoils.
 
 use loreport_ir::wording::{count, plural, shorten};
-use loreport_ir::{Diagnostic, Node, Severity};
+use loreport_ir::{Diagnostic, Severity};
 
 use super::amend::Level;
 use super::controls::{ADD, FILTER, Operation, place};
@@ -44,7 +44,7 @@ impl Trace {
         self.has_missed || self.was_added || self.is_sweeping || self.has_wiped_section
     }
 
-    /// Notes that the last element of `path` is about to change `targets`, or to be added.
+    /// Notes that the last element of `path` is about to change `targets`, or to add something.
     pub(super) fn changing(path: &mut [Level<'_>], tree: &Tree, targets: &[Id]) {
         let Some(element) = path.last().map(|last| last.element) else { return };
         let operation = Operation::of(element);
@@ -128,19 +128,22 @@ fn label<'a>(record: &'a Level<'_>) -> Option<&'a str> {
     }
 }
 
-fn consequence(element: &Node, trace: &Trace) -> (Severity, String) {
+fn consequence(Level { element, filter, trace }: &Level<'_>) -> (Severity, String) {
+    // To clear a field that is not there is to get what was wanted.
+    let is_moot =
+        filter.is_empty() && element.elements().next().is_none() && element.text().is_empty();
     if trace.has_left_shell {
         (Severity::Error, format!("Chummer adds an empty `<{}/>` instead", element.name))
     } else if trace.was_added {
         (Severity::Warning, "Chummer adds this one instead".to_owned())
     } else {
-        (Severity::Warning, "nothing happens".to_owned())
+        (if is_moot { Severity::Note } else { Severity::Warning }, "nothing happens".to_owned())
     }
 }
 
-fn no_target(Level { element, filter, trace }: &Level<'_>) -> Diagnostic {
+fn no_target(level @ Level { element, filter, .. }: &Level<'_>) -> Diagnostic {
     let tag = &element.name;
-    let (severity, result) = consequence(element, trace);
+    let (severity, result) = consequence(level);
     if let Some(text) = element.text_of(FILTER).filter(|_| !filter.is_empty()) {
         let message = format!("no {tag} matches `{}`, so {result}", shorten(text));
         return Diagnostic::new(severity, "filter-matches-nothing", message)
@@ -158,13 +161,12 @@ fn no_target(Level { element, filter, trace }: &Level<'_>) -> Diagnostic {
     Diagnostic::new(severity, "amend-no-target", format!("{cause}, so {result}")).help(help)
 }
 
-fn lost_key(Level { element, trace, .. }: &Level<'_>) -> Diagnostic {
-    let tag = &element.name;
-    let (severity, result) = consequence(element, trace);
-    let message = format!(
-        "this {tag} is found by a field that the amend changes, so the edits after that one \
-         miss it, and {result}"
-    );
+fn lost_key(level: &Level<'_>) -> Diagnostic {
+    let tag = &level.element.name;
+    let (severity, result) = consequence(level);
+    let mut message =
+        format!("the amend changes what this {tag} is found by, so later edits miss it");
+    message.extend(level.trace.has_left_shell.then(|| format!(", and {result}")));
     Diagnostic::new(severity, "amend-loses-key", message)
         .help(format!("move the change of that field to the end of `<{tag}>`"))
 }

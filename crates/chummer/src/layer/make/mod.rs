@@ -14,8 +14,8 @@ use super::controls::{self, OPERATION, keeping, own_key, shell};
 use crate::ROOT;
 use crate::schema::Fields;
 
-/// Chummer searches an element's children once for each edit that no key leads to. Past this many
-/// such edits, the element is replaced whole.
+/// Each edit inside a record, and each record that has no key, costs a search of its siblings.
+/// Past this many in one element, which no real file nears, the element is replaced whole.
 const MAX_SEARCHES: usize = 256;
 
 /// For each of the new nodes, which of the old ones it was.
@@ -85,8 +85,12 @@ impl Maker<'_> {
             (0..was.len()).filter(|&at| became[at].is_none_or(|it| !self.same(&was[at], it)));
         let touched: Vec<_> =
             touched.map(|at| (at, selectors.of(at, self.repeats(&was[at])))).collect();
-        let searches = touched.iter().filter(|(_, selector)| selector.key.is_none()).count();
-        if searches > MAX_SEARCHES && !self.path.is_empty() {
+        let searches = match self.path.len() {
+            0 => 0,
+            1 => touched.iter().filter(|(_, selector)| selector.key.is_none()).count(),
+            _ => touched.len() + added.len(),
+        };
+        if searches > MAX_SEARCHES {
             return None;
         }
         let (mut changes, mut removals) = (Vec::new(), Vec::new());
