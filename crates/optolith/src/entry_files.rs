@@ -89,7 +89,8 @@ pub(crate) fn require_unreserved(entry: &Node, reserved: &[&str]) -> Result<()> 
     Err(Diagnostic::error("reserved-key", message).at(key.span).help("rename the key").into())
 }
 
-fn kind_of_folder(document: &Document) -> Option<Kind> {
+/// The kind that the file's folder is named after.
+pub(crate) fn kind_of_folder(document: &Document) -> Option<Kind> {
     Kind::named(&folder_name(document.path.parent()?)?)
 }
 

@@ -46,6 +46,16 @@ pub(crate) fn is_uuid(text: &str) -> bool {
     text.len() == uuid::fmt::Hyphenated::LENGTH && Uuid::try_parse(text).is_ok()
 }
 
+/// Whether upstream's check of file names would pass `name`.
+pub(crate) fn is_valid(name: &str, syntax: Syntax) -> bool {
+    match syntax {
+        Syntax::Json => name.strip_suffix(".json").is_some_and(is_uuid),
+        _ => id(name).zip(name.split_once('_')).is_some_and(|(id, (_, rest))| {
+            name == format!("{id}_{}.yml", slug(rest.trim_end_matches(".yml")))
+        }),
+    }
+}
+
 /// Upstream's name for the file of a v2 entry.
 pub(crate) fn usual(entry: &Node) -> String {
     let id = entry.child("id").and_then(Node::as_integer).unwrap_or(0).max(0);

@@ -5,6 +5,7 @@
 //!
 //! This crate is internal: only the `loreport` crate has a stable interface.
 
+mod check;
 mod columns;
 mod dialect;
 mod entry_files;
@@ -17,6 +18,7 @@ mod names;
 mod schema;
 mod terms;
 mod vocabulary;
+mod words;
 
 use std::path::{Path, PathBuf};
 
@@ -77,8 +79,8 @@ impl Format for Optolith {
         Box::new(schema::Fields::of(dataset))
     }
 
-    fn check(&self, _: &Dataset, _: &dyn Checker) -> Vec<Diagnostic> {
-        Vec::new()
+    fn check(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
+        check::check(dataset, checker)
     }
 
     fn role(&self, document: &Document) -> String {

@@ -103,10 +103,8 @@ pub(crate) fn read(documents: &[Document], _: &Hints) -> Result<Vec<Node>> {
 }
 
 pub(crate) fn write(dataset: &Dataset) -> Result<Vec<Document>> {
-    let listed = dataset.document().and_then(|it| it.fields.child(FILES_FIELD));
-    let listed = listed.map_or(&[][..], Node::children).iter();
-    let listed = listed.filter_map(|path| ListFile::at(Path::new(path.text())));
-    let mut files: BTreeMap<_, Vec<Node>> = listed.map(|file| (file, Vec::new())).collect();
+    let mut files: BTreeMap<_, Vec<Node>> =
+        listed(dataset).into_iter().map(|file| (file, Vec::new())).collect();
     for record in dataset.items() {
         let kind = Kind::of(record)?;
         for (locale, half) in halves(record)? {
@@ -119,6 +117,12 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Vec<Document>> {
         root: Node::new("", Value::List(entries.into())),
     });
     Ok(documents.collect())
+}
+
+/// The files that `dataset` says it was read from.
+pub(crate) fn listed(dataset: &Dataset) -> Vec<ListFile> {
+    let paths = dataset.of_kind(DOCUMENT).flat_map(|it| it.fields.all(FILES_FIELD));
+    paths.flat_map(Node::children).filter_map(|it| ListFile::at(Path::new(it.text()))).collect()
 }
 
 /// Gives a locale's list the order that it has in `template`, which the join forgets.

@@ -6,14 +6,15 @@ use loreport_ir::{
     DOCUMENT, Dataset, FILE_NAME_FIELD, FieldPath, Identity, Model, Node, Schema, Str, Traits,
 };
 
-use crate::dialect::{Generation, TSONDB, V1};
+use crate::dialect::{Generation, TSONDB, V2};
 use crate::entry_files::FILE_ID_FIELD;
 use crate::file_name;
 use crate::kind::CATEGORY;
 use crate::list_files::FILES_FIELD;
 use crate::names::{TRANSLATIONS, main_name};
-use crate::terms::{Power, Reference, Subject, Target, word_in};
-use crate::vocabulary::{ATTRIBUTES, LEVELS, SKILLS, name_in};
+use crate::terms::{Power, Reference, Target, word_in};
+use crate::vocabulary::LEVELS;
+use crate::words::{Openness, power_words, reference_words, subject_words};
 
 /// The keys of an entry in the order of upstream's schemas. No dialect has all of them.
 pub(crate) const ENTRY_ORDER: [&str; 17] = [
@@ -74,35 +75,10 @@ impl Fields {
 
     fn reference_words(&self, reference: &Reference) -> String {
         let id = reference.id.scalar().unwrap_or_default();
-        let name = match reference.target {
-            Target::Skill => reference.number().and_then(|it| name_in(&SKILLS, it)),
-            Target::Attribute => reference.number().and_then(|it| name_in(&ATTRIBUTES, it)),
-            Target::PatronCategory => self.categories.get(id).map(Str::as_str),
-            _ => None,
-        };
-        match (name, reference.target) {
-            (Some(name), _) => format!("{name} ({id})"),
-            (None, Target::PatronCategory) => format!("category {id}"),
-            (None, target) => format!("{} {id}", target.key()),
+        match self.categories.get(id).filter(|_| reference.target == Target::PatronCategory) {
+            Some(name) => format!("{name} ({id})"),
+            None => reference_words(reference),
         }
-    }
-
-    fn subject_words(&self, subject: &Subject) -> String {
-        match subject {
-            Subject::Entry(reference) => self.reference_words(reference),
-            Subject::Combat(value) => value.clone(),
-        }
-    }
-
-    fn power_words(&self, power: &Power) -> String {
-        let is_advantage =
-            matches!(&power.subject, Subject::Entry(it) if it.target == Target::Advantage);
-        let amount = power.amount.map(|amount| match is_advantage {
-            true => format!(", level {amount}"),
-            false => format!(" {amount:+}"),
-        });
-        let option = power.option.map(|option| format!(", option {option}"));
-        [Some(self.subject_words(&power.subject)), amount, option].into_iter().flatten().collect()
     }
 }
 
@@ -121,7 +97,7 @@ impl Schema for Fields {
 
     fn traits(&self, path: &FieldPath<'_>) -> Traits {
         let is_list = match path {
-            [_, "powers"] => !matches!(self.dialect, crate::dialect::V2 | TSONDB),
+            [_, "powers"] => !matches!(self.dialect, V2 | TSONDB),
             [_, "powers", _] | [_, "culture", "set" | "list"] | [DOCUMENT, FILES_FIELD] => true,
             [_, "category" | "culture"] => false,
             [_, field] => *field == "src" || !Target::of_field(field).is_empty(),
@@ -144,7 +120,7 @@ impl Schema for Fields {
         // A patron has three skills, so one that differs has replaced the one in its place.
         let words = match path {
             [_, "skills", ""] | [_, _] => None,
-            [_, "powers", ..] => self.power(path, item).map(|it| self.subject_words(&it.subject)),
+            [_, "powers", ..] => self.power(path, item).map(|it| subject_words(&it.subject)),
             _ => self.reference(path, item).map(|it| self.reference_words(&it)),
         };
         Identity::new(words.unwrap_or_default(), "")
@@ -154,7 +130,7 @@ impl Schema for Fields {
         let caption = match path {
             [_, FILE_NAME_FIELD] => "file name",
             [_, FILE_ID_FIELD] => "id in the file name",
-            [DOCUMENT, FILES_FIELD] if self.dialect == V1 => "files",
+            [DOCUMENT, FILES_FIELD] => "files",
             // A list of powers has no name, but the sort of power gives its level away.
             [_, "powers", ""] => match field.children().first()?.text_of("tag")? {
                 "Combat" => LEVELS[1],
@@ -168,7 +144,7 @@ impl Schema for Fields {
 
     fn describe(&self, path: &FieldPath<'_>, field: &Node) -> Option<String> {
         match path {
-            [_, "powers", ..] => self.power(path, field).map(|power| self.power_words(&power)),
+            [_, "powers", ..] => self.power(path, field).map(|power| power_words(&power)),
             [_, "improvement_cost"] | [_, "culture", "operation"] => {
                 let word = self.in_any_generation(|generation| word_in(field, generation))?;
                 word.chars().all(char::is_alphabetic).then(|| word.to_owned())
@@ -179,16 +155,6 @@ impl Schema for Fields {
 
     fn explain(&self, path: &FieldPath<'_>, field: &Node) -> Option<String> {
         let [_, "culture"] = path else { return None };
-        let operation = field.child("operation").or_else(|| field.child("tag"))?;
-        let word = operation.children().first().unwrap_or(operation).text();
-        let set = field.child("set").or_else(|| field.child("list"));
-        let meaning = match (word, set.is_none_or(|set| set.children().is_empty())) {
-            ("Intersection", false) => "only these cultures",
-            ("Intersection", true) => "no culture at all",
-            ("Difference", false) => "all cultures but these",
-            ("Difference" | "All", true) => "all cultures",
-            _ => return None,
-        };
-        Some(meaning.to_owned())
+        Openness::of_culture(field).map(|openness| openness.words().to_owned())
     }
 }

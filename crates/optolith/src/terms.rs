@@ -6,6 +6,7 @@
 use loreport_ir::{Node, Value};
 
 use crate::dialect::Generation;
+use crate::vocabulary::COMBAT_VALUES;
 
 /// What a reference points at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -109,7 +110,7 @@ impl Reference {
 pub(crate) enum Subject {
     /// An advantage, a skill or an attribute.
     Entry(Reference),
-    /// One of [`COMBAT_VALUES`](crate::vocabulary::COMBAT_VALUES).
+    /// One of [`COMBAT_VALUES`].
     Combat(String),
 }
 
@@ -134,7 +135,10 @@ impl Power {
         let targets = [Target::Advantage, Target::Skill, Target::Attribute];
         let subject = match targets.into_iter().find(|target| target.tag() == tag) {
             Some(target) => Subject::Entry(Reference { target, id: id_in(id, generation)? }),
-            None => Subject::Combat(word_in(id, generation)?.to_owned()),
+            None => {
+                let word = word_in(id, generation).filter(|it| COMBAT_VALUES.contains(it))?;
+                Subject::Combat(word.to_owned())
+            }
         };
         let number = |key| payload.child(key).and_then(Node::as_integer);
         let (amount, option) = (number(subject.amount_key()), number("option"));
@@ -207,7 +211,7 @@ fn map(keys: impl IntoIterator<Item = Node>) -> Value {
 
 /// The number or UUID inside whatever wraps it.
 fn id_in(node: &Node, generation: Generation) -> Option<Value> {
-    let inner = |node: &&'_ Node| node.name != tag_key(generation);
+    let inner = |node: &&Node| node.name != tag_key(generation);
     let id = std::iter::successors(Some(node), |it| it.children().iter().find(inner)).last()?;
     let is_id = match generation {
         Generation::Tsondb => id.as_text().is_some_and(crate::file_name::is_uuid),

@@ -1,0 +1,47 @@
+//! What Optolith would reject, and what its schemas let through although it cannot be meant.
+
+mod database;
+mod meaning;
+mod shape;
+mod tables;
+
+use loreport_ir::{Checker, Dataset, Diagnostic, Node, Record};
+
+use crate::dialect::Generation;
+use crate::kind::Kind;
+
+pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    let tables = tables::Tables::of(dataset.dialect);
+    let categories = database::Categories::of(dataset);
+    for record in dataset.items() {
+        let kind = match Kind::of(record) {
+            Ok(kind) => kind,
+            Err(error) => {
+                found.extend(error.diagnostics);
+                continue;
+            }
+        };
+        let generation = Generation::of(&record.fields, dataset.dialect);
+        let mut entry = Entry { record, generation, found: &mut found };
+        entry.check_shape(tables.shape(kind, generation));
+        entry.check_meaning();
+        entry.check_category(&categories);
+    }
+    database::check_identities(dataset, checker, &mut found);
+    database::check_files(checker.documents(), &mut found);
+    found
+}
+
+/// One record being checked.
+struct Entry<'a> {
+    record: &'a Record,
+    generation: Generation,
+    found: &'a mut Vec<Diagnostic>,
+}
+
+impl Entry<'_> {
+    fn report(&mut self, node: &Node, problem: Diagnostic) {
+        self.found.push(problem.on(self.record, node));
+    }
+}
