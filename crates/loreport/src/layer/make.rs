@@ -84,6 +84,14 @@ impl Job<'_> {
 
         let pair = |old: &[Node], new: &[Node]| loreport_diff::align_for_splicing(old, new).old_of;
         let made = layer::make(start, &wanted, &pair);
+        let cautions: Vec<_> = made
+            .replaced_sections()
+            .map(|section| {
+                format!(
+                    "`<{section}>` is replaced whole, which undoes what earlier layers did to it"
+                )
+            })
+            .collect();
         let named = old.items().filter(|record| !record.identity.name.is_empty());
         let labels: HashMap<_, _> = named.map(|it| (it.fields.span, it.label())).collect();
         let mut layered = Layered::new(start);
@@ -105,7 +113,7 @@ impl Job<'_> {
         self.plan.writes.extend(written);
         self.notes.extend(edited.notes.iter().cloned());
         self.notes.push(format!("{table}.xml: {}", summary(&compare(&old, &new))));
-        self.notes.extend(left_out(start, &wanted));
+        self.notes.extend(cautions.into_iter().chain(left_out(start, &wanted)));
         Ok(())
     }
 

@@ -6,7 +6,7 @@
 mod selectors;
 
 use foldhash::{HashMap, HashSet};
-use loreport_ir::{Node, Schema, Str, TEXT, Value};
+use loreport_ir::{Identity, Node, Schema, Str, TEXT, Value};
 use uuid::Uuid;
 
 use self::selectors::{Selector, Selectors};
@@ -28,6 +28,15 @@ pub struct Made {
     pub custom: Option<Node>,
     /// The other changes. An edit has the span of what it changes or adds.
     pub amend: Option<Node>,
+}
+
+impl Made {
+    /// The sections of records that the amend replaces whole, for want of a finer way.
+    pub fn replaced_sections(&self) -> impl Iterator<Item = &str> {
+        let sections = self.amend.iter().flat_map(Node::elements);
+        let replaced = sections.filter(|it| it.text_of(OPERATION) == Some("replace"));
+        replaced.filter(|it| it.elements().next().is_some()).map(|it| it.name.as_str())
+    }
 }
 
 /// The layer that gives `base` the data of `edited`, as far as that is [`loaded`].
@@ -119,7 +128,8 @@ impl Maker<'_> {
         let mut earliest: HashMap<&str, usize> = HashMap::default();
         for (new, old) in now.iter().zip((self.pair)(was, now)) {
             let earliest = earliest.entry(if is_keyed { &new.name } else { "" }).or_default();
-            match old.filter(|&old| was[old].name == new.name && (is_records || old >= *earliest)) {
+            match old.filter(|&old| may_become(&was[old], new) && (is_records || old >= *earliest))
+            {
                 Some(old) => (became[old], *earliest) = (Some(new), old + 1),
                 None => {
                     added.push(new);
@@ -219,6 +229,13 @@ fn edit(content: &Node, operation: &str) -> Node {
     let mut edit = content.clone();
     edit.children_mut().insert(0, Node::leaf(OPERATION, operation));
     edit
+}
+
+/// A record with another id and another name is a new one, however alike the rest is. Saved
+/// characters that have the old one must not be handed the new.
+fn may_become(old: &Node, new: &Node) -> bool {
+    let [was, now] = [old, new].map(Identity::conventional);
+    old.name == new.name && (was.id.is_empty() || was.id == now.id || was.name == now.name)
 }
 
 fn attributes(element: &Node) -> HashSet<&Node> {
