@@ -1,6 +1,6 @@
 //! `loreport diff`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use loreport::{DiffFormat, DiffOptions};
 
@@ -13,18 +13,27 @@ use crate::terminal::{Status, Terminal};
 #[command(after_help = "\
 Examples:
   loreport diff old/mentors.xml new/mentors.xml
+  loreport diff v1.2:data/mentors.xml data/mentors.xml     against a git revision
+  loreport diff v1.2:data v1.3:data --format markdown      release notes for a whole folder
+  loreport diff old/ new/ -o changes.html                  a page with search and filters
   loreport diff old/mentors.xml new/mentors.xml --format json -o fix.patch.json")]
 pub(crate) struct Args {
-    /// The earlier version
+    /// The earlier version: a file, a folder, or REVISION:PATH in git
     old: PathBuf,
     /// The later version
     new: PathBuf,
-    /// How to write the report
-    #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    /// How to write the report [default: by OUT's extension, or else text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     /// Exit with 1 even if only comments, spacing or other presentation differs
     #[arg(long)]
     exact: bool,
+    /// Chummer custom data folders: report what the changes break in them
+    #[arg(long, value_name = "FOLDER", num_args = 1..)]
+    layers: Vec<PathBuf>,
+    /// Chummer language files: report what the changes break in them
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    lang: Vec<PathBuf>,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -37,19 +46,40 @@ enum Format {
     Text,
     /// For programs, and the patch that `loreport patch` applies
     Json,
+    /// Release notes
+    #[value(alias = "md")]
+    Markdown,
+    /// One page that needs no other file
+    Html,
+}
+
+impl Format {
+    fn of(output: &Path) -> Option<Self> {
+        clap::ValueEnum::from_str(output.extension()?.to_str()?, true).ok()
+    }
 }
 
 impl Args {
     pub(super) fn run(self, terminal: &Terminal) -> Finished {
         let mut options = DiffOptions::default();
         options.read = self.reading.into();
+        options.layers = self.layers;
+        options.languages = self.lang;
         let diff = loreport::diff(&self.old, &self.new, &options)?;
-        let format = match self.format {
-            Format::Text => DiffFormat::Text,
-            Format::Json => DiffFormat::Json,
-        };
         let output = self.output.path();
+        let format = match self.format.or_else(|| Format::of(output?)) {
+            Some(Format::Text) | None => DiffFormat::Text,
+            Some(Format::Json) => DiffFormat::Json,
+            Some(Format::Markdown) => DiffFormat::Markdown,
+            Some(Format::Html) => DiffFormat::Html,
+        };
         terminal.deliver(diff.render(format, terminal.colour(output))?, output)?;
-        Ok(Status::found_if(diff.data_differs() || (self.exact && diff.presentation_differs())))
+        let mut status =
+            Status::found_if(diff.data_differs() || (self.exact && diff.presentation_differs()));
+        for unreadable in diff.unreadable() {
+            terminal.say(&format!("not compared: {unreadable}"));
+            status = Status::Trouble;
+        }
+        Ok(status)
     }
 }

@@ -1,8 +1,10 @@
 //! Finds the datasets under a folder.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
+use loreport_ir::Disk;
 use loreport_ir::limits::MAX_DEPTH;
 
 use crate::formats::FORMATS;
@@ -18,6 +20,7 @@ pub(crate) struct Candidate {
 
 /// Every file under `folder`, with those that form one dataset grouped. Hidden ones are skipped.
 pub(crate) fn discover(store: &dyn Store, folder: &Path) -> Vec<Candidate> {
+    let disk = Listings { disk: store, known: Mutex::default() };
     let mut found = Vec::new();
     let mut claimed = HashSet::default();
     let mut pending = vec![(folder.to_owned(), 0)];
@@ -26,26 +29,59 @@ pub(crate) fn discover(store: &dyn Store, folder: &Path) -> Vec<Candidate> {
             continue;
         }
         let is_folder = store.is_folder(&path);
-        let gathered = FORMATS.iter().map(|format| format.gather(&path, store));
-        let mut groups: Vec<_> = gathered
-            .filter(|files| !files.is_empty() && !files.iter().any(|it| claimed.contains(it)))
-            .take(1)
-            .collect();
-        if is_folder && depth < MAX_DEPTH && (depth == 0 || !path.is_symlink()) {
-            let is_hidden = |it: &PathBuf| {
-                it.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-            };
-            let inside = store.list(&path).into_iter().filter(|it| !is_hidden(it));
-            pending.extend(inside.rev().map(|it| (it, depth + 1)));
-        } else if groups.is_empty() && store.is_file(&path) {
-            groups.push(vec![path.clone()]);
-        }
-        for files in groups {
+        let is_free = |files: &Vec<PathBuf>| {
+            !files.is_empty() && !files.iter().any(|it| claimed.contains(it))
+        };
+        if let Some(files) = FORMATS.iter().map(|format| format.gather(&path, &disk)).find(is_free)
+        {
             claimed.extend(files.iter().cloned());
-            found.push(Candidate { path: path.clone(), files });
+            found.push((Candidate { path: path.clone(), files }, true));
+        } else if store.is_file(&path) {
+            found.push((Candidate { path: path.clone(), files: vec![path.clone()] }, false));
+        }
+        if is_folder && depth < MAX_DEPTH && (depth == 0 || !path.is_symlink()) {
+            let inside = disk.list(&path).into_iter().filter(|it| !name(it).starts_with(b"."));
+            pending.extend(inside.rev().map(|it| (it, depth + 1)));
         }
     }
-    found
+    // A companion may have been met before the file that claims it.
+    found.retain(|(candidate, is_group)| *is_group || !claimed.contains(&candidate.path));
+    found.into_iter().map(|(candidate, _)| candidate).collect()
+}
+
+fn name(path: &Path) -> &[u8] {
+    path.file_name().unwrap_or_default().as_encoded_bytes()
+}
+
+/// Lists each folder once, since a format may look for the companions of every file in it.
+struct Listings<'a> {
+    disk: &'a dyn Disk,
+    known: Mutex<HashMap<PathBuf, Vec<PathBuf>>>,
+}
+
+impl Disk for Listings<'_> {
+    fn is_file(&self, path: &Path) -> bool {
+        self.disk.is_file(path)
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        self.disk.is_folder(path)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.list_starting(folder, "")
+    }
+
+    fn list_starting(&self, folder: &Path, prefix: &str) -> Vec<PathBuf> {
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let paths = known.entry(folder.to_owned()).or_insert_with(|| self.disk.list(folder));
+        let first = paths.partition_point(|path| name(path) < prefix.as_bytes());
+        paths[first..]
+            .iter()
+            .take_while(|it| name(it).starts_with(prefix.as_bytes()))
+            .cloned()
+            .collect()
+    }
 }
 
 /// What `paths` name: each file, and the candidates under each folder. Beside each path is whether

@@ -13,6 +13,22 @@ pub struct Comparison {
     pub schema: Box<dyn Schema>,
 }
 
+impl Comparison {
+    /// Whether nothing differs.
+    pub fn is_empty(&self) -> bool {
+        self.diff.is_empty() && self.presentation.is_empty()
+    }
+
+    /// The counts, or that there is nothing to count.
+    pub(crate) fn verdict(&self) -> String {
+        match self.diff.is_empty() {
+            true if self.presentation.is_empty() => "no differences".to_owned(),
+            true => "the data is the same".to_owned(),
+            false => self.diff.summary().to_string(),
+        }
+    }
+}
+
 /// The differences that the data does not explain.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Presentation {

@@ -4,17 +4,26 @@
 //! escaped. This crate is internal: only the `loreport` crate has a stable interface.
 
 mod comparison;
+mod diff_html;
+mod diff_markdown;
 mod diff_text;
+mod edit;
 mod findings;
+mod history;
 pub mod losses;
 mod paint;
 mod records;
+mod release;
 mod visible;
 mod words;
 
 pub use comparison::{CommentChange, Comparison, Presentation};
-pub use diff_text::diff_text;
+pub use diff_html::release_html;
+pub use diff_markdown::release_markdown;
+pub use diff_text::{diff_text, release_text};
 pub use findings::{findings_json, findings_text};
+pub use history::{Commit, Event, history_text};
 pub use paint::Paint;
 pub use records::record_text;
+pub use release::{DatasetChange, FileChange, Release};
 pub use visible::printable;

@@ -19,11 +19,39 @@ pub fn record_text(record: &Record, schema: &dyn Schema, paint: Paint) -> String
     out
 }
 
+/// One line of a record's outline. Its texts are printable.
+pub(crate) struct Line {
+    pub(crate) depth: usize,
+    /// Empty for an item of a list.
+    pub(crate) name: String,
+    /// Empty if the field's children follow.
+    pub(crate) words: String,
+    pub(crate) remark: Option<String>,
+}
+
+impl Line {
+    /// The words and the remark, without colour.
+    pub(crate) fn value(&self) -> String {
+        (self.words.clone() + &remark(self.remark.clone(), Paint::Plain)).trim_start().to_owned()
+    }
+}
+
 /// The lines that show the fields of a record.
-pub(crate) fn outline(fields: &Node, schema: &dyn Schema, paint: Paint) -> Vec<String> {
-    let mut outline = Outline { schema, paint, path: vec![&fields.name], lines: Vec::new() };
+pub(crate) fn lines(fields: &Node, schema: &dyn Schema) -> Vec<Line> {
+    let mut outline = Outline { schema, path: vec![&fields.name], lines: Vec::new() };
     fields.children().iter().for_each(|field| outline.field(field, 0));
     outline.lines
+}
+
+/// Those [`lines`] as indented text.
+pub(crate) fn outline(fields: &Node, schema: &dyn Schema, paint: Paint) -> Vec<String> {
+    let text = |line: Line| {
+        let head = if line.name.is_empty() { "-".to_owned() } else { format!("{}:", line.name) };
+        let space = if line.words.is_empty() { "" } else { " " };
+        let (pad, remark) = ("  ".repeat(line.depth), remark(line.remark, paint));
+        format!("{pad}{head}{space}{}{remark}", line.words)
+    };
+    lines(fields, schema).into_iter().map(text).collect()
 }
 
 fn remark(text: Option<String>, paint: Paint) -> String {
@@ -32,23 +60,22 @@ fn remark(text: Option<String>, paint: Paint) -> String {
 
 struct Outline<'a> {
     schema: &'a dyn Schema,
-    paint: Paint,
     path: Vec<&'a str>,
-    lines: Vec<String>,
+    lines: Vec<Line>,
 }
 
 impl<'a> Outline<'a> {
     fn field(&mut self, field: &'a Node, depth: usize) {
         self.path.push(&field.name);
-        let name = printable(&field.name);
-        let head = if name.is_empty() { "-".to_owned() } else { format!("{name}:") };
         let words = self.words(field);
-        let shown = words.as_ref().map(|words| format!(" {words}")).unwrap_or_default();
-        let remark = remark(self.schema.explain(&self.path, field), self.paint);
-        self.lines.push(format!("{:1$}{head}{shown}{remark}", "", 2 * depth));
-        if words.is_none() {
-            field.children().iter().for_each(|child| self.field(child, depth + 1));
-        }
+        let children = if words.is_none() { field.children() } else { &[] };
+        self.lines.push(Line {
+            depth,
+            name: printable(&field.name).into_owned(),
+            words: words.unwrap_or_default(),
+            remark: self.schema.explain(&self.path, field).map(|it| printable(&it).into_owned()),
+        });
+        children.iter().for_each(|child| self.field(child, depth + 1));
         self.path.pop();
     }
 
@@ -64,9 +91,16 @@ impl<'a> Outline<'a> {
             self.path.pop();
             child.children().is_empty() && !has_words
         };
-        let line = field.children().iter().all(&mut is_plain).then(|| one_line(&field.value))?;
+        let line = field.children().iter().all(&mut is_plain).then(|| after_colon(&field.value))?;
         (field.children().is_empty() || line.len() <= ONE_LINE).then_some(line)
     }
+}
+
+/// As [`one_line`], with braces around named fields, so that `a: {b: 1}` does not read `a: b: 1`.
+pub(crate) fn after_colon(value: &Value) -> String {
+    let line = one_line(value);
+    let is_named = |child: &Node| !matches!(child.name.as_str(), "" | TEXT);
+    if value.children().iter().any(is_named) { format!("{{{line}}}") } else { line }
 }
 
 /// Any value on one line: `name: Tracking, bonus: 2`.

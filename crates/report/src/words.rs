@@ -4,6 +4,9 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag};
 
+/// How many bytes of unchanged text are kept on each side of a changed word.
+const CONTEXT: usize = 30;
+
 /// A stretch of two texts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stretch<'a> {
@@ -48,6 +51,47 @@ pub(crate) fn stretches<'a>(old: &'a str, new: &'a str) -> Vec<Stretch<'a>> {
     stretches.push(Stretch::Changed(&old[old_from..], &new[new_from..]));
     stretches.retain(|stretch| *stretch != Stretch::Changed("", ""));
     stretches
+}
+
+/// Whether so little is shared that the two texts read better whole than interleaved.
+pub(crate) fn is_rewritten(stretches: &[Stretch<'_>]) -> bool {
+    let (mut kept, mut old, mut new) = (0, 0, 0);
+    for stretch in stretches {
+        match stretch {
+            Stretch::Same(text) => kept += text.len(),
+            Stretch::Changed(was, now) => (old, new) = (old + was.len(), new + now.len()),
+        }
+    }
+    // A text that only grew, or only shrank, is still best shown once.
+    kept < old.min(new)
+}
+
+/// `stretches`, with the words that are far from any change left out of the unchanged ones.
+pub(crate) fn in_brief(
+    stretches: &[Stretch<'_>],
+    mut show: impl FnMut(Stretch<'_>) -> String,
+) -> String {
+    let parts = stretches.iter().enumerate().map(|(index, stretch)| match *stretch {
+        Stretch::Same(text) => {
+            show(Stretch::Same(&abridge(text, index > 0, index + 1 < stretches.len())))
+        }
+        changed => show(changed),
+    });
+    parts.collect()
+}
+
+/// `text` less the words that are far from a change before or after it.
+fn abridge(text: &str, follows_change: bool, precedes_change: bool) -> String {
+    let head = if follows_change { text.floor_char_boundary(CONTEXT) } else { 0 };
+    let tail = text.len().saturating_sub(if precedes_change { CONTEXT } else { 0 });
+    let tail = text.ceil_char_boundary(tail);
+    if head + CONTEXT / 2 >= tail {
+        return text.to_owned();
+    }
+    let start = text[..head].rsplit_once(' ').map_or(&text[..head], |(words, _)| words);
+    let end = text[tail..].split_once(' ').map_or(&text[tail..], |(_, words)| words);
+    let pieces = [start, "...", end].into_iter().filter(|piece| !piece.is_empty());
+    pieces.collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

@@ -1,0 +1,77 @@
+//! Compares two versions of one dataset.
+
+use std::collections::BTreeSet;
+
+use loreport_diff::Op;
+use loreport_ir::{DOCUMENT, Dataset, Record, Result};
+use loreport_report::{Comparison, Presentation};
+
+use crate::input::Input;
+
+/// Two versions of one dataset, and how they differ.
+pub(crate) struct Compared {
+    pub(crate) old: Input,
+    pub(crate) new: Input,
+    pub(crate) comparison: Comparison,
+}
+
+impl Compared {
+    pub(crate) fn new(old: Input, new: Input) -> Result<Self> {
+        Ok(Self { comparison: comparison(Some(&old), Some(&new))?, old, new })
+    }
+}
+
+/// A dataset that one or both of two releases have.
+pub(super) struct Pair {
+    /// Its path within the release, with `/`. `None` if it is what the user named.
+    pub(super) name: Option<String>,
+    pub(super) old: Option<Input>,
+    pub(super) new: Option<Input>,
+    pub(super) comparison: Comparison,
+}
+
+impl Pair {
+    pub(super) fn new(
+        name: Option<String>,
+        old: Option<Input>,
+        new: Option<Input>,
+    ) -> Result<Self> {
+        Ok(Self { name, comparison: comparison(old.as_ref(), new.as_ref())?, old, new })
+    }
+
+    pub(super) fn op(&self) -> Op {
+        super::folders::op([self.old.is_some(), self.new.is_some()])
+    }
+}
+
+/// How two versions differ. A missing one, of which there is at most one, has no records.
+pub(crate) fn comparison(old: Option<&Input>, new: Option<&Input>) -> Result<Comparison> {
+    let newest = new.or(old).expect("one of the versions exists");
+    let schema = newest.schema();
+    let (Some(old), Some(new)) = (old, new) else {
+        let nothing = newest.dataset.with_records(Vec::new());
+        let [was, now] = [old, new].map(|it| it.map_or(&nothing, |input| &input.dataset));
+        let diff = loreport_diff::diff(was, now, schema.as_ref());
+        return Ok(Comparison { diff, presentation: Presentation::default(), schema });
+    };
+    old.require_same_format(new)?;
+    let one_sided = one_sided_documents(&old.dataset, &new.dataset);
+    let fold =
+        |it: &Input| (!one_sided.is_empty()).then(|| it.format.fold(&it.dataset, &one_sided))?;
+    let (was, now) = (fold(old), fold(new));
+    let (was, now) = (was.as_ref().unwrap_or(&old.dataset), now.as_ref().unwrap_or(&new.dataset));
+    let diff = loreport_diff::diff(was, now, schema.as_ref());
+    let presentation = match (old.as_native()?, new.as_native()?) {
+        (Some(was), Some(now)) => {
+            crate::presentation::compare(new.format, [&was, &now], &new.dataset, &diff)?
+        }
+        _ => Presentation::default(),
+    };
+    Ok(Comparison { diff, presentation, schema })
+}
+
+/// The keys of the files that only one version has.
+fn one_sided_documents<'a>(old: &'a Dataset, new: &'a Dataset) -> Vec<&'a str> {
+    let keys = |it: &'a Dataset| it.of_kind(DOCUMENT).map(Record::key).collect::<BTreeSet<_>>();
+    keys(old).symmetric_difference(&keys(new)).copied().collect()
+}

@@ -1,0 +1,203 @@
+//! Compares two folders, dataset by dataset.
+//!
+//! Every file that differs ends up either in a compared dataset or in the list of other files. One
+//! that cannot be read is left out on both sides, so that it hides nothing but itself.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
+use loreport_diff::Op;
+use loreport_ir::{Diagnostic, Disk, Error, Result};
+use loreport_report::FileChange;
+use rayon::prelude::*;
+
+use super::dataset::Pair;
+use super::version::Version;
+use crate::ReadOptions;
+use crate::discover::{Candidate, discover, may_be_data};
+use crate::formats::Choice;
+use crate::input::{self, UNRECOGNISED};
+use crate::store::Store;
+
+#[derive(Default)]
+pub(super) struct Differences {
+    pub(super) pairs: Vec<Pair>,
+    pub(super) files: Vec<FileChange>,
+    /// Whether each folder is itself a dataset.
+    pub(super) is_one_dataset: bool,
+}
+
+/// What each folder has under one name.
+type Sides = [Option<Candidate>; 2];
+
+pub(super) fn compare(versions: [&Version; 2], options: &ReadOptions) -> Result<Differences> {
+    options.from.as_deref().map(Choice::parse).transpose()?;
+    let mut by_name: BTreeMap<String, Sides> = BTreeMap::new();
+    for (side, version) in versions.into_iter().enumerate() {
+        for candidate in discover(version.store(), version.path()) {
+            let name = name_in(version, &candidate.path);
+            by_name.entry(name).or_default()[side] = Some(candidate);
+        }
+    }
+    let is_one_dataset = by_name.get("").is_some_and(|sides| sides.iter().all(Option::is_some));
+    let folders = Folders { versions, options };
+    let shares: Vec<_> =
+        by_name.par_iter().map(|(name, sides)| folders.share(name, sides)).collect();
+    let mut all = Differences { is_one_dataset, ..Differences::default() };
+    for Differences { pairs, files, .. } in shares {
+        all.pairs.extend(pairs);
+        all.files.extend(files);
+    }
+    all.files.sort_by(|a, b| a.name.cmp(&b.name));
+    let is_root = |pair: &Pair| pair.name.as_deref() == Some("");
+    all.pairs
+        .retain(|pair| is_root(pair) || !pair.comparison.is_empty() || pair.op() != Op::Changed);
+    match &mut all.pairs[..] {
+        [only] if is_one_dataset && is_root(only) => only.name = None,
+        _ => {
+            all.pairs.retain(|pair| !is_root(pair) || !pair.comparison.is_empty());
+            all.is_one_dataset = false;
+        }
+    }
+    Ok(all)
+}
+
+pub(super) fn op(is_present: [bool; 2]) -> Op {
+    match is_present {
+        [false, _] => Op::Added,
+        [_, false] => Op::Removed,
+        _ => Op::Changed,
+    }
+}
+
+/// `path` from the version's folder, with `/` on every system.
+fn name_in(version: &Version, path: &Path) -> String {
+    let inside = path.strip_prefix(version.path()).unwrap_or(path);
+    inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+struct Folders<'a> {
+    versions: [&'a Version; 2],
+    options: &'a ReadOptions,
+}
+
+/// One file's path on each side.
+type Paths<'a> = [Option<&'a Path>; 2];
+
+impl Folders<'_> {
+    /// The differences in what the folders have under `name`.
+    fn share(&self, name: &str, sides: &Sides) -> Differences {
+        let mut files: BTreeMap<String, Paths<'_>> = BTreeMap::new();
+        for (side, candidate) in sides.iter().enumerate() {
+            for path in candidate.iter().flat_map(|candidate| &candidate.files) {
+                files.entry(name_in(self.versions[side], path)).or_default()[side] = Some(path);
+            }
+        }
+        let mut share = Differences::default();
+        // The folder's own dataset is wanted even if it is unchanged: it makes the patch.
+        if !name.is_empty() && !files.values().any(|paths| self.differs(*paths)) {
+            return share;
+        }
+        let is_data = files.keys().any(|file| may_be_data(Path::new(file)));
+        let mut pair = if is_data { self.pair(name, sides, &[]) } else { Err(foreign()) };
+        if pair.is_err() && files.len() > 1 {
+            let broken: Vec<_> =
+                files.extract_if(.., |_, paths| self.fault(*paths).is_some()).collect();
+            let left_out: Vec<_> = broken.iter().map(|(_, paths)| *paths).collect();
+            pair = self.pair(name, sides, &left_out);
+            let listed = broken
+                .into_iter()
+                .filter_map(|(name, paths)| self.file_change(name, paths, &self.fault(paths)?));
+            share.files.extend(listed);
+        }
+        match pair {
+            Ok(pair) => share.pairs.push(pair),
+            Err(error) => {
+                let listed =
+                    files.into_iter().filter_map(|(name, it)| self.file_change(name, it, &error));
+                share.files.extend(listed);
+            }
+        }
+        share
+    }
+
+    fn pair(&self, name: &str, sides: &Sides, left_out: &[Paths<'_>]) -> Result<Pair> {
+        let open = |side: usize| {
+            let version = self.versions[side];
+            let hidden = left_out.iter().filter_map(|paths| paths[side]).collect();
+            let store = Without { store: version.store(), hidden };
+            sides[side].as_ref().map(|it| version.open(&store, &it.path, self.options)).transpose()
+        };
+        match rayon::join(|| open(0), || open(1)) {
+            (Ok(old), Ok(new)) => Pair::new(Some(name.to_owned()), old, new),
+            // What is data on one side is not foreign on the other, but damaged.
+            (Ok(Some(_)), Err(error)) | (Err(error), Ok(Some(_))) if is_foreign(&error) => {
+                let message = "the other version is data that loreport knows, and this one is not";
+                let file = error.diagnostics[0].file.clone();
+                Err(Diagnostic { file, ..Diagnostic::error("different-formats", message) }.into())
+            }
+            (_, Err(error)) | (Err(error), _) => Err(error),
+        }
+    }
+
+    /// A file that cannot be read may differ.
+    fn differs(&self, paths: Paths<'_>) -> bool {
+        let [Some(old), Some(new)] = paths else { return true };
+        let [was, now] = self.versions.map(Version::store);
+        !matches!((was.read(old), now.read(new)), (Ok(old), Ok(new)) if old == new)
+    }
+
+    /// Why a version of the file does not parse, the new one first.
+    fn fault(&self, paths: Paths<'_>) -> Option<Error> {
+        self.versions.into_iter().zip(paths).rev().find_map(|(version, path)| {
+            input::parse(version.store(), path?, 0).err().map(|error| version.blame(error))
+        })
+    }
+
+    fn file_change(&self, name: String, paths: Paths<'_>, error: &Error) -> Option<FileChange> {
+        let problem = (!is_foreign(error)).then(|| error.diagnostics[0].clone().in_file(&name));
+        self.differs(paths).then(|| FileChange {
+            name,
+            op: op(paths.map(|it| it.is_some())),
+            problem,
+        })
+    }
+}
+
+fn foreign() -> Error {
+    Diagnostic::error(UNRECOGNISED, "no format has files of this name").into()
+}
+
+/// The second code is what `--from` makes of a file of another format.
+fn is_foreign(error: &Error) -> bool {
+    error.has_code(UNRECOGNISED) || error.has_code("wrong-format")
+}
+
+/// A store less some of its files.
+struct Without<'a> {
+    store: &'a dyn Store,
+    hidden: HashSet<&'a Path>,
+}
+
+impl Disk for Without<'_> {
+    fn is_file(&self, path: &Path) -> bool {
+        !self.hidden.contains(path) && self.store.is_file(path)
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        self.store.is_folder(path)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut paths = self.store.list(folder);
+        paths.retain(|path| !self.hidden.contains(path.as_path()));
+        paths
+    }
+}
+
+impl Store for Without<'_> {
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.store.read(path)
+    }
+}
