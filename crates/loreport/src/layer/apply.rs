@@ -13,7 +13,7 @@ use crate::commit::Plan;
 use crate::error::public;
 use crate::input::Input;
 use crate::native::NativeFile;
-use crate::store::is_standard_stream;
+use crate::store::{extension, is_standard_stream};
 use crate::{Colour, ConvertOptions, Outcome};
 
 /// How to [`apply`].
@@ -43,7 +43,7 @@ pub fn apply(
         let mut results = Vec::new();
         for (table, path) in base.named() {
             let has_layers = layers.iter().any(|it| it.layers_for(table).next().is_some());
-            if has_layers || base.sole.is_some() || !is_standard_stream(output) {
+            if has_layers || base.sole.is_some() || !is_one_file(output) {
                 results.push(layer_table(&base, table, path, &layers, &mut tally)?);
             }
         }
@@ -52,7 +52,7 @@ pub fn apply(
             let layer_files = layers.iter().flat_map(|it| &it.layers).map(|(_, path)| &**path);
             spare_inputs(base.named().map(|(_, path)| path).chain(layer_files), &destinations)?;
         }
-        let mut outcome = if base.sole.is_some() && Carrier::of(output).is_some() {
+        let mut outcome = if destinations == [output] && Carrier::of(output).is_some() {
             let input = Input::from_files(named, &Chummer, results, &Hints::default())?;
             let options = ConvertOptions { force: options.force, ..ConvertOptions::default() };
             crate::convert::write(&input, output, &options)?
@@ -87,13 +87,18 @@ fn layer_table(
     Ok(NativeFile { path: path.to_owned(), parsed })
 }
 
+/// Whether `output` is meant as a file. It then gets the one data file that the layers change.
+fn is_one_file(output: &Path) -> bool {
+    let is_named_as_one = extension(output) == "xml" || Carrier::of(output).is_some();
+    is_standard_stream(output) || output.is_file() || (is_named_as_one && !output.is_dir())
+}
+
 /// Where each result goes.
 fn destinations(base: &Base, results: &[NativeFile], output: &Path) -> Result<Vec<PathBuf>> {
-    let is_one = base.sole.is_some() || (is_standard_stream(output) && results.len() == 1);
-    if is_one {
+    if base.sole.is_some() || (is_one_file(output) && results.len() == 1) {
         return Ok(vec![output.to_owned()]);
     }
-    if is_standard_stream(output) || output.is_file() {
+    if is_one_file(output) {
         let problem = Diagnostic::error("several-files", "the result is a folder of data files");
         return Err(problem
             .help("name a folder with -o, or name one data file as the base")

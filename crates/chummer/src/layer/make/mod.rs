@@ -6,7 +6,7 @@
 mod selectors;
 
 use foldhash::{HashMap, HashSet};
-use loreport_ir::{Identity, Node, Schema, Str, TEXT, Value};
+use loreport_ir::{Identity, Node, Schema, Span, Str, TEXT, Value};
 use uuid::Uuid;
 
 use self::selectors::{Selector, Selectors};
@@ -26,7 +26,7 @@ pub type Pair<'a> = dyn Fn(&[Node], &[Node]) -> Vec<Option<usize>> + 'a;
 pub struct Made {
     /// The new records.
     pub custom: Option<Node>,
-    /// The other changes. An edit has the span of what it changes or adds.
+    /// The other changes. An edit has the span of what it changes.
     pub amend: Option<Node>,
 }
 
@@ -110,7 +110,7 @@ impl Maker<'_> {
             }
         }
         self.move_to_custom(old, &mut added);
-        let additions = added.into_iter().map(|it| edit(it, "addnode"));
+        let additions = added.into_iter().map(|it| edit(it, "addnode").at(Span::default()));
         Some(changes.into_iter().chain(removals.into_iter().rev()).chain(additions).collect())
     }
 
@@ -242,8 +242,7 @@ fn attributes(element: &Node) -> HashSet<&Node> {
     element.children().iter().filter(|child| child.is_attribute()).collect()
 }
 
+/// How many values an amend sets or removes. Each is one that a later release cannot correct.
 fn size(amend: &Node) -> usize {
-    let mut size = 0;
-    amend.walk(&mut |node| size += node.name.len() + node.as_text().map_or(0, str::len));
-    size
+    amend.elements().map(size).sum::<usize>().max(1)
 }
