@@ -36,6 +36,11 @@ impl Table {
         Self::Defaults,
     ];
 
+    /// The table of this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|table| table.name() == name)
+    }
+
     /// Its name in the file.
     pub fn name(self) -> &'static str {
         match self {
@@ -51,7 +56,7 @@ impl Table {
 }
 
 /// The keys of `[defaults]`, and whether each may hold a list.
-pub const DEFAULTS: [(&str, bool); 9] = [
+pub const DEFAULTS: [(&str, bool); 8] = [
     ("advantage", false),
     ("availability", true),
     ("book", false),
@@ -60,7 +65,6 @@ pub const DEFAULTS: [(&str, bool); 9] = [
     ("locale", false),
     ("page", false),
     ("skills", true),
-    ("tags", true),
 ];
 
 /// One value in the map.
@@ -99,6 +103,12 @@ impl Map {
     pub fn pairs(&self, table: Table) -> impl Iterator<Item = (&str, &Word)> {
         let entries = self.tables.get(&table).into_iter().flatten();
         entries.filter_map(|(key, words)| Some((key.as_str(), words.first()?)))
+    }
+
+    /// Makes `key` become `text`, unless it becomes something already.
+    pub fn decide(&mut self, table: Table, key: &str, text: &str) {
+        let words = self.tables.entry(table).or_default().entry(key.to_owned());
+        words.or_insert_with(|| vec![Word { text: text.to_owned(), span: Span::default() }]);
     }
 
     /// `problem`, pointing at `span` in the map's file.

@@ -1,1 +1,188 @@
-//! What a conversion approximated, dropped or filled in.
+//! What a conversion approximated, dropped and filled: a short summary, and the full report.
+
+use std::collections::BTreeMap;
+
+use askama::Template;
+use loreport_ir::limits::STORED_VERSION;
+use loreport_ir::wording::{series, shorten};
+use serde::Serialize;
+
+use crate::printable;
+
+/// What became of a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    /// It is not in the output.
+    Dropped,
+    /// It is in the output, but does not mean quite the same.
+    Approximated,
+    /// The target requires it and the source lacks it.
+    Filled,
+}
+
+impl Outcome {
+    const ALL: [Self; 3] = [Self::Dropped, Self::Approximated, Self::Filled];
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Dropped => "dropped",
+            Self::Approximated => "approximated",
+            Self::Filled => "filled",
+        }
+    }
+}
+
+/// One item of the report.
+#[derive(Clone, Debug, Serialize)]
+pub struct Loss {
+    /// The record's label.
+    pub record: String,
+    /// The field: the source's, or the target's if it was filled. Empty for a whole record.
+    pub path: String,
+    /// What became of it.
+    pub outcome: Outcome,
+    /// Why.
+    pub reason: String,
+    /// The value, in words.
+    pub value: String,
+    /// The heading that the summary counts it under.
+    #[serde(skip)]
+    pub field: String,
+}
+
+/// How to write the full report.
+#[derive(Clone, Copy, Debug)]
+pub enum ReportFormat {
+    /// The stored form.
+    Json,
+    /// Two tables.
+    Markdown,
+    /// A page that needs no other file.
+    Html,
+}
+
+/// Everything that one conversion lost.
+#[derive(Clone, Debug, Default, Template)]
+#[template(path = "losses.html")]
+pub struct Losses {
+    /// The source's format and dialect.
+    pub from: String,
+    /// The target's format and dialect.
+    pub to: String,
+    /// The items.
+    pub items: Vec<Loss>,
+}
+
+/// The items that share an outcome and a field.
+struct Group<'a> {
+    outcome: Outcome,
+    field: &'a str,
+    count: usize,
+    /// The commonest reason, and whether there are others.
+    reason: String,
+}
+
+impl Losses {
+    /// `3 dropped and 1 filled`.
+    pub fn totals(&self) -> String {
+        let counts = Outcome::ALL.into_iter().filter_map(|outcome| {
+            let count = self.items.iter().filter(|it| it.outcome == outcome).count();
+            (count > 0).then(|| format!("{count} {}", outcome.word()))
+        });
+        Some(series(counts, "and")).filter(|it| !it.is_empty()).unwrap_or("nothing lost".into())
+    }
+
+    /// The totals, and then a line for each field.
+    pub fn summary(&self) -> String {
+        // A file of unknown fields must not scroll the totals away.
+        const MOST_LINES: usize = 24;
+        let groups = self.groups();
+        let shown = &groups[..groups.len().min(MOST_LINES)];
+        let field = |group: &Group<'_>| printable(&shorten(group.field)).into_owned();
+        let width = shown.iter().map(|it| field(it).chars().count()).max().unwrap_or(0);
+        let digits = shown.iter().map(|it| it.count.to_string().len()).max().unwrap_or(0);
+        let mut lines = vec![format!("{} to {}: {}", self.from, self.to, self.totals())];
+        lines.extend(shown.iter().map(|group| {
+            let (count, outcome, reason) =
+                (group.count, group.outcome.word(), printable(&group.reason));
+            format!("  {count:>digits$} {outcome:<12}  {:<width$}  {reason}", field(group))
+        }));
+        if groups.len() > shown.len() {
+            lines.push(format!(
+                "  and {} more: --report FILE lists all",
+                groups.len() - shown.len()
+            ));
+        }
+        lines.join("\n")
+    }
+
+    /// The full report.
+    pub fn report(&self, format: ReportFormat) -> String {
+        match format {
+            ReportFormat::Json => self.json(),
+            ReportFormat::Markdown => self.markdown(),
+            ReportFormat::Html => self.render().expect("writing to a string cannot fail") + "\n",
+        }
+    }
+
+    fn groups(&self) -> Vec<Group<'_>> {
+        let mut reasons: BTreeMap<_, BTreeMap<&str, usize>> = BTreeMap::new();
+        for item in &self.items {
+            let group = reasons.entry((item.outcome, item.field.as_str())).or_default();
+            *group.entry(&item.reason).or_default() += 1;
+        }
+        let groups = reasons.into_iter().map(|((outcome, field), reasons)| {
+            let commonest = reasons.iter().rev().max_by_key(|(_, count)| **count);
+            let others = if reasons.len() > 1 { " (among other reasons)" } else { "" };
+            let reason = format!("{}{others}", commonest.map_or("", |(reason, _)| reason));
+            Group { outcome, field, count: reasons.values().sum(), reason }
+        });
+        groups.collect()
+    }
+
+    fn json(&self) -> String {
+        #[derive(Serialize)]
+        struct Stored<'a> {
+            loreport: u64,
+            from: &'a str,
+            to: &'a str,
+            items: &'a [Loss],
+        }
+        let Self { from, to, items } = self;
+        let stored = Stored { loreport: STORED_VERSION, from, to, items };
+        serde_json::to_string_pretty(&stored).expect("a report always serialises") + "\n"
+    }
+
+    fn markdown(&self) -> String {
+        let mut out = format!("# {} to {}\n\n{}.\n", self.from, self.to, self.totals());
+        if self.items.is_empty() {
+            return out;
+        }
+        out += "\n| Count | Outcome | Field | Reason |\n|--:|---|---|---|\n";
+        for Group { outcome, field, count, reason } in self.groups() {
+            out += &row(&[&count.to_string(), outcome.word(), field, &reason]);
+        }
+        out += "\n## Every item\n\n| Record | Field | Outcome | Value | Reason |\n|---|---|---|---|---|\n";
+        for Loss { record, path, outcome, reason, value, .. } in &self.items {
+            out += &row(&[record, path, outcome.word(), value, reason]);
+        }
+        out
+    }
+}
+
+/// A row of a Markdown table whose cells stay plain text.
+fn row(cells: &[&str]) -> String {
+    let mut row = String::from("|");
+    for cell in cells {
+        row.push(' ');
+        for letter in printable(cell).chars() {
+            if "\\`*_[]<|&~$".contains(letter) {
+                row.push('\\');
+            }
+            row.push(letter);
+        }
+        row.push_str(" |");
+    }
+    row + "\n"
+}

@@ -1,3 +1,59 @@
-//! This format's records in other dialects and other games.
+//! Chummer's records in its other dialects and in other games.
 
-impl loreport_ir::entry::Migrate for crate::Chummer {}
+mod dialects;
+mod entries;
+mod modifiers;
+mod required;
+mod words;
+
+use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
+use loreport_ir::map::Table;
+use loreport_ir::{DOCUMENT, Dataset, FieldPath, Result};
+
+impl Migrate for crate::Chummer {
+    fn to_entries(&self, dataset: &Dataset, _: &mut Ledger<'_>) -> Vec<Entry> {
+        entries::read(dataset)
+    }
+
+    fn to_records(
+        &self,
+        entries: &[Entry],
+        dialect: &'static str,
+        ledger: &mut Ledger<'_>,
+    ) -> Vec<Made> {
+        entries::write(entries, dialect, ledger)
+    }
+
+    fn to_dialect(
+        &self,
+        dataset: &Dataset,
+        dialect: &'static str,
+        ledger: &mut Ledger<'_>,
+    ) -> Result<Vec<Made>> {
+        dialects::convert(dataset, dialect, ledger)
+    }
+
+    fn fill_in(&self, records: &mut Vec<Made>, dialect: &'static str, ledger: &mut Ledger<'_>) {
+        required::fill_in(records, dialect, ledger);
+    }
+
+    fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String> {
+        match path {
+            [_, "category"] | [DOCUMENT, "categories", "category"] => {
+                ledger.reword(Table::Categories, text)
+            }
+            [_, "source"] => ledger.reword(Table::Books, text),
+            [_, "id"] => ledger.translate(Table::Ids, text),
+            [.., "specificskill" | "skillgroup" | "skilllevel", "name"] => {
+                ledger.reword(Table::Skills, text)
+            }
+            [.., "@limittoskill" | "@excludeskill"] => {
+                let skills = text.split(',').map(|skill| {
+                    ledger.reword(Table::Skills, skill.trim()).unwrap_or_else(|| skill.to_owned())
+                });
+                Some(skills.collect::<Vec<_>>().join(","))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,3 +1,78 @@
-//! This format's records in other dialects and other games.
+//! Effects in the other container and in other games.
 
-impl loreport_ir::entry::Migrate for crate::Effects {}
+mod entries;
+mod graft;
+
+use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
+use loreport_ir::map::Table;
+use loreport_ir::{Dataset, FieldPath, Node, Result};
+
+use crate::expression::fields::{EITHER, EXPRESSION, TERM};
+use crate::{EFFECT, LIST, dialect, label, list};
+
+impl Migrate for crate::Effects {
+    fn to_entries(&self, dataset: &Dataset, _: &mut Ledger<'_>) -> Vec<Entry> {
+        entries::read(dataset)
+    }
+
+    fn to_records(&self, entries: &[Entry], _: &'static str, ledger: &mut Ledger<'_>) -> Vec<Made> {
+        entries.iter().flat_map(|entry| entries::write(entry, ledger)).collect()
+    }
+
+    fn to_dialect(
+        &self,
+        dataset: &Dataset,
+        dialect: &'static str,
+        ledger: &mut Ledger<'_>,
+    ) -> Result<Vec<Made>> {
+        let records = dataset.records.iter().enumerate().filter_map(|(index, record)| {
+            let alone = dataset.with_records(vec![record.clone()]);
+            let converted = dialect::convert(&alone, dialect).records.pop()?.fields;
+            if record.kind() != EFFECT {
+                let reason =
+                    format!("it is now an effect of its own, named after the {}", record.kind());
+                graft::expressions(&record.fields)
+                    .into_iter()
+                    .for_each(|it| ledger.approximate(it, &reason));
+            }
+            Some(Made::new(index, graft::onto(ledger.original(index), converted)))
+        });
+        Ok(records.collect())
+    }
+
+    /// Nothing would tell a list of bare names from any other text, so each gets a neutral effect.
+    fn fill_in(&self, records: &mut Vec<Made>, dialect: &'static str, ledger: &mut Ledger<'_>) {
+        let lines = records.iter().filter_map(|it| label::write(&it.fields).ok());
+        if dialect != LIST || list::recognises(&Node::list("", lines.map(|it| it.as_str().into())))
+        {
+            return;
+        }
+        let is_bare = |it: &&mut Made| !it.is_settled && it.fields.child(EXPRESSION).is_none();
+        for record in records.iter_mut().filter(is_bare) {
+            let name = record.fields.text_of(label::NAME).unwrap_or_default();
+            ledger.fill(
+                name,
+                EXPRESSION,
+                "Trait +0",
+                "a list needs effects; this one changes nothing",
+            );
+            record
+                .fields
+                .children_mut()
+                .extend(entries::expression("Trait", 0, "").map(|it| it.to_node()));
+        }
+    }
+
+    fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String> {
+        let ([.., EXPRESSION, TERM] | [.., EXPRESSION, TERM, EITHER]) = path else { return None };
+        let new = ledger.reword(Table::Skills, text)?;
+        if entries::expression(&new, 0, "").is_none_or(|it| it.atoms().count() > 1) {
+            ledger.reject(
+                Table::Skills,
+                &new,
+                "within effects, a keyword can only become one word",
+            );
+        }
+        Some(new)
+    }
+}

@@ -71,7 +71,7 @@ impl Reader {
         self.version(root.get(VERSION_KEY))?;
         for (key, value) in root.iter().filter(|(key, _)| key.get_ref() != VERSION_KEY) {
             let name: &str = key.get_ref();
-            let table = Table::ALL.into_iter().find(|table| table.name() == name);
+            let table = Table::named(name);
             match (value.get_ref().as_table(), table) {
                 (Some(entries), Some(table)) => self.table(table, "", entries),
                 (Some(entries), None) if name == FIELDS => self.fields(entries),

@@ -1,3 +1,99 @@
-//! This format's records in other dialects and other games.
+//! Patrons in Optolith's other dialects and in other games.
 
-impl loreport_ir::entry::Migrate for crate::Optolith {}
+mod cultures;
+mod dialects;
+mod entries;
+mod ids;
+mod modifiers;
+mod required;
+
+use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
+use loreport_ir::map::Table;
+use loreport_ir::{DOCUMENT, Dataset, FieldPath, Node, Record, Result, Value};
+
+use self::ids::Ids;
+use crate::dialect::{Generation, V1};
+use crate::list_files::{self, FILES_FIELD};
+use crate::schema::Fields;
+use crate::terms::Target;
+
+impl Migrate for crate::Optolith {
+    fn to_entries(&self, dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
+        entries::read(dataset, &mut Ids::new(ledger))
+    }
+
+    fn to_records(
+        &self,
+        entries: &[Entry],
+        dialect: &'static str,
+        ledger: &mut Ledger<'_>,
+    ) -> Vec<Made> {
+        entries::write(entries, dialect, &mut Ids::new(ledger))
+    }
+
+    fn to_dialect(
+        &self,
+        dataset: &Dataset,
+        dialect: &'static str,
+        ledger: &mut Ledger<'_>,
+    ) -> Result<Vec<Made>> {
+        if dataset.dialect == V1 || dialect == V1 {
+            ledger.notes.insert(
+                "upstream renumbered some entities after v1, though not skills or attributes; \
+                 numbers are kept here, and `[ids]` in a map changes them",
+            );
+        }
+        let ids = &mut Ids::new(ledger);
+        let records = dataset.records.iter().enumerate().filter(|(_, it)| !it.is_document());
+        let records = records.map(|(index, record)| {
+            let from = Generation::of(&record.fields, dataset.dialect);
+            let to = generation(dialect, index, ids.ledger);
+            Made::new(index, dialects::respell(&record.fields, [from, to], ids))
+        });
+        let mut made: Vec<_> = records.collect();
+        made.extend(
+            list_of_files(&made, dataset).filter(|_| dialect == V1 && ledger.home.is_some()),
+        );
+        Ok(made)
+    }
+
+    fn fill_in(&self, records: &mut Vec<Made>, dialect: &'static str, ledger: &mut Ledger<'_>) {
+        required::fill_in(records, dialect, &mut Ids::new(ledger));
+    }
+
+    /// Numbers are the only vocabulary here: `[ids]` renumbers an entity wherever it is named.
+    fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String> {
+        let kind = match *path {
+            [kind, "id"] => kind,
+            [_, _, .., last @ ("skill" | "attribute" | "advantage" | "spell" | "ritual")] => last,
+            [_, "powers", .., kind @ ("skill" | "attribute" | "advantage"), "id"] => kind,
+            [_, field, ..] => match Target::of_field(field) {
+                [target] => target.key(),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        text.parse::<u64>().ok()?;
+        let key = format!("{kind}.{text}");
+        ledger.ask(Table::Ids, &key, "the new number of each");
+        let number =
+            ledger.map.word(Table::Ids, &key).filter(|it| it.text.parse::<u64>().is_ok())?;
+        Some(number.text.clone())
+    }
+}
+
+/// The generation to write the record at `index` in: on the way back, the one that it came from.
+fn generation(dialect: &str, index: usize, ledger: &Ledger<'_>) -> Generation {
+    let first = || ledger.home?.of_kind(crate::kind::PATRON).next().map(|it| &it.fields);
+    let model = ledger.original(index).or_else(first);
+    model.map_or(Generation::all_of(dialect)[0], |it| Generation::of(it, dialect))
+}
+
+/// The document that v1's `records` would be read with, so that only an empty file counts as lost.
+fn list_of_files(records: &[Made], like: &Dataset) -> Option<Made> {
+    let schema = Fields::new(V1);
+    let records = records.iter().map(|it| Record::new(it.fields.clone(), &schema)).collect();
+    let documents = list_files::write(&like.with_records(records)).ok()?;
+    let paths = documents.iter().filter_map(|it| it.path.to_str()).map(Value::from);
+    Some(Made::supporting(Node::map(DOCUMENT, [Node::list(FILES_FIELD, paths)])))
+}

@@ -1,3 +1,34 @@
-//! This format's records in other dialects and other games.
+//! Points of interest in other games, and other games' records as points of interest.
 
-impl loreport_ir::entry::Migrate for crate::Poi {}
+mod entries;
+mod required;
+
+use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
+use loreport_ir::map::Table;
+use loreport_ir::{Dataset, FieldPath};
+
+use crate::{BIOME, CATEGORY, ID, POI, TAGS};
+
+impl Migrate for crate::Poi {
+    fn to_entries(&self, dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
+        entries::read(dataset, ledger)
+    }
+
+    fn to_records(&self, entries: &[Entry], _: &'static str, ledger: &mut Ledger<'_>) -> Vec<Made> {
+        entries.iter().map(|entry| Made::new(entry.record, entries::write(entry, ledger))).collect()
+    }
+
+    fn fill_in(&self, records: &mut Vec<Made>, _: &'static str, ledger: &mut Ledger<'_>) {
+        required::fill_in(records, ledger);
+    }
+
+    fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String> {
+        match path {
+            [POI, ID] => ledger.translate(Table::Ids, text),
+            [POI, CATEGORY] => ledger.reword(Table::Categories, text),
+            [POI, BIOME, ""] => ledger.reword(Table::Availability, text),
+            [POI, TAGS, ""] => ledger.reword(Table::Tags, text),
+            _ => None,
+        }
+    }
+}

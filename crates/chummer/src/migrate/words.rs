@@ -1,0 +1,117 @@
+//! What each edition of Shadowrun calls its books, skills and effects.
+
+use loreport_ir::entry::{Ledger, Place, fold};
+use loreport_ir::map::Table;
+
+use crate::SR4;
+
+const SR5_BOOKS: &str = "2050 AET AP BB BLB BOTL BTB CA CF DATG DT DTD DTR FA GE GH3 GRST2019 HAMG \
+    HKS HS HT KC KK LCD NF NP PBG PGG PZG QSR R5 RF RG SAG SASS SFB SFCC SFCR SFM SFME SFMO SG SGE \
+    SHB SHB2 SHB3 SHB4 SL SLG2 SLG3 SLG7 SOTG SOXG SPS SR5 SRM0803 SRM0804 SS SSP SW TCT TSG TVG";
+
+const SR4_BOOKS: &str = "2050 AR ARF ARG ART AT AU AUG CI COD DG DW EWA GC GH GH2 GH3 HP LOP MST \
+    MST2 PB PG PZ RBB RBBG RC RW SA SDN SG SH SL SM SOX SR4 TOD UCL UN US WA WAR WS";
+
+/// The active skills of SR5.
+const SKILLS: &str = "Aeronautics Mechanic,Alchemy,Animal Handling,Arcana,Archery,Armorer,\
+    Artificing,Artisan,Assensing,Astral Combat,Automatics,Automotive Mechanic,Banishing,Binding,\
+    Biotechnology,Blades,Chemistry,Clubs,Compiling,Computer,Con,Counterspelling,Cybercombat,\
+    Cybertechnology,Decompiling,Demolitions,Disenchanting,Disguise,Diving,Electronic Warfare,\
+    Escape Artist,Etiquette,Exotic Melee Weapon,Exotic Ranged Weapon,First Aid,Flight,Forgery,\
+    Free-Fall,Gunnery,Gymnastics,Hacking,Hardware,Heavy Weapons,Impersonation,Industrial Mechanic,\
+    Instruction,Intimidation,Leadership,Locksmith,Longarms,Medicine,Nautical Mechanic,Navigation,\
+    Negotiation,Palming,Perception,Performance,Pilot Aerospace,Pilot Aircraft,Pilot Exotic Vehicle,\
+    Pilot Ground Craft,Pilot Walker,Pilot Watercraft,Pistols,Registering,Ritual Spellcasting,\
+    Running,Sneaking,Software,Spellcasting,Summoning,Survival,Swimming,Throwing Weapons,Tracking,\
+    Unarmed Combat";
+
+/// The effects in the schema of the original Chummer.
+const SR4_EFFECTS: &str = "adapsin addattribute adeptlinguistics adeptpowerpoints armor \
+    armorencumbrancepenalty basicbiowareessmultiplier basiclifestylecost biowareessmultiplier \
+    blackmarketdiscount complexformlimit composure concealability conditionmonitor \
+    cyberwareessmultiplier damageresistance drainresist enabletab fadingresist flypercent flyspeed \
+    freenegativequalities freepositivequalities freespiritpowerpoints genetechcostmultiplier infirm \
+    initiation initiative initiativepass initiativepassadd judgeintentions lifestylecost \
+    liftandcarry livingpersona matrixinitiative matrixinitiativepass matrixinitiativepassadd memory \
+    movementpercent notoriety nuyenamt nuyenmaxbp quickeningmetamagic reach restricteditemcount \
+    selectattribute selectmentorspirit selectparagon selectrestricted selectside selectskill \
+    selectskillgroup selectspell selectsprite selecttext selectweapon sensitivesystem \
+    skillarticulation skillattribute skillcategory skillgroup skillsoftaccess skillwire smartlink \
+    softweave specificattribute specificskill spellcategory spelllimit submersion \
+    swapskillattribute swimpercent throwrange throwstr transgenicsgenetechcost unarmedap unarmeddv \
+    unarmeddvphysical uncouth uneducated weaponcategorydv";
+
+/// Each attribute's code and name.
+pub(super) const ATTRIBUTES: [(&str, &str); 11] = [
+    ("BOD", "Body"),
+    ("AGI", "Agility"),
+    ("REA", "Reaction"),
+    ("STR", "Strength"),
+    ("CHA", "Charisma"),
+    ("INT", "Intuition"),
+    ("LOG", "Logic"),
+    ("WIL", "Willpower"),
+    ("EDG", "Edge"),
+    ("MAG", "Magic"),
+    ("RES", "Resonance"),
+];
+
+/// The effects that are a bare number, and what each acts on.
+pub(super) const PLAIN_EFFECTS: [(&str, &str); 7] = [
+    ("armor", "Armor"),
+    ("composure", "Composure"),
+    ("damageresistance", "Soak"),
+    ("dodge", "Dodge"),
+    ("initiative", "Initiative"),
+    ("judgeintentions", "Judge Intentions"),
+    ("memory", "Memory"),
+];
+
+/// `SR4` or `SR5`, which is also the code of the edition's core book.
+pub(super) fn edition(dialect: &str) -> &'static str {
+    if dialect == SR4 { "SR4" } else { "SR5" }
+}
+
+pub(super) fn knows_effect(dialect: &str, name: &str) -> bool {
+    match dialect {
+        SR4 => SR4_EFFECTS.split(' ').any(|known| known == name),
+        _ => crate::check::effects::is_known(name),
+    }
+}
+
+/// The skill that `word` names, in SR5's own spelling.
+pub(super) fn skill(word: &str) -> Option<&'static str> {
+    let folded = fold(word);
+    let is_it = |skill: &&str| {
+        skill
+            .bytes()
+            .filter(u8::is_ascii_alphabetic)
+            .map(|it| it.to_ascii_lowercase())
+            .eq(folded.bytes())
+    };
+    SKILLS.split(',').find(is_it)
+}
+
+/// What to say of a skill that SR5 lacks, unless the user chose it. No list of SR4's is known.
+pub(super) fn doubt_skill(
+    word: &str,
+    dialect: &str,
+    ledger: &mut Ledger<'_>,
+) -> Option<&'static str> {
+    if dialect == SR4 || skill(word).is_some() || ledger.is_decided(Table::Skills, word) {
+        return None;
+    }
+    ledger.ask(Table::Skills, word, "a Shadowrun skill or attribute, such as Sneaking or Agility");
+    Some("SR5 has no such skill, so it has no effect until it is mapped")
+}
+
+/// Remarks on a book code that the edition lacks, unless the user chose it.
+pub(super) fn doubt_book(code: &str, place: Place, dialect: &str, ledger: &mut Ledger<'_>) {
+    let books = if dialect == SR4 { SR4_BOOKS } else { SR5_BOOKS };
+    if !books.split(' ').any(|known| known == code) && !ledger.is_decided(Table::Books, code) {
+        let edition = edition(dialect);
+        ledger.ask(Table::Books, code, &format!("a code from books.xml, such as {edition}"));
+        ledger
+            .caveat(place, format!("{edition} has no book `{code}`, so Chummer hides the record"));
+    }
+}

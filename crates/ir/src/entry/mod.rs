@@ -1,0 +1,125 @@
+//! What games share, and how a format's records translate to and from it.
+//!
+//! A conversion between games is records to [`Entry`] to records, so each format has one mapping
+//! and knows no other format. A mapping says in a [`Ledger`] what it approximates or fills in. It
+//! need not say what it leaves out: that is found by converting back and comparing.
+
+mod ledger;
+mod meaning;
+
+use foldhash::{HashMap, HashSet};
+
+pub use self::ledger::{Fill, Ledger, Mark, NOT_RESCALED, Verdict};
+pub use self::meaning::{
+    Availability, Choice, Entry, Modifier, Name, Need, Place, Prerequisites, Sourced, Text, fold,
+};
+use crate::{Dataset, FieldPath, Node, Result, usual_position};
+
+/// A record that a mapping made.
+#[derive(Clone, Debug)]
+pub struct Made {
+    /// The position of the record that it stands for. Where several stand for one, the first
+    /// holds its name and the rest hold only modifiers.
+    pub from: Option<usize>,
+    /// The fields, named after the record's kind.
+    pub fields: Node,
+    /// It is the user's own record, restored unchanged, and nothing may be filled into it.
+    pub is_settled: bool,
+}
+
+impl Made {
+    /// A record that stands for the one at `from`.
+    pub fn new(from: usize, fields: Node) -> Self {
+        Self { from: Some(from), fields, is_settled: false }
+    }
+
+    /// A record that the others need, such as the one that declares their categories.
+    pub fn supporting(fields: Node) -> Self {
+        Self { from: None, fields, is_settled: false }
+    }
+}
+
+/// Makes names unique, in time that does not grow with the number of namesakes.
+#[derive(Debug, Default)]
+pub struct Namer {
+    taken: HashSet<String>,
+    tried: HashMap<String, usize>,
+}
+
+impl Namer {
+    /// Marks `name` as taken, and says whether it was free.
+    pub fn claim(&mut self, name: &str) -> bool {
+        self.taken.insert(name.to_owned())
+    }
+
+    /// The first free one of `spell(1)`, `spell(2)` and so on, which is then taken.
+    pub fn unique(&mut self, spell: impl Fn(usize) -> String) -> String {
+        let count = self.tried.entry(spell(1)).or_default();
+        loop {
+            *count += 1;
+            if self.taken.insert(spell(*count)) {
+                return spell(*count);
+            }
+        }
+    }
+}
+
+/// Puts `field` into `fields` where `order` says, in place of any other of its name.
+pub fn put(fields: &mut Node, field: Node, order: &[&str]) {
+    match fields.child_mut(&field.name) {
+        Some(old) => *old = field,
+        None => {
+            let position = usual_position(order, fields.children(), &field.name);
+            fields.children_mut().insert(position, field);
+        }
+    }
+}
+
+/// A format's conversions to other dialects and to other games.
+pub trait Migrate {
+    /// The shared meaning of each record that has one, in order. The records may be incomplete.
+    fn to_entries(&self, _dataset: &Dataset, _ledger: &mut Ledger<'_>) -> Vec<Entry> {
+        Vec::new()
+    }
+
+    /// Records of `dialect` that hold as much of `entries` as they can. What is required and
+    /// lacking is left to [`fill_in`](Self::fill_in), so that it cannot pass for something kept.
+    fn to_records(
+        &self,
+        _entries: &[Entry],
+        _dialect: &'static str,
+        _ledger: &mut Ledger<'_>,
+    ) -> Vec<Made> {
+        Vec::new()
+    }
+
+    /// The records of `dataset` in another `dialect`, again without filling anything in.
+    fn to_dialect(
+        &self,
+        dataset: &Dataset,
+        _dialect: &'static str,
+        _ledger: &mut Ledger<'_>,
+    ) -> Result<Vec<Made>> {
+        let records = dataset.records.iter().enumerate();
+        Ok(records.map(|(index, record)| Made::new(index, record.fields.clone())).collect())
+    }
+
+    /// Gives the records that are not settled whatever `dialect` requires and they lack.
+    fn fill_in(&self, _records: &mut Vec<Made>, _dialect: &'static str, _ledger: &mut Ledger<'_>) {}
+
+    /// `converted` as it is to replace `existing`, if that holds things which a conversion cannot
+    /// know of and must not destroy.
+    fn adopt(&self, _converted: &Dataset, _existing: &Dataset) -> Option<Dataset> {
+        None
+    }
+
+    /// What the map makes of the scalar at `path`, if that holds vocabulary and it changes.
+    fn reword(
+        &self,
+        _path: &FieldPath<'_>,
+        _text: &str,
+        _ledger: &mut Ledger<'_>,
+    ) -> Option<String> {
+        None
+    }
+}

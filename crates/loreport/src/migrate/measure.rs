@@ -1,0 +1,226 @@
+//! Lists what a conversion lost, by comparing each record with what it came back as.
+//!
+//! A mapping's marks only reword or soften what the comparison finds, so a field that a mapping
+//! has never heard of is still reported.
+
+use foldhash::{HashMap, HashMapExt};
+use loreport_diff::FieldChange;
+use loreport_ir::entry::{Ledger, Made, Place, Verdict};
+use loreport_ir::wording::shorten;
+use loreport_ir::{DOCUMENT, Dataset, Node, Record, Schema};
+use loreport_report::losses::{Loss, Outcome};
+
+use super::route::Route;
+
+/// What was approximated or dropped of `source`, whose records came back as `returned`.
+pub(super) fn losses(
+    source: &Dataset,
+    returned: Vec<Made>,
+    schema: &dyn Schema,
+    ledger: &Ledger<'_>,
+    route: Route,
+) -> Vec<Loss> {
+    let mut counterparts = vec![None; source.records.len()];
+    let mut document = None;
+    for Made { from, fields, .. } in returned {
+        match from {
+            Some(from) => _ = counterparts[from].get_or_insert(fields),
+            None if fields.name == DOCUMENT => document = Some(fields),
+            None => {}
+        }
+    }
+    let target = if route.is_between_games() { route.target.about().name } else { route.dialect };
+    let no_place = format!("{target} has no place for it");
+    let mut items = Vec::new();
+    for (record, counterpart) in source.records.iter().zip(counterparts) {
+        let counterpart = counterpart.or_else(|| {
+            record.is_document().then(|| document.take().unwrap_or_else(|| Node::map("", [])))
+        });
+        let fates = match counterpart {
+            Some(fields) => compare(source, record, &fields, schema),
+            None => HashMap::from_iter([(Place::from(&record.fields), Fate::Gone)]),
+        };
+        let (names, steps) = (Vec::new(), Vec::new());
+        let mut walk =
+            Walk { record, schema, ledger, fates, no_place: &no_place, names, steps, items };
+        walk.visit(&record.fields, false);
+        items = walk.items;
+    }
+    items
+}
+
+/// What the mappings filled in.
+pub(super) fn fills(ledger: &mut Ledger<'_>) -> impl Iterator<Item = Loss> {
+    std::mem::take(&mut ledger.fills).into_iter().map(|fill| Loss {
+        field: fill.path.clone(),
+        record: fill.record,
+        path: fill.path,
+        outcome: Outcome::Filled,
+        reason: fill.reason,
+        value: fill.value,
+    })
+}
+
+/// How a field failed to come back.
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Gone,
+    Altered,
+    Moved,
+}
+
+fn compare(
+    like: &Dataset,
+    record: &Record,
+    back: &Node,
+    schema: &dyn Schema,
+) -> HashMap<Place, Fate> {
+    // Under one identity the two are paired, however little they have in common.
+    let alone = |fields: Node| like.with_records(vec![Record { fields, ..record.clone() }]);
+    let (old, new) = (record.fields.clone(), record.fields.with_value(back.value.clone()));
+    let diff = loreport_diff::diff(&alone(old), &alone(new), schema);
+    let fate = |change: &FieldChange| {
+        let mut nodes = change.from.iter().scan(&record.fields, |node, step| {
+            *node = node.children().get(step.index)?;
+            Some(*node)
+        });
+        let node = nodes.by_ref().last().unwrap_or(&record.fields);
+        let fate = match (change.old.as_ref()?, &change.new) {
+            _ if change.is_move() => Fate::Moved,
+            (_, Some(new)) if !new.text().is_empty() || !new.children().is_empty() => Fate::Altered,
+            _ => Fate::Gone,
+        };
+        Some((Place::from(node), fate))
+    };
+    diff.changes.iter().flat_map(|change| &change.fields).filter_map(fate).collect()
+}
+
+/// One record's way from its fields to the report's items.
+struct Walk<'a> {
+    record: &'a Record,
+    schema: &'a dyn Schema,
+    ledger: &'a Ledger<'a>,
+    fates: HashMap<Place, Fate>,
+    no_place: &'a str,
+    /// The names down to the current field, and what a person calls each step below the record.
+    names: Vec<&'a str>,
+    steps: Vec<String>,
+    items: Vec<Loss>,
+}
+
+impl<'a> Walk<'a> {
+    fn visit(&mut self, node: &'a Node, is_parent_gone: bool) {
+        self.names.push(&node.name);
+        let fate = self.fates.get(&node.into()).copied().or(is_parent_gone.then_some(Fate::Gone));
+        let is_lost = matches!(fate, Some(Fate::Gone | Fate::Altered));
+        if let Some(reason) = self.reasons(node, Verdict::Approximated) {
+            self.report(node, Outcome::Approximated, reason);
+        } else if is_lost && !self.has_approximation(node) && !self.is_itemised(node, fate) {
+            let excuse = self.excuse(node);
+            match fate {
+                Some(Fate::Altered) => {
+                    let reason =
+                        excuse.unwrap_or_else(|| "it does not convert back the same".into());
+                    self.report(node, Outcome::Approximated, reason);
+                }
+                _ => self.report(
+                    node,
+                    Outcome::Dropped,
+                    excuse.unwrap_or_else(|| self.no_place.into()),
+                ),
+            }
+        } else {
+            let moved = (fate == Some(Fate::Moved)).then(|| "its position is not kept".to_owned());
+            if let Some(reason) = self.reasons(node, Verdict::Caveat).filter(|_| !is_lost).or(moved)
+            {
+                self.report(node, Outcome::Approximated, reason);
+            }
+            self.visit_children(node, is_lost);
+        }
+        self.names.pop();
+    }
+
+    fn visit_children(&mut self, node: &'a Node, is_gone: bool) {
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        node.children().iter().for_each(|child| *counts.entry(&child.name).or_default() += 1);
+        for child in node.children() {
+            self.names.push(&child.name);
+            let step = self.step(child, counts[child.name.as_str()] > 1);
+            self.names.pop();
+            self.steps.push(step);
+            self.visit(child, is_gone);
+            self.steps.pop();
+        }
+    }
+
+    /// What a person calls `node`, the current field. It is empty for one that needs no mention.
+    fn step(&self, node: &Node, has_namesakes: bool) -> String {
+        self.schema.caption(&self.names, node).unwrap_or_else(|| {
+            match self.schema.identify_item(&self.names, node) {
+                identity if identity.is_empty() || !has_namesakes => node.name.to_string(),
+                identity => {
+                    format!("{} \"{}\"", node.name, shorten(identity.label())).trim().into()
+                }
+            }
+        })
+    }
+
+    /// Whether `node` is a list of things that each deserve an item of their own.
+    fn is_itemised(&self, node: &Node, fate: Option<Fate>) -> bool {
+        let is_item =
+            |child: &Node| self.schema.traits(&[&self.names[..], &[&*child.name]].concat()).repeats;
+        fate == Some(Fate::Gone)
+            && self.names.len() > 1
+            && node.children().first().is_some_and(is_item)
+    }
+
+    fn has_approximation(&self, node: &Node) -> bool {
+        node.children().iter().any(|child| {
+            self.reasons(child, Verdict::Approximated).is_some() || self.has_approximation(child)
+        })
+    }
+
+    /// The first excuse for `node` or for anything in it.
+    fn excuse(&self, node: &Node) -> Option<String> {
+        self.reasons(node, Verdict::Excuse)
+            .or_else(|| node.children().iter().find_map(|child| self.excuse(child)))
+    }
+
+    fn reasons(&self, node: &Node, verdict: Verdict) -> Option<String> {
+        let marks = self.ledger.marks.get(&node.into())?.iter();
+        let reasons: Vec<_> =
+            marks.filter(|it| it.verdict == verdict).map(|it| &*it.reason).collect();
+        (!reasons.is_empty()).then(|| reasons.join("; "))
+    }
+
+    fn report(&mut self, node: &Node, outcome: Outcome, reason: String) {
+        let steps: Vec<_> =
+            self.steps.iter().map(String::as_str).filter(|it| !it.is_empty()).collect();
+        let field = match self.names[..] {
+            [DOCUMENT, ..] => "outside the records".to_owned(),
+            [_, field, ..] => field.to_owned(),
+            _ => format!("whole {}", self.record.kind()),
+        };
+        self.items.push(Loss {
+            record: self.record.label().to_owned(),
+            path: steps.join(" > "),
+            outcome,
+            reason,
+            value: self.schema.describe(&self.names, node).unwrap_or_else(|| words(node)),
+            field,
+        });
+    }
+}
+
+/// Everything in `node` on one line: `name: Tracking, bonus: 2`.
+fn words(node: &Node) -> String {
+    let part = |child: &Node| match (child.name.as_str(), words(child)) {
+        (name, inner) if name.is_empty() || inner.is_empty() => format!("{name}{inner}"),
+        (name, inner) if child.children().is_empty() => format!("{name}: {inner}"),
+        (name, inner) => format!("{name} ({inner})"),
+    };
+    match node.value.scalar() {
+        Some(text) => text.to_owned(),
+        None => node.children().iter().map(part).collect::<Vec<_>>().join(", "),
+    }
+}

@@ -1,0 +1,265 @@
+//! The way back with a residue: the original, with the edits made to the output since.
+//!
+//! Each edited record is taken back twice, without and with its edits, and the difference between
+//! the two is merged into the original. Whatever the output could not hold is in neither, and so
+//! stays as it was.
+
+use foldhash::{HashMap, HashMapExt, HashSet};
+use loreport_diff::{Pairing, Side, Summary, align_for_splicing};
+use loreport_ir::entry::{Entry, Ledger, Made};
+use loreport_ir::map::Map;
+use loreport_ir::{DOCUMENT, Dataset, Node, Record, Result, Schema};
+use loreport_report::losses::{Loss, Outcome};
+
+use super::residue::Residue;
+use super::route::{Route, identified};
+use super::{edits, measure, ties};
+
+pub(super) struct Restored {
+    pub(super) dataset: Dataset,
+    /// How it differs from the original.
+    pub(super) edits: Summary,
+    /// What the edits lost on the way.
+    pub(super) losses: Vec<Loss>,
+}
+
+/// `edited` is the output that `residue` was written for, as it is now, and `route` leads back.
+pub(super) fn restore(
+    route: Route,
+    residue: &Residue,
+    edited: &Dataset,
+    ledger: &mut Ledger<'_>,
+) -> Result<Restored> {
+    let Residue { original, converted, .. } = residue;
+    if converted.format != edited.format {
+        return Err(residue.foreign(&format!("it was written for {} data", converted.format)));
+    }
+    let ties = ties::tie(converted, edited);
+    let ties = ties.ok_or_else(|| residue.foreign("most of the records are different ones"))?;
+    if loreport_diff::diff(converted, edited, route.source.schema(edited).as_ref()).is_empty() {
+        return Ok(Restored {
+            dataset: original.clone(),
+            edits: Summary::default(),
+            losses: Vec::new(),
+        });
+    }
+    let mut map = ledger.map.clone();
+    for &table in residue.way_back.tables.keys() {
+        residue.way_back.pairs(table).for_each(|(key, word)| map.decide(table, key, &word.text));
+    }
+    let mut parts = vec![Vec::new(); original.records.len()];
+    for (index, origin) in residue.origins.iter().enumerate() {
+        origin.iter().for_each(|&origin| parts[origin].push(index));
+    }
+    let way = WayBack { route, residue, edited, ties, parts, map: &map };
+    let versions =
+        if route.is_between_games() { way.through_entries() } else { way.through_dialect()? };
+
+    let mut made = way.assemble(versions);
+    route.target.fill_in(&mut made, original.dialect, ledger);
+    made.sort_by_key(|it| it.fields.name == DOCUMENT);
+    let dataset = identified(route.target, original, made.into_iter().map(|it| it.fields));
+    let mut losses = way.new_losses()?;
+    losses.extend(measure::fills(ledger));
+    let edits = loreport_diff::diff(original, &dataset, route.target.schema(original).as_ref());
+    Ok(Restored { dataset, edits: edits.summary(), losses })
+}
+
+struct WayBack<'a> {
+    route: Route,
+    residue: &'a Residue,
+    edited: &'a Dataset,
+    /// From the output as written to the output as edited.
+    ties: Pairing,
+    /// For each original record, the records of the output as written that stand for it.
+    parts: Vec<Vec<usize>>,
+    map: &'a Map,
+}
+
+/// Records in the original's format. A `from` past the original's records counts on through
+/// those of the edited output, and is a new record.
+struct Versions {
+    unedited: Vec<Made>,
+    edited: Vec<Made>,
+}
+
+impl WayBack<'_> {
+    fn ledger(&self) -> Ledger<'_> {
+        Ledger::new(self.map, Some(&self.residue.original))
+    }
+
+    /// A ledger for taking back records that stand for these of the original.
+    fn ledger_for(&self, origins: impl Iterator<Item = Option<usize>>) -> Ledger<'_> {
+        let records = &self.residue.original.records;
+        let originals = origins.map(|origin| Some(&records.get(origin?)?.fields)).collect();
+        Ledger { originals, ..self.ledger() }
+    }
+
+    /// What the record at `index` of the edited output stands for, as a `from` of [`Versions`].
+    fn origin(&self, index: usize) -> Option<usize> {
+        match self.ties.old_of[index] {
+            Some(was) => self.residue.origins[was],
+            None => Some(self.parts.len() + index),
+        }
+    }
+
+    fn through_dialect(&self) -> Result<Versions> {
+        let Route { target, dialect, .. } = self.route;
+        let mut ledger = self.ledger_for(self.residue.origins.iter().copied());
+        let mut unedited = target.to_dialect(&self.residue.converted, dialect, &mut ledger)?;
+        let mut ledger = self.ledger_for((0..self.edited.records.len()).map(|at| self.origin(at)));
+        let mut edited = target.to_dialect(self.edited, dialect, &mut ledger)?;
+        unedited
+            .iter_mut()
+            .for_each(|it| it.from = it.from.and_then(|at| self.residue.origins[at]));
+        edited.iter_mut().for_each(|it| it.from = it.from.and_then(|at| self.origin(at)));
+        Ok(Versions { unedited, edited })
+    }
+
+    fn through_entries(&self) -> Versions {
+        let Route { target, dialect, .. } = self.route;
+        let [before, after] = [&self.residue.converted, self.edited].map(|dataset| {
+            let mut by_record = vec![None; dataset.records.len()];
+            for entry in self.route.entries(dataset, &mut self.ledger()) {
+                let record = entry.record;
+                by_record[record] = Some(entry);
+            }
+            by_record
+        });
+        let mut entries = target.to_entries(&self.residue.original, &mut self.ledger());
+        let ledger = || self.ledger_for((0..self.parts.len()).map(Some));
+        let unedited = target.to_records(&entries, dialect, &mut ledger());
+        for entry in &mut entries {
+            let image = self.parts[entry.record].iter().filter_map(|&was| {
+                Some((
+                    before[was].as_ref()?,
+                    self.ties.new_of[was].and_then(|now| after[now].as_ref()),
+                ))
+            });
+            edits::carry(entry, &image.collect::<Vec<_>>());
+        }
+        let new = after.into_iter().flatten().filter(|it| self.ties.old_of[it.record].is_none());
+        entries.extend(new.map(|it| Entry { record: self.parts.len() + it.record, ..it }));
+        Versions { unedited, edited: target.to_records(&entries, dialect, &mut ledger()) }
+    }
+
+    /// The original's records, less the deleted, with the edits merged in and the new in place.
+    fn assemble(&self, versions: Versions) -> Vec<Made> {
+        let original = &self.residue.original;
+        let schema = self.route.target.schema(original);
+        let (unedited, mut edited) = (by_origin(versions.unedited), by_origin(versions.edited));
+
+        // A new record follows the one that it follows in the output.
+        let mut newcomers: HashMap<Option<usize>, Vec<Node>> = HashMap::new();
+        let mut previous = None;
+        for (index, record) in self.edited.records.iter().enumerate() {
+            match self.origin(index) {
+                _ if record.is_document() => {}
+                Some(new) if new >= self.parts.len() => {
+                    newcomers
+                        .entry(previous)
+                        .or_default()
+                        .extend(edited.remove(&Some(new)).into_iter().flatten());
+                }
+                origin => previous = origin.or(previous),
+            }
+        }
+        let mut after =
+            |origin| newcomers.remove(&origin).into_iter().flatten().map(Made::supporting);
+        let mut made: Vec<_> = after(None).collect();
+        for (index, record) in original.records.iter().enumerate() {
+            let is_deleted =
+                self.parts[index].first().is_some_and(|&it| self.ties.new_of[it].is_none());
+            if record.is_document() || !is_deleted {
+                let [base, theirs] = [&unedited, &edited].map(|it| it.get(&Some(index))?.first());
+                let fields = match base.zip(theirs).filter(|(base, theirs)| base != theirs) {
+                    Some((base, theirs)) => {
+                        merge(original, record, [base, theirs], schema.as_ref())
+                    }
+                    None => record.fields.clone(),
+                };
+                made.push(Made { from: Some(index), is_settled: fields == record.fields, fields });
+                let companions = edited.get(&Some(index)).into_iter().flatten().skip(1);
+                made.extend(companions.cloned().map(Made::supporting));
+            }
+            made.extend(after(Some(index)));
+        }
+        let known: HashSet<_> = unedited.get(&None).into_iter().flatten().collect();
+        let supporting = edited.remove(&None).into_iter().flatten();
+        made.extend(
+            supporting
+                .filter(|it| it.name != DOCUMENT && !known.contains(it))
+                .map(Made::supporting),
+        );
+        made
+    }
+
+    /// What converting the edited output loses, and converting the unedited one would not.
+    fn new_losses(&self) -> Result<Vec<Loss>> {
+        let of = |dataset| self.route.run(dataset, &mut self.ledger()).map(|it| it.losses);
+        let (before, mut after) = (of(&self.residue.converted)?, of(self.edited)?);
+        let renamed: HashMap<_, _> = (self.ties.pairs())
+            .map(|(was, now)| {
+                (self.edited.records[now].label(), self.residue.converted.records[was].label())
+            })
+            .collect();
+        let known: HashSet<_> =
+            before.iter().map(|it| (&*it.record, &*it.field, &*it.value)).collect();
+        after.retain(|it| {
+            let label = renamed.get(&*it.record).copied().unwrap_or(&it.record);
+            it.outcome != Outcome::Filled && !known.contains(&(label, &*it.field, &*it.value))
+        });
+        Ok(after)
+    }
+}
+
+fn by_origin(made: Vec<Made>) -> HashMap<Option<usize>, Vec<Node>> {
+    let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+    made.into_iter().for_each(|it| groups.entry(it.from).or_default().push(it.fields));
+    groups
+}
+
+/// `record` with the changes from `base` to `theirs`. The original has not been edited, so where
+/// it differs from `base` that is only the conversion's doing, and the edit wins.
+fn merge(like: &Dataset, record: &Record, [base, theirs]: [&Node; 2], schema: &dyn Schema) -> Node {
+    let theirs = &with_shells([base, &record.fields], theirs);
+    let [base, ours, theirs] = [base, &record.fields, theirs].map(|version| {
+        let fields = record.fields.with_value(version.value.clone());
+        like.with_records(vec![Record { fields, identity: record.identity.clone() }])
+    });
+    let merged = loreport_diff::merge([&base, &ours, &theirs], schema, Side::Theirs).dataset;
+    merged.records.into_iter().next().map_or_else(|| record.fields.clone(), |it| it.fields)
+}
+
+/// `theirs` with an emptied copy of each container that it lost and in which `ours` holds more
+/// than `base` knows of. Removing a list's last known item must not remove its unknown ones.
+fn with_shells([base, ours]: [&Node; 2], theirs: &Node) -> Node {
+    let mut result = theirs.clone();
+    let [to_ours, to_theirs] =
+        [ours, theirs].map(|it| align_for_splicing(base.children(), it.children()).new_of);
+    let mut shells = Vec::new();
+    for (index, known) in base.children().iter().enumerate() {
+        let whole =
+            to_ours[index].map(|at| &ours.children()[at]).filter(|it| size(it) > size(known));
+        let Some(whole) = whole.filter(|_| known.value.scalar().is_none()) else { continue };
+        match to_theirs[index] {
+            Some(at) => {
+                result.children_mut()[at] = with_shells([known, whole], &theirs.children()[at])
+            }
+            None => {
+                let mut shell = known.clone();
+                shell.children_mut().retain(|it| matches!(&*it.name, "id" | "name"));
+                shells.push((index, with_shells([known, whole], &shell)));
+            }
+        }
+    }
+    for (index, shell) in shells {
+        let children = result.children_mut();
+        children.insert(index.min(children.len()), shell);
+    }
+    result
+}
+
+fn size(node: &Node) -> usize {
+    1 + node.children().iter().map(size).sum::<usize>()
+}

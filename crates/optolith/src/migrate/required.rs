@@ -1,0 +1,190 @@
+//! Fills in what upstream's schemas require of a patron and of a category.
+
+use foldhash::HashSet;
+use loreport_ir::entry::{Made, Namer, put};
+use loreport_ir::map::Table;
+use loreport_ir::{FILE_NAME_FIELD, Node, Value};
+
+use super::cultures::{self, CULTURE};
+use super::dialects::{self, PRIMARY_CULTURES};
+use super::entries::{self, ANIMALS, CULTURE_ADVICE};
+use super::ids::{Ids, stand_in_uuid};
+use super::modifiers::{self, SKILL_COUNT};
+use crate::dialect::Generation;
+use crate::file_name;
+use crate::kind::{CATEGORY, Kind, PATRON};
+use crate::names::{TRANSLATIONS, main_name, names};
+use crate::schema::ENTRY_ORDER;
+use crate::terms::{Reference, Target};
+
+const REQUIRED: &str = "the schema requires it";
+
+/// Skills that would suit any spirit, for a patron that has fewer than three.
+const PLAIN_SKILLS: [&str; 3] = ["Perception", "Willpower", "Self-Control"];
+
+/// The first of the cultures that the game's own patrons have.
+const PLAIN_CULTURE: i64 = 4;
+
+pub(super) fn fill_in(records: &mut Vec<Made>, dialect: &'static str, ids: &mut Ids<'_, '_>) {
+    let usual = Generation::all_of(dialect)[0];
+    give_ids(records, usual, ids);
+    let founds_categories =
+        records.iter().any(|it| it.fields.name == CATEGORY && it.from.is_none());
+    for record in records.iter_mut().filter(|it| !it.is_settled && it.fields.name == PATRON) {
+        let to = Generation::of(&record.fields, dialect);
+        patron(&mut record.fields, to, ids);
+    }
+    if founds_categories {
+        add_missing_categories(records, dialect, ids);
+    }
+    for record in records.iter_mut().filter(|it| !it.is_settled && it.fields.name == CATEGORY) {
+        category(&mut record.fields, usual, ids);
+    }
+}
+
+/// The id of an entry, which tsondb keeps in the name of its file.
+fn id_of(entry: &Node) -> Option<&str> {
+    entry.text_of("id").or_else(|| file_name::uuid(entry.text_of(FILE_NAME_FIELD)?))
+}
+
+fn give_ids(records: &mut [Made], to: Generation, ids: &mut Ids<'_, '_>) {
+    let mut taken = Namer::default();
+    let mut patrons: Vec<_> = records.iter_mut().filter(|it| it.fields.name == PATRON).collect();
+    let own: Vec<_> = patrons.iter().filter_map(|it| id_of(&it.fields)).collect();
+    own.iter().for_each(|id| _ = taken.claim(id));
+    let highest = own.into_iter().filter_map(entries::number).max().unwrap_or(0);
+    patrons.retain(|it| !it.is_settled && id_of(&it.fields).is_none());
+    let label = |it: &Made| main_name(&it.fields).unwrap_or_default().to_owned();
+    let is_tsondb = to == Generation::Tsondb;
+    let given = patrons.iter().map(|it| {
+        let word = ids.ledger.map.word(Table::Ids, &label(it))?;
+        if if is_tsondb {
+            !file_name::is_uuid(&word.text)
+        } else {
+            entries::number(&word.text).is_none()
+        } {
+            ids.ledger.mistake(word, "a patron's id is a number from 1, or in tsondb a UUID");
+        }
+        taken.claim(&word.text).then(|| word.text.clone())
+    });
+    let given: Vec<_> = given.collect();
+    for (patron, given) in patrons.into_iter().zip(given) {
+        let id = given.unwrap_or_else(|| {
+            let id = taken.unique(|count| match is_tsondb {
+                true => file_name::invented(Kind::Patron, &patron.fields, count - 1)
+                    .replace(".json", ""),
+                false => (highest + count as i64).to_string(),
+            });
+            ids.ledger.fill(&label(patron), "id", &id, REQUIRED);
+            id
+        });
+        let field = entries::number(&id)
+            .map_or_else(|| Node::leaf(FILE_NAME_FIELD, id + ".json"), |it| Node::new("id", it));
+        put(&mut patron.fields, field, &ENTRY_ORDER);
+    }
+}
+
+/// Makes sure that `entry` has a name, and reports further fills under it.
+fn name(entry: &mut Node, to: Generation, ids: &mut Ids<'_, '_>) {
+    let id = id_of(entry).unwrap_or_default().to_owned();
+    main_name(entry).unwrap_or(&id).clone_into(&mut ids.record);
+    if main_name(entry).is_none() && to != Generation::V1 {
+        let name = format!("{} {id}", if entry.name == PATRON { "Patron" } else { "Category" });
+        ids.ledger.fill(&id, TRANSLATIONS, &name, REQUIRED);
+        dialects::translations([("en", &*name)].into_iter())
+            .into_iter()
+            .for_each(|it| put(entry, it, &ENTRY_ORDER));
+    }
+}
+
+fn patron(patron: &mut Node, to: Generation, ids: &mut Ids<'_, '_>) {
+    name(patron, to, ids);
+    if entries::category_of(patron, to).is_none() {
+        let given =
+            ids.ledger.defaults("category", "the number of a category", entries::category_number);
+        let number = given.first().copied().unwrap_or(ANIMALS);
+        ids.ledger.fill(&ids.record, "category", &entries::category_name(number), REQUIRED);
+        put(patron, entries::category_field(number.into(), to, ids), &ENTRY_ORDER);
+    }
+    skills(patron, to, ids);
+    if to != Generation::V1 && patron.child(CULTURE).is_none() {
+        let given = ids.ledger.defaults("availability", CULTURE_ADVICE, entries::culture);
+        let value = if given.is_empty() { "all cultures" } else { "the map's default" };
+        ids.ledger.fill(&ids.record, CULTURE, value, REQUIRED);
+        cultures::spell(given.is_empty(), &given, to, ids)
+            .into_iter()
+            .for_each(|it| put(patron, it, &ENTRY_ORDER));
+    }
+    if to == Generation::Tsondb && patron.child("src").is_none() {
+        let src = source(patron, ids);
+        put(patron, src, &ENTRY_ORDER);
+    }
+}
+
+fn skills(patron: &mut Node, to: Generation, ids: &mut Ids<'_, '_>) {
+    let own = patron.child("skills").map_or(&[][..], Node::children);
+    let mut skills: Vec<_> = own.iter().map(|it| it.value.clone()).collect();
+    if skills.len() >= SKILL_COUNT {
+        return;
+    }
+    let named = |word: &str| Some((word.to_owned(), modifiers::skill(word)?));
+    let given = ids.ledger.defaults("skills", "up to three skills of The Dark Eye", named);
+    for (word, skill) in given.into_iter().chain(PLAIN_SKILLS.into_iter().filter_map(named)) {
+        let spelt = (skills.len() < SKILL_COUNT).then(|| ids.spell(&skill, "skills", to));
+        if let Some(spelt) = spelt.filter(|it| !skills.contains(it)) {
+            ids.ledger.fill(&ids.record, "skills", &word, "a patron has exactly three skills");
+            skills.push(spelt);
+        }
+    }
+    put(patron, Node::list("skills", skills), &ENTRY_ORDER);
+}
+
+/// The book and page that tsondb requires.
+fn source(patron: &Node, ids: &mut Ids<'_, '_>) -> Node {
+    let uuid = |word: &str| file_name::is_uuid(word).then(|| word.to_owned());
+    let book = ids.ledger.defaults("book", "the UUID of a publication", uuid).pop();
+    let book = book.unwrap_or_else(|| stand_in_uuid("publication"));
+    let page = ids.ledger.defaults("page", "a page number", entries::number).pop().unwrap_or(1);
+    ids.ledger.fill(&ids.record, "src", &format!("{book}, page {page}"), REQUIRED);
+    let page =
+        Node::map("first_page", [Node::leaf("kind", "Numbered"), Node::new("Numbered", page)]);
+    let initial = Node::map("initial", [Node::list("pages", [Node::map("", [page]).value])]);
+    let locale = names(patron).next().map_or("en-US", |(locale, _)| locale);
+    let occurrences = Node::map("occurrences", [Node::map(locale, [initial])]);
+    Node::list("src", [Node::map("", [Node::leaf("id", book), occurrences]).value])
+}
+
+/// Once a dataset has categories of its own, it has to have all that its patrons use.
+fn add_missing_categories(records: &mut Vec<Made>, dialect: &str, ids: &mut Ids<'_, '_>) {
+    let of_kind = |kind| records.iter().map(|it| &it.fields).filter(move |it| it.name == kind);
+    let mut known: HashSet<_> = of_kind(CATEGORY).filter_map(id_of).map(str::to_owned).collect();
+    let used =
+        of_kind(PATRON).filter_map(|it| entries::category_of(it, Generation::of(it, dialect)));
+    let missing =
+        used.map(|it| it.0).filter(|id| id.scalar().is_some_and(|id| known.insert(id.to_owned())));
+    for id in missing.collect::<Vec<Value>>() {
+        let name = entries::category_name(id.scalar().and_then(entries::number).unwrap_or(ANIMALS));
+        records.push(entries::category_record(&id, &name, Generation::all_of(dialect)[0], ids));
+    }
+}
+
+fn category(category: &mut Node, to: Generation, ids: &mut Ids<'_, '_>) {
+    name(category, to, ids);
+    let field = if to == Generation::V1 { "primaryPatronCultures" } else { PRIMARY_CULTURES };
+    if category.child(field).is_some_and(|it| !it.children().is_empty()) {
+        return;
+    }
+    let mut given = ids.ledger.defaults("availability", CULTURE_ADVICE, entries::culture);
+    if given.is_empty() {
+        given.push(Reference { target: Target::Culture, id: PLAIN_CULTURE.into() });
+    }
+    let numbers: Vec<_> = given.iter().filter_map(|it| it.id.scalar()).collect();
+    ids.ledger.fill(
+        &ids.record,
+        field,
+        &numbers.join(", "),
+        "a category needs at least one culture",
+    );
+    let cultures: Vec<_> = given.iter().map(|it| ids.spell(it, field, to)).collect();
+    put(category, Node::list(field, cultures), &ENTRY_ORDER);
+}
