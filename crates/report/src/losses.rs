@@ -130,11 +130,12 @@ impl Losses {
         let mut reasons: BTreeMap<_, BTreeMap<&str, usize>> = BTreeMap::new();
         for item in &self.items {
             let group = reasons.entry((item.outcome, item.field.as_str())).or_default();
-            *group.entry(&item.reason).or_default() += 1;
+            // An item's first reason is its main one.
+            *group.entry(item.reason.split("; ").next().unwrap_or_default()).or_default() += 1;
         }
         let groups = reasons.into_iter().map(|((outcome, field), reasons)| {
             let commonest = reasons.iter().rev().max_by_key(|(_, count)| **count);
-            let others = if reasons.len() > 1 { " (among other reasons)" } else { "" };
+            let others = if reasons.len() > 1 { ", and other reasons" } else { "" };
             let reason = format!("{}{others}", commonest.map_or("", |(reason, _)| reason));
             Group { outcome, field, count: reasons.values().sum(), reason }
         });
