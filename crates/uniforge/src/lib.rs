@@ -1,37 +1,164 @@
-//! The uniforge format, which is not implemented yet.
+//! The metaphysics of UniForge, a character builder for the Unisystem games.
+//!
+//! Its manual documents the fields, but no file of it is known. So the reader fits itself to the
+//! user's file: records hold the fields under our names, and the document record holds what the
+//! file calls each of them.
+//!
+//! This crate is internal: only the `loreport` crate has a stable interface.
 
+mod books;
+mod check;
 mod columns;
+mod cost;
+mod dialect;
+mod field;
+mod mapping;
 mod migrate;
+mod pair;
+mod prerequisites;
+mod schema;
+mod spellings;
+mod table;
+mod values;
+mod xml;
 
-use loreport_ir::{About, Checker, Dataset, Diagnostic, Document, Format, Hints, Result, Schema};
+use std::path::{Path, PathBuf};
+
+use loreport_ir::{
+    About, Checker, Dataset, Diagnostic, Disk, Document, Format, Hints, Node, Record, Result,
+    Schema, Syntax,
+};
+use loreport_syntax::spelling::{self, Template};
+
+use crate::mapping::{Mapping, Wishes};
+
+const XML: &str = "xml";
+const CSV: &str = "csv";
+const TSV: &str = "tsv";
+
+/// The kind of both powers and vulnerabilities.
+const METAPHYSIC: &str = "metaphysic";
 
 static ABOUT: About = About {
     name: "uniforge",
-    title: "not implemented",
-    dialects: &[("xml", "")],
+    title: "UniForge metaphysics (Unisystem)",
+    dialects: &[
+        (XML, "XML with any names; a fresh file has loreport's own layout"),
+        (CSV, "a table headed with the program's labels; an HTML export is read as one"),
+        (TSV, "the same table with tabs"),
+    ],
     extensions: &["xml", "csv", "tsv"],
 };
 
-/// The format.
+/// The UniForge format.
 pub struct UniForge;
+
+/// What a file was found to hold.
+struct Reading {
+    dialect: &'static str,
+    /// The fields of each record.
+    records: Vec<Node>,
+    /// What was matched to what, a line each.
+    notes: Vec<String>,
+}
+
+fn read(documents: &[Document], hints: &Hints) -> Result<Reading> {
+    let wishes = Wishes::of(&hints.map)?;
+    match documents {
+        [Document { syntax: Syntax::Xml, root, .. }] => xml::read(root, &wishes),
+        [Document { syntax: Syntax::Html, root, .. }] => table::import(root, &wishes),
+        [document @ Document { syntax: Syntax::Table, root, .. }] => {
+            table::read(root, table::dialect(document, hints), &wishes)
+        }
+        _ => {
+            let message = "metaphysics are read from XML, a table or HTML, and this is none";
+            let help = "a table's name must end in .csv or .tsv";
+            Err(Diagnostic::error("wrong-format", message).help(help).into())
+        }
+    }
+}
 
 impl Format for UniForge {
     fn about(&self) -> &'static About {
         &ABOUT
     }
-    fn recognises(&self, _: &Document) -> bool {
-        false
+
+    fn recognises(&self, document: &Document) -> bool {
+        match document.syntax {
+            Syntax::Xml => xml::recognises(&document.root),
+            Syntax::Table => table::recognises(&document.root),
+            Syntax::Html => document.root.children().iter().any(table::recognises),
+            _ => false,
+        }
     }
-    fn read(&self, _: &[Document], _: &Hints) -> Result<Dataset> {
-        unimplemented!()
+
+    fn read(&self, documents: &[Document], hints: &Hints) -> Result<Dataset> {
+        let Reading { dialect, records, .. } = read(documents, hints)?;
+        Ok(dataset(dialect, records))
     }
-    fn write(&self, _: &Dataset) -> Result<Vec<Document>> {
-        unimplemented!()
+
+    fn notes(&self, documents: &[Document], hints: &Hints) -> Vec<String> {
+        read(documents, hints).map(|reading| reading.notes).unwrap_or_default()
     }
-    fn schema(&self, _: &Dataset) -> Box<dyn Schema> {
-        unimplemented!()
+
+    fn hints_for(&self, dataset: &Dataset) -> Hints {
+        let mut hints = Hints { dialect: Some(dataset.dialect), ..Hints::default() };
+        let entries = (dataset.dialect == XML).then(|| xml::entry_paths(dataset));
+        hints.map.fields = Mapping::for_writing(dataset).to_wishes(entries);
+        hints
     }
-    fn check(&self, _: &Dataset, _: &dyn Checker) -> Vec<Diagnostic> {
-        unimplemented!()
+
+    fn write(&self, dataset: &Dataset) -> Result<Vec<Document>> {
+        if let Some(stranger) = dataset.items().find(|record| record.kind() != METAPHYSIC) {
+            let message = format!("a UniForge file cannot hold {}", stranger.title());
+            let problem = Diagnostic::error("unwritable", message).on(stranger, &stranger.fields);
+            return Err(problem.help("a record's kind must be `metaphysic`").into());
+        }
+        let (syntax, root) = match dataset.dialect {
+            XML => (Syntax::Xml, xml::write(dataset)?),
+            _ => (Syntax::Table, table::write(dataset)?),
+        };
+        Ok(vec![Document { path: format!("metaphysics.{}", dataset.dialect).into(), syntax, root }])
     }
+
+    fn schema(&self, dataset: &Dataset) -> Box<dyn Schema> {
+        Box::new(schema::Fields::of(dataset))
+    }
+
+    fn check(&self, dataset: &Dataset, _: &dyn Checker) -> Vec<Diagnostic> {
+        check::check(dataset)
+    }
+
+    fn place(
+        &self,
+        _: &[Document],
+        out: &Path,
+        _: &[Document],
+        _: &dyn Disk,
+    ) -> Result<Vec<PathBuf>> {
+        if loreport_syntax::guess(out, "") != Some(Syntax::Html) {
+            return Ok(vec![out.to_owned()]);
+        }
+        let problem =
+            Diagnostic::error("import-only", "loreport reads HTML, and does not write it");
+        Err(problem.help("name a .xml, .csv or .tsv output").in_file(out.display()).into())
+    }
+
+    fn conform(&self, wanted: &mut Document, template: &Document, hints: &Hints) {
+        let read = self.read(std::slice::from_ref(template), hints);
+        if let Ok([canonical]) = read.and_then(|it| self.write(&it)).as_deref() {
+            let template = Template { original: &template.root, canonical: &canonical.root };
+            spelling::restore(&mut wanted.root, template, &|text, _| text.to_owned());
+        }
+    }
+
+    fn dialect_for(&self, extension: &str, current: &'static str) -> &'static str {
+        ABOUT.dialect(extension).unwrap_or(current)
+    }
+}
+
+fn dataset(dialect: &'static str, records: impl IntoIterator<Item = Node>) -> Dataset {
+    let empty = Dataset { format: ABOUT.name, dialect, records: Vec::new() };
+    let schema = schema::Fields::of(&empty);
+    empty.with_records(records.into_iter().map(|fields| Record::new(fields, &schema)).collect())
 }

@@ -1,0 +1,50 @@
+//! Takes a dataset between XML and tables. What that loses is measured by the caller.
+
+use loreport_ir::{Dataset, Node, Record};
+
+use crate::field::Field;
+use crate::table::OTHER_DELIMITER;
+use crate::{XML, dataset};
+
+/// `source` in `dialect`. Between csv and tsv nothing changes. Otherwise the result is in our own
+/// layout, or under the program's labels, with the unrecognised fields that it can hold.
+pub(crate) fn convert(source: &Dataset, dialect: &'static str) -> Dataset {
+    if source.dialect == dialect {
+        return source.clone();
+    }
+    if source.dialect != XML && dialect != XML {
+        let unmarked = |record: &Record| {
+            let mut fields = record.fields.clone();
+            fields.remove(OTHER_DELIMITER);
+            fields
+        };
+        return dataset(dialect, source.records.iter().map(unmarked));
+    }
+    let records = source.items().map(|record| {
+        let fields = record.fields.children().iter().filter(|field| !field.name.starts_with('#'));
+        let mut seen = foldhash::HashSet::default();
+        let fields = fields.filter_map(|field| match dialect {
+            XML => Some(Node { name: xml_name(&field.name).into(), ..field.clone() }),
+            _ => (fits_a_cell(field) && seen.insert(&field.name)).then(|| field.clone()),
+        });
+        Node::element(record.kind(), fields).at(record.fields.span)
+    });
+    let mut converted = dataset(dialect, records);
+    converted.records.retain(|record| !record.fields.children().is_empty());
+    converted
+}
+
+fn fits_a_cell(field: &Node) -> bool {
+    field.as_text().map_or(field.name == Field::Prerequisites.name(), |it| !it.trim().is_empty())
+}
+
+/// A heading as a name that XML allows. One that came from an attribute goes back to one.
+fn xml_name(heading: &str) -> String {
+    let (prefix, name) = heading.strip_prefix('@').map_or(("", heading), |name| ("@", name));
+    let is_allowed = |it: char| it.is_alphabetic() || it.is_ascii_digit() || "-._".contains(it);
+    let name = name.trim().replace(|it| !is_allowed(it), "_");
+    let starts_well = name.starts_with(|it: char| it.is_alphabetic() || it == '_');
+    // Trimming must not turn a stranger into one of our fields.
+    let is_usurper = name != heading && prefix.is_empty() && Field::named(&name).is_some();
+    format!("{prefix}{}{name}", if starts_well && !is_usurper { "" } else { "_" })
+}

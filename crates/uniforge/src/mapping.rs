@@ -1,0 +1,208 @@
+//! What a file calls each field.
+//!
+//! A *source* is the name of a place in an entry: a column's heading, an element's name, `@name`
+//! for an attribute, `outer/inner` for one level further in, `../name` for a field of the element
+//! around the entry, or `#text` for the entry's own text.
+
+use std::collections::BTreeMap;
+
+use loreport_ir::map::Map;
+use loreport_ir::{Dataset, Diagnostic, Node, Result, Str, wording};
+
+use crate::XML;
+use crate::field::{Field, PURCHASE_LIST};
+use crate::pair::{Pair, RATES};
+use crate::spellings::{fold, guess};
+
+/// The document's field that holds the mapping.
+pub(crate) const FIELDS_FIELD: &str = "#fields";
+
+/// The key of a map's `[fields]` that names the repeated element, or several with `|` between.
+const ENTRY_KEY: &str = "entry";
+
+/// A source that a file has, and the field that it seems to hold.
+pub(crate) struct Candidate {
+    pub(crate) source: Str,
+    /// As from [`guess`].
+    pub(crate) guess: Option<(Field, usize)>,
+}
+
+/// What the user's map says. An empty source means that the file lacks the field.
+#[derive(Default)]
+pub(crate) struct Wishes<'a> {
+    pub(crate) entries: Vec<&'a str>,
+    sources: Vec<(Field, &'a str)>,
+}
+
+impl<'a> Wishes<'a> {
+    pub(crate) fn of(map: &'a Map) -> Result<Self> {
+        let mut wishes = Self::default();
+        for (key, source) in &map.fields {
+            match guess(key) {
+                Some((field, _)) => wishes.sources.push((field, source)),
+                None if key == ENTRY_KEY => wishes.entries.extend(source.split('|')),
+                None => {
+                    let keys = Field::all().map(Field::name).chain([ENTRY_KEY]);
+                    let message = format!("the map's [fields] has `{key}`, which is no field");
+                    let problem = Diagnostic::error("unknown-field", message)
+                        .help(format!("use {}", wording::series(keys.clone(), "or")));
+                    return Err(problem.suggest(key, keys).into());
+                }
+            }
+        }
+        Ok(wishes)
+    }
+
+    pub(crate) fn names(&self, field: Field) -> bool {
+        self.sources.iter().any(|(named, _)| *named == field)
+    }
+}
+
+/// The source of each field that a file has, in the file's order.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Mapping(Vec<(Field, Str)>);
+
+impl Mapping {
+    /// Gives each field the source that the user wished, or else its likeliest candidate.
+    pub(crate) fn fit(candidates: &[Candidate], wishes: &Wishes<'_>) -> Self {
+        let position = |source: &str| candidates.iter().position(|it| it.source == source);
+        let mut mapping = Self::default();
+        for &(field, wish) in wishes.sources.iter().filter(|(_, wish)| !wish.is_empty()) {
+            // People leave out the `@`, and do not match case.
+            let alike = || candidates.iter().position(|it| fold(&it.source) == fold(wish));
+            let found = position(wish).or_else(|| alike().filter(|_| !wish.starts_with("../")));
+            mapping.add(field, found.map_or(wish, |at| &candidates[at].source));
+        }
+        let guesses = candidates.iter().filter_map(|it| Some((it.guess?, &it.source)));
+        let mut guesses: Vec<_> = guesses.filter(|((it, _), _)| !wishes.names(*it)).collect();
+        guesses.sort_by_key(|((_, rank), _)| *rank);
+        guesses.into_iter().for_each(|((field, _), source)| mapping.add(field, source));
+        // The labels of the boxes for two rates say "after level 5", as the second alone would.
+        for Pair([first, second]) in RATES {
+            let is_free = mapping.source(first).is_none() && !wishes.names(second);
+            for (field, source) in mapping.0.iter_mut().filter(|it| is_free && it.0 == second) {
+                if fold(source) == fold(first.label()) || fold(source).contains("creation") {
+                    *field = first;
+                }
+            }
+        }
+        mapping.0.sort_by_cached_key(|(_, source)| position(source));
+        mapping
+    }
+
+    /// The mapping that a dataset's document record holds.
+    pub(crate) fn stored(dataset: &Dataset) -> Self {
+        let stored = dataset.document().and_then(|document| document.fields.child(FIELDS_FIELD));
+        let mut mapping = Self::default();
+        for entry in stored.map_or(&[][..], Node::children) {
+            Field::named(&entry.name)
+                .into_iter()
+                .for_each(|field| mapping.add(field, entry.text()));
+        }
+        mapping
+    }
+
+    /// The stored mapping, with our own names for the fields that it has no place for.
+    pub(crate) fn for_writing(dataset: &Dataset) -> Self {
+        let mut mapping = Self::stored(dataset);
+        let is_fresh_table = dataset.dialect != XML && mapping.0.is_empty();
+        let is_needed = |field: Field| {
+            field == Field::Name
+                || (is_fresh_table && PURCHASE_LIST.contains(&field))
+                || dataset.items().any(|record| record.fields.child(field.name()).is_some())
+        };
+        let needed: Vec<_> = Field::all().filter(|field| is_needed(*field)).collect();
+        needed.into_iter().for_each(|field| mapping.make_room(field, dataset.dialect));
+        mapping
+    }
+
+    /// Adds a source for `field`, unless there is one already.
+    pub(crate) fn make_room(&mut self, field: Field, dialect: &str) {
+        let fields = Pair::of(field).map_or(vec![field], |pair| pair.0.to_vec());
+        if fields.iter().any(|field| self.source(*field).is_some()) {
+            return;
+        }
+        if dialect != XML {
+            return self.add(fields[0], fields[0].label());
+        }
+        let uses_attributes = self.source(Field::Name).is_some_and(|it| it.starts_with('@'));
+        let prefix = if uses_attributes { "@" } else { "" };
+        fields.into_iter().for_each(|field| self.add(field, &format!("{prefix}{}", field.name())));
+    }
+
+    /// Does nothing if either is taken.
+    pub(crate) fn add(&mut self, field: Field, source: &str) {
+        if self.source(field).is_none() && self.field(source).is_none() {
+            self.0.push((field, source.into()));
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (Field, &str)> {
+        self.0.iter().map(|(field, source)| (*field, source.as_str()))
+    }
+
+    pub(crate) fn source(&self, field: Field) -> Option<&str> {
+        self.iter().find(|(known, _)| *known == field).map(|(_, source)| source)
+    }
+
+    pub(crate) fn field(&self, source: &str) -> Option<Field> {
+        self.iter().find(|(_, known)| *known == source).map(|(field, _)| field)
+    }
+
+    /// The pair that `field` is in, if only one of the two has a source; and that one.
+    pub(crate) fn shared(&self, field: Field) -> Option<(Pair, Field)> {
+        let pair = Pair::of(field)?;
+        let holder = pair.0.into_iter().find(|it| self.source(*it).is_some())?;
+        self.source(pair.other(holder)).is_none().then_some((pair, holder))
+    }
+
+    /// The fields that the source of `field` holds.
+    pub(crate) fn held_with(&self, field: Field) -> Vec<Field> {
+        self.shared(field).map_or(vec![field], |(pair, _)| pair.0.to_vec())
+    }
+
+    /// The fields that have a source among `candidates`.
+    pub(crate) fn present(&self, candidates: &[Candidate]) -> Vec<Field> {
+        let is_there = |source: &str| candidates.iter().any(|it| it.source == source);
+        self.iter().filter(|(_, source)| is_there(source)).map(|(field, _)| field).collect()
+    }
+
+    pub(crate) fn to_node(&self) -> Node {
+        Node::element(FIELDS_FIELD, self.iter().map(|(field, it)| Node::leaf(field.name(), it)))
+    }
+
+    /// The `[fields]` table that makes a reader arrive at exactly this mapping.
+    pub(crate) fn to_wishes(&self, entries: Option<Vec<Str>>) -> BTreeMap<String, String> {
+        let sources = Field::all().map(|it| (it.name(), self.source(it).unwrap_or("").to_owned()));
+        let all = sources.chain(entries.map(|entries| (ENTRY_KEY, entries.join("|"))));
+        all.map(|(key, value)| (key.to_owned(), value)).collect()
+    }
+
+    /// What was matched to what, and what was not. Our own names and the labels need no word.
+    pub(crate) fn notes(&self, candidates: &[Candidate]) -> Vec<String> {
+        const MAX_LISTED: usize = 12;
+        let present = self.present(candidates);
+        let is_plain = |field: Field, source: &str| [field.name(), field.label()].contains(&source);
+        let (mut matched, mut absent) = (Vec::new(), Vec::new());
+        for (field, source) in self.iter().filter(|(field, source)| !is_plain(*field, source)) {
+            let fields = wording::series(self.held_with(field).iter().map(|it| it.name()), "and");
+            match present.contains(&field) {
+                true => matched.push(format!("`{source}` as {fields}")),
+                false => absent.push(format!("`{source}`")),
+            }
+        }
+        let others = candidates.iter().filter(|it| self.field(&it.source).is_none());
+        let mut others: Vec<_> = others.map(|it| format!("`{}`", it.source)).collect();
+        if others.len() > MAX_LISTED {
+            others[MAX_LISTED] = format!("{} more", others.len() - MAX_LISTED);
+            others.truncate(MAX_LISTED + 1);
+        }
+        let lines = [
+            ("read", matched, ""),
+            ("the map names", absent, ", which no entry has"),
+            ("kept, but not recognised:", others, " (--map can name fields)"),
+        ];
+        let filled = lines.into_iter().filter(|(_, list, _)| !list.is_empty());
+        filled.map(|(lead, list, end)| format!("{lead} {}{end}", list.join(", "))).collect()
+    }
+}

@@ -1,0 +1,87 @@
+//! Fields that the program shows two to a box: `1/5`, `2/-`, `WC 112`.
+//!
+//! A file may give each a place of its own. Where it has a place for only one, that holds both.
+
+use crate::field::{Field, is_blank};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pair(pub(crate) [Field; 2]);
+
+const REFERENCE: Pair = Pair([Field::Book, Field::Page]);
+pub(crate) const RATES: [Pair; 2] =
+    [Pair([Field::Rate, Field::RateAfter5]), Pair([Field::XpRate, Field::XpRateAfter5])];
+const PAIRS: [Pair; 4] = [Pair([Field::MinLevel, Field::MaxLevel]), RATES[0], RATES[1], REFERENCE];
+
+impl Pair {
+    pub(crate) fn of(field: Field) -> Option<Self> {
+        PAIRS.into_iter().find(|pair| pair.0.contains(&field))
+    }
+
+    pub(crate) fn other(self, field: Field) -> Field {
+        self.0[usize::from(self.0[0] == field)]
+    }
+
+    /// The two values in `text`, empty where there is none. Text that is not a pair is `holder`'s.
+    pub(crate) fn split(self, holder: Field, text: &str) -> [&str; 2] {
+        let text = text.trim();
+        let parts = if self == REFERENCE { split_reference(text) } else { text.split_once('/') };
+        let lone = if holder == self.0[0] { (text, "") } else { ("", text) };
+        <[&str; 2]>::from(parts.unwrap_or(lone)).map(|it| if is_blank(it) { "" } else { it.trim() })
+    }
+
+    /// The text that [`split`](Self::split) takes apart.
+    pub(crate) fn join(self, holder: Field, [first, second]: [&str; 2]) -> String {
+        let or_dash = |text| if is_blank(text) { "-" } else { text };
+        match (first, second) {
+            _ if self == REFERENCE => format!("{first} {second}").trim().to_owned(),
+            (lone, "") if holder == self.0[0] && !lone.contains('/') => lone.to_owned(),
+            ("", lone) if holder == self.0[1] && !lone.contains('/') => lone.to_owned(),
+            _ => format!("{}/{}", or_dash(first), or_dash(second)),
+        }
+    }
+}
+
+/// `A` is a prefix of `AFMBE`, so the code is the whole run of letters.
+fn split_reference(text: &str) -> Option<(&str, &str)> {
+    let is_marker = |word: &str| ["p", "pp", "pg", "page"].contains(&word.to_lowercase().as_str());
+    let (book, rest) = match leading_word(text) {
+        (word, rest) if is_marker(word) && !rest.is_empty() => ("", rest),
+        (book, rest) => match leading_word(rest) {
+            (word, page) if is_marker(word) && !page.is_empty() => (book, page),
+            _ => (book, rest),
+        },
+    };
+    let is_page = rest.starts_with(|it: char| it.is_ascii_digit());
+    (is_page || book == text).then_some((book, rest))
+}
+
+/// The letters that `text` starts with, and what follows them and any separator.
+fn leading_word(text: &str) -> (&str, &str) {
+    let rest = text.trim_start_matches(char::is_alphabetic);
+    (&text[..text.len() - rest.len()], rest.trim_start_matches([' ', '.', ',', ':', '-', '/']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pairs_split_in_every_spelling() {
+        for (holder, text, expected) in [
+            (Field::Rate, " 2 / 5", ["2", "5"]),
+            (Field::Rate, "-2/\u{2013}", ["-2", ""]),
+            (Field::Rate, "2", ["2", ""]),
+            (Field::MaxLevel, "5", ["", "5"]),
+            (Field::MaxLevel, "1/", ["1", ""]),
+            (Field::Page, "AFMBE62", ["AFMBE", "62"]),
+            (Field::Page, "BoH, p. 7-9", ["BoH", "7-9"]),
+            (Field::Book, "p.12", ["", "12"]),
+            (Field::Page, "WC", ["WC", ""]),
+            (Field::Book, "Mystery Codex 4", ["Mystery Codex 4", ""]),
+        ] {
+            let pair = Pair::of(holder).unwrap();
+            assert_eq!(pair.split(holder, text), expected, "{text}");
+            assert_eq!(pair.split(holder, &pair.join(holder, expected)), expected, "{text}");
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! A table as records, and back: a row for each metaphysic, under a row of headings.
+//!
+//! An empty cell is an absent field. The document record holds the headings, and any rows above.
+
+use foldhash::{HashMap, HashSet};
+use loreport_ir::{
+    DOCUMENT, Dataset, Diagnostic, Document, Error, Hints, Node, Result, Str, Value,
+};
+use loreport_syntax::table::{TABBED, row};
+
+use crate::field::Field;
+use crate::mapping::{Candidate, Mapping, Wishes};
+use crate::spellings::{fold, guess};
+use crate::{CSV, METAPHYSIC, Reading, TSV, values};
+
+/// The document's fields: the rows above the headings, their cells, and the headings.
+pub(crate) const TITLE: &str = "title";
+pub(crate) const CELL: &str = "cell";
+pub(crate) const COLUMN: &str = "column";
+
+/// The document's mark for a csv with tabs, or a tsv without.
+pub(crate) const OTHER_DELIMITER: &str = "#other-delimiter";
+
+/// How far down the headings are looked for.
+const MAX_TITLE_ROWS: usize = 30;
+
+/// Rows are filled out with empty cells no further than this, lest one wide row multiply the rest.
+const MAX_PADDING: usize = 256;
+
+/// A spreadsheet's last column.
+const MAX_COLUMNS: usize = 16_384;
+
+struct Header {
+    /// The row's position.
+    index: usize,
+    columns: Vec<Candidate>,
+    mapping: Mapping,
+}
+
+impl Header {
+    /// The first of the rows that name the most fields, the metaphysic's name among them.
+    fn find(table: &Node, wishes: &Wishes<'_>) -> Option<Self> {
+        let rows = table.children().iter().take(MAX_TITLE_ROWS).enumerate().rev();
+        let headers = rows.filter_map(|(index, row)| {
+            let sources = sources(row.children().iter().map(Node::text)).into_iter();
+            let columns: Vec<_> =
+                sources.map(|source| Candidate { guess: guess(&source), source }).collect();
+            let mapping = Mapping::fit(&columns, wishes);
+            let present = mapping.present(&columns);
+            let header = Self { index, columns, mapping };
+            present.contains(&Field::Name).then_some((present.len(), header))
+        });
+        headers.max_by_key(|(count, _)| *count).map(|(_, header)| header)
+    }
+
+    /// Whether the name is under the program's own label, as in no other game's table.
+    fn is_evident(&self) -> bool {
+        let name = fold(self.mapping.source(Field::Name).unwrap_or_default());
+        name.starts_with(METAPHYSIC) && self.mapping.iter().len() > 1
+    }
+
+    fn record(&self, row: &Node) -> Node {
+        let cells =
+            row.children().iter().enumerate().filter(|(_, it)| !it.text().trim().is_empty());
+        let named = cells.map(|(index, cell)| {
+            let name =
+                self.columns.get(index).map_or_else(|| by_number(index), |it| it.source.clone());
+            Node { name, ..cell.clone() }
+        });
+        let mut fields = values::read(named, &self.mapping);
+        fields.retain(|field| field.as_text() != Some(""));
+        Node::element(METAPHYSIC, fields).at(row.span)
+    }
+
+    fn notes(&self, table: &Node) -> Vec<String> {
+        let cells = self.columns.iter().zip(table.children()[self.index].children());
+        let headed = cells.filter(|(_, cell)| !cell.text().trim().is_empty());
+        let headed = headed.map(|(it, _)| Candidate { source: it.source.clone(), guess: None });
+        self.mapping.notes(&headed.collect::<Vec<_>>())
+    }
+}
+
+/// What each column is called. One whose heading will not do as a field's name goes by its number.
+fn sources<'a>(headings: impl Iterator<Item = &'a str>) -> Vec<Str> {
+    let mut seen = HashSet::default();
+    let sources = headings.enumerate().map(|(index, heading)| {
+        let is_unfit = heading.trim().is_empty() || heading.starts_with('#');
+        let is_usable = !is_unfit && numbered(heading).is_none() && seen.insert(heading);
+        if is_usable { heading.into() } else { by_number(index) }
+    });
+    sources.collect()
+}
+
+fn by_number(index: usize) -> Str {
+    format!("{COLUMN} {}", index + 1).into()
+}
+
+fn numbered(source: &str) -> Option<usize> {
+    let number: usize = source.strip_prefix(COLUMN)?.strip_prefix(' ')?.parse().ok()?;
+    number.checked_sub(1).filter(|index| *index < MAX_COLUMNS)
+}
+
+pub(crate) fn recognises(table: &Node) -> bool {
+    Header::find(table, &Wishes::default()).is_some_and(|header| header.is_evident())
+}
+
+/// The dialect that a table's name says, or failing that its delimiter.
+pub(crate) fn dialect(document: &Document, hints: &Hints) -> &'static str {
+    let extension = document.path.extension().unwrap_or_default();
+    let is_said = |name: &&str| hints.dialect == Some(*name);
+    let is_named = |name: &&str| extension.eq_ignore_ascii_case(name);
+    let stated = [CSV, TSV].into_iter().find(is_said).or([CSV, TSV].into_iter().find(is_named));
+    stated.unwrap_or(if document.root.name == TABBED { TSV } else { CSV })
+}
+
+pub(crate) fn read(table: &Node, dialect: &'static str, wishes: &Wishes<'_>) -> Result<Reading> {
+    let header = Header::find(table, wishes).ok_or_else(no_header)?;
+    let rows = table.children();
+    let renamed = |row: &Node, name: &str| -> Vec<Node> {
+        row.children().iter().map(|cell| Node { name: name.into(), ..cell.clone() }).collect()
+    };
+    let titles = rows[..header.index].iter().map(|row| Node::map(TITLE, renamed(row, CELL)));
+    let mut document: Vec<_> = titles.chain(renamed(&rows[header.index], COLUMN)).collect();
+    document.push(header.mapping.to_node());
+    let is_unusual = (table.name == TABBED) != (dialect == TSV);
+    document.extend(is_unusual.then(|| Node::leaf(OTHER_DELIMITER, "")));
+    let records = rows[header.index + 1..].iter().map(|row| header.record(row));
+    let records = records.chain([Node::map(DOCUMENT, document)]).collect();
+    Ok(Reading { dialect, records, notes: header.notes(table) })
+}
+
+/// The rows of every table on a page that has a Metaphysic column, or failing that of the first
+/// one with any column of names. The rest of the page is not data.
+pub(crate) fn import(page: &Node, wishes: &Wishes<'_>) -> Result<Reading> {
+    let headed = page.children().iter().filter_map(|it| Some((it, Header::find(it, wishes)?)));
+    let (mut tables, others): (Vec<_>, Vec<_>) = headed.partition(|(_, it)| it.is_evident());
+    if tables.is_empty() {
+        tables.push(others.into_iter().next().ok_or_else(no_header)?);
+    }
+    let mut reading = Reading { dialect: CSV, records: Vec::new(), notes: Vec::new() };
+    for (table, header) in &tables {
+        let rows = &table.children()[header.index..];
+        reading
+            .records
+            .extend(rows.iter().filter(|it| **it != rows[0]).map(|it| header.record(it)));
+        reading.notes.extend(header.notes(table));
+    }
+    reading.notes.dedup();
+    Ok(reading)
+}
+
+fn no_header() -> Error {
+    Diagnostic::error("no-metaphysics", "no table here has a column of names headed `Metaphysic`")
+        .help("if it has another heading, give --map a file with [fields] and name = \"HEADING\"")
+        .into()
+}
+
+pub(crate) fn write(dataset: &Dataset) -> Result<Node> {
+    let document = dataset.document().map(|it| it.fields.clone()).unwrap_or_default();
+    let mapping = Mapping::for_writing(dataset);
+    let mut columns = Columns::new(document.all(COLUMN).cloned().collect());
+    for (_, source) in mapping.iter() {
+        columns.position(source);
+    }
+    let mut body = Vec::new();
+    for record in dataset.items() {
+        let mut cells = Vec::new();
+        for value in values::write(record.fields.children(), &mapping)? {
+            if value.as_text().is_none() || value.name.starts_with('#') {
+                return Err(values::unwritable(&value, "cannot be a cell of a table"));
+            }
+            let position = columns.position(&value.name);
+            cells.resize(cells.len().max(position + 1), Node::leaf("", ""));
+            cells[position] = value;
+        }
+        body.push(cells);
+    }
+    let width = columns.headings.len().min(MAX_PADDING);
+    body.iter_mut().for_each(|cells| cells.resize(cells.len().max(width), Node::leaf("", "")));
+    let titles = document.all(TITLE).map(|title| title.all(CELL).cloned().collect());
+    let rows = titles.chain([columns.headings]).chain(body).map(row);
+    let has_tabs = (dataset.dialect == TSV) != document.child(OTHER_DELIMITER).is_some();
+    Ok(Node::new(if has_tabs { TABBED } else { "" }, Value::List(rows.collect())))
+}
+
+struct Columns {
+    headings: Vec<Node>,
+    positions: HashMap<Str, usize>,
+}
+
+impl Columns {
+    fn new(headings: Vec<Node>) -> Self {
+        let positions = sources(headings.iter().map(Node::text)).into_iter().zip(0..).collect();
+        Self { headings, positions }
+    }
+
+    /// Where `source` stands. A new one gets a column at the end.
+    fn position(&mut self, source: &str) -> usize {
+        self.positions.get(source).copied().or_else(|| numbered(source)).unwrap_or_else(|| {
+            self.positions.insert(source.into(), self.headings.len());
+            self.headings.push(Node::leaf("", source));
+            self.headings.len() - 1
+        })
+    }
+}
