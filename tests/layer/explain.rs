@@ -131,3 +131,23 @@ fn a_real_layer_is_told_which_mentors_it_no_longer_finds() {
     lost.sort_unstable();
     assert_eq!(lost, ["Blacksmith", "Dachshund", "Electro Marten", "Klabautermann", "Luna"]);
 }
+
+#[test]
+fn a_release_is_blamed_only_for_what_it_breaks() {
+    let scratch = install();
+    scratch.copy(&fixture("chummer/v2/mentors.xml"), "new/mentors.xml");
+    scratch.replace("new/mentors.xml", "for Detection spells", "for all Detection spells");
+    scratch.replace("new/mentors.xml", "<name>Heron", "<name>Grey Heron");
+    let [marsh, old, german] =
+        ["Marsh Rules", "Old Rules", "de-de_data.xml"].map(|it| fixture(&format!("layer/{it}")));
+    for [was, now] in [["data/mentors.xml", "new/mentors.xml"], ["data", "new"]] {
+        let diff =
+            ["diff", was, now, "--format", "json", "--layers", &marsh, &old, "--lang", &german];
+        let report = scratch.run(&diff).exits(1).json();
+        let found = report["findings"].as_array().unwrap().iter();
+        let found: Vec<_> =
+            found.map(|it| ["code", "record"].map(|key| it[key].as_str().unwrap())).collect();
+        let orphan = "orphaned-translation";
+        assert_eq!(found, [["amend-no-target", "Moth"], [orphan, "Heron"], [orphan, "Leech"]]);
+    }
+}

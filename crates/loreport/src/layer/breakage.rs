@@ -40,13 +40,12 @@ pub(crate) fn breakage(
         found.extend(orphaned_translations(language, &table, &before.root, &after.root));
     }
     let renamed = renames(old, new);
-    let with_new_name = |problem: Diagnostic| match problem
-        .record
-        .as_deref()
-        .and_then(|label| renamed.get(label))
-    {
-        Some(name) => problem.help(format!("the record is now called \"{name}\"")),
-        None => problem,
+    let with_new_name = |problem: Diagnostic| {
+        let missed = problem.record.as_deref().filter(|label| problem.message.contains(label));
+        match missed.and_then(|label| renamed.get(label)) {
+            Some(name) => problem.help(format!("the record is now called \"{name}\"")),
+            None => problem,
+        }
     };
     Ok(files.sorted(found.into_iter().map(with_new_name)))
 }
