@@ -1,3 +1,145 @@
-//! This format's records in a spreadsheet.
+//! Chummer's records in a spreadsheet.
 
-impl loreport_ir::columns::Tabular for crate::Chummer {}
+use std::collections::BTreeSet;
+
+use loreport_ir::columns::{Column, EMPTY, IdStyle, Shape, Spelling, Tabular};
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Node, Record, Value, usual_position, wording};
+
+use crate::file_name::Layer;
+use crate::{CHUMMER2, Chummer, MENTOR, SR4};
+
+/// The fields of other kinds of record that hold a list of effects or conditions.
+const TREES: [&str; 6] =
+    ["bonus", "wirelessbonus", "pairbonus", "firstlevelbonus", "forbidden", "required"];
+
+const EXAMPLES: [[&str; 3]; 7] = [
+    ["bonus", "specificskill(name: Perception, bonus: 2)", "Two more dice for one skill."],
+    [
+        "bonus",
+        "spellcategory(name: Combat, val: 2)\ndamageresistance: 1",
+        "Two bonuses, one a line.",
+    ],
+    [
+        "bonus",
+        "selectskill(@limittoskill: \"Diving,Swimming\", val: 2)",
+        "A name with @ is a setting of the bonus. A value with a comma goes in quotes.",
+    ],
+    [
+        "choice 1",
+        "Adept: 1 free level of Light Body",
+        "One thing that the player may pick. What it grants goes under \"choice 1 bonus\". For \
+         more choices, add the columns with the next number.",
+    ],
+    ["choice 1 set", "2", "The choice belongs to a second group, from which one more is picked."],
+    ["required", "allof(quality: Deep Roots)", "What a character must have first."],
+    ["hide", EMPTY, "The record is left out of Chummer's list. Clear the cell to show it again."],
+];
+
+impl Tabular for Chummer {
+    fn kinds(&self, _: &str) -> &'static [&'static str] {
+        &[MENTOR]
+    }
+
+    fn columns(&self, dataset: &Dataset, kind: &str) -> Vec<Column> {
+        if kind == DOCUMENT {
+            return vec![Column::field("categories", Shape::Spelled(Box::new(Categories)))];
+        }
+        let id = Column::field("id", Shape::Any);
+        let id = match Layer::of(dataset) {
+            _ if dataset.dialect == SR4 => None,
+            // These layers find their target by id or name, and a made-up id would find nothing.
+            Some(Layer::Amend | Layer::Override) => Some(id),
+            _ => Some(id.id(IdStyle::Guid).always()),
+        };
+        let others = if kind == MENTOR {
+            mentor_columns(dataset)
+        } else {
+            let plain = [Column::field("name", Shape::Any), Column::field("page", Shape::Count)];
+            plain.into_iter().chain(TREES.map(|name| Column::field(name, Shape::Fields))).collect()
+        };
+        id.into_iter().chain(others).collect()
+    }
+
+    fn examples(&self, _: &str) -> &'static [[&'static str; 3]] {
+        &EXAMPLES
+    }
+
+    fn supplement(&self, dataset: &mut Dataset, before: &Dataset) {
+        let declared = declared_categories(dataset);
+        let (used, used_before) = (used_categories(dataset), used_categories(before));
+        // What is nearly a declared category is a slip, and is left for the checks to name.
+        let new = used.difference(&used_before).copied();
+        let new = new.filter(|name| wording::closest(name, declared.iter().copied()).is_none());
+        let new: Vec<_> = new.map(|name| Node::leaf("category", name)).collect();
+        if new.is_empty() {
+            return;
+        }
+        let schema = crate::schema::Fields::of(dataset);
+        if dataset.document().is_none() {
+            dataset.records.push(Record::new(Node::map(DOCUMENT, []), &schema));
+        }
+        for document in dataset.records.iter_mut().filter(|record| record.is_document()) {
+            if let Some(categories) = document.fields.child_mut("categories") {
+                categories.children_mut().extend(new.clone());
+            } else {
+                let fields = document.fields.children_mut();
+                let position = usual_position(&["version", "categories"], fields, "categories");
+                fields.insert(position, Node::map("categories", new.clone()));
+            }
+        }
+    }
+}
+
+fn mentor_columns(dataset: &Dataset) -> Vec<Column> {
+    let text = |name| Column::field(name, Shape::Text);
+    let tree = |name| Column::field(name, Shape::Fields);
+    let choice =
+        |heading, field, shape| Column::at(heading, &["choices", "choice{}", field], shape);
+    let mut columns = vec![
+        text("name").always(),
+        text("category").one_of(declared_categories(dataset)),
+        text("advantage").always(),
+        text("disadvantage").always(),
+        tree("bonus").always(),
+        choice("choice {}", "name", Shape::Text).or(&["choice {} name", "choice"]).always(),
+        choice("choice {} bonus", "bonus", Shape::Fields).or(&["choice bonus"]).always(),
+        choice("choice {} set", "@set", Shape::Count),
+        tree("choices"),
+        tree("forbidden"),
+        tree("required"),
+        text("source").always(),
+        Column::field("page", Shape::Count).always(),
+        text("hide").one_of([EMPTY]),
+        text("ignoresourcedisabled").one_of([EMPTY]),
+    ];
+    if dataset.dialect == CHUMMER2 {
+        columns.splice(5..5, [tree("bonusm"), tree("bonusa")]);
+        columns.splice(3..3, [text("magician"), text("adept")]);
+    }
+    columns
+}
+
+fn declared_categories(dataset: &Dataset) -> Vec<&str> {
+    let sections = dataset.document().into_iter().flat_map(|it| it.fields.all("categories"));
+    sections.flat_map(|section| section.all("category")).map(Node::text).collect()
+}
+
+fn used_categories(dataset: &Dataset) -> BTreeSet<&str> {
+    let used = dataset.of_kind(MENTOR).filter_map(|mentor| mentor.fields.text_of("category"));
+    used.filter(|name| !name.is_empty()).collect()
+}
+
+/// The declared categories, one a line.
+struct Categories;
+
+impl Spelling for Categories {
+    fn write(&self, value: &Value) -> Option<String> {
+        let names: Vec<_> = value.children().iter().map(Node::text).collect();
+        Some(if names.is_empty() { EMPTY.to_owned() } else { names.join("\n") })
+    }
+
+    fn read(&self, cell: &str) -> Result<Value, Box<Diagnostic>> {
+        let names = cell.lines().map(str::trim).filter(|name| !name.is_empty() && *name != EMPTY);
+        Ok(Value::markup(names.map(|name| Node::leaf("category", name)).collect()))
+    }
+}

@@ -7,6 +7,9 @@ use crate::terminal::{Status, Terminal};
 const CARRIERS: &str = "\
 Carriers, which hold data of any format and are picked by the output's extension
   .lore.json   the IR file: JSON with the data and its layout
+  .xlsx        a workbook, with a sheet for each kind of record; it keeps the layout too
+  .csv, .tsv   a table of one kind of record
+  .ods         a LibreOffice workbook; for reading only
 ";
 
 /// List the formats, their dialects and the carriers

@@ -1,3 +1,66 @@
-//! This format's records in a spreadsheet.
+//! Effects in a spreadsheet, where they stand in their own notation.
 
-impl loreport_ir::columns::Tabular for crate::Effects {}
+use loreport_ir::columns::{Column, Shape, Tabular};
+use loreport_ir::{Dataset, Node, Schema};
+
+use crate::expression::fields::{EXPRESSION, print_brackets};
+use crate::label::NAME;
+use crate::schema::Fields;
+use crate::{EFFECT, Effects, prose};
+
+const EXAMPLES: [[&str; 3]; 3] = [
+    ["name", "Off Balance", "What stands before the brackets."],
+    [
+        "expression",
+        "Parry -2, Strength|Agility +1",
+        "What stands inside the brackets, as Fantasy Grounds writes it.",
+    ],
+    ["description", "Hard to surprise. [Notice +2]", "In a text, an effect keeps its brackets."],
+];
+
+impl Tabular for Effects {
+    fn kinds(&self, _: &str) -> &'static [&'static str] {
+        &[EFFECT]
+    }
+
+    fn columns(&self, _: &Dataset, kind: &str) -> Vec<Column> {
+        if kind != EFFECT {
+            return Vec::new();
+        }
+        let expression = Column::field(EXPRESSION, Shape::Text);
+        vec![
+            Column::field(NAME, Shape::Text).or(&["label"]).always(),
+            expression.or(&["expressions", "effect", "effects"]).always(),
+        ]
+    }
+
+    /// An effect's expressions become one text, and prose gets its brackets back.
+    fn flatten(&self, fields: &Node) -> Option<Node> {
+        let mut flat = prose::write_all(fields).ok()?;
+        let first = flat.children().iter().position(|field| field.name == EXPRESSION);
+        if let Some(first) = first.filter(|_| fields.name == EFFECT) {
+            let brackets = print_brackets(fields).ok()?;
+            let inside = brackets.strip_prefix('[')?.strip_suffix(']')?;
+            let children = flat.children_mut();
+            children.retain(|field| field.name != EXPRESSION);
+            children.insert(first, Node::leaf(EXPRESSION, inside));
+        }
+        (flat != *fields).then_some(flat)
+    }
+
+    fn unflatten(&self, row: &Node) -> Option<Node> {
+        let mut row = row.clone();
+        // People who know the notation type the brackets too.
+        if let Some(cell) = row.child_mut(EXPRESSION)
+            && let Some(text) = cell.as_text().map(str::trim)
+            && let Some(inside) = text.strip_prefix('[').and_then(|it| it.strip_suffix(']'))
+        {
+            *cell = Node::leaf(EXPRESSION, inside);
+        }
+        Fields.complete(&row, None)
+    }
+
+    fn examples(&self, _: &str) -> &'static [[&'static str; 3]] {
+        &EXAMPLES
+    }
+}

@@ -2,11 +2,15 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use loreport_ir::{Dataset, Diagnostic, Document, Error, Format, Hints, Result, Schema, Span};
+use loreport_ir::{
+    Dataset, Diagnostic, Document, Error, Format, Hints, Result, Schema, Span, Syntax,
+};
 use loreport_syntax::{Parsed, Source};
 use rayon::prelude::*;
 
+use crate::carrier::{Carrier, Sheet};
 use crate::formats::{self, Choice, FORMATS};
 use crate::native::{self, Basis, NativeFile};
 use crate::store::{FileSystem, Store};
@@ -40,6 +44,66 @@ pub(crate) enum Origin {
         source: Source,
         layout: Option<StoredLayout>,
     },
+    /// A workbook or a table. Spans stand for its cells.
+    Sheet(Arc<Sheet>),
+}
+
+/// What a path holds.
+pub(crate) enum Opened {
+    Data(Input),
+    /// Cells, whose meaning may depend on the data that they are applied to.
+    Sheet(Arc<Sheet>),
+}
+
+impl Opened {
+    pub(crate) fn read(store: &dyn Store, path: &Path, options: &ReadOptions) -> Result<Self> {
+        let choice = options.from.as_deref().map(Choice::parse).transpose()?;
+        let map =
+            options.map.as_deref().map(crate::migrate::read_map).transpose()?.unwrap_or_default();
+        let hints = &Hints { dialect: choice.and_then(|choice| choice.dialect), map };
+        let opened = if store.is_folder(path) {
+            Input::open_folder(store, path, choice, hints).map(Self::Data)
+        } else {
+            store.read(path).and_then(|bytes| Self::file(store, path, bytes, choice, hints))
+        };
+        opened.map_err(|error| error.in_file(path.display()))
+    }
+
+    fn file(
+        store: &dyn Store,
+        path: &Path,
+        bytes: Vec<u8>,
+        choice: Option<Choice>,
+        hints: &Hints,
+    ) -> Result<Self> {
+        if loreport_sheet::is_workbook(&bytes) {
+            return Sheet::workbook(path, &bytes, choice).map(Self::Sheet);
+        }
+        let source = Source::decode(bytes)?;
+        if ir_file::is_stored(path, &source.text) {
+            return ir_file::read(path, source).map(Self::Data);
+        }
+        let file = NativeFile::parse(path, source, 0)?;
+        let document = file.document();
+        // A table is a carrier, unless it is read as a format whose own files are tables.
+        let is_table = document.syntax == Syntax::Table;
+        let is_meant = |format: &&dyn Format| {
+            let has_tables = Carrier::Csv.is_native_to(*format);
+            // Only such a format has no fixed names for its fields, so a map of them points to it.
+            let is_mapped = has_tables && !hints.map.fields.is_empty();
+            is_mapped || (choice.is_some() && (has_tables || !is_table))
+        };
+        let recognised = candidates(choice).find(|format| format.recognises(&document));
+        let Some(format) = recognised.or_else(|| candidates(choice).find(is_meant)) else {
+            let source = Some(file.parsed.source).filter(|_| is_table).ok_or_else(unrecognised)?;
+            return Sheet::table(path, source, choice).map(Self::Sheet);
+        };
+        let files = match format.gather(path, store).as_slice() {
+            [] | [_] => vec![file],
+            paths => parse_all(store, paths)?,
+        };
+        Input::from_files(path, format, files, hints).map(Self::Data)
+    }
 }
 
 impl Input {
@@ -48,16 +112,10 @@ impl Input {
     }
 
     pub(crate) fn open_in(store: &dyn Store, path: &Path, options: &ReadOptions) -> Result<Self> {
-        let choice = options.from.as_deref().map(Choice::parse).transpose()?;
-        let map =
-            options.map.as_deref().map(crate::migrate::read_map).transpose()?.unwrap_or_default();
-        let hints = &Hints { dialect: choice.and_then(|choice| choice.dialect), map };
-        let opened = if store.is_folder(path) {
-            Self::open_folder(store, path, choice, hints)
-        } else {
-            store.read(path).and_then(|bytes| Self::open_file(store, path, bytes, choice, hints))
-        };
-        opened.map_err(|error| error.in_file(path.display()))
+        match Opened::read(store, path, options)? {
+            Opened::Data(input) => Ok(input),
+            Opened::Sheet(sheet) => sheet.open(),
+        }
     }
 
     fn open_folder(
@@ -73,28 +131,6 @@ impl Input {
             return Err(problem.help("name one of the files in it").into());
         };
         Self::from_files(path, format, parse_all(store, &paths)?, hints)
-    }
-
-    fn open_file(
-        store: &dyn Store,
-        path: &Path,
-        bytes: Vec<u8>,
-        choice: Option<Choice>,
-        hints: &Hints,
-    ) -> Result<Self> {
-        let source = Source::decode(bytes)?;
-        if ir_file::is_stored(path, &source.text) {
-            return ir_file::read(path, source);
-        }
-        let file = NativeFile::parse(path, source, 0)?;
-        let document = file.document();
-        let recognised = candidates(choice).find(|it| choice.is_some() || it.recognises(&document));
-        let format = recognised.ok_or_else(unrecognised)?;
-        let files = match format.gather(path, store).as_slice() {
-            [] | [_] => vec![file],
-            paths => parse_all(store, paths)?,
-        };
-        Self::from_files(path, format, files, hints)
     }
 
     pub(crate) fn from_files(
@@ -126,6 +162,7 @@ impl Input {
         match &self.origin {
             Origin::Native(files) => Basis::Files(files),
             Origin::Ir { layout, .. } => layout.as_ref().map_or(Basis::Fresh, Basis::Layout),
+            Origin::Sheet(sheet) => sheet.layout().map_or(Basis::Fresh, Basis::Layout),
         }
     }
 
@@ -156,6 +193,7 @@ impl Input {
         match &self.origin {
             Origin::Native(files) => Some(&files.get(span.file as usize)?.parsed.source),
             Origin::Ir { source, .. } => Some(source),
+            Origin::Sheet(_) => None,
         }
     }
 
@@ -167,6 +205,7 @@ impl Input {
                 source.locate(problem)
             }
             Origin::Ir { .. } => problem,
+            Origin::Sheet(sheet) => sheet.places.locate(problem),
         };
         located.in_file(self.path.display())
     }
@@ -188,7 +227,7 @@ impl Input {
     }
 }
 
-fn candidates(choice: Option<Choice>) -> impl Iterator<Item = &'static dyn Format> {
+pub(crate) fn candidates(choice: Option<Choice>) -> impl Iterator<Item = &'static dyn Format> {
     let is_chosen = move |format: &&dyn Format| {
         choice.is_none_or(|choice| choice.format.about().name == format.about().name)
     };

@@ -2,12 +2,15 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
-use loreport_ir::{Diagnostic, Hints, Result};
+use loreport_ir::{Diagnostic, Result, Syntax};
 use loreport_report::printable;
+use loreport_sheet::Import;
 use loreport_syntax::{Encoding, Source};
 
 use crate::ReadOptions;
+use crate::carrier::{self, Hidden, Sheet};
 use crate::check::each_dataset;
 use crate::error::public;
 use crate::input::Input;
@@ -74,17 +77,23 @@ fn prove(input: &Input) -> Result<Proof> {
         let back = ir_file::read(&input.path, Source::new(text, Encoding::default()))?;
         back.render(&back.dataset, back.basis())
     };
+    // A page of HTML is only ever read, so its data is all that can come back.
+    let has_bytes = files.iter().all(|file| file.parsed.syntax != Syntax::Html);
+    let unchanged = |route, back: Result<Vec<NativeFile>>| match has_bytes {
+        true => Trial::of(route, "same bytes", back.and_then(|it| same_bytes(input, files, &it))),
+        false => Trial::of(route, "same data", back.and_then(|back| same_data(input, back))),
+    };
+    let tables = tables(input);
     let trials = vec![
-        Trial::of(
-            "IR file",
-            "same bytes",
-            through_ir(Some(&layout)).and_then(|back| same_bytes(input, files, &back)),
-        ),
+        unchanged("IR file", through_ir(Some(&layout))),
         Trial::of(
             "IR file without layout",
             "same data",
             through_ir(None).and_then(|back| same_data(input, back)),
         ),
+        unchanged("xlsx", through_xlsx(input, &layout)),
+        Trial::of("csv", "same data", tables.as_ref().map(|_| ()).map_err(Clone::clone)),
+        unchanged("csv onto the original", tables.and_then(|it| through_csv(input, files, &it))),
     ];
     let (dataset, path) = (&input.dataset, input.path.display());
     let count = loreport_ir::wording::count(dataset.items().count(), "record");
@@ -92,6 +101,35 @@ fn prove(input: &Input) -> Result<Proof> {
         subject: format!("{path} ({}:{}, {count})", dataset.format, dataset.dialect),
         trials,
     })
+}
+
+fn through_xlsx(input: &Input, layout: &StoredLayout) -> Result<Vec<NativeFile>> {
+    let (_, back) = carrier::workbook(
+        input.format,
+        &input.dataset,
+        Hidden::Baseline(Some(layout)),
+        &input.path,
+    )?;
+    back.render(&back.dataset, back.basis())
+}
+
+/// The csv of each kind of record. Each has been read back by itself, and compared with the data.
+fn tables(input: &Input) -> Result<Vec<Arc<Sheet>>> {
+    let table = |kind| carrier::table(input.format, &input.dataset, kind, false, &input.path);
+    let kinds = loreport_sheet::kinds_of(input.format, &input.dataset);
+    kinds.into_iter().map(|kind| Ok(table(kind)?.1)).collect()
+}
+
+fn through_csv(
+    input: &Input,
+    files: &[NativeFile],
+    tables: &[Arc<Sheet>],
+) -> Result<Vec<NativeFile>> {
+    let mut dataset = input.dataset.clone();
+    for table in tables {
+        dataset = table.import(Import::onto(input.format, &dataset))?.dataset;
+    }
+    input.render(&dataset, Basis::Files(files))
 }
 
 impl Trial {
@@ -123,7 +161,7 @@ fn same_bytes(input: &Input, files: &[NativeFile], back: &[NativeFile]) -> Resul
 }
 
 fn same_data(input: &Input, back: Vec<NativeFile>) -> Result<()> {
-    let hints = Hints { dialect: Some(input.dataset.dialect), ..Hints::default() };
+    let hints = input.format.hints_for(&input.dataset);
     let back = Input::from_files(&input.path, input.format, back, &hints)?;
     match loreport_diff::diff(&input.dataset, &back.dataset, input.schema().as_ref())
         .changes

@@ -1,1 +1,28 @@
 //! Datasets to and from workbooks and tables.
+//!
+//! A record is a row, and each of its fields is a cell. Coming back, every cell is compared with
+//! the one that the record would get, and only those that differ are applied to the record. What a
+//! table does not show is therefore never lost, and what was not edited is never changed.
+//!
+//! This crate names no format. It is internal: only the `loreport` crate has a stable interface.
+
+// Diagnostics are the cold path, and boxing them would only add noise.
+#![allow(clippy::result_large_err)]
+
+mod baseline;
+mod book;
+mod cell;
+mod columns;
+mod export;
+mod files;
+mod header;
+mod import;
+pub mod notation;
+mod row;
+
+pub use baseline::Baseline;
+pub use book::{Book, Places};
+pub use export::{Export, Table, kinds_of};
+pub use files::{is_workbook, write_delimited, write_xlsx};
+pub use header::{Fit, Mark};
+pub use import::{Import, Imported};

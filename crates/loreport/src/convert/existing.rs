@@ -1,33 +1,30 @@
 //! The rules for an output that exists already.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use loreport_diff::{Change, Diff, Op};
-use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Error, Result, Schema, wording};
+use loreport_ir::{
+    DOCUMENT, Dataset, Diagnostic, Error, Format, Hints, Record, Result, Schema, wording,
+};
 
 use super::Job;
 use crate::ReadOptions;
-use crate::input::Input;
+use crate::input::{self, Input, UNRECOGNISED};
 use crate::store::{FileSystem, is_standard_stream};
 
 impl Job<'_> {
     /// What the output holds now, if it is data of the format being written. Anything else that
     /// is there needs `--force`.
     pub(super) fn existing(&self) -> Result<Option<Input>> {
-        let gathered = self.format.gather(self.output, &FileSystem);
-        let has_content =
-            |path: &Path| path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
-        let start = match gathered.first() {
-            _ if is_standard_stream(self.output) => return Ok(None),
-            _ if has_content(self.output) => self.output,
-            Some(_) if self.output.is_dir() => self.output,
-            // The file named is new, but a companion of it would be overwritten.
-            Some(companion) if has_content(companion) => companion,
-            _ => return Ok(None),
-        };
+        let Some(start) = &occupied(Some(self.format), self.output) else { return Ok(None) };
         let format = self.dataset.format;
         let options = ReadOptions { from: None, ..self.options.read.clone() };
-        let reason = match Input::open(start, &options) {
+        let opened = Input::open(start, &options).or_else(|error| {
+            let again = error.has_code(UNRECOGNISED).then(|| self.read_as_own(start));
+            again.flatten().ok_or(error)
+        });
+        let reason = match opened {
             Ok(existing) if existing.dataset.format == format => return Ok(Some(existing)),
             Ok(other) => format!("it holds {} data, not {format}", other.dataset.format),
             Err(error) => {
@@ -35,6 +32,33 @@ impl Job<'_> {
             }
         };
         self.require_force(&reason, "").map(|()| None)
+    }
+
+    /// The file at `path`, read with the names that the new data has for its fields.
+    fn read_as_own(&self, path: &Path) -> Option<Input> {
+        let hints = Hints { dialect: None, ..self.format.hints_for(&self.dataset) };
+        let file = input::parse(&FileSystem, path, 0).ok().filter(|_| !hints.map.fields.is_empty());
+        let own = Input::from_files(path, self.format, vec![file?], &hints).ok()?;
+        Some(own).filter(|own| own.dataset.items().next().is_some())
+    }
+
+    /// Keeps, unless forced, each file of `start` that the new data has nothing in place of.
+    pub(super) fn keep_lacking_files(&mut self, start: &Dataset) -> Result<()> {
+        let present: HashSet<_> = self.dataset.of_kind(DOCUMENT).map(Record::key).collect();
+        let keys = start.of_kind(DOCUMENT).map(Record::key).filter(|key| !present.contains(key));
+        let keys: Vec<_> = keys.collect();
+        if self.options.force || present.is_empty() || keys.is_empty() {
+            return Ok(());
+        }
+        let Some(folded) = self.format.fold(start, &keys) else { return Ok(()) };
+        let kept = folded.of_kind(DOCUMENT).filter(|record| keys.contains(&record.key()));
+        self.dataset.records.extend(kept.cloned());
+        let documents = self.format.write(&self.dataset)?;
+        self.dataset = self.format.read(&documents, &self.format.hints_for(&self.dataset))?;
+        let note =
+            |key| format!("kept the file `{key}`, which the input lacks; --force removes it");
+        self.extras.notes.extend(keys.iter().map(note));
+        Ok(())
     }
 
     /// Refuses, unless forced, to replace `existing` with data that looks unrelated to it.
@@ -65,6 +89,19 @@ impl Job<'_> {
     }
 }
 
+/// The path that opens whatever writing `output` would replace.
+pub(super) fn occupied(format: Option<&dyn Format>, output: &Path) -> Option<PathBuf> {
+    let gathered = format.map(|it| it.gather(output, &FileSystem)).unwrap_or_default();
+    let has_content = |path: &Path| path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+    match gathered.into_iter().next() {
+        _ if is_standard_stream(output) => None,
+        _ if has_content(output) => Some(output.to_owned()),
+        first if output.is_dir() => (first.is_some() || format.is_none()).then(|| output.into()),
+        // The file named is new, but a companion of it would be overwritten.
+        companion => companion.filter(|companion| has_content(companion)),
+    }
+}
+
 /// `start` with the records of `new` added or changed, and nothing removed.
 pub(super) fn update(start: &Dataset, new: &Dataset, schema: &dyn Schema) -> Result<Dataset> {
     // Likeness is no evidence here: a record that was left out must not pass for a renamed one.
@@ -90,6 +127,6 @@ pub(super) fn update(start: &Dataset, new: &Dataset, schema: &dyn Schema) -> Res
         }
     }
     records.extend(additions);
-    records.sort_by_key(loreport_ir::Record::is_document);
+    records.sort_by_key(Record::is_document);
     Ok(start.with_records(records))
 }

@@ -1,19 +1,24 @@
 //! `convert`: from any input to a carrier or to native files.
 
 mod existing;
-mod to_carrier;
+mod from_sheet;
+mod new_errors;
+mod to_ir;
 mod to_native;
+mod to_sheet;
 
 use std::path::{Path, PathBuf};
 
 use loreport_ir::{Dataset, Diagnostic, Format, Result};
+use loreport_report::printable;
 
 use crate::carrier::Carrier;
+use crate::commit::Plan;
 use crate::error::public;
 use crate::formats::{Choice, FORMATS};
-use crate::input::Input;
+use crate::input::{Input, Opened, Origin};
 use crate::migrate::{Extras, Translation, translate};
-use crate::store::extension;
+use crate::store::{FileSystem, extension};
 use crate::{Colour, Outcome, ReadOptions};
 
 /// How to [`convert`].
@@ -58,7 +63,39 @@ pub fn convert(
     output: impl AsRef<Path>,
     options: &ConvertOptions,
 ) -> crate::Result<Outcome> {
-    public(|| write(&Input::open(input.as_ref(), &options.read)?, output.as_ref(), options))
+    public(|| match Opened::read(&FileSystem, input.as_ref(), &options.read)? {
+        Opened::Data(input) => write(&input, output.as_ref(), options),
+        Opened::Sheet(sheet) => from_sheet::convert(&sheet, output.as_ref(), options),
+    })
+}
+
+/// Converts data that has been read already.
+pub(crate) fn write(input: &Input, output: &Path, options: &ConvertOptions) -> Result<Outcome> {
+    match &input.origin {
+        Origin::Sheet(sheet) => from_sheet::convert(sheet, output, options),
+        _ => Job::new(input, output, options)?.run(),
+    }
+}
+
+/// What `--to` asks for.
+#[derive(Clone, Copy)]
+struct Target {
+    carrier: Option<Carrier>,
+    choice: Option<Choice>,
+}
+
+impl Target {
+    fn of(options: &ConvertOptions) -> Result<Self> {
+        let carrier = options.to.as_deref().and_then(Carrier::named);
+        let choice = options.to.as_deref().filter(|_| carrier.is_none());
+        Ok(Self { carrier, choice: choice.map(Choice::parse).transpose()? })
+    }
+
+    /// The carrier to write, for data that is now in `format`.
+    fn carrier(self, format: &dyn Format, output: &Path) -> Option<Carrier> {
+        let format = self.choice.map_or(format, |choice| choice.format);
+        self.carrier.or_else(|| Carrier::for_output(format, output))
+    }
 }
 
 /// One conversion, with its target resolved.
@@ -66,43 +103,69 @@ struct Job<'a> {
     input: &'a Input,
     output: &'a Path,
     options: &'a ConvertOptions,
+    carrier: Option<Carrier>,
     /// The format to write.
     format: &'static dyn Format,
     /// The data to write, in that format.
     dataset: Dataset,
     extras: Extras,
+    /// The starting point, if `dataset` is that with a sheet's edits, and so has been read already.
+    edited: Option<Input>,
+    /// What becomes of a workbook's sidecar, once the output is written.
+    sidecar: Plan,
 }
 
-pub(crate) fn write(input: &Input, output: &Path, options: &ConvertOptions) -> Result<Outcome> {
-    let named_carrier = options.to.as_deref().and_then(Carrier::named);
-    let choice = options.to.as_deref().filter(|_| named_carrier.is_none());
-    let choice = choice.map(Choice::parse).transpose()?;
-    let format = choice.map_or(input.format, |choice| choice.format);
-    let extension = extension(output);
-    // A csv is one of UniForge's own files, and a carrier for every other format.
-    let is_native = extension != "json" && format.about().extensions.contains(&extension.as_str());
-    let carrier = named_carrier.or_else(|| Carrier::of(output).filter(|_| !is_native));
-    if carrier.is_none() {
-        require_fitting_name(format, input, output)?;
+impl<'a> Job<'a> {
+    fn new(input: &'a Input, output: &'a Path, options: &'a ConvertOptions) -> Result<Self> {
+        let target = Target::of(options)?;
+        let format = target.choice.map_or(input.format, |choice| choice.format);
+        let carrier = target.carrier(format, output);
+        require_fitting_name(format, carrier, input, output)?;
+        let dialect = target.choice.and_then(|choice| choice.dialect);
+        let Translation { dataset, extras } = translate(input, format, dialect, output, options)?;
+        Ok(Self {
+            input,
+            output,
+            options,
+            carrier,
+            format,
+            dataset,
+            extras,
+            edited: None,
+            sidecar: Plan::default(),
+        })
     }
-    let dialect = choice.and_then(|choice| choice.dialect);
-    let Translation { dataset, extras } = translate(input, format, dialect, output, options)?;
-    let notes = [input.notes.clone(), extras.notes.clone()].concat();
-    let job = Job { input, output, options, format, dataset, extras };
-    let mut outcome = match carrier {
-        Some(carrier) => job.write_carrier(carrier),
-        None => job.write_native(),
-    }?;
-    outcome.notes.splice(..0, notes);
-    Ok(outcome)
+
+    fn run(mut self) -> Result<Outcome> {
+        let mut outcome = match self.carrier {
+            None => self.write_native(),
+            Some(Carrier::Ir) => self.write_ir(),
+            Some(carrier) => self.write_sheet(carrier),
+        }?;
+        let notes = self.input.notes.iter().chain(&self.extras.notes);
+        outcome.notes.splice(..0, notes.map(|note| printable(note).into_owned()));
+        Ok(outcome)
+    }
 }
 
 /// Refuses to put one syntax in a file named for another, which no game would load.
-fn require_fitting_name(format: &dyn Format, input: &Input, output: &Path) -> Result<()> {
+fn require_fitting_name(
+    format: &dyn Format,
+    carrier: Option<Carrier>,
+    input: &Input,
+    output: &Path,
+) -> Result<()> {
     let extension = extension(output);
+    if carrier == Some(Carrier::Ods) || matches!(extension.as_str(), "xls" | "xlsm" | "xlsb") {
+        let xlsx = output.with_extension("xlsx");
+        let help = format!("write \"{}\", which every spreadsheet program opens", xlsx.display());
+        let message = "loreport writes workbooks only as .xlsx";
+        let problem = Diagnostic::error("wrong-extension", message).in_file(output.display());
+        return Err(problem.help(help).into());
+    }
     let uses = |format: &dyn Format| format.about().extensions.contains(&extension.as_str());
     let others: Vec<_> = FORMATS.iter().filter(|it| uses(**it)).map(|it| it.about().name).collect();
-    if uses(format) || (others.is_empty() && extension != "json") {
+    if carrier.is_some() || uses(format) || (others.is_empty() && extension != "json") {
         return Ok(());
     }
     let command = format!("loreport convert \"{}\"", input.path.display());

@@ -5,17 +5,18 @@ use loreport_ir::{Result, wording};
 use loreport_report::{Comparison, Presentation};
 
 use super::{Job, existing};
+use crate::carrier::Sidecar;
 use crate::commit::Plan;
 use crate::input::Input;
 use crate::native::{self, Basis};
 use crate::{Outcome, ReadOptions};
 
 impl Job<'_> {
-    pub(super) fn write_native(mut self) -> Result<Outcome> {
-        let existing = self.existing()?;
-        let onto = self.onto()?;
+    pub(super) fn write_native(&mut self) -> Result<Outcome> {
+        let is_edit = self.edited.is_some();
+        let (existing, onto) = self.starting_points()?;
         let start = onto.as_ref().or(existing.as_ref());
-        let diff = self.settle(start)?;
+        let diff = self.settle(start, is_edit)?;
         if let Some(existing) = &existing {
             let own = onto.is_some().then(|| self.diff_from(Some(existing)));
             self.require_related(&existing.dataset, own.as_ref().unwrap_or(&diff))?;
@@ -27,6 +28,15 @@ impl Job<'_> {
         self.finish(plan, start.is_some(), diff)
     }
 
+    /// What the output holds, and the file named by `--onto`.
+    pub(super) fn starting_points(&mut self) -> Result<(Option<Input>, Option<Input>)> {
+        Ok(match self.edited.take() {
+            None => (self.existing()?, self.onto()?),
+            onto if self.options.onto.is_some() => (self.existing()?, onto),
+            existing => (existing, None),
+        })
+    }
+
     /// The file named by `--onto`.
     pub(super) fn onto(&self) -> Result<Option<Input>> {
         let Some(path) = &self.options.onto else { return Ok(None) };
@@ -35,10 +45,14 @@ impl Job<'_> {
     }
 
     /// Decides the data to write, given what the job starts from, and returns how it differs.
-    pub(super) fn settle(&mut self, start: Option<&Input>) -> Result<Diff> {
-        if let Some(start) = start.filter(|_| self.options.update) {
-            self.dataset =
-                existing::update(&start.dataset, &self.dataset, start.schema().as_ref())?;
+    /// Data that `is_edit` of the start is settled already.
+    pub(super) fn settle(&mut self, start: Option<&Input>, is_edit: bool) -> Result<Diff> {
+        if let Some(start) = start.filter(|_| !is_edit) {
+            self.keep_lacking_files(&start.dataset)?;
+            if self.options.update {
+                self.dataset =
+                    existing::update(&start.dataset, &self.dataset, start.schema().as_ref())?;
+            }
         }
         Ok(if start.is_some() || self.options.dry_run {
             self.diff_from(start)
@@ -47,7 +61,7 @@ impl Job<'_> {
         })
     }
 
-    fn diff_from(&self, start: Option<&Input>) -> Diff {
+    pub(super) fn diff_from(&self, start: Option<&Input>) -> Diff {
         let nothing = self.dataset.with_records(Vec::new());
         let schema = self.format.schema(&self.dataset);
         loreport_diff::diff(
@@ -68,7 +82,12 @@ impl Job<'_> {
     }
 
     /// Carries out `plan`, or describes it in a dry run.
-    pub(super) fn finish(&self, mut plan: Plan, had_start: bool, diff: Diff) -> Result<Outcome> {
+    pub(super) fn finish(
+        &mut self,
+        mut plan: Plan,
+        had_start: bool,
+        diff: Diff,
+    ) -> Result<Outcome> {
         let output = self.output.display();
         let summary = match had_start {
             true if diff.is_empty() => "the data is unchanged".to_owned(),
@@ -84,8 +103,13 @@ impl Job<'_> {
             return Ok(outcome);
         }
         plan.writes.extend(self.extras.files.iter().cloned());
+        // Last, so that after a kill the same edits are found again, and merge as the same.
+        let Plan { writes, removals } = std::mem::take(&mut self.sidecar);
+        plan.writes.extend(writes);
+        plan.removals.extend(removals);
         let mut outcome = plan.commit()?;
-        if !outcome.changed.is_empty() {
+        let sidecar = Sidecar::path_for(&self.input.path);
+        if outcome.changed.iter().any(|path| *path != sidecar) {
             outcome.note(format!("wrote {output}: {summary}"));
         } else if outcome.output.is_empty() {
             outcome.note(format!("{output} is up to date"));

@@ -1,36 +1,35 @@
-//! Writes a conversion's result into a carrier.
+//! Writes a conversion's result into the IR file.
 
 use loreport_ir::Result;
 
 use super::Job;
 use crate::Outcome;
-use crate::carrier::Carrier;
 use crate::commit::Plan;
 use crate::input::{Input, Origin};
 use crate::native::{self, Basis};
 use crate::stored::ir_file::{self, StoredLayout};
 
 impl Job<'_> {
-    pub(super) fn write_carrier(mut self, carrier: Carrier) -> Result<Outcome> {
-        let existing = self.existing()?;
-        let onto = self.onto()?;
+    pub(super) fn write_ir(&mut self) -> Result<Outcome> {
+        let is_edit = self.edited.is_some();
+        let (existing, onto) = self.starting_points()?;
         let start = onto.as_ref().or(existing.as_ref());
-        let diff = self.settle(start)?;
+        let diff = self.settle(start, is_edit)?;
         if let Some(existing) = existing.as_ref().filter(|_| !diff.is_empty()) {
-            self.require_saved(existing)?;
+            if !is_edit || onto.is_some() {
+                self.require_saved(existing)?;
+            }
             self.require_related(&existing.dataset, &diff)?;
         }
         // A carrier has no look of its own to keep: its layout is that of the data's source.
-        let layout = self.layout(onto.as_ref().or(start.filter(|_| self.options.update)))?;
-        let bytes = match carrier {
-            Carrier::Ir => {
-                ir_file::write(self.format, &self.dataset, layout.as_ref())?.into_bytes()
-            }
-        };
+        let layout =
+            self.layout(onto.as_ref().or(start.filter(|_| self.options.update || is_edit)))?;
+        let bytes = ir_file::write(self.format, &self.dataset, layout.as_ref())?.into_bytes();
         self.finish(Plan::file(self.output, bytes), start.is_some(), diff)
     }
 
-    fn layout(&self, start: Option<&Input>) -> Result<Option<StoredLayout>> {
+    /// The layout for a carrier to hold.
+    pub(super) fn layout(&self, start: Option<&Input>) -> Result<Option<StoredLayout>> {
         let is_as_read = start.is_none() && self.dataset == self.input.dataset;
         let of = |files| StoredLayout::of(self.format, &self.dataset, files).map(Some);
         match self.basis(start) {
@@ -47,6 +46,10 @@ impl Job<'_> {
         if self.options.update || layout.as_ref().is_some_and(is_as_exported) {
             return Ok(());
         }
+        self.require_force_over_edits()
+    }
+
+    pub(super) fn require_force_over_edits(&self) -> Result<()> {
         let (input, output) = (self.input.path.display(), self.output.display());
         let reason = format!("it may have been edited, and its data is not that of {input}");
         self.require_force(

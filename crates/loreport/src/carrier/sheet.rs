@@ -1,0 +1,168 @@
+//! A workbook or a table that has been read, and the data that it holds.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use loreport_ir::{Dataset, Diagnostic, Error, Format, Record, Result, wording};
+use loreport_sheet::{Baseline, Book, Fit, Import, Imported, Places};
+use loreport_syntax::Source;
+
+use crate::formats::{self, Choice};
+use crate::input::{self, Input, Origin, UNRECOGNISED};
+use crate::stored::ir_file::StoredLayout;
+
+/// The cells of a workbook or a table.
+pub(crate) struct Sheet {
+    pub(crate) path: PathBuf,
+    pub(crate) places: Places,
+    /// What its hidden sheet says, if it is a workbook that we exported.
+    pub(crate) exported: Option<Exported>,
+    book: Book,
+    /// What `--from` or the table itself says that it holds.
+    stated: Option<Choice>,
+}
+
+/// The data and the layout that a workbook was made from.
+pub(crate) struct Exported {
+    pub(crate) format: &'static dyn Format,
+    pub(crate) dataset: Dataset,
+    sheets: Vec<(String, String)>,
+    layout: Option<StoredLayout>,
+}
+
+impl Exported {
+    fn new(baseline: Baseline) -> Result<Self> {
+        let format = formats::named(&baseline.format)?;
+        let mut dataset = nothing(format, Some(format.about().dialect(&baseline.dialect)?));
+        let records = |schema: Box<dyn loreport_ir::Schema>, all: Vec<loreport_ir::Node>| {
+            all.into_iter().map(|fields| Record::new(fields, schema.as_ref())).collect()
+        };
+        // A schema may depend on the data, and a record's identity on the schema.
+        dataset.records = records(format.schema(&dataset), baseline.records.clone());
+        dataset.records = records(format.schema(&dataset), baseline.records);
+        let layout = baseline.layout.map(|layout| serde_json::from_str(layout.get())).transpose();
+        let layout = layout.map_err(|error| {
+            let message = format!("the layout in the hidden sheet is damaged: {error}");
+            Diagnostic::error("damaged-workbook", message).help("delete the sheet `loreport`")
+        })?;
+        Ok(Self { format, dataset, sheets: baseline.sheets, layout })
+    }
+
+    /// Applies rows to the data as it was exported.
+    pub(crate) fn import(&self) -> Import<'_> {
+        Import { exported_sheets: Some(&self.sheets), ..Import::onto(self.format, &self.dataset) }
+    }
+}
+
+impl Sheet {
+    pub(crate) fn workbook(path: &Path, bytes: &[u8], from: Option<Choice>) -> Result<Arc<Self>> {
+        let (book, baseline) = Book::from_workbook(bytes)?;
+        Self::new(path, book, baseline.map(Exported::new).transpose()?, from)
+    }
+
+    pub(crate) fn table(path: &Path, source: Source, from: Option<Choice>) -> Result<Arc<Self>> {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Self::new(path, Book::from_text(&name, source)?, None, from)
+    }
+
+    pub(super) fn new(
+        path: &Path,
+        book: Book,
+        exported: Option<Exported>,
+        from: Option<Choice>,
+    ) -> Result<Arc<Self>> {
+        let marked = book.mark().map(|mark| Choice::parse(mark.choice)).transpose()?;
+        let own = exported.as_ref().map(|it| it.format).or(marked.map(|it| it.format));
+        if let Some((own, from)) =
+            own.zip(from).map(|(a, b)| (a.about().name, b.format.about().name))
+            && own != from
+        {
+            let message = format!("this sheet holds {own} data, not {from}");
+            return Err(Diagnostic::error("wrong-format", message).help("leave out --from").into());
+        }
+        let stated = from.filter(|from| from.dialect.is_some()).or(marked).or(from);
+        Ok(Arc::new(Self { path: path.to_owned(), places: book.places(), exported, book, stated }))
+    }
+
+    pub(crate) fn layout(&self) -> Option<&StoredLayout> {
+        self.exported.as_ref()?.layout.as_ref()
+    }
+
+    /// The data that the sheet holds by itself.
+    pub(crate) fn open(self: Arc<Self>) -> Result<Input> {
+        let (format, imported) = match &self.exported {
+            Some(exported) => (exported.format, self.import(exported.import())?),
+            None => {
+                let (format, nothing) = self.recognise()?;
+                (format, self.import(Import::onto(format, &nothing))?)
+            }
+        };
+        Ok(Input { notes: imported.notes, ..self.input(format, imported.dataset) })
+    }
+
+    pub(crate) fn import(&self, import: Import<'_>) -> Result<Imported> {
+        import.run(&self.book).map_err(|error| error.in_file(self.path.display()))
+    }
+
+    /// `dataset`, as an input whose findings name this sheet's cells.
+    pub(crate) fn input(self: &Arc<Self>, format: &'static dyn Format, dataset: Dataset) -> Input {
+        let origin = Origin::Sheet(Arc::clone(self));
+        Input { path: self.path.clone(), format, dataset, origin, notes: Vec::new() }
+    }
+
+    /// The format that the sheet is in, and an empty dataset of its dialect.
+    pub(crate) fn recognise(&self) -> Result<(&'static dyn Format, Dataset)> {
+        if let Some(Exported { format, dataset, .. }) = &self.exported {
+            return Ok((*format, dataset.with_records(Vec::new())));
+        }
+        let mut fits = self.fits();
+        fits.retain(|(fit, ..)| self.stated.is_some() || fit.is_convincing);
+        let most = fits.iter().map(|(fit, ..)| fit.known).max();
+        fits.retain(|(fit, ..)| Some(fit.known) == most);
+        // Among the dialects of one format, the first is the default.
+        fits.dedup_by_key(|(.., dataset)| dataset.format);
+        if let [(_, format, dataset)] = &fits[..] {
+            return Ok((*format, dataset.clone()));
+        }
+        let message = match wording::series(fits.iter().map(|it| it.2.format), "and").as_str() {
+            "" => {
+                "the headings of this table are not those of any format that loreport knows".into()
+            }
+            names => format!("the headings of this table fit {names} equally well"),
+        };
+        let help = format!("if it is {}, say so with --from", formats::names());
+        Err(Error::from(Diagnostic::error(UNRECOGNISED, message).help(help))
+            .in_file(self.path.display()))
+    }
+
+    /// Whether the sheet can be read as data like `dataset`: nothing says otherwise, and the
+    /// headings fit nothing else better.
+    pub(crate) fn suits(&self, format: &dyn Format, dataset: &Dataset) -> bool {
+        match self.stated {
+            Some(stated) if stated.format.about().name != dataset.format => false,
+            Some(Choice { dialect: Some(dialect), .. }) => dialect == dataset.dialect,
+            _ => {
+                let own = self.book.fit(format, dataset);
+                own.known > 0 && self.fits().iter().all(|(other, ..)| other.filled <= own.filled)
+            }
+        }
+    }
+
+    /// How well the headings fit each dialect that the sheet could be in.
+    fn fits(&self) -> Vec<(Fit, &'static dyn Format, Dataset)> {
+        let stated_dialect = self.stated.and_then(|stated| stated.dialect);
+        let dialects = input::candidates(self.stated).flat_map(|format| {
+            let names = format.about().dialects.iter().map(|(name, _)| *name);
+            let names = names.filter(move |name| stated_dialect.is_none_or(|it| it == *name));
+            names.map(move |name| (format, nothing(format, Some(name))))
+        });
+        dialects.map(|(format, empty)| (self.book.fit(format, &empty), format, empty)).collect()
+    }
+}
+
+/// A dataset without records, in `dialect` or else in the default one.
+pub(crate) fn nothing(format: &dyn Format, dialect: Option<&'static str>) -> Dataset {
+    let about = format.about();
+    let dialect = dialect.unwrap_or(about.dialects[0].0);
+    Dataset { format: about.name, dialect, records: Vec::new() }
+}

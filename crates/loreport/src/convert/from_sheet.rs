@@ -1,0 +1,193 @@
+//! Converts a workbook or a table, whose edits are made in what the output holds now.
+//!
+//! A workbook that we exported knows what it started from, so its edits are merged three ways and
+//! never undo newer work. Any other sheet is applied to the output's records directly.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use loreport_diff::{Conflict, Side};
+use loreport_ir::{Dataset, Diagnostic, Error, Format, Result, wording};
+use loreport_sheet::{Import, Imported};
+
+use super::{Job, Target, existing, new_errors};
+use crate::carrier::{self, Carrier, Exported, Sheet, Sidecar};
+use crate::commit::Plan;
+use crate::input::Input;
+use crate::store::is_standard_stream;
+use crate::{ConvertOptions, Outcome, ReadOptions};
+
+/// What a sheet comes to.
+pub(super) struct Edits {
+    pub(super) format: &'static dyn Format,
+    pub(super) imported: Imported,
+    /// The starting point, if the edits were made in its data.
+    pub(super) start: Option<Input>,
+    /// What records the import beside the workbook.
+    sidecar: Plan,
+}
+
+pub(super) fn convert(
+    sheet: &Arc<Sheet>,
+    output: &Path,
+    options: &ConvertOptions,
+) -> Result<Outcome> {
+    let target = Target::of(options)?;
+    let own_format = sheet.recognise().ok().map(|(format, _)| format);
+    let is_to_sheet = |format| target.carrier(format, output).is_some_and(|it| it != Carrier::Ir);
+    let start = match &options.onto {
+        Some(onto) => {
+            let from =
+                target.choice.map(|it| it.format).or(sheet.exported.as_ref().map(|it| it.format));
+            let from = from.map(|format| format.about().name.to_owned());
+            Some(Input::open(onto, &ReadOptions { from, ..options.read.clone() })?)
+        }
+        // What is wrong with an output that cannot be read is said later, as for any input.
+        None => existing::occupied(own_format, output)
+            .and_then(|it| {
+                Input::open(&it, &ReadOptions { from: None, ..options.read.clone() }).ok()
+            })
+            .filter(|existing| !is_to_sheet(existing.format)),
+    };
+    // Data that is still to be translated cannot be laid over the starting point.
+    let start = start.filter(|start| {
+        target.choice.is_none_or(|choice| {
+            choice.format.about().name == start.dataset.format
+                && choice.dialect.is_none_or(|dialect| dialect == start.dataset.dialect)
+        })
+    });
+    let mut edits = match &sheet.exported {
+        Some(exported) => merge_workbook(sheet, exported, start, output, options)?,
+        None => apply_table(sheet, start, target, options)?,
+    };
+    if is_to_sheet(edits.format) {
+        edits.sidecar = Plan::default();
+    } else {
+        let remark = new_errors::require_none(sheet, &edits, output, options.allow_errors)?;
+        edits.imported.notes.extend(remark);
+    }
+    let Edits { format, imported, start, sidecar } = edits;
+    let input = Input { notes: imported.notes, ..sheet.input(format, imported.dataset) };
+    let mut job = Job::new(&input, output, options)?;
+    (job.edited, job.sidecar) = (start, sidecar);
+    job.run()
+}
+
+fn apply_table(
+    sheet: &Sheet,
+    start: Option<Input>,
+    target: Target,
+    options: &ConvertOptions,
+) -> Result<Edits> {
+    let start = start.filter(|start| sheet.suits(start.format, &start.dataset));
+    let wanted = target.choice.map(|it| (it.format, carrier::nothing(it.format, it.dialect)));
+    let (format, base) = match (&start, wanted) {
+        (Some(start), _) => (start.format, start.dataset.clone()),
+        (None, Some((format, nothing))) if sheet.suits(format, &nothing) => (format, nothing),
+        _ => sheet.recognise()?,
+    };
+    let kind = options
+        .kind
+        .as_deref()
+        .map(|kind| super::to_sheet::kind_named(format, &base, kind).unwrap_or(kind));
+    let import = Import { kind, keep_missing: options.update, ..Import::onto(format, &base) };
+    Ok(Edits { format, imported: sheet.import(import)?, start, sidecar: Plan::default() })
+}
+
+fn merge_workbook(
+    sheet: &Sheet,
+    exported: &Exported,
+    start: Option<Input>,
+    output: &Path,
+    options: &ConvertOptions,
+) -> Result<Edits> {
+    let sidecar = Sidecar::read(&sheet.path, exported)?;
+    let last =
+        start.as_ref().map(|_| sidecar.last_import(options.onto.as_deref().unwrap_or(output)));
+    let last = last.transpose()?.flatten();
+    let base = last.as_ref().unwrap_or(&exported.dataset);
+    let start = start.filter(|start| is_version_of(base, &start.dataset));
+    let mut imported = sheet.import(Import {
+        keep_missing: options.update && start.is_some(),
+        earlier: last.as_ref().map_or(&[], |last| &last.records),
+        others: start.as_ref().map_or(&[], |start| &start.dataset.records),
+        ..exported.import()
+    })?;
+    if let Some(last) = last.as_ref().filter(|_| options.update) {
+        imported.dataset = without_removals(exported, last, imported.dataset);
+    }
+    let sidecar_path = sidecar.path().to_owned();
+    let record = match is_standard_stream(&sheet.path) || is_standard_stream(output) {
+        true => Plan::default(),
+        false => sidecar.record(output, &imported.dataset),
+    };
+    if let Some(start) = start.as_ref().filter(|start| start.dataset != *base) {
+        let (ours, theirs) = (start.path.display(), sheet.path.display());
+        let sides = [base, &start.dataset, &imported.dataset];
+        let merged = loreport_diff::merge(sides, start.schema().as_ref(), Side::Ours);
+        if !merged.conflicts.is_empty() {
+            let problems = merged.conflicts.iter();
+            let problems = problems.map(|it| collision(it, sheet, start, &imported.dataset));
+            return Err(Error::verdict(problems.collect()));
+        }
+        if merged.dataset != imported.dataset {
+            let since = if last.is_some() { "last imported" } else { "exported" };
+            let note = format!("{ours} has changed since {theirs} was {since}; those changes stay");
+            imported.notes.push(note);
+        }
+        if last.is_some() && start.dataset == exported.dataset {
+            let sidecar = sidecar_path.display();
+            imported.notes.push(format!("to apply the earlier edits again, delete {sidecar}"));
+        }
+        imported.dataset = merged.dataset;
+    }
+    Ok(Edits { format: exported.format, imported, start, sidecar: record })
+}
+
+/// `now` as `--update` means it. The rows were compared with the export, so a row that was added
+/// since and has now gone would be a removal, and one that went earlier would come back.
+fn without_removals(exported: &Exported, last: &Dataset, mut now: Dataset) -> Dataset {
+    let since_export = loreport_diff::align_records(&exported.dataset.records, &last.records);
+    let gone = exported.dataset.records.iter().zip(since_export.new_of).filter(|it| it.1.is_none());
+    let gone: foldhash::HashSet<_> = gone.map(|(record, _)| &record.fields).collect();
+    // A record that has a row points at its cells.
+    now.records.retain(|it| it.fields.span.is_known() || !gone.contains(&it.fields));
+    let since_import = loreport_diff::align_records(&last.records, &now.records);
+    let missing = last.records.iter().zip(since_import.new_of).filter(|it| it.1.is_none());
+    now.records.extend(missing.map(|(record, _)| record.clone()));
+    now.records.sort_by_key(loreport_ir::Record::is_document);
+    now
+}
+
+/// Whether `other` is the same dataset as `base` at another time, and not a stranger.
+fn is_version_of(base: &Dataset, other: &Dataset) -> bool {
+    if (base.format, base.dialect) != (other.format, other.dialect) {
+        return false;
+    }
+    let (ours, theirs) = (base.items().count(), other.items().count());
+    let shared = || {
+        let pairing = loreport_diff::align_records(&base.records, &other.records);
+        pairing.pairs().filter(|&(index, _)| !base.records[index].is_document()).count()
+    };
+    base == other || ours == 0 || 2 * shared() >= ours.min(theirs).max(1)
+}
+
+fn collision(conflict: &Conflict, sheet: &Sheet, start: &Input, edited: &Dataset) -> Diagnostic {
+    let file = start.path.display().to_string();
+    let help = format!(
+        "nothing was written; make the cell agree with {file}, or undo its edit, and convert again"
+    );
+    let problem =
+        Diagnostic::error("conflict", conflict.message([&file, "the workbook"])).help(help);
+    let record = edited.of_kind(&conflict.kind).find(|record| record.label() == conflict.label);
+    let problem = match record {
+        Some(record) => {
+            let top = conflict.path.split(' ').next().unwrap_or_default();
+            let fields = &record.fields;
+            let field = fields.child(top).or_else(|| fields.child(&wording::plural(top)));
+            problem.on(record, field.unwrap_or(fields))
+        }
+        None => problem,
+    };
+    sheet.places.locate(problem).in_file(sheet.path.display())
+}

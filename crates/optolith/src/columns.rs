@@ -1,3 +1,0 @@
-//! This format's records in a spreadsheet.
-
-impl loreport_ir::columns::Tabular for crate::Optolith {}

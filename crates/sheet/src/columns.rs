@@ -1,0 +1,256 @@
+//! The columns of one kind of record: which field a heading means, and which heading a field gets.
+
+use std::collections::BTreeSet;
+
+use loreport_ir::columns::{Column, HOLE, IdStyle, Shape};
+use loreport_ir::{Dataset, Diagnostic, Format, Model, Node, Record, Schema, Str, wording};
+
+use crate::notation::quoting;
+
+/// Holds, in the general notation, the fields of a record that has too many for columns.
+pub(crate) const MORE: &str = "#more";
+/// Lists a record's fields in order, where the columns alone would not give the record back.
+pub(crate) const ORDER: &str = "#order";
+/// Lists the errors that a record had when it was exported, which no edit is to be blamed for.
+pub(crate) const KNOWN_ERRORS: &str = "#known errors";
+/// Starts the heading that says what a table holds.
+pub(crate) const MARK: &str = "#table ";
+/// Starts the heading of a column of the user's own remarks.
+pub(crate) const REMARK: &str = "//";
+/// Ends the heading of a column that holds more of a value too long for one cell.
+pub(crate) const CONTINUED: &str = " (continued)";
+
+/// One child: its name, and how many siblings of that name come before it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Step {
+    pub(crate) name: Str,
+    pub(crate) nth: usize,
+}
+
+/// The way from a record to a field.
+pub(crate) type Address = Vec<Step>;
+
+/// What a heading means.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Role {
+    Field(Address),
+    More,
+    Order,
+    KnownErrors,
+    Mark,
+    Remark,
+}
+
+pub(crate) struct Columns<'a> {
+    format: &'a dyn Format,
+    pub(crate) kind: &'a str,
+    pub(crate) schema: &'a dyn Schema,
+    pub(crate) declared: Vec<Column>,
+    /// The names of the fields that the records have.
+    present: BTreeSet<&'a str>,
+}
+
+impl<'a> Columns<'a> {
+    /// The columns for `records`, which are those of one kind in `dataset`.
+    pub(crate) fn new(
+        format: &'a dyn Format,
+        dataset: &Dataset,
+        schema: &'a dyn Schema,
+        kind: &'a str,
+        records: impl IntoIterator<Item = &'a Record>,
+    ) -> Self {
+        let mut present = BTreeSet::new();
+        for record in records {
+            present.extend(record.fields.children().iter().map(|field| field.name.as_str()));
+        }
+        Self { format, kind, schema, declared: format.columns(dataset, kind), present }
+    }
+
+    pub(crate) fn model(&self) -> Model {
+        self.schema.model()
+    }
+
+    pub(crate) fn flatten(&self, fields: &Node) -> Node {
+        flatten(self.format, fields)
+    }
+
+    pub(crate) fn unflatten(&self, row: Node) -> Node {
+        self.format.unflatten(&row).unwrap_or(row)
+    }
+
+    /// The name of the id field, and how a new id is made.
+    pub(crate) fn id(&self) -> Option<(&'static str, IdStyle)> {
+        self.declared.iter().find_map(|column| Some((column.path[0], column.id?)))
+    }
+
+    /// The position among the declared columns of the one for `address`.
+    pub(crate) fn position(&self, address: &[Step]) -> Option<usize> {
+        let mut columns = self.declared.iter();
+        columns.position(|it| it.path.len() == address.len() && leads_through(it, address))
+    }
+
+    pub(crate) fn shape(&self, address: &[Step]) -> &Shape {
+        self.position(address).map_or(&Shape::Any, |index| &self.declared[index].shape)
+    }
+
+    /// The heading for `address`. A name that would be taken for another is put in quotes.
+    pub(crate) fn heading(&self, address: &[Step]) -> String {
+        let column = self.position(address).map(|index| &self.declared[index]);
+        let mut steps = column.into_iter().flat_map(|column| column.path.iter().zip(address));
+        let hole = steps.find(|(pattern, _)| pattern.ends_with(HOLE));
+        let number = match address[0].nth {
+            0 => String::new(),
+            nth => format!(" {}", nth + 1),
+        };
+        let plain = match (column, hole) {
+            (Some(column), Some((&HOLE, step))) => return column.heading.replace(HOLE, &step.name),
+            (Some(column), Some((_, step))) => {
+                return column.heading.replace(HOLE, &(step.nth + 1).to_string());
+            }
+            (Some(column), None) => format!("{}{number}", column.heading),
+            (None, _) => format!("{}{number}", address[0].name),
+        };
+        let is_clear = !plain.trim().is_empty()
+            && !quoting::is_fragile(&plain)
+            && !plain.ends_with(CONTINUED)
+            && self.role(&plain).is_ok_and(|role| role == Role::Field(address.to_vec()));
+        if is_clear { plain } else { quoting::quote(&address[0].name) + &number }
+    }
+
+    /// What `heading` means. One that is not known is a new field, unless it looks like a slip.
+    pub(crate) fn role(&self, heading: &str) -> Result<Role, Diagnostic> {
+        if let Some(role) = self.known_role(heading) {
+            return Ok(role);
+        }
+        let heading = heading.trim();
+        let (name, nth) = split_number(heading);
+        let hole = heading.matches(|it: char| it.is_ascii_digit()).collect::<String>();
+        let declared = self.declared.iter().map(|column| {
+            column.heading.replace(HOLE, if hole.is_empty() { column.usual_key } else { &hole })
+        });
+        let declared: Vec<_> = declared.collect();
+        let known = declared.iter().map(String::as_str).chain(self.present.iter().copied());
+        let problem = |message: String| Diagnostic::error("unknown-heading", message);
+        let is_xml_name =
+            name.strip_prefix(['@', '#']).unwrap_or(name).char_indices().all(|(at, it)| {
+                it.is_alphabetic() || it == '_' || (at > 0 && "0123456789.:-".contains(it))
+            });
+        if let Some(near) = wording::closest(heading, known) {
+            let help = format!(
+                "did you mean `{near}`? For a new field of this name, put the heading in double \
+                 quotes"
+            );
+            Err(problem(format!("there is no column `{heading}`")).help(help))
+        } else if self.model() == Model::Markup && !is_xml_name {
+            let help = format!(
+                "use one word for a new field, or start the heading with {REMARK} to keep the \
+                 column out of the file"
+            );
+            Err(problem(format!("`{heading}` cannot be the name of a field")).help(help))
+        } else {
+            Ok(top_level(name, nth))
+        }
+    }
+
+    /// What `heading` means, if it is one of ours, a declared column or a field of the records.
+    pub(crate) fn known_role(&self, heading: &str) -> Option<Role> {
+        let heading = heading.trim();
+        let own = [(MORE, Role::More), (ORDER, Role::Order), (KNOWN_ERRORS, Role::KnownErrors)];
+        if let Some((_, role)) = own.into_iter().find(|it| it.0.eq_ignore_ascii_case(heading)) {
+            return Some(role);
+        } else if heading.starts_with(MARK) {
+            return Some(Role::Mark);
+        } else if heading.starts_with(REMARK) {
+            return Some(Role::Remark);
+        }
+        let (name, nth) = split_number(heading);
+        if let Some((name, "")) = quoting::unquote(name) {
+            return Some(top_level(&name, nth));
+        }
+        let declared = |heading| self.declared.iter().find_map(|it| declared_address(it, heading));
+        let repeated = || declared(name).filter(|address| address.len() == 1);
+        let present = || {
+            let wanted = simplify(name);
+            self.present.get(name).or_else(|| self.present.iter().find(|it| simplify(it) == wanted))
+        };
+        (declared(heading).map(Role::Field))
+            .or_else(|| repeated().map(|address| top_level(&address[0].name, nth)))
+            .or_else(|| present().map(|name| top_level(name, nth)))
+    }
+}
+
+/// `fields` in the form that the cells show.
+pub(crate) fn flatten(format: &dyn Format, fields: &Node) -> Node {
+    let flat = format.flatten(fields).filter(|it| format.unflatten(it).as_ref() == Some(fields));
+    flat.unwrap_or_else(|| fields.clone())
+}
+
+/// Whether the path of `column` starts with `address`.
+pub(crate) fn leads_through(column: &Column, address: &[Step]) -> bool {
+    let matches = |(pattern, step): (&&str, &Step)| match pattern.strip_suffix(HOLE) {
+        Some("") => step.nth == 0 && (column.key)(&step.name).is_some_and(|key| key == step.name),
+        Some(name) => step.name == name,
+        None => step.name == *pattern && (step.nth == 0 || column.path.len() == 1),
+    };
+    address.len() <= column.path.len() && column.path.iter().zip(address).all(matches)
+}
+
+/// The address of `column` with its hole filled.
+pub(crate) fn address_of(column: &Column, hole: &str) -> Option<Address> {
+    let step = |pattern: &&str| {
+        Some(match pattern.strip_suffix(HOLE) {
+            Some("") => Step { name: (column.key)(hole)?.into(), nth: 0 },
+            Some(name) => Step { name: name.into(), nth: ordinal(hole)? },
+            None => Step { name: (*pattern).into(), nth: 0 },
+        })
+    };
+    column.path.iter().map(step).collect()
+}
+
+fn declared_address(column: &Column, heading: &str) -> Option<Address> {
+    let mut patterns = std::iter::once(&column.heading).chain(column.aliases);
+    patterns.find_map(|pattern| match pattern.split_once(HOLE) {
+        None if significant(pattern).eq(significant(heading)) => {
+            address_of(column, column.usual_key)
+        }
+        None => None,
+        Some((before, after)) => {
+            let mut letters = heading.chars();
+            let next = |it: &char| is_significant(*it);
+            let same = |wanted: char, found: char| wanted.eq_ignore_ascii_case(&found);
+            let fits = significant(before)
+                .all(|it| letters.find(next).is_some_and(|c| same(it, c)))
+                && (significant(after).rev())
+                    .all(|it| letters.rfind(next).is_some_and(|c| same(it, c)));
+            let hole = letters.as_str().trim_matches(|it: char| !it.is_alphanumeric());
+            address_of(column, hole).filter(|_| fits)
+        }
+    })
+}
+
+fn top_level(name: &str, nth: usize) -> Role {
+    Role::Field(vec![Step { name: name.into(), nth }])
+}
+
+/// `advantage 2` is the second field of that name.
+fn split_number(heading: &str) -> (&str, usize) {
+    let split = heading.rsplit_once(' ').and_then(|(name, number)| Some((name, ordinal(number)?)));
+    split.filter(|(_, nth)| *nth > 0).unwrap_or((heading, 0))
+}
+
+fn ordinal(number: &str) -> Option<usize> {
+    usize::from(number.parse::<u16>().ok()?).checked_sub(1)
+}
+
+/// `text` without what people vary freely: case, spaces and punctuation.
+pub(crate) fn simplify(text: &str) -> String {
+    significant(text).collect()
+}
+
+fn significant(text: &str) -> impl DoubleEndedIterator<Item = char> {
+    text.chars().filter(|it| is_significant(*it)).flat_map(char::to_lowercase)
+}
+
+fn is_significant(letter: char) -> bool {
+    letter.is_alphanumeric() || matches!(letter, '@' | '#')
+}

@@ -1,0 +1,88 @@
+//! The files that hold cells. Each library that reads or writes one is confined to one module.
+
+mod delimited;
+mod help;
+mod ods;
+mod xlsx_reader;
+mod xlsx_writer;
+
+use std::fmt::Display;
+use std::io::{self, BufReader, Cursor, Read};
+
+use loreport_ir::{Diagnostic, Error, Result};
+use zip::ZipArchive;
+
+use crate::book::Grid;
+pub(crate) use delimited::read as read_delimited;
+pub use delimited::write as write_delimited;
+pub(crate) use help::is_help;
+pub use xlsx_writer::write as write_xlsx;
+
+const MAX_UNPACKED_BYTES: u64 = 1 << 30;
+
+/// How a zip archive starts, and so an xlsx or ods file.
+const ZIP: &[u8] = b"PK\x03\x04";
+
+/// How Excel's old binary files start, and its encrypted ones.
+const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
+
+const DATE: &str = "a date or a time, which may not be what was typed";
+const UNCALCULATED: &str = "a formula that was never calculated";
+
+/// Whether `bytes` are a spreadsheet's own file, and not text.
+pub fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
+}
+
+pub(crate) fn read_workbook(bytes: &[u8]) -> Result<Vec<Grid>> {
+    if bytes.starts_with(COMPOUND_FILE) {
+        let message = "this is an old .xls file, or a workbook with a password";
+        let help = "save it as .xlsx, without a password";
+        return Err(Diagnostic::error("unreadable-workbook", message).help(help).into());
+    }
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
+    require_bounded(&mut archive)?;
+    match archive.by_name("content.xml") {
+        Ok(content) => ods::read(BufReader::new(content)),
+        Err(_) => xlsx_reader::read(bytes),
+    }
+}
+
+/// Refuses an archive that unpacks past the limit, or past the sizes that it states, before any
+/// of it is held in memory.
+fn require_bounded(archive: &mut ZipArchive<Cursor<&[u8]>>) -> Result<()> {
+    let too_large = || {
+        let message = "the workbook unpacks to more than the limit of 1 GiB";
+        Diagnostic::error("too-large", message).help("split the data into several files")
+    };
+    let mut total = 0_u64;
+    for index in 0..archive.len() {
+        total = total.saturating_add(archive.by_index_raw(index).map_err(unreadable)?.size());
+    }
+    if total > MAX_UNPACKED_BYTES {
+        return Err(too_large().into());
+    }
+    for index in 0..archive.len() {
+        let entry = archive.by_index(index).map_err(unreadable)?;
+        let stated = entry.size();
+        if io::copy(&mut entry.take(stated + 1), &mut io::sink()).map_err(unreadable)? > stated {
+            return Err(unreadable("a part of it unpacks to more than its stated size"));
+        }
+    }
+    Ok(())
+}
+
+fn unreadable(cause: impl Display) -> Error {
+    Diagnostic::error("unreadable-workbook", format!("this is not a sound workbook: {cause}"))
+        .help("open it in a spreadsheet program, and save it again as .xlsx")
+        .into()
+}
+
+/// A number as a spreadsheet shows it: to 15 digits, so that 0.1 + 0.2 is 0.3, and 12.0 is 12.
+fn number_text(number: f64) -> String {
+    format!("{number:.14e}").parse().unwrap_or(number).to_string()
+}
+
+fn boolean_text(is_true: bool) -> String {
+    if is_true { "True" } else { "False" }.to_owned()
+}

@@ -1,0 +1,155 @@
+//! Reads the `content.xml` of an ods file as a stream.
+//!
+//! calamine reads ods too, but allocates the whole rectangle of every sheet, which for one stray
+//! cell far down is gigabytes.
+
+use std::io::BufRead;
+
+use loreport_ir::Result;
+use quick_xml::XmlVersion;
+use quick_xml::events::{BytesStart, Event};
+
+use super::{DATE, UNCALCULATED, boolean_text, number_text, unreadable};
+use crate::book::{Cell, Collector, Grid};
+
+/// A run of spaces is stored as a count. No cell can hold more than this.
+const MAX_SPACES: usize = 32_767;
+
+pub(super) fn read(content: impl BufRead) -> Result<Vec<Grid>> {
+    let mut reader = quick_xml::Reader::from_reader(content);
+    reader.config_mut().expand_empty_elements = true;
+    let (mut sheets, mut buffer, mut skipped) = (Sheets::default(), Vec::new(), Vec::new());
+    loop {
+        buffer.clear();
+        match reader.read_event_into(&mut buffer).map_err(unreadable)? {
+            // Comments and drawings have paragraphs too, which are no part of the cell.
+            Event::Start(tag) if is_decoration(tag.name().as_ref()) => {
+                reader.read_to_end_into(tag.name(), &mut skipped).map_err(unreadable)?;
+            }
+            Event::Start(tag) => sheets.open(&tag),
+            Event::End(tag) => sheets.close(tag.name().as_ref())?,
+            Event::Text(text) => sheets.write(&text.xml10_content()),
+            Event::GeneralRef(name) => {
+                let reference = format!("&{};", &*name);
+                sheets.write(&quick_xml::escape::unescape(&reference).map_err(unreadable)?);
+            }
+            Event::Eof => return Ok(sheets.collector.grids),
+            _ => {}
+        }
+    }
+}
+
+fn is_decoration(name: &str) -> bool {
+    name == "office:annotation" || name == "table:content-validations" || name.starts_with("draw:")
+}
+
+#[derive(Default)]
+struct Sheets {
+    collector: Collector,
+    row: u32,
+    row_repeats: u32,
+    /// The first column, the number of repeats and the content of each cell of the row so far.
+    cells: Vec<(u32, u32, Cell)>,
+    column: u32,
+    column_repeats: u32,
+    /// The present cell's value, if its attributes give it and its paragraphs only show it.
+    stated: Option<Cell>,
+    is_error: bool,
+    text: String,
+    paragraphs: usize,
+    is_in_paragraph: bool,
+}
+
+impl Sheets {
+    fn open(&mut self, tag: &BytesStart<'_>) {
+        let count = |name| attribute(tag, name).and_then(|it| it.parse().ok()).unwrap_or(1_u32);
+        match tag.name().as_ref() {
+            "table:table" => {
+                self.collector.start_sheet(&attribute(tag, "table:name").unwrap_or_default());
+                self.row = 0;
+            }
+            "table:table-row" => {
+                (self.column, self.row_repeats) = (0, count("table:number-rows-repeated"));
+            }
+            "table:table-cell" | "table:covered-table-cell" => {
+                self.column_repeats = count("table:number-columns-repeated");
+                self.stated = stated_value(tag);
+                self.is_error = ["office:value-type", "calcext:value-type"]
+                    .iter()
+                    .any(|name| attribute(tag, name).as_deref() == Some("error"));
+                (self.text, self.paragraphs) = (String::new(), 0);
+            }
+            "text:p" => {
+                self.is_in_paragraph = true;
+                self.write(if self.paragraphs == 0 { "" } else { "\n" });
+                self.paragraphs += 1;
+            }
+            "text:s" => {
+                // A character takes up to four bytes.
+                let room = (4 * MAX_SPACES).saturating_sub(self.text.len());
+                self.write(&" ".repeat(room.min(count("text:c") as usize)));
+            }
+            "text:tab" => self.write("\t"),
+            "text:line-break" => self.write("\n"),
+            _ => {}
+        }
+    }
+
+    fn write(&mut self, text: &str) {
+        if self.is_in_paragraph {
+            self.text.push_str(text);
+        }
+    }
+
+    fn close(&mut self, name: &str) -> Result<()> {
+        match name {
+            _ if self.collector.grids.is_empty() => {}
+            "text:p" => self.is_in_paragraph = false,
+            "table:table-cell" | "table:covered-table-cell" => {
+                let text = std::mem::take(&mut self.text);
+                let cell = match self.stated.take() {
+                    _ if self.is_error => Cell::Unusable(format!("the spreadsheet error {text}")),
+                    Some(Cell::Unusable(what)) if what == UNCALCULATED && self.paragraphs > 0 => {
+                        Cell::Text(text)
+                    }
+                    stated => stated.unwrap_or(Cell::Text(text)),
+                };
+                if !matches!(&cell, Cell::Text(text) if text.is_empty()) {
+                    self.cells.push((self.column, self.column_repeats.max(1), cell));
+                }
+                self.column = self.column.saturating_add(self.column_repeats);
+            }
+            "table:table-row" => {
+                let (cells, end) =
+                    (std::mem::take(&mut self.cells), self.row.saturating_add(self.row_repeats));
+                for row in (self.row..end).take_while(|_| !cells.is_empty()) {
+                    for (first, repeats, cell) in &cells {
+                        (*first..first.saturating_add(*repeats))
+                            .try_for_each(|column| self.collector.add(row, column, cell.clone()))?;
+                    }
+                }
+                self.row = end;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn stated_value(tag: &BytesStart<'_>) -> Option<Cell> {
+    let Some(value_type) = attribute(tag, "office:value-type") else {
+        return attribute(tag, "table:formula").map(|_| Cell::Unusable(UNCALCULATED.into()));
+    };
+    Some(match value_type.as_str() {
+        "float" => Cell::Text(number_text(attribute(tag, "office:value")?.parse().ok()?)),
+        "boolean" => Cell::Text(boolean_text(attribute(tag, "office:boolean-value")? == "true")),
+        "date" | "time" => Cell::Unusable(DATE.into()),
+        // A percentage or a price is what it shows, as `50%` was typed.
+        _ => Cell::Text(attribute(tag, "office:string-value")?),
+    })
+}
+
+fn attribute(tag: &BytesStart<'_>, name: &str) -> Option<String> {
+    let attribute = tag.try_get_attribute(name).ok()??;
+    Some(attribute.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
+}

@@ -1,0 +1,117 @@
+//! Gives new records their ids, the same on every run, and catches an id that was copied.
+
+use foldhash::{HashMap, HashMapExt, HashSet};
+use loreport_ir::columns::IdStyle;
+use loreport_ir::{Diagnostic, Node, Record, SECTION_FIELD, Str, Value, fingerprint};
+use uuid::Uuid;
+
+use super::Import;
+use super::rows::Outcome;
+use crate::columns::Columns;
+
+/// Changing this would give a row that was imported before another id.
+const NAMESPACE: Uuid = Uuid::from_u128(0x6c6f_7265_706f_4274_8073_6865_6574_0001);
+
+/// Gives an id to each new record among `outcomes` that has none.
+pub(super) fn assign(import: &Import<'_>, columns: &Columns<'_>, outcomes: &mut [Outcome]) {
+    let Some((field, style)) = columns.id() else { return };
+    let lacks_id =
+        |it: &Outcome| it.was.is_none() && !it.is_verbatim && it.fields.child(field).is_none();
+    if !outcomes.iter().any(lacks_id) {
+        return;
+    }
+    let of_kind = |records: &'_ [Record]| -> Vec<Record> {
+        records.iter().filter(|record| record.kind() == columns.kind).cloned().collect()
+    };
+    let [base, earlier, others] =
+        [&import.base.records, import.earlier, import.others].map(of_kind);
+    let id_of = |fields: &Node| fields.text_of(field).map(Str::from);
+    if !base.is_empty() && base.iter().all(|record| id_of(&record.fields).is_none()) {
+        return;
+    }
+    let known = base.iter().map(|it| &it.fields).chain(outcomes.iter().map(|it| &it.fields));
+    let mut taken: HashSet<Str> = known.filter_map(id_of).collect();
+
+    let mut lacking: Vec<_> = outcomes.iter_mut().filter(|it| lacks_id(it)).collect();
+    let new = lacking.iter().map(|it| Record::new(it.fields.clone(), columns.schema));
+    let new: Vec<_> = new.collect();
+    let mut ids: Vec<Option<Value>> = vec![None; new.len()];
+    // A row that was imported before keeps the id it got then, even if it has been renamed since.
+    for (mut records, needs_same_name) in [(earlier, false), (others, true)] {
+        records.retain(|record| id_of(&record.fields).is_some_and(|id| !taken.contains(&id)));
+        for (from, to) in loreport_diff::align_records(&records, &new).pairs() {
+            if !needs_same_name || records[from].identity.name == new[to].identity.name {
+                let id = records[from].fields.child(field).map(|id| id.value.clone());
+                ids[to] = ids[to].take().or(id);
+            }
+        }
+        taken.extend(records.iter().filter_map(|record| id_of(&record.fields)));
+    }
+    let highest = taken.iter().filter_map(|id| id.parse().ok()).max().unwrap_or(0);
+    let mut mint = Mint { style, taken, highest, attempts: HashMap::new() };
+    for ((outcome, record), id) in lacking.iter_mut().zip(&new).zip(ids) {
+        let Some(id) = id.or_else(|| mint.next(record)) else { continue };
+        let fields = outcome.fields.children_mut();
+        let position = fields.iter().take_while(|field| field.is_attribute()).count();
+        fields.insert(position, Node::new(field, id));
+    }
+}
+
+struct Mint {
+    style: IdStyle,
+    taken: HashSet<Str>,
+    highest: i64,
+    /// How many ids have been tried for each seed.
+    attempts: HashMap<String, usize>,
+}
+
+impl Mint {
+    fn next(&mut self, record: &Record) -> Option<Value> {
+        let seed = match (self.style, record.identity.name.as_str()) {
+            (IdStyle::NextInteger, _) => {
+                self.highest = self.highest.checked_add(1)?;
+                return Some(self.highest.into());
+            }
+            (IdStyle::Derived(derive), _) => derive(&record.fields)?,
+            (IdStyle::Guid, "") => fingerprint([&record.fields]),
+            (IdStyle::Guid, name) => format!("{} {name}", record.kind()),
+        };
+        let attempt = self.attempts.entry(seed.clone()).or_default();
+        loop {
+            *attempt += 1;
+            let mut id = if *attempt == 1 { seed.clone() } else { format!("{seed}_{attempt}") };
+            if matches!(self.style, IdStyle::Guid) {
+                id = Uuid::new_v5(&NAMESPACE, id.as_bytes()).to_string();
+            }
+            if self.taken.insert(id.as_str().into()) {
+                return Some(id.as_str().into());
+            }
+        }
+    }
+}
+
+/// An error for each row that has newly taken the id of another record of its kind.
+pub(super) fn duplicates(
+    base: &[Record],
+    columns: &Columns<'_>,
+    outcomes: &[Outcome],
+) -> Vec<Diagnostic> {
+    let Some((field, _)) = columns.id() else { return Vec::new() };
+    let key = |fields: &Node| {
+        let id = fields.text_of(field).map(str::trim).filter(|id| !id.is_empty())?;
+        Some((fields.text_of(SECTION_FIELD).map(Str::from), Str::from(id)))
+    };
+    let (settled, new): (Vec<_>, Vec<_>) = (outcomes.iter())
+        .partition(|it| it.was.is_some_and(|was| key(&base[was].fields) == key(&it.fields)));
+    let mut owners: HashMap<_, _> =
+        settled.iter().filter_map(|it| Some((key(&it.fields)?, &it.fields))).collect();
+    let errors = new.iter().filter_map(|outcome| {
+        let owner = *owners.entry(key(&outcome.fields)?).or_insert(&outcome.fields);
+        let id = outcome.fields.child(field).filter(|_| !std::ptr::eq(owner, &outcome.fields))?;
+        let (text, row) = (id.text(), u64::from(owner.span.start) + 1);
+        let problem = Diagnostic::error("duplicate-id", format!("row {row} has the id {text} too"))
+            .help("clear the id of the copied row, and it gets a new one");
+        Some(problem.on(&Record::new(outcome.fields.clone(), columns.schema), id))
+    });
+    errors.collect()
+}

@@ -1,0 +1,255 @@
+//! A sheet under its header: what each column means, and what each row says.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashMapExt};
+use loreport_ir::columns::{EMPTY, Shape};
+use loreport_ir::{Diagnostic, Model, Node, Span, Str, Value};
+
+use crate::book::{Cell, Grid, Row, cell_span, letters};
+use crate::columns::{Address, CONTINUED, Columns, Role, Step};
+use crate::row::{Cells, Editor};
+use crate::{cell, notation};
+
+/// The text of a row's cells that hold data, by position among the table's columns.
+pub(super) type Texts<'a> = Vec<(usize, Cow<'a, str>)>;
+
+/// A row that is not blank.
+pub(crate) struct Line<'a> {
+    pub(super) index: u32,
+    pub(super) texts: Texts<'a>,
+    /// The `#order` cell.
+    pub(super) order: Vec<Str>,
+    /// The `#known errors` cell.
+    pub(super) known_errors: Vec<Str>,
+}
+
+/// A field that a row gives.
+pub(super) struct Given {
+    pub(super) address: Address,
+    pub(super) value: Value,
+    /// Its position among the table's columns.
+    pub(super) column: usize,
+}
+
+pub(super) struct Table<'a> {
+    sheet: usize,
+    /// Each column's place in the sheet, and its meaning.
+    roles: Vec<(u32, Role)>,
+    positions: HashMap<Role, usize>,
+    pub(super) columns: &'a Columns<'a>,
+    pub(super) lines: Vec<Line<'a>>,
+    /// The first cell of each column that has no heading.
+    pub(super) strays: Vec<Span>,
+    /// Whether a column of remarks holds any.
+    pub(super) has_remarks: bool,
+}
+
+impl<'a> Table<'a> {
+    pub(super) fn read(
+        (sheet, grid): (usize, &'a Grid),
+        header: usize,
+        columns: &'a Columns<'a>,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut table = Self {
+            sheet,
+            roles: Vec::new(),
+            positions: HashMap::new(),
+            columns,
+            lines: Vec::new(),
+            strays: Vec::new(),
+            has_remarks: false,
+        };
+        let (header, rows) = (&grid.rows[header], &grid.rows[header + 1..]);
+        let mut places = table.read_header(header, problems);
+        // Whoever pads the headings, as in `name, page`, pads the values too.
+        let padded = header.texts().filter(|(_, text)| text.trim() != *text).count();
+        let is_padded = padded > 0 && padded + 1 >= header.texts().count();
+        for row in rows {
+            table.read_row(row, &mut places, is_padded, problems);
+        }
+        table
+    }
+
+    /// For each column of the sheet, its position among the roles. A faulty one has none.
+    fn read_header(
+        &mut self,
+        header: &Row,
+        problems: &mut Vec<Diagnostic>,
+    ) -> HashMap<u32, Option<usize>> {
+        let mut places = HashMap::new();
+        for (column, heading) in header.texts() {
+            let first_part = heading.strip_suffix(CONTINUED);
+            let position = self.columns.role(first_part.unwrap_or(heading)).and_then(|role| {
+                let Some(&earlier) = self.positions.get(&role) else {
+                    self.positions.insert(role.clone(), self.roles.len());
+                    self.roles.push((column, role));
+                    return Ok(self.roles.len() - 1);
+                };
+                if first_part.is_some() || role == Role::Remark {
+                    return Ok(earlier);
+                }
+                let other = letters(self.roles[earlier].0);
+                let message = format!("`{heading}` means the same field as column {other}");
+                Err(Diagnostic::error("duplicate-heading", message).help("keep one of the two"))
+            });
+            let span = cell_span(self.sheet, header.index, column);
+            places.insert(column, position.map_err(|it| problems.push(it.at(span))).ok());
+        }
+        places
+    }
+
+    fn read_row(
+        &mut self,
+        row: &'a Row,
+        places: &mut HashMap<u32, Option<usize>>,
+        is_padded: bool,
+        problems: &mut Vec<Diagnostic>,
+    ) {
+        let mut texts: Texts<'a> = Vec::with_capacity(row.cells.len());
+        for (column, cell) in &row.cells {
+            let span = cell_span(self.sheet, row.index, *column);
+            match (places.get(column), cell) {
+                (Some(&Some(position)), _) if self.roles[position].1 == Role::Remark => {
+                    self.has_remarks = true;
+                }
+                (Some(&Some(position)), Cell::Text(text)) => {
+                    texts.push((position, if is_padded { text.trim() } else { text }.into()));
+                }
+                (Some(Some(_)), Cell::Unusable(what)) => {
+                    problems.push(cell::unusable(what).at(span));
+                }
+                (None, Cell::Text(text)) if text.trim().is_empty() => {}
+                (None, _) => {
+                    self.strays.push(span);
+                    places.insert(*column, None);
+                }
+                (Some(None), _) => {}
+            }
+        }
+        texts.sort_by_key(|(position, _)| *position);
+        texts.dedup_by(|(position, more), (earlier, text)| {
+            (position == earlier).then(|| text.to_mut().push_str(more)).is_some()
+        });
+        let names = |role| {
+            let cell = texts.iter().find(|it| Some(&it.0) == self.positions.get(&role));
+            cell.map_or_else(Vec::new, |(_, text)| parse_names(text))
+        };
+        let (order, known_errors) = (names(Role::Order), names(Role::KnownErrors));
+        texts.retain(|(position, text)| {
+            matches!(self.roles[*position].1, Role::Field(_) | Role::More)
+                && !text.trim().is_empty()
+        });
+        if !texts.is_empty() {
+            self.lines.push(Line { index: row.index, texts, order, known_errors });
+        }
+    }
+
+    pub(super) fn span(&self, line: &Line<'_>, position: usize) -> Span {
+        cell_span(self.sheet, line.index, self.roles[position].0)
+    }
+
+    pub(super) fn address(&self, position: usize) -> Option<&Address> {
+        match &self.roles[position].1 {
+            Role::Field(address) => Some(address),
+            _ => None,
+        }
+    }
+
+    pub(super) fn editor(&self) -> Editor<'_> {
+        let addresses = (0..self.roles.len()).filter_map(|position| self.address(position));
+        let table_order = addresses.map(|address| address[0].name.as_str()).collect();
+        Editor { columns: self.columns, table_order }
+    }
+
+    /// The row that `fields` would be in this table.
+    pub(super) fn texts_of(&self, fields: &Node) -> Texts<'static> {
+        let cells = Cells::of(fields, self.columns);
+        let more = cells.more_text(self.columns.model()).map(|text| (Role::More, text));
+        let all = cells.shown.into_iter().map(|it| (Role::Field(it.address), it.text)).chain(more);
+        let held = all.filter_map(|(role, text)| Some((*self.positions.get(&role)?, text.into())));
+        let mut texts: Texts<'static> = held.collect();
+        texts.sort_by_key(|(position, _)| *position);
+        texts
+    }
+
+    /// The parts of `fields` that this table has columns for.
+    pub(super) fn values_of(&self, fields: &Node) -> Vec<Given> {
+        let cells = Cells::of(fields, self.columns);
+        let shown = cells.shown.into_iter().filter_map(|it| {
+            let column = *self.positions.get(&Role::Field(it.address.clone()))?;
+            Some(Given { address: it.address, value: it.value, column })
+        });
+        let more = cells.more.into_iter().filter_map(|(step, field)| {
+            let column = *self.positions.get(&Role::More)?;
+            Some(Given { address: vec![step], value: field.value, column })
+        });
+        shown.chain(more).collect()
+    }
+
+    /// The fields that `line` gives, and what is wrong with the cells that give none.
+    pub(super) fn values(&self, line: &Line<'_>) -> (Vec<Given>, Vec<Diagnostic>) {
+        let (mut given, mut more, mut problems) = (Vec::new(), Vec::new(), Vec::new());
+        let model = self.columns.model();
+        for &(column, ref text) in &line.texts {
+            let read = match self.address(column) {
+                Some(address) => cell::read(text, self.columns.shape(address), model)
+                    .map(|value| given.push(Given { address: address.clone(), value, column })),
+                None if text.trim() == EMPTY => Ok(()),
+                None => notation::parse_entries(text, model)
+                    .map(|fields| more.extend(fields.into_iter().map(|field| (column, field)))),
+            };
+            problems.extend(read.err().map(|problem| problem.at(self.span(line, column))));
+        }
+        // The fields in `#more` come after their namesakes in columns.
+        let mut counts: HashMap<Str, usize> = HashMap::new();
+        for Step { name, nth } in given.iter().map(|it| &it.address[0]).filter(|_| !more.is_empty())
+        {
+            let count = counts.entry(name.clone()).or_default();
+            *count = (nth + 1).max(*count);
+        }
+        for (column, Node { name, value, .. }) in more {
+            let count = counts.entry(name.clone()).or_default();
+            given.push(Given { address: vec![Step { name, nth: *count }], value, column });
+            *count += 1;
+        }
+        (given, problems)
+    }
+
+    /// Why a cell that held a tree is now only text, if it looks meant to be a tree still.
+    pub(super) fn broken_tree(
+        &self,
+        line: &Line<'_>,
+        old: &Value,
+        new: &Given,
+    ) -> Option<Diagnostic> {
+        let Value::Text(text) = &new.value else { return None };
+        let is_suspect = matches!(self.columns.shape(&new.address), Shape::Any)
+            && !old.children().is_empty()
+            && text.contains(['(', '[', ':']);
+        let problem =
+            notation::parse_value(text, self.columns.model()).err().unwrap_or_else(|| {
+                loreport_ir::columns::bad_cell(
+                    "this cell held a group of fields, and is now plain text",
+                )
+                .help("keep the brackets around the whole cell: (name: value, name: value)")
+            });
+        is_suspect.then(|| problem.at(self.span(line, new.column)))
+    }
+}
+
+/// A list of names with commas between them, as the `#order` cell holds it.
+pub(crate) fn print_names<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
+    let fields: Vec<_> = names.into_iter().map(|name| Node::leaf(name, "")).collect();
+    notation::entries(&fields, ", ", Model::Markup)
+}
+
+fn parse_names(mut text: &str) -> Vec<Str> {
+    let mut names = Vec::new();
+    while let Some((name, rest)) = notation::parse_name(text.trim_start_matches([',', ' ', '\n'])) {
+        names.push(name);
+        text = rest;
+    }
+    names
+}

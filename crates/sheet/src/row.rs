@@ -1,0 +1,205 @@
+//! A record as cells, and changed cells as a changed record.
+
+use foldhash::{HashMap, HashMapExt, HashSet};
+use loreport_ir::columns::{EMPTY, Shape};
+use loreport_ir::{Model, Node, Str, TEXT, Value, usual_position};
+
+use crate::columns::{Address, Columns, Step, leads_through};
+use crate::{cell, notation};
+
+/// A field with more namesakes than this would make a sheet too wide to read. Real mentors have
+/// up to five choices.
+const MAX_NAMESAKES: usize = 12;
+
+/// The most cells that one record gets. Real records have under 80 fields.
+const MAX_CELLS: usize = 200;
+
+/// A field that has a cell of its own.
+pub(crate) struct Shown {
+    pub(crate) address: Address,
+    pub(crate) value: Value,
+    pub(crate) text: String,
+}
+
+/// How one record is laid out. This does not depend on the other records, nor on the table.
+pub(crate) struct Cells {
+    pub(crate) shown: Vec<Shown>,
+    /// The top-level fields that share the `#more` cell.
+    pub(crate) more: Vec<(Step, Node)>,
+}
+
+impl Cells {
+    pub(crate) fn of(fields: &Node, columns: &Columns<'_>) -> Self {
+        let fields = columns.flatten(fields);
+        let mut cells = Self { shown: Vec::new(), more: Vec::new() };
+        // Once a field has no cell, its later namesakes get none, so that they stay in order.
+        let mut left_over = HashSet::default();
+        for (step, field) in steps(fields.children()) {
+            let has_cell = cells.shown.len() < MAX_CELLS
+                && !left_over.contains(&field.name)
+                && cells.show(field, vec![step.clone()], columns);
+            if !has_cell {
+                left_over.insert(&field.name);
+                cells.more.push((step, field.clone()));
+            }
+        }
+        cells
+    }
+
+    /// The `#more` cell. It also keeps the row of a record without fields from being blank.
+    pub(crate) fn more_text(&self, model: Model) -> Option<String> {
+        let text = notation::entries(self.more.iter().map(|(_, field)| field), "\n", model);
+        if text.is_empty() { self.shown.is_empty().then(|| EMPTY.to_owned()) } else { Some(text) }
+    }
+
+    fn show(&mut self, field: &Node, address: Address, columns: &Columns<'_>) -> bool {
+        if address.iter().any(|step| step.nth >= MAX_NAMESAKES) {
+            return false;
+        }
+        if is_divisible(field, &address, columns) {
+            let before = self.shown.len();
+            let mut children = steps(field.children());
+            if children.all(|(step, it)| self.show(it, [&address[..], &[step]].concat(), columns)) {
+                return true;
+            }
+            self.shown.truncate(before);
+        }
+        let shape = match columns.position(&address) {
+            Some(index) => &columns.declared[index].shape,
+            None if address.len() == 1 => &Shape::Any,
+            None => return false,
+        };
+        let text = cell::write(&field.value, shape, columns.model());
+        self.shown.push(Shown { address, value: field.value.clone(), text });
+        true
+    }
+}
+
+/// Whether the children of `field` may go into columns, which do not keep their order.
+fn is_divisible(field: &Node, address: &[Step], columns: &Columns<'_>) -> bool {
+    let Value::Map(children) = &field.value else { return false };
+    let mut deeper = columns.declared.iter().filter(|it| it.path.len() > address.len());
+    let names = std::iter::once(columns.kind).chain(address.iter().map(|step| step.name.as_str()));
+    !children.is_empty()
+        && deeper.any(|column| leads_through(column, address))
+        && (children.iter().all(|child| child.name == children[0].name)
+            || columns.schema.traits(&names.collect::<Vec<_>>()).keyed)
+}
+
+/// Each of `children`, with the step that leads to it.
+pub(crate) fn steps(children: &[Node]) -> impl Iterator<Item = (Step, &Node)> {
+    let mut counts: HashMap<&str, usize> = HashMap::with_capacity(children.len());
+    children.iter().map(move |child| {
+        let count = counts.entry(&child.name).or_default();
+        *count += 1;
+        (Step { name: child.name.clone(), nth: *count - 1 }, child)
+    })
+}
+
+/// A field's new value, or `None` to remove it.
+pub(crate) type Edit<'e> = (&'e [Step], Option<&'e Value>);
+
+/// Applies edits to records.
+pub(crate) struct Editor<'a> {
+    pub(crate) columns: &'a Columns<'a>,
+    /// The order of the table's columns, for a kind of record whose usual order is not known.
+    pub(crate) table_order: Vec<&'a str>,
+}
+
+impl Editor<'_> {
+    /// `fields` with `edits` made, and then put in the order of the names in `order`.
+    pub(crate) fn apply(&self, fields: &Node, edits: &[Edit<'_>], order: &[Str]) -> Node {
+        let children =
+            self.edit(self.columns.flatten(fields).children(), edits, &[self.columns.kind]);
+        let mut fields = fields.with_value(self.container(arrange(children, order)));
+        // A record is a map even if it holds only text.
+        fields.children_mut();
+        self.columns.unflatten(fields)
+    }
+
+    fn container(&self, children: Vec<Node>) -> Value {
+        match self.columns.model() {
+            Model::Markup => Value::markup(children),
+            Model::Typed => Value::Map(children.into()),
+        }
+    }
+
+    fn edit(&self, old: &[Node], edits: &[Edit<'_>], path: &[&str]) -> Vec<Node> {
+        let mut by_child: HashMap<&Step, Vec<Edit<'_>>> = HashMap::new();
+        let mut first_mention: HashMap<&str, usize> = HashMap::new();
+        for (index, (address, value)) in edits.iter().enumerate() {
+            by_child.entry(&address[0]).or_default().push((&address[1..], *value));
+            first_mention.entry(&address[0].name).or_insert(index);
+        }
+        let kept = steps(old).filter_map(|(step, child)| match by_child.remove(&step) {
+            Some(edits) => {
+                Some(child.with_value(self.edit_child(&step, Some(child), &edits, path)?))
+            }
+            None => Some(child.clone()),
+        });
+        let mut children: Vec<_> = kept.collect();
+        let mut added: Vec<_> = by_child.into_iter().collect();
+        added.sort_by_key(|(step, _)| (first_mention[step.name.as_str()], step.nth));
+        let old_names: HashSet<_> = old.iter().map(|child| child.name.as_str()).collect();
+        let mut order = self.columns.schema.usual_order(path).to_vec();
+        if order.is_empty() && path.len() == 1 && !old.is_empty() {
+            let is_used =
+                |name: &&&str| old_names.contains(*name) || first_mention.contains_key(*name);
+            order.extend(self.table_order.iter().filter(is_used));
+        }
+        for run in added.chunk_by(|a, b| a.0.name == b.0.name) {
+            let name = run[0].0.name.as_str();
+            let namesake = || children.iter().rposition(|child| child.name == name);
+            let position = match old_names.contains(name).then(namesake).flatten() {
+                Some(last) => last + 1,
+                None => usual_position(&order, &children, name),
+            };
+            let values = run.iter().filter_map(|(step, it)| self.edit_child(step, None, it, path));
+            children.splice(position..position, values.map(|value| Node::new(name, value)));
+        }
+        children
+    }
+
+    /// The new value of one child. A child that loses its last part goes too.
+    fn edit_child(
+        &self,
+        step: &Step,
+        old: Option<&Node>,
+        edits: &[Edit<'_>],
+        path: &[&str],
+    ) -> Option<Value> {
+        let whole = edits.iter().find(|(address, _)| address.is_empty()).map(|(_, value)| *value);
+        let start = whole.unwrap_or(old.map(|old| &old.value));
+        // Parts that are blank do not cut into a value that was given whole.
+        let parts =
+            edits.iter().filter(|it| !it.0.is_empty() && (whole.is_none() || it.1.is_some()));
+        let parts: Vec<_> = parts.copied().collect();
+        if parts.is_empty() {
+            return start.cloned();
+        }
+        let old_children = match start {
+            Some(Value::Map(children)) => children.to_vec(),
+            Some(Value::Text(text)) if self.columns.model() == Model::Markup => {
+                vec![Node::leaf(TEXT, text.clone())]
+            }
+            _ => Vec::new(),
+        };
+        let children = self.edit(&old_children, &parts, &[path, &[&step.name]].concat());
+        (!children.is_empty()).then(|| self.container(children))
+    }
+}
+
+/// `children` in the order of `names`, and then those that it does not mention.
+fn arrange(children: Vec<Node>, names: &[Str]) -> Vec<Node> {
+    if names.is_empty() {
+        return children;
+    }
+    let mut ranks: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (rank, name) in names.iter().enumerate().rev() {
+        ranks.entry(name).or_default().push(rank);
+    }
+    let mut rank = |it: &Node| ranks.get_mut(&*it.name).and_then(Vec::pop).unwrap_or(usize::MAX);
+    let mut ranked: Vec<_> = children.into_iter().map(|child| (rank(&child), child)).collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, child)| child).collect()
+}
