@@ -20,6 +20,10 @@ use crate::names::{TRANSLATIONS, main_name};
 /// goes by the name, so unlike the rest of the name this is never a mere matter of taste.
 pub(crate) const FILE_ID_FIELD: &str = "#file_id";
 
+/// Joins a v2 file's own name to upstream's in [`FILE_NAME_FIELD`]. Once upstream's is another,
+/// the entry has been renamed or renumbered, and the own name no longer applies.
+const INSTEAD_OF: &str = " instead of ";
+
 pub(crate) fn recognises(document: &Document) -> bool {
     matches!(document.syntax, Syntax::Yaml | Syntax::Json)
         && (Kind::shown_by(&document.root).is_some()
@@ -108,10 +112,13 @@ fn read_entry(document: &Document) -> Result<Node> {
     require_unreserved(root, &[FILE_NAME_FIELD, FILE_ID_FIELD])?;
     let mut fields = Node { name: kind_of(document).name().into(), ..root.clone() };
     let name = document.file_name();
-    if is_named_as_entry(document) && name != file_name::usual(root) {
-        let id = root.child("id").and_then(Node::as_integer);
+    let usual = file_name::usual(root);
+    if is_named_as_entry(document) && name != usual {
+        let is_uuid = document.syntax == Syntax::Json;
+        let own = if is_uuid { name.to_owned() } else { [name, INSTEAD_OF, &usual].concat() };
+        let id = root.child("id").and_then(Node::as_integer).filter(|_| !is_uuid);
         let other_id = file_name::id(name).filter(|&in_name| id.is_some_and(|id| id != in_name));
-        fields.children_mut().push(Node::leaf(FILE_NAME_FIELD, name));
+        fields.children_mut().push(Node::leaf(FILE_NAME_FIELD, own));
         fields.children_mut().extend(other_id.map(|id| Node::new(FILE_ID_FIELD, id)));
     }
     Ok(fields)
@@ -119,9 +126,11 @@ fn read_entry(document: &Document) -> Result<Node> {
 
 /// Takes the `#` fields out of `entry`, and returns the file name if it still suits the entry.
 fn take_file_name(entry: &mut Node, syntax: Syntax) -> Option<String> {
-    let other_id = entry.remove(FILE_ID_FIELD).as_ref().and_then(Node::as_integer);
-    let name = entry.remove(FILE_NAME_FIELD).map(|name| name.text().to_owned());
-    let name = name.filter(|name| file_name::syntax(name) == Some(syntax))?;
-    let id = other_id.or_else(|| entry.child("id")?.as_integer());
-    (syntax == Syntax::Json || id.is_none() || id == file_name::id(&name)).then_some(name)
+    entry.remove(FILE_ID_FIELD);
+    let field = entry.remove(FILE_NAME_FIELD)?;
+    let name = match field.text().rsplit_once(INSTEAD_OF) {
+        Some((name, usual)) => Some(name).filter(|_| usual == file_name::usual(entry))?,
+        None => field.text(),
+    };
+    (file_name::syntax(name) == Some(syntax)).then(|| name.to_owned())
 }

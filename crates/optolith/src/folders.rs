@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use loreport_ir::{Diagnostic, Disk, Document, Result, Syntax, wording};
 
-use crate::entry_files::{is_stray, kind_of, role};
+use crate::entry_files::{is_stray, kind_of};
 use crate::kind::Kind;
 use crate::list_files::{ListFile, half_in};
 use crate::names::main_name;
@@ -41,9 +41,8 @@ pub(crate) fn place(
     existing: &[Document],
     disk: &dyn Disk,
 ) -> Result<Vec<PathBuf>> {
-    let extension = out.extension().and_then(|it| it.to_str()).unwrap_or_default().to_lowercase();
     let is_file = disk.is_file(out)
-        || (!disk.is_folder(out) && ABOUT.extensions.contains(&extension.as_str()));
+        || (!disk.is_folder(out) && ABOUT.extensions.contains(&extension(out).as_str()));
     if documents.iter().any(|document| ListFile::of(document).is_some()) {
         return place_lists(documents, (out, is_file), existing, disk);
     }
@@ -51,7 +50,7 @@ pub(crate) fn place(
         return place_alone(documents, out);
     }
     let (strays, entries): (Vec<_>, Vec<_>) = existing.iter().partition(|it| is_stray(it));
-    let mut predecessors = Predecessors::among(&entries, documents);
+    let mut vacancies = Vacancies::among(&entries, documents);
     let mut folders = HashMap::default();
     let mut paths = Vec::with_capacity(documents.len());
     for document in documents {
@@ -59,7 +58,7 @@ pub(crate) fn place(
             .entry(kind_of(document))
             .or_insert_with(|| folder_for(document, out, &entries, disk));
         let folder = folder.as_ref().map_err(Clone::clone)?;
-        paths.push(folder.join(predecessors.file_name_for(document)));
+        paths.push(folder.join(vacancies.file_name_for(document)));
     }
     paths.extend(strays.iter().map(|stray| stray.path.clone()));
     Ok(paths)
@@ -75,6 +74,11 @@ pub(crate) fn folder_name(folder: &Path) -> Option<String> {
 
 fn name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+/// `path`'s extension in lower case, or nothing.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().map(|it| it.to_string_lossy().to_lowercase()).unwrap_or_default()
 }
 
 /// The folder that holds `path`.
@@ -122,17 +126,15 @@ fn place_alone(documents: &[Document], out: &Path) -> Result<Vec<PathBuf>> {
         let help = format!("name a folder, such as \"{}\"", out.with_extension("").display());
         return refusal("several-files", format!("the data is {count}, not one"), help);
     };
-    let is_json = out.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
-    match (document.syntax, is_json) {
-        (Syntax::Yaml, true) => refusal(
-            "wrong-extension",
-            "this dialect of Optolith is stored in YAML files".to_owned(),
-            "name a .yml file; or a .lore.json file, for JSON that converts back; or add \
-             --to optolith:tsondb"
-                .to_owned(),
-        ),
-        _ => Ok(vec![out.to_owned()]),
-    }
+    let (usual, help) = match (document.syntax, extension(out).as_str()) {
+        (Syntax::Yaml, "json") => {
+            ("YAML", "name a .yml or a .lore.json file; or add --to optolith:tsondb")
+        }
+        (Syntax::Json, "yml" | "yaml") => ("JSON", "name a .json file; or add --to optolith:v2"),
+        _ => return Ok(vec![out.to_owned()]),
+    };
+    let message = format!("this dialect of Optolith is stored in {usual} files");
+    refusal("wrong-extension", message, help.to_owned())
 }
 
 fn place_lists(
@@ -186,7 +188,7 @@ fn folder_for(
             Ok(out.to_owned())
         }
         Some(_) if existing.iter().any(|it| above(&it.path) == out) => {
-            let kinds = wording::plural(kind.name());
+            let kinds = wording::plural(kind.name()).replace('_', " ");
             let message = format!("the data has {kinds}, which do not belong in this folder");
             let help = format!("name the folder above, \"{}\"", above(out).display());
             Err(Diagnostic::error("several-files", message)
@@ -198,44 +200,24 @@ fn folder_for(
     }
 }
 
-/// The files that are there now, by what makes a new file the same entry.
-struct Predecessors<'a> {
-    by_role: HashMap<String, &'a Document>,
-    /// The tsondb files whose UUID no new entry has, by kind and name.
-    by_name: HashMap<(Kind, Option<&'a str>), &'a Document>,
-}
+/// The tsondb files whose UUID no new entry has, by kind and name.
+struct Vacancies<'a>(HashMap<(Kind, Option<&'a str>), &'a str>);
 
-impl<'a> Predecessors<'a> {
+impl<'a> Vacancies<'a> {
     fn among(existing: &[&'a Document], new: &[Document]) -> Self {
-        let mut counts: HashMap<String, usize> = HashMap::default();
-        let all = existing.iter().copied().chain(new);
-        all.for_each(|document| *counts.entry(role(document)).or_default() += 1);
-        let new_roles: HashSet<_> = new.iter().map(role).collect();
-        let (kept, dropped): (Vec<_>, Vec<_>) =
-            existing.iter().map(|&it| (role(it), it)).partition(|it| new_roles.contains(&it.0));
-        let dropped = dropped.into_iter().map(|(_, it)| it).filter(|it| it.syntax == Syntax::Json);
-        Self {
-            // Where an id is repeated, there is no telling which entry was which.
-            by_role: kept.into_iter().filter(|(role, _)| counts[role] == 2).collect(),
-            by_name: dropped.map(|it| ((kind_of(it), main_name(&it.root)), it)).collect(),
-        }
+        let taken: HashSet<_> = new.iter().map(Document::file_name).collect();
+        let is_vacant = |it: &&&Document| {
+            file_name::uuid(it.file_name()).is_some() && !taken.contains(it.file_name())
+        };
+        let vacant = existing.iter().filter(is_vacant);
+        Self(vacant.map(|it| ((kind_of(it), main_name(&it.root)), it.file_name())).collect())
     }
 
-    /// An untouched entry keeps the name of its file, and a renamed one gets upstream's.
-    fn file_name_for(&mut self, new: &'a Document) -> String {
+    /// An entry that came without a UUID gets that of the namesake it replaces, since other files
+    /// may refer to it.
+    fn file_name_for(&mut self, new: &'a Document) -> &'a str {
         let (kind, own) = (kind_of(new), new.file_name());
-        if new.syntax == Syntax::Json {
-            let is_invented = own == file_name::invented(kind, &new.root, 0);
-            let old = self.by_name.remove(&(kind, main_name(&new.root))).filter(|_| is_invented);
-            return old.map_or(own, Document::file_name).to_owned();
-        }
-        let usual = file_name::usual(&new.root);
-        let has_own_id = |it: &Document| file_name::id(it.file_name()) == file_name::id(&usual);
-        match self.by_role.get(&role(new)).filter(|old| has_own_id(old) && has_own_id(new)) {
-            Some(old) if file_name::usual(&old.root) == usual && own == usual => old.file_name(),
-            Some(old) if file_name::usual(&old.root) != usual && own == old.file_name() => &usual,
-            _ => own,
-        }
-        .to_owned()
+        let is_invented = !self.0.is_empty() && own == file_name::invented(kind, &new.root, 0);
+        is_invented.then(|| self.0.remove(&(kind, main_name(&new.root)))).flatten().unwrap_or(own)
     }
 }

@@ -13,7 +13,7 @@ use loreport_ir::{
 };
 
 use crate::entry_files::require_unreserved;
-use crate::folders::folder_name;
+use crate::folders::{extension, folder_name};
 use crate::kind::Kind;
 use crate::names::TRANSLATIONS;
 
@@ -179,8 +179,7 @@ fn is_locale(name: &str) -> bool {
 }
 
 fn kind_in_name(path: &Path) -> Option<Kind> {
-    let extension = path.extension()?.to_ascii_lowercase();
-    let stem = path.file_stem().filter(|_| extension == "yaml" || extension == "yml")?;
+    let stem = path.file_stem().filter(|_| matches!(&*extension(path), "yaml" | "yml"))?;
     Kind::ALL.into_iter().find(|kind| stem.eq_ignore_ascii_case(kind.plural()))
 }
 

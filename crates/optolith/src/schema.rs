@@ -6,14 +6,14 @@ use loreport_ir::{
     DOCUMENT, Dataset, FILE_NAME_FIELD, FieldPath, Identity, Model, Node, Schema, Str, Traits,
 };
 
-use crate::dialect::{Generation, TSONDB, V2};
+use crate::dialect::{Generation, TSONDB, V1, V2};
 use crate::entry_files::FILE_ID_FIELD;
 use crate::file_name;
 use crate::kind::CATEGORY;
 use crate::list_files::FILES_FIELD;
 use crate::names::{TRANSLATIONS, main_name};
 use crate::terms::{Power, Reference, Target, word_in};
-use crate::vocabulary::LEVELS;
+use crate::vocabulary::{CATEGORIES, LEVELS, V1_CULTURES, name_in};
 use crate::words::{Openness, power_words, reference_words, subject_words};
 
 /// The keys of an entry in the order of upstream's schemas. No dialect has all of them.
@@ -75,10 +75,16 @@ impl Fields {
 
     fn reference_words(&self, reference: &Reference) -> String {
         let id = reference.id.scalar().unwrap_or_default();
-        match self.categories.get(id).filter(|_| reference.target == Target::PatronCategory) {
-            Some(name) => format!("{name} ({id})"),
-            None => reference_words(reference),
-        }
+        let in_v1 = reference.number().filter(|_| self.dialect == V1);
+        let name = match reference.target {
+            Target::PatronCategory => {
+                let own = self.categories.get(id).map(Str::as_str);
+                own.or_else(|| name_in(&CATEGORIES, in_v1?))
+            }
+            Target::Culture => V1_CULTURES.iter().find(|it| Some(it.0) == in_v1).map(|it| it.1),
+            _ => None,
+        };
+        name.map_or_else(|| reference_words(reference), |name| format!("{name} ({id})"))
     }
 }
 
@@ -131,12 +137,7 @@ impl Schema for Fields {
             [_, FILE_NAME_FIELD] => "file name",
             [_, FILE_ID_FIELD] => "id in the file name",
             [DOCUMENT, FILES_FIELD] => "files",
-            // A list of powers has no name, but the sort of power gives its level away.
-            [_, "powers", ""] => match field.children().first()?.text_of("tag")? {
-                "Combat" => LEVELS[1],
-                "Attribute" => LEVELS[2],
-                _ => LEVELS[0],
-            },
+            [_, "powers", ""] => level_of(field)?,
             _ => return None,
         };
         Some(caption.to_owned())
@@ -149,12 +150,29 @@ impl Schema for Fields {
                 let word = self.in_any_generation(|generation| word_in(field, generation))?;
                 word.chars().all(char::is_alphabetic).then(|| word.to_owned())
             }
+            [_, "culture"] => {
+                let is_all = field.children() == [Node::leaf("tag", "All")];
+                is_all.then(|| "All".to_owned())
+            }
             _ => self.reference(path, field).map(|it| self.reference_words(&it)),
         }
     }
 
     fn explain(&self, path: &FieldPath<'_>, field: &Node) -> Option<String> {
-        let [_, "culture"] = path else { return None };
-        Openness::of_culture(field).map(|openness| openness.words().to_owned())
+        match path {
+            [_, "culture"] => Openness::of_culture(field).map(Openness::words),
+            [_, "powers", ""] => level_of(field),
+            _ => None,
+        }
+        .map(str::to_owned)
+    }
+}
+
+/// A list of powers has no name before v2, but the sort of its powers gives its level away.
+fn level_of(powers: &Node) -> Option<&'static str> {
+    match powers.children().first()?.text_of("tag")? {
+        "Combat" => Some(LEVELS[1]),
+        "Attribute" => Some(LEVELS[2]),
+        _ => Some(LEVELS[0]),
     }
 }

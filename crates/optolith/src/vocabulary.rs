@@ -25,6 +25,13 @@ pub(crate) const ATTRIBUTES: [&str; 8] = [
 pub(crate) const CATEGORIES: [&str; 4] =
     ["animal spirits", "elemental beings", "ancestor spirits", "demonic beings"];
 
+/// The cultures that the game's own v1 patrons use, each with its number there.
+#[rustfmt::skip]
+pub(crate) const V1_CULTURES: [(i64, &str); 6] = [
+    (4, "Fjarninger"), (9, "Mohas"), (10, "Nivesen"), (30, "Ferkina"), (31, "Gjalsker"),
+    (32, "Trollzacker"),
+];
+
 /// What a combat power can raise.
 pub(crate) const COMBAT_VALUES: [&str; 6] =
     ["Attack", "Parry", "RangedCombat", "Dodge", "DamagePoints", "Protection"];
