@@ -40,6 +40,9 @@ impl Book {
 
     /// How well the best sheet fits the format and dialect of `dataset`, and the fields in it.
     pub fn fit(&self, format: &dyn Format, dataset: &Dataset) -> Fit {
+        if dataset.records.is_empty() && format.kinds(dataset.dialect).is_empty() {
+            return Fit::default();
+        }
         let schema = format.schema(dataset);
         let kinds = Kinds::new(format, dataset, schema.as_ref(), []);
         let headers = self.grids.iter().filter_map(|grid| kinds.best_header(grid));
