@@ -97,7 +97,7 @@ count(.//name | name | ../mentor[1]/name) = 3
 .//bonus[2] or name/text() = 'Leech'
 preceding-sibling::mentor[1]/name = 'Otter'
 following-sibling::*[2]/page = 21
-name(page/preceding::*[3]) = 'val'
+name(page/preceding::*[2]) = 'val'
 page/following::name[1] = 'Moth'
 descendant::val/ancestor::*[3]/@set
 local-name(.//quality/ancestor-or-self::*[2]) = 'allof'

@@ -6,14 +6,18 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-use loreport_ir::Result;
 use loreport_ir::limits::MAX_FILE_BYTES;
+use loreport_ir::{Diagnostic, Result};
 use regex::{Captures, Regex};
 
 use super::Fault;
 use super::tree::overgrown;
 
 type Checked<T> = std::result::Result<T, Fault>;
+
+/// Each search is linear, but may read the whole text. This allows a match at every letter of a
+/// text 40 times as long as the longest in Chummer's mentors.
+const MAX_WORK: usize = 1 << 30;
 
 pub(super) struct Pattern {
     regex: Regex,
@@ -42,8 +46,16 @@ impl Pattern {
             let fault = Fault::Unsupported("`$` on a text that ends with a line break".into());
             return Err(fault.in_pattern().into());
         }
-        let (mut out, mut copied, mut from) = (String::new(), 0, Some(0));
+        let (mut out, mut copied, mut from, mut work) = (String::new(), 0, Some(0), 0);
         while let Some(found) = from.and_then(|from| self.regex.captures_at(text, from)) {
+            work += text.len() + replacement.len();
+            if work > MAX_WORK {
+                return Err(Diagnostic::error(
+                    "too-costly",
+                    "this pattern matches too often in too long a text",
+                )
+                .into());
+            }
             let whole = found.get_match();
             out.push_str(&text[copied..whole.start()]);
             self.expand(replacement, text, &found, &mut out)?;

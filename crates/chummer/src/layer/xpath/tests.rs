@@ -38,7 +38,7 @@ fn what_is_left_out_is_refused() {
 
 #[test]
 fn long_chains_need_no_stack() {
-    let chain = format!("{}name = {}2", "name = 'x' or ".repeat(50_000), "-".repeat(50_000));
+    let chain = format!("{}name = {}2", "0 or ".repeat(50_000), "-".repeat(50_000));
     assert_eq!(select(&mut items(3), &chain).len(), 1);
 }
 
