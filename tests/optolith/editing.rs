@@ -56,6 +56,19 @@ fn new_and_renamed_entries_get_upstreams_file_names() {
 }
 
 #[test]
+fn a_new_patron_is_open_to_all_cultures_unless_it_says_otherwise() {
+    let scratch = database("v2");
+    edit(&scratch, "db", |ir| {
+        let mut copy = record(ir, "Ember Mother").clone();
+        copy["fields"]["id"] = 104.into();
+        copy["fields"].as_object_mut().unwrap().shift_remove("culture");
+        ir["records"].as_array_mut().unwrap().push(copy);
+    });
+    let original = scratch.read("db/Patrons/102_Ember-Mother.yml");
+    assert_eq!(scratch.read("db/Patrons/104_Ember-Mother.yml"), original.replace("102", "104"));
+}
+
+#[test]
 fn files_that_are_not_ours_are_left_alone() {
     let scratch = database("v2");
     let others = ["README.md", "notes.yml", ".101_Draft.yml", "2026_plans.yml", "old/1_A.yml"];

@@ -108,13 +108,12 @@ fn check_finds_an_error_in_each_entry_that_the_validator_rejects() {
 
         let mut findings = scratch.findings("out");
         findings.retain(|it| it["severity"] == "error" && it["code"] != "id-mismatch");
-        // The early schemas let any attribute through, although there were only ever eight.
-        let is_stricter = |it: &Value| it["message"].as_str().unwrap().contains("is 9, and must");
-        findings.retain(|it| !(name.starts_with("v2-early") && is_stricter(it)));
         let file = |it: &Value| Some(it["file"].as_str()?.rsplit(['/', '\\']).next()?.to_owned());
         let faulted: BTreeSet<_> = findings.iter().filter_map(file).collect();
-        let disputed = faulted.symmetric_difference(&rejected);
-        let disputed: Vec<_> = disputed.map(|it| scratch.read(&format!("{folder}/{it}"))).collect();
-        assert_eq!(disputed, [""; 0], "{name}");
+        let missed = rejected.difference(&faulted);
+        // The older schemas let through such ids as skill 2.5 and attribute 9.
+        let stricter = faulted.difference(&rejected).filter(|_| name == "v2");
+        let disputed = missed.chain(stricter).map(|it| scratch.read(&format!("{folder}/{it}")));
+        assert_eq!(disputed.collect::<Vec<_>>(), [""; 0], "{name}");
     }
 }

@@ -4,15 +4,16 @@
 use foldhash::HashMap;
 use loreport_ir::{
     DOCUMENT, Dataset, FILE_NAME_FIELD, FieldPath, Identity, Model, Node, Schema, Str, Traits,
+    Value, usual_position,
 };
 
 use crate::dialect::{Generation, TSONDB, V1, V2};
 use crate::entry_files::FILE_ID_FIELD;
 use crate::file_name;
-use crate::kind::CATEGORY;
+use crate::kind::{CATEGORY, PATRON};
 use crate::list_files::FILES_FIELD;
 use crate::names::{TRANSLATIONS, main_name};
-use crate::terms::{Power, Reference, Target, word_in};
+use crate::terms::{Power, Reference, Target, spell_word, word_in};
 use crate::vocabulary::{CATEGORIES, LEVELS, V1_CULTURES, name_in};
 use crate::words::{Openness, power_words, reference_words, subject_words};
 
@@ -36,6 +37,8 @@ pub(crate) const ENTRY_ORDER: [&str; 17] = [
     "src",
     TRANSLATIONS,
 ];
+
+const CULTURE_ORDER: [&str; 4] = ["tag", "list", "set", "operation"];
 
 pub(crate) struct Fields {
     dialect: &'static str,
@@ -115,11 +118,30 @@ impl Schema for Fields {
     fn usual_order(&self, path: &FieldPath<'_>) -> &[&str] {
         match path {
             [_] => &ENTRY_ORDER,
-            [_, "culture"] => &["tag", "list", "set", "operation"],
+            [_, "culture"] => &CULTURE_ORDER,
             [_, "powers"] => &LEVELS,
             [_, "powers", _, "", ..] => &["tag", "id", "level", "option", "points", "value"],
             _ => &[],
         }
+    }
+
+    /// A new patron is open to all cultures unless it lists some, and then only to those.
+    fn complete(&self, fields: &Node, before: Option<&Node>) -> Option<Node> {
+        let generation = Generation::of(fields, self.dialect);
+        let is_optional = matches!(generation, Generation::V1 | Generation::Flat);
+        if before.is_some() || fields.name != PATRON || is_optional {
+            return None;
+        }
+        let mut completed = fields.clone();
+        let culture = add_missing(&mut completed, &ENTRY_ORDER, Node::map("culture", []))?;
+        let set = add_missing(culture, &CULTURE_ORDER, Node::list("set", []))?;
+        let operation = if set.children().is_empty() { "Difference" } else { "Intersection" };
+        // In tsondb an absent operation is valid, and what it means is not known.
+        if generation != Generation::Tsondb || fields.child("culture").is_none() {
+            let operation = Node::new("operation", spell_word(operation, generation));
+            add_missing(culture, &CULTURE_ORDER, operation)?;
+        }
+        (completed != *fields).then_some(completed)
     }
 
     fn identify_item(&self, path: &FieldPath<'_>, item: &Node) -> Identity {
@@ -166,6 +188,18 @@ impl Schema for Fields {
         }
         .map(str::to_owned)
     }
+}
+
+/// The key of `mapping` that is named as `default`, which is added if there is none.
+fn add_missing<'a>(mapping: &'a mut Node, order: &[&str], default: Node) -> Option<&'a mut Node> {
+    let Value::Map(keys) = &mut mapping.value else { return None };
+    let keys = keys.edit();
+    let index = keys.iter().position(|key| key.name == default.name).unwrap_or_else(|| {
+        let index = usual_position(order, keys, &default.name);
+        keys.insert(index, default);
+        index
+    });
+    keys.get_mut(index)
 }
 
 /// A list of powers has no name before v2, but the sort of its powers gives its level away.

@@ -27,6 +27,20 @@ use crate::{Parsed, Source, Style};
 /// YAML's own limit for a key that is not introduced by `?`.
 const MAX_KEY_LENGTH: usize = 1024;
 
+/// Whether `text` opens as Optolith's YAML does, for input that has no name to go by.
+pub(crate) fn opens_with_key(text: &str) -> bool {
+    let is_preamble =
+        |line: &&str| line.is_empty() || line.starts_with(['#', '%']) || *line == "---";
+    let first = text.lines().map(str::trim).find(|line| !is_preamble(line)).unwrap_or_default();
+    let first = first.strip_prefix("- ").unwrap_or(first).trim_start();
+    first.split_once(':').is_some_and(|(key, value)| {
+        let is_word = key.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
+        is_word
+            && key.starts_with(char::is_lowercase)
+            && (value.is_empty() || value.starts_with(' '))
+    })
+}
+
 pub(crate) struct Yaml;
 
 impl Notation for Yaml {

@@ -49,6 +49,13 @@ fn bad_input_is_located_and_explained() {
     check_refusal(Yaml, "a: 1\n---\nb: 2\n", (2, 1), "second YAML document");
     check_refusal(Yaml, "[a]: 1\n", (1, 1), "not text");
     check_refusal(Yaml, &"- ".repeat(200), (1, 257), "limit");
+    check_refusal(Yaml, &"[".repeat(100_000), (1, 256), "deeper than the limit");
+}
+
+#[test]
+fn nameless_input_is_known_by_its_first_key() {
+    assert!(["# c\nid: 1", "---\n- id: 1", "skills:\n"].into_iter().all(super::opens_with_key));
+    assert!(!["", "Bless: [+1]", "id,name", "http://x"].into_iter().any(super::opens_with_key));
 }
 
 #[test]
