@@ -39,6 +39,16 @@ pub(crate) fn write(fields: &Node) -> Result<String> {
     Ok([name, gap.to_owned(), brackets, plain(fields, REST)?].concat())
 }
 
+/// `fields` with `parts` in place of its own label.
+pub(crate) fn replaced(fields: &Node, parts: impl IntoIterator<Item = Node>) -> Node {
+    let mut fields = fields.clone();
+    let children = fields.children_mut();
+    let position = children.iter().position(is_part).unwrap_or(children.len());
+    children.retain(|field| !is_part(field));
+    children.splice(position..position, parts);
+    fields
+}
+
 /// What stands before the first effect, less the gap. With no word before it, a blank is no gap.
 pub(crate) fn name(before: &str) -> &str {
     if is_blank(before) { before } else { before.trim_end_matches([' ', '\t']) }

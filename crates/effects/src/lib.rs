@@ -89,6 +89,9 @@ impl Format for Effects {
     }
 
     fn conform(&self, wanted: &mut Document, template: &Document, hints: &Hints) {
+        if wanted.syntax == Syntax::Lines {
+            wanted.root.name = template.root.name.clone();
+        }
         let read = self.read(std::slice::from_ref(template), hints);
         if let Ok([canonical]) = read.and_then(|it| self.write(&it)).as_deref() {
             let template = Template { original: &template.root, canonical: &canonical.root };

@@ -4,7 +4,7 @@ use loreport_ir::{Dataset, Diagnostic, Node, Record, Result, Value};
 
 use crate::bracket::{Bracket, brackets};
 use crate::schema::Fields;
-use crate::{EFFECT, label};
+use crate::{ABOUT, EFFECT, label};
 
 /// A list may have many bare names, such as `Shaken`. Prose that quotes an effect has far fewer
 /// than one effect in this many lines.
@@ -16,7 +16,7 @@ pub(crate) fn recognises(root: &Node) -> bool {
         brackets(line.text()).any(|it| it.resembles_effect() || (is_last(&it) && has_amount(&it)))
     };
     let effects = root.children().iter().filter(has_effect).count();
-    effects > 0 && effects * LINES_PER_EFFECT >= root.children().len()
+    root.name == ABOUT.name || (effects > 0 && effects * LINES_PER_EFFECT >= root.children().len())
 }
 
 /// Whether there is a number with something before it, unlike a footnote's `[1]`.
@@ -43,5 +43,7 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Node> {
             .help("a list has effects with `name`, `expression` and `rest`; XML can hold more");
         Err(problem.on(record, node).into())
     });
-    Ok(Node::new("", Value::List(lines.collect::<Result<_>>()?)))
+    let root = Node::new("", Value::List(lines.collect::<Result<_>>()?));
+    // A list of bare names looks like any other text, so it says what it is.
+    Ok(if recognises(&root) { root } else { Node { name: ABOUT.name.into(), ..root } })
 }

@@ -57,12 +57,9 @@ impl Schema for Fields {
     /// Types whatever was entered as plain notation, by printing it and reading it again.
     fn complete(&self, fields: &Node, _before: Option<&Node>) -> Option<Node> {
         let mut typed = prose::read_all(&prose::write_all(fields).ok()?);
-        let position = typed.children().iter().position(label::is_part);
-        if let Some(position) = position.filter(|_| fields.name == EFFECT) {
-            let parts = label::read(&Node::leaf("", label::write(fields).ok()?).at(fields.span));
-            let children = typed.children_mut();
-            children.retain(|field| !label::is_part(field));
-            children.splice(position..position, parts);
+        if fields.name == EFFECT && fields.children().iter().any(label::is_part) {
+            let text = Node::leaf("", label::write(fields).ok()?).at(fields.span);
+            typed = label::replaced(&typed, label::read(&text));
         }
         (typed != *fields).then_some(typed)
     }

@@ -1,5 +1,6 @@
 //! Takes a dataset between XML and tables. What that loses is measured by the caller.
 
+use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::{Dataset, Node, Record};
 
 use crate::field::Field;
@@ -22,7 +23,7 @@ pub(crate) fn convert(source: &Dataset, dialect: &'static str) -> Dataset {
     }
     let records = source.items().map(|record| {
         let fields = record.fields.children().iter().filter(|field| !field.name.starts_with('#'));
-        let mut seen = foldhash::HashSet::default();
+        let mut seen = HashSet::default();
         let fields = fields.filter_map(|field| match dialect {
             XML => Some(Node { name: xml_name(&field.name).into(), ..field.clone() }),
             _ => (fits_a_cell(field) && seen.insert(&field.name)).then(|| field.clone()),
@@ -32,6 +33,44 @@ pub(crate) fn convert(source: &Dataset, dialect: &'static str) -> Dataset {
     let mut converted = dataset(dialect, records);
     converted.records.retain(|record| !record.fields.children().is_empty());
     converted
+}
+
+/// The records of `converted` in the file `existing`, under its names. A record that it has already
+/// keeps its place, and every field that the conversion's source had no room for.
+pub(crate) fn adopt(converted: &Dataset, existing: &Dataset) -> Dataset {
+    let given = converted.items().flat_map(|record| record.fields.children());
+    let given: HashSet<_> = given.map(|field| xml_name(&field.name)).collect();
+    let mut namesakes: HashMap<&str, Vec<&Record>> = HashMap::new();
+    for record in existing.records.iter().rev().filter(|it| !it.is_document()) {
+        namesakes.entry(&record.identity.name).or_default().push(record);
+    }
+    let records = converted.items().map(|record| {
+        let old = namesakes.get_mut(record.identity.name.as_str()).and_then(Vec::pop);
+        let old = old.map_or(&[][..], |old| old.fields.children());
+        let new = record.fields.children().iter().filter(|field| !field.name.starts_with('#'));
+        Node::element(record.kind(), overlay(old, new.collect(), &given))
+    });
+    dataset(existing.dialect, records.chain(existing.document().map(|it| it.fields.clone())))
+}
+
+/// `old` with the values of `new`. Of the `given` names, one that `new` lacks has been cleared.
+fn overlay(old: &[Node], new: Vec<&Node>, given: &HashSet<String>) -> Vec<Node> {
+    let names = new.iter().enumerate().rev().map(|(index, it)| (xml_name(&it.name), index));
+    let positions: HashMap<_, _> = names.collect();
+    let mut new: Vec<_> = new.into_iter().map(Some).collect();
+    let mut fields = Vec::new();
+    for field in old {
+        let name = xml_name(&field.name);
+        let is_cleared =
+            given.contains(&name) && fits_a_cell(field) && !field.name.starts_with('#');
+        fields.extend(match positions.get(&name).map(|&index| new[index].take()) {
+            Some(Some(value)) => Some(field.with_value(value.value.clone())),
+            None if is_cleared => None,
+            _ => Some(field.clone()),
+        });
+    }
+    fields.extend(new.into_iter().flatten().cloned());
+    fields
 }
 
 fn fits_a_cell(field: &Node) -> bool {

@@ -182,7 +182,9 @@ impl Mapping {
     pub(crate) fn notes(&self, candidates: &[Candidate]) -> Vec<String> {
         const MAX_LISTED: usize = 12;
         let present = self.present(candidates);
-        let is_plain = |field: Field, source: &str| [field.name(), field.label()].contains(&source);
+        let is_plain = |field: Field, source: &str| {
+            self.held_with(field).iter().any(|it| [it.name(), it.label()].contains(&source))
+        };
         let (mut matched, mut absent) = (Vec::new(), Vec::new());
         for (field, source) in self.iter().filter(|(field, source)| !is_plain(*field, source)) {
             let fields = wording::series(self.held_with(field).iter().map(|it| it.name()), "and");

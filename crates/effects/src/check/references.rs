@@ -4,14 +4,14 @@
 //! punctuation do not count.
 
 use foldhash::HashMap;
-use loreport_ir::{Dataset, Diagnostic, Record, SECTION_FIELD, Span};
+use loreport_ir::{Dataset, Diagnostic, Record, Span};
 
 use super::Group;
-use crate::database::{EFFECTS, list_address};
+use crate::EDGE;
+use crate::database::is_in_master_list;
 use crate::expression::{Atom, Role};
 use crate::meaning::vocabulary::{ILLUMINATION, MOVEMENT, is_among};
 use crate::meaning::{Meaning, meanings};
-use crate::{EDGE, EFFECT};
 
 /// Past this many names, looking for a near one for each reference would be slow.
 const MAX_SUGGESTED: usize = 500;
@@ -120,11 +120,6 @@ fn circular<'a>(mut circle: impl DoubleEndedIterator<Item = &'a str>) -> Diagnos
     let message = format!("this effect applies itself: {}", names.join(" -> "));
     let problem = Diagnostic::error("circular-reference", message);
     Diagnostic { record: Some(last.to_owned()), ..problem.help("remove one of these references") }
-}
-
-fn is_in_master_list(record: &Record) -> bool {
-    let section = record.fields.text_of(SECTION_FIELD);
-    record.kind() == EFFECT && section.is_none_or(|section| list_address(section) == EFFECTS)
 }
 
 fn folded(name: &str) -> String {

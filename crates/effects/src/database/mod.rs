@@ -112,8 +112,13 @@ fn homeless(record: &Record) -> Diagnostic {
         .on(record, &record.fields)
 }
 
+pub(crate) fn is_in_master_list(record: &Record) -> bool {
+    let section = record.fields.text_of(SECTION_FIELD);
+    record.kind() == EFFECT && section.is_none_or(|section| list_address(section) == EFFECTS)
+}
+
 /// The address of the list that `section` is, or is a category of.
-pub(crate) fn list_address(section: &str) -> &str {
+fn list_address(section: &str) -> &str {
     let is_category = |step: &str| step.split('[').next() == Some(CATEGORY);
     section.rsplit_once('/').filter(|(_, last)| is_category(last)).map_or(section, |(list, _)| list)
 }

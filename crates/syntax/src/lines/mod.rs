@@ -1,7 +1,8 @@
 //! Plain text with one item a line.
 //!
 //! Blank lines, the blanks at both ends of a line, and lines that start with `#` or `//` are
-//! presentation. An item that starts like a comment is written with a `\` before it.
+//! presentation. An item that starts like a comment is written with a `\` before it. A first line
+//! such as `# loreport: effects` names the root, for a list that nothing else would identify.
 
 mod splice;
 
@@ -20,6 +21,7 @@ use crate::{Parsed, Source, Style};
 
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 const ESCAPE: char = '\\';
+const NAMING: &str = "# loreport: ";
 
 pub(crate) struct Lines;
 
@@ -29,13 +31,15 @@ impl Notation for Lines {
             let unescaped = line.strip_prefix(ESCAPE).filter(|rest| needs_escape(rest));
             Node::leaf("", unescaped.unwrap_or(line)).at(Span::new(file, range))
         });
-        Ok(Node::new("", Value::List(items.collect())))
+        let name = filled(&source.text).next().and_then(|(_, line)| line.strip_prefix(NAMING));
+        Ok(Node::new(name.unwrap_or_default(), Value::List(items.collect())))
     }
 
     fn learn(&self, _: &Parsed, _: &mut Style) {}
 
     fn print(&self, root: &Node, style: &Style) -> String {
-        print_lines(root, style, &print_item)
+        let naming = (!root.name.is_empty()).then(|| [NAMING, &root.name, &style.newline].concat());
+        naming.unwrap_or_default() + &print_lines(root, style, &print_item)
     }
 
     fn print_child(&self, _: &Node, child: &Node, _: Margin<'_>, _: &Style, out: &mut String) {
