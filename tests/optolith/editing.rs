@@ -129,7 +129,7 @@ fn no_name_in_the_data_leads_out_of_the_output() {
     let scratch = database("v1");
     edit(&scratch, "a/b/out", |_| {});
     scratch.replace("db.lore.json", "\"nl-BE/Patrons.yaml\"", "\"../nl-BE/Patrons.yaml\"");
-    scratch.ok(&["convert", "db.lore.json", "a/b/out"]);
+    scratch.run(&["convert", "db.lore.json", "a/b/out"]).exits(2).says("cannot be stored");
     scratch.replace("db.lore.json", "\"en-US\":", "\"..\":");
     scratch.run(&["convert", "db.lore.json", "a/b/out"]).exits(2).says("`..` is no locale");
     stays_inside(&scratch);

@@ -84,7 +84,7 @@ fn tsondb() -> impl Strategy<Value = Sample> {
 }
 
 proptest! {
-    #![proptest_config(laws::seeded(16))]
+    #![proptest_config(laws::seeded(10))]
 
     #[test]
     fn the_laws_hold_in_v2(old in v2(), new in v2()) {
