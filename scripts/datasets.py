@@ -43,7 +43,7 @@ def mentor(number: int, *, page: int = 1, name: str | None = None, with_id: bool
         element("id", str(uuid.uuid5(uuid.NAMESPACE_OID, str(number)))) if with_id else "",
         element("name", name or f"Spirit {number}"),
         element("advantage", f"All: +2 dice for {skill} tests \u2013 {prose(-number, 3)}"),
-        element("disadvantage", prose(number, 40)),
+        element("disadvantage", prose(number, 61)),
         effect("specificskill", skill, "bonus"),
         element("choices", choices[: 2 + number % 2]),
         element("source", "FEN"),

@@ -7,6 +7,7 @@ use loreport_ir::{Checker, Diagnostic, Disk, Document, Result, Severity, Span, w
 use loreport_syntax::Source;
 use rayon::prelude::*;
 
+use crate::discard::discard;
 use crate::discover::expand;
 use crate::error::public;
 use crate::input::{self, Input, UNRECOGNISED};
@@ -104,7 +105,12 @@ pub(crate) fn each_dataset<T: Send>(
         expand(&FileSystem, paths).into_par_iter().filter_map(
             |(path, is_named)| match Input::open(&path, options) {
                 Err(error) if !is_named && error.has_code(UNRECOGNISED) => None,
-                opened => Some(opened.map(|input| job(&input))),
+                Err(error) => Some(Err(error)),
+                Ok(input) => {
+                    let result = job(&input);
+                    discard(input);
+                    Some(Ok(result))
+                }
             },
         );
     let results: Vec<_> = results.collect();

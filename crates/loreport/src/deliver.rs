@@ -16,7 +16,9 @@ pub(crate) fn deliver(source: &Input, files: Vec<NativeFile>, output: &Path) -> 
     let extension = extension(output);
     let is_native = extension != "json" && source.format.about().extensions.contains(&&*extension);
     if is_native || Carrier::of(output).is_none() {
-        return plan(source.format, Some(source), &files, output)?.commit();
+        let plan = plan(source.format, Some(source), &files, output)?;
+        crate::discard::discard(files);
+        return plan.commit();
     }
     let hints = source.format.hints_for(&source.dataset);
     let result = Input::from_files(&source.path, source.format, files, &hints)?;

@@ -14,6 +14,7 @@ mod compare;
 mod convert;
 mod data;
 mod deliver;
+mod discard;
 mod discover;
 mod error;
 mod formats;

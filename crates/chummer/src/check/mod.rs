@@ -19,7 +19,14 @@ use crate::{MENTOR, ROOT};
 
 /// The findings on `dataset`, with names looked up in the files beside it.
 pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
-    check_against(dataset, &Catalogue::beside(checker), &|node| checker.line(node.span))
+    let line = |node: &Node| checker.line(node.span);
+    let mut found = check_against(dataset, &Catalogue::beside(checker), &line);
+    if Layer::of(dataset) == Some(Layer::Amend) {
+        found.extend(
+            crate::records::write(dataset).iter().flat_map(|it| crate::layer::lint(&it.root)),
+        );
+    }
+    found
 }
 
 /// The findings on `dataset`. `line` gives the line of one of its nodes.

@@ -9,6 +9,7 @@ use loreport_diff::{Conflict, Merged, Side};
 use loreport_ir::{Diagnostic, Error, Result, wording};
 
 use crate::deliver::deliver;
+use crate::discard::discard;
 use crate::error::public;
 use crate::input::Input;
 use crate::native::{self, Basis, NativeFile};
@@ -60,6 +61,7 @@ pub fn merge(
             return Err(problem.in_file(output.as_ref().display()).into());
         }
         let Outcome { output, changed, .. } = deliver(&ours, files, output.as_ref())?;
+        discard((base, ours, theirs));
         Ok(Outcome { output, changed, ..said })
     })
 }

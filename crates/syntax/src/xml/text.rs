@@ -149,6 +149,8 @@ pub(super) fn escape(text: &str, context: Context, style: &Style, out: &mut Stri
 
 fn escape_part(text: &str, context: Context, style: &Style, out: &mut String) {
     let is_plain = |letter: char| match letter {
+        // Most of any text, and never respelt.
+        ' ' | '('..=';' | '?'..='~' => true,
         '&' | '<' | '>' | '\r' | '\n' => false,
         '\t' => context == Context::Content,
         _ if context == Context::Attribute(letter) || style.escapes.contains_key(&letter) => false,
