@@ -7,7 +7,7 @@ use loreport_ir::{Node, Value};
 use crate::comparison::CommentChange;
 use crate::records::{after_colon, one_line};
 use crate::visible::{needs_quotes, printable, revealed};
-use crate::words::{Stretch, in_brief, is_rewritten, stretches};
+use crate::words::{Extent, Stretch, in_brief, stretches};
 
 /// Up to this many bytes, both versions of a text are shown whole.
 const SHORT_TEXT: usize = 40;
@@ -110,7 +110,7 @@ impl<'a> Rewording<'a> {
     pub(crate) fn shape(&self) -> Shape {
         match self.old.len().max(self.new.len()) {
             ..=SHORT_TEXT => Shape::Short,
-            _ if is_rewritten(&self.stretches) => Shape::Rewritten,
+            _ if Extent::of(&self.stretches).is_tangled() => Shape::Rewritten,
             _ => Shape::Interleaved,
         }
     }
@@ -118,7 +118,7 @@ impl<'a> Rewording<'a> {
     /// The old and the new text, in pieces.
     pub(crate) fn sides(&self) -> [Vec<Piece>; 2] {
         // Naming look-alikes helps to find a small change, and would only litter a rewritten text.
-        if self.shape() == Shape::Rewritten {
+        if self.shape() != Shape::Short && Extent::of(&self.stretches).is_rewritten() {
             return [self.old, self.new]
                 .map(|it| vec![Piece { text: printable(it).into(), is_changed: true }]);
         }
@@ -126,7 +126,7 @@ impl<'a> Rewording<'a> {
             let piece = |stretch: &Stretch<'_>| match *stretch {
                 Stretch::Same(text) => Piece { text: printable(text).into(), is_changed: false },
                 Stretch::Changed(old, new) => {
-                    Piece { text: shown(old, new)[side].clone(), is_changed: true }
+                    Piece { text: revealed([old, new][side]).into(), is_changed: true }
                 }
             };
             self.stretches.iter().map(piece).filter(|piece| !piece.text.is_empty()).collect()
@@ -155,19 +155,11 @@ impl<'a> Rewording<'a> {
         in_brief(&self.stretches, |stretch| match stretch {
             Stretch::Same(text) => mark(None, &printable(text)),
             Stretch::Changed(old, new) => {
-                let [old, new] = shown(old, new);
+                let [old, new] = [old, new].map(|text| revealed(text).into_owned());
                 changed(Op::Removed, old) + &changed(Op::Added, new)
             }
         })
     }
-}
-
-/// Both sides of a changed stretch. Look-alikes are named where they could be the whole change.
-fn shown(old: &str, new: &str) -> [String; 2] {
-    const PHRASE: usize = 24;
-    let could_look_alike = old.len().abs_diff(new.len()) <= PHRASE
-        || [old, new].iter().all(|it| !it.contains(char::is_alphanumeric));
-    [old, new].map(|text| if could_look_alike { revealed(text) } else { printable(text) }.into())
 }
 
 /// The record's id, if people would know it by that as well as by its name. A UUID or a number

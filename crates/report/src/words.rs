@@ -19,7 +19,7 @@ pub(crate) enum Stretch<'a> {
 fn boundaries(text: &str) -> Vec<usize> {
     let mut in_word = false;
     let starts = text.char_indices().filter(|(_, letter)| {
-        !(std::mem::replace(&mut in_word, letter.is_alphanumeric()) && in_word)
+        !(std::mem::replace(&mut in_word, letter.is_alphanumeric() || *letter == '_') && in_word)
     });
     starts.map(|(at, _)| at).chain([text.len()]).collect()
 }
@@ -53,17 +53,40 @@ pub(crate) fn stretches<'a>(old: &'a str, new: &'a str) -> Vec<Stretch<'a>> {
     stretches
 }
 
-/// Whether so little is shared that the two texts read better whole than interleaved.
-pub(crate) fn is_rewritten(stretches: &[Stretch<'_>]) -> bool {
-    let (mut kept, mut old, mut new) = (0, 0, 0);
-    for stretch in stretches {
-        match stretch {
-            Stretch::Same(text) => kept += text.len(),
-            Stretch::Changed(was, now) => (old, new) = (old + was.len(), new + now.len()),
+/// How much of two texts is shared.
+#[derive(Default)]
+pub(crate) struct Extent {
+    kept: usize,
+    removed: usize,
+    added: usize,
+    places: usize,
+}
+
+impl Extent {
+    pub(crate) fn of(stretches: &[Stretch<'_>]) -> Self {
+        let mut extent = Self::default();
+        for stretch in stretches {
+            match stretch {
+                Stretch::Same(text) => extent.kept += text.len(),
+                Stretch::Changed(old, new) => {
+                    extent.removed += old.len();
+                    extent.added += new.len();
+                    extent.places += 1;
+                }
+            }
         }
+        extent
     }
-    // A text that only grew, or only shrank, is still best shown once.
-    kept < old.min(new)
+
+    /// Whether what is shared is mere chance. A text that only grew or shrank is not rewritten.
+    pub(crate) fn is_rewritten(&self) -> bool {
+        self.kept < self.removed.min(self.added)
+    }
+
+    /// Whether one text with both versions in it would be more marks than sentence.
+    pub(crate) fn is_tangled(&self) -> bool {
+        self.is_rewritten() || (self.places > 3 && self.removed + self.added > self.kept)
+    }
 }
 
 /// `stretches`, with the words that are far from any change left out of the unchanged ones.

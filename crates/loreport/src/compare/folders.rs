@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 use loreport_diff::Op;
-use loreport_ir::{Diagnostic, Disk, Error, Result};
+use loreport_ir::{Diagnostic, Disk, Error, Format, Result};
 use loreport_report::FileChange;
 use rayon::prelude::*;
 
@@ -16,7 +16,7 @@ use super::dataset::Pair;
 use super::version::Version;
 use crate::ReadOptions;
 use crate::discover::{Candidate, discover, may_be_data};
-use crate::formats::Choice;
+use crate::formats::{Choice, FORMATS};
 use crate::input::{self, UNRECOGNISED};
 use crate::store::Store;
 
@@ -130,7 +130,10 @@ impl Folders<'_> {
             sides[side].as_ref().map(|it| version.open(&store, &it.path, self.options)).transpose()
         };
         match rayon::join(|| open(0), || open(1)) {
-            (Ok(old), Ok(new)) => Pair::new(Some(name.to_owned()), old, new),
+            (Ok(old), Ok(new)) => {
+                let name = self.file_that_names(sides).unwrap_or_else(|| name.to_owned());
+                Pair::new(Some(name), old, new)
+            }
             // What is data on one side is not foreign on the other, but damaged.
             (Ok(Some(_)), Err(error)) | (Err(error), Ok(Some(_))) if is_foreign(&error) => {
                 let message = "the other version is data that loreport knows, and this one is not";
@@ -139,6 +142,19 @@ impl Folders<'_> {
             }
             (_, Err(error)) | (Err(error), _) => Err(error),
         }
+    }
+
+    /// For a dataset that one side lacks, the file that leads to all of it, if one does. A patch
+    /// must create the dataset, and a folder's name does not say how its files are arranged.
+    fn file_that_names(&self, sides: &Sides) -> Option<String> {
+        let (version, Candidate { files, .. }) = match sides {
+            [Some(only), None] => (self.versions[0], only),
+            [None, Some(only)] => (self.versions[1], only),
+            _ => return None,
+        };
+        let gathers_all =
+            |format: &&dyn Format| format.gather(&files[0], version.store()) == *files;
+        (files.len() == 1 || FORMATS.iter().any(gathers_all)).then(|| name_in(version, &files[0]))
     }
 
     /// A file that cannot be read may differ.
