@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use super::{Modifier, Place, fold};
+use super::{Entry, Modifier, Place, fold};
 use crate::map::{Map, Table, Word};
 use crate::{Dataset, Diagnostic, Node, wording};
 
@@ -136,6 +136,18 @@ impl<'a> Ledger<'a> {
             self.fill(record, path, &value, "the source does not say by how much");
             1
         })
+    }
+
+    /// Declares that `locale` was taken for the language of `entry`'s name, if that has none.
+    pub fn assume_locale(&mut self, entry: &Entry, path: &str, locale: &str) {
+        if entry.names.iter().any(|name| name.locale.is_none()) {
+            self.fill(
+                entry.label(),
+                path,
+                locale,
+                "the source does not say which language the name is in",
+            );
+        }
     }
 
     /// Declares that `value` was put at `path` in the record labelled `record`.

@@ -168,7 +168,7 @@ pub struct Need {
     /// Its name.
     pub name: String,
     /// The lowest level that will do. Merely having it is level 1.
-    pub level: u64,
+    pub level: u32,
 }
 
 /// The biomes or cultures that an entry is open to.

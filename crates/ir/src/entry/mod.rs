@@ -78,20 +78,16 @@ pub fn put(fields: &mut Node, field: Node, order: &[&str]) {
 /// A format's conversions to other dialects and to other games.
 pub trait Migrate {
     /// The shared meaning of each record that has one, in order. The records may be incomplete.
-    fn to_entries(&self, _dataset: &Dataset, _ledger: &mut Ledger<'_>) -> Vec<Entry> {
-        Vec::new()
-    }
+    fn to_entries(&self, dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry>;
 
     /// Records of `dialect` that hold as much of `entries` as they can. What is required and
     /// lacking is left to [`fill_in`](Self::fill_in), so that it cannot pass for something kept.
     fn to_records(
         &self,
-        _entries: &[Entry],
-        _dialect: &'static str,
-        _ledger: &mut Ledger<'_>,
-    ) -> Vec<Made> {
-        Vec::new()
-    }
+        entries: &[Entry],
+        dialect: &'static str,
+        ledger: &mut Ledger<'_>,
+    ) -> Vec<Made>;
 
     /// The records of `dataset` in another `dialect`, again without filling anything in.
     fn to_dialect(
@@ -114,12 +110,5 @@ pub trait Migrate {
     }
 
     /// What the map makes of the scalar at `path`, if that holds vocabulary and it changes.
-    fn reword(
-        &self,
-        _path: &FieldPath<'_>,
-        _text: &str,
-        _ledger: &mut Ledger<'_>,
-    ) -> Option<String> {
-        None
-    }
+    fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String>;
 }

@@ -206,21 +206,28 @@ impl<'a> Walk<'a> {
             path: steps.join(" > "),
             outcome,
             reason,
-            value: self.schema.describe(&self.names, node).unwrap_or_else(|| words(node)),
+            value: words(node, &mut self.names.clone(), self.schema),
             field,
         });
     }
 }
 
-/// Everything in `node` on one line: `name: Tracking, bonus: 2`.
-fn words(node: &Node) -> String {
-    let part = |child: &Node| match (child.name.as_str(), words(child)) {
-        (name, inner) if name.is_empty() || inner.is_empty() => format!("{name}{inner}"),
-        (name, inner) if child.children().is_empty() => format!("{name}: {inner}"),
-        (name, inner) => format!("{name} ({inner})"),
-    };
-    match node.value.scalar() {
-        Some(text) => text.to_owned(),
-        None => node.children().iter().map(part).collect::<Vec<_>>().join(", "),
+/// Everything in `node`, which is at `path`, on one line: `name: Tracking, bonus: 2`.
+fn words<'a>(node: &'a Node, path: &mut Vec<&'a str>, schema: &dyn Schema) -> String {
+    if let Some(text) =
+        schema.describe(path, node).or_else(|| node.value.scalar().map(str::to_owned))
+    {
+        return text;
     }
+    let parts = node.children().iter().map(|child| {
+        path.push(&child.name);
+        let inner = words(child, path, schema);
+        path.pop();
+        match child.name.as_str() {
+            name if name.is_empty() || inner.is_empty() => format!("{name}{inner}"),
+            name if child.children().is_empty() => format!("{name}: {inner}"),
+            name => format!("{name} ({inner})"),
+        }
+    });
+    parts.collect::<Vec<_>>().join(", ")
 }

@@ -13,7 +13,7 @@ use loreport_syntax::{Encoding, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::route::Conversion;
+use super::route::{Conversion, implied_documents};
 use crate::input::{Input, Origin};
 use crate::store::{FileSystem, Store, is_standard_stream};
 use crate::stored::ir_file::{self, StoredLayout};
@@ -110,18 +110,23 @@ impl Residue {
             let input = ir_file::read(path, Source::new(raw.get().to_owned(), Encoding::default()));
             input.map_err(|error| damaged(&error.diagnostics[0].message))
         };
-        let (original, converted) = (open(stored.original)?, open(stored.converted)?.dataset);
+        let (original, converted) = (open(stored.original)?, open(stored.converted)?);
+        let (target, mut converted) = (converted.format, converted.dataset);
         let layout = match original.origin {
             Origin::Ir { layout, .. } => layout,
             _ => None,
         };
-        let (original, origins) = (original.dataset, stored.origins);
+        let (original, mut origins) = (original.dataset, stored.origins);
         if stored.fingerprints != [&original, &converted].map(Dataset::fingerprint) {
             return Err(damaged("its data has been changed"));
         }
         let is_beyond = |&origin: &usize| origin >= original.records.len();
         if origins.len() != converted.records.len() || origins.iter().flatten().any(is_beyond) {
             return Err(damaged("`origins` does not fit its records"));
+        }
+        if converted.document().is_none() {
+            converted.records.extend(implied_documents(target, &converted));
+            origins.resize(converted.records.len(), None);
         }
         let mut way_back = Map::default();
         for (name, pairs) in &stored.words {

@@ -93,6 +93,13 @@ impl Route {
         let mut returned =
             self.source.to_dialect(&self.dataset(&made), source.dialect, &mut scratch)?;
         returned.iter_mut().for_each(|it| it.from = it.from.and_then(|at| made[at].from));
+        if returned.iter().all(|it| it.fields.name != DOCUMENT) && source.document().is_some() {
+            let dataset =
+                identified(self.source, source, returned.iter().map(|it| it.fields.clone()));
+            returned.extend(
+                implied_documents(self.source, &dataset).map(|it| Made::supporting(it.fields)),
+            );
+        }
         Ok((made, returned))
     }
 }
@@ -120,4 +127,14 @@ pub(super) fn identified(
     let schema = format.schema(&dataset);
     dataset.records.iter_mut().for_each(|it| it.identity = schema.identify(&it.fields));
     dataset
+}
+
+/// The documents that `dataset`, which has none, would be read with once it is written.
+pub(super) fn implied_documents(
+    format: &dyn Format,
+    dataset: &Dataset,
+) -> impl Iterator<Item = Record> + use<> {
+    let read =
+        format.write(dataset).and_then(|files| format.read(&files, &format.hints_for(dataset)));
+    read.into_iter().flat_map(|it| it.records).filter(Record::is_document)
 }

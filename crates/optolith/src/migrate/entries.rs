@@ -172,8 +172,9 @@ fn patron(
     }
     let locale = entry.names.iter().any(|it| it.locale.is_none()).then(|| {
         let advice = "the language of the names, such as en-US";
-        ids.ledger.defaults("locale", advice, dialects::full_locale).pop().unwrap_or("en".into())
+        ids.ledger.defaults("locale", advice, dialects::full_locale).pop().unwrap_or("en-US".into())
     });
+    ids.ledger.assume_locale(entry, TRANSLATIONS, locale.as_deref().unwrap_or_default());
     let names = entry
         .names
         .iter()

@@ -9,12 +9,11 @@ mod required;
 
 use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
 use loreport_ir::map::Table;
-use loreport_ir::{DOCUMENT, Dataset, FieldPath, Node, Record, Result, Value};
+use loreport_ir::{Dataset, FieldPath, Result};
 
 use self::ids::Ids;
 use crate::dialect::{Generation, V1};
-use crate::list_files::{self, FILES_FIELD};
-use crate::schema::Fields;
+
 use crate::terms::Target;
 
 impl Migrate for crate::Optolith {
@@ -50,11 +49,7 @@ impl Migrate for crate::Optolith {
             let to = generation(dialect, index, ids.ledger);
             Made::new(index, dialects::respell(&record.fields, [from, to], ids))
         });
-        let mut made: Vec<_> = records.collect();
-        made.extend(
-            list_of_files(&made, dataset).filter(|_| dialect == V1 && ledger.home.is_some()),
-        );
-        Ok(made)
+        Ok(records.collect())
     }
 
     fn fill_in(&self, records: &mut Vec<Made>, dialect: &'static str, ledger: &mut Ledger<'_>) {
@@ -87,13 +82,4 @@ fn generation(dialect: &str, index: usize, ledger: &Ledger<'_>) -> Generation {
     let first = || ledger.home?.of_kind(crate::kind::PATRON).next().map(|it| &it.fields);
     let model = ledger.original(index).or_else(first);
     model.map_or(Generation::all_of(dialect)[0], |it| Generation::of(it, dialect))
-}
-
-/// The document that v1's `records` would be read with, so that only an empty file counts as lost.
-fn list_of_files(records: &[Made], like: &Dataset) -> Option<Made> {
-    let schema = Fields::new(V1);
-    let records = records.iter().map(|it| Record::new(it.fields.clone(), &schema)).collect();
-    let documents = list_files::write(&like.with_records(records)).ok()?;
-    let paths = documents.iter().filter_map(|it| it.path.to_str()).map(Value::from);
-    Some(Made::supporting(Node::map(DOCUMENT, [Node::list(FILES_FIELD, paths)])))
 }

@@ -70,6 +70,7 @@ pub(super) fn write(entry: &Entry, ledger: &mut Ledger<'_>) -> Node {
     });
     let biomes =
         entry.availability.as_ref().map(|it| biomes(it, ledger)).filter(|it| !it.is_empty());
+    ledger.assume_locale(entry, NAMES, ENGLISH);
     let fields = [
         category,
         biomes.map(|biomes| Node::list(BIOME, biomes.into_iter().map(Value::from))),
