@@ -94,7 +94,7 @@ impl Losses {
     }
 
     /// The totals, and then a line for each field.
-    pub fn summary(&self) -> String {
+    pub fn summary(&self) -> Vec<String> {
         // A file of unknown fields must not scroll the totals away.
         const MOST_LINES: usize = 24;
         let groups = self.groups();
@@ -114,7 +114,7 @@ impl Losses {
                 groups.len() - shown.len()
             ));
         }
-        lines.join("\n")
+        lines
     }
 
     /// The full report.

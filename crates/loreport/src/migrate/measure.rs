@@ -12,29 +12,32 @@ use loreport_report::losses::{Loss, Outcome};
 
 use super::route::Route;
 
-/// What was approximated or dropped of `source`, whose records came back as `returned`.
+/// What was approximated or dropped of `source`, whose records came back as `returned` and
+/// `documents`.
 pub(super) fn losses(
     source: &Dataset,
     returned: Vec<Made>,
+    documents: Vec<Record>,
     schema: &dyn Schema,
     ledger: &Ledger<'_>,
     route: Route,
 ) -> Vec<Loss> {
     let mut counterparts = vec![None; source.records.len()];
-    let mut document = None;
     for Made { from, fields, .. } in returned {
-        match from {
-            Some(from) => _ = counterparts[from].get_or_insert(fields),
-            None if fields.name == DOCUMENT => document = Some(fields),
-            None => {}
+        if let Some(from) = from {
+            counterparts[from].get_or_insert(fields);
         }
     }
+    let mut documents: HashMap<_, _> =
+        documents.into_iter().map(|it| (it.identity, it.fields)).collect();
     let target = if route.is_between_games() { route.target.about().name } else { route.dialect };
     let no_place = format!("{target} has no place for it");
     let mut items = Vec::new();
     for (record, counterpart) in source.records.iter().zip(counterparts) {
         let counterpart = counterpart.or_else(|| {
-            record.is_document().then(|| document.take().unwrap_or_else(|| Node::map("", [])))
+            record
+                .is_document()
+                .then(|| documents.remove(&record.identity).unwrap_or_else(|| Node::map("", [])))
         });
         let fates = match counterpart {
             Some(fields) => compare(source, record, &fields, schema),

@@ -205,9 +205,8 @@ impl Migration<'_> {
         }
         let remarks = self.ledger.notes.iter().map(|note| (*note).to_owned());
         let is_news = !self.losses.items.is_empty() || self.losses.from != self.losses.to;
-        self.extras
-            .notes
-            .splice(..0, is_news.then(|| self.losses.summary()).into_iter().chain(remarks));
+        let summary = if is_news { self.losses.summary() } else { Vec::new() };
+        self.extras.notes.splice(..0, summary.into_iter().chain(remarks));
         if let Some(path) = &self.options.report {
             self.keep(path, self.losses.report(report_format(path)?), "the report")?;
         }

@@ -124,8 +124,9 @@ impl Residue {
         if origins.len() != converted.records.len() || origins.iter().flatten().any(is_beyond) {
             return Err(damaged("`origins` does not fit its records"));
         }
-        if converted.document().is_none() {
-            converted.records.extend(implied_documents(target, &converted));
+        if let Some(documents) = implied_documents(target, &converted) {
+            converted.records.retain(|record| !record.is_document());
+            converted.records.extend(documents);
             origins.resize(converted.records.len(), None);
         }
         let mut way_back = Map::default();

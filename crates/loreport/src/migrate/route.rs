@@ -1,7 +1,8 @@
 //! One conversion, there and back again: the way back shows what did not arrive.
 
 use loreport_ir::entry::{Entry, Ledger, Made, NOT_RESCALED};
-use loreport_ir::{DOCUMENT, Dataset, Format, Node, Record, Result};
+use loreport_ir::map::Map;
+use loreport_ir::{DOCUMENT, Dataset, FILE_NAME_FIELD, Format, Node, Record, Result};
 use loreport_report::losses::Loss;
 
 use super::{measure, vocabulary};
@@ -34,8 +35,10 @@ impl Route {
             self.between_dialects(source, ledger)?
         };
         self.target.fill_in(&mut made, self.dialect, ledger);
+        let documents = self.documents(source, &returned);
         let schema = self.source.schema(source);
-        let mut losses = measure::losses(source, returned, schema.as_ref(), ledger, self);
+        let mut losses =
+            measure::losses(source, returned, documents, schema.as_ref(), ledger, self);
         losses.extend(measure::fills(ledger));
         made.sort_by_key(|it| it.fields.name == DOCUMENT);
         let origins = made.iter().map(|it| it.from).collect();
@@ -54,6 +57,27 @@ impl Route {
         let format = self.target.about().name;
         let empty = Dataset { format, dialect: self.dialect, records: Vec::new() };
         identified(self.target, &empty, made.iter().map(|it| it.fields.clone()))
+    }
+
+    /// What the files of `returned` would hold outside their records. Such parts of the source as
+    /// any file has, like the element around the records, then do not count as lost.
+    fn documents(self, source: &Dataset, returned: &[Made]) -> Vec<Record> {
+        let of = |made: &[Made]| {
+            implied_documents(
+                self.source,
+                &identified(self.source, source, made.iter().map(|it| it.fields.clone())),
+            )
+        };
+        let completed = || {
+            let mut completed = returned.to_vec();
+            self.source.fill_in(
+                &mut completed,
+                source.dialect,
+                &mut Ledger::new(&Map::default(), None),
+            );
+            of(&completed)
+        };
+        source.document().and_then(|_| of(returned).or_else(completed)).unwrap_or_default()
     }
 
     /// The target's records, and what they come back as.
@@ -93,13 +117,6 @@ impl Route {
         let mut returned =
             self.source.to_dialect(&self.dataset(&made), source.dialect, &mut scratch)?;
         returned.iter_mut().for_each(|it| it.from = it.from.and_then(|at| made[at].from));
-        if returned.iter().all(|it| it.fields.name != DOCUMENT) && source.document().is_some() {
-            let dataset =
-                identified(self.source, source, returned.iter().map(|it| it.fields.clone()));
-            returned.extend(
-                implied_documents(self.source, &dataset).map(|it| Made::supporting(it.fields)),
-            );
-        }
         Ok((made, returned))
     }
 }
@@ -129,12 +146,13 @@ pub(super) fn identified(
     dataset
 }
 
-/// The documents that `dataset`, which has none, would be read with once it is written.
-pub(super) fn implied_documents(
-    format: &dyn Format,
-    dataset: &Dataset,
-) -> impl Iterator<Item = Record> + use<> {
-    let read =
-        format.write(dataset).and_then(|files| format.read(&files, &format.hints_for(dataset)));
-    read.into_iter().flat_map(|it| it.records).filter(Record::is_document)
+/// The documents that `dataset` would be read with, if it can be written.
+pub(super) fn implied_documents(format: &dyn Format, dataset: &Dataset) -> Option<Vec<Record>> {
+    let read = format.read(&format.write(dataset).ok()?, &format.hints_for(dataset)).ok()?;
+    let documents = read.records.into_iter().filter(Record::is_document).map(|mut document| {
+        // The name of a file that is yet to be placed says nothing.
+        document.fields.remove(FILE_NAME_FIELD);
+        document
+    });
+    Some(documents.collect())
 }
