@@ -93,7 +93,14 @@ impl<'a> Trail<'a> {
         for (depth, (node, has_namesakes)) in self.nodes.iter().enumerate().skip(1) {
             let path = &names[..=depth];
             let is_last = depth + 1 == names.len();
-            if self.schema.traits(path).wrapper && !is_last {
+            // The words for a nameless item follow the path, and say what a label would.
+            let is_implied = match is_last {
+                true => {
+                    depth > 1 && node.name.is_empty() && self.schema.describe(path, node).is_some()
+                }
+                false => self.schema.traits(path).wrapper,
+            };
+            if is_implied {
                 continue;
             }
             let identity = self.schema.identify_item(path, node);

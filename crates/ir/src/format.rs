@@ -173,6 +173,12 @@ pub trait Format: Tabular + Migrate + Sync {
         Vec::new()
     }
 
+    /// What the user should know about the files that [`gather`](Self::gather) passed over, a line
+    /// each.
+    fn passed_over(&self, _gathered: &[PathBuf], _disk: &dyn Disk) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Regroups the files' trees as records. Data that breaks the game's rules is still read.
     fn read(&self, documents: &[Document], hints: &Hints) -> Result<Dataset>;
 

@@ -8,14 +8,12 @@ use crate::carrier::Carrier;
 use crate::commit::Plan;
 use crate::input::Input;
 use crate::native::{self, NativeFile};
-use crate::store::{extension, is_standard_stream};
+use crate::store::is_standard_stream;
 use crate::{ConvertOptions, Outcome, ReadOptions};
 
 /// Writes `files`, which are what became of `source`, as they are or into a carrier.
 pub(crate) fn deliver(source: &Input, files: Vec<NativeFile>, output: &Path) -> Result<Outcome> {
-    let extension = extension(output);
-    let is_native = extension != "json" && source.format.about().extensions.contains(&&*extension);
-    if is_native || Carrier::of(output).is_none() {
+    if Carrier::for_output(source.format, output).is_none() {
         let plan = plan(source.format, Some(source), &files, output)?;
         crate::discard::discard(files);
         return plan.commit();

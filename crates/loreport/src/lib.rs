@@ -34,7 +34,7 @@ mod text_diff;
 mod verify;
 
 pub use check::{CheckOptions, Findings, check};
-pub use compare::{Diff, DiffFormat, DiffOptions, diff};
+pub use compare::{Change, Counts, Diff, DiffFormat, DiffOptions, Op, diff};
 pub use convert::{ConvertOptions, convert};
 pub use data::{Data, Record, read};
 pub use error::{Error, Finding, Result};

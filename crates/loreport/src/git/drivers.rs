@@ -7,7 +7,7 @@ use loreport_report::printable;
 
 use super::run;
 use crate::commit::Plan;
-use crate::compare::Compared;
+use crate::compare::comparison;
 use crate::error::public;
 use crate::input::{Input, UNRECOGNISED};
 use crate::merge::merge_inputs;
@@ -19,10 +19,10 @@ pub fn diff_driver(name: &Path, old: &Path, new: &Path, colour: Colour) -> crate
     public(|| {
         let shown = printable(&name.to_string_lossy()).into_owned();
         let open = |copy| Copy { name, copy }.open();
-        let compared = open(old).and_then(|old| Compared::new(old, open(new)?));
+        let compared = open(old).and_then(|old| comparison(Some(&old), Some(&open(new)?)));
         let mut outcome = Outcome::default();
         outcome.output = match compared {
-            Ok(Compared { comparison, .. }) => {
+            Ok(comparison) => {
                 let text = loreport_report::diff_text(&comparison, colour.paint());
                 format!("diff --loreport a/{shown} b/{shown}\n{text}").into_bytes()
             }

@@ -8,6 +8,7 @@ use std::path::Path;
 use loreport_diff::{Conflict, Merged, Side};
 use loreport_ir::{Diagnostic, Error, Result, wording};
 
+use crate::carrier::Carrier;
 use crate::deliver::deliver;
 use crate::discard::discard;
 use crate::error::public;
@@ -55,7 +56,7 @@ pub fn merge(
             rayon::join(|| open(base), || rayon::join(|| open(ours), || open(theirs)));
         let (base, ours, theirs) = (base?, ours?, theirs?);
         let (files, said) = merge_inputs(Some(&base), &ours, &theirs, options.on_conflict)?;
-        if said.needs_attention && crate::carrier::Carrier::of(output.as_ref()).is_some() {
+        if said.needs_attention && Carrier::for_output(ours.format, output.as_ref()).is_some() {
             let problem =
                 Diagnostic::error("wrong-extension", "only a native file can hold markers");
             return Err(problem.in_file(output.as_ref().display()).into());
