@@ -63,6 +63,10 @@ impl Migrate for crate::Effects {
         }
     }
 
+    fn adopt(&self, converted: &Dataset, existing: &Dataset) -> Option<Dataset> {
+        dialect::adopt(converted, existing)
+    }
+
     fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String> {
         let ([.., EXPRESSION, TERM] | [.., EXPRESSION, TERM, EITHER]) = path else { return None };
         let new = ledger.reword(Table::Skills, text)?;

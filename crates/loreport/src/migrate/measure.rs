@@ -90,6 +90,8 @@ fn compare(
         let node = nodes.by_ref().last().unwrap_or(&record.fields);
         let fate = match (change.old.as_ref()?, &change.new) {
             _ if change.is_move() => Fate::Moved,
+            // What a document comes back with is any fresh file's, and no trace of its own.
+            _ if record.is_document() => Fate::Gone,
             (_, Some(new)) if !new.text().is_empty() || !new.children().is_empty() => Fate::Altered,
             _ => Fate::Gone,
         };
@@ -209,7 +211,7 @@ impl<'a> Walk<'a> {
             path: steps.join(" > "),
             outcome,
             reason,
-            value: words(node, &mut self.names.clone(), self.schema),
+            value: abridged(words(node, &mut self.names.clone(), self.schema)),
             field,
         });
     }
@@ -233,4 +235,13 @@ fn words<'a>(node: &'a Node, path: &mut Vec<&'a str>, schema: &dyn Schema) -> St
         }
     });
     parts.collect::<Vec<_>>().join(", ")
+}
+
+/// The longest real text is 680 characters, but a dropped section can be most of a file.
+fn abridged(mut value: String) -> String {
+    const MOST_BYTES: usize = 1000;
+    if value.len() > MOST_BYTES {
+        value.replace_range(value.floor_char_boundary(MOST_BYTES).., "...");
+    }
+    value
 }

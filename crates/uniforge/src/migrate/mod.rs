@@ -31,6 +31,10 @@ impl Migrate for crate::UniForge {
         Ok(records.collect())
     }
 
+    fn adopt(&self, converted: &Dataset, existing: &Dataset) -> Option<Dataset> {
+        Some(dialect::adopt(converted, existing))
+    }
+
     fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String> {
         let [METAPHYSIC, name] = path else { return None };
         match Field::named(name)? {
