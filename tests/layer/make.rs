@@ -94,6 +94,26 @@ fn the_copy_may_be_an_ir_file_and_the_base_a_folder() {
 }
 
 #[test]
+fn a_table_leaves_alone_the_columns_that_it_lacks() {
+    let scratch = install();
+    let rows = "Heron,1,FEN\nOtter,15,FEN\nMoth,18,FEN\nLeech,21,FEN\nBog Oak,23,FEN\n";
+    scratch.write("pages.csv", format!("name,page,source\n{rows}"));
+    scratch.ok(&["layer", "make", "data/mentors.xml", "pages.csv", "-o", "rules"]);
+    let layered = scratch.ok(&["layer", "apply", "data/mentors.xml", "rules"]).stdout;
+    assert_eq!(layered, scratch.read("data/mentors.xml").replace(">12<", ">1<"));
+}
+
+#[test]
+fn a_row_without_an_id_gets_the_same_one_each_time() {
+    let scratch = install();
+    let make = ["layer", "make", "data", &fixture("layer/edited.xlsx"), "-o", "rules"];
+    scratch.ok(&make).says("1 record added, 1 record changed, 1 record removed");
+    scratch.ok(&make).says("up to date");
+    scratch.copy(&fixture("chummer/v2/mentors.xml"), "data/mentors.xml");
+    scratch.ok(&make).says("was exported from other data");
+}
+
+#[test]
 fn making_it_again_keeps_the_guid_and_leaves_nothing_stale() {
     let scratch = with_second_edition();
     scratch.ok(&MAKE);

@@ -142,6 +142,7 @@ impl Tally {
         }
         outcome.note(match &base.sole {
             _ if !self.applied.is_empty() => format!("applied {}", series(&self.applied, "and")),
+            _ if outcome.needs_attention => "nothing applied".to_owned(),
             Some(table) => format!("nothing applied: no layer file's name ends in _{table}.xml"),
             None => "nothing applied: no layer file is for any of the data files".to_owned(),
         });

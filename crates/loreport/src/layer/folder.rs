@@ -62,7 +62,7 @@ impl Folder {
 /// What some folders make of one data file.
 pub(super) struct Trial {
     pub(super) root: Node,
-    /// How many layer files there were for it.
+    /// How many layer files were applied.
     pub(super) layers: usize,
     pub(super) report: Report,
 }
@@ -75,17 +75,18 @@ impl Trial {
         if layers.is_empty() {
             return Ok(Self { root: base.clone(), layers: 0, report });
         }
-        let mut layered = Layered::new(base);
+        let (mut layered, mut applied) = (Layered::new(base), 0);
         for (name, path) in &layers {
             let Some(file) = open_layer(path, files, &mut report)? else { continue };
             let own = layered.apply(name, &file.parsed.root);
             let own =
                 own.map_err(|error| error.map(|it| files.locate(it).in_file(path.display())))?;
+            applied += 1;
             report.shown.extend(own.shown);
             report.findings.extend(own.findings);
             report.shells.extend(own.shells);
         }
-        Ok(Self { root: layered.root(), layers: layers.len(), report })
+        Ok(Self { root: layered.root(), layers: applied, report })
     }
 }
 

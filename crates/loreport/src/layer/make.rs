@@ -10,14 +10,15 @@ use loreport_ir::wording::{count, series};
 use loreport_ir::{Dataset, Diagnostic, Document, Error, Format, Hints, Node, Result, Syntax};
 use loreport_syntax::Source;
 
-use super::base::{Base, data_file, tables_in};
+use super::base::{Base, tables_in};
+use super::edited::Edited;
 use super::folder::{Folder, MANIFEST, manifest_in, name_of};
 use super::made_file;
+use crate::Outcome;
 use crate::commit::Plan;
 use crate::error::public;
 use crate::input::Input;
 use crate::store::{FileSystem, Store, is_standard_stream};
-use crate::{Outcome, ReadOptions};
 
 /// How to [`make`].
 #[derive(Clone, Debug, Default)]
@@ -58,7 +59,7 @@ pub fn make(
             return Err(problem.help("name the edited file").in_file(edited.display()).into());
         }
         for copy in copies {
-            job.add_table(&base, &Input::open(&copy, &ReadOptions::default())?)?;
+            job.add_table(Edited::open(&copy, &base)?)?;
         }
         job.finish()
     })
@@ -74,10 +75,8 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    fn add_table(&mut self, base: &Base, edited: &Input) -> Result<()> {
-        let (table, wanted) = data_file(edited)?;
-        let (table, path) = counterpart(base, &table, edited)?;
-        let file = base.files.open(path)?;
+    fn add_table(&mut self, copy: Edited<'_>) -> Result<()> {
+        let Edited { input: edited, root: wanted, table, original: file } = copy;
         let start = &file.parsed.root;
         let [old, new] = [start, &wanted].map(dataset);
         let (old, new) = (old?, new?);
@@ -107,7 +106,7 @@ impl Job<'_> {
             }
             written.push((self.folder.join(name), parsed.source.bytes()?));
         }
-        confirm(&dataset(&layered.root())?, &new, table, edited)?;
+        confirm(&dataset(&layered.root())?, &new, table, &edited)?;
 
         self.make_way(table, &written)?;
         self.plan.writes.extend(written);
@@ -155,19 +154,6 @@ impl Job<'_> {
         }
         Ok(outcome)
     }
-}
-
-/// The table of `base` that `edited`, which looks like `table`, is a copy of.
-fn counterpart<'a>(base: &'a Base, table: &str, edited: &Input) -> Result<(&'a str, &'a Path)> {
-    // A copy may be called anything, so only a data file's exact name counts against a sole base.
-    let name = name_of(&edited.path).to_lowercase();
-    let is_surely = LayerName::parse(&format!("custom_{name}")).and_then(|it| it.table());
-    let may_be_any = base.sole.is_some() && is_surely.is_none_or(|it| name != format!("{it}.xml"));
-    base.named().find(|(own, _)| may_be_any || *own == table).ok_or_else(|| {
-        let message = format!("this looks like a copy of {table}.xml, which is not the base");
-        let problem = Diagnostic::error("not-a-base", message).in_file(edited.path.display());
-        problem.help("name the data file that it was copied from as the base").into()
-    })
 }
 
 fn require_untouched(path: &Path) -> Result<()> {

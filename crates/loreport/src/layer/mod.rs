@@ -7,6 +7,7 @@
 mod apply;
 mod base;
 mod breakage;
+mod edited;
 mod explain;
 mod files;
 mod folder;
