@@ -61,6 +61,8 @@ fn a_database_is_found_from_its_root_a_folder_or_a_file() {
     scratch.write("two/Data/Skills/1_Flying.yml", "id: 1\ntranslations: {}\n");
     scratch.copy(&fixture("optolith/v1"), "one/Data");
     scratch.write("one/Data/de-DE/Groups.yaml", "- id: 1\n  name: Gruppe\n");
+    scratch.copy("one/Data/univ/Patrons.yaml", "db/Patrons.yaml");
+    scratch.ok(&["show", "db/Patrons.yaml"]).says("Swimming (7)");
     for (path, found) in [
         ("two", "v2, 5 records"),
         ("two/Data/Patrons", "v2, 3 records"),

@@ -166,16 +166,15 @@ pub(crate) fn half_in(folder: &Path) -> Option<Option<String>> {
     }
 }
 
-/// Whether `name` is a language, perhaps with a script and a region. Three letters alone do not
-/// pass, because folders are more often called `old` or `new`.
+/// Whether `name` is a language with a region or a script, as all of upstream's locales are. A
+/// language alone does not pass, because folders are more often called `db` or `old`.
 fn is_locale(name: &str) -> bool {
-    let mut parts = name.split(['-', '_']);
-    let language = parts.next().unwrap_or_default();
-    let is_word = |part: &str| part.bytes().all(|byte| byte.is_ascii_alphabetic());
-    let is_subtag = |part: &str| is_word(part) && matches!(part.len(), 2 | 4);
-    let has_region = name.ends_with(|last: char| last.is_ascii_uppercase());
-    let is_language = language.len() == 2 || (language.len() == 3 && has_region);
-    name == NO_LOCALE || (is_language && is_word(language) && parts.all(is_subtag))
+    let Some((language, subtags)) = name.split_once(['-', '_']) else { return name == NO_LOCALE };
+    let is_subtag =
+        |part: &str| part.len() == 2 || (part.len() == 4 && part.starts_with(char::is_uppercase));
+    name.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-_".contains(&byte))
+        && matches!(language.len(), 2 | 3)
+        && subtags.split(['-', '_']).all(is_subtag)
 }
 
 fn kind_in_name(path: &Path) -> Option<Kind> {

@@ -1,14 +1,16 @@
 //! An entry's names, which are under `translations.<locale>.name` in every dialect.
 
-use loreport_ir::Node;
+use loreport_ir::{Node, Value};
 
 pub(crate) const TRANSLATIONS: &str = "translations";
 
 /// Each locale of `entry` with its name, where that is not blank.
 pub(crate) fn names(entry: &Node) -> impl Iterator<Item = (&str, &str)> {
     let locales = entry.child(TRANSLATIONS).map_or(&[][..], Node::children).iter();
-    let names = locales.filter_map(|it| Some((it.name.as_str(), it.text_of("name")?)));
-    names.filter(|(_, name)| !name.trim().is_empty())
+    locales.filter_map(|locale| {
+        let name = locale.child("name").filter(|name| name.value != Value::Null)?.text();
+        (!name.trim().is_empty()).then_some((locale.name.as_str(), name))
+    })
 }
 
 /// The name that `entry` goes by: English before German, as in upstream's file names. The order of

@@ -44,10 +44,15 @@ impl Cursor<'_> {
         is_next
     }
 
-    /// Passes the `?` of an explicit key. A plain key may start with a question mark too.
-    pub(super) fn take_question_mark(&mut self) -> bool {
-        let after = self.text[self.peek()..].strip_prefix('?');
-        after.is_some_and(|it| it.is_empty() || it.starts_with(BLANKS)) && self.take("?")
+    /// Passes `sign` only if it stands alone, since plain text may start with it too.
+    pub(super) fn take_alone(&mut self, sign: &str) -> bool {
+        let after = self.text[self.peek()..].strip_prefix(sign);
+        after.is_some_and(|it| it.is_empty() || it.starts_with(BLANKS)) && self.take(sign)
+    }
+
+    /// Passes the `...` lines that may stand before and after a document.
+    pub(super) fn take_document_ends(&mut self) {
+        while column(self.text, self.peek()) == 0 && self.take_alone("...") {}
     }
 
     /// Passes an anchor or a tag.

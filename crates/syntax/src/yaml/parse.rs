@@ -8,7 +8,7 @@ use loreport_ir::limits::{self, MAX_DEPTH, MAX_FILE_BYTES};
 use loreport_ir::{Diagnostic, Error, Node, Result, Span, Str, Value};
 
 use super::block_scalar::Block;
-use super::cursor::{Cursor, line_end};
+use super::cursor::{Cursor, column, line_end};
 use super::links::Link;
 use super::scalar;
 use super::spelling::{Entry, Form, Spellings, Token};
@@ -80,6 +80,7 @@ impl<'a> Builder<'a> {
         if let (Event::DocumentStart { explicit, version, .. }, _) = self.next()? {
             self.is_legacy = version == Some(YamlVersion::new(1, 1));
             let start = self.next()?;
+            self.cursor.take_document_ends();
             if explicit {
                 self.cursor.take_document_start();
             } else {
@@ -97,7 +98,7 @@ impl<'a> Builder<'a> {
                 return Err(problem.help("put each document in a file of its own").into());
             }
         }
-        while self.cursor.take("...") {}
+        self.cursor.take_document_ends();
         self.cursor.advance();
         if let Some(spellings) = self.spellings {
             (spellings.root, spellings.comments) = (entry, self.cursor.comments);
@@ -262,17 +263,12 @@ impl<'a> Builder<'a> {
         let mut entry = Entry::default();
         let mut name = Str::default();
         if has_key {
-            let is_explicit = self.cursor.take_question_mark();
+            let is_explicit = self.cursor.take_alone("?");
             let key;
             (name, key) = self.key(first, depth)?;
             first = self.next()?;
-            let is_omitted = first.0.scalar().is_some_and(|(_, style)| {
-                matches!(style, ScalarStyle::Plain { implicit: true, .. })
-            });
-            // After `? key` without a value, a colon could only be the start of the next key.
-            let is_colon = |rest: &str| !is_omitted || is_flow || !starts_word(&rest[1..]);
-            let rest = &self.cursor.text[self.cursor.peek()..];
-            let has_colon = rest.starts_with(':') && is_colon(rest) && self.cursor.take(":");
+            let has_colon =
+                if is_flow { self.cursor.take(":") } else { self.cursor.take_alone(":") };
             entry.is_irregular = is_explicit || !has_colon;
             entry.key = Some(key);
         } else if !is_flow {
@@ -325,7 +321,7 @@ impl<'a> Builder<'a> {
     fn explain(&self, error: &ScanError) -> Error {
         let text = self.cursor.text;
         let at = text.floor_char_boundary(error.marker().byte_offset().unwrap_or(self.cursor.at));
-        let line = &text[at - super::cursor::column(text, at)..line_end(text, at)];
+        let line = &text[at - column(text, at)..line_end(text, at)];
         let indentation = &line[..line.len() - line.trim_start().len()];
         let cause = error.info();
         let problem = Diagnostic::error("malformed-yaml", &cause);
@@ -333,6 +329,11 @@ impl<'a> Builder<'a> {
             limits::too_deep()
         } else if indentation.contains(|letter| letter != ' ') {
             problem.help("indent with ordinary spaces, not with tabs or no-break spaces")
+        } else if text[..line_end(text, at)].contains(":\u{A0}") {
+            problem
+                .help("a colon here or above has a no-break space after it; type an ordinary one")
+        } else if line.starts_with("```") {
+            problem.help("remove the lines of backticks, which are Markdown")
         } else if line.matches(": ").count() > 1 {
             problem.help("put text that holds `: ` in double quotes")
         } else {
@@ -340,8 +341,4 @@ impl<'a> Builder<'a> {
         };
         problem.at(self.span(at..at + 1)).into()
     }
-}
-
-fn starts_word(text: &str) -> bool {
-    text.starts_with(|first: char| !first.is_ascii_whitespace())
 }

@@ -221,6 +221,30 @@ fn document() -> impl Strategy<Value = String> {
     text.prop_filter("valid YAML", |text| super::parse::tree(text, 0).is_ok())
 }
 
+/// Indicators and words in any order. Little of it is YAML, and that little is the oddest there is.
+fn soup() -> impl Strategy<Value = String> {
+    #[rustfmt::skip]
+    let pieces = select(vec![
+        "a", "é", "1", "a: ", "b:", ": ", "- ", "-", "? ", "[", "]", "{", "}", ",", "[]", "&x ",
+        "*x ", "!t ", "''", "\"q\"", " # c", "|", ">+", "|1", "\n", "\n", "\n ", "\n  ", "\r", " ",
+        "\t", "---", "...",
+    ]);
+    prop::collection::vec(pieces, 0..10).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(seeded(8000))]
+
+    #[test]
+    fn any_text_is_refused_or_obeys_the_laws(text in soup(), other in soup()) {
+        let is_valid = |text: &&String| super::parse::tree(text, 0).is_ok();
+        if is_valid(&&text) {
+            let others = [other, text.replace('a', "z"), format!("{text}\nz: [1]"), format!("{text}\n- 2")];
+            others.iter().filter(is_valid).for_each(|other| check_laws(Yaml, &text, other));
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(1000))]
 
