@@ -184,7 +184,11 @@ pub(crate) fn make_changes(
     changes: &[Change],
 ) -> Result<Patched> {
     let whole_files = changes.iter().filter(|it| it.kind == DOCUMENT && it.op() != Op::Changed);
-    let keys: Vec<_> = whole_files.map(Change::key).collect();
+    let removed = whole_files.clone().filter(|it| it.op() == Op::Removed).count();
+    // A dataset that comes or goes whole has no other files to tell these from.
+    let is_whole = removed == dataset.of_kind(DOCUMENT).count()
+        && (removed == 0 || removed == whole_files.clone().count());
+    let keys: Vec<_> = whole_files.filter(|_| !is_whole).map(Change::key).collect();
     let folded = format.fold(dataset, &keys);
     let schema = format.schema(dataset);
     let mut patched =
