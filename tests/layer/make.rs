@@ -76,6 +76,15 @@ fn the_layer_holds_only_what_changed() {
 }
 
 #[test]
+fn a_key_may_change_in_several_places() {
+    let scratch = Scratch::new();
+    let file = |text| mentors(&format!("<mentor><name><a>{text}</a><b>{text}</b></name></mentor>"));
+    scratch.write("mentors.xml", file("old"));
+    scratch.write("edited.xml", file("new"));
+    round_trip(&scratch, "mentors.xml", "edited.xml");
+}
+
+#[test]
 fn an_amend_whose_target_is_gone_does_no_harm() {
     let scratch = with_second_edition();
     scratch.ok(&MAKE);

@@ -55,7 +55,11 @@ impl LayerName {
 /// Which data file a copy called `stem` is, such as `old-mentors` or `v2`, given its content.
 pub fn table_of(stem: &str, root: &Node) -> String {
     let stem = stem.to_lowercase();
-    let known = |word: &str| TABLES.split(' ').find(|table| *table == word);
+    let known = |word: &str| {
+        TABLES
+            .split(' ')
+            .find(|table| word.strip_prefix(table).is_some_and(|rest| matches!(rest, "" | "s")))
+    };
     let by_content = || {
         let sections = root.elements().map(|section| section.name.as_str());
         let mut tables = sections.filter_map(known);

@@ -96,6 +96,8 @@ impl Job<'_> {
         let mut layered = Layered::new(start);
         let mut written = Vec::new();
         let [custom, amend] = LayerName::made_for(table);
+        let is_unknown =
+            LayerName::parse(&amend).is_some_and(|it| it.applies_to(table) && it.table().is_none());
         for (name, root, labels) in
             [(custom, made.custom, &HashMap::default()), (amend, made.amend, &labels)]
         {
@@ -112,6 +114,7 @@ impl Job<'_> {
         self.plan.writes.extend(written);
         self.notes.extend(edited.notes.iter().cloned());
         self.notes.push(format!("{table}.xml: {}", summary(&compare(&old, &new))));
+        self.notes.extend(is_unknown.then(|| format!("Chummer has no {table}.xml that loreport knows; give the base its usual name, or the layer may never load")));
         self.notes.extend(cautions.into_iter().chain(left_out(start, &wanted)));
         Ok(())
     }

@@ -154,7 +154,7 @@ impl Maker<'_> {
         if let Some(key) = &selector.key {
             // The element is lost to the amend once its key has changed.
             edits.sort_by_key(|edit| edit.name == key);
-            if edits.iter().filter(|edit| edit.name == key).count() > 1 {
+            if edits.iter().filter(|edit| edit.name == key).map(steps).sum::<usize>() > 1 {
                 return Some(whole);
             }
         }
@@ -240,6 +240,11 @@ fn may_become(old: &Node, new: &Node) -> bool {
 
 fn attributes(element: &Node) -> HashSet<&Node> {
     element.children().iter().filter(|child| child.is_attribute()).collect()
+}
+
+/// How many operations Chummer carries out for an amend.
+fn steps(amend: &Node) -> usize {
+    if amend.child(OPERATION).is_some() { 1 } else { amend.elements().map(steps).sum() }
 }
 
 /// How many values an amend sets or removes. Each is one that a later release cannot correct.
