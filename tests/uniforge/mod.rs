@@ -1,1 +1,5 @@
-//! Tests of uniforge.
+//! UniForge metaphysics, in XML of any layout, in tables and in HTML.
+
+mod check;
+mod files;
+mod laws;

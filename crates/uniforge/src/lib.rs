@@ -148,7 +148,7 @@ impl Format for UniForge {
         let read = self.read(std::slice::from_ref(template), hints);
         if let Ok([canonical]) = read.and_then(|it| self.write(&it)).as_deref() {
             let template = Template { original: &template.root, canonical: &canonical.root };
-            spelling::restore(&mut wanted.root, template, &|text, _| text.to_owned());
+            spelling::restore(&mut wanted.root, template, &pair::respell);
         }
     }
 

@@ -161,10 +161,10 @@ impl Mapping {
         self.shared(field).map_or(vec![field], |(pair, _)| pair.0.to_vec())
     }
 
-    /// The fields that have a source among `candidates`.
-    pub(crate) fn present(&self, candidates: &[Candidate]) -> Vec<Field> {
+    /// The part of the mapping whose sources are among `candidates`.
+    pub(crate) fn present(&self, candidates: &[Candidate]) -> Self {
         let is_there = |source: &str| candidates.iter().any(|it| it.source == source);
-        self.iter().filter(|(_, source)| is_there(source)).map(|(field, _)| field).collect()
+        Self(self.0.iter().filter(|(_, source)| is_there(source)).cloned().collect())
     }
 
     pub(crate) fn to_node(&self) -> Node {
@@ -188,7 +188,7 @@ impl Mapping {
         let (mut matched, mut absent) = (Vec::new(), Vec::new());
         for (field, source) in self.iter().filter(|(field, source)| !is_plain(*field, source)) {
             let fields = wording::series(self.held_with(field).iter().map(|it| it.name()), "and");
-            match present.contains(&field) {
+            match present.source(field).is_some() {
                 true => matched.push(format!("`{source}` as {fields}")),
                 false => absent.push(format!("`{source}`")),
             }

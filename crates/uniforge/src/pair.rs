@@ -2,6 +2,8 @@
 //!
 //! A file may give each a place of its own. Where it has a place for only one, that holds both.
 
+use loreport_syntax::spelling::Template;
+
 use crate::field::{Field, is_blank};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +40,20 @@ impl Pair {
             ("", lone) if holder == self.0[1] && !lone.contains('/') => lone.to_owned(),
             _ => format!("{}/{}", or_dash(first), or_dash(second)),
         }
+    }
+}
+
+/// An edited page reference keeps the separator that it had: `WC12`, `WC p. 12`.
+pub(crate) fn respell(text: &str, template: Template<'_>) -> String {
+    fn halves<'a>(text: &'a str, canonical: &str) -> Option<(&'a str, &'a str)> {
+        split_reference(text).filter(|(book, page)| format!("{book} {page}") == canonical)
+    }
+    let original = template.original.text().trim();
+    match halves(text, text).zip(halves(original, template.canonical.text())) {
+        Some(((book, page), (old_book, old_page))) if !book.is_empty() => {
+            [book, &original[old_book.len()..original.len() - old_page.len()], page].concat()
+        }
+        _ => text.to_owned(),
     }
 }
 

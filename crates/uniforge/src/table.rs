@@ -34,7 +34,10 @@ struct Header {
     /// The row's position.
     index: usize,
     columns: Vec<Candidate>,
+    /// The fields that have a column.
     mapping: Mapping,
+    /// The same, with any that a map named in vain.
+    wished: Mapping,
 }
 
 impl Header {
@@ -45,12 +48,12 @@ impl Header {
             let sources = sources(row.children().iter().map(Node::text)).into_iter();
             let columns: Vec<_> =
                 sources.map(|source| Candidate { guess: guess(&source), source }).collect();
-            let mapping = Mapping::fit(&columns, wishes);
-            let present = mapping.present(&columns);
-            let header = Self { index, columns, mapping };
-            present.contains(&Field::Name).then_some((present.len(), header))
+            let wished = Mapping::fit(&columns, wishes);
+            let mapping = wished.present(&columns);
+            mapping.source(Field::Name)?;
+            Some(Self { index, columns, mapping, wished })
         });
-        headers.max_by_key(|(count, _)| *count).map(|(_, header)| header)
+        headers.max_by_key(|header| header.mapping.iter().len())
     }
 
     /// Whether the name is under the program's own label, as in no other game's table.
@@ -76,7 +79,7 @@ impl Header {
         let cells = self.columns.iter().zip(table.children()[self.index].children());
         let headed = cells.filter(|(_, cell)| !cell.text().trim().is_empty());
         let headed = headed.map(|(it, _)| Candidate { source: it.source.clone(), guess: None });
-        self.mapping.notes(&headed.collect::<Vec<_>>())
+        self.wished.notes(&headed.collect::<Vec<_>>())
     }
 }
 

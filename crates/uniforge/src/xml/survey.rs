@@ -112,11 +112,10 @@ fn likeliest<'g, 'a>(groups: &'g [Group<'a>], wishes: &Wishes<'_>) -> Vec<&'g Gr
     let scored = groups.iter().skip(1).filter_map(|group| {
         let name = fold(group.name());
         let candidates = candidates(group.members.iter().copied());
-        let mapping = Mapping::fit(&candidates, wishes);
-        let present = mapping.present(&candidates);
+        let mapping = Mapping::fit(&candidates, wishes).present(&candidates);
         let is_stranger = STRANGERS.iter().any(|it| name.contains(it)) && !has_theme(&name);
-        let source = Str::from(mapping.source(Field::Name)?);
-        (present.contains(&Field::Name) && !is_stranger).then_some((group, present.len(), source))
+        let source = Str::from(mapping.source(Field::Name).filter(|_| !is_stranger)?);
+        Some((group, mapping.iter().len(), source))
     });
     let scored: Vec<_> = scored.collect();
     let best = scored.iter().rev().max_by_key(|(group, fields, _)| {
