@@ -147,6 +147,18 @@ fn every_layout_converts_to_every_dialect() {
 }
 
 #[test]
+fn a_book_and_a_page_that_one_cell_would_garble_get_two() {
+    let scratch = Scratch::new();
+    let entry = "<metaphysic><name>Soot</name><book>WC2</book><page>xii</page></metaphysic>";
+    scratch.write("in.xml", format!("<metaphysics>{entry}</metaphysics>"));
+    scratch.ok(&["convert", "in.xml", "out.csv"]);
+    assert_eq!(
+        scratch.read("out.csv"),
+        "Metaphysic,Level,Cost,XP Cost,Book,Page,Notes\nSoot,,,,WC2,xii,\n"
+    );
+}
+
+#[test]
 fn a_purchase_list_updates_xml_under_its_own_names() {
     let scratch = Scratch::new();
     scratch.copy(&sample("nested.xml"), "mine.xml");

@@ -11,7 +11,7 @@ use loreport_ir::{Dataset, Diagnostic, Node, Result, Str, wording};
 
 use crate::XML;
 use crate::field::{Field, PURCHASE_LIST};
-use crate::pair::{Pair, RATES};
+use crate::pair::{Pair, RATES, REFERENCE};
 use crate::spellings::{fold, guess};
 
 /// The document's field that holds the mapping.
@@ -19,6 +19,9 @@ pub(crate) const FIELDS_FIELD: &str = "#fields";
 
 /// The key of a map's `[fields]` that names the repeated element, or several with `|` between.
 const ENTRY_KEY: &str = "entry";
+
+/// The heading of a new column for books, where one cell could not tell them from their pages.
+const BOOK_HEADING: &str = "Book";
 
 /// A source that a file has, and the field that it seems to hold.
 pub(crate) struct Candidate {
@@ -112,7 +115,15 @@ impl Mapping {
                 || dataset.items().any(|record| record.fields.child(field.name()).is_some())
         };
         let needed: Vec<_> = Field::all().filter(|field| is_needed(*field)).collect();
-        needed.into_iter().for_each(|field| mapping.make_room(field, dataset.dialect));
+        for field in needed {
+            let is_new = REFERENCE.0.iter().all(|half| mapping.source(*half).is_none());
+            let fits_a_cell = || dataset.items().all(|it| REFERENCE.survives_joining(&it.fields));
+            if dataset.dialect != XML && is_new && REFERENCE.0.contains(&field) && !fits_a_cell() {
+                mapping.add(Field::Book, BOOK_HEADING);
+                mapping.add(Field::Page, Field::Page.label());
+            }
+            mapping.make_room(field, dataset.dialect);
+        }
         mapping
     }
 

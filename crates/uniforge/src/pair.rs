@@ -2,6 +2,7 @@
 //!
 //! A file may give each a place of its own. Where it has a place for only one, that holds both.
 
+use loreport_ir::Node;
 use loreport_syntax::spelling::Template;
 
 use crate::field::{Field, is_blank};
@@ -9,7 +10,7 @@ use crate::field::{Field, is_blank};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Pair(pub(crate) [Field; 2]);
 
-const REFERENCE: Pair = Pair([Field::Book, Field::Page]);
+pub(crate) const REFERENCE: Pair = Pair([Field::Book, Field::Page]);
 pub(crate) const RATES: [Pair; 2] =
     [Pair([Field::Rate, Field::RateAfter5]), Pair([Field::XpRate, Field::XpRateAfter5])];
 const PAIRS: [Pair; 4] = [Pair([Field::MinLevel, Field::MaxLevel]), RATES[0], RATES[1], REFERENCE];
@@ -29,6 +30,12 @@ impl Pair {
         let parts = if self == REFERENCE { split_reference(text) } else { text.split_once('/') };
         let lone = if holder == self.0[0] { (text, "") } else { ("", text) };
         <[&str; 2]>::from(parts.unwrap_or(lone)).map(|it| if is_blank(it) { "" } else { it.trim() })
+    }
+
+    /// Whether one place can hold both of a record's values. Page `xii` would not come apart.
+    pub(crate) fn survives_joining(self, fields: &Node) -> bool {
+        let halves = self.0.map(|field| fields.text_of(field.name()).unwrap_or_default());
+        self.split(self.0[0], &self.join(self.0[0], halves)) == halves
     }
 
     /// The text that [`split`](Self::split) takes apart.

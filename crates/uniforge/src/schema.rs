@@ -19,7 +19,7 @@ pub(crate) struct Fields {
 
 impl Fields {
     pub(crate) fn of(dataset: &Dataset) -> Self {
-        let mut mapping = Mapping::stored(dataset);
+        let mut mapping = Mapping::for_writing(dataset);
         Field::all().for_each(|field| mapping.make_room(field, dataset.dialect));
         let fields = mapping.iter().flat_map(|(field, _)| mapping.held_with(field));
         let order = fields.map(Field::name).collect();
