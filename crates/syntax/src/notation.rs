@@ -66,7 +66,9 @@ pub fn guess(path: &Path, text: &str) -> Option<Syntax> {
         (_, Some("xml")) => Some(Syntax::Xml),
         _ if text.contains('\0') => None,
         (_, Some("csv" | "tsv")) => Some(Syntax::Table),
-        (_, None) if yaml::opens_with_key(text) => Some(Syntax::Yaml),
+        (_, None | Some("tmp" | "orig" | "bak")) if yaml::opens_with_key(text) => {
+            Some(Syntax::Yaml)
+        }
         _ if is_bracketed_list(text) => Some(Syntax::Lines),
         _ if table::is_regular(text) => Some(Syntax::Table),
         (_, Some("txt")) => Some(Syntax::Lines),

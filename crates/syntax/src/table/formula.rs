@@ -19,6 +19,6 @@ pub fn unguard(cell: &str) -> &str {
 
 fn needs_guard(text: &str) -> bool {
     let bare = text.trim_start_matches(MARK);
-    let is_harmless = bare == "-" || Number::parse(bare).is_some();
+    let is_harmless = bare == "-" || (bare.starts_with('-') && Number::parse(bare).is_some());
     bare.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_harmless
 }

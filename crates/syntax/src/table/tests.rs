@@ -61,7 +61,7 @@ proptest! {
     #[test]
     fn the_guard_is_reversible(text in "['=+@a1-]{0,4}") {
         let guarded = guard(&text);
-        prop_assert!(!guarded.starts_with(['=', '@']));
+        prop_assert!(!guarded.starts_with(['=', '+', '@']));
         prop_assert_eq!(unguard(&guarded), &text);
     }
 
