@@ -65,6 +65,17 @@ fn a_patch_can_be_written_by_hand() {
 }
 
 #[test]
+fn the_one_file_of_several_that_changes_can_go_to_standard_output() {
+    let scratch = Scratch::new();
+    let [old, new] = ["old", "new"].map(|folder| {
+        scratch.copy(&fixture("poi/v1"), folder);
+        format!("{folder}/resources/dicts/points_of_interest.json")
+    });
+    scratch.replace(&new, "\"any\"", "\"beach\"");
+    patches_both_ways(&scratch, &old, &new);
+}
+
+#[test]
 fn new_line_ends_cost_nothing_in_a_patch() {
     let scratch = with_mentors();
     scratch.write("windows.xml", scratch.read("mentors.xml").replace('\n', "\r\n"));
@@ -79,8 +90,7 @@ fn a_folder_is_patched_dataset_by_dataset_and_never_outside() {
         scratch.copy(&fixture(&format!("chummer/{from}")), to);
     }
     scratch.run(&["diff", "old", "new", "--format", "json", "-o", "fix.json"]).exits(1);
-    scratch.copy("old", "work");
-    scratch.ok(&["patch", "work", "fix.json", "-o", "work"]);
+    scratch.ok(&["patch", "old", "fix.json", "-o", "work"]);
     assert_eq!(scratch.snapshot("work"), scratch.snapshot("new"));
     scratch.ok(&["patch", "work", "fix.json", "-o", "work", "--reverse"]);
     assert_eq!(scratch.snapshot("work"), scratch.snapshot("old"));

@@ -72,12 +72,11 @@ impl Job<'_> {
     }
 
     fn patch_folder(&self, parts: &[Patch], folder: &Path, output: &Path) -> Result<Outcome> {
-        let is_in_place = folder.canonicalize().ok() == output.canonicalize().ok();
-        if !folder.is_dir() || is_standard_stream(output) || !is_in_place {
-            let message = "this patch is for a whole folder, and changes it in place";
+        if !folder.is_dir() || is_standard_stream(output) {
+            let problem = Diagnostic::error("folder-patch", "this patch is for a whole folder");
             let help =
-                "name the folder twice, or a copy of it: loreport patch FOLDER PATCH -o FOLDER";
-            return Err(self.in_patch(Diagnostic::error("folder-patch", message).help(help).into()));
+                "name a folder to patch and one to write: loreport patch FOLDER PATCH -o OUT";
+            return Err(self.in_patch(problem.help(help).into()));
         }
         let (mut plan, mut notes, mut conflicts) = (Plan::default(), Vec::new(), Vec::new());
         for part in parts {
@@ -93,6 +92,9 @@ impl Job<'_> {
         }
         if !conflicts.is_empty() {
             return Err(Error::verdict(conflicts));
+        }
+        if folder.canonicalize().ok() != output.canonicalize().ok() {
+            plan = deliver::into_copy(plan, folder, output)?;
         }
         let mut outcome = plan.commit()?;
         notes.iter().for_each(|note| outcome.note(note));

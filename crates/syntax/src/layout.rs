@@ -183,7 +183,11 @@ impl<'a> Thinner<'a> {
                 && Identity::conventional(child).id.is_empty()
                 && child.child("name").is_none();
             // The first child stays, so that no separator is ever left without a child before it.
-            let previous = index.checked_sub(1).filter(|_| !is_section && child.is_element());
+            // So does one whose predecessor cannot be found again, since it has no other anchor.
+            let is_anchor = |it: &usize| own[*it].is_some() && counterparts.contains_key(&own[*it]);
+            let previous = index
+                .checked_sub(1)
+                .filter(|it| !is_section && child.is_element() && is_anchor(it));
             let lead = previous.and_then(|previous| self.lead(&children[previous], child));
             match previous.zip(lead) {
                 Some((previous, lead)) if self.reprints(data, counterpart, lead, child) => {
