@@ -35,6 +35,25 @@ pub(crate) fn gather(path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
     })
 }
 
+/// A line for each file beside the entries that could be one, if only it were named as one.
+pub(crate) fn passed_over(gathered: &[PathBuf], disk: &dyn Disk) -> Vec<String> {
+    let entries = gathered.iter().filter_map(|it| Some((above(it), file_name::syntax(name(it))?)));
+    let mut folders: Vec<_> = entries.collect();
+    folders.dedup();
+    let lines = folders.into_iter().flat_map(|(folder, syntax)| {
+        let (extensions, pattern): (&[_], _) = match syntax {
+            Syntax::Json => (&["json"], "<uuid>.json"),
+            _ => (&["yml", "yaml"], "<id>_<Name>.yml"),
+        };
+        let others = disk.list(&folder).into_iter().filter(move |file| {
+            let is_other = file_name::syntax(name(file)).is_none() && !name(file).starts_with('.');
+            is_other && extensions.contains(&extension(file).as_str())
+        });
+        others.map(move |it| format!("{} is left out: an entry is named {pattern}", it.display()))
+    });
+    lines.collect()
+}
+
 pub(crate) fn place(
     documents: &[Document],
     out: &Path,
@@ -219,5 +238,36 @@ impl<'a> Vacancies<'a> {
         let (kind, own) = (kind_of(new), new.file_name());
         let is_invented = !self.0.is_empty() && own == file_name::invented(kind, &new.root, 0);
         is_invented.then(|| self.0.remove(&(kind, main_name(&new.root)))).flatten().unwrap_or(own)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A disk with one folder, `Patrons`, that holds files of these names.
+    struct Names(&'static [&'static str]);
+
+    impl Disk for Names {
+        fn is_file(&self, path: &Path) -> bool {
+            self.0.contains(&name(path))
+        }
+
+        fn is_folder(&self, path: &Path) -> bool {
+            name(path) == "Patrons"
+        }
+
+        fn list(&self, folder: &Path) -> Vec<PathBuf> {
+            self.0.iter().filter(|_| self.is_folder(folder)).map(|it| folder.join(it)).collect()
+        }
+    }
+
+    #[test]
+    fn a_misnamed_entry_is_mentioned_and_not_gathered() {
+        let disk = Names(&[".1_Draft.yml", "10_Elk.yml", "9_Owl.yml", "README.md", "otter.yml"]);
+        let gathered = gather(Path::new("Patrons"), &disk);
+        assert!(gathered.iter().map(|it| name(it)).eq(["9_Owl.yml", "10_Elk.yml"]));
+        let lines = passed_over(&gathered, &disk);
+        assert!(matches!(&lines[..], [line] if line.contains("otter.yml is left out")));
     }
 }

@@ -57,6 +57,10 @@ impl Format for Optolith {
         folders::gather(path, disk)
     }
 
+    fn passed_over(&self, gathered: &[PathBuf], disk: &dyn Disk) -> Vec<String> {
+        folders::passed_over(gathered, disk)
+    }
+
     fn read(&self, documents: &[Document], hints: &Hints) -> Result<Dataset> {
         let dialect = hints.dialect.unwrap_or_else(|| dialect::infer(documents));
         let read = if dialect == V1 { list_files::read } else { entry_files::read };
