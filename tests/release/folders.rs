@@ -49,6 +49,15 @@ fn data_that_is_no_longer_recognised_is_not_passed_over() {
 }
 
 #[test]
+fn data_is_found_under_a_name_that_no_format_writes() {
+    let scratch = releases();
+    scratch.copy(&fixture("uniforge/export.html"), "v2/export.html");
+    scratch.write("v2/index.html", "<p>Welcome");
+    let run = scratch.run(&["diff", "v1", "v2"]).exits(1);
+    run.says("added dataset export.html").says("added file index.html");
+}
+
+#[test]
 fn files_beside_one_dataset_are_listed_and_are_not_its_data() {
     let scratch = releases();
     scratch.copy("v1/clangen", "copy");

@@ -100,7 +100,12 @@ impl Folders<'_> {
             return share;
         }
         let is_data = files.keys().any(|file| may_be_data(Path::new(file)));
-        let mut pair = if is_data { self.pair(name, sides, &[]) } else { Err(foreign()) };
+        let mut pair = match self.options.from {
+            _ if is_data => self.pair(name, sides, &[]),
+            // Content may still be recognised under a name that no format writes, but never forced.
+            None => self.pair(name, sides, &[]).map_err(|_| foreign()),
+            Some(_) => Err(foreign()),
+        };
         if pair.is_err() && files.len() > 1 {
             let broken: Vec<_> =
                 files.extract_if(.., |_, paths| self.fault(*paths).is_some()).collect();
