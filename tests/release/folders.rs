@@ -1,6 +1,6 @@
 //! Whole releases, dataset by dataset.
 
-use loreport::DiffOptions;
+use loreport::{DiffOptions, Op};
 
 use super::releases;
 use crate::support::fixture;
@@ -98,7 +98,7 @@ fn a_library_user_can_walk_the_changes() {
     let counts = diff.counts();
     assert_eq!((counts.added, counts.removed, counts.changed), (2, 2, 5));
     let moth = diff.changes().find(|change| change.label() == "Lantern Moth").unwrap();
-    assert_eq!(format!("{:?} {}", moth.op(), moth.kind()), "Changed mentor");
+    assert_eq!((moth.op(), moth.kind()), (Op::Changed, "mentor"));
     assert_eq!(moth.dataset(), Some("data/mentors.xml"));
     assert_eq!(Vec::from_iter(moth.fields()), ["name"]);
     let barn = diff.changes().find(|change| change.key() == "gather_oldbarn").unwrap();

@@ -8,19 +8,6 @@ use loreport_report::{Comparison, Presentation};
 
 use crate::input::Input;
 
-/// Two versions of one dataset, and how they differ.
-pub(crate) struct Compared {
-    pub(crate) old: Input,
-    pub(crate) new: Input,
-    pub(crate) comparison: Comparison,
-}
-
-impl Compared {
-    pub(crate) fn new(old: Input, new: Input) -> Result<Self> {
-        Ok(Self { comparison: comparison(Some(&old), Some(&new))?, old, new })
-    }
-}
-
 /// A dataset that one or both of two releases have.
 pub(super) struct Pair {
     /// Its path within the release, with `/`. `None` if it is what the user named.

@@ -14,7 +14,7 @@ use loreport_report::{DatasetChange, FileChange, Release};
 
 pub use self::change::{Change, Counts, Op};
 use self::dataset::Pair;
-pub(crate) use self::dataset::{Compared, comparison};
+pub(crate) use self::dataset::comparison;
 use self::version::Version;
 use crate::error::public;
 use crate::stored::patch_file::{self, Part};

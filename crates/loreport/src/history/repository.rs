@@ -30,6 +30,9 @@ pub(super) enum Entry {
     Link(String),
 }
 
+/// An object's hash and content.
+type Object = (String, Vec<u8>);
+
 impl Repository {
     /// The repository that `folder` is in.
     pub(crate) fn around(folder: &Path) -> Result<Self> {
@@ -67,8 +70,8 @@ impl Repository {
         ask(&self.top, arguments)
     }
 
-    /// The hash and the content of the object that `name` means, if there is one.
-    pub(super) fn object(&self, name: &str) -> Result<Option<(String, Vec<u8>)>> {
+    /// The object that `name` means, if there is one.
+    pub(super) fn object(&self, name: &str) -> Result<Option<Object>> {
         // A line break would make two requests of one.
         if name.contains(['\n', '\r']) {
             return Ok(None);
@@ -148,7 +151,7 @@ struct Objects {
 }
 
 impl Objects {
-    fn fetch(&mut self, name: &str) -> io::Result<Result<Option<(String, Vec<u8>)>>> {
+    fn fetch(&mut self, name: &str) -> io::Result<Result<Option<Object>>> {
         let mut requests = self.process.stdin.as_ref().ok_or(io::ErrorKind::BrokenPipe)?;
         requests.write_all(format!("{name}\n").as_bytes())?;
         let mut header = String::new();
