@@ -1,1 +1,71 @@
-//! Tests of sheet.
+//! Workbooks and tables.
+
+mod carrying;
+mod editing;
+mod existing;
+mod limits;
+mod other_programs;
+mod scratch;
+mod table;
+
+use crate::support::{Scratch, fixture};
+
+/// A dataset of each format, and the name to give a copy of it.
+const DATASETS: [(&str, &str); 9] = [
+    ("chummer/v2/mentors.xml", "mentors.xml"),
+    ("chummer/sr4/mentors.xml", "mentors.xml"),
+    ("optolith/v2", "data"),
+    ("optolith/v1", "data"),
+    ("optolith/tsondb", "data"),
+    ("poi/v2", "game"),
+    ("effects/v1/effects.txt", "effects.txt"),
+    ("effects/campaign/db.xml", "db.xml"),
+    ("uniforge/elements.xml", "powers.xml"),
+];
+
+/// A folder with a copy of a fixture under `name`, and with `book.xlsx` exported from that.
+fn exported(path: &str, name: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.copy(&fixture(path), name);
+    scratch.ok(&["convert", name, "book.xlsx"]);
+    scratch
+}
+
+fn mentors() -> Scratch {
+    exported("chummer/v2/mentors.xml", "mentors.xml")
+}
+
+/// Runs Python statements on `book.xlsx` with openpyxl, and saves it. `book` is the workbook,
+/// `sheet` its first sheet, `cell(text, heading)` the cell under a heading in the row that holds
+/// a text, and `add(**cells)` appends a row, with `_` for a space in a heading.
+#[track_caller]
+fn edit(scratch: &Scratch, statements: &str) {
+    let program = format!(
+        "import datetime, openpyxl
+book = openpyxl.load_workbook('book.xlsx')
+sheet = book.worksheets[0]
+def column(heading):
+    headings = [it.value for it in sheet[1]]
+    if heading not in headings:
+        sheet.cell(1, len(headings) + 1, heading)
+        headings.append(heading)
+    return headings.index(heading) + 1
+def row(text):
+    return next(it.row for cells in sheet.iter_rows(min_row=2) for it in cells if it.value == text)
+def cell(text, heading):
+    return sheet.cell(row(text), column(heading))
+def add(**cells):
+    last = sheet.max_row + 1
+    for heading, value in cells.items():
+        sheet.cell(last, column(heading.replace('_', ' ')), value)
+{statements}
+book.save('book.xlsx')"
+    );
+    crate::support::Run::of(scratch.command("python3").args(["-c", &program])).exits(0);
+}
+
+/// The text of every file at or under `path`.
+fn all_text(scratch: &Scratch, path: &str) -> String {
+    let files = scratch.snapshot(path).into_iter();
+    files.map(|(_, bytes)| String::from_utf8_lossy(&bytes).into_owned() + "\n").collect()
+}

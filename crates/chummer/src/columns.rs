@@ -54,7 +54,8 @@ impl Tabular for Chummer {
         let others = if kind == MENTOR {
             mentor_columns(dataset)
         } else {
-            let plain = [Column::field("name", Shape::Any), Column::field("page", Shape::Count)];
+            let plain =
+                [Column::field("name", Shape::Any).always(), Column::field("page", Shape::Count)];
             plain.into_iter().chain(TREES.map(|name| Column::field(name, Shape::Fields))).collect()
         };
         id.into_iter().chain(others).collect()

@@ -1,12 +1,13 @@
 //! Effects in a spreadsheet, where they stand in their own notation.
 
-use loreport_ir::columns::{Column, Shape, Tabular};
-use loreport_ir::{Dataset, Node, Schema};
+use loreport_ir::columns::{Column, IdStyle, Shape, Tabular};
+use loreport_ir::{DOCUMENT, Dataset, Node, Schema};
 
+use crate::database::ids::ID_FIELD;
 use crate::expression::fields::{EXPRESSION, print_brackets};
 use crate::label::NAME;
 use crate::schema::Fields;
-use crate::{EFFECT, Effects, prose};
+use crate::{EFFECT, Effects, XML, prose};
 
 const EXAMPLES: [[&str; 3]; 3] = [
     ["name", "Off Balance", "What stands before the brackets."],
@@ -23,15 +24,21 @@ impl Tabular for Effects {
         &[EFFECT]
     }
 
-    fn columns(&self, _: &Dataset, kind: &str) -> Vec<Column> {
-        if kind != EFFECT {
-            return Vec::new();
-        }
+    fn columns(&self, dataset: &Dataset, kind: &str) -> Vec<Column> {
         let expression = Column::field(EXPRESSION, Shape::Text);
-        vec![
-            Column::field(NAME, Shape::Text).or(&["label"]).always(),
-            expression.or(&["expressions", "effect", "effects"]).always(),
-        ]
+        let name = Column::field(NAME, Shape::Text).always();
+        let mut columns = match kind {
+            DOCUMENT => return Vec::new(),
+            EFFECT => vec![
+                name.or(&["label"]),
+                expression.or(&["expressions", "effect", "effects"]).always(),
+            ],
+            _ => vec![name],
+        };
+        if dataset.dialect == XML {
+            columns.push(Column::field(ID_FIELD, Shape::Text).id(IdStyle::OnWriting));
+        }
+        columns
     }
 
     /// An effect's expressions become one text, and prose gets its brackets back.

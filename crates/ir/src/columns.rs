@@ -103,6 +103,8 @@ pub enum IdStyle {
     NextInteger,
     /// A word made from the record's fields. It gets a number if it is taken.
     Derived(fn(&Node) -> Option<String>),
+    /// The format gives it one when it writes the file.
+    OnWriting,
 }
 
 impl Column {

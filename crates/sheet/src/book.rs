@@ -1,10 +1,15 @@
 //! The cells of a spreadsheet as they were read, before anything is known of their meaning.
 
-use loreport_ir::{Diagnostic, Result, Span, limits};
-use loreport_syntax::Source;
+use loreport_ir::{Diagnostic, Document, Error, Node, Result, Syntax, Value, limits};
+use loreport_syntax::{Source, table};
 
 use crate::baseline::{self, Baseline};
-use crate::files;
+use crate::header::SEARCHED_ROWS;
+use crate::place::{Places, cell_span};
+use crate::{cell, files};
+
+/// The columns that a sheet has.
+pub(crate) const MAX_COLUMNS: u32 = 16_384;
 
 /// A workbook, or a table as a workbook of one sheet.
 #[derive(Debug, Default)]
@@ -48,9 +53,50 @@ impl Book {
         Ok(Self { grids: vec![files::read_delimited(name, source)?] })
     }
 
+    /// The first sheet that is `wanted`, as the tree that a csv of it would have, for a format
+    /// whose own files are tables. `wanted` sees only the first rows.
+    pub fn as_table(&self, wanted: impl Fn(&Document) -> bool) -> Result<Option<Document>> {
+        let mut sheets = self.grids.iter().enumerate();
+        let found = sheets.find(|(sheet, grid)| wanted(&grid.as_table(*sheet, SEARCHED_ROWS)));
+        let Some((sheet, grid)) = found else { return Ok(None) };
+        let (mut problems, mut cells) = (Vec::new(), 0);
+        for Row { index, cells: row } in &grid.rows {
+            cells += row.last().map_or(0, |(column, _)| u64::from(*column));
+            problems.extend(row.iter().filter_map(|(column, cell)| match cell {
+                Cell::Unusable(what) => {
+                    Some(cell::unusable(what).at(cell_span(sheet, *index, *column)))
+                }
+                Cell::Text(_) => None,
+            }));
+        }
+        if cells * size_of::<Node>() as u64 > limits::MAX_FILE_BYTES {
+            return Err(too_many_cells());
+        } else if !problems.is_empty() {
+            let places = self.places();
+            return Err(Error::failure(problems).map(|problem| places.locate(problem)));
+        }
+        Ok(Some(grid.as_table(sheet, grid.rows.len())))
+    }
+
     /// What is needed to name the cells later.
     pub fn places(&self) -> Places {
         Places(self.grids.iter().map(|grid| grid.name.clone()).collect())
+    }
+}
+
+impl Grid {
+    fn as_table(&self, sheet: usize, rows: usize) -> Document {
+        let rows = self.rows.iter().take(rows).filter_map(|row| {
+            let span = |column: u32| cell_span(sheet, row.index, column);
+            let mut cells = Vec::new();
+            for (column, text) in row.texts().filter(|(column, _)| *column < MAX_COLUMNS) {
+                cells.resize(column as usize, Node::leaf("", "").at(span(0)));
+                cells.push(Node::leaf("", text).at(span(column)));
+            }
+            (!cells.is_empty()).then(|| table::row(cells).at(span(0)))
+        });
+        let root = Node::new("", Value::List(rows.collect()));
+        Document { path: Default::default(), syntax: Syntax::Table, root }
     }
 }
 
@@ -85,9 +131,7 @@ impl Collector {
         }
         self.bytes += (text.len() + size_of::<(u32, Cell)>()) as u64;
         if self.bytes > limits::MAX_FILE_BYTES {
-            let limit = limits::MAX_FILE_BYTES >> 20;
-            let message = format!("the cells hold more than the limit of {limit} MiB");
-            return Err(Diagnostic { message, ..limits::too_large() }.into());
+            return Err(too_many_cells());
         }
         match grid.rows.last_mut() {
             Some(last) if last.index == row => last.cells.push((column, cell)),
@@ -97,38 +141,8 @@ impl Collector {
     }
 }
 
-/// The file number of the first sheet in a span. No dataset has that many files.
-const FIRST_SHEET: u32 = 1 << 31;
-
-/// The span that stands for a cell: its sheet, its row and its column.
-pub(crate) fn cell_span(sheet: usize, row: u32, column: u32) -> Span {
-    Span { file: FIRST_SHEET + sheet as u32, start: row, end: column }
-}
-
-/// The sheet and the row of the cell that `span` stands for, if it stands for one.
-pub(crate) fn sheet_and_row(span: Span) -> Option<(usize, u32)> {
-    Some((span.file.checked_sub(FIRST_SHEET)? as usize, span.start))
-}
-
-/// The names of a book's sheets, which turn the spans of imported data into cells.
-#[derive(Clone, Debug, Default)]
-pub struct Places(Vec<String>);
-
-impl Places {
-    /// The cell that `span` stands for, as `mentors!F12`.
-    pub fn cell(&self, span: Span) -> Option<String> {
-        let (sheet, row) = sheet_and_row(span)?;
-        Some(format!("{}!{}{}", self.0.get(sheet)?, letters(span.end), u64::from(row) + 1))
-    }
-
-    /// Gives `problem` the cell that it is about.
-    pub fn locate(&self, problem: Diagnostic) -> Diagnostic {
-        Diagnostic { cell: self.cell(problem.span).or(problem.cell), ..problem }
-    }
-}
-
-/// A column's name: `A`, `Z`, `AA`.
-pub(crate) fn letters(column: u32) -> String {
-    let last = char::from(b'A' + (column % 26) as u8);
-    if column < 26 { last.into() } else { format!("{}{last}", letters(column / 26 - 1)) }
+fn too_many_cells() -> Error {
+    let limit = limits::MAX_FILE_BYTES >> 20;
+    let message = format!("the cells hold more than the limit of {limit} MiB");
+    Diagnostic { message, ..limits::too_large() }.into()
 }

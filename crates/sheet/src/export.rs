@@ -5,16 +5,17 @@ use loreport_ir::columns::IdStyle;
 use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, Record, Result, wording};
 use rayon::prelude::*;
 
-use crate::book::{Book, Cell, Grid, Row, sheet_and_row};
+use crate::book::{Book, Cell, Grid, Row};
 use crate::columns::{Address, Columns, KNOWN_ERRORS, MARK, MORE, ORDER, address_of, flatten};
 use crate::header::group_by_kind;
 use crate::import::{Import, print_names};
+use crate::place::sheet_and_row;
 use crate::row::Cells;
 
 /// Excel's limit on the name of a sheet is 31, and this leaves room for a number.
 const NAME_LENGTH: usize = 26;
 
-/// A spreadsheet's limits.
+/// A spreadsheet's limits, less the header, and less room for the columns that we add.
 const MAX_ROWS: usize = 1_048_575;
 const MAX_COLUMNS: usize = 16_000;
 
@@ -215,10 +216,16 @@ fn addresses(cells: &[Cells], columns: &Columns<'_>, is_usual: bool) -> Vec<Addr
     addresses.sort_by_cached_key(|address| {
         let name = address[0].name.as_str();
         let declared = columns.declared.iter().position(|column| column.path[0] == name);
-        let rank = declared.filter(|_| is_usual).unwrap_or(usize::MAX);
+        // An id and a name come first in any kind.
+        let rank = declared
+            .filter(|&index| is_usual || columns.declared[index].is_always_shown)
+            .unwrap_or(usize::MAX);
         let average = sums.get(name).map_or(0, |(sum, count)| sum / count);
         let numbers: Vec<_> = address.iter().map(|step| step.nth).collect();
-        let own = (address.len() == 1, numbers, columns.position(address), address.clone());
+        let position = columns.position(address);
+        let usual_key = position.map(|index| columns.declared[index].usual_key);
+        let has_other_key = address.iter().all(|step| Some(&*step.name) != usual_key);
+        let own = (address.len() == 1, numbers, position, has_other_key, address.clone());
         (rank, average, address[0].clone(), own)
     });
     addresses

@@ -7,7 +7,7 @@ use crate::book::{Book, Grid, Row};
 use crate::columns::{Columns, MARK, Role, simplify};
 
 /// A header is looked for in this many rows, which leaves room for any title above it.
-const SEARCHED_ROWS: usize = 30;
+pub(crate) const SEARCHED_ROWS: usize = 30;
 
 /// How many kinds are tried on a sheet that does not say which it holds.
 const SEARCHED_KINDS: usize = 64;
@@ -40,9 +40,6 @@ impl Book {
 
     /// How well the best sheet fits the format and dialect of `dataset`, and the fields in it.
     pub fn fit(&self, format: &dyn Format, dataset: &Dataset) -> Fit {
-        if dataset.records.is_empty() && format.kinds(dataset.dialect).is_empty() {
-            return Fit::default();
-        }
         let schema = format.schema(dataset);
         let kinds = Kinds::new(format, dataset, schema.as_ref(), []);
         let headers = self.grids.iter().filter_map(|grid| kinds.best_header(grid));

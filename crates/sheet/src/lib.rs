@@ -18,11 +18,13 @@ mod files;
 mod header;
 mod import;
 pub mod notation;
+mod place;
 mod row;
 
 pub use baseline::Baseline;
-pub use book::{Book, Places};
+pub use book::Book;
 pub use export::{Export, Table, kinds_of};
 pub use files::{is_workbook, write_delimited, write_xlsx};
 pub use header::{Fit, Mark};
 pub use import::{Import, Imported};
+pub use place::Places;

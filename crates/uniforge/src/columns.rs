@@ -1,3 +1,59 @@
-//! This format's records in a spreadsheet.
+//! Metaphysics in a workbook. A csv or tsv is one of this format's own files, and does not come here.
 
-impl loreport_ir::columns::Tabular for crate::UniForge {}
+use loreport_ir::columns::{Column, EMPTY, Shape, Spelling, Tabular};
+use loreport_ir::{Dataset, Diagnostic, Node, Value};
+
+use crate::field::Field;
+use crate::prerequisites::{self, Prerequisites};
+use crate::{METAPHYSIC, UniForge};
+
+const EXAMPLES: [[&str; 3]; 5] = [
+    ["cost", "-2", "Character points. Below zero makes it a vulnerability."],
+    ["rate", "2", "Points for each level, up to level 5. rate_after_5 prices the levels above."],
+    [
+        "prerequisites",
+        "Ember Call,3&&Ash Sight,1",
+        "Both are needed, each at that level or higher.",
+    ],
+    ["prerequisites", "Ember Call,3||Ash Sight,1", "One of them is enough."],
+    ["book", "WC", "The code of the book. The page has a column of its own."],
+];
+
+impl Tabular for UniForge {
+    fn kinds(&self, _: &str) -> &'static [&'static str] {
+        &[METAPHYSIC]
+    }
+
+    fn columns(&self, _: &Dataset, kind: &str) -> Vec<Column> {
+        let column = |field: Field| {
+            let column = |shape| Column::field(field.name(), shape).always();
+            match field {
+                Field::Name => column(Shape::Text).or(&["metaphysic"]),
+                Field::Prerequisites => column(Shape::Spelled(Box::new(Notation))).or(&["prereqs"]),
+                _ if field.is_number() || field == Field::Page => column(Shape::Count),
+                _ => column(Shape::Text),
+            }
+        };
+        Field::all().filter(|_| kind == METAPHYSIC).map(column).collect()
+    }
+
+    fn examples(&self, _: &str) -> &'static [[&'static str; 3]] {
+        &EXAMPLES
+    }
+}
+
+/// Prerequisites as the program writes them. Text that is not in its notation stays text, for the
+/// checks to name.
+struct Notation;
+
+impl Spelling for Notation {
+    fn write(&self, value: &Value) -> Option<String> {
+        let text = prerequisites::spell(&Node::new("", value.clone()))?;
+        Some(if text.is_empty() { EMPTY.to_owned() } else { text })
+    }
+
+    fn read(&self, cell: &str) -> Result<Value, Box<Diagnostic>> {
+        let text = if cell.trim() == EMPTY { "" } else { cell };
+        Ok(Prerequisites::parse(text).map_or_else(|_| text.into(), |it| it.to_node().value))
+    }
+}

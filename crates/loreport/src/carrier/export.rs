@@ -62,7 +62,7 @@ pub(crate) fn table(
 ) -> Result<(Vec<u8>, Arc<Sheet>)> {
     let mut export = Export::new(format, dataset, &[kind])?;
     // The file's name may change, and so must not be what tells its kind.
-    let unmarked = Sheet::new(path, export.as_book(), None, None)?.open();
+    let unmarked = Sheet::in_memory(path, export.as_book())?.open();
     let is_clear = unmarked.is_ok_and(|Input { dataset: back, .. }| {
         (back.format, back.dialect) == (dataset.format, dataset.dialect)
             && back.records.first().is_some_and(|first| first.kind() == kind)
@@ -88,7 +88,7 @@ fn stand_alone(
     path: &Path,
 ) -> Result<()> {
     export.state_order(format, dataset)?;
-    let sheet = Sheet::new(path, export.as_book(), None, None)?;
+    let sheet = Sheet::in_memory(path, export.as_book())?;
     let imported = sheet.import(Import::onto(format, &dataset.with_records(Vec::new())))?;
     let mut errors = check_input(&sheet.input(format, imported.dataset));
     errors.retain(|finding| finding.severity == Severity::Error);

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use loreport_ir::{Dataset, Diagnostic, Error, Format, Record, Result, wording};
+use loreport_ir::{Dataset, Diagnostic, Error, Format, Hints, Record, Result, wording};
 use loreport_sheet::{Baseline, Book, Fit, Import, Imported, Places};
 use loreport_syntax::Source;
 
+use super::Carrier;
 use crate::formats::{self, Choice};
 use crate::input::{self, Input, Origin, UNRECOGNISED};
 use crate::stored::ir_file::StoredLayout;
@@ -17,6 +18,8 @@ pub(crate) struct Sheet {
     pub(crate) places: Places,
     /// What its hidden sheet says, if it is a workbook that we exported.
     pub(crate) exported: Option<Exported>,
+    /// Its data, if it is headed as a format's own tables are, and so was read as one of those.
+    pub(crate) native: Option<(&'static dyn Format, Dataset)>,
     book: Book,
     /// What `--from` or the table itself says that it holds.
     stated: Option<Choice>,
@@ -57,20 +60,45 @@ impl Exported {
 impl Sheet {
     pub(crate) fn workbook(path: &Path, bytes: &[u8], from: Option<Choice>) -> Result<Arc<Self>> {
         let (book, baseline) = Book::from_workbook(bytes)?;
-        Self::new(path, book, baseline.map(Exported::new).transpose()?, from)
+        let mut sheet = Self::new(path, book, baseline.map(Exported::new).transpose()?, from)?;
+        if sheet.exported.is_none() && sheet.book.mark().is_none() {
+            sheet.native = sheet.read_as_native(from)?;
+        }
+        Ok(Arc::new(sheet))
+    }
+
+    fn read_as_native(
+        &self,
+        from: Option<Choice>,
+    ) -> Result<Option<(&'static dyn Format, Dataset)>> {
+        for format in input::candidates(from).filter(|it| Carrier::Csv.is_native_to(*it)) {
+            if let Some(table) = self.book.as_table(|table| format.recognises(table))? {
+                let dataset = format.read(&[table], &Hints::default());
+                return Ok(Some((
+                    format,
+                    dataset.map_err(|error| error.map(|it| self.places.locate(it)))?,
+                )));
+            }
+        }
+        Ok(None)
     }
 
     pub(crate) fn table(path: &Path, source: Source, from: Option<Choice>) -> Result<Arc<Self>> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        Self::new(path, Book::from_text(&name, source)?, None, from)
+        Self::new(path, Book::from_text(&name, source)?, None, from).map(Arc::new)
     }
 
-    pub(super) fn new(
+    /// Cells that are not in a file yet.
+    pub(super) fn in_memory(path: &Path, book: Book) -> Result<Arc<Self>> {
+        Self::new(path, book, None, None).map(Arc::new)
+    }
+
+    fn new(
         path: &Path,
         book: Book,
         exported: Option<Exported>,
         from: Option<Choice>,
-    ) -> Result<Arc<Self>> {
+    ) -> Result<Self> {
         let marked = book.mark().map(|mark| Choice::parse(mark.choice)).transpose()?;
         let own = exported.as_ref().map(|it| it.format).or(marked.map(|it| it.format));
         if let Some((own, from)) =
@@ -81,7 +109,14 @@ impl Sheet {
             return Err(Diagnostic::error("wrong-format", message).help("leave out --from").into());
         }
         let stated = from.filter(|from| from.dialect.is_some()).or(marked).or(from);
-        Ok(Arc::new(Self { path: path.to_owned(), places: book.places(), exported, book, stated }))
+        Ok(Self {
+            path: path.to_owned(),
+            places: book.places(),
+            exported,
+            native: None,
+            book,
+            stated,
+        })
     }
 
     pub(crate) fn layout(&self) -> Option<&StoredLayout> {
@@ -90,6 +125,9 @@ impl Sheet {
 
     /// The data that the sheet holds by itself.
     pub(crate) fn open(self: Arc<Self>) -> Result<Input> {
+        if let Some((format, dataset)) = &self.native {
+            return Ok(self.input(*format, dataset.clone()));
+        }
         let (format, imported) = match &self.exported {
             Some(exported) => (exported.format, self.import(exported.import())?),
             None => {

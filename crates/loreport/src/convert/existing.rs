@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use loreport_diff::{Change, Diff, Op};
 use loreport_ir::{
-    DOCUMENT, Dataset, Diagnostic, Error, Format, Hints, Record, Result, Schema, wording,
+    DOCUMENT, Dataset, Diagnostic, Error, Format, Hints, Record, Result, Schema, Str, wording,
 };
 
 use super::Job;
@@ -77,6 +77,15 @@ impl Job<'_> {
         }
         let reason = format!("it would lose {lost} of its {}", wording::count(total, "record"));
         self.require_force(&reason, "--update adds and changes records and removes none; ")
+    }
+
+    /// Refuses, unless forced, to put a table's records among records of quite other kinds.
+    pub(super) fn require_same_kinds(&self, existing: &Dataset, kinds: &[Str]) -> Result<()> {
+        let is_shared = existing.records.iter().any(|record| kinds.contains(&record.fields.name));
+        let Some(stranger) = existing.items().next().filter(|_| !is_shared) else { return Ok(()) };
+        let brought = wording::series(kinds.iter().map(|kind| wording::plural(kind)), "or");
+        let reason = format!("it holds {}, and no {brought}", wording::plural(stranger.kind()));
+        self.require_force(&reason, "--update adds them; ")
     }
 
     pub(super) fn require_force(&self, reason: &str, other_way: &str) -> Result<()> {

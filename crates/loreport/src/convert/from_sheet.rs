@@ -6,8 +6,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use loreport_diff::{Conflict, Side};
-use loreport_ir::{Dataset, Diagnostic, Error, Format, Result, wording};
+use loreport_ir::{Dataset, Diagnostic, Error, Format, Node, Record, Result, wording};
 use loreport_sheet::{Import, Imported};
 
 use super::{Job, Target, existing, new_errors};
@@ -32,6 +33,9 @@ pub(super) fn convert(
     output: &Path,
     options: &ConvertOptions,
 ) -> Result<Outcome> {
+    if sheet.native.is_some() {
+        return Job::new(&Arc::clone(sheet).open()?, output, options)?.run();
+    }
     let target = Target::of(options)?;
     let own_format = sheet.recognise().ok().map(|(format, _)| format);
     let is_to_sheet = |format| target.carrier(format, output).is_some_and(|it| it != Carrier::Ir);
@@ -69,6 +73,9 @@ pub(super) fn convert(
     let Edits { format, imported, start, sidecar } = edits;
     let input = Input { notes: imported.notes, ..sheet.input(format, imported.dataset) };
     let mut job = Job::new(&input, output, options)?;
+    if let Some(start) = start.as_ref().filter(|_| sheet.exported.is_none() && !options.update) {
+        job.require_same_kinds(&start.dataset, &imported.kinds)?;
+    }
     (job.edited, job.sidecar) = (start, sidecar);
     job.run()
 }
@@ -149,13 +156,13 @@ fn merge_workbook(
 fn without_removals(exported: &Exported, last: &Dataset, mut now: Dataset) -> Dataset {
     let since_export = loreport_diff::align_records(&exported.dataset.records, &last.records);
     let gone = exported.dataset.records.iter().zip(since_export.new_of).filter(|it| it.1.is_none());
-    let gone: foldhash::HashSet<_> = gone.map(|(record, _)| &record.fields).collect();
+    let gone: HashSet<_> = gone.map(|(record, _)| &record.fields).collect();
     // A record that has a row points at its cells.
     now.records.retain(|it| it.fields.span.is_known() || !gone.contains(&it.fields));
     let since_import = loreport_diff::align_records(&last.records, &now.records);
     let missing = last.records.iter().zip(since_import.new_of).filter(|it| it.1.is_none());
     now.records.extend(missing.map(|(record, _)| record.clone()));
-    now.records.sort_by_key(loreport_ir::Record::is_document);
+    now.records.sort_by_key(Record::is_document);
     now
 }
 
@@ -167,9 +174,18 @@ fn is_version_of(base: &Dataset, other: &Dataset) -> bool {
     let (ours, theirs) = (base.items().count(), other.items().count());
     let shared = || {
         let pairing = loreport_diff::align_records(&base.records, &other.records);
-        pairing.pairs().filter(|&(index, _)| !base.records[index].is_document()).count()
+        let pairs = pairing.pairs().map(|(was, now)| (&base.records[was], &other.records[now]));
+        pairs
+            .filter(|(was, now)| !was.is_document() && has_half_of(&was.fields, &now.fields))
+            .count()
     };
     base == other || ours == 0 || 2 * shared() >= ours.min(theirs).max(1)
+}
+
+/// An id alone proves little: a translation or an amendment of a record has the same one.
+fn has_half_of(old: &Node, new: &Node) -> bool {
+    let kept: HashSet<_> = new.children().iter().collect();
+    2 * old.children().iter().filter(|field| kept.contains(field)).count() >= old.children().len()
 }
 
 fn collision(conflict: &Conflict, sheet: &Sheet, start: &Input, edited: &Dataset) -> Diagnostic {

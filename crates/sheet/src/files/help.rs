@@ -6,7 +6,12 @@ use crate::book::Grid;
 
 pub(super) const TITLE: &str = "How to edit this workbook";
 
-pub(super) const EDITING: [[&str; 3]; 8] = [
+pub(super) const EDITING: [[&str; 3]; 10] = [
+    [
+        "Bring your edits back",
+        "loreport convert WORKBOOK FILE",
+        "Save this workbook, and run that. Add --dry-run to see the changes first.",
+    ],
     [
         "Change a value",
         "",
@@ -23,6 +28,11 @@ pub(super) const EDITING: [[&str; 3]; 8] = [
         "name: value\nname(part: value, part: \"a, b\")",
         "One a line. Brackets hold a field's parts, and a value with a comma goes in quotes. A \
          cell that starts with (raw) holds a value that is unusual for its column.",
+    ],
+    [
+        "What to leave alone",
+        "#section",
+        "A heading with #, and the sheet \"document\", hold where things stand in the file.",
     ],
 ];
 

@@ -8,9 +8,9 @@ use rust_xlsxwriter::{
 
 use super::help;
 use crate::baseline::{self, Baseline};
-use crate::book::letters;
 use crate::columns::CONTINUED;
 use crate::export::{Export, Table};
+use crate::place::letters;
 
 /// A cell holds 32,767 UTF-16 units, and a text never has more of those than it has bytes.
 const CELL_BYTES: usize = 32_000;
@@ -19,11 +19,17 @@ const LAST_ROW: u32 = 1_048_575;
 
 /// Column widths, in characters. Text that is longer than the widest wraps.
 const NARROWEST: usize = 7;
-const WIDEST: usize = 48;
+const WIDEST: usize = 50;
 const QUIET_WIDTH: usize = 10;
 
 /// The columns up to the name stay in view, if they are no wider than this together.
 const FROZEN_WIDTH: usize = 60;
+
+/// A line's height in points, and how many lines a row shows. A taller row is hard to scroll past.
+const LINE_HEIGHT: usize = 15;
+const MAX_LINES: usize = 16;
+
+const HELP_WIDTHS: [usize; 3] = [28, 66, 72];
 
 const INK: u32 = 0x2F_4858;
 const FAINT: u32 = 0x80_8A91;
@@ -132,7 +138,7 @@ impl Needs {
     fn width(&mut self, heading: &str) -> usize {
         self.lengths.sort_unstable();
         let usual = self.lengths.get(self.lengths.len() * 9 / 10).copied().unwrap_or(0);
-        (usual + 3).max(heading.chars().count() + 5).clamp(NARROWEST, WIDEST)
+        (usual + usual / 8 + 2).max(heading.chars().count() + 5).clamp(NARROWEST, WIDEST)
     }
 }
 
@@ -153,7 +159,7 @@ fn write_table(
             false => (&styles.text, needs.width(&heading.text)),
         };
         let ruled = style.clone().set_border_bottom(FormatBorder::Thin).set_border_color(RULE);
-        starts.push((next, ruled));
+        starts.push((next, ruled, if heading.is_quiet { usize::MAX } else { width }));
         if !heading.vocabulary.is_empty() {
             let validation = drop_down(&heading.text, &heading.vocabulary, lists);
             sheet.add_data_validation(1, next, LAST_ROW, next, &validation)?;
@@ -170,8 +176,9 @@ fn write_table(
         }
     }
     for (row, cells) in (1..).zip(&table.rows) {
+        fit_row(sheet, row, cells.iter().map(|(column, text)| (text.as_str(), starts[*column].2)))?;
         for (column, text) in cells {
-            let (start, style) = &starts[*column];
+            let (start, style, _) = &starts[*column];
             for (column, piece) in (*start..).zip(pieces(text)) {
                 sheet.write_string_with_format(row, column, piece, style)?;
             }
@@ -183,7 +190,25 @@ fn write_table(
     let last = next.saturating_sub(1);
     sheet.set_freeze_panes(1, frozen)?.autofilter(0, 0, table.rows.len() as u32, last)?;
     sheet.ignore_error_range(1, 0, LAST_ROW, last, IgnoreError::NumberStoredAsText)?;
-    sheet.set_landscape().set_print_fit_to_pages(1, 0).set_print_gridlines(true);
+    sheet.set_landscape().set_print_scale(70).set_repeat_rows(0, 0)?;
+    Ok(())
+}
+
+/// Makes a row tall enough for texts in columns of the given widths. LibreOffice would otherwise
+/// show one line of each.
+fn fit_row<'a>(
+    sheet: &mut Worksheet,
+    row: u32,
+    cells: impl Iterator<Item = (&'a str, usize)>,
+) -> Written {
+    let lines = |(text, width): (&str, usize)| -> usize {
+        // Wrapping at words wastes about a tenth of each line.
+        let wrapped = |line: &str| line.chars().count().div_ceil(width - width / 10).max(1);
+        text.lines().take(MAX_LINES).map(wrapped).sum()
+    };
+    if let Some(lines) = cells.map(lines).max().filter(|&lines| lines > 1) {
+        sheet.set_row_height(row, (lines.min(MAX_LINES) * LINE_HEIGHT + 4) as f64)?;
+    }
     Ok(())
 }
 
@@ -215,18 +240,16 @@ fn write_help(
         .set_screen_gridlines(false)
         .set_landscape()
         .set_print_fit_to_pages(1, 0);
-    for (column, width) in (0..).zip([28, 56, 72]) {
-        sheet.set_column_width(column, width)?;
+    for (column, width) in (0..).zip(HELP_WIDTHS) {
+        sheet.set_column_width(column, width as f64)?;
     }
     let ruled =
         |it: &Format| it.clone().set_border_bottom(FormatBorder::Thin).set_border_color(RULE);
     let cells =
         [&styles.label, &styles.text.clone().set_font_name("Consolas"), &styles.text].map(ruled);
-    let back = "Save this workbook, then run: loreport convert WORKBOOK FILE. Add --dry-run to see \
-                the changes first.";
-    let editing = [&help::EDITING[..], &[["Bring your edits back", "", back]]].concat();
+
     let sections = [
-        ([help::TITLE, "Example", ""], &editing[..]),
+        ([help::TITLE, "Example", "What to do"], &help::EDITING[..]),
         (["Column", "Example", "Meaning"], examples),
     ];
     let mut row = 0;
@@ -241,6 +264,7 @@ fn write_help(
         }
         for line in lines {
             row += 1;
+            fit_row(sheet, row, line.iter().copied().zip(HELP_WIDTHS))?;
             for ((column, text), style) in (0..).zip(line).zip(&cells) {
                 sheet.write_with_format(row, column, *text, style)?;
             }

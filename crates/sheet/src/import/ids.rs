@@ -8,6 +8,7 @@ use uuid::Uuid;
 use super::Import;
 use super::rows::Outcome;
 use crate::columns::Columns;
+use crate::place::Place;
 
 /// Changing this would give a row that was imported before another id.
 const NAMESPACE: Uuid = Uuid::from_u128(0x6c6f_7265_706f_4274_8073_6865_6574_0001);
@@ -72,6 +73,7 @@ impl Mint {
                 self.highest = self.highest.checked_add(1)?;
                 return Some(self.highest.into());
             }
+            (IdStyle::OnWriting, _) => return None,
             (IdStyle::Derived(derive), _) => derive(&record.fields)?,
             (IdStyle::Guid, "") => fingerprint([&record.fields]),
             (IdStyle::Guid, name) => format!("{} {name}", record.kind()),
@@ -108,7 +110,7 @@ pub(super) fn duplicates(
     let errors = new.iter().filter_map(|outcome| {
         let owner = *owners.entry(key(&outcome.fields)?).or_insert(&outcome.fields);
         let id = outcome.fields.child(field).filter(|_| !std::ptr::eq(owner, &outcome.fields))?;
-        let (text, row) = (id.text(), u64::from(owner.span.start) + 1);
+        let (text, row) = (id.text(), Place::of(owner.span)?.row + 1);
         let problem = Diagnostic::error("duplicate-id", format!("row {row} has the id {text} too"))
             .help("clear the id of the copied row, and it gets a new one");
         Some(problem.on(&Record::new(outcome.fields.clone(), columns.schema), id))

@@ -5,11 +5,12 @@ mod rows;
 mod table;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::{Dataset, Diagnostic, Error, Format, Node, Record, Result, Str};
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Error, Format, Node, Record, Result, Str};
 use rayon::prelude::*;
 
-use crate::book::{Book, sheet_and_row};
+use crate::book::Book;
 use crate::header::{Header, Kinds};
+use crate::place::sheet_and_row;
 use rows::{Candidates, Outcome};
 use table::Table;
 pub(crate) use table::print_names;
@@ -123,7 +124,7 @@ impl<'a> Import<'a> {
         let records = assembly.finish().map(|fields| Record::new(fields, schema.as_ref()));
         imported.dataset.records = records.collect();
         imported.dataset.records.sort_by_key(Record::is_document);
-        if self.exported_sheets.is_none() {
+        if self.exported_sheets.is_none() && !imported.kinds.contains(&DOCUMENT.into()) {
             self.format.supplement(&mut imported.dataset, self.base);
         }
         Ok(imported)

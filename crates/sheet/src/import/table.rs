@@ -6,8 +6,9 @@ use foldhash::{HashMap, HashMapExt};
 use loreport_ir::columns::{EMPTY, Shape};
 use loreport_ir::{Diagnostic, Model, Node, Span, Str, Value};
 
-use crate::book::{Cell, Grid, Row, cell_span, letters};
+use crate::book::{Cell, Grid, Row};
 use crate::columns::{Address, CONTINUED, Columns, Role, Step};
+use crate::place::{cell_span, letters};
 use crate::row::{Cells, Editor};
 use crate::{cell, notation};
 
