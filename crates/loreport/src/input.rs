@@ -130,7 +130,9 @@ impl Input {
             let problem = Diagnostic::error("not-a-dataset", "this folder is not one dataset");
             return Err(problem.help("name one of the files in it").into());
         };
-        Self::from_files(path, format, parse_all(store, &paths)?, hints)
+        let mut input = Self::from_files(path, format, parse_all(store, &paths)?, hints)?;
+        input.notes.extend(format.passed_over(&paths, store));
+        Ok(input)
     }
 
     pub(crate) fn from_files(

@@ -1,5 +1,7 @@
 //! A dataset as tables, one for each kind of record.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::columns::IdStyle;
 use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, Record, Result, wording};
@@ -18,6 +20,9 @@ const NAME_LENGTH: usize = 26;
 /// A spreadsheet's limits, less the header, and less room for the columns that we add.
 const MAX_ROWS: usize = 1_048_575;
 const MAX_COLUMNS: usize = 16_000;
+
+/// More than a screenful of the cell notation.
+const BULK_BYTES: usize = 8000;
 
 /// The records of one kind as rows.
 #[derive(Debug)]
@@ -90,6 +95,23 @@ impl Export {
             Grid { name: table.name.clone(), rows: rows.collect() }
         };
         Book { grids: self.tables.iter().map(grid).collect() }
+    }
+
+    /// Takes out the columns of the documents that are far too long to edit, such as the rest of a
+    /// whole module. Only for a workbook whose hidden sheet has them.
+    pub fn leave_out_bulk(&mut self) {
+        for table in self.tables.iter_mut().filter(|table| table.kind == DOCUMENT) {
+            let bulky = table.rows.iter().flatten().filter(|(_, text)| text.len() > BULK_BYTES);
+            let bulky: BTreeSet<_> = bulky.map(|(column, _)| *column).collect();
+            if bulky.len() == table.headings.len() {
+                continue;
+            }
+            for row in &mut table.rows {
+                row.retain(|(column, _)| !bulky.contains(column));
+                row.iter_mut().for_each(|(column, _)| *column -= bulky.range(..*column).count());
+            }
+            bulky.iter().rev().for_each(|&column| drop(table.headings.remove(column)));
+        }
     }
 
     /// Makes each table say what it holds, for when its headings would be taken for another's.
@@ -218,7 +240,9 @@ fn addresses(cells: &[Cells], columns: &Columns<'_>, is_usual: bool) -> Vec<Addr
         let declared = columns.declared.iter().position(|column| column.path[0] == name);
         // An id and a name come first in any kind.
         let rank = declared
-            .filter(|&index| is_usual || columns.declared[index].is_always_shown)
+            .filter(|&index| {
+                (is_usual && !name.starts_with('#')) || columns.declared[index].is_always_shown
+            })
             .unwrap_or(usize::MAX);
         let average = sums.get(name).map_or(0, |(sum, count)| sum / count);
         let numbers: Vec<_> = address.iter().map(|step| step.nth).collect();

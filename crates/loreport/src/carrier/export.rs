@@ -26,18 +26,22 @@ pub(crate) fn workbook(
             stand_alone(&mut export, format, dataset, path)?;
             None
         }
-        Hidden::Baseline(layout) => Some(Baseline {
-            format: dataset.format.to_owned(),
-            dialect: dataset.dialect.to_owned(),
-            sheets: export.tables.iter().map(|it| (it.name.clone(), it.kind.clone())).collect(),
-            layout: layout
-                .map(|it| serde_json::value::to_raw_value(it).expect("a layout always serialises")),
-            records: dataset.records.iter().map(|record| record.fields.clone()).collect(),
-        }),
+        Hidden::Baseline(layout) => {
+            export.leave_out_bulk();
+            Some(Baseline {
+                format: dataset.format.to_owned(),
+                dialect: dataset.dialect.to_owned(),
+                sheets: export.tables.iter().map(|it| (it.name.clone(), it.kind.clone())).collect(),
+                layout: layout.map(|it| {
+                    serde_json::value::to_raw_value(it).expect("a layout always serialises")
+                }),
+                records: dataset.records.iter().map(|record| record.fields.clone()).collect(),
+            })
+        }
     };
     let examples = format.examples(dataset.dialect);
     let bytes = loreport_sheet::write_xlsx(export, examples, baseline.as_ref())?;
-    let back = Sheet::workbook(path, &bytes, None)?.open()?;
+    let back = Sheet::workbook(path, &bytes, None)?.read(false)?;
     if back.dataset != *dataset {
         require_same(format, dataset, dataset, &back.dataset)?;
     }

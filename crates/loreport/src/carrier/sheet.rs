@@ -125,11 +125,17 @@ impl Sheet {
 
     /// The data that the sheet holds by itself.
     pub(crate) fn open(self: Arc<Self>) -> Result<Input> {
+        self.read(true)
+    }
+
+    pub(super) fn read(self: Arc<Self>, locates_all: bool) -> Result<Input> {
         if let Some((format, dataset)) = &self.native {
             return Ok(self.input(*format, dataset.clone()));
         }
         let (format, imported) = match &self.exported {
-            Some(exported) => (exported.format, self.import(exported.import())?),
+            Some(exported) => {
+                (exported.format, self.import(Import { locates_all, ..exported.import() })?)
+            }
             None => {
                 let (format, nothing) = self.recognise()?;
                 (format, self.import(Import::onto(format, &nothing))?)

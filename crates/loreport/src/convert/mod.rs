@@ -14,6 +14,7 @@ use loreport_report::printable;
 
 use crate::carrier::Carrier;
 use crate::commit::Plan;
+use crate::discard::discard;
 use crate::error::public;
 use crate::formats::{Choice, FORMATS};
 use crate::input::{Input, Opened, Origin};
@@ -64,7 +65,11 @@ pub fn convert(
     options: &ConvertOptions,
 ) -> crate::Result<Outcome> {
     public(|| match Opened::read(&FileSystem, input.as_ref(), &options.read)? {
-        Opened::Data(input) => write(&input, output.as_ref(), options),
+        Opened::Data(input) => {
+            let outcome = write(&input, output.as_ref(), options);
+            discard(input);
+            outcome
+        }
         Opened::Sheet(sheet) => from_sheet::convert(&sheet, output.as_ref(), options),
     })
 }

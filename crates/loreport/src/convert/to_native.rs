@@ -7,6 +7,7 @@ use loreport_report::{Comparison, Presentation};
 use super::{Job, existing};
 use crate::carrier::Sidecar;
 use crate::commit::Plan;
+use crate::discard::discard;
 use crate::input::Input;
 use crate::native::{self, Basis};
 use crate::{Outcome, ReadOptions};
@@ -25,7 +26,9 @@ impl Job<'_> {
             .map_err(|error| self.input.locate_all(error))?;
         let replaced = existing.as_ref().map_or(&[][..], Input::files);
         let plan = native::plan(self.format, &files, self.output, replaced)?;
-        self.finish(plan, start.is_some(), diff)
+        let had_start = start.is_some();
+        discard((files, existing, onto));
+        self.finish(plan, had_start, diff)
     }
 
     /// What the output holds, and the file named by `--onto`.

@@ -1,6 +1,6 @@
 //! Writes a conversion's result as a workbook or a table.
 
-use loreport_diff::Side;
+use loreport_diff::{Diff, Side};
 use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, Result, wording};
 use loreport_sheet::{Import, kinds_of};
 
@@ -8,6 +8,7 @@ use super::Job;
 use crate::Outcome;
 use crate::carrier::{self, Carrier, Hidden, Sheet, Sidecar};
 use crate::commit::Plan;
+use crate::discard::discard;
 use crate::input::{Input, Origin};
 use crate::store::is_standard_stream;
 
@@ -24,7 +25,8 @@ impl Job<'_> {
             Carrier::Xlsx => self.workbook(start)?,
             _ => self.table(carrier == Carrier::Tsv)?,
         };
-        let diff = self.diff_from(existing.as_ref());
+        let is_compared = existing.is_some() || self.options.dry_run;
+        let diff = if is_compared { self.diff_from(existing.as_ref()) } else { Diff::default() };
         if let Some(existing) = &existing {
             self.require_related(&existing.dataset, &diff)?;
         }
@@ -44,7 +46,9 @@ impl Job<'_> {
         let layout = self.layout(start).map_err(|error| self.input.locate_all(error))?;
         let hidden =
             if self.options.fresh { Hidden::Nothing } else { Hidden::Baseline(layout.as_ref()) };
-        Ok(carrier::workbook(self.format, &self.dataset, hidden, self.output)?.0)
+        let (bytes, back) = carrier::workbook(self.format, &self.dataset, hidden, self.output)?;
+        discard(back);
+        Ok(bytes)
     }
 
     /// The table's bytes. The data to write is cut down to what it holds.

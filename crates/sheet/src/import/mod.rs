@@ -28,6 +28,9 @@ pub struct Import<'a> {
     pub kind: Option<&'a str>,
     /// Whether records that have no row stay.
     pub keep_missing: bool,
+    /// Whether each field of an unedited record points at its cell too. That takes a copy of the
+    /// record, and only a check of all the data needs it.
+    pub locates_all: bool,
     /// The records as they were last imported from this book, whose new rows keep their ids.
     pub earlier: &'a [Record],
     /// The records that the result will be merged with, whose ids are taken.
@@ -70,6 +73,7 @@ impl<'a> Import<'a> {
             exported_sheets: None,
             kind: None,
             keep_missing: false,
+            locates_all: false,
             earlier,
             others,
         }
@@ -107,8 +111,12 @@ impl<'a> Import<'a> {
             }
             ids::assign(self, &kind.columns, &mut outcomes);
             let lines = tables.iter().flat_map(|it| it.lines.iter().map(move |line| (it, line)));
-            (lines.collect::<Vec<_>>().into_par_iter().zip(&mut outcomes))
-                .for_each(|((table, line), it)| rows::point_at_cells(table, line, &mut it.fields));
+            (lines.collect::<Vec<_>>().into_par_iter().zip(&mut outcomes)).for_each(
+                |((table, line), outcome)| match outcome.is_edited || self.locates_all {
+                    true => rows::point_at_cells(table, line, &mut outcome.fields),
+                    false => outcome.fields.span = table.span(line, line.texts[0].0),
+                },
+            );
             imported.findings.extend(ids::duplicates(&self.base.records, &kind.columns, &outcomes));
             if !self.keep_missing {
                 assembly.remove(&candidates.free);

@@ -16,6 +16,7 @@ pub(super) struct Outcome {
     /// The position of the record that it was.
     pub(super) was: Option<usize>,
     pub(super) fields: Node,
+    pub(super) is_edited: bool,
     /// Whether the row says that its fields are all there should be, id or no id.
     pub(super) is_verbatim: bool,
 }
@@ -66,7 +67,9 @@ pub(super) fn apply(
     let mut changed = changed.into_iter().zip(given.into_iter().zip(new)).peekable();
     let outcomes = table.lines.iter().zip(was).enumerate().map(|(position, (line, was))| {
         let before = was.map(|index| &candidates.all[index].fields);
-        let (fields, is_verbatim) = match (before, changed.next_if(|it| it.0 == position)) {
+        let change = changed.next_if(|it| it.0 == position);
+        let is_edited = change.is_some();
+        let (fields, is_verbatim) = match (before, change) {
             (Some(before), Some((_, (given, _)))) => {
                 (edit(table, &editor, line, before, &given, problems), false)
             }
@@ -78,7 +81,7 @@ pub(super) fn apply(
             }
             (before, None) => (before.cloned().unwrap_or_default(), false),
         };
-        Outcome { was, fields, is_verbatim }
+        Outcome { was, fields, is_edited, is_verbatim }
     });
     outcomes.collect()
 }
