@@ -8,6 +8,9 @@ use crate::layer::controls::{self, FILTER};
 /// The fields that can be keys, the most dependable first.
 const KEYS: [&str; 2] = ["id", "name"];
 
+/// The operand for all the text in a child. It changes with every edit inside.
+const OWN_TEXT: &str = ".";
+
 /// How an amend finds its target.
 pub(super) struct Selector {
     /// `None` for a child that is the only one with its tag.
@@ -67,7 +70,8 @@ impl<'a> Selectors<'a> {
         let is_usable = |fact: &Trait| {
             // Chummer would unescape these once more.
             let is_plain = !fact.1.contains("&amp;") && !fact.1.contains("&quot;");
-            is_plain && !fact.1.is_empty() && owns(Some(fact.clone()))
+            let is_steady = fact.0 != OWN_TEXT || child.elements().next().is_none();
+            is_plain && is_steady && !fact.1.is_empty() && owns(Some(fact.clone()))
         };
         let own = traits(child).into_iter().find(is_usable).filter(|_| is_list_item || !is_alone);
         match own {
@@ -82,15 +86,14 @@ impl<'a> Selectors<'a> {
     }
 }
 
-/// None of these changes when an amend edits a field, other than that field's own.
+/// What a filter can ask of `child`, the most dependable first.
 fn traits(child: &Node) -> Vec<Trait> {
     let keys = KEYS.into_iter().flat_map(|key| child.all(key));
     let keys = keys.map(|field| (field.name.clone(), controls::string(field)));
     let attributes =
         child.children().iter().filter(|it| it.is_attribute() && !it.name.contains(':'));
     let attributes = attributes.map(|it| (it.name.clone(), it.text().to_owned()));
-    let text = child.elements().next().is_none().then(|| (".".into(), child.text().to_owned()));
-    keys.chain(text).chain(attributes).collect()
+    keys.chain([(OWN_TEXT.into(), controls::string(child))]).chain(attributes).collect()
 }
 
 /// `text` as an XPath string. Those have no escapes, so one with both quotes is put together.
