@@ -17,7 +17,7 @@ pub use change::{Change, Diff, FieldChange, Op, Step, Summary, Version};
 pub use compare::{diff, same_fields};
 pub use merge::{Conflict, Merged, Side, merge};
 pub use order::stays_in_order;
-pub use patch::{Patched, patch};
+pub use patch::{Patched, Target, patch, patch_as};
 
 #[cfg(test)]
 mod tests;

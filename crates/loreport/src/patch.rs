@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path};
 
-use loreport_diff::{Change, Op, Patched, Summary};
+use loreport_diff::{Change, Op, Patched, Summary, Target};
 use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Error, Format, Hints, Result, wording};
 use loreport_syntax::Source;
 
@@ -156,7 +156,7 @@ impl Job<'_> {
         }
         let in_input =
             |error: Error| error.in_file(input.map_or(self.path, |it| &it.path).display());
-        let patched = make_changes(format, dataset, &changes);
+        let patched = make_changes(Target::Drifted, format, dataset, &changes);
         let patched = patched.map_err(in_input)?;
         if patch.goal.is_none() && patch.name.is_some() {
             return remove_dataset(&patched.dataset).map_err(in_input);
@@ -181,6 +181,7 @@ impl Job<'_> {
 /// `dataset` with `changes` made. A diff shows a file that only one side has as one record, so
 /// the dataset is folded the same way for the purpose.
 pub(crate) fn make_changes(
+    target: Target,
     format: &dyn Format,
     dataset: &Dataset,
     changes: &[Change],
@@ -193,8 +194,12 @@ pub(crate) fn make_changes(
     let keys: Vec<_> = whole_files.filter(|_| !is_whole).map(Change::key).collect();
     let folded = format.fold(dataset, &keys);
     let schema = format.schema(dataset);
-    let mut patched =
-        loreport_diff::patch(folded.as_ref().unwrap_or(dataset), changes, schema.as_ref())?;
+    let mut patched = loreport_diff::patch_as(
+        target,
+        folded.as_ref().unwrap_or(dataset),
+        changes,
+        schema.as_ref(),
+    )?;
     if !keys.is_empty() && format.fold(&patched.dataset, &keys).is_some() {
         patched.dataset =
             format.read(&format.write(&patched.dataset)?, &format.hints_for(dataset))?;
@@ -215,7 +220,7 @@ fn exactly(
     let mut files = files.to_vec();
     if !patch.finish.from_source {
         let dataset = Dataset { dialect, ..dataset.clone() };
-        let patched = make_changes(format, &dataset, changes);
+        let patched = make_changes(Target::Original, format, &dataset, changes);
         files = native::render(format, &patched.ok()?.dataset, Basis::Files(&files)).ok()?;
     }
     let files = touch_ups::apply(format, files, &patch.finish.files)?;

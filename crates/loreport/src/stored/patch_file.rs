@@ -3,7 +3,7 @@
 //! `changes` holds the data. `presentation` holds, for each direction, the text edits that are
 //! still needed once those changes have been spliced in, which for most diffs is nothing.
 
-use loreport_diff::{Change, Summary};
+use loreport_diff::{Change, Summary, Target};
 use loreport_ir::limits::STORED_VERSION;
 use loreport_ir::{Dataset, Diagnostic, Format, Node, Result, Value};
 use loreport_report::{CommentChange, Comparison};
@@ -170,7 +170,7 @@ fn finish(
     let files = start.map_or(Some(&[][..]), |start| start.files.as_deref())?;
     let records = start.map_or(Vec::new(), |start| start.dataset.records.clone());
     let dataset = goal.with_records(records);
-    let rehearsed = crate::patch::make_changes(format, &dataset, changes)
+    let rehearsed = crate::patch::make_changes(Target::Original, format, &dataset, changes)
         .and_then(|patched| native::render(format, &patched.dataset, Basis::Files(files)));
     let files = touch_ups::between(format, rehearsed.as_deref().unwrap_or(files), wanted);
     Some(Finish { from_source: rehearsed.is_err(), files }).filter(|it| *it != Finish::default())
