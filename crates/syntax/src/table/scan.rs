@@ -43,10 +43,12 @@ fn widths(text: &str, delimiter: char) -> HashMap<usize, usize> {
     widths
 }
 
-/// The most delimiters that rows of one width hold between them.
-fn evidence(text: &str, delimiter: char) -> usize {
+/// Whether all rows have one width, and then the most delimiters that rows of one width hold
+/// between them. The first keeps one long cell full of `;` from outvoting the commas.
+fn evidence(text: &str, delimiter: char) -> (bool, usize) {
     let widths = widths(text, delimiter);
-    widths.into_iter().map(|(width, rows)| (width - 1) * rows).max().unwrap_or(0)
+    let is_uniform = widths.len() == 1 && widths.iter().all(|(&width, &rows)| width.min(rows) > 1);
+    (is_uniform, widths.into_iter().map(|(width, rows)| (width - 1) * rows).max().unwrap_or(0))
 }
 
 pub(super) fn is_blank(cells: &[Node]) -> bool {

@@ -16,6 +16,7 @@ fn the_delimiter_is_the_one_that_makes_a_table() {
     assert_eq!(delimiter("Powers, spring\na;b;c\nx,1;2,5;3\n"), ';');
     assert_eq!(delimiter("a\tb\nx, y\tz\n"), '\t');
     assert_eq!(delimiter("a,b\n\"x;y;z\",w||v\n"), ',');
+    assert_eq!(delimiter("a,b\nx,1;2;3;4;5\n"), ',');
     assert_eq!(delimiter("sep=;\na,b,c;d\n"), ';');
     assert_eq!(delimiter("one column\n"), ',');
 }
