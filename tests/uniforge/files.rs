@@ -31,6 +31,7 @@ fn edit(scratch: &Scratch, path: &str, out: &str, edit: impl FnOnce(&mut Value))
 #[test]
 fn five_layouts_give_the_same_typed_entries() {
     let scratch = Scratch::new();
+    scratch.ok(&["verify", &sample("export.html")]);
     let expected = entries(&scratch, &sample("export.html"));
     let ember = json!({
         "category": "Invocations", "name": "Ember Call", "level": "7", "min_level": "1",

@@ -119,9 +119,6 @@ pub(crate) fn dialect(document: &Document, hints: &Hints) -> &'static str {
 pub(crate) fn read(table: &Node, dialect: &'static str, wishes: &Wishes<'_>) -> Result<Reading> {
     let header = Header::find(table, wishes).ok_or_else(no_header)?;
     let rows = table.children();
-    let renamed = |row: &Node, name: &str| -> Vec<Node> {
-        row.children().iter().map(|cell| Node { name: name.into(), ..cell.clone() }).collect()
-    };
     let titles = rows[..header.index].iter().map(|row| Node::map(TITLE, renamed(row, CELL)));
     let mut document: Vec<_> = titles.chain(renamed(&rows[header.index], COLUMN)).collect();
     document.push(header.mapping.to_node());
@@ -149,7 +146,16 @@ pub(crate) fn import(page: &Node, wishes: &Wishes<'_>) -> Result<Reading> {
         reading.notes.extend(header.notes(table));
     }
     reading.notes.dedup();
+    // The result is the fresh table of these rows, so it has that table's headings.
+    let rows = crate::dataset(CSV, reading.records.clone());
+    let headings = renamed(&write(&rows)?.children()[0], COLUMN);
+    let document = headings.into_iter().chain([Mapping::for_writing(&rows).to_node()]);
+    reading.records.push(Node::map(DOCUMENT, document));
     Ok(reading)
+}
+
+fn renamed(row: &Node, name: &str) -> Vec<Node> {
+    row.children().iter().map(|cell| Node { name: name.into(), ..cell.clone() }).collect()
 }
 
 fn no_header() -> Error {

@@ -200,8 +200,8 @@ fn missing(groups: &[Group<'_>]) -> Error {
     let example = commonest.and_then(|it| Some((it.name(), it.members[0].children().first()?)));
     let (entry, name) = example.map_or(("ELEMENT", "FIELD"), |(entry, it)| (entry, &it.name));
     let help = format!(
-        "give --map a file that says which it is, such as: [fields] entry = \"{entry}\", \
-         name = \"{name}\""
+        "give --map a file with a [fields] table that has lines like `entry = \"{entry}\"` and \
+         `name = \"{name}\"`"
     );
     Diagnostic::error("no-metaphysics", "no element here looks like a metaphysic").help(help).into()
 }
