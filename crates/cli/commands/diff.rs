@@ -80,6 +80,8 @@ impl Args {
             terminal.say(&format!("not compared: {unreadable}"));
             status = Status::Trouble;
         }
+        // The program is about to end, and freeing two large trees would only delay that.
+        std::mem::forget(diff);
         Ok(status)
     }
 }

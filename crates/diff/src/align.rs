@@ -193,6 +193,20 @@ impl<'a> Aligner<'a> {
                 }
             }
         }
+        let twins = new.into_iter().zip(new_hashes).filter(|(_, hash)| counts[hash] > 2);
+        self.uncross(twins);
+    }
+
+    /// Twins are interchangeable, so none ever overtakes another.
+    fn uncross(&mut self, twins: impl Iterator<Item = (usize, u64)>) {
+        let mut groups: HashMap<u64, (Vec<usize>, Vec<usize>)> = HashMap::new();
+        for (new, hash) in twins {
+            groups.entry(hash).or_default().extend(self.pairing.old_of[new].map(|old| (old, new)));
+        }
+        for (mut old, new) in groups.into_values() {
+            old.sort_unstable();
+            old.into_iter().zip(new).for_each(|(old, new)| self.pairing.link(old, new));
+        }
     }
 
     /// The old position after that of the closest paired new item before `index`, looking back

@@ -98,6 +98,7 @@ fn swapped_names_keep_their_ids() {
 #[test]
 fn order_is_data_only_in_lists() {
     check_diff("id=1 a=1 b=2; id=2", "id=2; id=1 b=2 a=1", &[]);
+    check_diff("id=1 a=x a= n=c n=c n=b", "id=1 n=c a=x n=c n=b a=", &[]);
     check_diff("id=1 list(a=1 b=2)", "id=1 list(b=2 a=1)", &["changed 1, changed list > b"]);
 }
 

@@ -7,11 +7,28 @@ use loreport_ir::{Diagnostic, Location, Severity};
 use crate::paint::Paint;
 use crate::visible::{is_control, printable};
 
-/// Each diagnostic, with a blank line between two.
+/// Nobody reads more snippets than this, and each takes longer to draw than to find.
+const SNIPPETS: usize = 200;
+
+/// Each diagnostic with its source, and past the first few hundred each on one line.
 pub fn findings_text(diagnostics: &[Diagnostic], paint: Paint) -> String {
     let renderer = if paint == Paint::Colour { Renderer::styled() } else { Renderer::plain() };
-    let texts: Vec<_> = diagnostics.iter().map(|it| render(it, &renderer) + "\n").collect();
+    let (first, rest) = diagnostics.split_at(diagnostics.len().min(SNIPPETS));
+    let mut texts: Vec<_> = first.iter().map(|it| render(it, &renderer) + "\n").collect();
+    if !rest.is_empty() {
+        texts.push(rest.iter().map(brief).collect());
+    }
     texts.join("\n")
+}
+
+fn brief(diagnostic: &Diagnostic) -> String {
+    let severity = match diagnostic.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        _ => "note",
+    };
+    let record = diagnostic.record.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
+    printable(&format!("{severity}: {diagnostic}{record}")).into_owned() + "\n"
 }
 
 fn render(diagnostic: &Diagnostic, renderer: &Renderer) -> String {

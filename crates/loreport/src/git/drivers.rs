@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use loreport_ir::{Disk, Error, Result};
 use loreport_report::printable;
 
-use super::run;
+use super::program::run;
 use crate::commit::Plan;
 use crate::compare::comparison;
 use crate::error::public;
@@ -39,8 +39,8 @@ pub fn diff_driver(name: &Path, old: &Path, new: &Path, colour: Colour) -> crate
 
 /// git's own diff of two copies, under the file's real name.
 fn line_diff(name: &str, old: &Path, new: &Path) -> Result<Vec<u8>> {
-    let flags = ["--no-index", "--no-ext-diff", "--no-color"];
-    let diff = run(&[&"diff", &flags[0], &flags[1], &flags[2], &"--", &old, &new])?.stdout;
+    let diff =
+        run(&["diff", "--no-index", "--no-ext-diff", "--no-color", "--"], &[old, new])?.stdout;
     let lines = diff.split_inclusive(|&byte| byte == b'\n');
     let body = lines.skip_while(|line| !line.starts_with(b"@@") && !line.starts_with(b"Binary"));
     let side = |prefix, copy| {
@@ -78,17 +78,8 @@ pub fn merge_driver(
             Ok(_) => {}
             Err(error) => explain_fallback(&error, "merge", &mut outcome),
         }
-        let labels = ["-Lours", "-Lbase", "-Ltheirs"];
-        let merged = run(&[
-            &"merge-file",
-            &labels[0],
-            &labels[1],
-            &labels[2],
-            &"--",
-            &ours,
-            &base,
-            &theirs,
-        ])?;
+        let merged =
+            run(&["merge-file", "-Lours", "-Lbase", "-Ltheirs", "--"], &[ours, base, theirs])?;
         outcome.needs_attention = !merged.status.success();
         Ok(outcome)
     })

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{ask, run};
+use super::program::{ask, run};
 use crate::Outcome;
 use crate::commit::Plan;
 use crate::error::public;
@@ -16,7 +16,9 @@ const DRIVER: &str = "loreport";
 /// of the `loreport` executable. Only the clone's own settings change, and no tracked file.
 pub fn setup(program: impl AsRef<Path>) -> crate::Result<Outcome> {
     public(|| {
-        let attributes = PathBuf::from(ask(&[&"rev-parse", &"--git-path", &"info/attributes"])?);
+        let attributes = PathBuf::from(
+            ask(Path::new("."), &["rev-parse", "--git-path", "info/attributes"])?.trim_end(),
+        );
         // git runs a driver through a POSIX shell, on Windows too.
         let program = program.as_ref().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let program = format!("'{}'", program.replace('\'', r"'\''"));
@@ -26,9 +28,9 @@ pub fn setup(program: impl AsRef<Path>) -> crate::Result<Outcome> {
             (format!("merge.{DRIVER}.name"), "merge by record and field".to_owned()),
             (format!("merge.{DRIVER}.driver"), format!("{program} git-merge -- %O %A %B %P")),
         ] {
-            let present = run(&[&"config", &"--local", &"--get", &key])?.stdout;
+            let present = run(&["config", "--local", "--get", &key], &[])?.stdout;
             if present.trim_ascii_end() != value.as_bytes() {
-                ask(&[&"config", &"--local", &key, &value])?;
+                ask(Path::new("."), &["config", "--local", &key, &value])?;
                 outcome.note(format!("set {key} = {value}"));
             }
         }
@@ -44,7 +46,10 @@ fn add_attributes(path: &Path) -> loreport_ir::Result<Outcome> {
     let mut added = Vec::new();
     for extension in FORMATS.iter().flat_map(|it| it.about().extensions).collect::<BTreeSet<_>>() {
         // An extension that has a driver already, ours or another, is left to it.
-        let drivers = ask(&[&"check-attr", &"diff", &"merge", &"--", &format!("any.{extension}")])?;
+        let drivers = ask(
+            Path::new("."),
+            &["check-attr", "diff", "merge", "--", &format!("any.{extension}")],
+        )?;
         if drivers.lines().all(|line| line.ends_with(": unspecified")) {
             bytes.extend((!bytes.is_empty() && !bytes.ends_with(b"\n")).then_some(b'\n'));
             bytes.extend(format!("*.{extension} diff={DRIVER} merge={DRIVER}\n").bytes());

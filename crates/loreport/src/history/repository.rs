@@ -6,11 +6,13 @@
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
-use loreport_ir::{Diagnostic, Error, Result, limits};
+use loreport_ir::{Diagnostic, Result, limits};
+
+use crate::git::program::{ask, cannot_run, git};
 
 pub(crate) struct Repository {
     top: PathBuf,
@@ -99,27 +101,6 @@ impl Repository {
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn git(folder: &Path, arguments: &[&str]) -> Command {
-    let mut command = Command::new("git");
-    command.arg("-C").arg(folder).args(arguments);
-    command
-}
-
-fn cannot_run(error: io::Error) -> Error {
-    let problem = Diagnostic::error("git", format!("cannot run git: {error}"));
-    problem.help("install git, and make sure that it is on the PATH").into()
-}
-
-fn ask(folder: &Path, arguments: &[&str]) -> Result<String> {
-    let output = git(folder, arguments).output().map_err(cannot_run)?;
-    if !output.status.success() {
-        let cause = String::from_utf8_lossy(&output.stderr);
-        let cause = cause.lines().next().unwrap_or_default().trim_start_matches("fatal: ");
-        return Err(Diagnostic::error("git", format!("git says: {cause}")).into());
-    }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 /// Each entry is a mode, a space, a name, a zero byte and the bytes of a hash.
