@@ -165,7 +165,7 @@ fn what_no_layer_can_do_is_named() {
     let scratch = install();
     let base = scratch.read("data/mentors.xml");
     scratch.write("edited.xml", base.replace("<page>12", "<page isidnode='True'>12"));
-    scratch.run(&MAKE).exits(1).says("inexpressible").says("\"Heron\"").says("page");
+    scratch.run(&MAKE).exits(1).says("for instructions").says("\"Heron\"").says("page");
     assert!(!scratch.path("rules").exists());
     scratch.write("edited.xml", base.replace("<chummer>", "<chummer xmlns=''>"));
     scratch.ok(&MAKE).says("left out: the change to the attributes of `<chummer>`");

@@ -98,6 +98,11 @@ fn is_control(node: &Node) -> bool {
     node.name == IS_KEY || AMEND_CONTROLS.contains(&&*node.name)
 }
 
+/// Whether there is a control attribute at any depth of `element`.
+pub fn has_controls(element: &Node) -> bool {
+    element.children().iter().any(|child| is_control(child) || has_controls(child))
+}
+
 /// `element` without its own control attributes.
 pub(super) fn without_controls(element: &Node) -> Node {
     keeping(element, |child| (!is_control(child)).then(|| child.clone()))

@@ -15,6 +15,7 @@ mod xpath;
 use foldhash::HashSet;
 use loreport_ir::{Diagnostic, Document, Hints, Node, Result, Span};
 
+pub use self::controls::has_controls;
 pub(crate) use self::controls::lint;
 pub use self::make::{Made, Pair, loaded, make, manifest};
 pub use self::names::{LayerName, never_loaded, table_of};

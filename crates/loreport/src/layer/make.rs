@@ -186,10 +186,12 @@ fn confirm(result: &Dataset, wanted: &Dataset, table: &str, edited: &Input) -> R
         .iter()
         .filter_map(|it| LayerName::parse(it))
         .any(|it| it.applies_to(table));
-    let why = if is_layered {
+    let why = if !is_layered {
+        format!("Chummer applies no layers to {table}.xml")
+    } else if wanted.records.iter().any(|record| layer::has_controls(&record.fields)) {
         "Chummer takes attributes such as amendoperation for instructions, not for data".to_owned()
     } else {
-        format!("Chummer applies no layers to {table}.xml")
+        "the layer that was tried gives other data".to_owned()
     };
     let problem = |change: &Change| {
         let fields = change.fields.iter().map(|field| format!("`{}`", field.path));
