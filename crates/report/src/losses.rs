@@ -1,6 +1,6 @@
 //! What a conversion approximated, dropped and filled: a short summary, and the full report.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use askama::Template;
 use loreport_ir::limits::STORED_VERSION;
@@ -8,6 +8,9 @@ use loreport_ir::wording::{series, shorten};
 use serde::Serialize;
 
 use crate::printable;
+
+/// A file of unknown fields must not scroll the summary's totals away.
+const MOST_GROUPS: usize = 24;
 
 /// What became of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -93,12 +96,15 @@ impl Losses {
         Some(series(counts, "and")).filter(|it| !it.is_empty()).unwrap_or("nothing lost".into())
     }
 
+    /// The fields that the summary names, each once.
+    pub fn fields(&self) -> BTreeSet<&str> {
+        self.groups().into_iter().take(MOST_GROUPS).map(|group| group.field).collect()
+    }
+
     /// The totals, and then a line for each field.
     pub fn summary(&self) -> Vec<String> {
-        // A file of unknown fields must not scroll the totals away.
-        const MOST_LINES: usize = 24;
         let groups = self.groups();
-        let shown = &groups[..groups.len().min(MOST_LINES)];
+        let shown = &groups[..groups.len().min(MOST_GROUPS)];
         let field = |group: &Group<'_>| printable(&shorten(group.field)).into_owned();
         let width = shown.iter().map(|it| field(it).chars().count()).max().unwrap_or(0);
         let digits = shown.iter().map(|it| it.count.to_string().len()).max().unwrap_or(0);

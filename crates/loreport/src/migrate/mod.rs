@@ -199,7 +199,9 @@ impl Migration<'_> {
         if self.options.strict && !self.losses.items.is_empty() {
             let message =
                 format!("nothing was written, because of --strict: {}", self.losses.totals());
-            let help = "without --strict, --report FILE lists each one, and --dry-run sums them up";
+            let fields = wording::series(self.losses.fields(), "and");
+            let help =
+                format!("they are in {fields}; without --strict, --report FILE lists each one");
             let problem = Diagnostic::error("lossy", message).help(help);
             return Err(Error::verdict(vec![problem.in_file(self.input.path.display())]));
         }

@@ -1,0 +1,209 @@
+//! Edits made in the other format carry back, and the rest is restored around them.
+
+use super::*;
+use crate::support::changed_lines;
+
+const MENTORS: &str = "chummer/v1/mentors.xml";
+
+/// The fixture at `path`, and what it comes back as after `edit` to its conversion.
+fn after(
+    path: &str,
+    [own, other]: [&str; 2],
+    out: &str,
+    edit: impl FnOnce(&Scratch),
+) -> (Scratch, String, String) {
+    let scratch = Scratch::new();
+    let back = format!("back.{}", path.rsplit('.').next().unwrap());
+    scratch.ok(&["convert", &fixture(path), out, "--to", other]);
+    edit(&scratch);
+    scratch.ok(&["convert", out, &back, "--to", own, "--report", "report.json"]).says("restored");
+    scratch.ok(&["check", &back]);
+    let texts = (scratch.read(&fixture(path)), scratch.read(&back));
+    (scratch, texts.0, texts.1)
+}
+
+/// Asserts that replacing `from` in the conversion replaces exactly `to` in the original.
+#[track_caller]
+fn assert_carries(path: &str, formats: [&str; 2], out: &str, from: [&str; 2], to: [&str; 2]) {
+    let (_, old, new) = after(path, formats, out, |it| it.replace(out, from[0], from[1]));
+    assert!(old.contains(to[0]));
+    assert_eq!(new, old.replacen(to[0], to[1], 1));
+}
+
+#[track_caller]
+fn assert_mentors_carry(from: [&str; 2], to: [&str; 2]) {
+    assert_carries(MENTORS, ["chummer", "effects"], "out.txt", from, to);
+}
+
+#[test]
+fn a_changed_value_changes_one_value() {
+    assert_mentors_carry(["Perception +2", "Perception +3"], ["<bonus>2<", "<bonus>3<"]);
+    assert_mentors_carry(["[Perception", "[Tracking"], ["<name>Perception<", "<name>Tracking<"]);
+    assert_carries(
+        MENTORS,
+        ["chummer", "uniforge"],
+        "out.xml",
+        ["<page>12<", "<page>14<"],
+        ["<page>12<", "<page>14<"],
+    );
+    assert_carries(
+        MENTORS,
+        ["chummer", "uniforge"],
+        "out.csv",
+        ["be hurried", "be rushed"],
+        ["be hurried", "be rushed"],
+    );
+    let (list, formats) = ("effects/v1/effects.txt", ["effects", "chummer"]);
+    assert_carries(
+        list,
+        formats,
+        "out.xml",
+        ["<bonus>-2<", "<bonus>-1<"],
+        ["Parry -2", "Parry -1"],
+    );
+}
+
+#[test]
+fn an_edited_choice_stays_a_choice() {
+    let bonus = |amount| format!("Palming</name>\n              <bonus>{amount}");
+    assert_mentors_carry(["[Palming +2]", "[Palming +1]"], [&bonus(2), &bonus(1)]);
+}
+
+#[test]
+fn a_renamed_record_keeps_what_the_other_format_never_saw() {
+    let name = ["<name>Heron<", "<name>Egret<"];
+    assert_mentors_carry(["Heron [", "Egret ["], name);
+    assert_mentors_carry(["Otter\n", "Mink\n"], ["<name>Otter<", "<name>Mink<"]);
+    assert_carries(MENTORS, ["chummer", "uniforge"], "out.xml", name, name);
+    let (_, old, new) = after(MENTORS, ["chummer", "poi"], "out.json", |it| {
+        it.replace("out.en.json", "\"terrain_heron\": \"Heron\"", "\"terrain_egret\": \"Egret\"");
+        it.replace("out.json", "terrain_heron", "terrain_egret");
+    });
+    assert_eq!(new, old.replacen(name[0], name[1], 1));
+    let (_, old, new) = after(MENTORS, ["chummer", "optolith"], "out", |it| {
+        it.replace("out/Patrons/1_Heron.yml", "\"Heron\"", "\"Egret\"");
+    });
+    assert_eq!(new, old.replacen(name[0], name[1], 1));
+}
+
+#[test]
+fn a_record_that_is_renamed_and_edited_at_once_is_still_itself() {
+    let (_, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
+        it.replace("out.txt", "Heron [Perception +2]", "Egret [Perception +3]");
+    });
+    assert_eq!(changed_lines(&old, &new), (2, 2), "{new}");
+}
+
+#[test]
+fn records_come_and_go() {
+    let (scratch, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
+        it.replace("out.txt", "Heron [Perception +2]\n", "");
+        it.write("out.txt", it.read("out.txt") + "Vole [Sneaking +1, Pace = 4]\n");
+    });
+    assert!(!new.contains("Heron"));
+    let otter_on = &old[old.find("<id>2cfab11e").unwrap()..old.rfind("</mentor>").unwrap()];
+    assert!(new.contains(otter_on));
+    assert_holds(&scratch, "back.xml", "<name>Vole</name><advantage>+1 Sneaking</advantage>");
+    assert_reported(&scratch, "Vole | Pace | dropped");
+    assert_reported(&scratch, "Vole | id | filled");
+}
+
+#[test]
+fn a_new_record_does_not_inherit_from_a_deleted_one_that_looks_alike() {
+    let (_, _, new) = after(MENTORS, ["chummer", "poi"], "out.json", |it| {
+        it.edit_json("out.json", |dict| {
+            dict["terrain_vole"] =
+                dict.as_object_mut().unwrap().shift_remove("terrain_heron").unwrap();
+        });
+        it.replace("out.en.json", "\"terrain_heron\": \"Heron\"", "\"terrain_vole\": \"Vole\"");
+    });
+    assert!(new.contains("Vole") && !new.contains("Heron"), "{new}");
+}
+
+#[test]
+fn removing_the_last_known_choice_keeps_the_unknown_ones() {
+    let (_, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
+        let kept = it
+            .read("out.txt")
+            .lines()
+            .filter(|it| !it.starts_with("Otter ("))
+            .collect::<Vec<_>>()
+            .join("\n");
+        it.write("out.txt", kept);
+    });
+    assert_eq!(changed_lines(&old, &new), (18, 0), "{new}");
+    assert!(new.contains("Light Body") && !new.contains("<name>Palming"));
+}
+
+#[test]
+fn an_edit_that_has_no_place_is_reported() {
+    let (scratch, old, new) = after(MENTORS, ["chummer", "uniforge"], "out.xml", |it| {
+        it.replace("out.xml", "<book>", "<cost>6</cost><book>");
+    });
+    assert_eq!(new, old);
+    assert_eq!(report(&scratch), ["Heron | cost | dropped | 6 | chummer has no place for it"]);
+    scratch.run(&["convert", "out.xml", "strict.xml", "--to", "chummer", "--strict"]).exits(1);
+}
+
+#[test]
+fn a_patron_keeps_its_comments_and_other_powers() {
+    let (scratch, path) = (small(), "optolith/Patrons/7_Reed-Crake.yml");
+    let old = scratch.read(path);
+    migrate(&scratch, "optolith", &EFFECTS, &[]);
+    scratch.replace("out.txt", "Dodge +1", "Dodge +2");
+    scratch.replace("out.txt", "Survival +1", "Fishing +1");
+    scratch.ok(&["convert", "out.txt", "optolith", "--to", "optolith"]);
+    assert_eq!(
+        scratch.read(path),
+        old.replace("Dodge, value: 1", "Dodge, value: 2").replace("skill: 30", "skill: 26")
+    );
+}
+
+#[test]
+fn a_place_keeps_its_id_when_it_is_renamed() {
+    let scratch = small();
+    let before = scratch.read("places.json");
+    migrate(&scratch, "places.json", &CHUMMER, &[]);
+    scratch.replace("out.xml", "the sump", "the mire");
+    scratch.ok(&["convert", "out.xml", "places.json", "--to", "poi"]);
+    assert_eq!(scratch.read("places.json"), before);
+    assert_holds(&scratch, "places.en.json", r#""terrain_sump": "the mire""#);
+}
+
+#[test]
+fn an_edit_to_a_list_returns_to_the_prose_that_it_came_from() {
+    let scratch = Scratch::new();
+    let edge = "<id-00001><description type=\"string\">Quick. [Parry +1] Rarely hit.</description><name type=\"string\">Block</name></id-00001>";
+    let old = format!("<root release=\"5\"><character><edges>{edge}</edges></character></root>");
+    scratch.write("db.xml", &old);
+    scratch.ok(&["convert", "db.xml", "list.txt"]);
+    scratch.replace("list.txt", "Block [Parry +1]", "Block [Parry +2]");
+    scratch.ok(&["convert", "list.txt", "back.xml"]);
+    assert_eq!(scratch.read("back.xml"), old.replace("+1", "+2"));
+}
+
+#[test]
+fn edits_carry_back_between_dialects() {
+    assert_carries(
+        MENTORS,
+        ["chummer:sr5", "chummer:sr4"],
+        "out.xml",
+        ["<page>12<", "<page>13<"],
+        ["<page>12<", "<page>13<"],
+    );
+    let name = ["<name>Heron<", "<name>Egret<"];
+    assert_carries(MENTORS, ["chummer:sr5", "chummer:sr4"], "out.xml", name, name);
+}
+
+#[test]
+fn the_way_back_needs_no_map() {
+    let scratch = Scratch::new();
+    let map = fixture("migrate/fens-to-savage-worlds.toml");
+    migrate(&scratch, &fixture(MENTORS), &EFFECTS, &["--map", &map]);
+    scratch.replace("out.txt", "Notice +2", "Notice +4");
+    scratch.ok(&["convert", "out.txt", "back.xml", "--to", "chummer"]);
+    assert_eq!(
+        scratch.read("back.xml"),
+        scratch.read(&fixture(MENTORS)).replacen("<bonus>2<", "<bonus>4<", 1)
+    );
+}
