@@ -176,6 +176,7 @@ impl<'a> Walk<'a> {
             |child: &Node| self.schema.traits(&[&self.names[..], &[&*child.name]].concat()).repeats;
         fate == Some(Fate::Gone)
             && self.names.len() > 1
+            && self.schema.describe(&self.names, node).is_none()
             && node.children().first().is_some_and(is_item)
     }
 

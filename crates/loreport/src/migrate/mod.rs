@@ -27,6 +27,9 @@ use crate::store::{extension, is_standard_stream};
 use crate::stored::ir_file::StoredLayout;
 use crate::{ConvertOptions, ReadOptions};
 
+/// How many guessed renames are listed for the user to confirm.
+const MOST_RENAMES: usize = 10;
+
 /// The input's data as it is to be written.
 pub(crate) struct Translation {
     pub(crate) dataset: Dataset,
@@ -133,6 +136,12 @@ impl Migration<'_> {
             edits => format!(", with the edits made since ({edits})"),
         };
         self.note(format!("restored the original from {}{edits}", residue.path.display()));
+        for [was, now] in restored.renames.iter().take(MOST_RENAMES) {
+            self.note(format!("took \"{now}\" for \"{was}\" under a new name"));
+        }
+        if let Some(more) = restored.renames.len().checked_sub(MOST_RENAMES).filter(|it| *it > 0) {
+            self.note(format!("and {more} more for renamed; --dry-run shows all changes"));
+        }
         self.losses.items = restored.losses;
         self.extras.layout = residue.layout;
         Ok(restored.dataset)

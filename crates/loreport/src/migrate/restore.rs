@@ -19,6 +19,8 @@ pub(super) struct Restored {
     pub(super) dataset: Dataset,
     /// How it differs from the original.
     pub(super) edits: Summary,
+    /// The old and new label of each record that was recognised by its place or content alone.
+    pub(super) renames: Vec<[String; 2]>,
     /// What the edits lost on the way.
     pub(super) losses: Vec<Loss>,
 }
@@ -40,6 +42,7 @@ pub(super) fn restore(
         return Ok(Restored {
             dataset: original.clone(),
             edits: Summary::default(),
+            renames: Vec::new(),
             losses: Vec::new(),
         });
     }
@@ -51,6 +54,9 @@ pub(super) fn restore(
     for (index, origin) in residue.origins.iter().enumerate() {
         origin.iter().for_each(|&origin| parts[origin].push(index));
     }
+    let records = ties.pairs().map(|(was, now)| [&converted.records[was], &edited.records[now]]);
+    let guesses = records.filter(|[was, now]| ties::is_guess(was, now));
+    let renames = guesses.map(|it| it.map(|record| record.label().to_owned())).collect();
     let way = WayBack { route, residue, edited, ties, parts, map: &map };
     let versions =
         if route.is_between_games() { way.through_entries() } else { way.through_dialect()? };
@@ -62,7 +68,7 @@ pub(super) fn restore(
     let mut losses = way.new_losses()?;
     losses.extend(measure::fills(ledger));
     let edits = loreport_diff::diff(original, &dataset, route.target.schema(original).as_ref());
-    Ok(Restored { dataset, edits: edits.summary(), losses })
+    Ok(Restored { dataset, edits: edits.summary(), renames, losses })
 }
 
 struct WayBack<'a> {

@@ -1,7 +1,7 @@
 //! One conversion, there and back again: the way back shows what did not arrive.
 
 use loreport_ir::entry::{Entry, Ledger, Made, NOT_RESCALED};
-use loreport_ir::map::Map;
+
 use loreport_ir::{DOCUMENT, Dataset, FILE_NAME_FIELD, Format, Node, Record, Result};
 use loreport_report::losses::Loss;
 
@@ -59,25 +59,16 @@ impl Route {
         identified(self.target, &empty, made.iter().map(|it| it.fields.clone()))
     }
 
-    /// What the files of `returned` would hold outside their records. Such parts of the source as
-    /// any file has, like the element around the records, then do not count as lost.
+    /// What comes back of what lies outside the source's records. Whatever a fresh file of the
+    /// same records would have too, such as the element around them, is no loss.
     fn documents(self, source: &Dataset, returned: &[Made]) -> Vec<Record> {
-        let of = |made: &[Made]| {
-            implied_documents(
-                self.source,
-                &identified(self.source, source, made.iter().map(|it| it.fields.clone())),
-            )
-        };
-        let completed = || {
-            let mut completed = returned.to_vec();
-            self.source.fill_in(
-                &mut completed,
-                source.dialect,
-                &mut Ledger::new(&Map::default(), None),
-            );
-            of(&completed)
-        };
-        source.document().and_then(|_| of(returned).or_else(completed)).unwrap_or_default()
+        if source.document().is_none() {
+            return Vec::new();
+        }
+        let documents = returned.iter().map(|it| &it.fields).filter(|it| it.name == DOCUMENT);
+        let records = source.items().map(|it| &it.fields).chain(documents).cloned();
+        implied_documents(self.source, &identified(self.source, source, records))
+            .unwrap_or_default()
     }
 
     /// The target's records, and what they come back as.

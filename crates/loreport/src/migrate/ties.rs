@@ -4,70 +4,79 @@
 //! Filled-in values make unrelated records look alike, so likeness alone ties nothing: a record
 //! with a new id and a new name must stand in the same place, or hold what no other did.
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_diff::Pairing;
-use loreport_ir::{Dataset, Node, Record, fingerprint};
+use loreport_ir::{Dataset, Node, Record};
 
 /// Which record of `written` each one of `edited` was. `None` if the two look unrelated.
 pub(super) fn tie(written: &Dataset, edited: &Dataset) -> Option<Pairing> {
     let (old, new) = (&written.records, &edited.records);
-    let likely = loreport_diff::align_records(old, new);
-    let mut ties = Pairing { old_of: vec![None; new.len()], new_of: vec![None; old.len()] };
-    let link = |ties: &mut Pairing, was: usize, now: usize| {
-        (ties.new_of[was], ties.old_of[now]) = (Some(now), Some(was));
-    };
-    let is_namesake = |was: usize, now: usize| old[was].label() == new[now].label();
-    for (was, now) in likely.pairs() {
-        if is_namesake(was, now) || old[was].key() == new[now].key() {
-            link(&mut ties, was, now);
-        }
+    let mut ties = loreport_diff::align_records(old, new);
+    for (was, now) in ties.clone().pairs().filter(|&(was, now)| is_guess(&old[was], &new[now])) {
+        (ties.new_of[was], ties.old_of[now]) = (None, None);
     }
 
-    let [old_content, new_content] =
+    let [old_contents, new_contents] =
         [old, new].map(|it| it.iter().map(content).collect::<Vec<_>>());
-    let mut sole_holder = HashMap::new();
-    for (index, content) in old_content.iter().enumerate() {
-        sole_holder.entry(content).and_modify(|it| *it = None).or_insert(Some(index));
+    let mut sole_holders = HashMap::new();
+    for (index, content) in old_contents.iter().enumerate() {
+        sole_holders.entry(content).and_modify(|it| *it = None).or_insert(Some(index));
+    }
+    let sole_holder = |now: usize| sole_holders.get(&new_contents[now]).copied().flatten();
+    let is_free = |ties: &Pairing, was: usize| ties.new_of.get(was) == Some(&None);
+    for now in 0..new.len() {
+        if let Some(was) =
+            sole_holder(now).filter(|&was| is_free(&ties, was) && ties.old_of[now].is_none())
+        {
+            (ties.new_of[was], ties.old_of[now]) = (Some(now), Some(was));
+        }
     }
     let mut next = 0;
     for now in 0..new.len() {
-        if ties.old_of[now].is_none() {
-            let is_free = |was: &usize| ties.new_of.get(*was) == Some(&None);
-            let is_like = |was: &usize| {
-                old_content[*was] == new_content[now] || likely.old_of[now] == Some(*was)
-            };
-            let by_content = sole_holder.get(&new_content[now]).copied().flatten();
-            if let Some(was) =
-                by_content.filter(is_free).or(Some(next).filter(is_free).filter(is_like))
-            {
-                link(&mut ties, was, now);
-            }
+        if ties.old_of[now].is_none()
+            && is_free(&ties, next)
+            && is_alike(&old_contents[next], &new_contents[now])
+        {
+            (ties.new_of[next], ties.old_of[now]) = (Some(now), Some(next));
         }
         next = ties.old_of[now].map_or(next, |was| was + 1);
     }
 
-    // Numbers that count from 1 are shared by any two conversions, and so prove nothing.
     let is_proof = |&(was, now): &(usize, usize)| {
-        let is_distinctive =
-            sole_holder[&old_content[was]].is_some() && old_content[was] == new_content[now];
-        !old[was].is_document()
-            && (is_namesake(was, now)
-                || is_distinctive
-                || !old[was].identity.id.bytes().all(|it| it.is_ascii_digit())
-                    && old[was].key() == new[now].key())
+        // Numbers that count from 1 are shared by any two conversions, and so prove nothing.
+        let id = &old[was].identity.id;
+        let shares_id = *id == new[now].identity.id && !id.bytes().all(|it| it.is_ascii_digit());
+        let shares_name = old[was].label() == new[now].label();
+        !old[was].is_document() && (shares_id || shares_name || sole_holder(now) == Some(was))
     };
-    let shared = written.items().count().min(edited.items().count());
-    (3 * ties.pairs().filter(is_proof).count() >= shared).then_some(ties)
+    // A third leaves room for heavy editing, and unrelated files have next to nothing in common.
+    let fewest = written.items().count().min(edited.items().count());
+    (3 * ties.pairs().filter(is_proof).count() >= fewest).then_some(ties)
 }
 
-/// A fingerprint of what `record` holds besides its id and name.
-fn content(record: &Record) -> String {
+/// Whether taking `now` for `was` rests on neither its id nor its name.
+pub(super) fn is_guess(was: &Record, now: &Record) -> bool {
+    was.key() != now.key() && was.label() != now.label()
+}
+
+/// A record's kind, and the values that it holds besides its id and name.
+type Content<'a> = (&'a str, Vec<&'a Node>);
+
+fn content(record: &Record) -> Content<'_> {
     let own = [&record.identity.id, &record.identity.name];
-    let mut leaves: Vec<&Node> = Vec::new();
+    let mut leaves = Vec::new();
     record.fields.walk(&mut |node| {
         if node.value.scalar().is_some_and(|text| !own.iter().any(|it| *it == text)) {
             leaves.push(node);
         }
     });
-    format!("{} {}", record.kind(), fingerprint(leaves))
+    (record.kind(), leaves)
+}
+
+/// Whether the two are equal, or at least half of the words of the first are still there.
+fn is_alike(was: &Content<'_>, now: &Content<'_>) -> bool {
+    let words: Vec<_> = was.1.iter().filter(|it| it.text().contains(char::is_alphabetic)).collect();
+    let present: HashSet<_> = now.1.iter().collect();
+    let kept = words.iter().filter(|it| present.contains(**it)).count();
+    was == now || (was.0 == now.0 && kept > 0 && 2 * kept >= words.len())
 }
