@@ -159,10 +159,17 @@ impl Migration<'_> {
         }
         // Between games even an exact conversion loses the original's layout.
         let is_lossy = route.is_between_games() || !conversion.losses.is_empty();
-        let path = residue::path_for(self.output).filter(|_| !self.options.no_residue);
-        if let Some(path) = path.filter(|_| is_lossy) {
+        let path = residue::path_for(self.output);
+        if let Some(path) = path.as_ref().filter(|_| is_lossy && !self.options.no_residue) {
             let text = residue::write(input, route.target, &conversion, &self.ledger.way_back)?;
-            self.keep(&path, text, "the residue, which converting back needs,")?;
+            self.keep(path, text, "the residue, which converting back needs,")?;
+        } else {
+            if let Some(stale) = path.filter(|it| it.is_file()) {
+                self.note(format!("{} is from an earlier conversion; delete it", stale.display()));
+            }
+            if input.files().iter().any(|file| !file.parsed.comments().is_empty()) {
+                self.note("the input's comments are not carried over");
+            }
         }
         self.losses.items = conversion.losses;
         let adopted =
