@@ -148,6 +148,18 @@ sheet['F1'] = 'choise 1'",
 
 #[test]
 #[ignore = "needs openpyxl"]
+fn a_cell_that_cannot_be_read_does_not_hide_the_errors_of_other_rows() {
+    let scratch = mentors();
+    edit(
+        &scratch,
+        "sheet['C2'] = '#REF!'; sheet['A4'] = sheet['A3'].value; sheet['E5'] = 'nosuch: 1'",
+    );
+    let run = import(&scratch).exits(2).says("mentors!C2").says("mentors!A4").says("mentors!E5");
+    assert_eq!(run.stderr.matches("error[").count(), 3, "{}", run.stderr);
+}
+
+#[test]
+#[ignore = "needs openpyxl"]
 fn only_errors_that_an_edit_introduces_stop_the_write() {
     let scratch = mentors();
     edit(&scratch, "cell('Heron', 'bonus').value = 'specificskil(name: Con, bonus: 2)'");

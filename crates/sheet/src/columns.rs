@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use loreport_ir::columns::{Column, HOLE, IdStyle, Shape};
 use loreport_ir::{Dataset, Diagnostic, Format, Model, Node, Record, Schema, Str, wording};
 
@@ -48,6 +49,8 @@ pub(crate) struct Columns<'a> {
     pub(crate) declared: Vec<Column>,
     /// The names of the fields that the records have.
     present: BTreeSet<&'a str>,
+    /// The same names, by their [simplified](simplify) forms.
+    simplified: HashMap<String, &'a str>,
 }
 
 impl<'a> Columns<'a> {
@@ -63,7 +66,8 @@ impl<'a> Columns<'a> {
         for record in records {
             present.extend(record.fields.children().iter().map(|field| field.name.as_str()));
         }
-        Self { format, kind, schema, declared: format.columns(dataset, kind), present }
+        let simplified = present.iter().map(|name| (simplify(name), *name)).collect();
+        Self { format, kind, schema, declared: format.columns(dataset, kind), present, simplified }
     }
 
     pub(crate) fn model(&self) -> Model {
@@ -169,10 +173,7 @@ impl<'a> Columns<'a> {
         }
         let declared = |heading| self.declared.iter().find_map(|it| declared_address(it, heading));
         let repeated = || declared(name).filter(|address| address.len() == 1);
-        let present = || {
-            let wanted = simplify(name);
-            self.present.get(name).or_else(|| self.present.iter().find(|it| simplify(it) == wanted))
-        };
+        let present = || self.present.get(name).or_else(|| self.simplified.get(&simplify(name)));
         (declared(heading).map(Role::Field))
             .or_else(|| repeated().map(|address| top_level(&address[0].name, nth)))
             .or_else(|| present().map(|name| top_level(name, nth)))

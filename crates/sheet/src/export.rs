@@ -124,7 +124,7 @@ impl Export {
 
     /// Lists the fields of each record that would not come back the same from its cells alone:
     /// one whose order counts, or which lacks what a new record would be given.
-    pub fn state_order(&mut self, format: &dyn Format, dataset: &Dataset) -> Result<()> {
+    pub fn state_order(&mut self, format: &'static dyn Format, dataset: &Dataset) -> Result<()> {
         let schema = format.schema(dataset);
         let nothing = dataset.with_records(Vec::new());
         let back = Import::onto(format, &nothing).run(&self.as_book())?.dataset;

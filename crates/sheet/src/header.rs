@@ -41,7 +41,7 @@ impl Book {
     /// How well the best sheet fits the format and dialect of `dataset`, and the fields in it.
     pub fn fit(&self, format: &dyn Format, dataset: &Dataset) -> Fit {
         let schema = format.schema(dataset);
-        let kinds = Kinds::new(format, dataset, schema.as_ref(), []);
+        let kinds = Kinds::new(format, dataset, schema.as_ref(), Kinds::names(format, dataset));
         let headers = self.grids.iter().filter_map(|grid| kinds.best_header(grid));
         headers.map(|header| header.fit).max().unwrap_or_default()
     }
@@ -76,7 +76,7 @@ pub(crate) struct Kind<'a> {
     pub(crate) records: Vec<usize>,
 }
 
-/// The kinds of a format and of a dataset, the main one first.
+/// The kinds that the sheets of a book may hold.
 pub(crate) struct Kinds<'a>(pub(crate) Vec<Kind<'a>>);
 
 /// Where a sheet's header is, and what it heads.
@@ -94,20 +94,23 @@ impl<'a> Kinds<'a> {
         format: &'a dyn Format,
         dataset: &'a Dataset,
         schema: &'a dyn Schema,
-        named: impl IntoIterator<Item = &'a str>,
+        mut names: Vec<&'a str>,
     ) -> Self {
-        let groups = group_by_kind(dataset);
-        let usual = format.kinds(dataset.dialect).iter().copied();
-        let mut names: Vec<_> = usual.chain(groups.iter().map(|it| it.0)).chain(named).collect();
         let mut seen = HashSet::default();
         names.retain(|name| seen.insert(*name));
-        let mut groups: HashMap<_, _> = groups.into_iter().collect();
+        let mut groups: HashMap<_, _> = group_by_kind(dataset).into_iter().collect();
         let kind = |name| {
             let records = groups.remove(name).unwrap_or_default();
             let own = records.iter().map(|&index| &dataset.records[index]);
             Kind { columns: Columns::new(format, dataset, schema, name, own), records }
         };
         Self(names.into_iter().map(kind).collect())
+    }
+
+    /// The kinds of a format and of a dataset, the main one first.
+    pub(crate) fn names(format: &dyn Format, dataset: &'a Dataset) -> Vec<&'a str> {
+        let present = group_by_kind(dataset).into_iter().map(|(kind, _)| kind);
+        format.kinds(dataset.dialect).iter().copied().chain(present).collect()
     }
 
     /// The kinds that the sheets of `book` say they hold.

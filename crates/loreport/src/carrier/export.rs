@@ -65,13 +65,12 @@ pub(crate) fn table(
     path: &Path,
 ) -> Result<(Vec<u8>, Arc<Sheet>)> {
     let mut export = Export::new(format, dataset, &[kind])?;
-    // The file's name may change, and so must not be what tells its kind.
-    let unmarked = Sheet::in_memory(path, export.as_book())?.open();
-    let is_clear = unmarked.is_ok_and(|Input { dataset: back, .. }| {
-        (back.format, back.dialect) == (dataset.format, dataset.dialect)
-            && back.records.first().is_some_and(|first| first.kind() == kind)
-            && format.kinds(dataset.dialect).first() == Some(&kind)
-    });
+    let unmarked = || Sheet::in_memory(path, export.as_book())?.open();
+    let is_clear = format.kinds(dataset.dialect).first() == Some(&kind)
+        && unmarked().is_ok_and(|Input { dataset: back, .. }| {
+            (back.format, back.dialect) == (dataset.format, dataset.dialect)
+                && back.records.first().is_some_and(|first| first.kind() == kind)
+        });
     if !is_clear {
         export.mark(dataset);
     }

@@ -1,6 +1,7 @@
 //! The files that can hold a dataset of any format.
 
 mod export;
+mod new_errors;
 mod sheet;
 mod sidecar;
 
@@ -9,6 +10,7 @@ use std::path::Path;
 use loreport_ir::Format;
 
 pub(crate) use export::{Hidden, table, workbook};
+pub(crate) use new_errors::new_errors;
 pub(crate) use sheet::{Exported, Sheet, nothing};
 pub(crate) use sidecar::Sidecar;
 

@@ -144,8 +144,20 @@ impl Sheet {
         Ok(Input { notes: imported.notes, ..self.input(format, imported.dataset) })
     }
 
-    pub(crate) fn import(&self, import: Import<'_>) -> Result<Imported> {
-        import.run(&self.book).map_err(|error| error.in_file(self.path.display()))
+    /// The data with the sheet's edits. If a cell cannot be read, the error lists what the other
+    /// rows do wrong too, so that all can be corrected at once.
+    pub(crate) fn import(self: &Arc<Self>, import: Import<'_>) -> Result<Imported> {
+        let imported =
+            import.run(&self.book).map_err(|error| error.in_file(self.path.display()))?;
+        if imported.unreadable.is_empty() {
+            return Ok(imported);
+        }
+        let before = Some(import.base).filter(|base| !base.records.is_empty());
+        let mut problems = super::new_errors(self, import.format, before, &imported, &self.path);
+        problems.retain(|problem| imported.is_on_readable_row(problem));
+        problems.extend(imported.unreadable);
+        problems.sort_by_key(|problem| (problem.span.file, problem.span.start));
+        Err(Error::failure(problems).map(|it| self.places.locate(it)).in_file(self.path.display()))
     }
 
     /// `dataset`, as an input whose findings name this sheet's cells.

@@ -11,7 +11,7 @@ use loreport_diff::{Conflict, Side};
 use loreport_ir::{Dataset, Diagnostic, Error, Format, Node, Record, Result, wording};
 use loreport_sheet::{Import, Imported};
 
-use super::{Job, Target, existing, new_errors};
+use super::{Job, Target, existing};
 use crate::carrier::{self, Carrier, Exported, Sheet, Sidecar};
 use crate::commit::Plan;
 use crate::input::Input;
@@ -19,11 +19,11 @@ use crate::store::is_standard_stream;
 use crate::{ConvertOptions, Outcome, ReadOptions};
 
 /// What a sheet comes to.
-pub(super) struct Edits {
-    pub(super) format: &'static dyn Format,
-    pub(super) imported: Imported,
+struct Edits {
+    format: &'static dyn Format,
+    imported: Imported,
     /// The starting point, if the edits were made in its data.
-    pub(super) start: Option<Input>,
+    start: Option<Input>,
     /// What records the import beside the workbook.
     sidecar: Plan,
 }
@@ -67,7 +67,7 @@ pub(super) fn convert(
     if is_to_sheet(edits.format) {
         edits.sidecar = Plan::default();
     } else {
-        let remark = new_errors::require_none(sheet, &edits, output, options.allow_errors)?;
+        let remark = require_no_new_errors(sheet, &edits, output, options.allow_errors)?;
         edits.imported.notes.extend(remark);
     }
     let Edits { format, imported, start, sidecar } = edits;
@@ -80,8 +80,29 @@ pub(super) fn convert(
     job.run()
 }
 
+/// Fails with the errors that `edits` introduce or, if they are allowed, returns a remark on them.
+fn require_no_new_errors(
+    sheet: &Arc<Sheet>,
+    edits: &Edits,
+    output: &Path,
+    are_allowed: bool,
+) -> Result<Option<String>> {
+    let exported = sheet.exported.as_ref().map(|exported| &exported.dataset);
+    let before = edits.start.as_ref().map(|start| &start.dataset).or(exported);
+    let mut errors = carrier::new_errors(sheet, edits.format, before, &edits.imported, output);
+    if are_allowed || errors.is_empty() {
+        let count = wording::count(errors.len(), "error");
+        let remark = format!("the edits introduce {count}; `loreport check` lists them");
+        return Ok((!errors.is_empty()).then_some(remark));
+    }
+    let message = "nothing was written, because the edits introduce errors";
+    let help = "correct the cells and convert again, or write anyway with --allow-errors";
+    errors.push(Diagnostic::note("edits-refused", message).help(help));
+    Err(Error::verdict(errors))
+}
+
 fn apply_table(
-    sheet: &Sheet,
+    sheet: &Arc<Sheet>,
     start: Option<Input>,
     target: Target,
     options: &ConvertOptions,
@@ -102,7 +123,7 @@ fn apply_table(
 }
 
 fn merge_workbook(
-    sheet: &Sheet,
+    sheet: &Arc<Sheet>,
     exported: &Exported,
     start: Option<Input>,
     output: &Path,
@@ -131,13 +152,14 @@ fn merge_workbook(
     if let Some(start) = start.as_ref().filter(|start| start.dataset != *base) {
         let (ours, theirs) = (start.path.display(), sheet.path.display());
         let sides = [base, &start.dataset, &imported.dataset];
-        let merged = loreport_diff::merge(sides, start.schema().as_ref(), Side::Ours);
+        let schema = start.schema();
+        let merged = loreport_diff::merge(sides, schema.as_ref(), Side::Ours);
         if !merged.conflicts.is_empty() {
             let problems = merged.conflicts.iter();
             let problems = problems.map(|it| collision(it, sheet, start, &imported.dataset));
             return Err(Error::verdict(problems.collect()));
         }
-        if merged.dataset != imported.dataset {
+        if !loreport_diff::diff(&imported.dataset, &merged.dataset, schema.as_ref()).is_empty() {
             let since = if last.is_some() { "last imported" } else { "exported" };
             let note = format!("{ours} has changed since {theirs} was {since}; those changes stay");
             imported.notes.push(note);

@@ -2,7 +2,7 @@
 
 mod existing;
 mod from_sheet;
-mod new_errors;
+
 mod to_ir;
 mod to_native;
 mod to_sheet;

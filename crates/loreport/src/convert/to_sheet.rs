@@ -1,5 +1,7 @@
 //! Writes a conversion's result as a workbook or a table.
 
+use std::sync::Arc;
+
 use loreport_diff::{Diff, Side};
 use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, Result, wording};
 use loreport_sheet::{Import, kinds_of};
@@ -105,7 +107,7 @@ impl Job<'_> {
     }
 
     /// Whether a workbook's edits, if it has any, were imported somewhere or are in the new data.
-    fn has_saved(&self, sheet: &Sheet) -> Result<bool> {
+    fn has_saved(&self, sheet: &Arc<Sheet>) -> Result<bool> {
         let Some(exported) = &sheet.exported else { return Ok(false) };
         let mut versions = Sidecar::read(&sheet.path, exported)?.all_imports()?;
         let others = &self.dataset.records;

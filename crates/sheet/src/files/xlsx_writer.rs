@@ -19,7 +19,7 @@ const LAST_ROW: u32 = 1_048_575;
 
 /// Column widths, in characters. Text that is longer than the widest wraps.
 const NARROWEST: usize = 7;
-const WIDEST: usize = 50;
+const WIDEST: usize = 44;
 const QUIET_WIDTH: usize = 10;
 
 /// The columns up to the name stay in view, if they are no wider than this together.
@@ -87,7 +87,11 @@ struct Styles {
 
 impl Styles {
     fn new() -> Self {
-        let unwrapped = Format::new().set_num_format("@").set_align(FormatAlign::Top);
+        let unwrapped = Format::new()
+            .set_num_format("@")
+            .set_align(FormatAlign::Top)
+            .set_border(FormatBorder::Thin)
+            .set_border_color(RULE);
         let text = unwrapped.clone().set_text_wrap();
         let heading = text.clone().set_bold().set_font_color(0xFF_FFFF).set_background_color(INK);
         Self {
@@ -158,8 +162,8 @@ fn write_table(
             false if label == Some(index) => (&styles.label, needs.width(&heading.text)),
             false => (&styles.text, needs.width(&heading.text)),
         };
-        let ruled = style.clone().set_border_bottom(FormatBorder::Thin).set_border_color(RULE);
-        starts.push((next, ruled, if heading.is_quiet { usize::MAX } else { width }));
+
+        starts.push((next, style, if heading.is_quiet { usize::MAX } else { width }));
         if !heading.vocabulary.is_empty() {
             let validation = drop_down(&heading.text, &heading.vocabulary, lists);
             sheet.add_data_validation(1, next, LAST_ROW, next, &validation)?;
@@ -202,8 +206,8 @@ fn fit_row<'a>(
     cells: impl Iterator<Item = (&'a str, usize)>,
 ) -> Written {
     let lines = |(text, width): (&str, usize)| -> usize {
-        // Wrapping at words wastes about a tenth of each line.
-        let wrapped = |line: &str| line.chars().count().div_ceil(width - width / 10).max(1);
+        // A width counts digits. Letters are narrower, by about what wrapping at words wastes.
+        let wrapped = |line: &str| line.chars().count().div_ceil(width).max(1);
         text.lines().take(MAX_LINES).map(wrapped).sum()
     };
     if let Some(lines) = cells.map(lines).max().filter(|&lines| lines > 1) {
@@ -243,10 +247,8 @@ fn write_help(
     for (column, width) in (0..).zip(HELP_WIDTHS) {
         sheet.set_column_width(column, width as f64)?;
     }
-    let ruled =
-        |it: &Format| it.clone().set_border_bottom(FormatBorder::Thin).set_border_color(RULE);
-    let cells =
-        [&styles.label, &styles.text.clone().set_font_name("Consolas"), &styles.text].map(ruled);
+    let code = styles.text.clone().set_font_name("Consolas");
+    let cells = [&styles.label, &code, &styles.text];
 
     let sections = [
         ([help::TITLE, "Example", "What to do"], &help::EDITING[..]),
@@ -265,7 +267,7 @@ fn write_help(
         for line in lines {
             row += 1;
             fit_row(sheet, row, line.iter().copied().zip(HELP_WIDTHS))?;
-            for ((column, text), style) in (0..).zip(line).zip(&cells) {
+            for ((column, text), style) in (0..).zip(line).zip(cells) {
                 sheet.write_with_format(row, column, *text, style)?;
             }
         }

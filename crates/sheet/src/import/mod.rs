@@ -5,12 +5,13 @@ mod rows;
 mod table;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Error, Format, Node, Record, Result, Str};
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, Node, Record, Result, Str};
 use rayon::prelude::*;
 
 use crate::book::Book;
+use crate::columns::REMARK;
 use crate::header::{Header, Kinds};
-use crate::place::sheet_and_row;
+use crate::place::{Place, sheet_and_row};
 use rows::{Candidates, Outcome};
 use table::Table;
 pub(crate) use table::print_names;
@@ -19,7 +20,7 @@ pub(crate) use table::print_names;
 #[derive(Clone, Copy)]
 pub struct Import<'a> {
     /// The format of the data.
-    pub format: &'a dyn Format,
+    pub format: &'static dyn Format,
     /// The data that the rows are compared with. It may be empty.
     pub base: &'a Dataset,
     /// The name and the kind of each sheet, if `base` is what the workbook was exported from.
@@ -44,17 +45,29 @@ pub struct Imported {
     pub dataset: Dataset,
     /// The kinds of record that had a table.
     pub kinds: Vec<Str>,
+    /// What is wrong with each cell that could not be read. The data is incomplete if there is any.
+    pub unreadable: Vec<Diagnostic>,
     /// Errors in the data that only a spreadsheet's rows show, such as a copied id.
     pub findings: Vec<Diagnostic>,
     /// What was in the book and was not read, a line each.
     pub notes: Vec<String>,
     /// Whether the book holds anything of the user's that is not data.
     pub has_extras: bool,
+    has_faulty_heading: bool,
     /// The sheet, row and code of each error that the data had when it was exported.
     known_errors: HashSet<(usize, u32, Str)>,
 }
 
 impl Imported {
+    /// Whether `finding` is about a row that was read whole, and so is not the mere result of a
+    /// cell or a heading that was not.
+    pub fn is_on_readable_row(&self, finding: &Diagnostic) -> bool {
+        let row = sheet_and_row(finding.span);
+        row.is_some()
+            && !self.has_faulty_heading
+            && self.unreadable.binary_search_by_key(&row, |it| sheet_and_row(it.span)).is_err()
+    }
+
     /// Whether the table says that its data had this error before any edit.
     pub fn excuses(&self, finding: &Diagnostic) -> bool {
         sheet_and_row(finding.span).is_some_and(|(sheet, row)| {
@@ -65,7 +78,7 @@ impl Imported {
 
 impl<'a> Import<'a> {
     /// Applies rows to `base`, and removes the records of their kind that have no row.
-    pub fn onto(format: &'a dyn Format, base: &'a Dataset) -> Self {
+    pub fn onto(format: &'static dyn Format, base: &'a Dataset) -> Self {
         let (earlier, others) = (&[], &[]);
         Self {
             format,
@@ -79,18 +92,29 @@ impl<'a> Import<'a> {
         }
     }
 
-    /// The data with the edits in `book`, or every problem with its cells.
+    /// The data with the edits in `book`.
     pub fn run(&self, book: &Book) -> Result<Imported> {
         let schema = self.format.schema(self.base);
         let exported = self.exported_sheets.into_iter().flatten().map(|(_, kind)| kind.as_str());
-        let named = exported.chain(self.kind).chain(Kinds::marked(book));
-        let kinds = Kinds::new(self.format, self.base, schema.as_ref(), named);
+        let marked: Vec<_> = Kinds::marked(book).collect();
+        let names = match marked.len() == book.grids.len() {
+            true => marked,
+            false => Kinds::names(self.format, self.base)
+                .into_iter()
+                .chain(exported)
+                .chain(self.kind)
+                .chain(marked)
+                .collect(),
+        };
+        let kinds = Kinds::new(self.format, self.base, schema.as_ref(), names);
         let mut imported = Imported {
             dataset: self.base.with_records(Vec::new()),
             kinds: Vec::new(),
+            unreadable: Vec::new(),
             findings: Vec::new(),
             notes: Vec::new(),
             has_extras: false,
+            has_faulty_heading: false,
             known_errors: HashSet::default(),
         };
         let mut problems = Vec::new();
@@ -124,11 +148,8 @@ impl<'a> Import<'a> {
             assembly.place(outcomes, kind.records.last().copied());
             imported.kinds.push(kind.columns.kind.into());
         }
-        if !problems.is_empty() {
-            problems.sort_by_key(|it| (it.span.file, it.span.start, it.span.end));
-            let places = book.places();
-            return Err(Error::failure(problems).map(|problem| places.locate(problem)));
-        }
+        problems.sort_by_key(|problem| Place::of(problem.span));
+        imported.unreadable = problems;
         let records = assembly.finish().map(|fields| Record::new(fields, schema.as_ref()));
         imported.dataset.records = records.collect();
         imported.dataset.records.sort_by_key(Record::is_document);
@@ -154,6 +175,7 @@ impl<'a> Import<'a> {
                 let note =
                     format!("the sheet `{}` was not read: it is not a table of records", grid.name);
                 imported.notes.extend((!grid.rows.is_empty()).then_some(note));
+                imported.has_extras |= !grid.rows.is_empty();
                 continue;
             };
             let table = Table::read((sheet, grid), row, &kinds.0[kind].columns, problems);
@@ -161,14 +183,19 @@ impl<'a> Import<'a> {
             let notes =
                 strays.map(|cell| format!("{cell} was not read: its column has no heading"));
             imported.notes.extend(notes);
-            imported.has_extras |= table.has_remarks;
+            imported.has_extras |= table.has_remarks || !table.strays.is_empty();
+            imported.has_faulty_heading |= table.has_faulty_heading;
+            // A table of ours that stands alone has only the columns that its records had.
+            if !self.base.records.is_empty() || book.mark().is_none() {
+                imported.notes.extend(table.new_fields.iter().map(|heading| format!("the column `{heading}` is a new field; start its heading with {REMARK} to keep it out of the file")));
+            }
             for line in &table.lines {
                 let codes = line.known_errors.iter().map(|code| (sheet, line.index, code.clone()));
                 imported.known_errors.extend(codes);
             }
             tables[kind].push(table);
         }
-        imported.has_extras |= !imported.notes.is_empty();
+
         if tables.iter().all(Vec::is_empty) {
             let message = format!("no sheet has a header of {} fields", self.base.format);
             let help = "put the names of the fields in a row above the records";

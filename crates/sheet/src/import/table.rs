@@ -44,6 +44,9 @@ pub(super) struct Table<'a> {
     pub(super) strays: Vec<Span>,
     /// Whether a column of remarks holds any.
     pub(super) has_remarks: bool,
+    pub(super) has_faulty_heading: bool,
+    /// The headings that are neither declared nor a field of any record.
+    pub(super) new_fields: Vec<&'a str>,
 }
 
 impl<'a> Table<'a> {
@@ -61,13 +64,18 @@ impl<'a> Table<'a> {
             lines: Vec::new(),
             strays: Vec::new(),
             has_remarks: false,
+            has_faulty_heading: false,
+            new_fields: Vec::new(),
         };
         let (header, rows) = (&grid.rows[header], &grid.rows[header + 1..]);
         let mut places = table.read_header(header, problems);
         // Whoever pads the headings, as in `name, page`, pads the values too.
         let padded = header.texts().filter(|(_, text)| text.trim() != *text).count();
         let is_padded = padded > 0 && padded + 1 >= header.texts().count();
-        for row in rows {
+        table.has_faulty_heading = places.values().any(Option::is_none);
+        // Tables that were pasted one under the other repeat their header.
+        let is_header = |row: &&Row| row.cells.len() > 2 && row.texts().eq(header.texts());
+        for row in rows.iter().filter(|row| !is_header(row)) {
             table.read_row(row, &mut places, is_padded, problems);
         }
         table
@@ -76,7 +84,7 @@ impl<'a> Table<'a> {
     /// For each column of the sheet, its position among the roles. A faulty one has none.
     fn read_header(
         &mut self,
-        header: &Row,
+        header: &'a Row,
         problems: &mut Vec<Diagnostic>,
     ) -> HashMap<u32, Option<usize>> {
         let mut places = HashMap::new();
@@ -86,6 +94,8 @@ impl<'a> Table<'a> {
                 let Some(&earlier) = self.positions.get(&role) else {
                     self.positions.insert(role.clone(), self.roles.len());
                     self.roles.push((column, role));
+                    self.new_fields
+                        .extend(self.columns.known_role(heading).is_none().then_some(heading));
                     return Ok(self.roles.len() - 1);
                 };
                 if first_part.is_some() || role == Role::Remark {

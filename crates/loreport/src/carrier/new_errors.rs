@@ -1,46 +1,30 @@
-//! Stops a write if the edits in a sheet introduce errors. Those that were there before pass.
+//! Finds the errors that the edits in a sheet introduce, as against those that were there before.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use loreport_ir::{Dataset, Diagnostic, Error, Result, Severity, wording};
+use loreport_ir::{Dataset, Diagnostic, Format, Severity};
+use loreport_sheet::Imported;
 
-use super::from_sheet::Edits;
-use crate::carrier::Sheet;
+use super::Sheet;
 use crate::check::check_input;
 use crate::input::Input;
 
-/// Fails with the errors that `edits` introduce or, if they are allowed, returns a remark on them.
-pub(super) fn require_none(
+/// The errors in `imported` that `before` lacks, with both judged as the file at `output`.
+pub(crate) fn new_errors(
     sheet: &Arc<Sheet>,
-    edits: &Edits,
+    format: &'static dyn Format,
+    before: Option<&Dataset>,
+    imported: &Imported,
     output: &Path,
-    are_allowed: bool,
-) -> Result<Option<String>> {
-    let mut errors = introduced(sheet, edits, output);
-    if are_allowed || errors.is_empty() {
-        let count = wording::count(errors.len(), "error");
-        let remark = format!("the edits introduce {count}; `loreport check` lists them");
-        return Ok((!errors.is_empty()).then_some(remark));
-    }
-    let message = "nothing was written, because the edits introduce errors";
-    let help = "correct the cells and convert again, or write anyway with --allow-errors";
-    errors.push(Diagnostic::note("edits-refused", message).help(help));
-    Err(Error::verdict(errors))
-}
-
-fn introduced(sheet: &Arc<Sheet>, edits: &Edits, output: &Path) -> Vec<Diagnostic> {
-    let Edits { format, imported, start, .. } = edits;
+) -> Vec<Diagnostic> {
     let after = &imported.dataset;
-    let exported = sheet.exported.as_ref().map(|exported| &exported.dataset);
-    let before = start.as_ref().map(|start| &start.dataset).or(exported);
     if before == Some(after) {
         return Vec::new();
     }
-    // Both are judged as the output, whose name and neighbours some rules look at.
     let errors = |dataset: &Dataset| {
-        let input = Input { path: output.to_owned(), ..sheet.input(*format, dataset.clone()) };
+        let input = Input { path: output.to_owned(), ..sheet.input(format, dataset.clone()) };
         let mut findings = check_input(&input);
         findings.retain(|finding| finding.severity == Severity::Error);
         findings
