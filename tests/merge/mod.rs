@@ -115,6 +115,46 @@ fn both_sides_comments_are_kept() {
 }
 
 #[test]
+fn every_format_merges_with_its_comments() {
+    let patron = "id: 1\ncategory: {id: 1}\nae_cost: 2\nskills:\n  - id: 10 # eyes\n  - id: 3\n";
+    let dict = "{\"moon_a\": {\"category\": \"moonplace\", \"biome\": [\"any\"], \"tags\": []}}";
+    let cases: [(_, _, &[Edit<'_>], &[Edit<'_>]); 4] = [
+        (
+            "1_A.yml",
+            patron,
+            &[("cost: 2", "cost: 4 # dear")],
+            &[
+                ("10 # eyes", "24 # nose"),
+                ("id: 1\n", "id: 1\n# name: A\n"),
+                ("skills:", "skills: # three"),
+            ],
+        ),
+        ("places.json", dict, &[("[]", "[\"cave\"]")], &[("any", "beach")]),
+        (
+            "effects.txt",
+            "A [Parry -1,  Pace -1]\nB [Soak +1]\n",
+            &[("Parry -1", "Parry -2")],
+            &[("Pace -1", "Pace -2"), ("B [", "# armour\nB [")],
+        ),
+        (
+            "powers.csv",
+            "Metaphysic,Level,Cost\nA,1,2\n",
+            &[("A,1", "A,3")],
+            &[(",2\n", ",6\nB,1,1\n")],
+        ),
+    ];
+    for (name, base, ours, theirs) in cases {
+        let scratch = Scratch::new();
+        let paths = ["base", "ours", "theirs"].map(|side| format!("{side}/{name}"));
+        for (path, edits) in paths.iter().zip([&[], ours, theirs]) {
+            scratch.write(path, edited(base, edits));
+        }
+        let merged = scratch.ok(&["merge", &paths[0], &paths[1], &paths[2]]).stdout;
+        assert_eq!(merged, edited(&edited(base, ours), theirs));
+    }
+}
+
+#[test]
 fn collisions_are_conflicts() {
     let base = base();
     let page = |to| edited(&base, &[("<page>21", to)]);

@@ -152,10 +152,10 @@ impl<'a> Placer<'a> {
     fn insertion(&mut self, comment: &Range<usize>, newline: &str) -> Edit {
         let (source, text) = (self.theirs.text(), self.merged.text());
         let words = source[comment.clone()].replace("\r\n", "\n").replace('\n', newline);
-        let is_trailing =
-            !source[line_around(source, comment.start).start..comment.start].trim().is_empty();
+        let before = &source[line_around(source, comment.start).start..comment.start];
+        let is_trailing = !before.trim().is_empty();
         let is_markup = words.starts_with('<');
-        let (at, insert) = match self.neighbours(comment) {
+        let (at, insert) = match self.neighbours(comment, is_trailing && !is_markup) {
             (Some(after), _) if is_trailing => {
                 let line = line_around(text, after.0);
                 let fits = !is_markup || text[after.0..line.end].trim().is_empty();
@@ -166,6 +166,7 @@ impl<'a> Placer<'a> {
                 let indent = indentation(&text[line.clone()]);
                 match is_markup && line.start + indent.len() < next {
                     true => (next, words),
+                    false if before.is_empty() => (line.start, format!("{words}{newline}")),
                     false => (line.start, format!("{indent}{words}{newline}")),
                 }
             }
@@ -182,8 +183,13 @@ impl<'a> Placer<'a> {
     }
 
     /// In the merge: the end and start of what the comment follows, and the start of what it
-    /// precedes. Where the merge lacks those, the nearest things that it has.
-    fn neighbours(&mut self, comment: &Range<usize>) -> (Option<(usize, usize)>, Option<usize>) {
+    /// precedes. Where the merge lacks those, the nearest things that it has. A comment that
+    /// `ends_line` and follows no sibling follows its parent's key.
+    fn neighbours(
+        &mut self,
+        comment: &Range<usize>,
+        ends_line: bool,
+    ) -> (Option<(usize, usize)>, Option<usize>) {
         let ends = |node: &Node| (node.span.range().end, node.span.range().start);
         let (mut theirs, mut merged): (&'a Node, &'a Node) = (&self.theirs.root, &self.merged.root);
         if comment.end <= theirs.span.range().start {
@@ -210,7 +216,9 @@ impl<'a> Placer<'a> {
             let after = (0..index).rev().find_map(counterpart).map(ends);
             let next =
                 (index..children.len()).find_map(counterpart).map(|it| it.span.range().start);
-            return (after, next.or(after.is_none().then_some(merged.span.range().start)));
+            let start = merged.span.range().start;
+            let after = after.or(ends_line.then_some((start, start)));
+            return (after, next.or(after.is_none().then_some(start)));
         }
     }
 }

@@ -106,7 +106,7 @@ pub(crate) fn merge_inputs(
             .note(format!("{count} marked; the game cannot load the file until that is settled"));
     } else {
         let summary = loreport_diff::diff(&ours.dataset, &dataset, schema.as_ref()).summary();
-        outcome.note(format!("merged into {}: {summary}", ours.path.display()));
+        outcome.note(format!("merged; compared with {}: {summary}", ours.path.display()));
     }
     Ok((files, outcome))
 }
