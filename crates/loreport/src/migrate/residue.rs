@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 
 use loreport_ir::limits::{self, STORED_VERSION};
 use loreport_ir::map::{Map, Table};
-use loreport_ir::{Dataset, Diagnostic, Error, Format, Result};
+use loreport_ir::{Dataset, Diagnostic, Error, Format, Record, Result};
 use loreport_syntax::{Encoding, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::route::{Conversion, implied_documents};
+use super::route::{Conversion, as_written};
 use crate::input::{Input, Origin};
 use crate::store::{FileSystem, Store, is_standard_stream};
 use crate::stored::ir_file::{self, StoredLayout};
@@ -124,9 +124,11 @@ impl Residue {
         if origins.len() != converted.records.len() || origins.iter().flatten().any(is_beyond) {
             return Err(damaged("`origins` does not fit its records"));
         }
-        if let Some(documents) = implied_documents(target, &converted) {
-            converted.records.retain(|record| !record.is_document());
-            converted.records.extend(documents);
+        // What writing added to the output must not pass for the user's edits.
+        let is_in_order =
+            |it: &Dataset| it.items().map(Record::label).eq(converted.items().map(Record::label));
+        if let Some(written) = as_written(target, &converted).filter(is_in_order) {
+            converted = written;
             origins.resize(converted.records.len(), None);
         }
         let mut way_back = Map::default();

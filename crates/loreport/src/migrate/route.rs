@@ -67,8 +67,8 @@ impl Route {
         }
         let documents = returned.iter().map(|it| &it.fields).filter(|it| it.name == DOCUMENT);
         let records = source.items().map(|it| &it.fields).chain(documents).cloned();
-        implied_documents(self.source, &identified(self.source, source, records))
-            .unwrap_or_default()
+        let written = as_written(self.source, &identified(self.source, source, records));
+        written.into_iter().flat_map(|it| it.records).filter(Record::is_document).collect()
     }
 
     /// The target's records, and what they come back as.
@@ -137,13 +137,12 @@ pub(super) fn identified(
     dataset
 }
 
-/// The documents that `dataset` would be read with, if it can be written.
-pub(super) fn implied_documents(format: &dyn Format, dataset: &Dataset) -> Option<Vec<Record>> {
-    let read = format.read(&format.write(dataset).ok()?, &format.hints_for(dataset)).ok()?;
-    let documents = read.records.into_iter().filter(Record::is_document).map(|mut document| {
-        // The name of a file that is yet to be placed says nothing.
+/// `dataset` with what writing it adds, such as its documents, if it can be written.
+pub(super) fn as_written(format: &dyn Format, dataset: &Dataset) -> Option<Dataset> {
+    let mut read = format.read(&format.write(dataset).ok()?, &format.hints_for(dataset)).ok()?;
+    // The name of a file that is yet to be placed says nothing.
+    for document in read.records.iter_mut().filter(|record| record.is_document()) {
         document.fields.remove(FILE_NAME_FIELD);
-        document
-    });
-    Some(documents.collect())
+    }
+    Some(read)
 }
