@@ -95,6 +95,18 @@ fn a_record_that_is_renamed_and_edited_at_once_is_still_itself() {
 }
 
 #[test]
+fn every_record_can_be_renamed_at_once() {
+    let (_, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
+        it.write(
+            "out.txt",
+            it.read("out.txt").lines().flat_map(|line| ["Old ", line, "\n"]).collect::<String>(),
+        );
+    });
+    assert_eq!(new.matches("<name>Old ").count(), 5);
+    assert_eq!(new.replace("<name>Old ", "<name>"), old);
+}
+
+#[test]
 fn records_come_and_go() {
     let (scratch, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
         it.replace("out.txt", "Heron [Perception +2]\n", "");

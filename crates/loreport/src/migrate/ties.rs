@@ -18,11 +18,13 @@ pub(super) fn tie(written: &Dataset, edited: &Dataset) -> Option<Pairing> {
 
     let [old_contents, new_contents] =
         [old, new].map(|it| it.iter().map(content).collect::<Vec<_>>());
-    let mut sole_holders = HashMap::new();
+    // For each content, the first record that has it and how many do.
+    let mut holders = HashMap::new();
     for (index, content) in old_contents.iter().enumerate() {
-        sole_holders.entry(content).and_modify(|it| *it = None).or_insert(Some(index));
+        holders.entry(content).or_insert((index, 0_usize)).1 += 1;
     }
-    let sole_holder = |now: usize| sole_holders.get(&new_contents[now]).copied().flatten();
+    let sole_holder =
+        |now: usize| holders.get(&new_contents[now]).filter(|it| it.1 == 1).map(|it| it.0);
     let is_free = |ties: &Pairing, was: usize| ties.new_of.get(was) == Some(&None);
     for now in 0..new.len() {
         if let Some(was) =
@@ -32,10 +34,10 @@ pub(super) fn tie(written: &Dataset, edited: &Dataset) -> Option<Pairing> {
         }
     }
     let mut next = 0;
-    for now in 0..new.len() {
+    for (now, content) in new_contents.iter().enumerate() {
         if ties.old_of[now].is_none()
             && is_free(&ties, next)
-            && is_alike(&old_contents[next], &new_contents[now])
+            && is_alike(&old_contents[next], content)
         {
             (ties.new_of[next], ties.old_of[now]) = (Some(now), Some(next));
         }
@@ -47,7 +49,9 @@ pub(super) fn tie(written: &Dataset, edited: &Dataset) -> Option<Pairing> {
         let id = &old[was].identity.id;
         let shares_id = *id == new[now].identity.id && !id.bytes().all(|it| it.is_ascii_digit());
         let shares_name = old[was].label() == new[now].label();
-        !old[was].is_document() && (shares_id || shares_name || sole_holder(now) == Some(was))
+        let is_rare = holders[&old_contents[was]].1 <= (old.len() / 10).max(1);
+        let shares_content = is_rare && old_contents[was] == new_contents[now];
+        !old[was].is_document() && (shares_id || shares_name || shares_content)
     };
     // A third leaves room for heavy editing, and unrelated files have next to nothing in common.
     let fewest = written.items().count().min(edited.items().count());
