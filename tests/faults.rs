@@ -53,6 +53,19 @@ fn a_read_only_target_is_left_alone() {
 }
 
 #[test]
+fn a_report_never_replaces_its_input() {
+    let scratch = with_mentors();
+    let before = scratch.snapshot("");
+    for command in ["show", "check", "verify"] {
+        scratch
+            .run(&[command, "mentors.xml", "-o", "./mentors.xml"])
+            .exits(2)
+            .says("its own input");
+    }
+    assert_eq!(scratch.snapshot(""), before);
+}
+
+#[test]
 fn awkward_paths_work() {
     let scratch = with_mentors();
     scratch.ok(&["convert", "mentors.xml", "Données de jeu/Été.LORE.JSON"]);

@@ -14,5 +14,6 @@ mod patch;
 mod poi;
 mod release;
 mod sheet;
+mod stored;
 mod support;
 mod uniforge;

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -45,9 +45,14 @@ impl Terminal {
         colour_of(if is_file { ColorChoice::Never } else { AutoStream::choice(&io::stdout()) })
     }
 
-    /// Writes a result to `output`, or else to standard output.
-    pub(crate) fn deliver(&self, text: String, output: Option<&Path>) -> loreport::Result<()> {
-        let outcome = loreport::save(output.unwrap_or(Path::new("-")), text.into_bytes())?;
+    /// Writes a report on `inputs` to `output`, or else to standard output.
+    pub(crate) fn deliver(
+        &self,
+        text: String,
+        output: Option<&Path>,
+        inputs: &[PathBuf],
+    ) -> loreport::Result<()> {
+        let outcome = loreport::save_report(output.unwrap_or(Path::new("-")), text, inputs)?;
         self.print(&outcome.output);
         Ok(())
     }

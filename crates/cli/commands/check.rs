@@ -46,7 +46,7 @@ impl Args {
             Format::Text => findings.to_text(terminal.colour(self.output.path())),
             Format::Json => findings.to_json(),
         };
-        terminal.deliver(text, self.output.path())?;
+        terminal.deliver(text, self.output.path(), &self.paths)?;
         let mut status = Status::found_if(findings.has_errors());
         for unreadable in findings.unreadable() {
             terminal.say(&format!("not checked: {unreadable}"));

@@ -73,7 +73,11 @@ impl Args {
             Some(Format::Markdown) => DiffFormat::Markdown,
             Some(Format::Html) => DiffFormat::Html,
         };
-        terminal.deliver(diff.render(format, terminal.colour(output))?, output)?;
+        terminal.deliver(
+            diff.render(format, terminal.colour(output))?,
+            output,
+            &[self.old, self.new],
+        )?;
         let mut status =
             Status::found_if(diff.data_differs() || (self.exact && diff.presentation_differs()));
         for unreadable in diff.unreadable() {

@@ -28,7 +28,7 @@ impl Args {
         let history =
             loreport::history::log(&self.path, self.name.as_deref(), &self.reading.into())?;
         let output = self.output.path();
-        terminal.deliver(history.to_text(terminal.colour(output)), output)?;
+        terminal.deliver(history.to_text(terminal.colour(output)), output, &[self.path])?;
         Ok(Status::Clean)
     }
 }

@@ -25,7 +25,7 @@ impl Args {
         let data = loreport::read(&self.path, &self.reading.into())?;
         data.notes().for_each(|note| terminal.say(note));
         let text = data.show(self.name.as_deref(), terminal.colour(self.output.path()))?;
-        terminal.deliver(text, self.output.path())?;
+        terminal.deliver(text, self.output.path(), &[self.path])?;
         Ok(Status::Clean)
     }
 }

@@ -31,7 +31,7 @@ impl Args {
                 Err(error) => terminal.fail(&error),
             });
         }
-        terminal.deliver(text, self.output.path())?;
+        terminal.deliver(text, self.output.path(), &self.paths)?;
         Ok(status)
     }
 }

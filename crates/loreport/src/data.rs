@@ -72,11 +72,15 @@ impl Data {
     pub fn show(&self, name: Option<&str>, colour: Colour) -> Result<String> {
         public(|| {
             let records = &self.0.dataset.records;
+            let trimmed;
             let picked = match name {
                 Some(name) => {
                     pick(records, name).map_err(|it| it.in_file(self.0.path.display()))?
                 }
-                None => records.iter().collect(),
+                None => {
+                    trimmed = records.iter().filter_map(worth_showing).collect::<Vec<_>>();
+                    trimmed.iter().collect()
+                }
             };
             let schema = self.0.schema();
             let text =
@@ -91,6 +95,16 @@ impl fmt::Debug for Data {
         let records = self.0.dataset.records.len();
         write!(out, "Data({}:{}, {records} records)", self.format(), self.dialect())
     }
+}
+
+/// A record, less the husks that its records leave in a document. `None` if that is all it has.
+fn worth_showing(record: &loreport_ir::Record) -> Option<loreport_ir::Record> {
+    let mut record = record.clone();
+    if record.is_document() {
+        record.fields.children_mut().retain(|field| field.as_text() != Some(""));
+        record.fields.children().iter().find(|it| it.name != loreport_ir::FILE_NAME_FIELD)?;
+    }
+    Some(record)
 }
 
 /// The records that a user means by `name`. There is at least one.

@@ -102,6 +102,6 @@ pub use formats::{FormatInfo, formats};
 pub use input::ReadOptions;
 pub use loreport_ir::Severity;
 pub use merge::{MergeOptions, OnConflict, merge};
-pub use outcome::{Colour, Outcome, save};
+pub use outcome::{Colour, Outcome, save_report};
 pub use patch::{PatchOptions, patch};
 pub use verify::{Proof, verify};

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use loreport_ir::Diagnostic;
 use loreport_report::{Paint, printable};
 
 use crate::commit::Plan;
@@ -44,7 +45,21 @@ impl Outcome {
     }
 }
 
-/// Replaces the file at `path` with `bytes`, atomically, keeping its permissions and any link to it.
-pub fn save(path: impl AsRef<Path>, bytes: Vec<u8>) -> crate::Result<Outcome> {
-    public(|| Plan::file(path.as_ref(), bytes).commit())
+/// Saves a report at `path`, atomically, keeping the permissions of a file there and any link to
+/// it. It refuses to replace one of `subjects`, the files that the report is about.
+pub fn save_report(
+    path: impl AsRef<Path>,
+    text: String,
+    subjects: &[PathBuf],
+) -> crate::Result<Outcome> {
+    let path = path.as_ref();
+    public(|| {
+        let real = path.canonicalize().ok().filter(|real| real.is_file());
+        if real.is_some() && subjects.iter().any(|subject| subject.canonicalize().ok() == real) {
+            let problem =
+                Diagnostic::error("same-file", "the report would overwrite its own input");
+            return Err(problem.help("give -o another name").in_file(path.display()).into());
+        }
+        Plan::file(path, text.into_bytes()).commit()
+    })
 }
