@@ -158,6 +158,17 @@ fn an_edit_that_has_no_place_is_reported() {
 }
 
 #[test]
+fn what_a_choices_own_line_cannot_carry_is_reported() {
+    let (scratch, _, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
+        it.replace("out.txt", "only: After dark", "only: At dawn");
+        it.replace("out.txt", "Otter\n", "");
+    });
+    assert!(new.contains("After dark") && !new.contains("Otter"));
+    assert_reported(&scratch, "Moth (only: At dawn) | name | dropped");
+    assert_reported(&scratch, "Otter (choice: +2 dice on Swimming tests) |  | dropped");
+}
+
+#[test]
 fn a_patron_keeps_its_comments_and_other_powers() {
     let (scratch, path) = (small(), "optolith/Patrons/7_Reed-Crake.yml");
     let old = scratch.read(path);

@@ -66,6 +66,7 @@ pub(super) fn restore(
     made.sort_by_key(|it| it.fields.name == DOCUMENT);
     let dataset = identified(route.target, original, made.into_iter().map(|it| it.fields));
     let mut losses = way.new_losses()?;
+    losses.extend(way.parts.iter().flat_map(|parts| way.lost_with_parts(parts)));
     losses.extend(measure::fills(ledger));
     let edits = loreport_diff::diff(original, &dataset, route.target.schema(original).as_ref());
     Ok(Restored { dataset, edits: edits.summary(), renames, losses })
@@ -198,6 +199,34 @@ impl WayBack<'_> {
                 .map(Made::supporting),
         );
         made
+    }
+
+    /// The edits to a choice's or a condition's own record that its modifiers do not carry.
+    fn lost_with_parts(&self, parts: &[usize]) -> Vec<Loss> {
+        let labels = |&was: &usize| {
+            let now = self.ties.new_of[was].map(|now| self.edited.records[now].label());
+            (self.residue.converted.records[was].label(), now)
+        };
+        let Some((main_was, main_now)) = parts.first().map(labels) else { return Vec::new() };
+        let lost = parts[1..].iter().map(labels).filter_map(|(was, now)| {
+            let now = now?;
+            let (field, reason) = match main_now {
+                None => ("", format!("it is a part of \"{main_was}\", which was deleted")),
+                Some(main) if now == was || now == was.replacen(main_was, main, 1) => return None,
+                Some(main) => {
+                    ("name", format!("it is a part of \"{main}\", and only its bonuses carry back"))
+                }
+            };
+            Some(Loss {
+                record: now.to_owned(),
+                path: field.to_owned(),
+                outcome: Outcome::Dropped,
+                reason,
+                value: now.to_owned(),
+                field: "choices and conditions".to_owned(),
+            })
+        });
+        lost.collect()
     }
 
     /// What converting the edited output loses, and converting the unedited one would not.
