@@ -1,6 +1,6 @@
 //! Data goes into a sheet and comes back whole.
 
-use super::{DATASETS, exported};
+use super::{DATASETS, exported, own_files};
 use crate::support::{Scratch, corpus, fixture};
 
 /// A mentor with everything that a column does not expect.
@@ -18,7 +18,7 @@ fn a_workbook_gives_the_same_bytes_in_every_format() {
     for (path, name) in DATASETS {
         let scratch = exported(path, name);
         scratch.ok(&["convert", "book.xlsx", &format!("back/{name}")]);
-        assert!(scratch.snapshot(&format!("back/{name}")) == scratch.snapshot(name), "{path}");
+        assert!(scratch.snapshot(&format!("back/{name}")) == own_files(&scratch, name), "{path}");
         assert!(
             !scratch.path("book.xlsx.loreport").exists(),
             "an unedited workbook has no sidecar"

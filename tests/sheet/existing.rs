@@ -96,7 +96,8 @@ fn options_decide_what_is_written() {
 #[test]
 fn a_workbook_does_not_overwrite_a_stranger() {
     let scratch = mentors();
-    let strangers = ["chummer/sr4/mentors.xml", "effects/campaign/db.xml", "layer/de-de_data.xml"];
+    let strangers =
+        ["chummer/sr4/mentors.xml", "effects/campaign/db.xml", "layer/Old Rules/custom_mentor.xml"];
     for stranger in strangers {
         scratch.copy(&fixture(stranger), "other.xml");
         scratch.run(&["convert", "book.xlsx", "other.xml"]).exits(2).says("--force");

@@ -64,6 +64,13 @@ book.save('book.xlsx')"
     crate::support::Run::of(scratch.command("python3").args(["-c", &program])).exits(0);
 }
 
+/// The files at or under `path`, less a game's events, which are no part of its places.
+fn own_files(scratch: &Scratch, path: &str) -> Vec<(String, Vec<u8>)> {
+    let mut files = scratch.snapshot(path);
+    files.retain(|(name, _)| !name.contains("/events/") && !name.contains("/patrols/"));
+    files
+}
+
 /// The text of every file at or under `path`.
 fn all_text(scratch: &Scratch, path: &str) -> String {
     let files = scratch.snapshot(path).into_iter();

@@ -1,7 +1,7 @@
 //! Workbooks that LibreOffice has saved again.
 
 use super::carrying::AWKWARD;
-use super::{DATASETS, edit, mentors};
+use super::{DATASETS, edit, mentors, own_files};
 use crate::support::{Run, Scratch, fixture};
 
 /// Saves `books` into the folder named `extension`, as files of that type.
@@ -28,7 +28,7 @@ fn every_format_gives_the_same_bytes_after_a_resave() {
         for (number, (path, name)) in datasets.iter().enumerate() {
             let back = format!("{extension}/{number}/{name}");
             let run = scratch.ok(&["convert", &format!("{extension}/{number}.{extension}"), &back]);
-            assert!(scratch.snapshot(&back) == scratch.snapshot(path), "{path} as {extension}");
+            assert!(scratch.snapshot(&back) == own_files(&scratch, path), "{path} as {extension}");
             assert!(!run.stderr.contains("not read"), "{run:?}");
         }
     }

@@ -94,6 +94,15 @@ fn a_few_columns_change_only_those_fields() {
 }
 
 #[test]
+fn rows_for_an_amend_file_are_not_completed() {
+    let scratch = Scratch::new();
+    let table = fixture("sheet/new-pages.csv");
+    scratch.ok(&["convert", &table, "amend_mentors.xml", "--from", "chummer"]);
+    let written = scratch.read("amend_mentors.xml");
+    assert!(written.contains("<page>16</page>") && !written.contains("<id>"), "{written}");
+}
+
+#[test]
 fn a_row_that_breaks_the_rules_is_named() {
     let scratch = Scratch::new();
     scratch.write("new.csv", "Title\n\nname,advantage,disadvantage,source,page\nEel,a,,FEN,1\n");

@@ -152,7 +152,7 @@ impl Sheet {
         if imported.unreadable.is_empty() {
             return Ok(imported);
         }
-        let before = Some(import.base).filter(|base| !base.records.is_empty());
+        let before = Some(import.base).filter(|base| base.items().next().is_some());
         let mut problems = super::new_errors(self, import.format, before, &imported, &self.path);
         problems.retain(|problem| imported.is_on_readable_row(problem));
         problems.extend(imported.unreadable);

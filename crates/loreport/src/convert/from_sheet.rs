@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 use loreport_diff::{Conflict, Side};
-use loreport_ir::{Dataset, Diagnostic, Error, Format, Node, Record, Result, wording};
+use loreport_ir::{
+    DOCUMENT, Dataset, Diagnostic, Error, FILE_NAME_FIELD, Format, Node, Record, Result, wording,
+};
 use loreport_sheet::{Import, Imported};
 
 use super::{Job, Target, existing};
@@ -60,51 +62,74 @@ pub(super) fn convert(
                 && choice.dialect.is_none_or(|dialect| dialect == start.dataset.dialect)
         })
     });
-    let mut edits = match &sheet.exported {
+    let edits = match &sheet.exported {
         Some(exported) => merge_workbook(sheet, exported, start, output, options)?,
-        None => apply_table(sheet, start, target, options)?,
+        None => apply_table(sheet, start, target, output, options)?,
     };
-    if is_to_sheet(edits.format) {
-        edits.sidecar = Plan::default();
-    } else {
-        let remark = require_no_new_errors(sheet, &edits, output, options.allow_errors)?;
-        edits.imported.notes.extend(remark);
-    }
-    let Edits { format, imported, start, sidecar } = edits;
+    // A sheet is where errors get corrected, and is no place for edits to be saved.
+    let (errors, sidecar) = match is_to_sheet(edits.format) {
+        true => (Vec::new(), Plan::default()),
+        false => {
+            let before = edits.start.as_ref().map(|start| &start.dataset);
+            let before = before.or(sheet.exported.as_ref().map(|exported| &exported.dataset));
+            let errors = carrier::new_errors(sheet, edits.format, before, &edits.imported, output);
+            (errors, edits.sidecar)
+        }
+    };
+    let Edits { format, imported, start, .. } = edits;
     let input = Input { notes: imported.notes, ..sheet.input(format, imported.dataset) };
     let mut job = Job::new(&input, output, options)?;
     if let Some(start) = start.as_ref().filter(|_| sheet.exported.is_none() && !options.update) {
         job.require_same_kinds(&start.dataset, &imported.kinds)?;
     }
+    job.require_no_errors(errors, start.as_ref())?;
     (job.edited, job.sidecar) = (start, sidecar);
     job.run()
 }
 
-/// Fails with the errors that `edits` introduce or, if they are allowed, returns a remark on them.
-fn require_no_new_errors(
-    sheet: &Arc<Sheet>,
-    edits: &Edits,
-    output: &Path,
-    are_allowed: bool,
-) -> Result<Option<String>> {
-    let exported = sheet.exported.as_ref().map(|exported| &exported.dataset);
-    let before = edits.start.as_ref().map(|start| &start.dataset).or(exported);
-    let mut errors = carrier::new_errors(sheet, edits.format, before, &edits.imported, output);
-    if are_allowed || errors.is_empty() {
-        let count = wording::count(errors.len(), "error");
-        let remark = format!("the edits introduce {count}; `loreport check` lists them");
-        return Ok((!errors.is_empty()).then_some(remark));
+impl Job<'_> {
+    /// Refuses, unless they are allowed, to write the `errors` that the edits introduce.
+    fn require_no_errors(
+        &mut self,
+        mut errors: Vec<Diagnostic>,
+        start: Option<&Input>,
+    ) -> Result<()> {
+        if errors.is_empty() {
+            return Ok(());
+        } else if self.options.allow_errors {
+            let count = wording::count(errors.len(), "error");
+            self.extras
+                .notes
+                .push(format!("the edits introduce {count}; `loreport check` lists them"));
+            return Ok(());
+        }
+        // If the output is the wrong file, that is the cause of the errors.
+        if let Some(existing) = start.filter(|_| self.options.onto.is_none()) {
+            self.require_related(&existing.dataset, &self.diff_from(start))?;
+        }
+        let message = "nothing was written, because the edits introduce errors";
+        let help = "correct the cells and convert again, or write anyway with --allow-errors";
+        errors.push(Diagnostic::note("edits-refused", message).help(help));
+        Err(Error::verdict(errors))
     }
-    let message = "nothing was written, because the edits introduce errors";
-    let help = "correct the cells and convert again, or write anyway with --allow-errors";
-    errors.push(Diagnostic::note("edits-refused", message).help(help));
-    Err(Error::verdict(errors))
+}
+
+/// `nothing`, with what the name of `output` says of the data: that it is an amend file, say.
+fn named_as(output: &Path, format: &dyn Format, nothing: Dataset) -> Dataset {
+    let mut documents = format.write(&nothing).unwrap_or_default();
+    documents.iter_mut().for_each(|document| document.path = output.to_owned());
+    let read = format.read(&documents, &format.hints_for(&nothing)).ok();
+    let name = read.and_then(|read| read.document()?.fields.child(FILE_NAME_FIELD).cloned());
+    let schema = format.schema(&nothing);
+    let document = name.map(|name| Record::new(Node::map(DOCUMENT, [name]), schema.as_ref()));
+    nothing.with_records(document.into_iter().collect())
 }
 
 fn apply_table(
     sheet: &Arc<Sheet>,
     start: Option<Input>,
     target: Target,
+    output: &Path,
     options: &ConvertOptions,
 ) -> Result<Edits> {
     let start = start.filter(|start| sheet.suits(start.format, &start.dataset));
@@ -114,6 +139,7 @@ fn apply_table(
         (None, Some((format, nothing))) if sheet.suits(format, &nothing) => (format, nothing),
         _ => sheet.recognise()?,
     };
+    let base = if start.is_some() { base } else { named_as(output, format, base) };
     let kind = options
         .kind
         .as_deref()

@@ -186,7 +186,7 @@ impl<'a> Import<'a> {
             imported.has_extras |= table.has_remarks || !table.strays.is_empty();
             imported.has_faulty_heading |= table.has_faulty_heading;
             // A table of ours that stands alone has only the columns that its records had.
-            if !self.base.records.is_empty() || book.mark().is_none() {
+            if self.base.items().next().is_some() || book.mark().is_none() {
                 imported.notes.extend(table.new_fields.iter().map(|heading| format!("the column `{heading}` is a new field; start its heading with {REMARK} to keep it out of the file")));
             }
             for line in &table.lines {
