@@ -49,6 +49,7 @@ pub(crate) enum Origin {
 }
 
 /// What a path holds.
+#[allow(clippy::large_enum_variant, reason = "it is taken apart as soon as it is returned")]
 pub(crate) enum Opened {
     Data(Input),
     /// Cells, whose meaning may depend on the data that they are applied to.

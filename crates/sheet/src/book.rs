@@ -141,7 +141,7 @@ impl Collector {
     }
 }
 
-fn too_many_cells() -> Error {
+pub(crate) fn too_many_cells() -> Error {
     let limit = limits::MAX_FILE_BYTES >> 20;
     let message = format!("the cells hold more than the limit of {limit} MiB");
     Diagnostic { message, ..limits::too_large() }.into()

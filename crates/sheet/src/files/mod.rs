@@ -9,10 +9,11 @@ mod xlsx_writer;
 use std::fmt::Display;
 use std::io::{self, BufReader, Cursor, Read};
 
+use loreport_ir::limits::MAX_FILE_BYTES;
 use loreport_ir::{Diagnostic, Error, Result};
 use zip::ZipArchive;
 
-use crate::book::Grid;
+use crate::book::{Grid, too_many_cells};
 pub(crate) use delimited::read as read_delimited;
 pub use delimited::write as write_delimited;
 pub(crate) use help::is_help;
@@ -65,6 +66,12 @@ fn require_bounded(archive: &mut ZipArchive<Cursor<&[u8]>>) -> Result<()> {
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(unreadable)?;
         let stated = entry.size();
+        // The text of an xlsx file's cells is one part, which is read whole.
+        if stated > MAX_FILE_BYTES
+            && entry.name_raw().to_ascii_lowercase().ends_with(b"sharedstrings.xml")
+        {
+            return Err(too_many_cells());
+        }
         if io::copy(&mut entry.take(stated + 1), &mut io::sink()).map_err(unreadable)? > stated {
             return Err(unreadable("a part of it unpacks to more than its stated size"));
         }
