@@ -78,8 +78,7 @@ for number, values in enumerate(rows, 2):
 #[test]
 #[ignore = "needs openpyxl"]
 fn a_new_row_gets_one_id_and_is_added_once() {
-    let patron = "add(**{'name en-US': 'Eel'}, category=1, skills='Swimming, stealth, 10', \
-                  culture_set='(empty)', culture_operation='difference')";
+    let patron = "add(**{'name en-US': 'Eel'}, category=1, skills='Swimming, stealth, 10')";
     let place =
         "add(name_en='the Eel Pool', name_de='der Aalteich', category='terrain', biome='any')";
     for (dataset, row, id) in [
@@ -97,7 +96,8 @@ fn a_new_row_gets_one_id_and_is_added_once() {
         });
         let once = all_text(&first, name);
         assert!(once.contains(id) && once == all_text(&second, name), "{once}");
-        first.ok(&["convert", "book.xlsx", name]).says("up to date");
+        let again = first.ok(&["convert", "book.xlsx", name]).says("up to date");
+        assert!(!again.stderr.contains("has changed"), "{}", again.stderr);
         std::fs::remove_file(second.path("book.xlsx.loreport")).unwrap();
         second.ok(&["convert", "book.xlsx", name]).says("up to date");
         first.ok(&["check", name]);
@@ -114,6 +114,39 @@ fn a_new_row_keeps_its_id_when_it_is_renamed() {
     edit(&scratch, "cell('Eel', 'name').value = 'Old Eel'");
     import(&scratch).exits(0);
     assert_eq!(scratch.read("mentors.xml"), before.replace(">Eel<", ">Old Eel<"));
+
+    let scratch = exported("poi/v2", "game");
+    edit(&scratch, "add(name_en='the pond', category='terrain', biome='forest')");
+    scratch.ok(&["convert", "book.xlsx", "game"]);
+    let before = all_text(&scratch, "game");
+    edit(&scratch, "cell('the pond', 'name en').value = 'the lake'");
+    scratch.ok(&["convert", "book.xlsx", "game"]);
+    assert_eq!(all_text(&scratch, "game"), before.replace("the pond", "the lake"));
+}
+
+#[test]
+#[ignore = "needs openpyxl"]
+fn deleting_a_column_or_restoring_a_row_takes_no_imported_edit_back() {
+    let scratch = mentors();
+    let expected = scratch.read("mentors.xml").replace(">14<", ">99<");
+    edit(&scratch, "cell('Heron', 'page').value = '99'");
+    scratch.copy("book.xlsx", "saved.xlsx");
+    import(&scratch).exits(0);
+    edit(&scratch, "sheet.delete_cols(column('page'))");
+    import(&scratch).exits(0).says("up to date");
+    edit(&scratch, "sheet.delete_rows(row('Bog Oak'))");
+    import(&scratch).exits(0).says("1 removed");
+    scratch.copy("saved.xlsx", "book.xlsx");
+    import(&scratch).exits(0).says("1 added, 0 removed, 0 changed");
+    assert_eq!(scratch.read("mentors.xml"), expected);
+}
+
+#[test]
+#[ignore = "needs openpyxl"]
+fn a_cleared_cell_means_what_it_would_in_a_new_row() {
+    let scratch = exported("optolith/v2", "data");
+    edit(&scratch, "cell('Ember Mother', 'culture set').value = None");
+    scratch.ok(&["convert", "book.xlsx", "data"]).says("up to date");
 }
 
 #[test]

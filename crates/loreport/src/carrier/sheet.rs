@@ -55,6 +55,13 @@ impl Exported {
     pub(crate) fn import(&self) -> Import<'_> {
         Import { exported_sheets: Some(&self.sheets), ..Import::onto(self.format, &self.dataset) }
     }
+
+    /// Applies rows to the data of the `last` import, if there was one, so that a column or a sheet
+    /// that has been deleted since does not take back its edits.
+    pub(crate) fn import_since<'a>(&'a self, last: Option<&'a Dataset>) -> Import<'a> {
+        let exported = last.map(|_| &self.dataset.records[..]);
+        Import { base: last.unwrap_or(&self.dataset), exported, ..self.import() }
+    }
 }
 
 impl Sheet {

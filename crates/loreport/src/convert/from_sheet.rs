@@ -163,13 +163,11 @@ fn merge_workbook(
     let start = start.filter(|start| is_version_of(base, &start.dataset));
     let mut imported = sheet.import(Import {
         keep_missing: options.update && start.is_some(),
-        earlier: last.as_ref().map_or(&[], |last| &last.records),
+
         others: start.as_ref().map_or(&[], |start| &start.dataset.records),
-        ..exported.import()
+        ..exported.import_since(last.as_ref().filter(|_| start.is_some()))
     })?;
-    if let Some(last) = last.as_ref().filter(|_| options.update) {
-        imported.dataset = without_removals(exported, last, imported.dataset);
-    }
+
     let sidecar_path = sidecar.path().to_owned();
     let record = match is_standard_stream(&sheet.path) || is_standard_stream(output) {
         true => Plan::default(),
@@ -185,7 +183,7 @@ fn merge_workbook(
             let problems = problems.map(|it| collision(it, sheet, start, &imported.dataset));
             return Err(Error::verdict(problems.collect()));
         }
-        if !loreport_diff::diff(&imported.dataset, &merged.dataset, schema.as_ref()).is_empty() {
+        if has_other_changes(exported.format, &imported.dataset, &merged.dataset) {
             let since = if last.is_some() { "last imported" } else { "exported" };
             let note = format!("{ours} has changed since {theirs} was {since}; those changes stay");
             imported.notes.push(note);
@@ -199,19 +197,12 @@ fn merge_workbook(
     Ok(Edits { format: exported.format, imported, start, sidecar: record })
 }
 
-/// `now` as `--update` means it. The rows were compared with the export, so a row that was added
-/// since and has now gone would be a removal, and one that went earlier would come back.
-fn without_removals(exported: &Exported, last: &Dataset, mut now: Dataset) -> Dataset {
-    let since_export = loreport_diff::align_records(&exported.dataset.records, &last.records);
-    let gone = exported.dataset.records.iter().zip(since_export.new_of).filter(|it| it.1.is_none());
-    let gone: HashSet<_> = gone.map(|(record, _)| &record.fields).collect();
-    // A record that has a row points at its cells.
-    now.records.retain(|it| it.fields.span.is_known() || !gone.contains(&it.fields));
-    let since_import = loreport_diff::align_records(&last.records, &now.records);
-    let missing = last.records.iter().zip(since_import.new_of).filter(|it| it.1.is_none());
-    now.records.extend(missing.map(|(record, _)| record.clone()));
-    now.records.sort_by_key(Record::is_document);
-    now
+/// Whether `merged` has more than the workbook's data and what writing that adds, such as ids.
+fn has_other_changes(format: &dyn Format, imported: &Dataset, merged: &Dataset) -> bool {
+    let written = format.write(imported).and_then(|it| format.read(&it, &format.hints_for(merged)));
+    let schema = format.schema(merged);
+    let differs = |data: &Dataset| !loreport_diff::diff(data, merged, schema.as_ref()).is_empty();
+    differs(imported) && written.as_ref().map_or(true, differs)
 }
 
 /// Whether `other` is the same dataset as `base` at another time, and not a stranger.

@@ -111,13 +111,13 @@ impl Job<'_> {
         let Some(exported) = &sheet.exported else { return Ok(false) };
         let mut versions = Sidecar::read(&sheet.path, exported)?.all_imports()?;
         let others = &self.dataset.records;
-        let now = |earlier| sheet.import(Import { earlier, others, ..exported.import() });
+
         if versions.is_empty() {
             versions.push(exported.dataset.clone());
         }
         let schema = self.format.schema(&self.dataset);
         for base in &versions {
-            let now = now(&base.records)?.dataset;
+            let now = sheet.import(Import { others, ..exported.import_since(Some(base)) })?.dataset;
             let merged =
                 loreport_diff::merge([base, &self.dataset, &now], schema.as_ref(), Side::Ours);
             if now == *base || (merged.conflicts.is_empty() && merged.dataset == self.dataset) {

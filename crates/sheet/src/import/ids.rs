@@ -24,8 +24,7 @@ pub(super) fn assign(import: &Import<'_>, columns: &Columns<'_>, outcomes: &mut 
     let of_kind = |records: &'_ [Record]| -> Vec<Record> {
         records.iter().filter(|record| record.kind() == columns.kind).cloned().collect()
     };
-    let [base, earlier, others] =
-        [&import.base.records, import.earlier, import.others].map(of_kind);
+    let [base, mut others] = [&import.base.records, import.others].map(of_kind);
     let id_of = |fields: &Node| fields.text_of(field).map(Str::from);
     if !base.is_empty() && base.iter().all(|record| id_of(&record.fields).is_none()) {
         return;
@@ -37,17 +36,14 @@ pub(super) fn assign(import: &Import<'_>, columns: &Columns<'_>, outcomes: &mut 
     let new = lacking.iter().map(|it| Record::new(it.fields.clone(), columns.schema));
     let new: Vec<_> = new.collect();
     let mut ids: Vec<Option<Value>> = vec![None; new.len()];
-    // A row that was imported before keeps the id it got then, even if it has been renamed since.
-    for (mut records, needs_same_name) in [(earlier, false), (others, true)] {
-        records.retain(|record| id_of(&record.fields).is_some_and(|id| !taken.contains(&id)));
-        for (from, to) in loreport_diff::align_records(&records, &new).pairs() {
-            if !needs_same_name || records[from].identity.name == new[to].identity.name {
-                let id = records[from].fields.child(field).map(|id| id.value.clone());
-                ids[to] = ids[to].take().or(id);
-            }
+    // A row that has reached the output before keeps the id that it got then.
+    others.retain(|record| id_of(&record.fields).is_some_and(|id| !taken.contains(&id)));
+    for (from, to) in loreport_diff::align_records(&others, &new).pairs() {
+        if others[from].identity.name == new[to].identity.name {
+            ids[to] = others[from].fields.child(field).map(|id| id.value.clone());
         }
-        taken.extend(records.iter().filter_map(|record| id_of(&record.fields)));
     }
+    taken.extend(others.iter().filter_map(|record| id_of(&record.fields)));
     let highest = taken.iter().filter_map(|id| id.parse().ok()).max().unwrap_or(0);
     let mut mint = Mint { style, taken, highest, attempts: HashMap::new() };
     for ((outcome, record), id) in lacking.iter_mut().zip(&new).zip(ids) {

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::book::Book;
 use crate::columns::REMARK;
-use crate::header::{Header, Kinds};
+use crate::header::{Header, Kind, Kinds};
 use crate::place::{Place, sheet_and_row};
 use rows::{Candidates, Outcome};
 use table::Table;
@@ -23,7 +23,7 @@ pub struct Import<'a> {
     pub format: &'static dyn Format,
     /// The data that the rows are compared with. It may be empty.
     pub base: &'a Dataset,
-    /// The name and the kind of each sheet, if `base` is what the workbook was exported from.
+    /// The name and the kind of each sheet, if this is a workbook that we exported.
     pub exported_sheets: Option<&'a [(String, String)]>,
     /// The kind of record on the sheets that do not say.
     pub kind: Option<&'a str>,
@@ -32,8 +32,9 @@ pub struct Import<'a> {
     /// Whether each field of an unedited record points at its cell too. That takes a copy of the
     /// record, and only a check of all the data needs it.
     pub locates_all: bool,
-    /// The records as they were last imported from this book, whose new rows keep their ids.
-    pub earlier: &'a [Record],
+    /// The records as exported, if `base` is the result of an earlier import. Any other record
+    /// there came from a new row, whose id may still be blank.
+    pub exported: Option<&'a [Record]>,
     /// The records that the result will be merged with, whose ids are taken.
     pub others: &'a [Record],
 }
@@ -79,7 +80,6 @@ impl Imported {
 impl<'a> Import<'a> {
     /// Applies rows to `base`, and removes the records of their kind that have no row.
     pub fn onto(format: &'static dyn Format, base: &'a Dataset) -> Self {
-        let (earlier, others) = (&[], &[]);
         Self {
             format,
             base,
@@ -87,8 +87,8 @@ impl<'a> Import<'a> {
             kind: None,
             keep_missing: false,
             locates_all: false,
-            earlier,
-            others,
+            exported: None,
+            others: &[],
         }
     }
 
@@ -125,6 +125,7 @@ impl<'a> Import<'a> {
                 all: &self.base.records,
                 free: kind.records.clone(),
                 may_be_left_out: self.keep_missing,
+                added: self.added_earlier(kind),
             };
             let mut outcomes = Vec::new();
             for table in &tables {
@@ -159,6 +160,18 @@ impl<'a> Import<'a> {
         Ok(imported)
     }
 
+    /// The positions of the records of `kind` that an earlier import added.
+    fn added_earlier(&self, kind: &Kind<'_>) -> HashSet<usize> {
+        let Some(exported) = self.exported else { return HashSet::default() };
+        let own = exported.iter().filter(|record| record.kind() == kind.columns.kind);
+        let keys: HashSet<_> = own.map(Record::key).collect();
+        kind.records
+            .iter()
+            .copied()
+            .filter(|&it| !keys.contains(self.base.records[it].key()))
+            .collect()
+    }
+
     /// The tables of each kind.
     fn tables<'b>(
         &self,
@@ -187,7 +200,7 @@ impl<'a> Import<'a> {
             imported.has_faulty_heading |= table.has_faulty_heading;
             // A table of ours that stands alone has only the columns that its records had.
             if self.base.items().next().is_some() || book.mark().is_none() {
-                imported.notes.extend(table.new_fields.iter().map(|heading| format!("the column `{heading}` is a new field; start its heading with {REMARK} to keep it out of the file")));
+                imported.notes.extend(table.new_fields().map(|heading| format!("the column `{heading}` is a new field; start its heading with {REMARK} to keep it out of the file")));
             }
             for line in &table.lines {
                 let codes = line.known_errors.iter().map(|code| (sheet, line.index, code.clone()));

@@ -11,6 +11,9 @@ use super::table::{Given, Line, Table};
 use crate::columns::Step;
 use crate::row::{Edit, Editor};
 
+/// How many earlier rows a renamed one is compared with, so that the work stays linear.
+const NEARBY: usize = 50;
+
 /// What one row comes to.
 pub(super) struct Outcome {
     /// The position of the record that it was.
@@ -29,6 +32,8 @@ pub(super) struct Candidates<'a> {
     /// Whether a record may be missing from the table without being gone. Likeness then says
     /// nothing, as it could take a new record for one that was left out.
     pub(super) may_be_left_out: bool,
+    /// The positions of those that an earlier import made from new rows.
+    pub(super) added: HashSet<usize>,
 }
 
 /// The outcome of each of the table's lines.
@@ -61,6 +66,19 @@ pub(super) fn apply(
     for (from, to) in loreport_diff::align_records(&old, &new).pairs() {
         if is_same_record(&old[from], &new[to], table, candidates) {
             was[changed[to]] = Some(spare[from]);
+        }
+    }
+    // A row that was given its id last time has no id to be known by once it is renamed.
+    let claimed: HashSet<_> = was.iter().flatten().copied().collect();
+    let is_added = |index: &usize| candidates.added.contains(index) && !claimed.contains(index);
+    let mut added: Vec<_> = spare.iter().zip(&old).filter(|it| is_added(it.0)).collect();
+    for (line, row) in changed.iter().zip(&new) {
+        let is_row =
+            |(_, old): &(_, &Record)| asks_for_id(old, row, table) && is_mostly_kept(row, old);
+        if was[*line].is_none()
+            && let Some(at) = added.iter().take(NEARBY).position(is_row)
+        {
+            was[*line] = Some(*added.remove(at).0);
         }
     }
 
@@ -100,15 +118,25 @@ fn pair_unchanged(table: &Table<'_>, candidates: &Candidates<'_>) -> Vec<Option<
 fn is_same_record(old: &Record, new: &Record, table: &Table<'_>, among: &Candidates<'_>) -> bool {
     let (was, now) = (&old.identity, &new.identity);
     // A blank id asks for a new one, unless the row is one that was given its id last time.
-    let asks_for_id = table.columns.id().is_some_and(|(field, _)| {
-        old.fields.child(field).is_some() && new.fields.child(field).is_none()
-    });
-    if asks_for_id {
+    if asks_for_id(old, new, table) {
         return was.name == now.name;
     }
     !among.may_be_left_out
         || was.key() == now.key()
         || (was.name == now.name && !now.name.is_empty())
+}
+
+fn asks_for_id(old: &Record, row: &Record, table: &Table<'_>) -> bool {
+    let field = table.columns.id().map(|(field, _)| field);
+    field
+        .is_some_and(|field| old.fields.child(field).is_some() && row.fields.child(field).is_none())
+}
+
+/// Whether `old` has at least half of the fields of `row` as they are.
+fn is_mostly_kept(row: &Record, old: &Record) -> bool {
+    let (fields, old): (_, HashSet<_>) =
+        (row.fields.children(), old.fields.children().iter().collect());
+    2 * fields.iter().filter(|field| old.contains(field)).count() >= fields.len()
 }
 
 /// `before` with the differences between its cells and `given`.
@@ -142,7 +170,14 @@ fn edit(
         return before.clone();
     }
     let fields = editor.apply(before, &edits, &[]);
-    table.columns.schema.complete(&fields, Some(before)).unwrap_or(fields)
+    let schema = table.columns.schema;
+    let fields = schema.complete(&fields, Some(before)).unwrap_or(fields);
+    // A blank cell means here what it would in a new row, where it may stand for a default.
+    let defaults = schema.complete(&fields, None).filter(|_| !old.is_empty());
+    let defaults = defaults.map_or_else(Vec::new, |completed| table.values_of(&completed));
+    let defaults = defaults.iter().filter(|it| old.contains_key(&it.address[..]));
+    let edits: Vec<_> = defaults.map(|it| (&it.address[..], Some(&it.value))).collect();
+    if edits.is_empty() { fields } else { editor.apply(&fields, &edits, &[]) }
 }
 
 /// Points every node of `fields` at the cell that it is in, so that findings can name it.

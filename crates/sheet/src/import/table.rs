@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::columns::{EMPTY, Shape};
 use loreport_ir::{Diagnostic, Model, Node, Span, Str, Value};
 
@@ -45,8 +45,8 @@ pub(super) struct Table<'a> {
     /// Whether a column of remarks holds any.
     pub(super) has_remarks: bool,
     pub(super) has_faulty_heading: bool,
-    /// The headings that are neither declared nor a field of any record.
-    pub(super) new_fields: Vec<&'a str>,
+    /// The columns that are neither declared nor a field of any record.
+    new_headings: Vec<(usize, &'a str)>,
 }
 
 impl<'a> Table<'a> {
@@ -65,7 +65,7 @@ impl<'a> Table<'a> {
             strays: Vec::new(),
             has_remarks: false,
             has_faulty_heading: false,
-            new_fields: Vec::new(),
+            new_headings: Vec::new(),
         };
         let (header, rows) = (&grid.rows[header], &grid.rows[header + 1..]);
         let mut places = table.read_header(header, problems);
@@ -94,8 +94,9 @@ impl<'a> Table<'a> {
                 let Some(&earlier) = self.positions.get(&role) else {
                     self.positions.insert(role.clone(), self.roles.len());
                     self.roles.push((column, role));
-                    self.new_fields
-                        .extend(self.columns.known_role(heading).is_none().then_some(heading));
+                    if self.columns.known_role(heading).is_none() {
+                        self.new_headings.push((self.roles.len() - 1, heading));
+                    }
                     return Ok(self.roles.len() - 1);
                 };
                 if first_part.is_some() || role == Role::Remark {
@@ -155,6 +156,13 @@ impl<'a> Table<'a> {
         if !texts.is_empty() {
             self.lines.push(Line { index: row.index, texts, order, known_errors });
         }
+    }
+
+    /// The headings under which the rows bring a field that no record has had.
+    pub(super) fn new_fields(&self) -> impl Iterator<Item = &str> {
+        let filled: HashSet<_> =
+            self.lines.iter().flat_map(|line| &line.texts).map(|it| it.0).collect();
+        self.new_headings.iter().filter(move |it| filled.contains(&it.0)).map(|it| it.1)
     }
 
     pub(super) fn span(&self, line: &Line<'_>, position: usize) -> Span {
