@@ -20,7 +20,7 @@ fn a_path_names_the_choice() {
 
 #[test]
 fn an_inserted_choice_is_one_addition() {
-    let expected = "changed mentor \"Heron\"\n  + choice \"Wade\": name: Wade\npresentation";
+    let expected = "changed mentor \"Heron\"\n  + choice \"Wade\": {name: Wade}\npresentation";
     check("<choice>", "<choice><name>Wade</name></choice><choice>", 1, expected);
 }
 

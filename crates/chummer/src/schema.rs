@@ -161,14 +161,15 @@ impl Schema for Fields {
     }
 
     fn identify_item(&self, _: &FieldPath<'_>, item: &Node) -> Identity {
-        match (Identity::conventional(item), item.text_of("@xpathfilter")) {
-            (identity, Some(filter)) if identity.is_empty() => Identity::new("", filter),
+        let mut attributes = item.children().iter().take_while(|child| child.is_attribute());
+        match (Identity::conventional(item), attributes.find(|it| it.name == "@xpathfilter")) {
+            (identity, Some(filter)) if identity.is_empty() => Identity::new("", filter.text()),
             (identity, _) => identity,
         }
     }
 
     fn caption(&self, path: &FieldPath<'_>, field: &Node) -> Option<String> {
-        let name = field.text_of("name").filter(|_| path.last() == Some(&"choice"))?;
+        let name = path.ends_with(&["choice"]).then(|| field.text_of("name"))??;
         Some(format!("choice \"{}\"", loreport_ir::wording::shorten(name)))
     }
 

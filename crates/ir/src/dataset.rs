@@ -31,9 +31,21 @@ impl Identity {
 
     /// The identity that most data has: scalar fields called `id` and `name`.
     pub fn conventional(node: &Node) -> Self {
-        let field = |names: [&str; 2]| names.iter().find_map(|name| node.text_of(name));
-        let (id, name) = (field(["id", "@id"]), field(["name", "@name"]));
-        Self::new(id.unwrap_or_default(), name.unwrap_or_default())
+        // These fields stand near an end. Looking no further keeps the cost of naming a node the
+        // same however long a list it holds.
+        const REACH: usize = 128;
+        let (head, rest) = node.children().split_at(node.children().len().min(REACH));
+        let (mut id, mut name) = (None, None);
+        for child in head.iter().chain(&rest[rest.len().saturating_sub(REACH)..]).rev() {
+            match child.name.as_str() {
+                "id" => id = Some(child),
+                "@id" => id = id.or(Some(child)),
+                "name" => name = Some(child),
+                "@name" => name = name.or(Some(child)),
+                _ => {}
+            }
+        }
+        Self::new(id.map_or("", Node::text), name.map_or("", Node::text))
     }
 
     /// Whether both parts are empty.

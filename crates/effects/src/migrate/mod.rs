@@ -35,7 +35,9 @@ impl Migrate for crate::Effects {
                     .into_iter()
                     .for_each(|it| ledger.approximate(it, &reason));
             }
-            Some(Made::new(index, graft::onto(ledger.original(index), converted)))
+            // A label is the user's own in either container, even if it has no brackets.
+            let made = Made::new(index, graft::onto(ledger.original(index), converted));
+            Some(Made { is_settled: true, ..made })
         });
         Ok(records.collect())
     }

@@ -23,7 +23,7 @@ pub struct Made {
     pub from: Option<usize>,
     /// The fields, named after the record's kind.
     pub fields: Node,
-    /// It is the user's own record, restored unchanged, and nothing may be filled into it.
+    /// It is the user's own record, unchanged, and nothing may be filled into it.
     pub is_settled: bool,
 }
 
