@@ -103,6 +103,13 @@ fn rows_for_an_amend_file_are_not_completed() {
 }
 
 #[test]
+fn an_unquoted_comma_does_not_shift_a_row_unnoticed() {
+    let scratch = Scratch::new();
+    scratch.write("new.csv", "name,advantage,disadvantage,source,page\nEel,one, two,Shy.,FEN,1\n");
+    scratch.run(&["convert", "new.csv", "out.xml"]).exits(2).says("new!F2").says("double quotes");
+}
+
+#[test]
 fn a_row_that_breaks_the_rules_is_named() {
     let scratch = Scratch::new();
     scratch.write("new.csv", "Title\n\nname,advantage,disadvantage,source,page\nEel,a,,FEN,1\n");

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use loreport_ir::{
     Dataset, Diagnostic, Document, Error, Format, Hints, Result, Schema, Span, Syntax,
 };
+use loreport_sheet::Import;
 use loreport_syntax::{Parsed, Source};
 use rayon::prelude::*;
 
@@ -215,6 +216,20 @@ impl Input {
 
     pub(crate) fn locate_all(&self, error: Error) -> Error {
         error.map(|problem| self.locate(problem))
+    }
+
+    /// Gives a table what it has no place for from `whole`, as importing it would, so that the
+    /// kinds and the columns that it lacks do not count as removed. Any other input is unchanged.
+    pub(crate) fn filled_from(self, whole: &Self) -> Result<Self> {
+        match &self.origin {
+            Origin::Sheet(sheet)
+                if sheet.is_partial() && sheet.suits(whole.format, &whole.dataset) =>
+            {
+                let dataset = sheet.import(Import::onto(whole.format, &whole.dataset))?.dataset;
+                Ok(Self { format: whole.format, dataset, ..self })
+            }
+            _ => Ok(self),
+        }
     }
 
     /// Refuses to go on with `other` unless it is of the same format.

@@ -22,6 +22,8 @@ pub struct Book {
 pub(crate) struct Grid {
     pub(crate) name: String,
     pub(crate) rows: Vec<Row>,
+    /// Whether it is csv or tsv, where a delimiter in a text shifts the rest of its row.
+    pub(crate) is_delimited: bool,
 }
 
 #[derive(Debug)]
@@ -119,7 +121,7 @@ pub(crate) struct Collector {
 
 impl Collector {
     pub(crate) fn start_sheet(&mut self, name: &str) {
-        self.grids.push(Grid { name: name.to_owned(), rows: Vec::new() });
+        self.grids.push(Grid { name: name.to_owned(), ..Grid::default() });
     }
 
     pub(crate) fn add(&mut self, row: u32, column: u32, mut cell: Cell) -> Result<()> {

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-use loreport_ir::{Dataset, Diagnostic, Format, Severity};
+use foldhash::{HashMap, HashSet};
+use loreport_ir::{Dataset, Diagnostic, Format, Record, Severity};
 use loreport_sheet::Imported;
 
 use super::Sheet;
@@ -42,7 +42,11 @@ pub(crate) fn new_errors(
     new.extend(copied);
     // A table by itself answers for its cells, and not for what other files would have held.
     new.retain(|error| !imported.excuses(error) && (before.is_some() || error.cell.is_some()));
+    // A row without a name is labelled with the id that it was given, which the user never saw.
+    let nameless = after.records.iter().filter(|record| record.identity.name.is_empty());
+    let nameless: HashSet<_> = nameless.map(Record::label).collect();
     for error in new.iter_mut().filter(|error| error.cell.is_some()) {
+        error.record.take_if(|label| nameless.contains(label.as_str()));
         error.file = Some(sheet.path.display().to_string());
     }
     new.sort_by_key(|error| (error.span.file, error.span.start));

@@ -126,6 +126,11 @@ impl Sheet {
         })
     }
 
+    /// Whether it holds only what its cells show.
+    pub(crate) fn is_partial(&self) -> bool {
+        self.exported.is_none() && self.native.is_none()
+    }
+
     pub(crate) fn layout(&self) -> Option<&StoredLayout> {
         self.exported.as_ref()?.layout.as_ref()
     }

@@ -20,7 +20,7 @@ pub(crate) fn read(name: &str, source: Source) -> Result<Grid> {
             collector.add(index, column, Cell::Text(cell.text().to_owned()))?;
         }
     }
-    Ok(collector.grids.remove(0))
+    Ok(Grid { is_delimited: true, ..collector.grids.remove(0) })
 }
 
 /// The bytes of `table` as csv, or with tabs. Without its byte order mark, Excel would not take

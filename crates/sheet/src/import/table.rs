@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::columns::{EMPTY, Shape};
+use loreport_ir::columns::{EMPTY, Shape, bad_cell};
 use loreport_ir::{Diagnostic, Model, Node, Span, Str, Value};
 
 use crate::book::{Cell, Grid, Row};
@@ -77,6 +77,12 @@ impl<'a> Table<'a> {
         let is_header = |row: &&Row| row.cells.len() > 2 && row.texts().eq(header.texts());
         for row in rows.iter().filter(|row| !is_header(row)) {
             table.read_row(row, &mut places, is_padded, problems);
+            if grid.is_delimited {
+                problems.extend(
+                    overflow(row, header)
+                        .map(|column| shifted().at(cell_span(sheet, row.index, column))),
+                );
+            }
         }
         table
     }
@@ -249,13 +255,24 @@ impl<'a> Table<'a> {
             && text.contains(['(', '[', ':']);
         let problem =
             notation::parse_value(text, self.columns.model()).err().unwrap_or_else(|| {
-                loreport_ir::columns::bad_cell(
-                    "this cell held a group of fields, and is now plain text",
-                )
-                .help("keep the brackets around the whole cell: (name: value, name: value)")
+                bad_cell("this cell held a group of fields, and is now plain text")
+                    .help("keep the brackets around the whole cell: (name: value, name: value)")
             });
         is_suspect.then(|| problem.at(self.span(line, new.column)))
     }
+}
+
+/// The first cell of a record's row that lies past the last heading.
+fn overflow(row: &Row, header: &Row) -> Option<u32> {
+    let last = header.cells.last()?.0;
+    let mut columns = row.texts().map(|(column, _)| column);
+    columns.next().filter(|first| *first <= last)?;
+    columns.find(|column| *column > last)
+}
+
+fn shifted() -> Diagnostic {
+    bad_cell("this row has more cells than the header, so its values may have shifted")
+        .help("put text that holds the separator in double quotes, or give the column a heading")
 }
 
 /// A list of names with commas between them, as the `#order` cell holds it.
