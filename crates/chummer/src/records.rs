@@ -87,8 +87,10 @@ fn classify(ancestors: &[&Node]) -> Vec<Part> {
 
 fn infer_dialect(frame: &Node, records: &[Placed]) -> &'static str {
     let any_has = |field| records.iter().any(|it| it.node.child(field).is_some());
-    let mentor_has =
-        |field| records.iter().any(|it| it.node.name == MENTOR && it.node.child(field).is_some());
+    // A dialect shows in its first records, so a large file need not be searched whole.
+    let mentor_has = |field| {
+        records.iter().take(200).any(|it| it.node.name == MENTOR && it.node.child(field).is_some())
+    };
     let is_whole_mentor = mentor_has("category") && mentor_has("source");
     if mentor_has("magician") || mentor_has("bonusm") {
         CHUMMER2

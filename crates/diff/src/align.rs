@@ -29,6 +29,8 @@ pub struct Pairing {
     pub old_of: Vec<Option<usize>>,
     /// For each old item, the new item that it became.
     pub new_of: Vec<Option<usize>>,
+    /// For each new item, whether it was paired for being equal. Comparing large trees again is not free.
+    pub is_equal: Vec<bool>,
 }
 
 impl Pairing {
@@ -107,7 +109,11 @@ fn map_many<T: Send>(indices: &[usize], work: impl Fn(usize) -> T + Sync) -> Vec
 impl<'a> Aligner<'a> {
     fn new(old: Vec<&'a Node>, new: Vec<&'a Node>) -> Self {
         Self {
-            pairing: Pairing { old_of: vec![None; new.len()], new_of: vec![None; old.len()] },
+            pairing: Pairing {
+                old_of: vec![None; new.len()],
+                new_of: vec![None; old.len()],
+                is_equal: Vec::new(),
+            },
             old: Items { nodes: old, identities: Vec::new() },
             new: Items { nodes: new, identities: Vec::new() },
         }
@@ -157,6 +163,7 @@ impl<'a> Aligner<'a> {
         if old.len().min(new.len()) > head + tail && old.len().max(new.len()) > head + tail + 1 {
             self.pair_equal_anywhere();
         }
+        self.pairing.is_equal = self.pairing.old_of.iter().map(Option::is_some).collect();
         self.both_have_leftovers()
     }
 

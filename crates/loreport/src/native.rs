@@ -127,20 +127,23 @@ pub(crate) fn render(
     dataset: &Dataset,
     basis: Basis<'_>,
 ) -> Result<Vec<NativeFile>> {
-    let files = drafts(format, dataset, basis)?.into_par_iter().map(|draft| {
-        let Draft { wanted, template, style } = draft;
+    let drafts = drafts(format, dataset, basis)?;
+    let written = drafts.par_iter().map(|Draft { wanted, template, style }| {
         let template = template.as_deref().map(|file| &file.parsed);
-        let parsed = loreport_syntax::write(wanted.syntax, &wanted.root, template, &style)?;
-        Ok(NativeFile { path: wanted.path, parsed })
+        let parsed = loreport_syntax::write(wanted.syntax, &wanted.root, template, style)?;
+        Ok(NativeFile { path: wanted.path.clone(), parsed })
     });
-    let files = files.collect::<Vec<Result<_>>>().into_iter().collect::<Result<Vec<_>>>()?;
-    require_same_data(format, dataset, &files)?;
+    let files = written.collect::<Vec<Result<_>>>().into_iter().collect::<Result<Vec<_>>>()?;
+    // These trees equal the ones just parsed, and share their nodes with the dataset, which makes
+    // the comparison quick.
+    let trees: Vec<_> = drafts.into_iter().map(|draft| draft.wanted).collect();
+    require_same_data(format, dataset, &trees)?;
     Ok(files)
 }
 
 /// The syntax has checked the trees. This checks the format's way from trees back to records.
-fn require_same_data(format: &dyn Format, dataset: &Dataset, files: &[NativeFile]) -> Result<()> {
-    let back = format.read(&documents(files), &format.hints_for(dataset))?;
+fn require_same_data(format: &dyn Format, dataset: &Dataset, trees: &[Document]) -> Result<()> {
+    let back = format.read(trees, &format.hints_for(dataset))?;
     let diff = loreport_diff::diff(dataset, &back, format.schema(dataset).as_ref());
     let Some((change, path)) = diff.changes.iter().find_map(|it| Some((it, loss(it)?))) else {
         return Ok(());

@@ -12,19 +12,23 @@ use loreport_syntax::{Parsed, Style};
 
 use crate::native::{self, Basis, Draft, NativeFile};
 
-/// What differs between `old` and `new`, the files of `dataset`, that `diff` does not say.
+/// The moves that `diff` found to have no effect.
+pub(crate) fn moves(diff: &Diff) -> impl Iterator<Item = String> {
+    let counts = [
+        (diff.records_moved, "moved"),
+        (diff.records_with_moved_fields, "with fields in another order"),
+    ];
+    let counts = counts.into_iter().filter(|(number, _)| *number > 0);
+    counts.map(|(number, what)| format!("{} {what}", count(number, "record")))
+}
+
+/// What differs between `old` and `new`, the files of `dataset`, besides the data and its order.
 pub(crate) fn compare(
     format: &dyn Format,
     [old, new]: [&[NativeFile]; 2],
     dataset: &Dataset,
-    diff: &Diff,
 ) -> Result<Presentation> {
     let mut found = Presentation::default();
-    let mut say = |number, noun, what: &str| {
-        found.summary.extend((number > 0).then(|| format!("{} {what}", count(number, noun))));
-    };
-    say(diff.records_moved, "record", "moved");
-    say(diff.records_with_moved_fields, "record", "with fields in another order");
     let drafts = native::drafts(format, dataset, Basis::Files(old))?;
     let wanted: Vec<_> = drafts.iter().map(|draft| draft.wanted.clone()).collect();
     let pairs = native::pair(format, &native::documents(new), &wanted);

@@ -6,9 +6,10 @@
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::{Identity, Node, Result, Str, Syntax, Value, checksum, fingerprint};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::notation::{Notation, notation};
+use crate::notation::notation;
 use crate::siblings::BLANKS;
 use crate::style::Margin;
 use crate::{Parsed, Source, Style};
@@ -19,6 +20,9 @@ const SECTION_BYTES: usize = 1024;
 
 /// Twelve hexadecimal digits keep a clash unlikely even among a million records.
 const ADDRESS_LENGTH: usize = 12;
+
+/// How many children one thread prints at a time.
+const BATCH: usize = 256;
 
 /// What the fresh printer would not produce of one file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,9 +56,7 @@ impl Layout {
     pub fn of(file: &Parsed, data: &Node, style: Style) -> Self {
         let mut thinner = Thinner {
             text: file.text(),
-            notation: notation(file.syntax),
             copied: 0,
-            printed: String::new(),
             layout: Self { syntax: file.syntax, style, template: Vec::new(), kept: String::new() },
         };
         thinner.thin(&file.root, data, "");
@@ -83,12 +85,13 @@ impl Layout {
             Piece::Text(_) => "".split(' '),
         });
         let known: HashSet<_> = omitted.chain(kept.iter().copied()).collect();
-        let mut out = String::new();
+        // Each stretch of the text, with the child that is printed after it.
+        let mut parts: Vec<(&str, Option<&Place<'_>>)> = Vec::new();
         for piece in &self.template {
             let (after, lead, items) = match piece {
                 Piece::Omitted { after, lead, items } => (after, lead, items),
                 Piece::Text(text) => {
-                    out.push_str(text);
+                    parts.push((text, None));
                     continue;
                 }
             };
@@ -100,19 +103,23 @@ impl Layout {
                     places.get(next)
                 };
                 let Some(place) = places.get(address).or_else(stranger) else { continue };
-                out.push_str(lead);
-                let (margin, style) = (Margin::after(lead), &self.style);
-                notation(self.syntax).print_child(
-                    place.parent,
-                    place.node,
-                    margin,
-                    style,
-                    &mut out,
-                );
+                parts.push((lead, Some(place)));
                 previous = Some(place);
             }
         }
-        out
+        let printed = parts.par_chunks(BATCH).map(|parts| {
+            let mut out = String::new();
+            for (text, place) in parts {
+                out.push_str(text);
+                place.iter().for_each(|it| self.print(it.parent, it.node, text, &mut out));
+            }
+            out
+        });
+        printed.collect::<Vec<_>>().concat()
+    }
+
+    fn print(&self, parent: &Node, child: &Node, lead: &str, out: &mut String) {
+        notation(self.syntax).print_child(parent, child, Margin::after(lead), &self.style, out);
     }
 }
 
@@ -161,10 +168,8 @@ fn addresses(parent: &Node, address: &str) -> Vec<Option<Str>> {
 
 struct Thinner<'a> {
     text: &'a str,
-    notation: &'static dyn Notation,
     /// How much of the text the layout accounts for so far.
     copied: usize,
-    printed: String,
     layout: Layout,
 }
 
@@ -174,31 +179,29 @@ impl<'a> Thinner<'a> {
         let theirs = addresses(data, address);
         let counterparts: HashMap<_, _> = theirs.iter().zip(data.children()).collect();
         let children = parent.children();
-        for (index, (child, address)) in children.iter().zip(&own).enumerate() {
-            let (Some(name), Some(&counterpart)) = (address, counterparts.get(address)) else {
-                continue;
-            };
-            let is_section = child.span.range().len() > SECTION_BYTES
-                && !child.children().is_empty()
-                && Identity::conventional(child).id.is_empty()
-                && child.child("name").is_none();
+        let counterpart = |index: usize| own[index].as_ref().zip(counterparts.get(&own[index]));
+        let leads = (0..children.len()).into_par_iter().with_min_len(BATCH);
+        let leads = leads.map_init(String::new, |printed, index| {
+            let child = Some(&children[index]).filter(|it| it.is_element() && !is_section(it))?;
             // The first child stays, so that no separator is ever left without a child before it.
             // So does one whose predecessor cannot be found again, since it has no other anchor.
-            let is_anchor = |it: &usize| own[*it].is_some() && counterparts.contains_key(&own[*it]);
-            let previous = index
-                .checked_sub(1)
-                .filter(|it| !is_section && child.is_element() && is_anchor(it));
-            let lead = previous.and_then(|previous| self.lead(&children[previous], child));
-            match previous.zip(lead) {
-                Some((previous, lead)) if self.reprints(data, counterpart, lead, child) => {
-                    self.omit(child, name, own[previous].as_deref().unwrap_or_default(), lead);
-                }
-                _ => {
-                    push_address(&mut self.layout.kept, name);
-                    if is_section {
-                        self.thin(child, counterpart, name);
-                    }
-                }
+            let (after, _) = counterpart(index.checked_sub(1)?)?;
+            let lead = self.lead(&children[index - 1], child)?;
+            printed.clear();
+            self.layout.print(data, counterpart(index)?.1, lead, printed);
+            (*printed == self.text[child.span.range()]).then_some((after, lead))
+        });
+        for (index, omission) in leads.collect::<Vec<_>>().into_iter().enumerate() {
+            let (child, Some((name, counterpart))) = (&children[index], counterpart(index)) else {
+                continue;
+            };
+            if let Some((after, lead)) = omission {
+                self.omit(child, name, after, lead);
+                continue;
+            }
+            push_address(&mut self.layout.kept, name);
+            if is_section(child) {
+                self.thin(child, counterpart, name);
             }
         }
     }
@@ -216,13 +219,6 @@ impl<'a> Thinner<'a> {
         }
         let pad = &gap[gap.trim_end_matches(BLANKS).len()..];
         (!gap.contains(',') && !Margin::after(pad).is_inline()).then_some(pad)
-    }
-
-    fn reprints(&mut self, parent: &Node, node: &Node, lead: &str, child: &Node) -> bool {
-        self.printed.clear();
-        let (margin, style) = (Margin::after(lead), &self.layout.style);
-        self.notation.print_child(parent, node, margin, style, &mut self.printed);
-        self.printed == self.text[child.span.range()]
     }
 
     fn omit(&mut self, child: &Node, address: &str, after: &str, lead: &str) {
@@ -246,6 +242,13 @@ impl<'a> Thinner<'a> {
             self.copied = end;
         }
     }
+}
+
+fn is_section(node: &Node) -> bool {
+    node.span.range().len() > SECTION_BYTES
+        && !node.children().is_empty()
+        && Identity::conventional(node).id.is_empty()
+        && node.child("name").is_none()
 }
 
 fn push_address(list: &mut String, address: &str) {

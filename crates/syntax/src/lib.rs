@@ -20,7 +20,7 @@ mod xml;
 mod yaml;
 
 pub use encoding::Encoding;
-pub use json::{parse_stored, print_stored};
+pub use json::{parse_stored, parse_stored_part, print_stored};
 pub use layout::Layout;
 pub use notation::{Parsed, guess, unwritable, write};
 pub use source::Source;

@@ -140,7 +140,14 @@ pub fn write(
         Some(template) => template.splice(wanted, style),
         None => notation(syntax).print(wanted, style),
     };
-    let written = Parsed::new(syntax, Source::new(text, style.encoding), 0);
+    let source = Source::new(text, style.encoding);
+    // A layout's template is filled from the data, so it often is the new text, already parsed.
+    let written = match template
+        .filter(|it| it.text() == source.text && it.source.encoding == style.encoding)
+    {
+        Some(template) => Ok(Parsed { syntax, source, root: template.root.clone() }),
+        None => Parsed::new(syntax, source, 0),
+    };
     match written {
         Ok(written) if written.root == *wanted => Ok(written),
         _ => Err(unwritable(syntax, wanted).unwrap_or_else(misprinted).into()),

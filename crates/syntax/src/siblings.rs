@@ -91,7 +91,10 @@ impl Siblings<'_> {
                 out,
             );
             match was.map(|was| &self.old[was]) {
-                Some(old) if old == node && writer.can_copy(old, out.len()) => {
+                Some(old)
+                    if (pairing.is_equal[index] || old == node)
+                        && writer.can_copy(old, out.len()) =>
+                {
                     out.push_str(&self.text[old.span.range()]);
                 }
                 Some(old) => writer.edit(old, node, Margin::after(&pad), out),

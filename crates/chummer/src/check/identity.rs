@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 use loreport_ir::{Diagnostic, Node, Record, SECTION_FIELD, Severity};
 use uuid::Uuid;
 
-use super::Rules;
+use super::{Line, Rules};
 use crate::file_name::Layer;
 use crate::schema::is_effect_list;
 use crate::{MENTOR, SR4};
@@ -36,7 +36,7 @@ fn guid(id: &Node) -> Option<Uuid> {
 }
 
 impl Rules<'_> {
-    pub(super) fn ids(&mut self) {
+    pub(super) fn ids(&mut self, line: Line<'_>) {
         // Some tables have no ids, or ids that are plain words. The majority shows which.
         let mut lead: HashMap<&str, isize> = HashMap::new();
         for record in self.dataset.items() {
@@ -48,7 +48,7 @@ impl Rules<'_> {
             let is_mentor = record.kind() == MENTOR && self.dataset.dialect != SR4;
             if is_mentor || lead[record.kind()] >= 0 {
                 self.require_id(record, is_mentor);
-                self.unique_ids(record, &record.fields, &mut holders);
+                self.unique_ids(record, &record.fields, &mut holders, line);
             }
         }
     }
@@ -78,12 +78,13 @@ impl Rules<'_> {
         record: &'r Record,
         node: &'r Node,
         holders: &mut HashMap<((&'r str, &'r str), Uuid), &'r Node>,
+        line: Line<'_>,
     ) {
         if let Some((id, guid)) = node.child("id").and_then(|id| Some((id, guid(id)?))) {
             match holders.entry((scope(record), guid)) {
                 Entry::Vacant(free) => drop(free.insert(node)),
                 Entry::Occupied(first) => {
-                    let message = format!("{} has the same id", self.mention(first.get()));
+                    let message = format!("{} has the same id", other(first.get(), line));
                     let finding = Diagnostic::error("duplicate-id", message);
                     self.report(record, id, finding.help("a copied record needs a new GUID"));
                 }
@@ -95,12 +96,12 @@ impl Rules<'_> {
                 && !is_effect_list(&it.name)
         };
         for child in node.children().iter().filter(may_hold_records) {
-            self.unique_ids(record, child, holders);
+            self.unique_ids(record, child, holders, line);
         }
     }
 
     /// Many tables repeat names on purpose, so only mentors and tables without ids are checked.
-    pub(super) fn names(&mut self) {
+    pub(super) fn names(&mut self, line: Line<'_>) {
         let mut holders = HashMap::new();
         for record in self.dataset.items() {
             let is_key = record.fields.child("id").is_none();
@@ -110,17 +111,17 @@ impl Rules<'_> {
             if !std::ptr::eq(first, &record.fields) {
                 let is_sr4 = self.dataset.dialect == SR4;
                 let severity = if is_sr4 { Severity::Error } else { Severity::Warning };
-                let message = format!("{} has the same name", self.mention(first));
+                let message = format!("{} has the same name", other(first, line));
                 let finding = Diagnostic::new(severity, "duplicate-name", message);
                 self.report(record, name, finding.help("a lookup by name only finds the first"));
             }
         }
     }
+}
 
-    /// `"Heron" on line 12`.
-    fn mention(&self, node: &Node) -> String {
-        let name =
-            node.text_of("name").map_or(format!("another {}", node.name), |it| format!("`{it}`"));
-        (self.line)(node).map_or(name.clone(), |line| format!("{name} on line {line}"))
-    }
+/// `` `Heron` on line 12 ``.
+fn other(node: &Node, line: Line<'_>) -> String {
+    let name =
+        node.text_of("name").map_or(format!("another {}", node.name), |it| format!("`{it}`"));
+    line(node).map_or(name.clone(), |line| format!("{name} on line {line}"))
 }

@@ -12,6 +12,7 @@ mod references;
 use loreport_ir::{Checker, Dataset, Diagnostic, Node, Record, TEXT};
 
 use self::catalogue::Catalogue;
+use self::references::Mention;
 use crate::file_name::Layer;
 use crate::records::ROOT_FIELD;
 use crate::schema::{Fields, is_effect_list};
@@ -29,14 +30,15 @@ pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic>
     found
 }
 
-/// The findings on `dataset`. `line` gives the line of one of its nodes.
+/// The findings on `dataset`.
 pub(crate) fn check_against(
     dataset: &Dataset,
     catalogue: &Catalogue<'_>,
-    line: &dyn Fn(&Node) -> Option<usize>,
+    line: Line<'_>,
 ) -> Vec<Diagnostic> {
     let layer = Layer::of(dataset);
-    let mut rules = Rules { dataset, layer, catalogue, line, found: Vec::new() };
+    let new_rules = || Rules { dataset, layer, found: Vec::new(), mentions: Vec::new() };
+    let mut rules = new_rules();
     let document = dataset.document().map(|document| &document.fields);
     if document.is_some_and(|it| it.text_of(ROOT_FIELD) == Some("manifest")) {
         return Vec::new();
@@ -46,31 +48,36 @@ pub(crate) fn check_against(
     if document.is_some_and(|it| it.child(ROOT).is_some()) {
         return rules.found;
     }
-    if layer != Some(Layer::Amend) {
-        rules.ids();
-        rules.names();
-        rules.categories();
-    }
-    let schema = Fields::new(dataset.dialect, layer);
-    for record in &dataset.records {
-        if layer != Some(Layer::Amend) && !record.is_document() {
-            rules.repeated_fields(record);
-            if record.kind() == MENTOR {
-                rules.mentor(record, schema.choices_need_a_bonus(&record.fields));
-            }
+    let mut batches: Vec<_> = dataset.records.chunks(BATCH).map(|it| (new_rules(), it)).collect();
+    rayon::in_place_scope(|scope| {
+        for (rules, records) in &mut batches {
+            scope.spawn(|_| records.iter().for_each(|record| rules.record(record)));
         }
-        rules.book(record);
-        rules.within(record, &record.fields);
+        if layer != Some(Layer::Amend) {
+            rules.ids(line);
+            rules.names(line);
+            rules.categories();
+        }
+    });
+    for (batch, _) in batches {
+        rules.found.extend(batch.found);
+        rules.found.extend(batch.mentions.iter().filter_map(|it| it.resolve(catalogue)));
     }
     rules.found
 }
 
+/// How many records one thread takes at a time.
+const BATCH: usize = 256;
+
+/// Gives the line of a node.
+type Line<'a> = &'a dyn Fn(&Node) -> Option<usize>;
+
 struct Rules<'a> {
     dataset: &'a Dataset,
     layer: Option<Layer>,
-    catalogue: &'a Catalogue<'a>,
-    line: &'a dyn Fn(&Node) -> Option<usize>,
     found: Vec<Diagnostic>,
+    /// The names that other files must define. They are looked up once all have been gathered.
+    mentions: Vec<Mention>,
 }
 
 impl Rules<'_> {
@@ -78,6 +85,19 @@ impl Rules<'_> {
         let finding = finding.on(record, node);
         let record = finding.record.filter(|_| !record.is_document());
         self.found.push(Diagnostic { record, ..finding });
+    }
+
+    /// The rules that need no other record.
+    fn record(&mut self, record: &Record) {
+        if self.layer != Some(Layer::Amend) && !record.is_document() {
+            self.repeated_fields(record);
+            if record.kind() == MENTOR {
+                let schema = Fields::new(self.dataset.dialect, self.layer);
+                self.mentor(record, schema.choices_need_a_bonus(&record.fields));
+            }
+        }
+        self.book(record);
+        self.within(record, &record.fields);
     }
 
     fn root(&mut self) {

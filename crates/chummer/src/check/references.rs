@@ -1,10 +1,10 @@
 //! Names that must be defined somewhere: categories, books, skills, powers and qualities.
 
 use loreport_ir::wording::closest;
-use loreport_ir::{Diagnostic, Node, Record, Severity};
+use loreport_ir::{Diagnostic, Node, Record, Severity, Span, Str};
 
 use super::Rules;
-use super::catalogue::Names;
+use super::catalogue::{Catalogue, Definition, Names};
 use crate::{MENTOR, SR4};
 
 impl Rules<'_> {
@@ -40,16 +40,12 @@ impl Rules<'_> {
     }
 
     pub(super) fn book(&mut self, record: &Record) {
-        let source = record.fields.child("source").filter(|source| !source.text().is_empty());
-        let Some(source) = source else { return };
-        if let Some(mut finding) = self.unknown(Names::Books, source.text()) {
-            finding.severity = Severity::Error;
-            finding.message += ", so Chummer leaves the record out of its lists";
-            self.report(record, source, finding);
+        if let Some(source) = record.fields.child("source") {
+            self.mention(record, source, Names::Books, source.text());
         }
     }
 
-    /// Checks the names that `effect` mentions.
+    /// Gathers the names that `effect` mentions.
     pub(super) fn references(&mut self, record: &Record, effect: &Node) {
         let named = match effect.name.as_str() {
             "specificskill" | "skilllevel" | "weaponskillaccuracy" => Some(Names::Skills),
@@ -60,10 +56,10 @@ impl Rules<'_> {
             _ => None,
         };
         if let Some((names, name)) = named.zip(effect.child("name")) {
-            self.resolve(record, name, names, name.text());
+            self.mention(record, name, names, name.text());
         }
         for quality in effect.all("addquality") {
-            self.resolve(record, quality, Names::Qualities, quality.text());
+            self.mention(record, quality, Names::Qualities, quality.text());
         }
         for selector in [effect].into_iter().chain(effect.elements()) {
             // A knowledge skill may have any name.
@@ -82,34 +78,56 @@ impl Rules<'_> {
             _ => return,
         };
         for name in attribute.text().split(',') {
-            self.resolve(record, attribute, names, name.trim());
+            self.mention(record, attribute, names, name.trim());
         }
     }
 
-    fn resolve(&mut self, record: &Record, node: &Node, names: Names, name: &str) {
-        let Some(mut finding) = self.unknown(names, name) else { return };
-        let is_group =
-            || self.catalogue.names(Names::SkillGroups).is_some_and(|it| it.contains(name));
-        if names == Names::Skills && is_group() {
-            finding.message =
-                format!("`{name}` is a skill group, not a skill, so nothing gets this");
-            finding = finding.help("use `skillgroup`, or name one of the group's skills");
-        }
-        self.report(record, node, finding);
+    fn mention(&mut self, record: &Record, node: &Node, names: Names, name: &str) {
+        let span = if node.span.is_known() { node.span } else { record.fields.span };
+        self.mentions.push(Mention {
+            names,
+            name: name.into(),
+            record: record.label().into(),
+            span,
+        });
     }
+}
 
-    fn unknown(&self, names: Names, name: &str) -> Option<Diagnostic> {
-        let known = self.catalogue.names(names).filter(|_| !name.is_empty())?;
+/// A name that another file must define, and where it stands.
+pub(super) struct Mention {
+    names: Names,
+    name: Str,
+    record: Str,
+    span: Span,
+}
+
+impl Mention {
+    /// The finding, if the file is at hand and lacks the name.
+    pub(super) fn resolve(&self, catalogue: &Catalogue<'_>) -> Option<Diagnostic> {
+        let (names, name) = (self.names, self.name.as_str());
+        let known = catalogue.names(names).filter(|_| !name.is_empty())?;
         // An exotic skill is named with its weapon: `Exotic Melee Weapon (Whip)`.
         let stem = name.split_once(" (").filter(|_| names == Names::Skills).map(|(stem, _)| stem);
         if known.contains(name) || stem.is_some_and(|stem| known.contains(stem)) {
             return None;
         }
-        let definition = names.definition();
-        let message = format!("{}.xml has no {} `{name}`", definition.table, definition.noun);
-        Some(
-            Diagnostic::warning(definition.code, message)
-                .suggest(name, known.iter().map(|it| &**it)),
-        )
+        let Definition { table, noun, code, .. } = names.definition();
+        let message = format!("{table}.xml has no {noun} `{name}`");
+        let is_group = || catalogue.names(Names::SkillGroups).is_some_and(|it| it.contains(name));
+        let known = known.iter().map(Str::as_str);
+        let finding = match names {
+            Names::Books => {
+                let message = message + ", so Chummer leaves the record out of its lists";
+                Diagnostic::error(code, message).suggest(name, known)
+            }
+            Names::Skills if is_group() => {
+                let message =
+                    format!("`{name}` is a skill group, not a skill, so nothing gets this");
+                Diagnostic::warning(code, message)
+                    .help("use `skillgroup`, or name one of the group's skills")
+            }
+            _ => Diagnostic::warning(code, message).suggest(name, known),
+        };
+        Some(Diagnostic { record: Some(self.record.to_string()), ..finding.at(self.span) })
     }
 }

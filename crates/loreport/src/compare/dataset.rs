@@ -1,5 +1,6 @@
 //! Compares two versions of one dataset.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use loreport_diff::Op;
@@ -7,6 +8,7 @@ use loreport_ir::{DOCUMENT, Dataset, Record, Result};
 use loreport_report::{Comparison, Presentation};
 
 use crate::input::Input;
+use crate::presentation;
 
 /// A dataset that one or both of two releases have.
 pub(super) struct Pair {
@@ -47,13 +49,21 @@ pub(crate) fn comparison(old: Option<&Input>, new: Option<&Input>) -> Result<Com
         |it: &Input| (!one_sided.is_empty()).then(|| it.format.fold(&it.dataset, &one_sided))?;
     let (was, now) = (fold(old), fold(new));
     let (was, now) = (was.as_ref().unwrap_or(&old.dataset), now.as_ref().unwrap_or(&new.dataset));
-    let diff = loreport_diff::diff(was, now, schema.as_ref());
-    let presentation = match (old.as_native()?, new.as_native()?) {
-        (Some(was), Some(now)) => {
-            crate::presentation::compare(new.format, [&was, &now], &new.dataset, &diff)?
-        }
-        _ => Presentation::default(),
+    let (diff, presentation) = rayon::join(
+        || loreport_diff::diff(was, now, schema.as_ref()),
+        || -> Result<_> {
+            let files = old.as_native()?.zip(new.as_native()?);
+            let compare = |(was, now): &(Cow<'_, _>, Cow<'_, _>)| {
+                presentation::compare(new.format, [was, now], &new.dataset)
+            };
+            files.as_ref().map(compare).transpose()
+        },
+    );
+    let with_moves = |mut found: Presentation| {
+        found.summary.splice(..0, presentation::moves(&diff));
+        found
     };
+    let presentation = presentation?.map(with_moves).unwrap_or_default();
     Ok(Comparison { diff, presentation, schema })
 }
 

@@ -1,5 +1,6 @@
 //! The IR file: a dataset as JSON that `jq` can edit, with its layout beside it.
 
+use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
@@ -7,12 +8,15 @@ use loreport_ir::limits::STORED_VERSION;
 use loreport_ir::{
     Dataset, Diagnostic, Document, Format, Node, Record, Result, Schema, Value, place_new_fields,
 };
-use loreport_syntax::{Encoding, Layout, Source, Style, parse_stored, print_stored};
+use loreport_syntax::{
+    Encoding, Layout, Source, Style, parse_stored, parse_stored_part, print_stored,
+};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::fields::{from_plain, to_plain};
-use super::{from_entry, invalid, locate, require_version, required_list, required_text};
+use super::{damaged, invalid, locate, require_version, required_list, required_text};
 use crate::carrier::Carrier;
 use crate::formats;
 use crate::input::{Input, Origin};
@@ -154,26 +158,54 @@ pub(crate) fn read(path: &Path, source: Source) -> Result<Input> {
     Ok(Input { path: path.to_owned(), format, dataset, origin, notes: Vec::new() })
 }
 
-fn parse(source: &Source) -> Result<(&'static dyn Format, Dataset, Option<StoredLayout>)> {
-    let mut root = parse_stored(source)?;
+/// An IR file with its two large parts left as text.
+#[derive(Deserialize)]
+struct Parts<'a> {
+    loreport: &'a RawValue,
+    format: &'a RawValue,
+    dialect: Option<&'a RawValue>,
+    #[serde(borrow)]
+    records: Vec<&'a RawValue>,
+    layout: Option<&'a RawValue>,
+}
+
+/// Why `source` lacks the parts of an IR file. Only a whole tree can say that well.
+fn diagnose(source: &Source, cause: &serde_json::Error) -> Result<Infallible> {
+    let root = parse_stored(source)?;
     require_version(&root, "IR file")?;
     if root.child("records").is_none() {
         let message = "this file is loreport's, but holds no records: is it a patch or a report?";
         return Err(Diagnostic::error(crate::input::UNRECOGNISED, message).into());
     }
+    required_text(&root, "format")?;
+    required_list(&root, "records")?;
+    Err(invalid(&root, cause.to_string()))
+}
+
+fn parse(source: &Source) -> Result<(&'static dyn Format, Dataset, Option<StoredLayout>)> {
+    let parts: Parts<'_> = match serde_json::from_str(&source.text) {
+        Ok(parts) => parts,
+        Err(cause) => match diagnose(source, &cause)? {},
+    };
+    let head = [
+        ("loreport", Some(parts.loreport)),
+        ("format", Some(parts.format)),
+        ("dialect", parts.dialect),
+    ];
+    let head = head.into_iter().filter_map(|(key, part)| {
+        Some(parse_stored_part(source, part?).map(|node| Node { name: key.into(), ..node }))
+    });
+    let root = Node::map("", head.collect::<Result<Vec<_>>>()?);
+    require_version(&root, "IR file")?;
     let format = formats::named(required_text(&root, "format")?)?;
     let about = format.about();
     let dialect = about.dialect(root.text_of("dialect").unwrap_or(about.dialects[0].0))?;
     let mut dataset = Dataset { format: about.name, dialect, records: Vec::new() };
-    let layout = root.child("layout").filter(|it| !it.children().is_empty());
-    let layout = layout.map(|layout| read_layout(layout, source)).transpose()?;
+    let layout = parts.layout.map(|part| read_layout(source, part)).transpose()?.flatten();
 
-    required_list(&root, "records")?;
-    let mut list = root.remove("records").unwrap_or_default();
     let schema = format.schema(&dataset);
-    // Each entry is dropped once it is read, so the data is never held twice.
-    let entries = std::mem::take(list.children_mut()).into_par_iter();
-    let records: Vec<_> = entries.map(|entry| read_record(&entry, schema.as_ref())).collect();
+    let read = |part: &&RawValue| read_record(&parse_stored_part(source, part)?, schema.as_ref());
+    let records: Vec<_> = parts.records.par_iter().map(read).collect();
     let verbatim: Vec<bool>;
     (dataset.records, verbatim) = records.into_iter().collect::<Result<_>>()?;
 
@@ -185,9 +217,13 @@ fn parse(source: &Source) -> Result<(&'static dyn Format, Dataset, Option<Stored
     Ok((format, dataset, layout))
 }
 
-fn read_layout(entry: &Node, source: &Source) -> Result<StoredLayout> {
-    let help = "delete `layout`; only the presentation is lost";
-    from_entry(entry, source).map_err(|error| error.map(|problem| problem.help(help)))
+fn read_layout(source: &Source, part: &RawValue) -> Result<Option<StoredLayout>> {
+    serde_json::from_str(part.get()).map(Some).or_else(|cause| {
+        let layout = parse_stored_part(source, part)?;
+        let help = "delete `layout`; only the presentation is lost";
+        let error = damaged(&layout, "layout", &cause).map(|problem| problem.help(help));
+        if layout.children().is_empty() { Ok(None) } else { Err(error) }
+    })
 }
 
 fn read_record(entry: &Node, schema: &dyn Schema) -> Result<(Record, bool)> {

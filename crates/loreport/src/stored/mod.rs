@@ -44,11 +44,15 @@ pub(crate) fn from_entry<T: serde::de::DeserializeOwned>(
     source: &Source,
 ) -> Result<T> {
     let text = &source.text[entry.span.range()];
-    serde_json::from_str(text.split_once(':').map_or(text, |(_, value)| value)).map_err(|error| {
-        let cause = error.to_string();
-        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
-        invalid(entry, format!("`{}` is damaged: {cause}", entry.name))
-    })
+    serde_json::from_str(text.split_once(':').map_or(text, |(_, value)| value))
+        .map_err(|cause| damaged(entry, &entry.name, &cause))
+}
+
+/// The error for the value of `key`. serde counts lines from that value, so its own are left out.
+pub(crate) fn damaged(value: &Node, key: &str, cause: &serde_json::Error) -> loreport_ir::Error {
+    let cause = cause.to_string();
+    let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
+    invalid(value, format!("`{key}` is damaged: {cause}"))
 }
 
 /// Gives the diagnostics about a stored file their lines.

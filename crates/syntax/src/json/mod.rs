@@ -9,15 +9,26 @@ mod tests;
 
 use loreport_ir::limits::MAX_DEPTH;
 use loreport_ir::{Node, Result, Value};
+use serde_json::value::RawValue;
 
 use crate::notation::Notation;
 use crate::style::Margin;
 use crate::{Parsed, Source, Style};
 
-/// Parses one of loreport's own files, where a level of the data can take three levels of JSON.
+/// In loreport's own files, a level of the data can take three levels of JSON.
+const MAX_STORED_DEPTH: usize = 3 * MAX_DEPTH + 8;
+
+/// Parses one of loreport's own files.
 pub fn parse_stored(source: &Source) -> Result<Node> {
-    parse::parse(&source.text, 0, 3 * MAX_DEPTH + 8)
+    parse::parse(&source.text, 0, MAX_STORED_DEPTH)
         .map_err(|error| error.map(|problem| source.locate(problem)))
+}
+
+/// Parses one value that serde_json has found in `source`, so that a large file's tree need never
+/// be held whole.
+pub fn parse_stored_part(source: &Source, part: &RawValue) -> Result<Node> {
+    let start = part.get().as_ptr().addr() - source.text.as_ptr().addr();
+    parse::parse_part(&source.text, start..start + part.get().len(), 0, MAX_STORED_DEPTH)
 }
 
 /// Appends `value` as JSON with two-space indentation, on a line that starts with `pad`.

@@ -3,6 +3,8 @@
 //! jsonc-parser's scanner gives tokens with ranges but is lenient, so serde_json judges the text
 //! first. What follows can then take the grammar for granted.
 
+use std::ops::Range;
+
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 use loreport_ir::{Diagnostic, Error, Node, Number, Result, Span, Value, limits};
@@ -11,8 +13,18 @@ pub(super) fn parse(text: &str, file: u32, max_depth: usize) -> Result<Node> {
     if let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(text) {
         return Err(explain(&error, text, file).into());
     }
-    let scanner = Scanner::new(text, &ScannerOptions::default());
-    let mut builder = Builder { scanner, file, max_depth, pending: Vec::new() };
+    parse_part(text, 0..text.len(), file, max_depth)
+}
+
+/// The value at `part` of `text`, which is known to be sound.
+pub(super) fn parse_part(
+    text: &str,
+    part: Range<usize>,
+    file: u32,
+    max_depth: usize,
+) -> Result<Node> {
+    let scanner = Scanner::new(&text[part.clone()], &ScannerOptions::default());
+    let mut builder = Builder { scanner, offset: part.start, file, max_depth, pending: Vec::new() };
     let first = builder.next()?;
     let start = builder.scanner.token_start();
     let value = builder.value(first, 1)?;
@@ -40,6 +52,8 @@ fn explain(error: &serde_json::Error, text: &str, file: u32) -> Diagnostic {
 
 struct Builder<'a> {
     scanner: Scanner<'a>,
+    /// Where the scanner's text starts in the file.
+    offset: usize,
     file: u32,
     max_depth: usize,
     /// The finished children of all open containers.
@@ -48,7 +62,7 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn span_from(&self, start: usize) -> Span {
-        Span::new(self.file, start..self.scanner.token_end())
+        Span::new(self.file, self.offset + start..self.offset + self.scanner.token_end())
     }
 
     fn fault(&self, message: impl Into<String>) -> Error {
