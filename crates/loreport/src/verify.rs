@@ -107,7 +107,7 @@ fn through_xlsx(input: &Input, layout: &StoredLayout) -> Result<Vec<NativeFile>>
     let (_, back) = carrier::workbook(
         input.format,
         &input.dataset,
-        Hidden::Baseline(Some(layout)),
+        Hidden::Baseline(&|| Ok(Some(layout.clone()))),
         &input.path,
     )?;
     back.render(&back.dataset, back.basis())

@@ -19,20 +19,27 @@ pub(crate) fn workbook(
     hidden: Hidden<'_>,
     path: &Path,
 ) -> Result<(Vec<u8>, Input)> {
-    let mut export = Export::new(format, dataset, &kinds_of(format, dataset))?;
+    let (export, layout) = rayon::join(
+        || Export::new(format, dataset, &kinds_of(format, dataset)),
+        || match hidden {
+            Hidden::Nothing => Ok(None),
+            Hidden::Baseline(layout) => layout(),
+        },
+    );
+    let (mut export, layout) = (export?, layout?);
     let baseline = match hidden {
         Hidden::Nothing => {
             export.mark(dataset);
             stand_alone(&mut export, format, dataset, path)?;
             None
         }
-        Hidden::Baseline(layout) => {
+        Hidden::Baseline(_) => {
             export.leave_out_bulk();
             Some(Baseline {
                 format: dataset.format.to_owned(),
                 dialect: dataset.dialect.to_owned(),
                 sheets: export.tables.iter().map(|it| (it.name.clone(), it.kind.clone())).collect(),
-                layout: layout.map(|it| {
+                layout: layout.as_ref().map(|it| {
                     serde_json::value::to_raw_value(it).expect("a layout always serialises")
                 }),
                 records: dataset.records.iter().map(|record| record.fields.clone()).collect(),
@@ -52,8 +59,8 @@ pub(crate) fn workbook(
 pub(crate) enum Hidden<'a> {
     /// It has no hidden sheet.
     Nothing,
-    /// The data, and its layout if it has one.
-    Baseline(Option<&'a StoredLayout>),
+    /// The data, and its layout if it has one, which is worked out while the tables are.
+    Baseline(&'a (dyn Fn() -> Result<Option<StoredLayout>> + Sync)),
 }
 
 /// A csv or tsv file of the records of one kind, and its cells as they read.

@@ -45,9 +45,8 @@ impl Job<'_> {
                 Diagnostic::error("unknown-kind", "a workbook holds every kind of record");
             return Err(problem.help("leave out --kind, or write a .csv or .tsv file").into());
         }
-        let layout = self.layout(start).map_err(|error| self.input.locate_all(error))?;
-        let hidden =
-            if self.options.fresh { Hidden::Nothing } else { Hidden::Baseline(layout.as_ref()) };
+        let layout = || self.layout(start).map_err(|error| self.input.locate_all(error));
+        let hidden = if self.options.fresh { Hidden::Nothing } else { Hidden::Baseline(&layout) };
         let (bytes, back) = carrier::workbook(self.format, &self.dataset, hidden, self.output)?;
         discard(back);
         Ok(bytes)

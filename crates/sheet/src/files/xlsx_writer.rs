@@ -56,6 +56,8 @@ fn build(export: Export, examples: &[[&str; 3]], baseline: Option<&Baseline>) ->
     // The date would otherwise be today's, and the bytes would differ on every run.
     let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
     workbook.set_properties(&DocProperties::new().set_creation_datetime(&created));
+    // The default level took a sixth of the time of a large export.
+    workbook.set_zip_compression_level(1);
     let styles = Styles::new();
     let mut lists = Vec::new();
     let (written, hidden_rows) = rayon::join(
