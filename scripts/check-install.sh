@@ -28,7 +28,7 @@ test -s "${archive}man/loreport.1"
 test -s "${archive}completions/loreport.bash"
 runs_the_main_job "${archive}loreport"
 
-cargo install --quiet --locked --git "file://$checkout" loreport-cli --root "$scratch/from-git"
+cargo install --quiet --locked --debug --git "file://$checkout" loreport-cli --root "$scratch/from-git"
 runs_the_main_job "$scratch/from-git/bin/loreport"
 
 # Packages go through a registry whose entries cargo caches by version, so an earlier build of the

@@ -155,6 +155,18 @@ fn every_format_merges_with_its_comments() {
 }
 
 #[test]
+fn what_a_table_cannot_hold_is_neither_removed_nor_reported() {
+    let scratch = Scratch::new();
+    scratch.copy(&fixture("chummer/sr4/mentors.xml"), "mentors.xml");
+    scratch.ok(&["convert", "mentors.xml", "table.csv"]);
+    scratch.ok(&["diff", "mentors.xml", "table.csv"]);
+    scratch.ok(&["diff", "table.csv", "mentors.xml"]);
+    scratch.replace("table.csv", ",41", ",42");
+    let merged = scratch.ok(&["merge", "mentors.xml", "mentors.xml", "table.csv"]).stdout;
+    assert_eq!(merged, scratch.read("mentors.xml").replace("<page>41", "<page>42"));
+}
+
+#[test]
 fn collisions_are_conflicts() {
     let base = base();
     let page = |to| edited(&base, &[("<page>21", to)]);

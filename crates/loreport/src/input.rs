@@ -218,6 +218,11 @@ impl Input {
         error.map(|problem| self.locate(problem))
     }
 
+    /// Whether this is a table or a bare workbook, which may hold only part of a dataset.
+    pub(crate) fn is_partial(&self) -> bool {
+        matches!(&self.origin, Origin::Sheet(sheet) if sheet.is_partial())
+    }
+
     /// Gives a table what it has no place for from `whole`, as importing it would, so that the
     /// kinds and the columns that it lacks do not count as removed. Any other input is unchanged.
     pub(crate) fn filled_from(self, whole: &Self) -> Result<Self> {

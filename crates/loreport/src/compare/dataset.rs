@@ -25,6 +25,17 @@ impl Pair {
         old: Option<Input>,
         new: Option<Input>,
     ) -> Result<Self> {
+        // What a table cannot hold is not thereby added or removed.
+        let (old, new) = match (old, new) {
+            (Some(old), Some(new)) if !old.is_partial() => {
+                let new = new.filled_from(&old)?;
+                (Some(old), Some(new))
+            }
+            (Some(old), Some(new)) if !new.is_partial() => {
+                (Some(old.filled_from(&new)?), Some(new))
+            }
+            versions => versions,
+        };
         Ok(Self { name, comparison: comparison(old.as_ref(), new.as_ref())?, old, new })
     }
 

@@ -54,7 +54,9 @@ pub fn merge(
         let open = |path| Input::open(path, &options.read);
         let (base, (ours, theirs)) =
             rayon::join(|| open(base), || rayon::join(|| open(ours), || open(theirs)));
-        let (base, ours, theirs) = (base?, ours?, theirs?);
+        let base = base?;
+        // What a table cannot hold is not thereby removed.
+        let (ours, theirs) = (ours?.filled_from(&base)?, theirs?.filled_from(&base)?);
         let (files, said) = merge_inputs(Some(&base), &ours, &theirs, options.on_conflict)?;
         if said.needs_attention && Carrier::for_output(ours.format, output.as_ref()).is_some() {
             let problem =

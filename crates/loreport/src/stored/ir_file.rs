@@ -56,7 +56,8 @@ impl StoredLayout {
                 }
                 Some(FileLayout { role, layout })
             });
-        Ok(Self { files: files.collect(), exported: dataset.fingerprint() })
+        let (files, exported) = rayon::join(|| files.collect(), || dataset.fingerprint());
+        Ok(Self { files, exported })
     }
 
     /// The template of each file, filled from `wanted`. A file whose role is gone may have become

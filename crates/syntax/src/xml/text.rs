@@ -148,9 +148,12 @@ pub(super) fn escape(text: &str, context: Context, style: &Style, out: &mut Stri
 }
 
 fn escape_part(text: &str, context: Context, style: &Style, out: &mut String) {
+    // Most text has only these, which are never respelt. A fold compiles to vector instructions.
+    if text.bytes().fold(true, |all, byte| all & matches!(byte, b' ' | b'('..=b';' | b'?'..=b'~')) {
+        return out.push_str(text);
+    }
     let is_plain = |letter: char| match letter {
-        // Most of any text, and never respelt.
-        ' ' | '('..=';' | '?'..='~' => true,
+        'a'..='z' | ' ' => true,
         '&' | '<' | '>' | '\r' | '\n' => false,
         '\t' => context == Context::Content,
         _ if context == Context::Attribute(letter) || style.escapes.contains_key(&letter) => false,
