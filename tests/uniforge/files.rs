@@ -183,3 +183,11 @@ fn the_frozen_sample_opens() {
     scratch.ok(&["convert", &fixture("frozen/v1/uniforge/nested.lore.json"), "out.xml"]);
     assert_eq!(scratch.read("out.xml"), scratch.read(&sample("nested.xml")));
 }
+
+#[test]
+fn a_new_column_goes_after_cells_that_have_no_heading() {
+    let scratch = Scratch::new();
+    scratch.write("in.csv", "Metaphysic,Level\nIce,1,extra\n");
+    edit(&scratch, "in.csv", "out.csv", |ir| ir["records"][0]["fields"]["page"] = json!("4"));
+    assert_eq!(scratch.read("out.csv"), "Metaphysic,Level,,Page Reference\nIce,1,extra,4\n");
+}

@@ -167,14 +167,18 @@ fn no_header() -> Error {
 pub(crate) fn write(dataset: &Dataset) -> Result<Node> {
     let document = dataset.document().map(|it| it.fields.clone()).unwrap_or_default();
     let mapping = Mapping::for_writing(dataset);
-    let mut columns = Columns::new(document.all(COLUMN).cloned().collect());
+    let rows = dataset.items().map(|record| values::write(record.fields.children(), &mapping));
+    let rows = rows.collect::<Result<Vec<_>>>()?;
+    let last_headless = rows.iter().flatten().filter_map(|value| numbered(&value.name)).max();
+    let headings = document.all(COLUMN).cloned().collect();
+    let mut columns = Columns::new(headings, last_headless.map_or(0, |last| last + 1));
     for (_, source) in mapping.iter() {
         columns.position(source);
     }
     let mut body = Vec::new();
-    for record in dataset.items() {
+    for values in rows {
         let mut cells = Vec::new();
-        for value in values::write(record.fields.children(), &mapping)? {
+        for value in values {
             if value.as_text().is_none() || value.name.starts_with('#') {
                 return Err(values::unwritable(&value, "cannot be a cell of a table"));
             }
@@ -195,17 +199,20 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Node> {
 struct Columns {
     headings: Vec<Node>,
     positions: HashMap<Str, usize>,
+    /// How far the cells that have no heading reach.
+    occupied: usize,
 }
 
 impl Columns {
-    fn new(headings: Vec<Node>) -> Self {
+    fn new(headings: Vec<Node>, occupied: usize) -> Self {
         let positions = sources(headings.iter().map(Node::text)).into_iter().zip(0..).collect();
-        Self { headings, positions }
+        Self { headings, positions, occupied }
     }
 
     /// Where `source` stands. A new one gets a column at the end.
     fn position(&mut self, source: &str) -> usize {
         self.positions.get(source).copied().or_else(|| numbered(source)).unwrap_or_else(|| {
+            self.headings.resize(self.headings.len().max(self.occupied), Node::leaf("", ""));
             self.positions.insert(source.into(), self.headings.len());
             self.headings.push(Node::leaf("", source));
             self.headings.len() - 1
