@@ -166,7 +166,7 @@ fn one_map_takes_patrons_to_tsondb_and_back() {
 #[test]
 fn tsondb_without_a_map_gets_stand_ins_and_comes_back() {
     let (scratch, tsondb) = (Scratch::new(), fixture("optolith/tsondb"));
-    convert(&scratch, [&tsondb, "v2", "optolith:v2"], &[]).says("stand-in");
+    convert(&scratch, [&tsondb, "v2", "optolith:v2"], &[]).says("may take this stand-in for");
     scratch.ok(&["convert", "v2", "back", "--to", "optolith:tsondb"]);
     assert!(scratch.snapshot("back") == scratch.snapshot(&tsondb));
 }

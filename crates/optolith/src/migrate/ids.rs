@@ -92,8 +92,11 @@ impl<'i, 'l> Ids<'i, 'l> {
                 "the number that v2 has for each UUID"
             };
             self.ledger.ask(Table::Ids, &key, sort);
-            let reason =
-                "the map has no id for it, so this is a stand-in that the game does not know";
+            let reason = if wants_uuid {
+                "the map has no id for it, so this is a stand-in that the game does not know"
+            } else {
+                "the map has no id for it, and the game may take this stand-in for something else"
+            };
             self.ledger.fill(&self.record, field, &format!("{other} for {key}"), reason);
         }
         self.ledger.way_back.decide(Table::Ids, &key, &other);
