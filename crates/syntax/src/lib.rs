@@ -1,6 +1,6 @@
 //! Text files as trees: decode, parse with byte ranges, print fresh, and splice.
 //!
-//! Data decides what is written and a template decides how. [`write`] keeps every byte of the
+//! Data decides what is written and a template decides how. [`write()`] keeps every byte of the
 //! template that the data does not contradict, and parses its own output before returning it.
 //!
 //! This crate is internal: only the `loreport` crate has a stable interface.

@@ -122,7 +122,7 @@ impl Parsed {
         notation(self.syntax).comments(self)
     }
 
-    /// The text changed as little as possible to hold `wanted`, without the check of [`write`].
+    /// The text changed as little as possible to hold `wanted`, without the check of [`write()`].
     pub fn splice(&self, wanted: &Node, style: &Style) -> String {
         notation(self.syntax).splice(self, wanted, style)
     }
