@@ -160,11 +160,11 @@ fn an_edit_that_has_no_place_is_reported() {
 #[test]
 fn what_a_choices_own_line_cannot_carry_is_reported() {
     let (scratch, _, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
-        it.replace("out.txt", "only: After dark", "only: At dawn");
+        it.replace("out.txt", "only: After dark", "at dawn");
         it.replace("out.txt", "Otter\n", "");
     });
     assert!(new.contains("After dark") && !new.contains("Otter"));
-    assert_reported(&scratch, "Moth (only: At dawn) | name | dropped");
+    assert_reported(&scratch, "Moth (at dawn) | name | dropped");
     assert_reported(&scratch, "Otter (choice: +2 dice on Swimming tests) |  | dropped");
 }
 
@@ -229,4 +229,71 @@ fn the_way_back_needs_no_map() {
         scratch.read("back.xml"),
         scratch.read(&fixture(MENTORS)).replacen("<bonus>2<", "<bonus>4<", 1)
     );
+}
+
+#[test]
+fn a_reworded_condition_or_choice_carries_back() {
+    let condition = ["<condition>After dark", "<condition>At night"];
+    assert_mentors_carry(["After dark", "At night"], condition);
+    let choice = ["dice on Palming tests", "dice on sleight of hand"];
+    assert_mentors_carry(choice, choice);
+    let (scratch, ..) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
+        it.replace("out.txt", "After dark", "At night");
+    });
+    assert!(!report(&scratch).iter().any(|it| it.contains("| dropped |")));
+}
+
+#[test]
+fn a_renamed_choice_keeps_the_bonus_that_the_other_dialect_dropped() {
+    let name = ["free levels of Stillness", "Calm"];
+    assert_carries(MENTORS, ["chummer:sr5", "chummer:sr4"], "out.xml", name, name);
+}
+
+#[test]
+fn a_record_is_found_again_when_the_one_before_it_is_deleted() {
+    let (scratch, _, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
+        it.replace("out.txt", "Heron [Perception +2]\nOtter\n", "Beaver\n");
+    });
+    assert_holds(&scratch, "back.xml", "e42407f9c7b3</id><name>Beaver</name>");
+    assert!(new.contains("<name>Palming") && !new.contains("Heron"));
+}
+
+#[test]
+fn prerequisites_keep_their_levels_around_a_rename() {
+    let (_, old, new) = after("uniforge/powers.csv", ["uniforge", "chummer"], "out.xml", |it| {
+        it.write("out.xml", it.read("out.xml").replace("Ash Sight", "Soot Sight"));
+    });
+    assert_eq!(new, old.replace("Ash Sight", "Soot Sight"));
+}
+
+#[test]
+fn an_edit_that_cannot_be_held_leaves_the_old_value() {
+    let edits = [
+        ("uniforge", "out.xml", ["<cost>8<", "<cost>7<"]),
+        ("effects", "out.txt", ["Parry +1", "Juggling +1"]),
+        ("poi", "out.json", ["\"any\"", "\"forest\""]),
+    ];
+    for (format, out, [from, to]) in edits {
+        let (scratch, patrons) = (Scratch::new(), fixture("optolith/v2"));
+        scratch.ok(&["convert", &patrons, out, "--to", format]);
+        assert!(scratch.read(out).contains(from), "{}", scratch.read(out));
+        scratch.write(out, scratch.read(out).replace(from, to));
+        scratch.ok(&["convert", out, "back", "--to", "optolith"]).says("dropped");
+        scratch.ok(&["diff", &patrons, "back"]);
+    }
+}
+
+#[test]
+fn a_required_value_that_is_removed_stays_and_is_reported() {
+    let (scratch, old, new) = after(MENTORS, ["chummer", "uniforge"], "out.xml", |it| {
+        it.replace("out.xml", "<page>12</page>", "");
+    });
+    assert_eq!(new, old);
+    assert_reported(&scratch, "Heron | page | filled | 12 | it is required");
+}
+
+#[test]
+fn an_unedited_table_loses_nothing() {
+    let (scratch, old, new) = after(MENTORS, ["chummer", "uniforge"], "out.csv", |_| {});
+    assert_eq!((new, report(&scratch)), (old, Vec::new()));
 }

@@ -104,3 +104,16 @@ fn a_mistake_is_reported_with_its_line() {
         assert!(!scratch.path("out.json").exists());
     }
 }
+
+#[test]
+fn a_key_that_nearly_matches_gets_a_note_with_its_line() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "map.toml",
+        "loreport = 1\n[skills]\nperception = \"Notice\"\nPilot = \"Boating\"\n",
+    );
+    let run =
+        migrate(&scratch, &fixture("chummer/v1/mentors.xml"), &EFFECTS, &["--map", "map.toml"]);
+    assert!(!run.stderr.contains("Pilot"));
+    run.says("map.toml:3: `perception` in [skills] matches nothing; did you mean `Perception`?");
+}

@@ -5,8 +5,8 @@
 
 use std::collections::VecDeque;
 
-use foldhash::{HashMap, HashMapExt};
-use loreport_ir::entry::{Entry, Modifier, Name, Text, fold};
+use foldhash::{HashMap, HashMapExt, HashSet};
+use loreport_ir::entry::{Availability, Entry, Modifier, Name, Prerequisites, Sourced, Text, fold};
 
 /// The entries that stand for one original, as written and as they are now. The first is the main
 /// one; the rest hold only modifiers, and may have been deleted.
@@ -16,15 +16,19 @@ pub(super) fn carry(own: &mut Entry, image: &Image<'_>) {
     let Some(&(before, Some(after))) = image.first() else { return };
     carry_names(&mut own.names, &before.names, &after.names);
     carry_value(&mut own.category, &before.category, &after.category);
-    carry_tags(&mut own.tags, &before.tags, &after.tags);
+    carry_words(&mut own.tags, &before.tags, &after.tags);
     carry_value(&mut own.description, &before.description, &after.description);
     carry_value(&mut own.drawback, &before.drawback, &after.drawback);
     carry_value(&mut own.book, &before.book, &after.book);
     carry_value(&mut own.page, &before.page, &after.page);
-    carry_value(&mut own.prerequisites, &before.prerequisites, &after.prerequisites);
+    carry_within(
+        &mut own.prerequisites,
+        [&before.prerequisites, &after.prerequisites],
+        carry_needs,
+    );
     carry_value(&mut own.cost, &before.cost, &after.cost);
     carry_value(&mut own.level_cost, &before.level_cost, &after.level_cost);
-    carry_value(&mut own.availability, &before.availability, &after.availability);
+    carry_within(&mut own.availability, [&before.availability, &after.availability], carry_among);
     carry_modifiers(&mut own.modifiers, image);
 }
 
@@ -34,10 +38,97 @@ fn carry_value<T: Clone + PartialEq>(own: &mut T, before: &T, after: &T) {
     }
 }
 
-fn carry_tags(own: &mut Vec<Text>, before: &[Text], after: &[Text]) {
-    if before != after {
-        *own = after.to_vec();
+/// Takes back each edit that the original's format could not hold, so that the old value stays.
+/// `held` is what is left of `edited` after it has been written in that format.
+pub(super) fn keep_displaced(edited: &mut Entry, unedited: &Entry, held: &Entry) {
+    fn keep<T: Clone>(edited: &mut Option<T>, unedited: &Option<T>, held: &Option<T>) {
+        if edited.is_some() && held.is_none() {
+            edited.clone_from(unedited);
+        }
     }
+    keep(&mut edited.prerequisites, &unedited.prerequisites, &held.prerequisites);
+    keep(&mut edited.cost, &unedited.cost, &held.cost);
+    keep(&mut edited.level_cost, &unedited.level_cost, &held.level_cost);
+    keep(&mut edited.availability, &unedited.availability, &held.availability);
+    if held.modifiers.len() < edited.modifiers.len() {
+        let subjects: HashSet<_> =
+            held.modifiers.iter().map(|it| fold(&it.subject.value)).collect();
+        let mut old: HashMap<_, Vec<_>> = HashMap::new();
+        unedited.modifiers.iter().for_each(|it| old.entry(it.subject.place).or_default().push(it));
+        for modifier in &mut edited.modifiers {
+            if let Some(&[old]) = old.get(&modifier.subject.place).map(Vec::as_slice)
+                && old.subject != modifier.subject
+                && !subjects.contains(&fold(&modifier.subject.value))
+            {
+                modifier.clone_from(old);
+            }
+        }
+    }
+}
+
+/// Like [`carry_value`], but a value that is there throughout is edited part by part.
+fn carry_within<T: Clone + PartialEq>(
+    own: &mut Option<Sourced<T>>,
+    [before, after]: [&Option<Sourced<T>>; 2],
+    carry_parts: fn(&mut T, &T, &T),
+) {
+    match (own.as_mut(), before, after) {
+        _ if before == after => {}
+        (Some(own), Some(was), Some(now)) => carry_parts(&mut own.value, &was.value, &now.value),
+        _ => own.clone_from(after),
+    }
+}
+
+/// A need keeps the level that the image could not show, even under a new name.
+fn carry_needs(own: &mut Prerequisites, before: &Prerequisites, after: &Prerequisites) {
+    carry_value(&mut own.is_any, &before.is_any, &after.is_any);
+    let own_of = pair(&before.needs, &own.needs, &[&|it| fold(&it.name)]);
+    // Only where none came or went is a new name likelier a rename than another need.
+    let may_be_renamed = before.needs.len() == after.needs.len();
+    let before_of = pair(
+        &after.needs,
+        &before.needs,
+        &[&|it| fold(&it.name), &|it| if may_be_renamed { String::new() } else { fold(&it.name) }],
+    );
+    let shown: HashSet<_> = own_of.iter().flatten().collect();
+    let edited = after.needs.iter().zip(before_of).map(|(now, was)| {
+        let Some((was, at)) = was.and_then(|it| Some((&before.needs[it], own_of[it]?))) else {
+            return now.clone();
+        };
+        let mut need = own.needs[at].clone();
+        carry_value(&mut need.name, &was.name, &now.name);
+        carry_value(&mut need.level, &was.level, &now.level);
+        need
+    });
+    let hidden = own.needs.iter().enumerate().filter(|(at, _)| !shown.contains(at));
+    own.needs = edited.chain(hidden.map(|(_, need)| need.clone())).collect();
+}
+
+fn carry_among(own: &mut Availability, before: &Availability, after: &Availability) {
+    if [before, after].iter().all(|it| it.is_exclusion == own.is_exclusion) {
+        carry_words(&mut own.among, &before.among, &after.among);
+    } else {
+        own.clone_from(after);
+    }
+}
+
+/// The words that the image never showed stay.
+fn carry_words(own: &mut Vec<Text>, before: &[Text], after: &[Text]) {
+    if before != after {
+        let shown: HashSet<_> = before.iter().chain(after).map(|it| fold(&it.value)).collect();
+        own.retain(|it| !shown.contains(&fold(&it.value)));
+        own.extend_from_slice(after);
+    }
+}
+
+/// Rewords `text`, a choice or a condition, as it was reworded in the name of the image's `part`.
+fn carry_wording(text: &mut String, image: &Image<'_>, part: usize) -> Option<()> {
+    let [main, own] = [image[0], image[part]].map(|(was, now)| Some([was.label(), now?.label()]));
+    let ([main_was, main_now], [was, now]) = (main?, own?);
+    let (head, tail) = was.strip_prefix(main_was)?.rsplit_once(text.as_str())?;
+    let mut rests = [main_now, main_was].into_iter().filter_map(|main| now.strip_prefix(main));
+    let new = rests.find_map(|rest| rest.strip_prefix(head)?.strip_suffix(tail))?;
+    (!new.trim().is_empty()).then(|| new.clone_into(text))
 }
 
 fn carry_names(own: &mut Vec<Name>, before: &[Name], after: &[Name]) {
@@ -97,9 +188,13 @@ fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>) {
             is_new[at] = own_at.is_none() && now != Some(was);
         }
         let Some(at) = own_at else { continue };
-        neighbours.entry(part).or_insert(&own[at]);
+        let mut modifier = own[at].clone();
+        let label = modifier.choice.as_mut().map(|it| &mut it.label.value);
+        for text in label.into_iter().chain(&mut modifier.condition) {
+            carry_wording(text, image, part);
+        }
+        neighbours.entry(part).or_insert_with(|| modifier.clone());
         edited[at] = now.map(|now| {
-            let mut modifier = own[at].clone();
             carry_value(&mut modifier.subject.value, &was.subject.value, &now.subject.value);
             carry_value(&mut modifier.amount, &was.amount, &now.amount);
             carry_value(&mut modifier.condition, &was.condition, &now.condition);
@@ -120,11 +215,7 @@ fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>) {
 }
 
 /// For each of `left`, the one of `right` that shares the earliest of `keys` with it, in order.
-fn pair<'a>(
-    left: &[Held<'a>],
-    right: &[Held<'a>],
-    keys: &[&dyn Fn(&Held<'a>) -> String],
-) -> Vec<Option<usize>> {
+fn pair<T>(left: &[T], right: &[T], keys: &[&dyn Fn(&T) -> String]) -> Vec<Option<usize>> {
     let mut partners = vec![None; left.len()];
     let mut is_free = vec![true; right.len()];
     for key in keys {

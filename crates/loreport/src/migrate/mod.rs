@@ -3,6 +3,7 @@
 //! Nothing here names a format: each one's mapping is behind [`Migrate`](loreport_ir::entry::Migrate).
 
 mod edits;
+mod graft;
 mod map_file;
 mod measure;
 mod residue;
@@ -77,6 +78,9 @@ pub(crate) fn translate(
             None => migration.convert()?,
         }
     };
+    for note in vocabulary::near_misses(input.format, &input.dataset, &map) {
+        migration.note(note);
+    }
     Ok(Translation { dataset, extras: migration.finish()? })
 }
 

@@ -5,15 +5,15 @@
 //! stays as it was.
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_diff::{Pairing, Side, Summary, align_for_splicing};
+use loreport_diff::{Pairing, Summary};
 use loreport_ir::entry::{Entry, Ledger, Made};
 use loreport_ir::map::Map;
-use loreport_ir::{DOCUMENT, Dataset, Node, Record, Result, Schema};
+use loreport_ir::{DOCUMENT, Dataset, Node, Result};
 use loreport_report::losses::{Loss, Outcome};
 
 use super::residue::Residue;
 use super::route::{Route, identified};
-use super::{edits, measure, ties};
+use super::{edits, graft, measure, ties};
 
 pub(super) struct Restored {
     pub(super) dataset: Dataset,
@@ -62,11 +62,13 @@ pub(super) fn restore(
         if route.is_between_games() { way.through_entries() } else { way.through_dialect()? };
 
     let mut made = way.assemble(versions);
+    let kept = way.keep_required(&mut made);
     route.target.fill_in(&mut made, original.dialect, ledger);
     made.sort_by_key(|it| it.fields.name == DOCUMENT);
     let dataset = identified(route.target, original, made.into_iter().map(|it| it.fields));
     let mut losses = way.new_losses()?;
-    losses.extend(way.parts.iter().flat_map(|parts| way.lost_with_parts(parts)));
+    losses.extend(kept);
+    losses.extend(way.lost_parts(&dataset));
     losses.extend(measure::fills(ledger));
     let edits = loreport_diff::diff(original, &dataset, route.target.schema(original).as_ref());
     Ok(Restored { dataset, edits: edits.summary(), renames, losses })
@@ -136,6 +138,7 @@ impl WayBack<'_> {
         let mut entries = target.to_entries(&self.residue.original, &mut self.ledger());
         let ledger = || self.ledger_for((0..self.parts.len()).map(Some));
         let unedited = target.to_records(&entries, dialect, &mut ledger());
+        let originals = entries.clone();
         for entry in &mut entries {
             let image = self.parts[entry.record].iter().filter_map(|&was| {
                 Some((
@@ -144,6 +147,16 @@ impl WayBack<'_> {
                 ))
             });
             edits::carry(entry, &image.collect::<Vec<_>>());
+        }
+        let written = target.to_records(&entries, dialect, &mut ledger());
+        let mut held = HashMap::new();
+        for entry in target.to_entries(&self.route.dataset(&written), &mut self.ledger()) {
+            held.entry(written[entry.record].from).or_insert(entry);
+        }
+        for (entry, original) in entries.iter_mut().zip(&originals) {
+            if let Some(held) = held.get(&Some(entry.record)) {
+                edits::keep_displaced(entry, original, held);
+            }
         }
         let new = after.into_iter().flatten().filter(|it| self.ties.old_of[it.record].is_none());
         entries.extend(new.map(|it| Entry { record: self.parts.len() + it.record, ..it }));
@@ -181,7 +194,7 @@ impl WayBack<'_> {
                 let [base, theirs] = [&unedited, &edited].map(|it| it.get(&Some(index))?.first());
                 let fields = match base.zip(theirs).filter(|(base, theirs)| base != theirs) {
                     Some((base, theirs)) => {
-                        merge(original, record, [base, theirs], schema.as_ref())
+                        graft::merge(original, record, [base, theirs], schema.as_ref())
                     }
                     None => record.fields.clone(),
                 };
@@ -201,6 +214,49 @@ impl WayBack<'_> {
         made
     }
 
+    /// Puts back each field that an edit removed and that would get a placeholder, and says so.
+    fn keep_required(&self, made: &mut [Made]) -> Vec<Loss> {
+        let original = &self.residue.original;
+        let mut filled = made.to_vec();
+        self.route.target.fill_in(&mut filled, original.dialect, &mut self.ledger());
+        let filled = by_origin(filled);
+        let mut losses = Vec::new();
+        for Made { from, fields, .. } in made.iter_mut().filter(|it| !it.is_settled) {
+            let Some((from, filled)) = from.zip(filled.get(from)) else { continue };
+            let record = &original.records[from];
+            let [present, required] = [&*fields, &filled[0]]
+                .map(|it| it.children().iter().map(|it| it.name.clone()).collect::<HashSet<_>>());
+            for (at, field) in record.fields.children().iter().enumerate() {
+                if required.contains(&field.name) && !present.contains(&field.name) {
+                    let children = fields.children_mut();
+                    children.insert(at.min(children.len()), field.clone());
+                    losses.push(Loss {
+                        record: record.label().to_owned(),
+                        path: field.name.to_string(),
+                        outcome: Outcome::Filled,
+                        reason: "it is required, so the original's value stays".to_owned(),
+                        value: field.text().to_owned(),
+                        field: field.name.to_string(),
+                    });
+                }
+            }
+        }
+        losses
+    }
+
+    /// The edits to choices' and conditions' own records that did not reach `restored`.
+    fn lost_parts(&self, restored: &Dataset) -> Vec<Loss> {
+        let mut lost: Vec<_> = self.parts.iter().flat_map(|it| self.lost_with_parts(it)).collect();
+        let forward = self.route.reversed(self.edited.dialect);
+        if !lost.is_empty()
+            && let Ok(again) = forward.run(restored, &mut Ledger::new(&Map::default(), None))
+        {
+            let labels: HashSet<_> = again.dataset.items().map(|it| it.label()).collect();
+            lost.retain(|it| !labels.contains(&*it.record));
+        }
+        lost
+    }
+
     /// The edits to a choice's or a condition's own record that its modifiers do not carry.
     fn lost_with_parts(&self, parts: &[usize]) -> Vec<Loss> {
         let labels = |&was: &usize| {
@@ -213,9 +269,10 @@ impl WayBack<'_> {
             let (field, reason) = match main_now {
                 None => ("", format!("it is a part of \"{main_was}\", which was deleted")),
                 Some(main) if now == was || now == was.replacen(main_was, main, 1) => return None,
-                Some(main) => {
-                    ("name", format!("it is a part of \"{main}\", and only its bonuses carry back"))
-                }
+                Some(main) => (
+                    "name",
+                    format!("it is a part of \"{main}\", and this name does not carry back"),
+                ),
             };
             Some(Loss {
                 record: now.to_owned(),
@@ -242,7 +299,10 @@ impl WayBack<'_> {
             before.iter().map(|it| (&*it.record, &*it.field, &*it.value)).collect();
         after.retain(|it| {
             let label = renamed.get(&*it.record).copied().unwrap_or(&it.record);
-            it.outcome != Outcome::Filled && !known.contains(&(label, &*it.field, &*it.value))
+            // A document's `#` fields only say where things stand.
+            let is_placement = it.record == DOCUMENT && it.path.starts_with('#');
+            let is_known = known.contains(&(label, &*it.field, &*it.value));
+            it.outcome != Outcome::Filled && !is_placement && !is_known
         });
         Ok(after)
     }
@@ -252,49 +312,4 @@ fn by_origin(made: Vec<Made>) -> HashMap<Option<usize>, Vec<Node>> {
     let mut groups: HashMap<_, Vec<_>> = HashMap::new();
     made.into_iter().for_each(|it| groups.entry(it.from).or_default().push(it.fields));
     groups
-}
-
-/// `record` with the changes from `base` to `theirs`. The original has not been edited, so where
-/// it differs from `base` that is only the conversion's doing, and the edit wins.
-fn merge(like: &Dataset, record: &Record, [base, theirs]: [&Node; 2], schema: &dyn Schema) -> Node {
-    let theirs = &with_shells([base, &record.fields], theirs);
-    let [base, ours, theirs] = [base, &record.fields, theirs].map(|version| {
-        let fields = record.fields.with_value(version.value.clone());
-        like.with_records(vec![Record { fields, identity: record.identity.clone() }])
-    });
-    let merged = loreport_diff::merge([&base, &ours, &theirs], schema, Side::Theirs).dataset;
-    merged.records.into_iter().next().map_or_else(|| record.fields.clone(), |it| it.fields)
-}
-
-/// `theirs` with an emptied copy of each container that it lost and in which `ours` holds more
-/// than `base` knows of. Removing a list's last known item must not remove its unknown ones.
-fn with_shells([base, ours]: [&Node; 2], theirs: &Node) -> Node {
-    let mut result = theirs.clone();
-    let [to_ours, to_theirs] =
-        [ours, theirs].map(|it| align_for_splicing(base.children(), it.children()).new_of);
-    let mut shells = Vec::new();
-    for (index, known) in base.children().iter().enumerate() {
-        let whole =
-            to_ours[index].map(|at| &ours.children()[at]).filter(|it| size(it) > size(known));
-        let Some(whole) = whole.filter(|_| known.value.scalar().is_none()) else { continue };
-        match to_theirs[index] {
-            Some(at) => {
-                result.children_mut()[at] = with_shells([known, whole], &theirs.children()[at])
-            }
-            None => {
-                let mut shell = known.clone();
-                shell.children_mut().retain(|it| matches!(&*it.name, "id" | "name"));
-                shells.push((index, with_shells([known, whole], &shell)));
-            }
-        }
-    }
-    for (index, shell) in shells {
-        let children = result.children_mut();
-        children.insert(index.min(children.len()), shell);
-    }
-    result
-}
-
-fn size(node: &Node) -> usize {
-    1 + node.children().iter().map(size).sum::<usize>()
 }

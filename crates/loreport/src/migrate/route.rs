@@ -28,6 +28,11 @@ impl Route {
         self.source.about().name != self.target.about().name
     }
 
+    /// The way back, to the source's `dialect`.
+    pub(super) fn reversed(self, dialect: &'static str) -> Self {
+        Self { source: self.target, target: self.source, dialect }
+    }
+
     pub(super) fn run(self, source: &Dataset, ledger: &mut Ledger<'_>) -> Result<Conversion> {
         let (mut made, returned) = if self.is_between_games() {
             self.between_games(source, ledger)
@@ -81,7 +86,7 @@ impl Route {
 
         let way_back = ledger.way_back.clone();
         let mut scratch = Ledger::new(&way_back, Some(source));
-        let back = Self { source: self.target, target: self.source, dialect: source.dialect };
+        let back = self.reversed(source.dialect);
         let mut awaited = vec![None; source.records.len()];
         entries.iter().for_each(|entry| awaited[entry.record] = Some(entry));
         let mut returned = back.entries(&self.dataset(&made), &mut scratch);

@@ -43,6 +43,17 @@ pub(super) fn tie(written: &Dataset, edited: &Dataset) -> Option<Pairing> {
         }
         next = ties.old_of[now].map_or(next, |was| was + 1);
     }
+    // Where the record before it was deleted, the one after it still shows its place.
+    let mut previous = old.len().checked_sub(1);
+    for (now, content) in new_contents.iter().enumerate().rev() {
+        if let Some(was) = previous.filter(|&was| is_free(&ties, was))
+            && ties.old_of[now].is_none()
+            && is_alike(&old_contents[was], content)
+        {
+            (ties.new_of[was], ties.old_of[now]) = (Some(now), Some(was));
+        }
+        previous = ties.old_of[now].map_or(previous, |was| was.checked_sub(1));
+    }
 
     let is_proof = |&(was, now): &(usize, usize)| {
         // Numbers that count from 1 are shared by any two conversions, and so prove nothing.

@@ -2,23 +2,27 @@
 
 use foldhash::HashSet;
 use loreport_ir::entry::{Entry, Ledger, Text};
-use loreport_ir::map::Table;
-use loreport_ir::{Dataset, Format, Node, Number, Value};
+use loreport_ir::map::{Map, Table};
+use loreport_ir::{Dataset, Format, Node, Number, Value, wording};
 
 use super::route::identified;
 
 pub(super) fn reword_entry(entry: &mut Entry, ledger: &mut Ledger<'_>) {
-    let mut reword = |table, text: &mut Text| {
+    for (table, text) in words_of(entry) {
         if let Some(new) = ledger.translate(table, &text.value) {
             text.value = new;
         }
-    };
-    entry.category.iter_mut().for_each(|it| reword(Table::Categories, it));
-    entry.book.iter_mut().for_each(|it| reword(Table::Books, it));
-    entry.tags.iter_mut().for_each(|it| reword(Table::Tags, it));
-    entry.modifiers.iter_mut().for_each(|it| reword(Table::Skills, &mut it.subject));
+    }
+}
+
+/// The words of `entry` that a map can translate, each with its table.
+fn words_of(entry: &mut Entry) -> impl Iterator<Item = (Table, &mut Text)> {
     let among = entry.availability.iter_mut().flat_map(|it| &mut it.value.among);
-    among.for_each(|it| reword(Table::Availability, it));
+    (entry.category.iter_mut().map(|it| (Table::Categories, it)))
+        .chain(entry.book.iter_mut().map(|it| (Table::Books, it)))
+        .chain(entry.tags.iter_mut().map(|it| (Table::Tags, it)))
+        .chain(entry.modifiers.iter_mut().map(|it| (Table::Skills, &mut it.subject)))
+        .chain(among.map(|it| (Table::Availability, it)))
 }
 
 /// `dataset` in the map's vocabulary, and how many values changed.
@@ -32,6 +36,40 @@ pub(super) fn reword_dataset(
         rewording.node(&record.fields, &mut Vec::new()).unwrap_or_else(|| record.fields.clone())
     });
     (identified(format, dataset, records), rewording.count)
+}
+
+/// A note for each key of `map` that is not a word of `dataset`, but nearly. Other unused keys
+/// are no mistake, since one map may serve many files.
+pub(super) fn near_misses(format: &dyn Format, dataset: &Dataset, map: &Map) -> Vec<String> {
+    // Each key is compared with every word, so a bound keeps the search linear.
+    const MOST_KEYS: usize = 200;
+    let Some((file, text)) = map.source.as_deref().filter(|_| !map.tables.is_empty()) else {
+        return Vec::new();
+    };
+    let no_map = Map::default();
+    let mut ledger = Ledger::new(&no_map, None);
+    reword_dataset(format, dataset, &mut ledger);
+    for mut entry in format.to_entries(dataset, &mut ledger) {
+        ledger.ask(Table::Ids, entry.label(), "");
+        words_of(&mut entry).for_each(|(table, word)| ledger.ask(table, &word.value, ""));
+    }
+    let mut notes = Vec::new();
+    for (&table, words) in ledger.questions.iter().filter(|(table, _)| **table != Table::Defaults) {
+        let open: Vec<_> = words.keys().filter(|it| map.word(table, it).is_none()).collect();
+        // Numbers that are a digit apart are simply different.
+        let is_unused = |key: &str| !words.contains_key(key) && !key.contains(char::is_numeric);
+        for (key, word) in map.pairs(table).filter(|(key, _)| is_unused(key)).take(MOST_KEYS) {
+            if let Some(near) = wording::closest(key, open.iter().map(|it| it.as_str())) {
+                let before = text.bytes().take(word.span.range().start);
+                let line = 1 + before.filter(|it| *it == b'\n').count();
+                let table = table.name();
+                notes.push(format!(
+                    "{file}:{line}: `{key}` in [{table}] matches nothing; did you mean `{near}`?"
+                ));
+            }
+        }
+    }
+    notes
 }
 
 struct Rewording<'r, 'l> {
