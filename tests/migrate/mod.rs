@@ -5,6 +5,7 @@ mod directions;
 mod edits;
 mod maps;
 mod meanings;
+mod overwriting;
 mod reports;
 mod residues;
 

@@ -34,6 +34,11 @@ pub(crate) struct Exported {
 }
 
 impl Exported {
+    /// `dataset` as the starting point of a [`Sidecar`](super::Sidecar) that is not a workbook's.
+    pub(crate) fn without_sheets(format: &'static dyn Format, dataset: Dataset) -> Self {
+        Self { format, dataset, sheets: Vec::new(), layout: None }
+    }
+
     fn new(baseline: Baseline) -> Result<Self> {
         let format = formats::named(&baseline.format)?;
         let mut dataset = nothing(format, Some(format.about().dialect(&baseline.dialect)?));

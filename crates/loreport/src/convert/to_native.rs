@@ -107,9 +107,11 @@ impl Job<'_> {
         }
         plan.writes.extend(self.extras.files.iter().cloned());
         // Last, so that after a kill the same edits are found again, and merge as the same.
-        let Plan { writes, removals } = std::mem::take(&mut self.sidecar);
-        plan.writes.extend(writes);
-        plan.removals.extend(removals);
+        for sidecar in [&mut self.sidecar, &mut self.extras.sidecar] {
+            let Plan { writes, removals } = std::mem::take(sidecar);
+            plan.writes.extend(writes);
+            plan.removals.extend(removals);
+        }
         let mut outcome = plan.commit()?;
         let sidecar = Sidecar::path_for(&self.input.path);
         if outcome.changed.iter().any(|path| *path != sidecar) {

@@ -6,6 +6,7 @@ mod edits;
 mod graft;
 mod map_file;
 mod measure;
+mod overwrite;
 mod residue;
 mod restore;
 mod route;
@@ -23,10 +24,11 @@ use loreport_report::printable;
 pub(crate) use self::map_file::read_map;
 use self::residue::Residue;
 use self::route::Route;
+use crate::ConvertOptions;
+use crate::commit::Plan;
 use crate::input::Input;
 use crate::store::{extension, is_standard_stream};
 use crate::stored::ir_file::StoredLayout;
-use crate::{ConvertOptions, ReadOptions};
 
 /// How many guessed renames are listed for the user to confirm.
 const MOST_RENAMES: usize = 10;
@@ -44,6 +46,8 @@ pub(crate) struct Extras {
     pub(crate) layout: Option<StoredLayout>,
     /// The residue, the report and the starter map, to be written with the output or not at all.
     pub(crate) files: Vec<(PathBuf, Vec<u8>)>,
+    /// What records, beside the residue, the data that was converted back to this output.
+    pub(crate) sidecar: Plan,
     /// What to tell the user.
     pub(crate) notes: Vec<String>,
 }
@@ -147,8 +151,9 @@ impl Migration<'_> {
             self.note(format!("and {more} more for renamed; --dry-run shows all changes"));
         }
         self.losses.items = restored.losses;
+        let dataset = self.keep_newer_work(&residue, restored.dataset)?;
         self.extras.layout = residue.layout;
-        Ok(restored.dataset)
+        Ok(dataset)
     }
 
     fn convert(&mut self) -> Result<Dataset> {
@@ -176,19 +181,9 @@ impl Migration<'_> {
             }
         }
         self.losses.items = conversion.losses;
-        let adopted =
-            self.start().and_then(|start| route.target.adopt(&conversion.dataset, &start));
-        Ok(adopted.unwrap_or(conversion.dataset))
-    }
-
-    /// What the output starts from, if that is data of the target's own dialect.
-    fn start(&self) -> Option<Dataset> {
-        let path = self.options.onto.as_deref().unwrap_or(self.output);
-        let options = ReadOptions { from: None, ..self.options.read.clone() };
-        let start =
-            Some(path).filter(|it| it.is_file()).and_then(|it| Input::open(it, &options).ok())?;
-        let Route { target, dialect, .. } = self.route;
-        Some(start.dataset).filter(|it| (it.format, it.dialect) == (target.about().name, dialect))
+        let Some(start) = self.start() else { return Ok(conversion.dataset) };
+        let new = route.target.adopt(&conversion.dataset, &start).unwrap_or(conversion.dataset);
+        if route.is_between_games() { self.replace(&start, new) } else { Ok(new) }
     }
 
     /// Has `text` written to `path` along with the output.
