@@ -131,3 +131,8 @@ book.save('book.xlsx')";
     super::edit(&scratch, "sheet['C2'] = '-1'");
     scratch.run(&["check", "book.xlsx"]).exits(1).says("Sheet!C2");
 }
+
+#[test]
+fn a_sheet_that_never_was_a_file_can_be_verified() {
+    Scratch::new().ok(&["verify", &fixture("sheet/new-mentors.csv")]).says("2 records");
+}

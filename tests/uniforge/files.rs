@@ -172,9 +172,20 @@ fn a_purchase_list_updates_xml_under_its_own_names() {
 #[test]
 fn other_tables_are_not_taken_for_metaphysics() {
     let scratch = Scratch::new();
-    scratch.write("shop.csv", "Name,Level,Cost\nRope,1,5\n");
+    scratch.write("shop.csv", "Name,Weight,Colour\nRope,1,red\n");
     scratch.run(&["show", "shop.csv"]).exits(2);
     scratch.ok(&["show", "shop.csv", "--from", "uniforge"]).says("metaphysic \"Rope\"");
+}
+
+#[test]
+fn a_table_with_the_fields_under_other_labels_keeps_its_bytes() {
+    let scratch = Scratch::new();
+    let table = "Name;Level;Cost\r\nAsh Sight;1;\"5\"\r\n";
+    scratch.write("mine.csv", table);
+    scratch.ok(&["convert", "mine.csv", "mine.lore.json"]);
+    scratch.ok(&["convert", "mine.lore.json", "back.csv"]);
+    assert_eq!(scratch.read("back.csv"), table);
+    scratch.ok(&["verify", "mine.csv"]).says("uniforge:csv");
 }
 
 #[test]

@@ -97,8 +97,8 @@ impl Opened {
         };
         let recognised = candidates(choice).find(|format| format.recognises(&document));
         let Some(format) = recognised.or_else(|| candidates(choice).find(is_meant)) else {
-            let source = Some(file.parsed.source).filter(|_| is_table).ok_or_else(unrecognised)?;
-            return Sheet::table(path, source, choice).map(Self::Sheet);
+            let file = Some(file).filter(|_| is_table).ok_or_else(unrecognised)?;
+            return Sheet::users_table(file, choice).map(Self::Sheet);
         };
         let files = match format.gather(path, store).as_slice() {
             [] | [_] => vec![file],

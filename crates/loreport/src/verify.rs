@@ -62,14 +62,11 @@ pub fn verify(
 }
 
 fn prove(input: &Input) -> Result<Proof> {
-    let fresh;
-    let native = input.as_native()?;
-    let files = match &native {
-        Some(files) => files,
-        None => {
-            fresh = input.render(&input.dataset, Basis::Fresh)?;
-            &fresh[..]
-        }
+    let Some(files) = &input.as_native()? else {
+        // Data that never was a file first gets what only a file has, such as a root element.
+        let files = input.render(&input.dataset, Basis::Fresh)?;
+        let hints = input.format.hints_for(&input.dataset);
+        return prove(&Input::from_files(&input.path, input.format, files, &hints)?);
     };
     let layout = StoredLayout::of(input.format, &input.dataset, files)?;
     let through_ir = |layout| {

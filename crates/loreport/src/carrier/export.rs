@@ -83,7 +83,7 @@ pub(crate) fn table(
     }
     stand_alone(&mut export, format, dataset, path)?;
     let bytes = loreport_sheet::write_delimited(&export.tables[0], is_tabbed)?;
-    let sheet = Sheet::table(path, Source::decode(bytes.clone())?, None)?;
+    let sheet = Arc::new(Sheet::table(path, Source::decode(bytes.clone())?, None)?);
     let of_kind = |all: &Dataset| all.with_records(all.of_kind(kind).cloned().collect());
     let back = Arc::clone(&sheet).open()?.dataset;
     require_same(format, dataset, &of_kind(dataset), &of_kind(&back))?;

@@ -10,6 +10,7 @@ use loreport_syntax::Source;
 use super::Carrier;
 use crate::formats::{self, Choice};
 use crate::input::{self, Input, Origin, UNRECOGNISED};
+use crate::native::NativeFile;
 use crate::stored::ir_file::StoredLayout;
 
 /// The cells of a workbook or a table.
@@ -20,6 +21,8 @@ pub(crate) struct Sheet {
     pub(crate) exported: Option<Exported>,
     /// Its data, if it is headed as a format's own tables are, and so was read as one of those.
     pub(crate) native: Option<(&'static dyn Format, Dataset)>,
+    /// The file, if it is a table whose headings merely resemble those of a format's own tables.
+    lookalike: Option<(&'static dyn Format, NativeFile)>,
     book: Book,
     /// What `--from` or the table itself says that it holds.
     stated: Option<Choice>,
@@ -95,9 +98,24 @@ impl Sheet {
         Ok(None)
     }
 
-    pub(crate) fn table(path: &Path, source: Source, from: Option<Choice>) -> Result<Arc<Self>> {
+    pub(super) fn table(path: &Path, source: Source, from: Option<Choice>) -> Result<Self> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        Self::new(path, Book::from_text(&name, source)?, None, from).map(Arc::new)
+        Self::new(path, Book::from_text(&name, source)?, None, from)
+    }
+
+    /// A table that no format has recognised as a file of its own.
+    pub(crate) fn users_table(file: NativeFile, from: Option<Choice>) -> Result<Arc<Self>> {
+        let mut sheet = Self::table(&file.path, file.parsed.source.clone(), from)?;
+        let format = sheet.recognise().ok().map(|(format, _)| format);
+        sheet.lookalike = format.filter(|it| Carrier::Csv.is_native_to(*it)).map(|it| (it, file));
+        Ok(Arc::new(sheet))
+    }
+
+    /// The table as a native file, which keeps its bytes. That is the better reading whenever
+    /// there is no other data to lay it over.
+    pub(crate) fn as_own_file(&self) -> Option<Input> {
+        let (format, file) = self.lookalike.as_ref()?;
+        Input::from_files(&self.path, *format, vec![file.clone()], &Hints::default()).ok()
     }
 
     /// Cells that are not in a file yet.
@@ -126,6 +144,7 @@ impl Sheet {
             places: book.places(),
             exported,
             native: None,
+            lookalike: None,
             book,
             stated,
         })
@@ -142,7 +161,7 @@ impl Sheet {
 
     /// The data that the sheet holds by itself.
     pub(crate) fn open(self: Arc<Self>) -> Result<Input> {
-        self.read(true)
+        self.as_own_file().map_or_else(|| self.read(true), Ok)
     }
 
     pub(super) fn read(self: Arc<Self>, locates_all: bool) -> Result<Input> {

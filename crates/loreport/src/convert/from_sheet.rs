@@ -62,6 +62,12 @@ pub(super) fn convert(
                 && choice.dialect.is_none_or(|dialect| dialect == start.dataset.dialect)
         })
     });
+    if start.is_none()
+        && target.choice.is_none()
+        && let Some(input) = sheet.as_own_file()
+    {
+        return Job::new(&input, output, options)?.run();
+    }
     let edits = match &sheet.exported {
         Some(exported) => merge_workbook(sheet, exported, start, output, options)?,
         None => apply_table(sheet, start, target, output, options)?,
@@ -163,7 +169,6 @@ fn merge_workbook(
     let start = start.filter(|start| is_version_of(base, &start.dataset));
     let mut imported = sheet.import(Import {
         keep_missing: options.update && start.is_some(),
-
         others: start.as_ref().map_or(&[], |start| &start.dataset.records),
         ..exported.import_since(last.as_ref().filter(|_| start.is_some()))
     })?;

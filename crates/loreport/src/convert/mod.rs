@@ -2,7 +2,6 @@
 
 mod existing;
 mod from_sheet;
-
 mod to_ir;
 mod to_native;
 mod to_sheet;
