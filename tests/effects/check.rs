@@ -15,6 +15,7 @@ fn mistakes_in_a_list() {
     for (lines, expected) in [
         ("A [Parry -2", "error unclosed-bracket"),
         ("A [Parry -2 [Pace +1]", "error unclosed-bracket"),
+        ("A [[[Parry -2", "error unclosed-bracket"),
         ("A Parry -2]", "error unclosed-bracket"),
         ("A Parry -2", "warning missing-brackets"),
         ("A [Parry \u{2212}2]", "error look-alike-minus"),

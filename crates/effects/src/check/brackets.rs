@@ -20,7 +20,13 @@ pub(super) enum Context {
 
 pub(super) fn check(source: &Node, context: Context) -> Vec<Diagnostic> {
     let mut found: Vec<_> = unopened(source, context).into_iter().collect();
-    for bracket in bracket::brackets(source.text()) {
+    let mut brackets = bracket::brackets(source.text()).peekable();
+    while let Some(bracket) = brackets.next() {
+        // A run of `[` is one mistake.
+        let is_open = |it: &Bracket| !it.is_closed;
+        if is_open(&bracket) && bracket.inside.is_empty() && brackets.peek().is_some_and(is_open) {
+            continue;
+        }
         let is_evident = bracket.resembles_effect();
         // Other rulesets write `[ATK: 1]`.
         let is_likely = context == Context::Line
