@@ -3,7 +3,7 @@
 //! Whether the program minds the case of a name is not known, so it does not count here.
 
 use foldhash::{HashMap, HashMapExt};
-use loreport_ir::{Diagnostic, Node, Record, Severity};
+use loreport_ir::{Diagnostic, Node, Record, Severity, wording};
 
 use crate::field::Field;
 use crate::prerequisites::{self, Fault, Prerequisites, Requirement};
@@ -59,7 +59,8 @@ fn parse(record: &Record) -> Result<Option<(&Node, Prerequisites)>, Box<Diagnost
                 .help("use `&&` if all are needed, or `||` if one is enough")
         }
         Err(Fault::Malformed(part)) => {
-            let message = format!("`{part}` is not a name, a comma and a level");
+            let message =
+                format!("`{}` is not a name, a comma and a level", wording::shorten(&part));
             Diagnostic::error("malformed-prerequisite", message)
                 .help("write it like `Ember Call,1&&Ash Sight,2`")
         }
