@@ -72,11 +72,34 @@ fn require_bounded(archive: &mut ZipArchive<Cursor<&[u8]>>) -> Result<()> {
         {
             return Err(too_many_cells());
         }
-        if io::copy(&mut entry.take(stated + 1), &mut io::sink()).map_err(unreadable)? > stated {
+        let mut text = LongestText::default();
+        if io::copy(&mut entry.take(stated + 1), &mut text).map_err(unreadable)? > stated {
             return Err(unreadable("a part of it unpacks to more than its stated size"));
+        }
+        if text.longest > MAX_FILE_BYTES {
+            return Err(too_many_cells());
         }
     }
     Ok(())
+}
+
+/// Measures, to within one write, the longest stretch of XML with no tag. A parser holds that whole.
+#[derive(Default)]
+struct LongestText {
+    present: u64,
+    longest: u64,
+}
+
+impl io::Write for LongestText {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.present = if bytes.contains(&b'<') { 0 } else { self.present + bytes.len() as u64 };
+        self.longest = self.longest.max(self.present);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 fn unreadable(cause: impl Display) -> Error {
@@ -92,4 +115,20 @@ fn number_text(number: f64) -> String {
 
 fn boolean_text(is_true: bool) -> String {
     if is_true { "True" } else { "False" }.to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::LongestText;
+
+    #[test]
+    fn a_tag_ends_a_stretch_of_text() {
+        let mut text = LongestText::default();
+        for piece in ["<t>", "abc", "de", "</t>", "f"] {
+            text.write_all(piece.as_bytes()).unwrap();
+        }
+        assert_eq!(text.longest, 5);
+    }
 }
