@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use loreport_ir::map::Map;
 use loreport_ir::{Dataset, Diagnostic, Node, Result, Str, wording};
 
@@ -109,10 +110,12 @@ impl Mapping {
     pub(crate) fn for_writing(dataset: &Dataset) -> Self {
         let mut mapping = Self::stored(dataset);
         let is_fresh_table = dataset.dialect != XML && mapping.0.is_empty();
+        let fields = dataset.items().flat_map(|record| record.fields.children());
+        let present: HashSet<_> = fields.map(|field| field.name.as_str()).collect();
         let is_needed = |field: Field| {
             field == Field::Name
                 || (is_fresh_table && PURCHASE_LIST.contains(&field))
-                || dataset.items().any(|record| record.fields.child(field.name()).is_some())
+                || present.contains(field.name())
         };
         let needed: Vec<_> = Field::all().filter(|field| is_needed(*field)).collect();
         for field in needed {
