@@ -16,6 +16,7 @@ use loreport_sheet::{Import, Imported};
 use super::{Job, Target, existing};
 use crate::carrier::{self, Carrier, Exported, Sheet, Sidecar};
 use crate::commit::Plan;
+use crate::discard::discard;
 use crate::input::Input;
 use crate::store::is_standard_stream;
 use crate::{ConvertOptions, Outcome, ReadOptions};
@@ -90,7 +91,9 @@ pub(super) fn convert(
     }
     job.require_no_errors(errors, start.as_ref())?;
     (job.edited, job.sidecar) = (start, sidecar);
-    job.run()
+    let outcome = job.run();
+    discard(input);
+    outcome
 }
 
 impl Job<'_> {

@@ -63,13 +63,14 @@ pub fn convert(
     output: impl AsRef<Path>,
     options: &ConvertOptions,
 ) -> crate::Result<Outcome> {
-    public(|| match Opened::read(&FileSystem, input.as_ref(), &options.read)? {
-        Opened::Data(input) => {
-            let outcome = write(&input, output.as_ref(), options);
-            discard(input);
-            outcome
-        }
-        Opened::Sheet(sheet) => from_sheet::convert(&sheet, output.as_ref(), options),
+    public(|| {
+        let opened = Opened::read(&FileSystem, input.as_ref(), &options.read)?;
+        let outcome = match &opened {
+            Opened::Data(input) => write(input, output.as_ref(), options),
+            Opened::Sheet(sheet) => from_sheet::convert(sheet, output.as_ref(), options),
+        };
+        discard(opened);
+        outcome
     })
 }
 

@@ -11,6 +11,7 @@ use std::io::{self, BufReader, Cursor, Read};
 
 use loreport_ir::limits::MAX_FILE_BYTES;
 use loreport_ir::{Diagnostic, Error, Result};
+use rayon::prelude::*;
 use zip::ZipArchive;
 
 use crate::book::{Grid, too_many_cells};
@@ -63,24 +64,25 @@ fn require_bounded(archive: &mut ZipArchive<Cursor<&[u8]>>) -> Result<()> {
     if total > MAX_UNPACKED_BYTES {
         return Err(too_large().into());
     }
-    for index in 0..archive.len() {
-        let entry = archive.by_index(index).map_err(unreadable)?;
-        let stated = entry.size();
-        // The text of an xlsx file's cells is one part, which is read whole.
-        if stated > MAX_FILE_BYTES
-            && entry.name_raw().to_ascii_lowercase().ends_with(b"sharedstrings.xml")
-        {
-            return Err(too_many_cells());
-        }
-        let mut text = LongestText::default();
-        if io::copy(&mut entry.take(stated + 1), &mut text).map_err(unreadable)? > stated {
-            return Err(unreadable("a part of it unpacks to more than its stated size"));
-        }
-        if text.longest > MAX_FILE_BYTES {
-            return Err(too_many_cells());
-        }
+    let parts = (0..archive.len()).into_par_iter();
+    let verdicts = parts.map_with(archive.clone(), require_bounded_part);
+    verdicts.find_first(Result::is_err).unwrap_or(Ok(()))
+}
+
+fn require_bounded_part(archive: &mut ZipArchive<Cursor<&[u8]>>, index: usize) -> Result<()> {
+    let entry = archive.by_index(index).map_err(unreadable)?;
+    let stated = entry.size();
+    // The text of an xlsx file's cells is one part, which is read whole.
+    if stated > MAX_FILE_BYTES
+        && entry.name_raw().to_ascii_lowercase().ends_with(b"sharedstrings.xml")
+    {
+        return Err(too_many_cells());
     }
-    Ok(())
+    let mut text = LongestText::default();
+    if io::copy(&mut entry.take(stated + 1), &mut text).map_err(unreadable)? > stated {
+        return Err(unreadable("a part of it unpacks to more than its stated size"));
+    }
+    if text.longest > MAX_FILE_BYTES { Err(too_many_cells()) } else { Ok(()) }
 }
 
 /// Measures, to within one write, the longest stretch of XML with no tag. A parser holds that whole.

@@ -76,7 +76,10 @@ fn build(export: Export, examples: &[[&str; 3]], baseline: Option<&Baseline>) ->
             sheet.write_string_with_format(row, 1, value, &styles.unwrapped)?;
         }
     }
-    workbook.save_to_buffer()
+    let bytes = workbook.save_to_buffer();
+    // Nobody need wait for its cells to be freed.
+    rayon::spawn(move || drop(workbook));
+    bytes
 }
 
 struct Styles {
@@ -165,7 +168,7 @@ fn write_table(
             false => (&styles.text, needs.width(&heading.text)),
         };
 
-        starts.push((next, style, if heading.is_quiet { usize::MAX } else { width }));
+        starts.push((next, if heading.is_quiet { usize::MAX } else { width }));
         if !heading.vocabulary.is_empty() {
             let validation = drop_down(&heading.text, &heading.vocabulary, lists);
             sheet.add_data_validation(1, next, LAST_ROW, next, &validation)?;
@@ -182,11 +185,11 @@ fn write_table(
         }
     }
     for (row, cells) in (1..).zip(&table.rows) {
-        fit_row(sheet, row, cells.iter().map(|(column, text)| (text.as_str(), starts[*column].2)))?;
+        fit_row(sheet, row, cells.iter().map(|(column, text)| (text.as_str(), starts[*column].1)))?;
         for (column, text) in cells {
-            let (start, style, _) = &starts[*column];
-            for (column, piece) in (*start..).zip(pieces(text)) {
-                sheet.write_string_with_format(row, column, piece, style)?;
+            // A cell is saved with its column's format, which is quicker than giving it one.
+            for (column, piece) in (starts[*column].0..).zip(pieces(text)) {
+                sheet.write_string(row, column, piece)?;
             }
         }
     }
