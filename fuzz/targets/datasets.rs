@@ -6,7 +6,7 @@
 
 mod input;
 
-use loreport::{Colour, DiffFormat, PatchOptions};
+use loreport::{Colour, Data, DiffFormat, PatchOptions};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((extension, files)) = input::split(data) else { return };
@@ -19,7 +19,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Ok(data) = loreport::read(&old, &Default::default()) else { return };
     data.show(None, Colour::Off).unwrap();
     // A csv may be a carrier, and HTML is only imported, so neither need come back as it was.
-    if extension == "html" || (extension == "csv" && data.format() != "uniforge") {
+    let is_carrier = |data: &Data| extension == "csv" && data.dialect() != "csv";
+    if extension == "html" || is_carrier(&data) {
         return;
     }
     for proof in loreport::verify(&[&old], &Default::default()).unwrap() {
@@ -27,6 +28,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         assert!(proof.holds(), "{proof}");
     }
 
+    if loreport::read(&new, &Default::default()).is_ok_and(|data| is_carrier(&data)) {
+        return;
+    }
     let Ok(diff) = loreport::diff(&old, &new, &Default::default()) else { return };
     diff.render(DiffFormat::Text, Colour::Off).unwrap();
     let patch = folder.path().join("patch.json");

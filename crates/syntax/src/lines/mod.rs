@@ -31,15 +31,14 @@ impl Notation for Lines {
             let unescaped = line.strip_prefix(ESCAPE).filter(|rest| needs_escape(rest));
             Node::leaf("", unescaped.unwrap_or(line)).at(Span::new(file, range))
         });
-        let name = filled(&source.text).next().and_then(|(_, line)| line.strip_prefix(NAMING));
-        Ok(Node::new(name.unwrap_or_default(), Value::List(items.collect())))
+        let name = naming(&source.text).map_or("", |(_, name)| name);
+        Ok(Node::new(name, Value::List(items.collect())))
     }
 
     fn learn(&self, _: &Parsed, _: &mut Style) {}
 
     fn print(&self, root: &Node, style: &Style) -> String {
-        let naming = (!root.name.is_empty()).then(|| [NAMING, &root.name, &style.newline].concat());
-        naming.unwrap_or_default() + &print_lines(root, style, &print_item)
+        with_name(print_lines(root, style, &print_item), &root.name, style)
     }
 
     fn print_child(&self, _: &Node, child: &Node, _: Margin<'_>, _: &Style, out: &mut String) {
@@ -47,7 +46,7 @@ impl Notation for Lines {
     }
 
     fn splice(&self, template: &Parsed, wanted: &Node, style: &Style) -> String {
-        splice_lines(template, wanted, style, &print_item)
+        with_name(splice_lines(template, wanted, style, &print_item), &wanted.name, style)
     }
 
     fn comments(&self, file: &Parsed) -> Vec<Range<usize>> {
@@ -69,6 +68,24 @@ impl Notation for Lines {
 /// The lines that are neither blank nor comments, with their ranges.
 pub(crate) fn items(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
     filled(text).filter(|(_, line)| !is_comment(line))
+}
+
+/// The line that names the root, and the name.
+fn naming(text: &str) -> Option<(Range<usize>, &str)> {
+    let (range, line) = filled(text).next()?;
+    Some((range, line.strip_prefix(NAMING)?))
+}
+
+/// `text` with the naming line that its root needs, and no other.
+fn with_name(mut text: String, name: &str, style: &Style) -> String {
+    while let Some((line, _)) = naming(&text).filter(|(_, other)| *other != name) {
+        let next = text.len() - text[line.end..].trim_start_matches(LINE_ENDS).len();
+        text.replace_range(line.start..next, "");
+    }
+    if !name.is_empty() && naming(&text).is_none() {
+        text.insert_str(0, &[NAMING, name, &style.newline].concat());
+    }
+    text
 }
 
 fn filled(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {

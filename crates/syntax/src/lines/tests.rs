@@ -37,3 +37,9 @@ proptest! {
         check_laws(Lines, &text, &other);
     }
 }
+
+#[test]
+fn the_naming_line_follows_the_root() {
+    check_splice(Lines, "# loreport: old\n# note\na\n", "a", "# note\na\n");
+    check_splice(Lines, "a\r\n", "# loreport: new\na", "# loreport: new\r\na\r\n");
+}

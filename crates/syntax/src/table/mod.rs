@@ -48,7 +48,8 @@ impl Notation for Table {
 
     fn print(&self, root: &Node, style: &Style) -> String {
         let printer = Printer::new(root, style);
-        print_lines(root, style, &|row, _, out| printer.row(row, None, out))
+        let text = print_lines(root, style, &|row, _, out| printer.row(row, None, out));
+        printer.disambiguate(text, style)
     }
 
     fn print_child(&self, root: &Node, row: &Node, _: Margin<'_>, style: &Style, out: &mut String) {
@@ -65,7 +66,9 @@ impl Notation for Table {
         let is_quoted = |cell: &Node| text[cell.span.range()].starts_with(QUOTE);
         let quotes_all = rows.last().is_some_and(|row| row.children().iter().all(is_quoted));
         let printer = Printer { text, quotes_all, ..Printer::new(wanted, style) };
-        splice_lines(template, wanted, style, &|row, old, out| printer.row(row, old, out))
+        let text =
+            splice_lines(template, wanted, style, &|row, old, out| printer.row(row, old, out));
+        printer.disambiguate(text, style)
     }
 
     fn objection(&self, node: &Node) -> Option<String> {
@@ -89,6 +92,16 @@ impl Printer<'_> {
             other => other,
         };
         Self { text: "", delimiter, quotes_all: false }
+    }
+
+    /// Adds a `sep=` line to a table that would be split at another character without one.
+    fn disambiguate(&self, text: String, style: &Style) -> String {
+        let (own, guessed) = (self.delimiter, delimiter(&text));
+        // Tabs name the root, so they count even in a table of one column.
+        if own == guessed || (own != '\t' && !text.contains([own, guessed])) {
+            return text;
+        }
+        format!("sep={own}{}{text}", style.newline)
     }
 
     fn row(&self, row: &Node, replaced: Option<&Node>, out: &mut String) {

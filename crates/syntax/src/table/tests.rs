@@ -40,6 +40,16 @@ fn only_the_cells_that_change_are_written() {
     check_splice(Table, "a,b\r\n\"c\",d\r\n", "a\tb\nc\td", "a\tb\r\nc\td\r\n");
 }
 
+#[test]
+fn a_table_that_would_be_misread_names_its_delimiter() {
+    check_splice(Table, "a,b\n", "sep=,\nx;y;z,w", "sep=,\nx;y;z,w\n");
+    check_splice(Table, "a;b\n", "sep=;\n1,5", "sep=;\n1,5\n");
+    check_splice(Table, "a;b\n", "c", "c\n");
+    for (text, other) in [(";s\n;", ""), (":|", ",,2,;;;"), ("", ",\"\t,,"), ("", "\t")] {
+        check_laws(Table, text, other);
+    }
+}
+
 fn file() -> impl Strategy<Value = String> {
     let cell =
         select(vec!["a", "b c", "\"q\"", "\"x\ny\"", "\"\"\"\"", "", "-2", "=1", "'+x", " é"]);
