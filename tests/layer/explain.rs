@@ -82,6 +82,53 @@ fn each_mistake_in_an_amend_has_one_finding() {
 }
 
 #[test]
+fn amends_that_do_more_or_less_than_they_seem_to() {
+    let otter = |edit| format!("<mentor><name>Otter</name>{edit}</mentor>");
+    let removal = "<choices><choice amendoperation='remove'>Adept</choice></choices>";
+    amend(&otter(removal), &["amend-no-key"]);
+    let idle = "<advantage amendoperation='regexreplace' regexpattern='zzz'>y</advantage>";
+    amend(&otter(idle), &["pattern-matches-nothing"]);
+    amend(&otter(&idle.replace("zzz", "e")), &[]);
+}
+
+#[test]
+fn a_record_in_the_wrong_place_is_told_the_right_one() {
+    let record = "<mentor><name>Otter</name><page>1</page></mentor>";
+    for (name, content, advice) in [
+        ("custom", format!("<spirits>{record}</spirits>"), "its records are in `<mentors>`"),
+        ("custom", format!("<Mentors>{record}</Mentors>"), "did you mean `<mentors>`?"),
+        ("custom", record.to_owned(), "put it inside `<mentors>`"),
+        ("amend", record.to_owned(), "put it inside `<mentors>`"),
+    ] {
+        let scratch = install();
+        scratch
+            .write(&format!("rules/{name}_mentors.xml"), format!("<chummer>{content}</chummer>"));
+        scratch.run(&["check", "rules", "--base", "data"]).says(advice);
+    }
+}
+
+#[test]
+fn a_release_that_renames_a_field_or_drops_a_file_breaks_its_amends() {
+    let scratch = install();
+    let amend = format!("<mentor><id>{HERONS_ID}</id><page>1</page><hide/></mentor>");
+    for (folder, file, content) in
+        [("A", "amend", mentors(&amend)), ("B", "override", mentors(&amend))]
+    {
+        scratch.write(&format!("all/{folder}/{file}_mentors.xml"), content);
+        scratch.write(&format!("all/{folder}/manifest.xml"), "<manifest/>");
+    }
+    let renamed = scratch.read("data/mentors.xml").replace("<page>12</page>", "<p>12</p>");
+    scratch.write("next/mentors.xml", renamed);
+    let run = scratch.run(&["diff", "data", "next", "--layers", "all", "--format", "json"]);
+    let found = run.json()["findings"].as_array().unwrap().clone();
+    assert_eq!(found.len(), 1, "{found:?}");
+    assert_eq!([&found[0]["code"], &found[0]["record"]], ["amend-no-target", "Heron"]);
+    scratch.write("empty/notes.md", "");
+    scratch.run(&["diff", "data", "empty", "--layers", "all"]).says("has no mentors.xml");
+    scratch.ok(&["layer", "apply", "data/mentors.xml", "all"]).says("every folder in all");
+}
+
+#[test]
 fn records_and_files_that_are_dropped_are_named() {
     check("custom_mentors.xml", &eel(FREE_ID, "FEN"), &[]);
     check("custom_mentors.xml", &eel(HERONS_ID, "FEN"), &["custom-dropped"]);

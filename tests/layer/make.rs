@@ -183,6 +183,29 @@ fn a_layer_or_another_table_is_no_edited_copy() {
     }
 }
 
+#[test]
+fn another_table_is_known_by_its_content_too() {
+    let scratch = install();
+    scratch.write("edited.xml", "<chummer><books><book><code>A</code></book></books></chummer>");
+    scratch.run(&MAKE).exits(2).says("a copy of books.xml");
+}
+
+#[test]
+fn a_copied_id_and_an_old_edition_are_mentioned() {
+    let scratch = install();
+    let base = scratch.read("data/mentors.xml");
+    let leech = base.split_inclusive("</mentor>\n").find(|it| it.contains("Leech")).unwrap();
+    scratch.write(
+        "edited.xml",
+        base.replace(leech, &(leech.to_owned() + &leech.replace("Leech", "Eel"))),
+    );
+    scratch.ok(&MAKE).says("mentor \"Eel\" has the id");
+    for name in ["data/mentors.xml", "edited.xml"] {
+        scratch.copy(&fixture("chummer/sr4/mentors.xml"), name);
+    }
+    scratch.ok(&MAKE).says("this is SR4 data");
+}
+
 /// Few tags and fewer values, so that keys collide, repeat, go missing and need quoting.
 fn element(depth: u32) -> BoxedStrategy<String> {
     let tag = prop::sample::select(vec!["id", "name", "bonus", "choice", "page"]);

@@ -66,3 +66,31 @@ fn a_side_that_does_not_parse_is_left_to_git() {
     let merged = scratch.read("mentors.xml");
     assert!(merged.contains("<page>1<") && merged.contains("</chumer>"));
 }
+
+#[test]
+#[ignore = "needs git"]
+fn files_that_only_resemble_game_data_are_left_to_git() {
+    let files = [
+        ("prices.csv", "name,cost\nrope,1\nlamp,2\noil,3\nmap,4\ntent,5\n"),
+        ("steps.txt", "Unpack\nRun setup [see page 2]\nWait\nReboot [step 4]\nRest\n"),
+    ];
+    for (name, text) in files {
+        let scratch = Scratch::new();
+        let mut lines: Vec<_> = text.split_inclusive('\n').collect();
+        scratch.write("base", text);
+        scratch.write("ours", text.to_owned() + lines[1]);
+        lines.swap(1, 2);
+        scratch.write("theirs", lines.concat());
+        scratch.ok(&["git-merge", "base", "ours", "theirs", name]);
+        assert_eq!(scratch.read("ours"), lines.concat() + lines[2]);
+    }
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_renamed_file_shows_both_names() {
+    let edit = |line| move |scratch: &Scratch| scratch.replace("notes.txt", line, "x");
+    let scratch = diverged(edit("one"), edit("five"));
+    git(&scratch, "mv mentors.xml spirits.xml").exits(0);
+    git(&scratch, "diff --cached").says("rename from mentors.xml\nrename to spirits.xml");
+}

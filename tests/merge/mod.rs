@@ -79,6 +79,7 @@ fn one_side_shuffles_and_reindents() {
     let (base, edit) = (base(), [("<page>12", "<page>13")]);
     check_texts([&base, &shuffled(&base), &edited(&base, &edit)], &edited(&shuffled(&base), &edit));
     check_texts([&base, &edited(&base, &edit), &shuffled(&base)], &edited(&base, &edit));
+    merge([&base, &base, &shuffled(&base)], &[]).0.says("another order");
 }
 
 #[test]
@@ -192,4 +193,63 @@ fn markers_surround_the_disputed_lines_alone() {
         "<<<<<<< ours\n      <page>1</page>\n=======\n      <page>2</page>\n>>>>>>> theirs\n";
     let expected = edited(&base, &[("      <page>12</page>\n", marked), ("<page>15", "<page>16")]);
     assert_eq!(scratch.read("out.xml"), expected);
+}
+
+#[test]
+fn a_comment_with_the_same_words_elsewhere_is_another_comment() {
+    let noted = |page: &str| (format!("{page}</page>"), format!("{page}</page> <!-- errata -->"));
+    let [here, there] = ["12", "21"].map(noted);
+    let (here, there) = ((&*here.0, &*here.1), (&*there.0, &*there.1));
+    check_clean(&[here], &[there]);
+    let base = base();
+    let both = edited(&base, &[here, there]);
+    check_texts([&base, &edited(&base, &[there]), &both], &both);
+}
+
+#[test]
+fn both_sides_start_one_list() {
+    let file = |choices: &[&str]| {
+        let items = choices.iter().map(|name| format!("<choice><name>{name}</name></choice>"));
+        let list = format!("<choices>{}</choices>", items.collect::<String>());
+        let list = if choices.is_empty() { "" } else { &list };
+        format!("<chummer><mentors><mentor><name>A</name>{list}</mentor></mentors></chummer>")
+    };
+    check_texts([&file(&[]), &file(&["x"]), &file(&["y"])], &file(&["x", "y"]));
+}
+
+#[test]
+fn one_id_for_two_records_is_a_conflict() {
+    let with = |records: &str| edited(&base(), &[(END, &format!("{records}{END}"))]);
+    let record = |id, name| appended(id, name).replace(END, "");
+    let base = with(&record(1, "Newt"));
+    let ours = with(&(record(1, "Newt") + &record(2, "Vole")));
+    let theirs = with(&record(2, "Newt").replace("</name>", "</name><page>3</page>"));
+    merge([&base, &ours, &theirs], &[]).0.exits(1).says("theirs gave mentor \"Newt\" the id 2");
+    for (flag, has_vole) in [("--ours", true), ("--theirs", false)] {
+        let (run, scratch) = merge([&base, &ours, &theirs], &[flag]);
+        run.exits(0);
+        let merged = scratch.read("out.xml");
+        assert_eq!(merged.matches("<id>2</id>").count(), 1);
+        assert_eq!(merged.contains("Vole"), has_vole);
+        assert!(merged.contains("<page>3</page>"));
+    }
+}
+
+#[test]
+fn each_half_of_the_markers_is_that_sides_merge() {
+    let base = base();
+    let leech = base.split_inclusive("</mentor>\n").find(|it| it.contains("Leech")).unwrap();
+    let ours = edited(&base, &[(leech, "")]);
+    let theirs = edited(&base, &[("<page>21</page>", "<page>2</page> <!-- why -->")]);
+    let output = |flag| merge([&base, &ours, &theirs], &[flag]).1.read("out.xml");
+    let (mut halves, mut side) = ([String::new(), String::new()], None);
+    for line in output("--markers").split_inclusive('\n') {
+        match line.trim_end() {
+            "<<<<<<< ours" => side = Some(0),
+            "=======" => side = Some(1),
+            ">>>>>>> theirs" => side = None,
+            _ => side.map_or(0..2, |it| it..it + 1).for_each(|half| halves[half] += line),
+        }
+    }
+    assert_eq!(halves, [output("--ours"), output("--theirs")]);
 }

@@ -1,5 +1,7 @@
 //! A diff as a patch. Law 4 on generated data is in `support::laws`.
 
+mod collisions;
+
 use crate::chummer::corpus::histories;
 use crate::chummer::{shuffled, with_mentors};
 use crate::support::laws::patches_both_ways;
@@ -128,4 +130,48 @@ fn all_poi_dicts_patch_into_each_other() {
             );
         }
     }
+}
+
+#[test]
+fn a_change_of_indentation_is_one_rule() {
+    let scratch = with_mentors();
+    let tabbed = |line: &str| {
+        let text = line.trim_start_matches("  ");
+        "\t".repeat((line.len() - text.len()) / 2) + text
+    };
+    let old = scratch.read("mentors.xml");
+    scratch.write("tabs.xml", old.split_inclusive('\n').map(tabbed).collect::<String>());
+    patches_both_ways(&scratch, "mentors.xml", "tabs.xml");
+    let patch = scratch.run(&["diff", "mentors.xml", "tabs.xml", "--format", "json"]).json();
+    let expected = serde_json::json!([{"role": "", "indent": ["  ", "\t"]}]);
+    assert_eq!(patch["presentation"]["forward"]["files"], expected);
+}
+
+#[test]
+fn a_folder_patch_creates_every_kind_of_file() {
+    let scratch = Scratch::new();
+    scratch.write("old/notes.md", "a");
+    scratch.write("new/notes.md", "b");
+    for (folder, ending) in
+        [("uniforge", "nested.xml"), ("uniforge", ".csv"), ("effects", ".xml"), ("effects", ".txt")]
+    {
+        for (number, file) in files_under(&fixture(folder), ending).iter().enumerate() {
+            scratch.copy(file, &format!("new/{folder}{number}{ending}"));
+        }
+    }
+    scratch.run(&["diff", "old", "new", "--format", "json", "-o", "fix.json"]).exits(1);
+    scratch.ok(&["patch", "old", "fix.json", "-o", "old"]).says("notes.md differed too");
+    scratch.write("old/notes.md", "b");
+    let contents = |folder| scratch.snapshot(folder).into_iter().map(|(_, bytes)| bytes);
+    assert!(contents("old").eq(contents("new")));
+}
+
+#[test]
+fn json_never_holds_a_raw_control_character() {
+    let scratch = Scratch::new();
+    scratch.write("old.txt", "A [Pace +1]\n");
+    scratch.write("new.txt", "# \u{9B}\nA [Pace +1]\nB\u{202E} [Pace +1]\n");
+    let run = scratch.run(&["diff", "old.txt", "new.txt", "--format", "json"]);
+    assert!(run.stdout.is_ascii() && run.stdout.contains("B\\u202e"));
+    patches_both_ways(&scratch, "old.txt", "new.txt");
 }

@@ -17,7 +17,8 @@ use loreport_ir::{
 };
 
 const SR5: &str = "sr5";
-const SR4: &str = "sr4";
+/// The dialect of the original Chummer.
+pub const SR4: &str = "sr4";
 const CHUMMER2: &str = "chummer2";
 
 /// The kind of both mentor spirits and paragons. Only the file's name tells them apart.

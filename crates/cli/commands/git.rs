@@ -29,12 +29,14 @@ pub(crate) struct Diff {
 
 impl Diff {
     pub(super) fn run(self, terminal: &Terminal) -> Finished {
-        let [name, old, _, _, new, _, _, renamed @ ..] = &self.arguments[..] else {
+        let [name, old, _, old_mode, new, _, new_mode, renamed @ ..] = &self.arguments[..] else {
             terminal.say(&format!("* Unmerged path {}", self.arguments[0].display()));
             return Ok(Status::Clean);
         };
-        let name = renamed.first().unwrap_or(name);
-        Ok(terminal.report(&loreport::git::diff_driver(name, old, new, terminal.colour(None))?))
+        let names = [name, renamed.first().unwrap_or(name)].map(PathBuf::as_path);
+        let modes = [old_mode, new_mode].map(|mode| mode.to_str().unwrap_or_default());
+        let colour = terminal.colour(None);
+        Ok(terminal.report(&loreport::git::diff_driver(names, [old, new], modes, colour)?))
     }
 }
 

@@ -97,6 +97,8 @@ pub struct Version {
     pub label: Str,
     /// The kind and key of the record before it, if any.
     pub after: Option<(Str, Str)>,
+    /// Whether another record of its kind has the same id or, without one, the same name.
+    pub has_twins: bool,
 }
 
 /// One record's difference.

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::cell::LazyCell;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::{Dataset, FILE_NAME_FIELD, Node, Record, Schema, Str, TEXT};
 
 use crate::align::{Pairing, align_fields, align_records};
@@ -16,19 +16,19 @@ use crate::trail::Trail;
 pub fn diff(old: &Dataset, new: &Dataset, schema: &dyn Schema) -> Diff {
     let pairing = align_records(&old.records, &new.records);
     let moved = moved(&pairing, |index| (!new.records[index].is_document()).then_some(()));
-    let (old_keys, new_keys) = (LazyCell::new(|| old.keys()), LazyCell::new(|| new.keys()));
+    let (old_keys, new_keys) = (LazyCell::new(|| Keys::of(old)), LazyCell::new(|| Keys::of(new)));
     let mut diff = Diff::default();
     for (index, record) in old.records.iter().enumerate() {
         if pairing.new_of[index].is_none() {
             diff.changes.push(Change {
-                old: Some(version(old, &old_keys, index)),
+                old: Some(old_keys.version(index)),
                 breaking: schema.breakage(record, None),
                 ..whole(record)
             });
         }
     }
     for (index, record) in new.records.iter().enumerate() {
-        let now = || Some(version(new, &new_keys, index));
+        let now = || Some(new_keys.version(index));
         let Some(was) = pairing.old_of[index] else {
             diff.changes.push(Change { new: now(), ..whole(record) });
             continue;
@@ -44,7 +44,7 @@ pub fn diff(old: &Dataset, new: &Dataset, schema: &dyn Schema) -> Diff {
         if move_is_data || !found.changes.is_empty() {
             diff.changes.push(Change {
                 kind: record.kind().into(),
-                old: Some(version(old, &old_keys, was)),
+                old: Some(old_keys.version(was)),
                 new: now(),
                 record: None,
                 fields: found.changes,
@@ -70,12 +70,31 @@ fn whole(record: &Record) -> Change {
     Change { kind: record.kind().into(), record: Some(record.fields.clone()), ..Change::default() }
 }
 
-fn version(dataset: &Dataset, keys: &[Str], index: usize) -> Version {
-    let place = |index: usize| (dataset.records[index].kind().into(), keys[index].clone());
-    Version {
-        key: keys[index].clone(),
-        label: dataset.records[index].label().into(),
-        after: index.checked_sub(1).map(place),
+/// The keys of a dataset's records.
+struct Keys<'a> {
+    dataset: &'a Dataset,
+    unique: Vec<Str>,
+    /// The kind and key of each record that repeats an earlier one's.
+    repeated: HashSet<(&'a str, &'a str)>,
+}
+
+impl<'a> Keys<'a> {
+    fn of(dataset: &'a Dataset) -> Self {
+        let unique = dataset.keys();
+        let repeats = dataset.records.iter().zip(&unique).filter(|(it, key)| it.key() != *key);
+        let repeated = repeats.map(|(record, _)| (record.kind(), record.key())).collect();
+        Self { dataset, unique, repeated }
+    }
+
+    fn version(&self, index: usize) -> Version {
+        let records = &self.dataset.records;
+        let place = |index: usize| (records[index].kind().into(), self.unique[index].clone());
+        Version {
+            key: self.unique[index].clone(),
+            label: records[index].label().into(),
+            after: index.checked_sub(1).map(place),
+            has_twins: self.repeated.contains(&(records[index].kind(), records[index].key())),
+        }
     }
 }
 

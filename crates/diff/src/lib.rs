@@ -9,6 +9,7 @@ mod compare;
 mod merge;
 mod order;
 mod patch;
+mod rivals;
 mod similarity;
 mod trail;
 

@@ -5,11 +5,12 @@
 //! to use the result.
 
 use foldhash::{HashMap, HashMapExt};
-use loreport_ir::{Dataset, FILE_NAME_FIELD, Identity, Node, Record, Schema, Str, wording};
+use loreport_ir::{Dataset, FILE_NAME_FIELD, Identity, Node, Record, Schema, Str, Value, wording};
 
 use crate::align::{Pairing, align_fields, align_records};
 use crate::compare::{moved, order_group, same_data};
 use crate::order::interleave;
+use crate::rivals;
 use crate::trail::Trail;
 
 /// One of the two edited versions in a merge.
@@ -50,22 +51,38 @@ pub struct Merged {
     pub dataset: Dataset,
     /// The conflicts.
     pub conflicts: Vec<Conflict>,
+    /// Whether theirs moved records, where that is presentation and so was not carried over.
+    pub ignores_their_order: bool,
 }
 
 /// Makes in `ours` the changes that lead from `base` to `theirs`.
 pub fn merge([base, ours, theirs]: [&Dataset; 3], schema: &dyn Schema, prefer: Side) -> Merged {
-    let (to_ours, to_theirs) = rayon::join(
-        || align_records(&base.records, &ours.records),
-        || align_records(&base.records, &theirs.records),
-    );
-    let nodes = [base, ours, theirs]
-        .map(|side| side.records.iter().map(|record| record.fields.clone()).collect::<Vec<_>>());
-    let mut merger =
-        Merger { trail: Trail::new(schema), prefer, record: None, conflicts: Vec::new() };
+    let align = |side: &Dataset| align_records(&base.records, &side.records);
+    let mut pairings: [Pairing; 2] = rayon::join(|| align(ours), || align(theirs)).into();
+    let mut sides = [base, ours, theirs];
+    let rivals = rivals::find(sides, &pairings);
+    let conflicts = rivals.iter().map(rivals::conflict).collect();
+    let withdrawn;
+    if !rivals.is_empty() {
+        let loser = usize::from(prefer == Side::Ours);
+        withdrawn = rivals::withdraw(sides[loser + 1], rivals.iter().map(|it| it[loser]), schema);
+        (sides[loser + 1], pairings[loser]) = (&withdrawn, align(&withdrawn));
+    }
     let keyed = !schema.records_are_ordered();
-    let merged = merger.sequence([&nodes[0], &nodes[1], &nodes[2]], [to_ours, to_theirs], keyed);
+    let order = |side: usize| shared_order(&pairings, side);
+    let ignores_their_order = keyed && !order(1).is_sorted() && !order(0).eq(order(1));
+    let nodes = sides
+        .map(|side| side.records.iter().map(|record| record.fields.clone()).collect::<Vec<_>>());
+    let mut merger = Merger { trail: Trail::new(schema), prefer, record: None, conflicts };
+    let merged = merger.sequence([&nodes[0], &nodes[1], &nodes[2]], pairings, keyed);
     let records = merged.into_iter().map(|fields| Record::new(fields, schema)).collect();
-    Merged { dataset: ours.with_records(records), conflicts: merger.conflicts }
+    Merged { dataset: ours.with_records(records), conflicts: merger.conflicts, ignores_their_order }
+}
+
+/// The base's positions of the items that both sides kept, in the order of one side.
+fn shared_order(pairings: &[Pairing; 2], side: usize) -> impl Iterator<Item = &usize> {
+    let kept = pairings[side].old_of.iter().flatten();
+    kept.filter(move |&&base| pairings[1 - side].new_of[base].is_some())
 }
 
 /// One item's positions in the base, in ours and in theirs.
@@ -128,10 +145,7 @@ impl Merger<'_> {
             let group = |index: usize| Some(order_group(&sides[side + 1][index], keyed));
             moved(&pairings[side], group).contains(&true)
         });
-        let order = |side: usize| {
-            let kept = pairings[side].old_of.iter().flatten();
-            kept.filter(move |&&base| pairings[1 - side].new_of[base].is_some())
-        };
+        let order = |side: usize| shared_order(pairings, side);
         match reordered {
             [false, true] => 2,
             [true, true] if !order(0).eq(order(1)) => {
@@ -207,7 +221,10 @@ impl Merger<'_> {
         has_namesakes: bool,
     ) -> Option<Node> {
         let [base, ours, theirs] = versions;
-        if let [Some(base), Some(ours), Some(theirs)] = versions
+        // When each side starts one list, they have both added to an empty one.
+        let is_list = matches!(node.value, Value::List(_)) || self.trail.child_traits(node).wrapper;
+        let empty = (base.is_none() && is_list).then(|| self.trail.close(node, Vec::new()));
+        if let [Some(base), Some(ours), Some(theirs)] = [base.or(empty.as_ref()), ours, theirs]
             && let Some(sides) = self.trail.open([base, ours, theirs])
             && (sides.iter().all(|side| !side.is_empty()) || theirs.value.scalar().is_none())
         {

@@ -59,6 +59,10 @@ impl<'a> Trail<'a> {
         self.schema.describe(&self.names(), node)
     }
 
+    pub(crate) fn describe_child(&self, child: &Node) -> Option<String> {
+        self.schema.describe(&self.names_to(child), child)
+    }
+
     /// What the format calls the current field.
     pub(crate) fn caption(&self) -> Option<String> {
         self.schema.caption(&self.names(), &self.nodes.last()?.0)

@@ -19,9 +19,10 @@ pub(crate) fn recognises(root: &Node) -> bool {
     root.name == ABOUT.name || (effects > 0 && effects * LINES_PER_EFFECT >= root.children().len())
 }
 
-/// Whether there is a number with something before it, unlike a footnote's `[1]`.
+/// Whether there is a number with a sign or the like before it, unlike `[1]` or `[see page 2]`.
 fn has_amount(bracket: &Bracket<'_>) -> bool {
-    bracket.inside.find(|it: char| it.is_ascii_digit()).is_some_and(|at| at > 0)
+    let before = bracket.inside.split_once(|it: char| it.is_ascii_digit());
+    before.is_some_and(|(before, _)| before.trim_end().ends_with(|it: char| !it.is_alphabetic()))
 }
 
 pub(crate) fn read(root: &Node) -> Vec<Record> {

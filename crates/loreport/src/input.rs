@@ -273,7 +273,7 @@ pub(crate) fn parse(store: &dyn Store, path: &Path, file: u32) -> Result<NativeF
 /// The code of the error for a file that is sound but is no data of ours.
 pub(crate) const UNRECOGNISED: &str = "unrecognised";
 
-fn unrecognised() -> Error {
+pub(crate) fn unrecognised() -> Error {
     Diagnostic::error(UNRECOGNISED, "this is not a file of any format that loreport knows")
         .help(format!("if it is {}, say so with --from", formats::names()))
         .into()

@@ -6,13 +6,14 @@ use loreport_diff::{Change, Op, Patched, Summary, Target};
 use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Error, Format, Hints, Result, wording};
 use loreport_syntax::Source;
 
+use crate::carrier;
 use crate::commit::Plan;
 use crate::deliver::{self, deliver};
 use crate::error::public;
 use crate::input::Input;
 use crate::native::{self, Basis, NativeFile};
 use crate::store::{FileSystem, Store, is_standard_stream};
-use crate::stored::patch_file::{self, End, Patch};
+use crate::stored::patch_file::{self, End, Patch, PatchFile};
 use crate::stored::{self, touch_ups};
 use crate::{Outcome, ReadOptions};
 
@@ -39,11 +40,16 @@ pub fn patch(
         let source = FileSystem.read(patch).and_then(Source::decode);
         let source = source.map_err(|error| error.in_file(patch.display()))?;
         let job = Job { source: &source, path: patch, options };
-        let parts = patch_file::read(&source, options.reverse).map_err(|it| job.in_patch(it))?;
-        match &parts[..] {
+        let PatchFile { parts, unread } =
+            patch_file::read(&source, options.reverse).map_err(|it| job.in_patch(it))?;
+        let mut outcome = match &parts[..] {
             [part] if part.name.is_none() => job.patch_dataset(part, file, output),
             parts => job.patch_folder(parts, file, output),
+        }?;
+        for name in unread {
+            outcome.note(format!("{name} differed too, but is not in the patch"));
         }
+        Ok(outcome)
     })
 }
 
@@ -133,8 +139,8 @@ impl Job<'_> {
             let problem = Diagnostic::error("different-formats", message);
             return Err(problem.in_file(input.map_or(self.path, |it| &it.path).display()).into());
         }
-        let empty =
-            Dataset { format: about.name, dialect: about.dialects[0].0, records: Vec::new() };
+        let goal_dialect = patch.goal.as_ref().and_then(|goal| about.dialect(&goal.dialect).ok());
+        let empty = carrier::nothing(format, goal_dialect);
         let dataset = input.map_or(&empty, |input| &input.dataset);
         let changes =
             patch.changes(format.schema(dataset).model()).map_err(|it| self.in_patch(it))?;
@@ -218,13 +224,13 @@ fn exactly(
     let goal = patch.goal.as_ref()?;
     let dialect = format.about().dialect(&goal.dialect).ok()?;
     let mut files = files.to_vec();
+    let mut dataset = Dataset { dialect, ..dataset.clone() };
     if !patch.finish.from_source {
-        let dataset = Dataset { dialect, ..dataset.clone() };
-        let patched = make_changes(Target::Original, format, &dataset, changes);
-        files = native::render(format, &patched.ok()?.dataset, Basis::Files(&files)).ok()?;
+        dataset = make_changes(Target::Original, format, &dataset, changes).ok()?.dataset;
+        files = native::render(format, &dataset, Basis::Files(&files)).ok()?;
     }
     let files = touch_ups::apply(format, files, &patch.finish.files)?;
-    let hints = Hints { dialect: Some(dialect), ..format.hints_for(dataset) };
+    let hints = Hints { dialect: Some(dialect), ..format.hints_for(&dataset) };
     let result = format.read(&native::documents(&files), &hints).ok()?;
     let files = touch_ups::under_usual_paths(format, &result, &files).ok()?;
     (goal.checksum == Some(touch_ups::version(&files))).then_some(files)

@@ -73,7 +73,7 @@ fn bars(release: &Release<'_>) -> Vec<Bar> {
     let mut groups: BTreeMap<String, Vec<&Change>> = BTreeMap::new();
     for dataset in &release.datasets {
         let name = dataset.heading().filter(|_| release.datasets.len() > 1);
-        for change in &dataset.comparison.diff.changes {
+        for change in dataset.changes() {
             let label = name.clone().unwrap_or_else(|| printable(&change.kind).into_owned());
             groups.entry(label).or_default().push(change);
         }
@@ -108,7 +108,7 @@ struct Section {
 impl Section {
     fn of(dataset: &DatasetChange<'_>, is_small: bool) -> Self {
         let (presentation, schema) = (&dataset.comparison.presentation, &dataset.comparison.schema);
-        let changes = dataset.comparison.diff.changes.iter();
+        let changes = dataset.changes();
         let comments =
             presentation.comments.iter().map(|it| Row::of(&it.place, Edit::of_comment(it)));
         Self {

@@ -5,7 +5,7 @@ use loreport_ir::limits::STORED_VERSION;
 use loreport_ir::{Diagnostic, Location, Severity};
 
 use crate::paint::Paint;
-use crate::visible::{is_control, printable};
+use crate::visible::{is_control, printable, printable_json};
 
 /// Nobody reads more snippets than this, and each takes longer to draw than to find.
 const SNIPPETS: usize = 200;
@@ -116,5 +116,6 @@ pub fn findings_json(diagnostics: &[Diagnostic]) -> String {
             .join("; "),
     });
     let findings = Findings { loreport: STORED_VERSION, findings: findings.collect() };
-    serde_json::to_string_pretty(&findings).expect("these types always serialise") + "\n"
+    let json = serde_json::to_string_pretty(&findings).expect("these types always serialise");
+    printable_json(json) + "\n"
 }

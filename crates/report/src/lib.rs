@@ -26,4 +26,4 @@ pub use history::{Commit, Event, history_text};
 pub use paint::Paint;
 pub use records::record_text;
 pub use release::{DatasetChange, FileChange, Release};
-pub use visible::printable;
+pub use visible::{printable, printable_json};

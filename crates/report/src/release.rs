@@ -43,7 +43,7 @@ pub struct FileChange {
 impl Release<'_> {
     /// Every record's change.
     pub(crate) fn changes(&self) -> impl Iterator<Item = &Change> {
-        self.datasets.iter().flat_map(|dataset| &dataset.comparison.diff.changes)
+        self.datasets.iter().flat_map(DatasetChange::changes)
     }
 
     /// Whether this is one dataset and nothing else.
@@ -85,13 +85,18 @@ impl DatasetChange<'_> {
         self.name.map(|name| if name.is_empty() { ".".into() } else { printable(name).into() })
     }
 
+    /// Its records' changes. The frame of a dataset that comes or goes whole is no news.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = &Change> {
+        let all = self.comparison.diff.changes.iter();
+        all.filter(|change| self.op == Op::Changed || change.kind != DOCUMENT)
+    }
+
     /// What happened to it, in a few words.
     pub(crate) fn gist(&self) -> String {
-        let records = self.comparison.diff.changes.iter().filter(|it| it.kind != DOCUMENT);
         if self.op == Op::Changed {
             self.comparison.verdict()
         } else {
-            count(records.count(), "record")
+            count(self.changes().count(), "record")
         }
     }
 }

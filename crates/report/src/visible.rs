@@ -39,6 +39,19 @@ pub(crate) fn revealed(text: &str) -> Cow<'_, str> {
     spell_out(text, |letter| is_control(letter) || is_deceptive(letter))
 }
 
+/// `json` with an escape for each control character that a JSON writer may leave in a string.
+pub fn printable_json(json: String) -> String {
+    let is_raw = |letter| letter > ' ' && is_control(letter);
+    if !json.contains(is_raw) {
+        return json;
+    }
+    let spell = |letter| match is_raw(letter) {
+        true => format!("\\u{:04x}", u32::from(letter)),
+        false => letter.to_string(),
+    };
+    json.chars().map(spell).collect()
+}
+
 /// Whether `text` needs quotes for its extent to be seen.
 pub(crate) fn needs_quotes(text: &str) -> bool {
     text.is_empty() || text.trim() != text || text.contains("  ")

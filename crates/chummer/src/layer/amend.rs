@@ -6,7 +6,7 @@
 use loreport_ir::{Diagnostic, Node, Result, TEXT};
 
 use super::controls::{self, ADD, FILTER, Operation, PATTERN, clean, place};
-use super::explain::{Explainer, Trace};
+use super::explain::{Explainer, Trace, addition};
 use super::pattern::Pattern;
 use super::tree::{Id, ROOT, Tree, parts};
 use super::xpath::Filter;
@@ -81,6 +81,7 @@ impl<'a> Amender<'a> {
         if self.path.last().is_some_and(|level| level.trace.is_remarkable()) {
             let parents = self.select(self.path.len() - 1)?;
             self.report.findings.extend(self.explainer.explain(&self.path, self.tree, &parents));
+            self.report.additions.extend(addition(&self.path, self.tree, &parents));
         }
         self.path.pop();
         Ok(())
@@ -148,14 +149,18 @@ impl<'a> Amender<'a> {
         let level = self.path.len() - 1;
         let copy = clean(element);
         Trace::changing(&mut self.path, self.tree, targets);
+        let mut is_idle = matches!(action, Action::Substitute(_));
         for &target in targets {
             match action {
                 Action::Remove => self.tree.remove(target),
                 Action::Replace | Action::Recurse => self.tree.refill(target, &copy)?,
                 Action::Append => self.append(target, &copy)?,
-                Action::Substitute(pattern) => self.substitute(target, pattern, &copy)?,
+                Action::Substitute(pattern) => {
+                    is_idle &= !self.substitute(target, pattern, &copy)?
+                }
             }
         }
+        self.path[level].trace.is_idle = is_idle;
         let parents = if adds { self.select(level)? } else { Vec::new() };
         if parents.len() > targets.len() {
             for parent in parents {
@@ -185,10 +190,12 @@ impl<'a> Amender<'a> {
         })
     }
 
-    fn substitute(&mut self, target: Id, pattern: &Pattern, copy: &Node) -> Result<()> {
-        let Some(run) = self.tree.named(target, TEXT).next() else { return Ok(()) };
+    /// Whether the text changed.
+    fn substitute(&mut self, target: Id, pattern: &Pattern, copy: &Node) -> Result<bool> {
+        let Some(run) = self.tree.named(target, TEXT).next() else { return Ok(false) };
         let replaced = pattern.replace(&self.tree.string(run), copy.text())?;
-        self.tree.set_text(run, &replaced)
+        let has_changed = *replaced != *self.tree.string(run);
+        self.tree.set_text(run, &replaced).map(|()| has_changed)
     }
 
     fn add_missing(&mut self, element: &Node) -> Result<()> {

@@ -136,6 +136,20 @@ pub(crate) fn lint(root: &Node) -> Vec<Diagnostic> {
     found
 }
 
+/// A finding for each operation in a file of another kind, whose records are copied as they are.
+pub(super) fn outside_amends(root: &Node) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    root.walk(&mut |node| {
+        // To add is what such a file does anyway.
+        if Operation::of(node).is_some_and(|it| it != Operation::AddNode) {
+            let message = "Chummer carries out `amendoperation` only in an amend_ file";
+            let problem = Diagnostic::warning("ignored-control", message);
+            found.push(problem.help("move this to one").at(place(node, OPERATION)));
+        }
+    });
+    found
+}
+
 fn lint_element(element: &Node, record: Option<&str>, found: &mut Vec<Diagnostic>) {
     let record = record.or_else(|| element.text_of("name"));
     let own = mistakes(element).into_iter();

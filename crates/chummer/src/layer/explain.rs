@@ -2,7 +2,9 @@
 //!
 //! One mistake gets one finding, on the element that is to blame, however many edits it spoils.
 
-use loreport_ir::wording::{count, plural, shorten};
+use std::collections::BTreeSet;
+
+use loreport_ir::wording::{closest, count, plural, shorten};
 use loreport_ir::{Diagnostic, Severity};
 
 use super::amend::Level;
@@ -28,6 +30,8 @@ pub(super) struct Trace {
     /// It has no key, and everything that it selects was changed alike.
     is_sweeping: bool,
     has_wiped_section: bool,
+    /// Its pattern changed none of its targets.
+    pub(super) is_idle: bool,
 }
 
 impl Trace {
@@ -41,7 +45,11 @@ impl Trace {
     }
 
     pub(super) fn is_remarkable(&self) -> bool {
-        self.has_missed || self.was_added || self.is_sweeping || self.has_wiped_section
+        self.has_missed
+            || self.was_added
+            || self.is_sweeping
+            || self.has_wiped_section
+            || self.is_idle
     }
 
     /// Notes that the last element of `path` is about to change `targets`, or to add something.
@@ -49,19 +57,20 @@ impl Trace {
         let Some(element) = path.last().map(|last| last.element) else { return };
         let operation = Operation::of(element);
         if let [section] = path {
-            let has_records = |&it: &Id| tree.children(it).any(|child| tree.is_element(child));
+            let has_records = |&it: &Id| tree.elements(it).next().is_some();
             section.trace.has_wiped_section =
                 operation.is_none() && targets.iter().any(has_records);
         }
         // Under a filter, even an empty one, or with a pattern, a sweep is deliberate.
         let is_aimed = |it: &Level<'_>| !it.filter.is_empty() || it.element.child(FILTER).is_some();
         let first_unaimed = path.iter().rposition(is_aimed).map_or(RECORDS, |aimed| aimed + 1);
+        let takes_text_for_key = operation == Some(Operation::Remove) && !element.text().is_empty();
         let sweeping = (first_unaimed..path.len()).find(|&level| {
             let Level { element, trace, .. } = &path[level];
             let is_list = || path[0].element.name == plural(&element.name) && trace.targets > 0;
             match level {
                 RECORDS => trace.targets > trace.parents || is_list(),
-                _ => trace.targets > trace.parents && operation.is_none(),
+                _ => trace.targets > trace.parents && (operation.is_none() || takes_text_for_key),
             }
         });
         if let Some(level) = sweeping.filter(|_| operation != Some(Operation::RegexReplace)) {
@@ -89,7 +98,11 @@ impl Explainer {
         let problem = if trace.has_missed && trace.targets > 0 {
             lost_key(level)
         } else if trace.has_missed || (trace.was_added && !filter.is_empty() && !is_meant_to_add) {
-            self.suggest(no_target(level), level, tree, parents)
+            self.suggest(no_target(level, tree, parents), level, tree, parents)
+        } else if trace.is_idle {
+            let message = "the pattern finds nothing to change, so nothing happens";
+            Diagnostic::warning("pattern-matches-nothing", message)
+                .help("a pattern must match exactly, capitals and spaces included")
         } else if trace.has_wiped_section {
             let message = format!("this `<{}>` is empty, so it wipes the section", element.name);
             Diagnostic::error("amend-wipes-section", message)
@@ -99,8 +112,7 @@ impl Explainer {
         } else {
             return None;
         };
-        let record = path.get(RECORDS).and_then(label).map(str::to_owned);
-        Some(Diagnostic { record, ..problem.at(place(element, FILTER)) })
+        Some(on_last(path, problem))
     }
 
     fn suggest(
@@ -118,6 +130,30 @@ impl Explainer {
         let known: Vec<_> = fields.map(|field| tree.string(field)).collect();
         problem.suggest(value, known.iter().map(AsRef::as_ref).filter(|it| *it != value))
     }
+}
+
+/// For the last element of `path`, which added a field that it would have replaced had there been
+/// one: the finding to make if an earlier release had one.
+pub(super) fn addition(path: &[Level<'_>], tree: &Tree, parents: &[Id]) -> Option<Diagnostic> {
+    let level = path.last().filter(|it| it.trace.was_added && it.filter.is_empty())?;
+    Operation::of(level.element).is_none().then(|| on_last(path, no_target(level, tree, parents)))
+}
+
+fn on_last(path: &[Level<'_>], problem: Diagnostic) -> Diagnostic {
+    let record = path.get(RECORDS).and_then(label).map(str::to_owned);
+    let span = path.last().map(|last| place(last.element, FILTER)).unwrap_or_default();
+    Diagnostic { record, ..problem.at(span) }
+}
+
+/// Where an element called `tag`, of which `parent` has none, was probably meant to be.
+pub(super) fn home_of(tree: &Tree, parent: Id, tag: &str) -> Option<String> {
+    let holder = tree.elements(parent).find(|&child| tree.named(child, tag).next().is_some());
+    let inside = holder.map(|holder| format!("put it inside `<{}>`", tree.name(holder)));
+    inside.or_else(|| {
+        let tags: BTreeSet<_> = tree.elements(parent).map(|child| tree.name(child)).collect();
+        closest(tag, tags.into_iter().filter(|other| *other != tag))
+            .map(|meant| format!("did you mean `<{meant}>`?"))
+    })
 }
 
 /// What the author calls the record that is being amended.
@@ -141,22 +177,37 @@ fn consequence(Level { element, filter, trace }: &Level<'_>) -> (Severity, Strin
     }
 }
 
-fn no_target(level @ Level { element, filter, .. }: &Level<'_>) -> Diagnostic {
+fn no_target(level: &Level<'_>, tree: &Tree, parents: &[Id]) -> Diagnostic {
+    let Level { element, filter, .. } = level;
     let tag = &element.name;
     let (severity, result) = consequence(level);
     if let Some(text) = element.text_of(FILTER).filter(|_| !filter.is_empty()) {
         let message = format!("no {tag} matches `{}`, so {result}", shorten(text));
-        return Diagnostic::new(severity, "filter-matches-nothing", message)
-            .help("text must match exactly, capitals and spaces included");
+        let help = match text.contains(['\'', '"']) {
+            true => "text must match exactly, capitals and spaces included",
+            false => "text needs quotes, as in name = 'Heron'",
+        };
+        return Diagnostic::new(severity, "filter-matches-nothing", message).help(help);
     }
-    let (cause, help) = match filter.key() {
-        Some((field, value)) => (
-            format!("no {tag} has the {field} \"{value}\""),
-            format!("correct the {field}; to add a new {tag}, say amendoperation=\"addnode\""),
-        ),
-        None => {
-            (format!("there is no `<{tag}>` here"), "correct the tag or delete this".to_owned())
+    // An empty one may be what this very amend left behind.
+    let mut namesakes = parents.iter().flat_map(|&parent| tree.named(parent, tag));
+    let has_tag = namesakes.any(|it| tree.content(it).next().is_some());
+    let home = parents.first().filter(|_| !has_tag).and_then(|&it| home_of(tree, it, tag));
+    let (cause, help) = match filter.key().filter(|_| home.is_none()) {
+        Some((field, value)) => {
+            let otherwise = match Operation::of(element) {
+                Some(Operation::Remove) => "if it is gone already, delete this".to_owned(),
+                _ => format!("to add a new {tag}, say amendoperation=\"addnode\""),
+            };
+            (
+                format!("no {tag} has the {field} \"{value}\""),
+                format!("correct the {field}; {otherwise}"),
+            )
         }
+        None => (
+            format!("there is no `<{tag}>` here"),
+            home.unwrap_or_else(|| "correct the tag or delete this".to_owned()),
+        ),
     };
     Diagnostic::new(severity, "amend-no-target", format!("{cause}, so {result}")).help(help)
 }
@@ -173,7 +224,9 @@ fn lost_key(level: &Level<'_>) -> Diagnostic {
 
 fn no_key(Level { element, trace, .. }: &Level<'_>) -> Diagnostic {
     let (tag, all) = (&element.name, count(trace.targets, &element.name));
-    let message = format!("this `<{tag}>` has no key, so it changes every {tag} ({all})");
+    let is_removal = Operation::of(element) == Some(Operation::Remove);
+    let verb = if is_removal { "removes" } else { "changes" };
+    let message = format!("this `<{tag}>` has no key, so it {verb} every {tag} ({all})");
     let help = if element.child("name").is_some() {
         "a name with nothing beside it is a new name; pick the target with an id or an xpathfilter"
     } else {

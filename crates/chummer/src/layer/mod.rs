@@ -37,6 +37,8 @@ pub struct Report {
     pub findings: Vec<Diagnostic>,
     /// The amends that left an empty copy of themselves in the data.
     pub shells: Vec<Span>,
+    /// The fields that amends added for want of one to replace. That is a fault only if it is new.
+    pub additions: Vec<Diagnostic>,
 }
 
 impl Layered {
@@ -72,7 +74,7 @@ impl Layered {
     fn duplicated_sections(&self, before: &HashSet<tree::Id>) -> Vec<Diagnostic> {
         let tree = &self.0;
         let mut seen = HashSet::default();
-        let sections = tree.children(tree::ROOT).filter(|&section| tree.is_element(section));
+        let sections = tree.elements(tree::ROOT);
         let repeated = sections.filter(|&section| {
             let attributes = tree.children(section).take_while(|&it| tree.is_attribute(it));
             let attributes: Vec<_> = attributes.map(|it| tree.node(it)).collect();
@@ -102,7 +104,7 @@ impl LayerName {
             let help = "call the root `chummer`, and give it no xmlns but an empty one";
             return vec![Diagnostic::error("wrong-root", message).help(help).at(root.span)];
         }
-        if self.layer == Layer::Amend { lint(root) } else { Vec::new() }
+        if self.layer == Layer::Amend { lint(root) } else { controls::outside_amends(root) }
     }
 }
 

@@ -89,7 +89,8 @@ pub fn never_loaded(name: &str) -> Option<Diagnostic> {
     });
     let is_xml = lower.ends_with(".xml");
     // A read-me or a backup is not meant to be loaded; `amend_gear.xml.txt` is an editor's doing.
-    let is_meant = is_xml || (prefix.is_some() && table.is_some() && lower.ends_with(".txt"));
+    let is_misnamed = lower.ends_with(".txt") || !lower.contains('.');
+    let is_meant = is_xml || (prefix.is_some() && table.is_some() && is_misnamed);
     let parsed = LayerName::parse(name);
     if !is_meant || parsed.as_ref().is_some_and(|it| it.table().is_some()) {
         return None;
@@ -116,9 +117,13 @@ mod tests {
     #[test]
     fn a_name_that_is_never_loaded_gets_the_one_that_was_meant() {
         let help = |name| never_loaded(name).map(|it| it.help.unwrap_or_default());
-        for name in
-            ["ammend_mentors.xml", "amend_mentor.xml", "amendmentors.xml", "amend_mentors.xml.txt"]
-        {
+        for name in [
+            "ammend_mentors.xml",
+            "amend_mentor.xml",
+            "amendmentors.xml",
+            "amend_mentors",
+            "amend_mentors.xml.txt",
+        ] {
             assert_eq!(help(name).unwrap(), "rename it to amend_mentors.xml", "{name}");
         }
         assert!(help("amend_improvements.xml").is_some());

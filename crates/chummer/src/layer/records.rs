@@ -1,6 +1,6 @@
 //! Carries out `override_` and `custom_` files, which replace and add whole records.
 
-use loreport_ir::wording::count;
+use loreport_ir::wording::{count, series};
 use loreport_ir::{Diagnostic, Identity, Node, Result, Str, Value};
 
 use super::Report;
@@ -49,7 +49,12 @@ pub(super) fn add_records(tree: &mut Tree, root: &Node, report: &mut Report) -> 
             }
         }
         match namesakes.first().filter(|&&first| attributes(tree, first).len() == own.len()) {
-            None => tree.append(ROOT, &section.with_value(Value::markup([own, kept].concat())))?,
+            None => {
+                let is_new = namesakes.is_empty() && section.name != "categories";
+                let has_records = kept.iter().any(Node::is_element);
+                report.findings.extend((is_new && has_records).then(|| stray(tree, section)));
+                tree.append(ROOT, &section.with_value(Value::markup([own, kept].concat())))?;
+            }
             Some(first) if searched.contains(first) => {
                 kept.iter().try_for_each(|record| tree.append(*first, record))?;
             }
@@ -100,6 +105,17 @@ fn dropped((field, value): &(Str, Str), holder: &Node) -> Diagnostic {
     let message = format!("the {field} \"{value}\" is taken{owner}, so Chummer drops this {tag}");
     Diagnostic::error("custom-dropped", message)
         .help(format!("give it a new {field}; to change that {tag}, use an amend_ file"))
+}
+
+fn stray(tree: &Tree, section: &Node) -> Diagnostic {
+    let tag = &section.name;
+    let message = format!("the data file has no section `<{tag}>`, so Chummer may never read this");
+    let help = super::explain::home_of(tree, ROOT, tag).unwrap_or_else(|| {
+        let holders = tree.children(ROOT).filter(|&it| tree.elements(it).next().is_some());
+        let tags: Vec<_> = holders.map(|it| format!("`<{}>`", tree.name(it))).collect();
+        format!("its records are in {}", series(&tags, "and"))
+    });
+    Diagnostic::warning("unknown-section", message).help(help).at(section.span)
 }
 
 fn lost(section: &Node, records: usize) -> Diagnostic {

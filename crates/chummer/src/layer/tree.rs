@@ -110,6 +110,10 @@ impl Tree {
         self.children(id).filter(|&child| !self.is_attribute(child))
     }
 
+    pub(super) fn elements(&self, parent: Id) -> impl Iterator<Item = Id> {
+        self.children(parent).filter(|&child| self.is_element(child))
+    }
+
     pub(super) fn named(&self, id: Id, name: &str) -> impl Iterator<Item = Id> {
         self.children(id).filter(move |&child| self.name(child) == name)
     }

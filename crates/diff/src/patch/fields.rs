@@ -80,7 +80,7 @@ fn plan(
     let Some((mut parent, last)) = found.or_else(|| Parent::of(fields, &change.to, schema)) else {
         return match change.new {
             None => Ok(()),
-            Some(_) => Err(format!("expected {}, found nothing", shown(old))),
+            Some(_) => Err(format!("expected {}, found nothing", shown(old, None))),
         };
     };
     let last = change.from.last().unwrap_or(last);
@@ -88,18 +88,24 @@ fn plan(
     let is_free = |index: usize| claimed.get(&index).is_none_or(|it| it.becomes.is_none());
     let expected = parent.find_equal(old, last.index, is_free);
     let present = parent.find(last).map(|index| parent.children[index].clone());
-    let mismatch = |found: Option<&Node>| {
-        Err(format!("expected {}, found {}", shown(old), found.map_or("nothing".into(), shown)))
+    let mismatch = |parent: &Parent<'_>| {
+        let found = match &present {
+            // Only its position ties an item without a key to the one that is there now.
+            Some(_) if last.name.is_empty() && last.key.is_empty() => "no such item".to_owned(),
+            Some(found) => parent.show(found),
+            None => "nothing".to_owned(),
+        };
+        Err(format!("expected {}, found {found}", parent.show(old)))
     };
     match (&change.new, expected) {
         (None, Some(_))
             if target == Target::Drifted
                 && change.twins > 0
                 && parent.count_equal(old) <= change.twins => {}
-        (None, None) if change.sole && present.is_some() => return mismatch(present.as_ref()),
+        (None, None) if change.sole && present.is_some() => return mismatch(&parent),
         (None, None) => {}
         (Some(new), None) if parent.find_equal(new, last.index, |_| true).is_some() => {}
-        (Some(_), None) => return mismatch(present.as_ref()),
+        (Some(_), None) => return mismatch(&parent),
         (new, Some(index)) => {
             let edits = edits.at(&parent.place);
             let destination = change.to.last().filter(|_| change.is_move());
@@ -131,18 +137,21 @@ fn plan_addition(
     let repeats = last.key.is_empty() && parent.trail.child_traits(new).repeats;
     let may_collide = target == Target::Drifted && change.sole && !repeats;
     if let Some(index) = may_collide.then(|| parent.find_exactly(last)).flatten() {
-        let found = shown(&parent.children[index]);
-        return Err(format!("the patch adds {}, but {found} is there", shown(new)));
+        let found = parent.show(&parent.children[index]);
+        return Err(format!("the patch adds {}, but {found} is there", parent.show(new)));
     }
     edits.at(&parent.place).inserts.push((last.index, new.clone()));
     Ok(())
 }
 
-fn shown(node: &Node) -> String {
-    match node.value.scalar() {
-        Some(text) => format!("\"{text}\""),
-        None => format!("a group of {}", wording::count(node.children().len(), "field")),
-    }
+/// A value in quotes, or else in the format's `words`, or else as an outline.
+fn shown(node: &Node, words: Option<String>) -> String {
+    let outline = || {
+        let part = |it: &Node| [it.name.as_str(), &shown(it, None)].join(" ").trim().to_owned();
+        let parts: Vec<_> = node.children().iter().map(part).collect();
+        format!("({})", wording::shorten(&parts.join(", ")))
+    };
+    node.value.scalar().map(|text| format!("\"{text}\"")).or(words).unwrap_or_else(outline)
 }
 
 /// The parent of the field that some steps lead to.
@@ -176,6 +185,10 @@ impl<'s> Parent<'s> {
             Value::Map(children) | Value::List(children) => children.clone(),
             _ => children_of(node).into_owned().into(),
         };
+    }
+
+    fn show(&self, child: &Node) -> String {
+        shown(child, self.trail.describe_child(child))
     }
 
     /// Every position, with `first` tried first so that an undrifted file is never searched.

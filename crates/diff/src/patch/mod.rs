@@ -117,7 +117,7 @@ fn outcome(
                     let record = Some(finder.dataset.records[index].clone());
                     Ok(Outcome { found: Some(index), record })
                 }
-                Some((index, false)) if !vacated[index] && !finder.has_twins(index) => {
+                Some((index, false)) if !vacated[index] && !new.has_twins => {
                     problem("the patch adds it, but a different record has its key")
                 }
                 _ => Ok(added(whole)),
@@ -135,7 +135,13 @@ fn outcome(
                 return problem("the patch changes it, but there is no such record");
             };
             let edited = edit_fields(target, fields(index), &change.fields, schema)?;
-            Ok(Outcome { found: Some(index), record: Some(Record::new(edited, schema)) })
+            let edited = Record::new(edited, schema);
+            let is_rekeyed = edited.key() != finder.dataset.records[index].key();
+            let holder = finder.by_key(&change.kind, edited.key()).filter(|&it| !vacated[it]);
+            if target == Target::Drifted && is_rekeyed && holder.is_some() && !new.has_twins {
+                return problem("the patch gives it a key that a different record has");
+            }
+            Ok(Outcome { found: Some(index), record: Some(edited) })
         }
         _ => problem("the patch does not say what the record holds"),
     }
@@ -176,12 +182,6 @@ impl<'a> Finder<'a> {
         self.dataset.records.iter().rposition(|record| record.kind() == kind)
     }
 
-    /// Whether the record has no id, so that another may share its key.
-    fn has_twins(&self, index: usize) -> bool {
-        let record = &self.dataset.records[index];
-        record.identity.id.is_empty() || self.by_key(record.kind(), &twin_key(record)).is_some()
-    }
-
     /// For each record, whether `changes` remove it or give it another key.
     fn vacated_by(&self, changes: &[Change]) -> Vec<bool> {
         let mut vacated = vec![false; self.dataset.records.len()];
@@ -196,8 +196,4 @@ impl<'a> Finder<'a> {
         }
         vacated
     }
-}
-
-fn twin_key(record: &Record) -> String {
-    format!("{}#2", record.key())
 }

@@ -89,8 +89,12 @@ fn breakage(pairs: &[Pair], options: &DiffOptions) -> Result<Vec<Diagnostic>> {
     let DiffOptions { layers, languages, .. } = options;
     let mut found = Vec::new();
     for pair in pairs {
-        let (Some(old), Some(new)) = (&pair.old, &pair.new) else { continue };
-        match crate::layer::breakage(old, new, layers, languages) {
+        let broken = match (&pair.old, &pair.new) {
+            (Some(old), Some(new)) => crate::layer::breakage(old, new, layers, languages),
+            (Some(old), None) if !layers.is_empty() => crate::layer::stranded(old, layers),
+            _ => continue,
+        };
+        match broken {
             // A folder holds other things than the data that layers build on.
             Err(error) if pair.name.is_some() && error.has_code("not-a-base") => {}
             result => found.extend(result?),
@@ -175,7 +179,8 @@ impl Diff {
             })
         });
         let findings: Vec<_> = files.chain(self.breakage.iter().cloned()).collect();
-        patch_file::write(&parts.collect::<Vec<_>>(), &findings)
+        let unread: Vec<_> = self.files.iter().map(|file| file.name.as_str()).collect();
+        patch_file::write(&parts.collect::<Vec<_>>(), &unread, &findings)
     }
 }
 

@@ -9,46 +9,61 @@ use super::program::run;
 use crate::commit::Plan;
 use crate::compare::comparison;
 use crate::error::public;
-use crate::input::{Input, UNRECOGNISED};
+use crate::input::{Input, Opened, UNRECOGNISED, unrecognised};
 use crate::merge::merge_inputs;
 use crate::store::{FileSystem, Store};
 use crate::{Colour, OnConflict, Outcome, ReadOptions};
 
-/// Compares git's copies `old` and `new` of the file called `name`.
-pub fn diff_driver(name: &Path, old: &Path, new: &Path, colour: Colour) -> crate::Result<Outcome> {
+/// Compares git's `copies` of a file. Each pair is the old version's and the new one's: what the
+/// file is called, where its copy is, and its mode as git writes it.
+pub fn diff_driver(
+    names: [&Path; 2],
+    copies: [&Path; 2],
+    modes: [&str; 2],
+    colour: Colour,
+) -> crate::Result<Outcome> {
     public(|| {
-        let shown = printable(&name.to_string_lossy()).into_owned();
-        let open = |copy| Copy { name, copy }.open();
-        let compared = open(old).and_then(|old| comparison(Some(&old), Some(&open(new)?)));
+        let [was, now] = names.map(|name| printable(&name.to_string_lossy()).into_owned());
+        let open = |side: usize| Copy { name: names[side], copy: copies[side] }.open();
+        let compared = open(0).and_then(|old| comparison(Some(&old), Some(&open(1)?)));
+        let mut head = format!("a/{was} b/{now}\n");
+        // The mode of a version that does not exist is a dot.
+        if modes[0] != modes[1] && !modes.contains(&".") {
+            head += &format!("old mode {}\nnew mode {}\n", modes[0], modes[1]);
+        }
+        if was != now {
+            head += &format!("rename from {was}\nrename to {now}\n");
+        }
         let mut outcome = Outcome::default();
         outcome.output = match compared {
             Ok(comparison) => {
                 let text = loreport_report::diff_text(&comparison, colour.paint());
-                format!("diff --loreport a/{shown} b/{shown}\n{text}").into_bytes()
+                format!("diff --loreport {head}{text}").into_bytes()
             }
             Err(error) => {
-                if ![old, new].into_iter().any(is_absent) {
+                if !copies.into_iter().any(is_absent) {
                     explain_fallback(&error, "diff", &mut outcome);
                 }
-                line_diff(&shown, old, new)?
+                [format!("diff --git {head}").into_bytes(), line_diff([&was, &now], copies)?]
+                    .concat()
             }
         };
         Ok(outcome)
     })
 }
 
-/// git's own diff of two copies, under the file's real name.
-fn line_diff(name: &str, old: &Path, new: &Path) -> Result<Vec<u8>> {
-    let diff =
-        run(&["diff", "--no-index", "--no-ext-diff", "--no-color", "--"], &[old, new])?.stdout;
+/// git's own diff of two copies, under the file's real names.
+fn line_diff([was, now]: [&str; 2], copies: [&Path; 2]) -> Result<Vec<u8>> {
+    let diff = run(&["diff", "--no-index", "--no-ext-diff", "--no-color", "--"], &copies)?.stdout;
     let lines = diff.split_inclusive(|&byte| byte == b'\n');
     let body = lines.skip_while(|line| !line.starts_with(b"@@") && !line.starts_with(b"Binary"));
-    let side = |prefix, copy| {
-        if is_absent(copy) { "/dev/null".into() } else { format!("{prefix}/{name}") }
-    };
-    let head =
-        format!("diff --git a/{name} b/{name}\n--- {}\n+++ {}\n", side("a", old), side("b", new));
-    Ok(head.bytes().chain(body.flatten().copied()).collect())
+    let body: Vec<_> = body.flatten().copied().collect();
+    if body.is_empty() {
+        return Ok(body);
+    }
+    let side = |path: String, copy| if is_absent(copy) { "/dev/null".to_owned() } else { path };
+    let (old, new) = (side(format!("a/{was}"), copies[0]), side(format!("b/{now}"), copies[1]));
+    Ok([format!("--- {old}\n+++ {new}\n").into_bytes(), body].concat())
 }
 
 /// Merges git's copies of the file called `name`, and leaves the result in `ours`. Conflicts are
@@ -105,8 +120,12 @@ struct Copy<'a> {
 }
 
 impl Copy<'_> {
+    /// Nobody named this file as game data, so a table that merely resembles some is not.
     fn open(&self) -> Result<Input> {
-        Input::open_in(self, self.name, &ReadOptions::default())
+        match Opened::read(self, self.name, &ReadOptions::default())? {
+            Opened::Data(input) => Ok(input),
+            Opened::Sheet(_) => Err(unrecognised()),
+        }
     }
 }
 

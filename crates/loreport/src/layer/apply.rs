@@ -7,7 +7,7 @@ use loreport_ir::wording::{count, series};
 use loreport_ir::{Diagnostic, Hints, HouseStyle, Result, Severity, Syntax};
 
 use super::base::Base;
-use super::folder::{Folder, Trial, name_of};
+use super::folder::{Folder, Trial, members, name_of};
 use crate::carrier::Carrier;
 use crate::commit::Plan;
 use crate::error::public;
@@ -37,8 +37,16 @@ pub fn apply(
 ) -> crate::Result<Outcome> {
     public(|| {
         let (named, output) = (base.as_ref(), output.as_ref());
-        let (base, layers) = (Base::open(named)?, Folder::open_all(folders)?);
-        let mut tally = Tally::default();
+        let (base, mut layers, mut tally) = (Base::open(named)?, Vec::new(), Tally::default());
+        for folder in folders.iter().map(AsRef::as_ref) {
+            let members = members(folder);
+            if members.is_empty() {
+                layers.push(Folder::open(folder)?);
+            } else {
+                layers.extend(Folder::open_all(&members)?);
+                tally.collections.push(folder.display().to_string());
+            }
+        }
         tally.quiet.extend(layers.iter().flat_map(|it| it.never_loaded(base.tables.keys())));
         let mut results = Vec::new();
         for (table, path) in base.named() {
@@ -122,6 +130,7 @@ fn spare_inputs<'a>(inputs: impl Iterator<Item = &'a Path>, outputs: &[PathBuf])
 /// What there is to say about all the tables.
 #[derive(Default)]
 struct Tally {
+    collections: Vec<String>,
     applied: Vec<String>,
     shown: Vec<Diagnostic>,
     quiet: Vec<Diagnostic>,
@@ -139,6 +148,10 @@ impl Tally {
         if outcome.needs_attention {
             let shown = base.files.sorted(self.shown);
             outcome.notes.push(loreport_report::findings_text(&shown, Colour::Off.paint()));
+        }
+        for name in self.collections {
+            outcome
+                .note(format!("every folder in {name} was enabled, in the order of their names"));
         }
         outcome.note(match &base.sole {
             _ if !self.applied.is_empty() => format!("applied {}", series(&self.applied, "and")),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use foldhash::{HashMap, HashSet};
-use loreport_chummer::layer::orphaned_translations;
+use loreport_chummer::layer::{Report, orphaned_translations};
 use loreport_ir::{Diagnostic, Result};
 
 use super::base::data_file;
@@ -22,14 +22,16 @@ pub(crate) fn breakage(
         return Ok(Vec::new());
     }
     let ((_, was), (table, now)) = (data_file(old)?, data_file(new)?);
-    let (folders, files) = (Folder::open_all(layers)?, Files::default());
-    let before = Trial::run(&was, &table, &folders, &files)?;
-    let after = Trial::run(&now, &table, &folders, &files)?;
-    let known: HashSet<_> = before.report.findings.iter().map(|it| (it.code, it.span)).collect();
-    let mut found = after.report.findings;
-    found.retain(|it| !known.contains(&(it.code, it.span)));
-    // A file that Chummer rejects was not tried to its end, and silence would pass for safety.
-    found.extend(after.report.shown);
+    let (stacks, files) = (Folder::stacks(layers)?, Files::default());
+    let mut found = Vec::new();
+    let mut roots = None;
+    for folders in &stacks {
+        let before = Trial::run(&was, &table, folders, &files)?;
+        let after = Trial::run(&now, &table, folders, &files)?;
+        found.extend(newly_broken(before.report, after.report));
+        roots.get_or_insert((before.root, after.root));
+    }
+    let (was, now) = roots.unwrap_or((was, now));
     for path in languages {
         let language = &files.open(path)?.parsed.root;
         if language.all("chummer").next().is_none() {
@@ -37,7 +39,7 @@ pub(crate) fn breakage(
             let help = "name a file such as lang/de-de_data.xml";
             return Err(problem.help(help).in_file(path.display()).into());
         }
-        found.extend(orphaned_translations(language, &table, &before.root, &after.root));
+        found.extend(orphaned_translations(language, &table, &was, &now));
     }
     let renamed = renames(old, new);
     let with_new_name = |problem: Diagnostic| {
@@ -47,7 +49,32 @@ pub(crate) fn breakage(
             None => problem,
         }
     };
-    Ok(files.sorted(found.into_iter().map(with_new_name)))
+    // An amend need not say more of its record than the id.
+    let labels: HashMap<_, _> = old.dataset.items().map(|it| (it.key(), it.label())).collect();
+    let with_label = |problem: Diagnostic| {
+        let label = problem.record.as_deref().and_then(|key| labels.get(key));
+        Diagnostic { record: label.map(|it| (*it).to_owned()).or(problem.record), ..problem }
+    };
+    Ok(files.sorted(found.into_iter().map(with_new_name).map(with_label)))
+}
+
+fn newly_broken(before: Report, after: Report) -> impl Iterator<Item = Diagnostic> {
+    let known = before.findings.iter().chain(&before.additions);
+    let known: HashSet<_> = known.map(|it| (it.code, it.span)).collect();
+    let found = after.findings.into_iter().chain(after.additions);
+    // A file that Chummer rejects was not tried to its end, and silence would pass for safety.
+    found.filter(move |it| !known.contains(&(it.code, it.span))).chain(after.shown)
+}
+
+/// A finding for each layer file for `old`, which the new release lacks.
+pub(crate) fn stranded(old: &Input, layers: &[PathBuf]) -> Result<Vec<Diagnostic>> {
+    let (table, _) = data_file(old)?;
+    let folders = Folder::open_all(layers)?;
+    let finding = |(_, path): &(_, PathBuf)| {
+        let message = format!("the new release has no {table}.xml for this file to change");
+        Diagnostic::error("never-loaded", message).in_file(path.display())
+    };
+    Ok(folders.iter().flat_map(|folder| folder.layers_for(&table)).map(finding).collect())
 }
 
 /// The new label of each record that has one, by its old label.

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use loreport_chummer::Chummer;
-use loreport_chummer::layer::LayerName;
+use loreport_chummer::layer::{LayerName, table_of};
 use loreport_ir::{Diagnostic, Format, Hints, Node, Result};
 use loreport_sheet::Import;
 
@@ -29,7 +29,7 @@ impl<'a> Edited<'a> {
             Opened::Sheet(sheet) => (sheet.clone().open()?, Some(sheet)),
         };
         let (table, mut root) = data_file(&input)?;
-        let (table, original) = counterpart(base, &table, &input)?;
+        let (table, original) = counterpart(base, &table, &input, &root)?;
         let original = base.files.open(original)?;
         if let Some(sheet) = sheet {
             let data = Chummer.read(&[original.document()], &Hints::default())?;
@@ -53,11 +53,24 @@ impl<'a> Edited<'a> {
 }
 
 /// The table of `base` that `edited`, which looks like `table`, is a copy of.
-fn counterpart<'a>(base: &'a Base, table: &str, edited: &Input) -> Result<(&'a str, &'a Path)> {
-    // A copy may be called anything, so only a data file's exact name counts against a sole base.
+fn counterpart<'a>(
+    base: &'a Base,
+    table: &str,
+    edited: &Input,
+    root: &Node,
+) -> Result<(&'a str, &'a Path)> {
+    // A copy may be called anything, so only a data file's exact name or content counts against a
+    // sole base.
     let name = name_of(&edited.path).to_lowercase();
     let is_surely = LayerName::parse(&format!("custom_{name}")).and_then(|it| it.table());
-    let may_be_any = base.sole.is_some() && is_surely.is_none_or(|it| name != format!("{it}.xml"));
+    let content = |root: &Node| Some(table_of("", root)).filter(|table| !table.is_empty());
+    let sole = base.named().next().filter(|_| base.sole.is_some());
+    let sole = sole.map(|(_, path)| base.files.open(path)).transpose()?;
+    let may_be_any = sole.is_some_and(|sole| {
+        let contents = content(&sole.parsed.root).zip(content(root));
+        contents.is_none_or(|(own, copy)| own == copy)
+            && is_surely.is_none_or(|it| name != format!("{it}.xml"))
+    });
     base.named().find(|(own, _)| may_be_any || *own == table).ok_or_else(|| {
         let message = format!("this looks like a copy of {table}.xml, which is not the base");
         let problem = Diagnostic::error("not-a-base", message).in_file(edited.path.display());

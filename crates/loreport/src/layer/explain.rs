@@ -13,18 +13,10 @@ use super::folder::{Folder, Trial, manifest_in, name_of, open_layer};
 use crate::input::UNRECOGNISED;
 use crate::store::{FileSystem, folder_of};
 
-/// The findings on the layer folders or files `paths`, applied in order to `base`. The folders of
-/// a collection, such as `customdata`, are alternatives, so each of those is tried alone.
+/// The findings on the layer folders or files `paths`, applied in order to `base`.
 pub(crate) fn check(paths: &[&Path], base: &Path) -> Result<Vec<Diagnostic>> {
     let base = Base::open(base)?;
-    let mut stacks = vec![Vec::new()];
-    for path in paths {
-        let members = members(path);
-        if members.is_empty() {
-            stacks[0].push(Folder::open(path)?);
-        }
-        stacks.extend(Folder::open_all(&members)?.into_iter().map(|member| vec![member]));
-    }
+    let stacks = Folder::stacks(paths)?;
     let folders = || stacks.iter().flatten();
     let mut found = check_manifests(folders().filter_map(|it| it.manifest.as_deref()), &base.files);
     found.extend(folders().flat_map(|folder| folder.never_loaded(base.tables.keys())));
@@ -37,16 +29,6 @@ pub(crate) fn check(paths: &[&Path], base: &Path) -> Result<Vec<Diagnostic>> {
         found.extend(check_stack(stack, &base)?);
     }
     Ok(base.files.sorted(found))
-}
-
-/// The custom-data folders in `path`, if it is a collection of them and not one itself.
-fn members(path: &Path) -> Vec<PathBuf> {
-    let (mut folders, files): (Vec<_>, Vec<_>) =
-        FileSystem.list(path).into_iter().partition(|it| it.is_dir());
-    folders.retain(|folder| !name_of(folder).starts_with('.'));
-    let has_own_xml = files.iter().any(|file| crate::store::extension(file) == "xml");
-    let is_collection = !has_own_xml && folders.iter().any(|it| manifest_in(it).is_some());
-    if is_collection { folders } else { Vec::new() }
 }
 
 fn check_stack(folders: &[Folder], base: &Base) -> Result<Vec<Diagnostic>> {
@@ -117,7 +99,8 @@ fn check_manifests<'a>(
         match guid(&path, files) {
             Err(error) => found.extend(error.diagnostics),
             Ok(None) => {
-                let problem = Diagnostic::warning("missing-guid", "the manifest has no `guid`");
+                let problem =
+                    Diagnostic::warning("missing-guid", "the manifest has no valid `guid`");
                 found.push(problem.help("give it a GUID of its own").in_file(path.display()));
             }
             Ok(Some((guid, span))) => found.extend(holders.insert(guid, path).map(|other| {
@@ -138,5 +121,7 @@ fn guid(manifest: &Path, files: &Files) -> Result<Option<(String, Span)>> {
     let file = files.open(manifest)?;
     let digits = |text: &str| text.replace(|it: char| !it.is_alphanumeric(), "").to_lowercase();
     let guid = file.parsed.root.child("guid").map(|guid| (digits(guid.text()), guid.span));
-    Ok(guid.filter(|(digits, _)| !digits.is_empty()))
+    Ok(guid.filter(|(digits, _)| {
+        digits.len() == 32 && digits.chars().all(|it| it.is_ascii_hexdigit())
+    }))
 }

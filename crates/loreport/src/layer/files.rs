@@ -48,9 +48,10 @@ impl Files {
         let mut found: Vec<_> = found.into_iter().map(|it| self.locate(it)).collect();
         found.sort_by(|a, b| (&a.file, a.span.start, a.code).cmp(&(&b.file, b.span.start, b.code)));
         // Two passes word one fault differently, while one list may hold several unknown names.
-        found.dedup_by(|a, b| {
-            (&a.file, a.span, a.code) == (&b.file, b.span, b.code)
-                && (a.message == b.message || !a.code.starts_with("unknown-"))
+        let mut seen = foldhash::HashSet::default();
+        found.retain(|it| {
+            let message = it.code.starts_with("unknown-").then(|| it.message.clone());
+            seen.insert((it.file.clone(), it.span, it.code, message))
         });
         found
     }

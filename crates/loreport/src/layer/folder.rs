@@ -37,6 +37,20 @@ impl Folder {
         paths.iter().map(|path| Self::open(path.as_ref())).collect()
     }
 
+    /// The runs of folders to try: `paths` in order, and alone each folder of a collection such as
+    /// `customdata`, since those are alternatives.
+    pub(super) fn stacks(paths: &[impl AsRef<Path>]) -> Result<Vec<Vec<Self>>> {
+        let mut stacks = vec![Vec::new()];
+        for path in paths.iter().map(AsRef::as_ref) {
+            let members = members(path);
+            if members.is_empty() {
+                stacks[0].push(Self::open(path)?);
+            }
+            stacks.extend(Self::open_all(&members)?.into_iter().map(|member| vec![member]));
+        }
+        Ok(stacks)
+    }
+
     /// The layer files for one table, in order.
     pub(super) fn layers_for(&self, table: &str) -> impl Iterator<Item = &(LayerName, PathBuf)> {
         self.layers.iter().filter(move |(name, _)| name.applies_to(table))
@@ -57,6 +71,16 @@ impl Folder {
         };
         self.paths.iter().filter_map(finding).collect()
     }
+}
+
+/// The custom-data folders in `path`, if it is a collection of them and not one itself.
+pub(super) fn members(path: &Path) -> Vec<PathBuf> {
+    let (mut folders, files): (Vec<_>, Vec<_>) =
+        FileSystem.list(path).into_iter().partition(|it| it.is_dir());
+    folders.retain(|folder| !name_of(folder).starts_with('.'));
+    let has_own_xml = files.iter().any(|file| crate::store::extension(file) == "xml");
+    let is_collection = !has_own_xml && folders.iter().any(|it| manifest_in(it).is_some());
+    if is_collection { folders } else { Vec::new() }
 }
 
 /// What some folders make of one data file.
@@ -85,6 +109,7 @@ impl Trial {
             report.shown.extend(own.shown);
             report.findings.extend(own.findings);
             report.shells.extend(own.shells);
+            report.additions.extend(own.additions);
         }
         Ok(Self { root: layered.root(), layers: applied, report })
     }

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use loreport_chummer::Chummer;
 use loreport_chummer::layer::{self, LayerName, Layered, loaded};
 use loreport_diff::{Change, Diff, Op};
 use loreport_ir::wording::{count, series};
-use loreport_ir::{Dataset, Diagnostic, Document, Error, Format, Hints, Node, Result, Syntax};
+use loreport_ir::{
+    Dataset, Diagnostic, Document, Error, Format, Hints, Node, Record, Result, Syntax,
+};
 use loreport_syntax::Source;
 
 use super::base::{Base, tables_in};
@@ -114,7 +116,13 @@ impl Job<'_> {
         self.plan.writes.extend(written);
         self.notes.extend(edited.notes.iter().cloned());
         self.notes.push(format!("{table}.xml: {}", summary(&compare(&old, &new))));
-        self.notes.extend(is_unknown.then(|| format!("Chummer has no {table}.xml that loreport knows; give the base its usual name, or the layer may never load")));
+        self.notes.extend(is_unknown.then(|| {
+            format!(
+                "Chummer has no {table}.xml that loreport knows; give the base its usual name, or \
+                 the layer may never load"
+            )
+        }));
+        self.notes.extend(doubts(&old, &new));
         self.notes.extend(cautions.into_iter().chain(left_out(start, &wanted)));
         Ok(())
     }
@@ -219,6 +227,21 @@ fn summary(diff: &Diff) -> String {
         0 => summary,
         _ => format!("{summary}; a layer cannot reorder records, which has no effect in Chummer"),
     }
+}
+
+/// Why a layer that gives the data wanted may still disappoint.
+fn doubts(old: &Dataset, new: &Dataset) -> Vec<String> {
+    fn repeats(dataset: &Dataset) -> impl Iterator<Item = (&str, &Record)> {
+        let mut seen = HashSet::default();
+        let keyed = dataset.items().map(|record| (record.identity.id.as_str(), record));
+        keyed.filter(move |(id, record)| !id.is_empty() && !seen.insert((record.kind(), *id)))
+    }
+    let inherited: HashSet<_> = repeats(old).map(|(id, _)| id).collect();
+    let copies = repeats(new).filter(|(id, _)| !inherited.contains(id)).map(|(id, record)| {
+        format!("{} has the id {id}, and so has another; a copy needs its own", record.title())
+    });
+    let edition = "this is SR4 data, and only Chummer5a loads amend_ files";
+    copies.chain((old.dialect == loreport_chummer::SR4).then(|| edition.to_owned())).collect()
 }
 
 /// The differences that a layer does not carry, because Chummer never reads them.

@@ -15,6 +15,6 @@ mod made_file;
 mod make;
 
 pub use self::apply::{ApplyOptions, apply};
-pub(crate) use self::breakage::breakage;
+pub(crate) use self::breakage::{breakage, stranded};
 pub(crate) use self::explain::check;
 pub use self::make::{MakeOptions, make};

@@ -1,12 +1,13 @@
 //! Carries THEIRS's changes to comments into a merge that was written in OURS's layout.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use foldhash::HashMap;
-use loreport_diff::{Pairing, align_for_splicing};
-use loreport_ir::{Diagnostic, Format, Node, Result, Span};
+use loreport_ir::{Diagnostic, Format, Result};
 use loreport_syntax::{Parsed, Source, Style};
 
+use super::placer::{Edit, Placer, line_around};
 use crate::native::{self, NativeFile};
 
 /// Adds to `merged` the comments that theirs added, and removes those that theirs removed.
@@ -35,64 +36,107 @@ pub(super) fn carry_over(
     Ok(())
 }
 
-type Edit = (Range<usize>, String);
-
 /// A comment's words, so that re-indenting it changes nothing.
 fn gist(file: &Parsed, comment: &Range<usize>) -> String {
     file.text()[comment.clone()].split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// The comments of one side that have the same words.
+#[derive(Default)]
+struct Twins {
+    /// How many more there are than in the base.
+    by_us: isize,
+    by_them: isize,
+    theirs: Vec<Range<usize>>,
+}
+
 fn edits([base, ours]: [Option<&Parsed>; 2], theirs: &Parsed, merged: &Parsed) -> Vec<Edit> {
-    let mut counts: HashMap<String, [isize; 3]> = HashMap::default();
-    for (side, file) in [base, ours, Some(theirs)].into_iter().enumerate() {
-        let gists =
-            file.into_iter().flat_map(|it| it.comments().into_iter().map(|at| gist(it, &at)));
-        gists.for_each(|gist| counts.entry(gist).or_default()[side] += 1);
-    }
-    // How many of each comment they added or removed, beyond what we did the same way.
-    let owed = counts.into_iter().map(|(gist, [base, ours, theirs])| {
-        let (by_us, by_them) = (ours - base, theirs - base);
-        (gist, by_them - by_us.clamp(by_them.min(0), by_them.max(0)))
-    });
-    let mut owed: HashMap<_, _> = owed.filter(|(_, count)| *count != 0).collect();
-    if owed.is_empty() {
-        return Vec::new();
-    }
-    let mut placer = Placer { theirs, merged, pairings: HashMap::default() };
-    let newline = merged.style(Style::default()).newline;
-    let wanted = theirs.comments().into_iter().filter(|it| owed.contains_key(&gist(theirs, it)));
-    let wanted: Vec<_> =
-        wanted.map(|comment| (placer.insertion(&comment, &newline), comment)).collect();
-    let mut present: HashMap<(String, usize), Range<usize>> = HashMap::default();
-    for comment in merged.comments() {
-        present
-            .insert((gist(merged, &comment), next_content(merged.text(), comment.start)), comment);
-    }
-    // Among twins, the new one is that which the merge lacks in its place, and the removed one is
-    // that which theirs lacks.
-    let mut edits = Vec::new();
-    for ((at, text), comment) in wanted {
-        let gist = gist(theirs, &comment);
-        let twin = present.remove(&(gist.clone(), next_content(merged.text(), at.start)));
-        let is_above = || merged.text()[..at.start].trim_end().ends_with(&theirs.text()[comment]);
-        if twin.is_none() && !is_above() && settle(&mut owed, &gist, 1) {
-            edits.push((at, text));
+    let mut all: BTreeMap<String, Twins> = BTreeMap::new();
+    for (file, by_us, by_them) in [(base, -1, -1), (ours, 1, 0)] {
+        for gist in file.iter().flat_map(|it| it.comments().into_iter().map(|at| gist(it, &at))) {
+            let twins = all.entry(gist).or_default();
+            (twins.by_us, twins.by_them) = (twins.by_us + by_us, twins.by_them + by_them);
         }
     }
-    let mut rest: Vec<_> = present.into_iter().collect();
-    rest.sort_by_key(|(_, comment)| comment.start);
-    let removed = rest.into_iter().filter(|((gist, _), _)| settle(&mut owed, gist, -1));
-    edits.extend(removed.map(|(_, comment)| (removal(merged.text(), comment), String::new())));
-    edits
+    for comment in theirs.comments() {
+        let twins = all.entry(gist(theirs, &comment)).or_default();
+        twins.by_them += 1;
+        twins.theirs.push(comment);
+    }
+    all.retain(|_, twins| twins.by_them != 0);
+    if all.is_empty() {
+        return Vec::new();
+    }
+    let mut in_merge = Spots::new(theirs, merged);
+    let mut in_base = base.map(|base| Spots::new(theirs, base));
+    let mut insertions = Vec::new();
+    let mut removals = Vec::new();
+    for (gist, Twins { by_us, by_them, theirs }) in all {
+        let (mut lacking, mut by_both) = (Vec::new(), 0);
+        // Backwards, since a comment on something new is placed at the next thing that is not.
+        for comment in theirs.into_iter().rev() {
+            let is_old = in_base.as_mut().is_some_and(|it| it.take(&gist, &comment).is_none());
+            match in_merge.take(&gist, &comment) {
+                Some(edit) => lacking.push((is_old, comment.start, edit)),
+                None => by_both += isize::from(!is_old),
+            }
+        }
+        lacking.sort_by_key(|(is_old, start, _)| (*is_old, *start));
+        let added = by_them - by_both.min(by_us.max(0));
+        insertions.extend(lacking.into_iter().take(added.max(0) as usize));
+        let removed = by_us.min(0) - by_them;
+        removals.extend(in_merge.left(&gist).into_iter().take(removed.max(0) as usize));
+    }
+    insertions.sort_by_key(|(_, start, _)| *start);
+    let removals = removals.into_iter().map(|it| (removal(merged.text(), it), String::new()));
+    insertions.into_iter().map(|(.., edit)| edit).chain(removals).collect()
 }
 
-/// Takes one from what is owed of a comment, if that has the sign of `step`.
-fn settle(owed: &mut HashMap<String, isize>, gist: &str, step: isize) -> bool {
-    owed.get_mut(gist).filter(|count| count.signum() == step).map(|count| *count -= step).is_some()
+/// The comments of a file, to be ticked off against those of theirs.
+struct Spots<'a> {
+    placer: Placer<'a>,
+    newline: String,
+    /// For the start of each comment, where the data after it starts.
+    anchors: HashMap<usize, usize>,
+    /// The comments by their words and then by their anchors.
+    comments: HashMap<String, BTreeMap<usize, Vec<Range<usize>>>>,
 }
 
-fn next_content(text: &str, from: usize) -> usize {
-    text.len() - text[from..].trim_start().len()
+impl<'a> Spots<'a> {
+    fn new(theirs: &'a Parsed, file: &'a Parsed) -> Self {
+        let mut spots = Self {
+            placer: Placer::new(theirs, file),
+            newline: file.style(Style::default()).newline,
+            anchors: HashMap::default(),
+            comments: HashMap::default(),
+        };
+        for comment in file.comments().into_iter().rev() {
+            let anchor = spots.anchor(comment.end);
+            spots.anchors.insert(comment.start, anchor);
+            let twins = spots.comments.entry(gist(file, &comment)).or_default();
+            twins.entry(anchor).or_default().push(comment);
+        }
+        spots
+    }
+
+    fn anchor(&self, from: usize) -> usize {
+        let text = self.placer.merged.text();
+        let next = text.len() - text[from..].trim_start().len();
+        self.anchors.get(&next).copied().unwrap_or(next)
+    }
+
+    /// Ticks off the counterpart of their `comment`. If there is none, the edit that would add it.
+    fn take(&mut self, gist: &str, comment: &Range<usize>) -> Option<Edit> {
+        let edit = self.placer.insertion(comment, &self.newline);
+        let anchor = self.anchor(edit.0.start);
+        let twin = self.comments.get_mut(gist).and_then(|twins| twins.get_mut(&anchor)?.pop());
+        twin.is_none().then_some(edit)
+    }
+
+    /// The comments with these words that theirs has no counterpart of.
+    fn left(&mut self, gist: &str) -> Vec<Range<usize>> {
+        self.comments.remove(gist).unwrap_or_default().into_values().flatten().collect()
+    }
 }
 
 fn edited(file: &Parsed, mut edits: Vec<Edit>) -> Result<Parsed> {
@@ -113,20 +157,6 @@ fn edited(file: &Parsed, mut edits: Vec<Edit>) -> Result<Parsed> {
     })
 }
 
-/// The line that `at` is on, without its line end.
-fn line_around(text: &str, at: usize) -> Range<usize> {
-    // No comment is placed on a line this long, so its true ends do not matter.
-    const REACH: usize = 4096;
-    let from = text.floor_char_boundary(at.saturating_sub(REACH));
-    let to = text.floor_char_boundary(at + REACH);
-    let start = text[from..at].rfind(['\n', '\r']).map_or(from, |found| from + found + 1);
-    start..text[at..to].find(['\n', '\r']).map_or(to, |found| at + found)
-}
-
-fn indentation(line: &str) -> &str {
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
-}
-
 /// The comment with the blanks before it, and its line if that holds nothing else.
 fn removal(text: &str, comment: Range<usize>) -> Range<usize> {
     let line = line_around(text, comment.start).start..line_around(text, comment.end).end;
@@ -138,87 +168,5 @@ fn removal(text: &str, comment: Range<usize>) -> Range<usize> {
         }
         (false, true) => line.start + before.len()..comment.end,
         _ => comment,
-    }
-}
-
-/// Finds the place in the merge that corresponds to a place in theirs.
-struct Placer<'a> {
-    theirs: &'a Parsed,
-    merged: &'a Parsed,
-    pairings: HashMap<Span, Pairing>,
-}
-
-impl<'a> Placer<'a> {
-    fn insertion(&mut self, comment: &Range<usize>, newline: &str) -> Edit {
-        let (source, text) = (self.theirs.text(), self.merged.text());
-        let words = source[comment.clone()].replace("\r\n", "\n").replace('\n', newline);
-        let before = &source[line_around(source, comment.start).start..comment.start];
-        let is_trailing = !before.trim().is_empty();
-        let is_markup = words.starts_with('<');
-        let (at, insert) = match self.neighbours(comment, is_trailing && !is_markup) {
-            (Some(after), _) if is_trailing => {
-                let line = line_around(text, after.0);
-                let fits = !is_markup || text[after.0..line.end].trim().is_empty();
-                (if fits { line.end } else { after.0 }, format!(" {words}"))
-            }
-            (_, Some(next)) => {
-                let line = line_around(text, next);
-                let indent = indentation(&text[line.clone()]);
-                match is_markup && line.start + indent.len() < next {
-                    true => (next, words),
-                    false if before.is_empty() => (line.start, format!("{words}{newline}")),
-                    false => (line.start, format!("{indent}{words}{newline}")),
-                }
-            }
-            (after, None) => {
-                let (end, start) = after.unwrap_or((text.len(), text.len()));
-                let (line, first) = (line_around(text, end), line_around(text, start));
-                match is_markup && !text[end..line.end].trim().is_empty() {
-                    true => (end, words),
-                    false => (line.end, format!("{newline}{}{words}", indentation(&text[first]))),
-                }
-            }
-        };
-        (at..at, insert)
-    }
-
-    /// In the merge: the end and start of what the comment follows, and the start of what it
-    /// precedes. Where the merge lacks those, the nearest things that it has. A comment that
-    /// `ends_line` and follows no sibling follows its parent's key.
-    fn neighbours(
-        &mut self,
-        comment: &Range<usize>,
-        ends_line: bool,
-    ) -> (Option<(usize, usize)>, Option<usize>) {
-        let ends = |node: &Node| (node.span.range().end, node.span.range().start);
-        let (mut theirs, mut merged): (&'a Node, &'a Node) = (&self.theirs.root, &self.merged.root);
-        if comment.end <= theirs.span.range().start {
-            return (None, Some(merged.span.range().start));
-        }
-        if comment.start >= theirs.span.range().end
-            && self.theirs.syntax == loreport_ir::Syntax::Xml
-        {
-            return (Some(ends(merged)), None);
-        }
-        loop {
-            let (children, counterparts) = (theirs.children(), merged.children());
-            let pairing = (self.pairings.entry(theirs.span))
-                .or_insert_with(|| align_for_splicing(children, counterparts));
-            let counterpart = |index: usize| {
-                pairing.new_of[index].map(|it| &counterparts[it]).filter(|it| it.is_element())
-            };
-            let index = children.partition_point(|child| child.span.range().end <= comment.start);
-            let holder = children.get(index).filter(|it| it.span.range().start <= comment.start);
-            if let Some(inner) = holder.and_then(|holder| Some((holder, counterpart(index)?))) {
-                (theirs, merged) = inner;
-                continue;
-            }
-            let after = (0..index).rev().find_map(counterpart).map(ends);
-            let next =
-                (index..children.len()).find_map(counterpart).map(|it| it.span.range().start);
-            let start = merged.span.range().start;
-            let after = after.or(ends_line.then_some((start, start)));
-            return (after, next.or(after.is_none().then_some(start)));
-        }
     }
 }

@@ -2,18 +2,19 @@
 
 mod comments;
 mod markers;
+mod placer;
 
 use std::path::Path;
 
 use loreport_diff::{Conflict, Merged, Side};
-use loreport_ir::{Diagnostic, Error, Result, wording};
+use loreport_ir::{Dataset, Diagnostic, Error, Result, wording};
 
 use crate::carrier::Carrier;
 use crate::deliver::deliver;
 use crate::discard::discard;
 use crate::error::public;
 use crate::input::Input;
-use crate::native::{self, Basis, NativeFile};
+use crate::native::{self, NativeFile};
 use crate::{Outcome, ReadOptions};
 
 /// What a [`merge`] does where the two sides disagree.
@@ -81,16 +82,22 @@ pub(crate) fn merge_inputs(
     let sides = [base.map_or(&nothing, |base| &base.dataset), &ours.dataset, &theirs.dataset];
     let schema = ours.schema();
     let prefer = if on_conflict == OnConflict::Theirs { Side::Theirs } else { Side::Ours };
-    let Merged { dataset, conflicts } = loreport_diff::merge(sides, schema.as_ref(), prefer);
+    let Merged { dataset, conflicts, ignores_their_order } =
+        loreport_diff::merge(sides, schema.as_ref(), prefer);
     if on_conflict == OnConflict::Stop && !conflicts.is_empty() {
         return Err(refusal(&conflicts, ours));
     }
-    let mut files = native::render(ours.format, &dataset, ours.basis())?;
     let base_files = base.map(Input::as_native).transpose()?.flatten();
-    if let (Some(our_files), Some(their_files)) = (ours.as_native()?, theirs.as_native()?) {
-        let sides = [base_files.as_deref().unwrap_or(&[]), &our_files, &their_files];
-        comments::carry_over(ours.format, sides, &mut files)?;
-    }
+    let edited_files = ours.as_native()?.zip(theirs.as_native()?);
+    let render = |dataset: &Dataset| -> Result<_> {
+        let mut files = native::render(ours.format, dataset, ours.basis())?;
+        if let Some((our_files, their_files)) = &edited_files {
+            let sides = [base_files.as_deref().unwrap_or(&[]), our_files, their_files];
+            comments::carry_over(ours.format, sides, &mut files)?;
+        }
+        Ok(files)
+    };
+    let mut files = render(&dataset)?;
     let mut outcome = Outcome::default();
     let verdict = match on_conflict {
         OnConflict::Ours => "took ours",
@@ -98,10 +105,12 @@ pub(crate) fn merge_inputs(
         _ => "conflict",
     };
     conflicts.iter().for_each(|it| outcome.note(format!("{verdict}: {}", it.message(SIDES))));
+    if ignores_their_order {
+        outcome.note("theirs has the records in another order; the result keeps ours");
+    }
     if on_conflict == OnConflict::Markers && !conflicts.is_empty() {
         let other = loreport_diff::merge(sides, schema.as_ref(), Side::Theirs).dataset;
-        let other = native::render(ours.format, &other, Basis::Files(&files))?;
-        files = markers::mark(ours.format, files, other);
+        files = markers::mark(ours.format, files, render(&other)?);
         outcome.needs_attention = true;
         let count = wording::count(conflicts.len(), "conflict");
         outcome

@@ -17,6 +17,9 @@ pub(crate) fn to_json(change: &Change, schema: &dyn Schema) -> (Vec<Node>, Vec<V
     let renamed = |key: &str, old: Option<&Str>, new: &str| {
         old.filter(|old| *old != new).map(|old| Node::leaf(key, old.clone()))
     };
+    let twins = |key: &str, version: &Option<Version>| {
+        version.as_ref().filter(|it| it.has_twins).map(|_| Node::new(key, Value::Bool(true)))
+    };
     let old = change.old.as_ref();
     let keys = [
         Some(Node::leaf("op", op.as_str())),
@@ -28,6 +31,8 @@ pub(crate) fn to_json(change: &Change, schema: &dyn Schema) -> (Vec<Node>, Vec<V
         change.moved.then(|| Node::new("moved", Value::Bool(true))),
         place("old_after", &change.old),
         place("after", &change.new),
+        twins("old_shares_key", &change.old),
+        twins("shares_key", &change.new),
         change.breaking.as_ref().map(|reason| Node::leaf("breaking", reason)),
     ];
     let whole = change.record.iter().flat_map(Node::children).map(|field| {
@@ -87,7 +92,8 @@ pub(crate) fn from_json(entry: &Node, model: Model) -> Result<Change> {
             _ => None,
         };
         let label = text("label").unwrap_or(key).into();
-        Version { key: text("key").unwrap_or(key).into(), label, after }
+        let has_twins = entry.text_of(&format!("{prefix}shares_key")) == Some("true");
+        Version { key: text("key").unwrap_or(key).into(), label, after, has_twins }
     };
     let items = entry.child("fields").map_or(&[][..], Node::children).iter();
     let mut fields: Vec<_> =

@@ -6,7 +6,7 @@
 use loreport_diff::{Change, Summary, Target};
 use loreport_ir::limits::STORED_VERSION;
 use loreport_ir::{Dataset, Diagnostic, Format, Node, Result, Value};
-use loreport_report::{CommentChange, Comparison};
+use loreport_report::{CommentChange, Comparison, printable_json};
 use loreport_syntax::{Source, parse_stored, print_stored};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,8 @@ use super::{changes, from_entry, invalid, require_version, required_list, requir
 use crate::formats;
 use crate::input::Input;
 use crate::native::{self, Basis, NativeFile};
+
+const UNREAD: &str = "not_compared";
 
 /// One dataset's share of a diff.
 pub(crate) struct Part<'a> {
@@ -60,8 +62,12 @@ struct StoredPresentation {
     reverse: Option<Finish>,
 }
 
-/// The text of the patch. `findings` are remarks for its reader, such as files that were not read.
-pub(crate) fn write(parts: &[Part<'_>], findings: &[Diagnostic]) -> Result<String> {
+/// The text of the patch, which leaves out the files `unread`. `findings` are remarks for its reader.
+pub(crate) fn write(
+    parts: &[Part<'_>],
+    unread: &[&str],
+    findings: &[Diagnostic],
+) -> Result<String> {
     let all_changes = || parts.iter().flat_map(|part| &part.comparison.diff.changes);
     let Summary { added, removed, changed, .. } = all_changes().collect();
     let mut entries = vec![
@@ -78,12 +84,13 @@ pub(crate) fn write(parts: &[Part<'_>], findings: &[Diagnostic]) -> Result<Strin
                 .extend([format!("\"datasets\": {datasets}"), "\"presentation\": {}".to_owned()]);
         }
     }
+    entries.extend((!unread.is_empty()).then(|| entry(UNREAD, &unread)));
     if !findings.is_empty() {
         let report: serde_json::Value =
             serde_json::from_str(&loreport_report::findings_json(findings)).unwrap_or_default();
         entries.push(entry("findings", &report["findings"]));
     }
-    Ok(block(entries, "\n", ['{', '}']) + "\n")
+    Ok(printable_json(block(entries, "\n", ['{', '}'])) + "\n")
 }
 
 /// `items` one to a line between `ends`, where `pad` starts the line of the closing one.
@@ -202,8 +209,14 @@ impl Patch {
     }
 }
 
-/// The parts of a patch. An error's span is in `source`.
-pub(crate) fn read(source: &Source, reverse: bool) -> Result<Vec<Patch>> {
+pub(crate) struct PatchFile {
+    pub(crate) parts: Vec<Patch>,
+    /// The files that differ in ways that the patch does not hold.
+    pub(crate) unread: Vec<String>,
+}
+
+/// An error's span is in `source`.
+pub(crate) fn read(source: &Source, reverse: bool) -> Result<PatchFile> {
     let root = parse_stored(source)?;
     require_version(&root, "patch")?;
     let mut entries: foldhash::HashMap<_, Vec<Node>> = foldhash::HashMap::default();
@@ -236,8 +249,9 @@ pub(crate) fn read(source: &Source, reverse: bool) -> Result<Vec<Patch>> {
             .map(|node| part(node, Some(required_text(node, "name")?)))
             .collect::<Result<_>>()?,
     };
+    let unread = root.child(UNREAD).map(|it| from_entry(it, source)).transpose()?;
     match entries.values().flatten().min_by_key(|entry| entry.span.start) {
         Some(stray) => Err(invalid(stray, "this change is for a dataset that the patch lacks")),
-        None => Ok(parts),
+        None => Ok(PatchFile { parts, unread: unread.unwrap_or_default() }),
     }
 }

@@ -31,6 +31,9 @@ pub(crate) struct TouchUp {
     /// What every line end becomes, before the edits.
     #[serde(skip_serializing_if = "Option::is_none")]
     newline: Option<String>,
+    /// One level of indentation and what it becomes, before the edits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    indent: Option<[String; 2]>,
     /// In order: an offset in the UTF-8 text, how many bytes to remove there, and what to insert.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     edits: Vec<(usize, usize, String)>,
@@ -114,26 +117,38 @@ impl TouchUp {
         self.encoding = if_new(old.map(|it| it.source.encoding), new.source.encoding);
         let text = old.map_or("", Parsed::text);
         if text != new.text() {
-            let newline = |file: &Parsed| file.style(Style::default()).newline;
-            self.newline = old.and_then(|old| if_new(Some(newline(old)), newline(new)));
-            self.edits = edits(&self.with_newline(text), new.text());
+            if let Some(old) = old {
+                let [was, now] = [old, new].map(|file| file.style(Style::default()));
+                self.newline = if_new(Some(was.newline), now.newline);
+                self.indent = Some([was.indent, now.indent])
+                    .filter(|indent| indent[0] != indent[1] && is_indent(indent));
+            }
+            self.edits = edits(&self.restyled(text), new.text());
         }
         self
     }
 
-    fn with_newline(&self, text: &str) -> String {
-        match &self.newline {
+    fn restyled(&self, text: &str) -> String {
+        let text = match &self.newline {
             Some(newline) => text.replace("\r\n", "\n").replace(['\r', '\n'], newline),
             None => text.to_owned(),
-        }
+        };
+        let Some([was, now]) = &self.indent else { return text };
+        let lines = text.split_inclusive(['\r', '\n']).map(|line| {
+            let rest = line.trim_start_matches(was.as_str());
+            now.repeat((line.len() - rest.len()) / was.len()) + rest
+        });
+        lines.collect()
     }
 
     fn make(&self, file: Option<&NativeFile>) -> Option<NativeFile> {
         let old = file.map(|file| &file.parsed);
-        if self.newline.as_deref().is_some_and(|it| !["\n", "\r\n", "\r"].contains(&it)) {
+        if self.newline.as_deref().is_some_and(|it| !["\n", "\r\n", "\r"].contains(&it))
+            || self.indent.as_ref().is_some_and(|indent| !is_indent(indent))
+        {
             return None;
         }
-        let before = self.with_newline(old.map_or("", Parsed::text));
+        let before = self.restyled(old.map_or("", Parsed::text));
         let (mut text, mut copied) = (String::new(), 0);
         for (at, length, insert) in &self.edits {
             text.extend([before.get(copied..*at)?, insert]);
@@ -145,6 +160,11 @@ impl TouchUp {
         let path = self.path.as_ref().map(PathBuf::from).or(file.map(|it| it.path.clone()))?;
         Some(NativeFile { path, parsed })
     }
+}
+
+/// The bound keeps a patch from blowing a file up.
+fn is_indent([was, now]: &[String; 2]) -> bool {
+    !was.is_empty() && now.len() <= 8
 }
 
 fn pieces(text: &str) -> Vec<&str> {
