@@ -98,3 +98,16 @@ fn mismatched_tags_get_a_line_and_a_column() {
     scratch.replace("mentors.xml", "Heron</name>", "Heron</nmae>");
     scratch.run(&["check", "mentors.xml"]).exits(2).says("mentors.xml:7:18");
 }
+
+#[test]
+fn a_mentor_where_chummer_does_not_look() {
+    let scratch = Scratch::new();
+    for (content, advice) in [
+        ("<mentor><name>A</name></mentor>", "put it inside `<mentors>`"),
+        ("<spirits><mentor><name>A</name></mentor></spirits>", "call this section `<mentors>`"),
+        ("<mentors><Mentor><name>A</name></Mentor></mentors>", "call it `<mentor>`"),
+    ] {
+        scratch.write("custom_mentors.xml", format!("<chummer>{content}</chummer>"));
+        scratch.run(&["check", "custom_mentors.xml"]).says(advice);
+    }
+}

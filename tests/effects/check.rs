@@ -16,6 +16,7 @@ fn mistakes_in_a_list() {
         ("A [Parry -2", "error unclosed-bracket"),
         ("A [Parry -2 [Pace +1]", "error unclosed-bracket"),
         ("A [[[Parry -2", "error unclosed-bracket"),
+        ("A [Parry -1]  # was [Pace -2]", "warning trailing-comment"),
         ("A Parry -2]", "error unclosed-bracket"),
         ("A Parry -2", "warning missing-brackets"),
         ("A [Parry \u{2212}2]", "error look-alike-minus"),

@@ -120,3 +120,18 @@ fn the_frozen_sample_opens() {
     scratch.ok(&["convert", &fixture("frozen/v1/effects/db.lore.json"), "db.xml"]);
     assert_eq!(scratch.bytes("db.xml"), scratch.bytes(&fixture(CAMPAIGN)));
 }
+
+#[test]
+fn entries_from_another_database_take_free_ids() {
+    let scratch = Scratch::new();
+    scratch.write("new.txt", "Blessed [Spirit +1]\nCursed [Trait -1]\nOff Balance [Parry -3]\n");
+    scratch.ok(&["convert", "new.txt", "new.xml"]);
+    scratch.copy(&fixture(CAMPAIGN), "db.xml");
+    scratch.ok(&["convert", "new.xml", "db.xml", "--update"]).says("2 added, 0 removed, 1 changed");
+    let changes = scratch.run(&["diff", &fixture(CAMPAIGN), "db.xml", "--format", "json"]).json();
+    let changes = changes["changes"].as_array().unwrap();
+    assert!(
+        changes.iter().all(|it| it["kind"] == "effect" && it["old_key"].is_null()),
+        "{changes:#?}"
+    );
+}

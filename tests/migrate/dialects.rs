@@ -178,3 +178,19 @@ fn an_exact_change_of_container_leaves_no_residue() {
     scratch.ok(&["convert", "metaphysics.xml", "table.csv", "--strict"]);
     assert!(!scratch.snapshot(".").iter().any(|(name, _)| name.contains("residue")));
 }
+
+#[test]
+#[ignore = "needs the corpus and xmllint"]
+fn the_current_mentors_become_a_file_that_fits_the_sr4_schema() {
+    use crate::support::{Run, corpus};
+    let scratch = Scratch::new();
+    scratch.ok(&[
+        "convert",
+        &corpus("chummer/sr5/data/mentors.xml"),
+        "old.xml",
+        "--to",
+        "chummer:sr4",
+    ]);
+    let schema = corpus("chummer/sr4/mentors.xsd");
+    Run::of(scratch.command("xmllint").args(["--noout", "--schema", &schema, "old.xml"])).exits(0);
+}

@@ -297,3 +297,27 @@ fn an_unedited_table_loses_nothing() {
     let (scratch, old, new) = after(MENTORS, ["chummer", "uniforge"], "out.csv", |_| {});
     assert_eq!((new, report(&scratch)), (old, Vec::new()));
 }
+
+#[test]
+fn a_first_modifier_joins_a_bonus_that_the_other_game_could_not_show() {
+    let (_, old, new) =
+        after("chummer/sr4/mentors.xml", ["chummer:sr4", "effects"], "out.txt", |it| {
+            it.replace("out.txt", "Bittern\n", "Bittern [Perception +1]\n");
+        });
+    assert_eq!(changed_lines(&old, &new), (0, 4));
+}
+
+#[test]
+fn two_skills_with_one_name_in_the_other_game_are_told_apart() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "map.toml",
+        "loreport = 1\n[skills]\nSwimming = 'Athletics'\nPalming = 'Athletics'\n",
+    );
+    scratch.ok(&["convert", &fixture(MENTORS), "out.txt", "--to", "effects", "--map", "map.toml"]);
+    scratch.replace("out.txt", "Palming tests) [Athletics +2]", "Palming tests) [Athletics +3]");
+    scratch.ok(&["convert", "out.txt", "back.xml", "--to", "chummer"]);
+    let run = scratch.run(&["diff", &fixture(MENTORS), "back.xml"]);
+    run.says("Palming tests\" > specificskill > bonus: 2 -> 3");
+    assert_eq!(changed_lines(&scratch.read(&fixture(MENTORS)), &scratch.read("back.xml")), (1, 1));
+}

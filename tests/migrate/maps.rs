@@ -117,3 +117,12 @@ fn a_key_that_nearly_matches_gets_a_note_with_its_line() {
     assert!(!run.stderr.contains("Pilot"));
     run.says("map.toml:3: `perception` in [skills] matches nothing; did you mean `Perception`?");
 }
+
+#[test]
+fn a_map_cannot_give_two_records_one_id() {
+    let scratch = Scratch::new();
+    scratch.copy(&fixture("poi/v1/resources/dicts/points_of_interest.json"), "places.json");
+    scratch.write("map.toml", "loreport = 1\n[ids]\nterrain_scree = 'terrain_foxden'\n");
+    let run = scratch.run(&["convert", "places.json", "out.json", "--map", "map.toml"]);
+    run.exits(2).says("invalid-map").says("would both have the id `terrain_foxden`");
+}

@@ -69,3 +69,16 @@ fn data_without_names_is_refused() {
         .exits(2)
         .says("nothing-to-convert");
 }
+
+#[test]
+fn an_alternative_that_is_left_alone_is_reported_as_stricter() {
+    let scratch = Scratch::new();
+    let required =
+        "<required><oneof><quality>Q</quality><metatype>Elf</metatype></oneof></required>";
+    let mentor = format!("<mentor><name>A</name>{required}</mentor>");
+    scratch.write("m.xml", format!("<chummer><mentors>{mentor}</mentors></chummer>"));
+    scratch.ok(&["convert", "m.xml", "u.csv", "--to", "uniforge", "--report", "r.md"]);
+    let report = scratch.read("r.md");
+    assert!(report.contains("dropped | Elf") && report.contains("stricter"), "{report}");
+    assert!(!report.contains("dropped | Q"), "{report}");
+}

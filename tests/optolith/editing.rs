@@ -134,3 +134,15 @@ fn no_name_in_the_data_leads_out_of_the_output() {
     scratch.run(&["convert", "db.lore.json", "a/b/out"]).exits(2).says("`..` is no locale");
     stays_inside(&scratch);
 }
+
+#[test]
+fn patrons_alone_leave_the_categories_of_a_database_alone() {
+    for (name, patrons) in [("v2", "db/Patrons"), ("v1", "db/univ/Patrons.yaml")] {
+        let scratch = database(name);
+        let before = scratch.snapshot("db");
+        scratch.ok(&["convert", patrons, "patrons.lore.json"]);
+        scratch.ok(&["convert", "patrons.lore.json", "db"]).says("kept the patron categories");
+        assert_eq!(scratch.snapshot("db"), before);
+        scratch.ok(&["convert", "patrons.lore.json", "db", "--force"]).says("removed db");
+    }
+}

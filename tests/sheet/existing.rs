@@ -71,9 +71,14 @@ fn exporting_never_overwrites_edits_that_are_saved_nowhere_else() {
     scratch.ok(&EXPORT);
     assert!(!scratch.path("book.xlsx.loreport").exists());
 
-    edit(&scratch, "book.create_sheet('ideas')['A1'] = 'Eel?'");
-    scratch.run(&EXPORT).exits(2).says("of your own");
-    scratch.ok(&with(EXPORT, &["--force"]));
+    for addition in [
+        "book.create_sheet('ideas')['A1'] = 'Eel?'",
+        "import openpyxl.comments as c; book.active['B2'].comment = c.Comment('ask', 'me')",
+    ] {
+        edit(&scratch, addition);
+        scratch.run(&EXPORT).exits(2).says("of your own");
+        scratch.ok(&with(EXPORT, &["--force"]));
+    }
 }
 
 #[test]

@@ -19,8 +19,9 @@ fn seven_columns_become_a_custom_file_that_passes_check() {
 #[ignore = "needs the corpus and xmllint"]
 fn an_sr4_file_from_a_sheet_fits_the_schema() {
     let scratch = Scratch::new();
-    let table = "page,source,choice 1,name,disadvantage,advantage,category\n\
-                 7,FEN,+2 dice for reed spirits,Eel,Slippery.,+2 dice,Animal\n";
+    let table = "page,source,choice 1,name,disadvantage,advantage,category,bonus\n\
+                 7,FEN,+2 dice for reed spirits,Eel,Slippery.,+2 dice,Animal,\
+                 \"spellcategory(val: 2, name: Health)\nskillgroup(bonus: 1, name: Outdoors)\"\n";
     scratch.write("new.csv", table);
     for table in ["new.csv", &fixture(NEW_MENTORS)] {
         scratch.ok(&["convert", table, "mentors.xml", "--to", "chummer:sr4", "--update"]);

@@ -202,3 +202,16 @@ fn a_new_column_goes_after_cells_that_have_no_heading() {
     edit(&scratch, "in.csv", "out.csv", |ir| ir["records"][0]["fields"]["page"] = json!("4"));
     assert_eq!(scratch.read("out.csv"), "Metaphysic,Level,,Page Reference\nIce,1,extra,4\n");
 }
+
+#[test]
+fn a_file_keeps_what_another_of_its_kind_has_no_place_for() {
+    for (source, target) in [("purchases.csv", "powers.csv"), ("attributes.xml", "elements.xml")] {
+        let scratch = Scratch::new();
+        scratch.copy(&sample(target), target);
+        scratch.ok(&["convert", &sample(source), target, "--update"]);
+        assert_eq!(scratch.read(target), scratch.read(&sample(target)));
+        scratch.ok(&["convert", &sample(source), target]).says("kept the file's own names");
+        scratch.ok(&["convert", &sample(source), target, "--force"]);
+        scratch.ok(&["diff", &sample(source), target]);
+    }
+}

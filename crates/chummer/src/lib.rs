@@ -10,6 +10,7 @@ pub mod layer;
 mod migrate;
 mod records;
 mod schema;
+mod sr4;
 
 use loreport_ir::{
     About, Checker, Dataset, Diagnostic, Document, Format, Hints, HouseStyle, Result, Schema,

@@ -142,22 +142,11 @@ impl Schema for Fields {
         if fields.name != MENTOR || !self.choices_need_a_bonus(fields) {
             return None;
         }
-        let old_choices = before.and_then(|it| it.child("choices")).map_or(&[][..], Node::children);
-        let is_new_and_bare = |choice: &Node| {
-            choice.name == "choice"
-                && choice.child("bonus").is_none_or(|bonus| bonus.as_text() == Some(""))
-                && !old_choices.contains(choice)
-        };
-        fields.child("choices")?.children().iter().find(|choice| is_new_and_bare(choice))?;
-        let mut completed = fields.clone();
-        let choices = completed.child_mut("choices")?.children_mut();
-        for choice in choices.iter_mut().filter(|choice| is_new_and_bare(choice)) {
-            choice.remove("bonus");
-            let position = usual_position(&CHOICE_FIELDS, choice.children(), "bonus");
-            let bonus = Node::map("bonus", [Node::leaf("selecttext", "")]);
-            choice.children_mut().insert(position, bonus);
+        let mut completed = with_bonuses(fields, before).unwrap_or_else(|| fields.clone());
+        if self.dialect == crate::SR4 {
+            crate::sr4::put_in_order(&mut completed, before);
         }
-        Some(completed)
+        (completed != *fields).then_some(completed)
     }
 
     fn identify_item(&self, _: &FieldPath<'_>, item: &Node) -> Identity {
@@ -196,4 +185,24 @@ impl Schema for Fields {
             Some(format!("{referrers} may still refer to the choice \"{lost}\""))
         }
     }
+}
+
+/// A mentor with a bonus for each new choice that has none, if there is one.
+fn with_bonuses(fields: &Node, before: Option<&Node>) -> Option<Node> {
+    let old_choices = before.and_then(|it| it.child("choices")).map_or(&[][..], Node::children);
+    let is_new_and_bare = |choice: &Node| {
+        choice.name == "choice"
+            && choice.child("bonus").is_none_or(|bonus| bonus.as_text() == Some(""))
+            && !old_choices.contains(choice)
+    };
+    fields.child("choices")?.children().iter().find(|choice| is_new_and_bare(choice))?;
+    let mut completed = fields.clone();
+    let choices = completed.child_mut("choices")?.children_mut();
+    for choice in choices.iter_mut().filter(|choice| is_new_and_bare(choice)) {
+        choice.remove("bonus");
+        let position = usual_position(&CHOICE_FIELDS, choice.children(), "bonus");
+        let bonus = Node::map("bonus", [Node::leaf("selecttext", "")]);
+        choice.children_mut().insert(position, bonus);
+    }
+    Some(completed)
 }

@@ -99,6 +99,17 @@ impl Format for Effects {
         }
     }
 
+    fn reconcile(
+        &self,
+        new: &Dataset,
+        existing: &Dataset,
+        is_update: bool,
+    ) -> Option<(Dataset, String)> {
+        let kept = "kept the file's own ids";
+        (is_update && existing.dialect == XML)
+            .then(|| (database::guest::admit(new, existing), kept.to_owned()))
+    }
+
     fn dialect_for(&self, extension: &str, current: &'static str) -> &'static str {
         match extension {
             "txt" => LIST,

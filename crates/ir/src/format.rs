@@ -232,6 +232,17 @@ pub trait Format: Tabular + Migrate + Sync {
         None
     }
 
+    /// `new` as it is to replace or update `existing`, if it comes from other files than those, and
+    /// so has no say over all that they hold. With it comes a line on what was kept.
+    fn reconcile(
+        &self,
+        _new: &Dataset,
+        _existing: &Dataset,
+        _is_update: bool,
+    ) -> Option<(Dataset, String)> {
+        None
+    }
+
     /// The dialect that a file with this extension has to be in, for data that is now in `current`.
     fn dialect_for(&self, _extension: &str, current: &'static str) -> &'static str {
         current

@@ -24,9 +24,11 @@ use std::path::{Path, PathBuf};
 
 use loreport_ir::{
     About, Checker, Dataset, Diagnostic, Disk, Document, Format, Hints, HouseStyle, Result, Schema,
+    wording,
 };
 
 use crate::dialect::{TSONDB, V1, V2, V2_EARLY, V2_TUPLE};
+use crate::kind::Kind;
 
 static ABOUT: About = About {
     name: "optolith",
@@ -106,6 +108,22 @@ impl Format for Optolith {
 
     fn conform(&self, wanted: &mut Document, template: &Document, _: &Hints) {
         list_files::conform(wanted, template);
+    }
+
+    fn reconcile(&self, new: &Dataset, existing: &Dataset, _: bool) -> Option<(Dataset, String)> {
+        let has = |dataset: &Dataset, kind: Kind| dataset.of_kind(kind.name()).next().is_some();
+        let lacking = Kind::ALL.into_iter().find(|&kind| !has(new, kind))?;
+        // Each kind has files of its own, and data read from one kind's says nothing of the other's.
+        if new.items().next().is_none() || !Kind::ALL.into_iter().all(|kind| has(existing, kind)) {
+            return None;
+        }
+        let mut records = new.records.clone();
+        records.extend(existing.of_kind(lacking.name()).cloned());
+        records.sort_by_key(|it| (it.is_document(), Kind::of(it).ok()));
+        let mut whole = new.with_records(records);
+        list_files::keep_lists(&mut whole, existing, lacking);
+        let kinds = wording::plural(lacking.name()).replace('_', " ");
+        Some((whole, format!("kept the {kinds}, of which the input has none")))
     }
 
     fn dialect_for(&self, extension: &str, current: &'static str) -> &'static str {

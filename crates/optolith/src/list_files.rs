@@ -3,7 +3,7 @@
 //! A record is the shared half, with each locale's half under `translations.<locale>`. The halves
 //! are joined by id. One record of kind `document` lists the files, since some may be empty.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
 use std::path::Path;
 
@@ -97,8 +97,7 @@ pub(crate) fn read(documents: &[Document], _: &Hints) -> Result<Vec<Node>> {
         }
         records.extend(join.entries.into_iter().map(|entry| entry.into_fields(kind)));
     }
-    let names = files.keys().map(|file| Value::from(file.to_string().as_str()));
-    records.push(Node::map(DOCUMENT, [Node::list(FILES_FIELD, names)]));
+    records.push(Node::map(DOCUMENT, [files_field(files.keys())]));
     Ok(records)
 }
 
@@ -271,4 +270,19 @@ fn halves(record: &Record) -> Result<Vec<(Option<String>, Node)>> {
     }
     halves.extend(is_shared.then_some((None, shared)));
     Ok(halves)
+}
+
+/// Adds to the files that `dataset` lists those that `existing` has for `kind`.
+pub(crate) fn keep_lists(dataset: &mut Dataset, existing: &Dataset, kind: Kind) {
+    let kept = listed(existing).into_iter().filter(|file| file.kind == kind);
+    let files: BTreeSet<_> = listed(dataset).into_iter().chain(kept).collect();
+    if let Some(document) = dataset.records.iter_mut().find(|it| it.is_document())
+        && document.fields.remove(FILES_FIELD).is_some()
+    {
+        document.fields.children_mut().push(files_field(&files));
+    }
+}
+
+fn files_field<'a>(files: impl IntoIterator<Item = &'a ListFile>) -> Node {
+    Node::list(FILES_FIELD, files.into_iter().map(|file| Value::from(file.to_string().as_str())))
 }

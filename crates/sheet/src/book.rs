@@ -15,6 +15,7 @@ pub(crate) const MAX_COLUMNS: u32 = 16_384;
 #[derive(Debug, Default)]
 pub struct Book {
     pub(crate) grids: Vec<Grid>,
+    pub(crate) has_cell_notes: bool,
 }
 
 /// One sheet. Only the cells that hold something are kept, so a stray one costs nothing.
@@ -47,12 +48,15 @@ impl Book {
         let mut grids = files::read_workbook(bytes)?;
         let hidden = grids.iter().position(baseline::is_in).map(|index| grids.remove(index));
         grids.retain(|grid| !files::is_help(grid));
-        Ok((Self { grids }, hidden.as_ref().map(Baseline::read).transpose()?))
+        Ok((
+            Self { grids, has_cell_notes: files::has_cell_notes(bytes) },
+            hidden.as_ref().map(Baseline::read).transpose()?,
+        ))
     }
 
     /// Reads delimited text. `name` stands in for the name of its sheet.
     pub fn from_text(name: &str, source: Source) -> Result<Self> {
-        Ok(Self { grids: vec![files::read_delimited(name, source)?] })
+        Ok(Self { grids: vec![files::read_delimited(name, source)?], ..Self::default() })
     }
 
     /// The first sheet that is `wanted`, as the tree that a csv of it would have, for a format

@@ -94,7 +94,7 @@ impl Export {
                 });
             Grid { name: table.name.clone(), rows: rows.collect(), is_delimited: false }
         };
-        Book { grids: self.tables.iter().map(grid).collect() }
+        Book { grids: self.tables.iter().map(grid).collect(), ..Book::default() }
     }
 
     /// Takes out the columns of the documents that are far too long to edit, such as the rest of a

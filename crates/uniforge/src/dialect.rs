@@ -4,7 +4,9 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::{Dataset, Node, Record};
 
 use crate::field::Field;
+use crate::mapping::Mapping;
 use crate::table::OTHER_DELIMITER;
+use crate::xml::entry_paths;
 use crate::{XML, dataset};
 
 /// `source` in `dialect`. Between csv and tsv nothing changes. Otherwise the result is in our own
@@ -51,6 +53,18 @@ pub(crate) fn adopt(converted: &Dataset, existing: &Dataset) -> Dataset {
         Node::element(record.kind(), overlay(old, new.collect(), &given))
     });
     dataset(existing.dialect, records.chain(existing.document().map(|it| it.fields.clone())))
+}
+
+/// Whether `new`, in the dialect of `existing`, was laid out for another file: a table that lacks
+/// some of its columns, or XML with other names.
+pub(crate) fn is_foreign(new: &Dataset, existing: &Dataset) -> bool {
+    let [own, theirs] = [new, existing].map(Mapping::for_writing);
+    if existing.dialect != XML {
+        return Field::all().any(|field| theirs.has_place_for(field) && !own.has_place_for(field));
+    }
+    let is_renamed = |(field, source)| own.source(field).is_some_and(|it| it != source);
+    let paths = entry_paths(existing);
+    theirs.iter().any(is_renamed) || !entry_paths(new).iter().any(|path| paths.contains(path))
 }
 
 /// `old` with the values of `new`. Of the `given` names, one that `new` lacks has been cleared.

@@ -152,6 +152,11 @@ impl Format for UniForge {
         }
     }
 
+    fn reconcile(&self, new: &Dataset, existing: &Dataset, _: bool) -> Option<(Dataset, String)> {
+        let kept = "kept the file's own names, and the fields that the input has no place for";
+        dialect::is_foreign(new, existing).then(|| (dialect::adopt(new, existing), kept.to_owned()))
+    }
+
     fn dialect_for(&self, extension: &str, current: &'static str) -> &'static str {
         ABOUT.dialect(extension).unwrap_or(current)
     }

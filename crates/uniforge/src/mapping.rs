@@ -130,12 +130,17 @@ impl Mapping {
         mapping
     }
 
+    pub(crate) fn has_place_for(&self, field: Field) -> bool {
+        let other = Pair::of(field).map(|pair| pair.other(field));
+        [field].into_iter().chain(other).any(|field| self.source(field).is_some())
+    }
+
     /// Adds a source for `field`, unless there is one already.
     pub(crate) fn make_room(&mut self, field: Field, dialect: &str) {
-        let fields = Pair::of(field).map_or(vec![field], |pair| pair.0.to_vec());
-        if fields.iter().any(|field| self.source(*field).is_some()) {
+        if self.has_place_for(field) {
             return;
         }
+        let fields = Pair::of(field).map_or(vec![field], |pair| pair.0.to_vec());
         if dialect != XML {
             return self.add(fields[0], fields[0].label());
         }

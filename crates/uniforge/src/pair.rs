@@ -67,7 +67,13 @@ pub(crate) fn respell(text: &str, template: Template<'_>) -> String {
 /// `A` is a prefix of `AFMBE`, so the code is the whole run of letters.
 fn split_reference(text: &str) -> Option<(&str, &str)> {
     let is_marker = |word: &str| ["p", "pp", "pg", "page"].contains(&word.to_lowercase().as_str());
-    let (book, rest) = match leading_word(text) {
+    // A code may end in digits, if a blank and then the page follow it: `SR5 62`.
+    let whole_word = text.split_once(' ').filter(|(code, page)| {
+        code.starts_with(char::is_alphabetic)
+            && code.chars().all(char::is_alphanumeric)
+            && page.starts_with(|it: char| it.is_ascii_digit())
+    });
+    let (book, rest) = match whole_word.unwrap_or_else(|| leading_word(text)) {
         (word, rest) if is_marker(word) && !rest.is_empty() => ("", rest),
         (book, rest) => match leading_word(rest) {
             (word, page) if is_marker(word) && !page.is_empty() => (book, page),
@@ -98,6 +104,7 @@ mod tests {
             (Field::MaxLevel, "1/", ["1", ""]),
             (Field::Page, "AFMBE62", ["AFMBE", "62"]),
             (Field::Page, "BoH, p. 7-9", ["BoH", "7-9"]),
+            (Field::Page, "SR5 62", ["SR5", "62"]),
             (Field::Book, "p.12", ["", "12"]),
             (Field::Page, "WC", ["WC", ""]),
             (Field::Book, "Mystery Codex 4", ["Mystery Codex 4", ""]),

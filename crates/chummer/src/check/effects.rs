@@ -7,7 +7,7 @@ use loreport_ir::wording::{closest, series};
 use loreport_ir::{Diagnostic, Node, Record, Severity};
 
 use super::Rules;
-use crate::{CHUMMER2, SR5};
+use crate::{CHUMMER2, MENTOR, SR4, SR5, sr4};
 
 static NAMES: LazyLock<HashSet<&str>> =
     LazyLock::new(|| include_str!("effect_names.txt").split_whitespace().collect());
@@ -87,8 +87,12 @@ impl Rules<'_> {
             return self.unknown_effect(record, effect);
         }
         self.references(record, effect);
-        if let Some(read) = children_read(&effect.name).filter(|_| self.dataset.dialect != CHUMMER2)
-        {
+        let read = match self.dataset.dialect {
+            CHUMMER2 => None,
+            SR4 if record.kind() == MENTOR => sr4::children(&effect.name),
+            _ => children_read(&effect.name),
+        };
+        if let Some(read) = read {
             self.ignored_children(record, effect, read);
         }
         if effect.name == "selectskill" {

@@ -7,6 +7,7 @@ pub(crate) mod catalogue;
 pub(crate) mod effects;
 mod identity;
 mod mentor;
+mod placement;
 mod references;
 
 use loreport_ir::{Checker, Dataset, Diagnostic, Node, Record, TEXT};
@@ -57,6 +58,7 @@ pub(crate) fn check_against(
             rules.ids(line);
             rules.names(line);
             rules.categories();
+            rules.placement();
         }
     });
     for (batch, _) in batches {

@@ -5,7 +5,7 @@ use loreport_ir::{Dataset, Diagnostic, Node, Result, Value};
 
 use super::words;
 use crate::schema::{MENTOR_FIELDS, is_effect_list};
-use crate::{CHUMMER2, MENTOR, SR4};
+use crate::{CHUMMER2, MENTOR, SR4, sr4};
 
 pub(super) const UNCONDITIONAL: &str = "SR4 has no conditions, so the bonus always applies";
 
@@ -71,6 +71,13 @@ fn portable(node: &Node, dialect: &str, ledger: &mut Ledger<'_>) -> Node {
         if let Some(condition) = child.child("condition").filter(|_| is_effect && dialect == SR4) {
             ledger.approximate(condition, UNCONDITIONAL);
             kept.remove("condition");
+        }
+        if is_effect && dialect == SR4 {
+            let is_lost = |it: &&Node| !sr4::allows(child, it) && it.name != "condition";
+            for part in child.children().iter().filter(is_lost) {
+                ledger.excuse(part, format!("SR4's `{}` has no `{}`", child.name, part.name));
+                kept.remove(&part.name);
+            }
         }
         let is_emptied =
             is_effect_list(&child.name) && kept.children().is_empty() && kept != *child;

@@ -6,7 +6,7 @@ use loreport_ir::{Dataset, Node};
 use super::{modifiers, required, words};
 use crate::MENTOR;
 
-pub(super) fn read(dataset: &Dataset) -> Vec<Entry> {
+pub(super) fn read(dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
     let records = dataset.records.iter().enumerate().filter(|(_, record)| !record.is_document());
     let entries = records.filter_map(|(record, it)| {
         let text = |name| it.fields.child(name).and_then(Text::of);
@@ -19,7 +19,7 @@ pub(super) fn read(dataset: &Dataset) -> Vec<Entry> {
             book: text("source"),
             page: text("page"),
             modifiers: modifiers::read(&it.fields),
-            prerequisites: it.fields.child("required").and_then(prerequisites),
+            prerequisites: it.fields.child("required").and_then(|it| prerequisites(it, ledger)),
             ..Entry::default()
         })
     });
@@ -27,11 +27,17 @@ pub(super) fn read(dataset: &Dataset) -> Vec<Entry> {
 }
 
 /// The qualities in the first list of conditions. No other game has Chummer's other conditions.
-fn prerequisites(required: &Node) -> Option<Sourced<Prerequisites>> {
+fn prerequisites(required: &Node, ledger: &mut Ledger<'_>) -> Option<Sourced<Prerequisites>> {
     let list = required.elements().find(|it| it.name == "allof" || it.name == "oneof")?;
     let qualities = list.all("quality").filter_map(Node::as_text).filter(|it| !it.is_empty());
     let needs: Vec<_> = qualities.map(|name| Need { name: name.to_owned(), level: 1 }).collect();
     let is_any = list.name == "oneof";
+    if is_any && !needs.is_empty() && needs.len() < list.elements().count() {
+        ledger.caveat(
+            list,
+            "only the alternatives that are qualities are carried, which is stricter",
+        );
+    }
     (!needs.is_empty()).then(|| Sourced::new(Prerequisites { is_any, needs }, required))
 }
 

@@ -11,8 +11,8 @@ use loreport_ir::map::Table;
 use loreport_ir::{DOCUMENT, Dataset, FieldPath, Result};
 
 impl Migrate for crate::Chummer {
-    fn to_entries(&self, dataset: &Dataset, _: &mut Ledger<'_>) -> Vec<Entry> {
-        entries::read(dataset)
+    fn to_entries(&self, dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
+        entries::read(dataset, ledger)
     }
 
     fn to_records(

@@ -148,6 +148,7 @@ fn effect(modifier: &Modifier, record: &str, dialect: &str, ledger: &mut Ledger<
         return Node::leaf(name, amount);
     }
     if let Some(code) = named(&ATTRIBUTES) {
+        ledger.carry(modifier, "it has become a bonus to Shadowrun's attribute of this name");
         return Node::map(ATTRIBUTE, [Node::leaf("name", code), Node::leaf("val", amount)]);
     }
     if let Some(doubt) = words::doubt_skill(subject, dialect, ledger) {

@@ -118,6 +118,9 @@ impl Filler<'_, '_> {
         if fields.child("category").is_some() {
             self.choices(fields, &name);
         }
+        if self.dialect == SR4 {
+            crate::sr4::put_in_order(fields, None);
+        }
     }
 
     /// The id that the map has for the record of this name, unless another record has it.

@@ -20,6 +20,7 @@ pub(super) enum Context {
 
 pub(super) fn check(source: &Node, context: Context) -> Vec<Diagnostic> {
     let mut found: Vec<_> = unopened(source, context).into_iter().collect();
+    found.extend(trailing_comment(source).filter(|_| context == Context::Line));
     let mut brackets = bracket::brackets(source.text()).peekable();
     while let Some(bracket) = brackets.next() {
         // A run of `[` is one mistake.
@@ -44,6 +45,16 @@ pub(super) fn check(source: &Node, context: Context) -> Vec<Diagnostic> {
         found.extend(own);
     }
     found
+}
+
+/// Only a whole line can be a comment, since a label may hold `#` and `//`.
+fn trailing_comment(source: &Node) -> Option<Diagnostic> {
+    let text = source.text();
+    let is_outside = |&at: &usize| text[..at].rfind('[') <= text[..at].rfind(']');
+    let at = ["# ", "// "].iter().filter_map(|mark| text.find(mark)).filter(is_outside).min()?;
+    let problem =
+        Diagnostic::warning("trailing-comment", "this is part of the label, not a comment");
+    Some(problem.help("put a comment on a line of its own").at(part(source, at..text.len())))
 }
 
 /// An effect that lacks its `[`, or both brackets.

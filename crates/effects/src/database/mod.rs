@@ -4,6 +4,7 @@
 //! like. All else stays in the document record. Effects in prose are typed wherever they stand.
 
 mod entry;
+pub(crate) mod guest;
 pub(crate) mod ids;
 
 use foldhash::{HashMap, HashMapExt};

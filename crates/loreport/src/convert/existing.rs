@@ -9,9 +9,9 @@ use loreport_ir::{
 };
 
 use super::Job;
-use crate::ReadOptions;
 use crate::input::{self, Input, UNRECOGNISED};
 use crate::store::{FileSystem, is_standard_stream};
+use crate::{ConvertOptions, ReadOptions};
 
 impl Job<'_> {
     /// What the output holds now, if it is data of the format being written. Anything else that
@@ -59,6 +59,18 @@ impl Job<'_> {
             |key| format!("kept the file `{key}`, which the input lacks; --force removes it");
         self.extras.notes.extend(keys.iter().map(note));
         Ok(())
+    }
+
+    /// Keeps, unless forced, what the new data's own files had no place for.
+    pub(super) fn reconcile(&mut self, start: &Dataset) {
+        let ConvertOptions { force, update, .. } = *self.options;
+        if start.dialect == self.dataset.dialect
+            && (update || !force)
+            && let Some((dataset, kept)) = self.format.reconcile(&self.dataset, start, update)
+        {
+            self.dataset = dataset;
+            self.extras.notes.extend((!update).then(|| format!("{kept}; --force replaces all")));
+        }
     }
 
     /// Refuses, unless forced, to replace `existing` with data that looks unrelated to it.

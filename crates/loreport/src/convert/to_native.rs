@@ -52,6 +52,7 @@ impl Job<'_> {
     pub(super) fn settle(&mut self, start: Option<&Input>, is_edit: bool) -> Result<Diff> {
         if let Some(start) = start.filter(|_| !is_edit) {
             self.keep_lacking_files(&start.dataset)?;
+            self.reconcile(&start.dataset);
             if self.options.update {
                 self.dataset =
                     existing::update(&start.dataset, &self.dataset, start.schema().as_ref())?;
@@ -105,6 +106,8 @@ impl Job<'_> {
             outcome.note(format!("dry run: {output} was not written"));
             return Ok(outcome);
         }
+        let removals = plan.removals.iter().map(|path| format!("removed {}", path.display()));
+        self.extras.notes.extend(removals);
         plan.writes.extend(self.extras.files.iter().cloned());
         // Last, so that after a kill the same edits are found again, and merge as the same.
         for sidecar in [&mut self.sidecar, &mut self.extras.sidecar] {

@@ -91,7 +91,7 @@ impl Job<'_> {
         };
         let imported = sheet.import(import);
         if imported.as_ref().is_ok_and(|imported| imported.has_extras) {
-            return self.require_force("it has sheets, columns or cells of your own", "");
+            return self.require_force("it has sheets, columns, cells or notes of your own", "");
         }
         if sheet.exported.is_none() {
             let is_saved = imported.is_ok_and(|imported| imported.dataset == self.dataset);

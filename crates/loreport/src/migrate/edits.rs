@@ -163,11 +163,16 @@ fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>) {
     let after = held(image.iter().map(|it| it.1));
     let subject = |it: &Held<'_>| fold(&it.1.subject.value);
     let originals: Vec<_> = (own.iter()).map(|it| (usize::from(!it.is_fixed()), it)).collect();
-    let own_of = pair(
-        &before,
-        &originals,
-        &[&|it| format!("{} {} {:?}", it.0.min(1), subject(it), it.1.amount), &subject],
-    );
+    let sort = |it: &Held<'_>| format!("{} {:?}", it.0.min(1), it.1.amount);
+    let exact = |it: &Held<'_>| sort(it) + &subject(it);
+    let mut own_of = pair(&before, &originals, &[&exact, &subject]);
+    // A map that gives two subjects one name cannot tell them apart again, but their order can.
+    if own_of.contains(&None) && before.len() == originals.len() {
+        let by_order = pair(&before, &originals, &[&sort]);
+        own_of = if by_order.contains(&None) { own_of } else { by_order };
+    } else if own_of.contains(&None) {
+        own_of = pair(&before, &originals, &[&exact, &sort, &subject]);
+    }
     let after_of = pair(
         &before,
         &after,

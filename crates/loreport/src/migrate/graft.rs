@@ -1,7 +1,7 @@
 //! Merges the edits to a record's image into the original, around what the image never showed.
 
 use loreport_diff::{Side, align_for_splicing};
-use loreport_ir::{Dataset, Node, Record, Schema};
+use loreport_ir::{Dataset, Identity, Node, Record, Schema, Value};
 
 /// `record` with the changes from `base` to `theirs`. The original has not been edited, so where
 /// it differs from `base` that is only the conversion's doing, and the edit wins.
@@ -13,6 +13,7 @@ pub(super) fn merge(
 ) -> Node {
     let [mut base, mut ours] = [base.clone(), record.fields.clone()];
     rename_items([&mut base, &mut ours], theirs);
+    open_containers(&mut base, [&ours, theirs]);
     let theirs = with_shells([&base, &ours], theirs);
     let [base, ours, theirs] = [base, ours, theirs].map(|version| {
         let fields = record.fields.with_value(version.value);
@@ -20,6 +21,25 @@ pub(super) fn merge(
     });
     let merged = loreport_diff::merge([&base, &ours, &theirs], schema, Side::Theirs).dataset;
     merged.records.into_iter().next().map_or_else(|| record.fields.clone(), |it| it.fields)
+}
+
+/// Gives `base` an empty version of each container that only `ours` and `theirs` have, so that a
+/// first known item joins the unknown ones and does not replace them.
+fn open_containers(base: &mut Node, [ours, theirs]: [&Node; 2]) {
+    let is_container = |node: &&Node| matches!(node.value, Value::Map(_));
+    for new in theirs.children().iter().filter(is_container) {
+        let is_sole = |parent: &Node| parent.all(&new.name).nth(1).is_none();
+        let own = ours.child(&new.name).filter(is_container);
+        let is_field =
+            Identity::conventional(new).is_empty() && [ours, theirs].into_iter().all(is_sole);
+        let Some(own) = own.filter(|_| is_field) else { continue };
+        if base.child(&new.name).is_none() {
+            base.children_mut().push(Node::map(new.name.clone(), []));
+        }
+        if let Some(known) = base.child_mut(&new.name).filter(|it| is_container(&&**it)) {
+            open_containers(known, [own, new]);
+        }
+    }
 }
 
 /// Gives items the new names that they have in `theirs`. A merge would take a renamed item for a

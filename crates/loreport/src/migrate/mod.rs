@@ -72,6 +72,7 @@ pub(crate) fn translate(
         route: Route { source: input.format, target: format, dialect: wanted(usual) },
         ledger: Ledger::new(&map, None),
         losses: Losses::default(),
+        clashes: Vec::new(),
         extras: Extras::default(),
     };
     let dataset = if is_own_format && migration.route.dialect == usual {
@@ -95,6 +96,8 @@ struct Migration<'a> {
     route: Route,
     ledger: Ledger<'a>,
     losses: Losses,
+    /// The ids that the map gave to two records.
+    clashes: Vec<Diagnostic>,
     extras: Extras,
 }
 
@@ -113,6 +116,7 @@ impl Migration<'_> {
         if !asks {
             self.ledger.questions.clear();
         }
+        self.clashes = vocabulary::clashes(dataset, &reworded);
         if count > 0 {
             self.note(format!("the map changed {}", wording::count(count, "value")));
         }
@@ -205,6 +209,9 @@ impl Migration<'_> {
     }
 
     fn finish(mut self) -> Result<Extras> {
+        if let Some(map) = self.options.read.map.as_ref().filter(|_| !self.clashes.is_empty()) {
+            return Err(Error::failure(self.clashes).in_file(map.display()));
+        }
         if !self.ledger.mistakes.is_empty() {
             return Err(Error::failure(self.ledger.mistakes.into_values().collect()));
         }

@@ -98,6 +98,12 @@ impl Route {
             // Each modifier that arrived has been declared approximated, and the rest are drops.
             entry.modifiers.clear();
             restore_locale(entry, sent, ledger);
+            // Of one prerequisite, "all" and "any" say the same.
+            if let Some((own, sent)) = entry.prerequisites.as_mut().zip(sent.prerequisites.as_ref())
+                && own.value.needs.len() == 1
+            {
+                own.value.is_any = sent.value.is_any;
+            }
             true
         });
         (made, self.source.to_records(&returned, source.dialect, &mut scratch))

@@ -1,9 +1,9 @@
 //! Applies the map's translations: to entries between games, and to records within a format.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use loreport_ir::entry::{Entry, Ledger, Text};
 use loreport_ir::map::{Map, Table};
-use loreport_ir::{Dataset, Format, Node, Number, Value, wording};
+use loreport_ir::{Dataset, Diagnostic, Format, Node, Number, Value, wording};
 
 use super::route::identified;
 
@@ -36,6 +36,19 @@ pub(super) fn reword_dataset(
         rewording.node(&record.fields, &mut Vec::new()).unwrap_or_else(|| record.fields.clone())
     });
     (identified(format, dataset, records), rewording.count)
+}
+
+/// An error for each id that records have in `new` and did not share in `old`.
+pub(super) fn clashes(old: &Dataset, new: &Dataset) -> Vec<Diagnostic> {
+    let mut first = HashMap::default();
+    let clashes = old.items().zip(new.items()).filter_map(|(was, now)| {
+        let (id, before) = (&now.identity.id, &was.identity.id);
+        let other = *first.entry((now.kind(), id)).or_insert(before);
+        let message = || format!("`{other}` and `{before}` would both have the id `{id}`");
+        (other != before)
+            .then(|| Diagnostic::error("invalid-map", message()).help("choose a free id"))
+    });
+    clashes.collect()
 }
 
 /// A note for each key of `map` that is not a word of `dataset`, but nearly. Other unused keys

@@ -36,6 +36,15 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
 }
 
+/// Whether an xlsx file has notes attached to cells.
+pub(crate) fn has_cell_notes(bytes: &[u8]) -> bool {
+    let is_notes = |name: &[u8]| name.to_ascii_lowercase().starts_with(b"xl/comments");
+    ZipArchive::new(Cursor::new(bytes)).is_ok_and(|mut archive| {
+        (0..archive.len())
+            .any(|at| archive.by_index_raw(at).is_ok_and(|it| is_notes(it.name_raw())))
+    })
+}
+
 pub(crate) fn read_workbook(bytes: &[u8]) -> Result<Vec<Grid>> {
     if bytes.starts_with(COMPOUND_FILE) {
         let message = "this is an old .xls file, or a workbook with a password";

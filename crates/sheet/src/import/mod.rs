@@ -113,7 +113,7 @@ impl<'a> Import<'a> {
             unreadable: Vec::new(),
             findings: Vec::new(),
             notes: Vec::new(),
-            has_extras: false,
+            has_extras: book.has_cell_notes,
             has_faulty_heading: false,
             known_errors: HashSet::default(),
         };
