@@ -1,5 +1,6 @@
 //! Three-way merges.
 
+mod comments;
 mod git;
 
 use crate::chummer::{shuffled, with_mentors};
@@ -252,4 +253,15 @@ fn each_half_of_the_markers_is_that_sides_merge() {
         }
     }
     assert_eq!(halves, [output("--ours"), output("--theirs")]);
+}
+
+#[test]
+fn an_edit_follows_a_record_whose_id_went_to_a_newcomer() {
+    let with = |records: &[String]| edited(&base(), &[(END, &(records.concat() + END))]);
+    let record = |id, name, rest| appended(id, name).replace(END, "").replace("</name>", rest);
+    let [text, hidden] =
+        ["</name><advantage>Wet</advantage>", "</name><advantage>Wet</advantage><hide/>"];
+    let theirs = |rest| with(&[record(2, "Newt", rest), record(1, "Vole", "</name>")]);
+    let [base, ours] = [text, hidden].map(|rest| with(&[record(1, "Newt", rest)]));
+    check_texts([&base, &ours, &theirs(text)], &theirs(hidden));
 }

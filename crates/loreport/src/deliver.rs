@@ -18,7 +18,7 @@ pub(crate) fn deliver(source: &Input, files: Vec<NativeFile>, output: &Path) -> 
         let files = if is_standard_stream(output) { worth_printing(source, files) } else { files };
         let plan = plan(source.format, Some(source), &files, output)?;
         crate::discard::discard(files);
-        return plan.commit();
+        return plan.commit_resumably(output);
     }
     let hints = source.format.hints_for(&source.dataset);
     let result = Input::from_files(&source.path, source.format, files, &hints)?;
@@ -57,7 +57,7 @@ pub(crate) fn into_copy(plan: Plan, folder: &Path, output: &Path) -> Result<Plan
         .chain(copies)
         .filter_map(|(path, bytes)| Some((moved(path)?, bytes)));
     let removals = plan.removals.into_iter().filter_map(moved).filter(|path| path.is_file());
-    Ok(Plan { writes: writes.collect(), removals: removals.collect() })
+    Ok(Plan { writes: writes.collect(), removals: removals.collect(), ..Plan::default() })
 }
 
 /// The writes that put `files` at `output`. A file there is removed only if `source` had one in

@@ -194,11 +194,19 @@ pub(crate) fn plan(
         return Err(Diagnostic::error("several-files", message).in_file(out.display()).into());
     }
     let stale = existing.iter().map(|file| file.path.clone());
-    let removals =
+    let removals: Vec<_> =
         stale.filter(|it| !is_standard_stream(out) && !taken.contains(&folded(it))).collect();
+    let mut predecessors = HashMap::default();
+    if !removals.is_empty() {
+        let pairs = paths.iter().zip(pair(format, &documents(existing), &documents(files)));
+        let renamed = pairs.filter(|(path, _)| !path.exists());
+        predecessors.extend(
+            renamed.filter_map(|(path, at)| Some((path.clone(), existing[at?].path.clone()))),
+        );
+    }
     let writes = files.iter().zip(paths).map(|(file, path)| {
         let bytes = file.parsed.source.bytes().map_err(|error| error.in_file(path.display()))?;
         Ok((path, bytes))
     });
-    Ok(Plan { writes: writes.collect::<Result<_>>()?, removals })
+    Ok(Plan { writes: writes.collect::<Result<_>>()?, removals, predecessors })
 }

@@ -7,7 +7,7 @@ use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Error, Format, Hints, Result, w
 use loreport_syntax::Source;
 
 use crate::carrier;
-use crate::commit::Plan;
+use crate::commit::{Plan, resume};
 use crate::deliver::{self, deliver};
 use crate::error::public;
 use crate::input::Input;
@@ -42,10 +42,12 @@ pub fn patch(
         let job = Job { source: &source, path: patch, options };
         let PatchFile { parts, unread } =
             patch_file::read(&source, options.reverse).map_err(|it| job.in_patch(it))?;
+        let resumed = resume(output)?;
         let mut outcome = match &parts[..] {
             [part] if part.name.is_none() => job.patch_dataset(part, file, output),
             parts => job.patch_folder(parts, file, output),
         }?;
+        resumed.into_iter().for_each(|note| outcome.note(note));
         for name in unread {
             outcome.note(format!("{name} differed too, but is not in the patch"));
         }
@@ -88,8 +90,7 @@ impl Job<'_> {
         for part in parts {
             match self.plan_part(part, folder) {
                 Ok((own, note)) => {
-                    plan.writes.extend(own.writes);
-                    plan.removals.extend(own.removals);
+                    plan.extend(own);
                     notes.push(note);
                 }
                 Err(error) if error.is_verdict => conflicts.extend(error.diagnostics),
@@ -102,7 +103,7 @@ impl Job<'_> {
         if folder.canonicalize().ok() != output.canonicalize().ok() {
             plan = deliver::into_copy(plan, folder, output)?;
         }
-        let mut outcome = plan.commit()?;
+        let mut outcome = plan.commit_resumably(output)?;
         notes.iter().for_each(|note| outcome.note(note));
         Ok(outcome)
     }

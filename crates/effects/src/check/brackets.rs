@@ -8,6 +8,9 @@ use crate::bracket::{self, Bracket, is_false_space, part};
 use crate::expression::{self, Fault, Operator, is_false_minus};
 use crate::meaning::vocabulary;
 
+/// A text with more mistakes than this is no label, and listing them all would help nobody.
+const MOST_FINDINGS: usize = 100;
+
 /// Where a text stands, which decides how sure it is that its brackets were meant as effects.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Context {
@@ -22,7 +25,7 @@ pub(super) fn check(source: &Node, context: Context) -> Vec<Diagnostic> {
     let mut found: Vec<_> = unopened(source, context).into_iter().collect();
     found.extend(trailing_comment(source).filter(|_| context == Context::Line));
     let mut brackets = bracket::brackets(source.text()).peekable();
-    while let Some(bracket) = brackets.next() {
+    while let Some(bracket) = brackets.next().filter(|_| found.len() < MOST_FINDINGS) {
         // A run of `[` is one mistake.
         let is_open = |it: &Bracket| !it.is_closed;
         if is_open(&bracket) && bracket.inside.is_empty() && brackets.peek().is_some_and(is_open) {

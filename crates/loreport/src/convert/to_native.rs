@@ -111,9 +111,7 @@ impl Job<'_> {
         plan.writes.extend(self.extras.files.iter().cloned());
         // Last, so that after a kill the same edits are found again, and merge as the same.
         for sidecar in [&mut self.sidecar, &mut self.extras.sidecar] {
-            let Plan { writes, removals } = std::mem::take(sidecar);
-            plan.writes.extend(writes);
-            plan.removals.extend(removals);
+            plan.extend(std::mem::take(sidecar));
         }
         let mut outcome = plan.commit()?;
         let sidecar = Sidecar::path_for(&self.input.path);

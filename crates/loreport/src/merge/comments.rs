@@ -1,13 +1,13 @@
 //! Carries THEIRS's changes to comments into a merge that was written in OURS's layout.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use loreport_ir::{Diagnostic, Format, Result};
-use loreport_syntax::{Parsed, Source, Style};
+use loreport_syntax::{Parsed, Source};
 
-use super::placer::{Edit, Placer, line_around};
+use super::placer::{Edit, line_around};
+use super::spots::{Spots, gist};
 use crate::native::{self, NativeFile};
 
 /// Adds to `merged` the comments that theirs added, and removes those that theirs removed.
@@ -25,7 +25,7 @@ pub(super) fn carry_over(
             // A file that only they have has no layout of ours to keep.
             (None, Some(theirs)) if theirs.root == file.parsed.root => file.parsed = theirs.clone(),
             (_, Some(theirs)) => {
-                let edits = edits([base, ours], theirs, &file.parsed);
+                let edits = edits(base, theirs, &file.parsed);
                 if !edits.is_empty() {
                     file.parsed = edited(&file.parsed, edits)?;
                 }
@@ -36,106 +36,89 @@ pub(super) fn carry_over(
     Ok(())
 }
 
-/// A comment's words, so that re-indenting it changes nothing.
-fn gist(file: &Parsed, comment: &Range<usize>) -> String {
-    file.text()[comment.clone()].split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// The comments of one side that have the same words.
-#[derive(Default)]
-struct Twins {
-    /// How many more there are than in the base.
-    by_us: isize,
-    by_them: isize,
-    theirs: Vec<Range<usize>>,
-}
-
-fn edits([base, ours]: [Option<&Parsed>; 2], theirs: &Parsed, merged: &Parsed) -> Vec<Edit> {
-    let mut all: BTreeMap<String, Twins> = BTreeMap::new();
-    for (file, by_us, by_them) in [(base, -1, -1), (ours, 1, 0)] {
-        for gist in file.iter().flat_map(|it| it.comments().into_iter().map(|at| gist(it, &at))) {
-            let twins = all.entry(gist).or_default();
-            (twins.by_us, twins.by_them) = (twins.by_us + by_us, twins.by_them + by_them);
-        }
-    }
-    for comment in theirs.comments() {
-        let twins = all.entry(gist(theirs, &comment)).or_default();
-        twins.by_them += 1;
-        twins.theirs.push(comment);
-    }
-    all.retain(|_, twins| twins.by_them != 0);
-    if all.is_empty() {
+/// The edits that make in `merged` the changes to comments that lead from `base` to `theirs`.
+fn edits(base: Option<&Parsed>, theirs: &Parsed, merged: &Parsed) -> Vec<Edit> {
+    let Changes { added, removed, is_reordered } = Changes::between(base, theirs);
+    if added.is_empty() && removed.is_empty() {
         return Vec::new();
     }
-    let mut in_merge = Spots::new(theirs, merged);
-    let mut in_base = base.map(|base| Spots::new(theirs, base));
-    let mut insertions = Vec::new();
-    let mut removals = Vec::new();
-    for (gist, Twins { by_us, by_them, theirs }) in all {
-        let (mut lacking, mut by_both) = (Vec::new(), 0);
-        // Backwards, since a comment on something new is placed at the next thing that is not.
-        for comment in theirs.into_iter().rev() {
-            let is_old = in_base.as_mut().is_some_and(|it| it.take(&gist, &comment).is_none());
-            match in_merge.take(&gist, &comment) {
-                Some(edit) => lacking.push((is_old, comment.start, edit)),
-                None => by_both += isize::from(!is_old),
+    let (mut for_theirs, mut insertions) = (Spots::new(theirs, merged), Vec::new());
+    // What stands where theirs has it is not to be removed, nor taken for an addition of ours.
+    let mut wanted = HashSet::default();
+    let mut comments = theirs.comments();
+    comments.sort_by_key(|comment| added.contains(&comment.start));
+    for comment in comments {
+        match for_theirs.take(&comment) {
+            Ok(twin) => drop(wanted.insert(twin.start)),
+            Err(edit) if added.contains(&comment.start) => {
+                insertions.push((gist(theirs, &comment), edit))
             }
+            Err(_) => {}
         }
-        lacking.sort_by_key(|(is_old, start, _)| (*is_old, *start));
-        let added = by_them - by_both.min(by_us.max(0));
-        insertions.extend(lacking.into_iter().take(added.max(0) as usize));
-        let removed = by_us.min(0) - by_them;
-        removals.extend(in_merge.left(&gist).into_iter().take(removed.max(0) as usize));
     }
-    insertions.sort_by_key(|(_, start, _)| *start);
+    let mut removals = Vec::new();
+    let mut cancelled: HashMap<String, Vec<Option<Range<usize>>>> = HashMap::default();
+    for (gist, twin) in base.map(|base| twins(base, &removed, merged)).unwrap_or_default() {
+        match twin {
+            Some(twin) if wanted.contains(&twin.start) => {}
+            Some(twin) if !is_reordered => removals.push(twin),
+            // What we removed stays away, wherever they moved it. And in a shuffle, a heading that
+            // stayed behind only seems to have moved to another record.
+            twin => cancelled.entry(gist).or_default().push(twin),
+        }
+    }
+    insertions.retain(|(gist, _)| cancelled.get_mut(gist).and_then(Vec::pop).is_none());
+    removals.extend(cancelled.into_values().flatten().flatten());
     let removals = removals.into_iter().map(|it| (removal(merged.text(), it), String::new()));
-    insertions.into_iter().map(|(.., edit)| edit).chain(removals).collect()
+    insertions.into_iter().map(|(_, edit)| edit).chain(removals).collect()
 }
 
-/// The comments of a file, to be ticked off against those of theirs.
-struct Spots<'a> {
-    placer: Placer<'a>,
-    newline: String,
-    /// For the start of each comment, where the data after it starts.
-    anchors: HashMap<usize, usize>,
-    /// The comments by their words and then by their anchors.
-    comments: HashMap<String, BTreeMap<usize, Vec<Range<usize>>>>,
-}
-
-impl<'a> Spots<'a> {
-    fn new(theirs: &'a Parsed, file: &'a Parsed) -> Self {
-        let mut spots = Self {
-            placer: Placer::new(theirs, file),
-            newline: file.style(Style::default()).newline,
-            anchors: HashMap::default(),
-            comments: HashMap::default(),
-        };
-        for comment in file.comments().into_iter().rev() {
-            let anchor = spots.anchor(comment.end);
-            spots.anchors.insert(comment.start, anchor);
-            let twins = spots.comments.entry(gist(file, &comment)).or_default();
-            twins.entry(anchor).or_default().push(comment);
+/// The words of each of the base's `comments`, and its counterpart in the merge. Those that went
+/// with the data around them are left out.
+fn twins(
+    base: &Parsed,
+    comments: &[Range<usize>],
+    merged: &Parsed,
+) -> Vec<(String, Option<Range<usize>>)> {
+    let [in_base, in_merge] = [base, merged].map(|file| {
+        let mut sole: HashMap<String, Option<Range<usize>>> = HashMap::default();
+        for comment in file.comments() {
+            sole.entry(gist(file, &comment)).and_modify(|it| *it = None).or_insert(Some(comment));
         }
-        spots
-    }
+        sole
+    });
+    let mut spots = Spots::new(base, merged);
+    let twin = |comment: &Range<usize>| {
+        let gist = gist(base, comment);
+        // One that has no namesake is itself wherever it stands.
+        let sole = || in_base[&gist].as_ref().and(in_merge.get(&gist)?.clone());
+        let twin =
+            (!spots.placer.is_orphan(comment)).then(|| spots.take(comment).ok().or_else(sole))?;
+        Some((gist, twin))
+    };
+    comments.iter().filter_map(twin).collect()
+}
 
-    fn anchor(&self, from: usize) -> usize {
-        let text = self.placer.merged.text();
-        let next = text.len() - text[from..].trim_start().len();
-        self.anchors.get(&next).copied().unwrap_or(next)
-    }
+/// The comments that theirs has in places where the base has not, and the reverse.
+struct Changes {
+    /// Where each starts in theirs.
+    added: HashSet<usize>,
+    removed: Vec<Range<usize>>,
+    is_reordered: bool,
+}
 
-    /// Ticks off the counterpart of their `comment`. If there is none, the edit that would add it.
-    fn take(&mut self, gist: &str, comment: &Range<usize>) -> Option<Edit> {
-        let edit = self.placer.insertion(comment, &self.newline);
-        let anchor = self.anchor(edit.0.start);
-        let twin = self.comments.get_mut(gist).and_then(|twins| twins.get_mut(&anchor)?.pop());
-        twin.is_none().then_some(edit)
-    }
-
-    /// The comments with these words that theirs has no counterpart of.
-    fn left(&mut self, gist: &str) -> Vec<Range<usize>> {
-        self.comments.remove(gist).unwrap_or_default().into_values().flatten().collect()
+impl Changes {
+    fn between(base: Option<&Parsed>, theirs: &Parsed) -> Self {
+        let mut spots = base.map(|base| Spots::new(theirs, base));
+        // Backwards, since a comment on something new is placed at the next thing that is not.
+        let comments = theirs.comments().into_iter().rev();
+        let added =
+            comments.filter(|it| spots.as_mut().is_none_or(|spots| spots.take(it).is_err()));
+        Self {
+            added: added.map(|comment| comment.start).collect(),
+            is_reordered: spots.as_ref().is_some_and(|spots| spots.placer.saw_reordering()),
+            removed: spots.map(Spots::left).unwrap_or_default(),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod comments;
 mod markers;
 mod placer;
+mod spots;
 
 use std::path::Path;
 
@@ -10,6 +11,7 @@ use loreport_diff::{Conflict, Merged, Side};
 use loreport_ir::{Dataset, Diagnostic, Error, Result, wording};
 
 use crate::carrier::Carrier;
+use crate::commit::resume;
 use crate::deliver::deliver;
 use crate::discard::discard;
 use crate::error::public;
@@ -52,19 +54,21 @@ pub fn merge(
 ) -> crate::Result<Outcome> {
     let (base, ours, theirs) = (base.as_ref(), ours.as_ref(), theirs.as_ref());
     public(|| {
+        let resumed = resume(output.as_ref())?;
         let open = |path| Input::open(path, &options.read);
         let (base, (ours, theirs)) =
             rayon::join(|| open(base), || rayon::join(|| open(ours), || open(theirs)));
         let base = base?;
         // What a table cannot hold is not thereby removed.
         let (ours, theirs) = (ours?.filled_from(&base)?, theirs?.filled_from(&base)?);
-        let (files, said) = merge_inputs(Some(&base), &ours, &theirs, options.on_conflict)?;
+        let (files, mut said) = merge_inputs(Some(&base), &ours, &theirs, options.on_conflict)?;
         if said.needs_attention && Carrier::for_output(ours.format, output.as_ref()).is_some() {
             let problem =
                 Diagnostic::error("wrong-extension", "only a native file can hold markers");
             return Err(problem.in_file(output.as_ref().display()).into());
         }
         let Outcome { output, changed, .. } = deliver(&ours, files, output.as_ref())?;
+        resumed.into_iter().for_each(|note| said.note(note));
         discard((base, ours, theirs));
         Ok(Outcome { output, changed, ..said })
     })

@@ -1,33 +1,58 @@
-//! Finds the place in the merge that corresponds to the place of a comment in theirs.
+//! Finds the place in one version of a file that corresponds to a comment's place in another.
 
 use std::ops::Range;
 
 use foldhash::HashMap;
 use loreport_diff::{Pairing, align_for_splicing};
-use loreport_ir::{Node, Span};
+use loreport_ir::Node;
 use loreport_syntax::Parsed;
 
 pub(super) type Edit = (Range<usize>, String);
 
 pub(super) struct Placer<'a> {
-    theirs: &'a Parsed,
-    pub(super) merged: &'a Parsed,
-    pairings: HashMap<Span, Pairing>,
+    pub(super) from: &'a Parsed,
+    pub(super) to: &'a Parsed,
+    /// By the node's address, since a list has the same span as its only item.
+    pairings: HashMap<*const Node, Pairing>,
+}
+
+/// What a comment stands between, in the other version. Where that lacks those things, the nearest
+/// that it has.
+#[derive(Default)]
+struct Neighbours {
+    /// The end and the start of what the comment follows.
+    after: Option<(usize, usize)>,
+    /// The start of what it precedes.
+    next: Option<usize>,
+    is_orphan: bool,
 }
 
 impl<'a> Placer<'a> {
-    pub(super) fn new(theirs: &'a Parsed, merged: &'a Parsed) -> Self {
-        Self { theirs, merged, pairings: HashMap::default() }
+    pub(super) fn new(from: &'a Parsed, to: &'a Parsed) -> Self {
+        Self { from, to, pairings: HashMap::default() }
     }
 
-    /// The edit that puts their `comment` into the merge.
-    pub(super) fn insertion(&mut self, comment: &Range<usize>, newline: &str) -> Edit {
-        let (source, text) = (self.theirs.text(), self.merged.text());
+    /// Whether any list that was looked at has another order in the two versions.
+    pub(super) fn saw_reordering(&self) -> bool {
+        self.pairings.values().any(|pairing| !pairing.pairs().is_sorted())
+    }
+
+    /// The edit that copies `comment`. One that closes a list closes it there too if it `stays_last`,
+    /// and otherwise follows what it followed.
+    pub(super) fn insertion(
+        &mut self,
+        comment: &Range<usize>,
+        newline: &str,
+        stays_last: bool,
+    ) -> Edit {
+        let (source, text) = (self.from.text(), self.to.text());
         let words = source[comment.clone()].replace("\r\n", "\n").replace('\n', newline);
         let before = &source[line_around(source, comment.start).start..comment.start];
         let is_trailing = !before.trim().is_empty();
         let is_markup = words.starts_with('<');
-        let (at, insert) = match self.neighbours(comment, is_trailing && !is_markup) {
+        let Neighbours { after, next, .. } =
+            self.neighbours(comment, is_trailing && !is_markup, stays_last && !is_trailing);
+        let (at, insert) = match (after, next) {
             (Some(after), _) if is_trailing => {
                 let line = line_around(text, after.0);
                 let fits = !is_markup || text[after.0..line.end].trim().is_empty();
@@ -54,27 +79,30 @@ impl<'a> Placer<'a> {
         (at..at, insert)
     }
 
-    /// In the merge: the end and start of what the comment follows, and the start of what it
-    /// precedes. Where the merge lacks those, the nearest things that it has. A comment that
-    /// `ends_line` and follows no sibling follows its parent's key.
+    /// Whether `comment` is inside something that the other version lacks.
+    pub(super) fn is_orphan(&mut self, comment: &Range<usize>) -> bool {
+        self.neighbours(comment, false, false).is_orphan
+    }
+
+    /// A comment that `ends_line` and follows no sibling follows its parent's key.
     fn neighbours(
         &mut self,
         comment: &Range<usize>,
         ends_line: bool,
-    ) -> (Option<(usize, usize)>, Option<usize>) {
+        stays_last: bool,
+    ) -> Neighbours {
         let ends = |node: &Node| (node.span.range().end, node.span.range().start);
-        let (mut theirs, mut merged): (&'a Node, &'a Node) = (&self.theirs.root, &self.merged.root);
-        if comment.end <= theirs.span.range().start {
-            return (None, Some(merged.span.range().start));
+        let (mut source, mut target): (&'a Node, &'a Node) = (&self.from.root, &self.to.root);
+        if comment.end <= source.span.range().start {
+            return Neighbours { next: Some(target.span.range().start), ..Neighbours::default() };
         }
-        if comment.start >= theirs.span.range().end
-            && self.theirs.syntax == loreport_ir::Syntax::Xml
+        if comment.start >= source.span.range().end && self.from.syntax == loreport_ir::Syntax::Xml
         {
-            return (Some(ends(merged)), None);
+            return Neighbours { after: Some(ends(target)), ..Neighbours::default() };
         }
         loop {
-            let (children, counterparts) = (theirs.children(), merged.children());
-            let pairing = (self.pairings.entry(theirs.span))
+            let (children, counterparts) = (source.children(), target.children());
+            let pairing = (self.pairings.entry(source))
                 .or_insert_with(|| align_for_splicing(children, counterparts));
             let counterpart = |index: usize| {
                 pairing.new_of[index].map(|it| &counterparts[it]).filter(|it| it.is_element())
@@ -82,17 +110,27 @@ impl<'a> Placer<'a> {
             let index = children.partition_point(|child| child.span.range().end <= comment.start);
             let holder = children.get(index).filter(|it| it.span.range().start <= comment.start);
             if let Some(inner) = holder.and_then(|holder| Some((holder, counterpart(index)?))) {
-                (theirs, merged) = inner;
+                (source, target) = inner;
                 continue;
             }
-            let after = (0..index).rev().find_map(counterpart).map(ends);
+            let last = counterparts
+                .iter()
+                .rfind(|it| it.is_element())
+                .filter(|_| stays_last && index == children.len());
+            let after = last.or_else(|| (0..index).rev().find_map(counterpart)).map(ends);
             let next =
                 (index..children.len()).find_map(counterpart).map(|it| it.span.range().start);
-            let start = merged.span.range().start;
+            let start = target.span.range().start;
             // A remark on something that is gone must not end the line of something else.
-            let is_orphan = holder.is_some() && next.is_some();
-            let after = after.or(ends_line.then_some((start, start))).filter(|_| !is_orphan);
-            return (after, next.or(after.is_none().then_some(start)));
+            let is_orphan = holder.is_some();
+            let after = after
+                .or(ends_line.then_some((start, start)))
+                .filter(|_| !is_orphan || next.is_none());
+            return Neighbours {
+                after,
+                next: next.or(after.is_none().then_some(start)),
+                is_orphan,
+            };
         }
     }
 }

@@ -22,6 +22,9 @@ pub use xlsx_writer::write as write_xlsx;
 
 const MAX_UNPACKED_BYTES: u64 = 1 << 30;
 
+/// Hundreds of times what a spreadsheet allows in a cell.
+const MAX_TEXT_BYTES: u64 = 16 << 20;
+
 /// How a zip archive starts, and so an xlsx or ods file.
 const ZIP: &[u8] = b"PK\x03\x04";
 
@@ -91,7 +94,7 @@ fn require_bounded_part(archive: &mut ZipArchive<Cursor<&[u8]>>, index: usize) -
     if io::copy(&mut entry.take(stated + 1), &mut text).map_err(unreadable)? > stated {
         return Err(unreadable("a part of it unpacks to more than its stated size"));
     }
-    if text.longest > MAX_FILE_BYTES { Err(too_many_cells()) } else { Ok(()) }
+    if text.longest > MAX_TEXT_BYTES { Err(too_many_cells()) } else { Ok(()) }
 }
 
 /// Measures, to within one write, the longest stretch of XML with no tag. A parser holds that whole.

@@ -3,7 +3,7 @@
 //! Each stage pairs some of what the earlier stages left, from the surest evidence to the weakest:
 //! equal content, the id, the name, likeness, and last the position.
 
-use std::collections::BTreeSet;
+mod equal;
 
 use foldhash::{HashMap, HashMapExt};
 use loreport_ir::{Identity, Node, Record};
@@ -152,93 +152,11 @@ impl<'a> Aligner<'a> {
         self.both_have_leftovers()
     }
 
-    /// Returns whether both sides still have unpaired items.
-    fn pair_equal(&mut self) -> bool {
-        let (old, new) = (&self.old.nodes, &self.new.nodes);
-        let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-        let tails = old[head..].iter().rev().zip(new[head..].iter().rev());
-        let tail = tails.take_while(|(a, b)| a == b).count();
-        (0..head).for_each(|index| self.pairing.link(index, index));
-        (1..=tail).for_each(|back| self.pairing.link(old.len() - back, new.len() - back));
-        if old.len().min(new.len()) > head + tail && old.len().max(new.len()) > head + tail + 1 {
-            self.pair_equal_anywhere();
-        }
-        self.pairing.is_equal = self.pairing.old_of.iter().map(Option::is_some).collect();
-        self.both_have_leftovers()
-    }
-
-    /// Twins are paired last, each within the gap that its paired neighbours leave if possible,
-    /// so that removing one twin does not read as moving another.
-    fn pair_equal_anywhere(&mut self) {
-        let (old, new) = self.leftovers();
-        let old_hashes = map_many(&old, |index| hash(self.old.nodes[index]));
-        let new_hashes = map_many(&new, |index| hash(self.new.nodes[index]));
-        let mut counts: HashMap<u64, usize> = HashMap::with_capacity(old.len());
-        old_hashes.iter().chain(&new_hashes).for_each(|h| *counts.entry(*h).or_default() += 1);
-        let mut free: BTreeSet<_> = old_hashes.into_iter().zip(old).collect();
-        #[derive(PartialEq)]
-        enum Pass {
-            Unique,
-            InGap,
-            Any,
-        }
-        for pass in [Pass::Unique, Pass::InGap, Pass::Any] {
-            let ceilings = self.next_partners();
-            for (&index, &hash) in new.iter().zip(&new_hashes) {
-                let (floor, ceiling) = match pass {
-                    _ if self.pairing.old_of[index].is_some() => continue,
-                    Pass::Unique if counts[&hash] != 2 => continue,
-                    Pass::InGap => (self.floor(index), ceilings[index]),
-                    _ => (0, usize::MAX),
-                };
-                let first = free.range((hash, floor)..).next().copied();
-                if let Some(found) = first.filter(|&found| found < (hash, ceiling))
-                    && self.old.nodes[found.1] == self.new.nodes[index]
-                {
-                    free.remove(&found);
-                    self.pairing.link(found.1, index);
-                }
-            }
-        }
-        let twins = new.into_iter().zip(new_hashes).filter(|(_, hash)| counts[hash] > 2);
-        self.uncross(twins);
-    }
-
-    /// Twins are interchangeable, so none ever overtakes another.
-    fn uncross(&mut self, twins: impl Iterator<Item = (usize, u64)>) {
-        let mut groups: HashMap<u64, (Vec<usize>, Vec<usize>)> = HashMap::new();
-        for (new, hash) in twins {
-            groups.entry(hash).or_default().extend(self.pairing.old_of[new].map(|old| (old, new)));
-        }
-        for (mut old, new) in groups.into_values() {
-            old.sort_unstable();
-            old.into_iter().zip(new).for_each(|(old, new)| self.pairing.link(old, new));
-        }
-    }
-
-    /// The old position after that of the closest paired new item before `index`, looking back
-    /// only a little way to stay linear.
-    fn floor(&self, index: usize) -> usize {
-        let before = self.pairing.old_of[..index].iter().rev().take(64);
-        before.flatten().next().map_or(0, |old| old + 1)
-    }
-
-    /// For each new item, the old position of the first paired item from it onwards.
-    fn next_partners(&self) -> Vec<usize> {
-        let mut next = self.old.nodes.len();
-        let backwards = self.pairing.old_of.iter().rev().map(|partner| {
-            next = partner.unwrap_or(next);
-            next
-        });
-        let mut partners: Vec<_> = backwards.collect();
-        partners.reverse();
-        partners
-    }
-
     fn pair_by_identity(&mut self) {
         let present = |text: &str| (!text.is_empty()).then(|| hash(text));
         self.pair_by_key(|who| Some(hash((present(&who.id)?, &who.name))));
         self.pair_recycled_ids();
+        self.pair_displaced();
         self.pair_by_key(|who| present(&who.id));
         self.pair_by_key(|who| present(&who.name));
     }
@@ -293,6 +211,30 @@ impl<'a> Aligner<'a> {
             let with_holder = likeness(holder);
             if (own < ALIKE_NAMES && with_holder < VOUCHES) || likeness(rival) > with_holder {
                 self.pairing.link(rival, index);
+            }
+        }
+    }
+
+    /// Finds items that got another id when a newcomer took theirs: the name and the content both
+    /// point away from the id.
+    fn pair_displaced(&mut self) {
+        let (old, new) = self.leftovers();
+        let (was, now) = (&self.old.identities, &self.new.identities);
+        let by_id: HashMap<_, _> = new.iter().map(|&index| (&now[index].id, index)).collect();
+        let by_name: HashMap<_, _> = new.iter().map(|&index| (&now[index].name, index)).collect();
+        for index in
+            old.into_iter().filter(|&it| !was[it].id.is_empty() && !was[it].name.is_empty())
+        {
+            let found = by_id.get(&was[index].id).zip(by_name.get(&was[index].name));
+            let Some((&holder, &namesake)) = found else { continue };
+            let content = Words::of(self.old.nodes[index]);
+            let likeness = |new: usize| Words::of(self.new.nodes[new]).likeness(&content);
+            if self.pairing.old_of[namesake].is_none()
+                && self.old.nodes[index].name == self.new.nodes[namesake].name
+                && name_likeness(&was[index].name, &now[holder].name) < ALIKE_NAMES
+                && likeness(namesake) > likeness(holder)
+            {
+                self.pairing.link(index, namesake);
             }
         }
     }

@@ -3,14 +3,20 @@
 //! Every new file is first written beside its target and read back. Only when all are ready are
 //! they renamed into place, so a full disk changes nothing, and a kill leaves each file whole.
 
+mod journal;
+
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
+use loreport_ir::wording::count;
 use loreport_ir::{Diagnostic, Result, checksum};
 use rayon::prelude::*;
 use tempfile::TempPath;
 
+use self::journal::Journal;
+pub(crate) use self::journal::resume;
 use crate::Outcome;
 use crate::store::{folder_of, io_error, is_standard_stream};
 
@@ -20,14 +26,31 @@ pub(crate) struct Plan {
     /// Written in this order.
     pub(crate) writes: Vec<(PathBuf, Vec<u8>)>,
     pub(crate) removals: Vec<PathBuf>,
+    /// For a file that is written under a new name, the one whose permissions it takes.
+    pub(crate) predecessors: HashMap<PathBuf, PathBuf>,
 }
 
 impl Plan {
     pub(crate) fn file(path: &Path, bytes: Vec<u8>) -> Self {
-        Self { writes: vec![(path.to_owned(), bytes)], removals: Vec::new() }
+        Self { writes: vec![(path.to_owned(), bytes)], ..Self::default() }
+    }
+
+    pub(crate) fn extend(&mut self, other: Self) {
+        self.writes.extend(other.writes);
+        self.removals.extend(other.removals);
+        self.predecessors.extend(other.predecessors);
     }
 
     pub(crate) fn commit(self) -> Result<Outcome> {
+        self.carry_out(None)
+    }
+
+    /// As [`commit`](Self::commit), in a way that [`resume`] can finish if it is cut off.
+    pub(crate) fn commit_resumably(self, output: &Path) -> Result<Outcome> {
+        self.carry_out(Some(output).filter(|it| !is_stream(it) && it.exists()))
+    }
+
+    fn carry_out(self, journalled: Option<&Path>) -> Result<Outcome> {
         let mut outcome = Outcome::default();
         let (streams, mut files): (Vec<_>, Vec<_>) =
             self.writes.into_iter().partition(|(path, _)| is_stream(path));
@@ -39,7 +62,10 @@ impl Plan {
         files
             .iter()
             .try_for_each(|(path, _)| folders.make(folder_of(path)).map_err(failed(path)))?;
-        let staged = files.par_iter().map(|(path, bytes)| stage(path, bytes).map_err(failed(path)));
+        let staged = files.par_iter().map(|(path, bytes)| {
+            let like = self.predecessors.get(path).unwrap_or(path);
+            stage(path, bytes, like).map_err(failed(path))
+        });
         let staged: Vec<_> = staged.collect::<Result<_>>()?;
         for (path, bytes) in streams {
             if is_standard_stream(&path) {
@@ -48,16 +74,50 @@ impl Plan {
                 fs::write(&path, bytes).map_err(failed(&path))?;
             }
         }
-        for ((temporary, target), (path, _)) in staged.into_iter().zip(files) {
-            temporary.persist(target).map_err(|error| failed(&path)(error.error))?;
+        let journal = journalled.filter(|_| files.len() + self.removals.len() > 1).map(|output| {
+            let targets =
+                staged.iter().zip(&files).map(|((_, it), (_, bytes))| (&**it, &bytes[..]));
+            Journal::write(output, targets, &self.removals).map_err(failed(output))
+        });
+        let journal = journal.transpose()?;
+        let mut due = staged.into_iter().zip(files);
+        while let Some(((temporary, target), (path, _))) = due.next() {
+            if let Err(failure) = temporary.persist(target) {
+                // Once a file has been replaced, the way out is forwards.
+                match journal {
+                    Some(journal) if outcome.changed.is_empty() => journal.close(),
+                    Some(_) => (due.map(|((temporary, _), _)| temporary).chain([failure.path]))
+                        .for_each(|mut temporary| temporary.disable_cleanup(true)),
+                    None => {}
+                }
+                return Err(cut_short(&path, failure.error, &outcome));
+            }
             outcome.changed.push(path);
         }
         for path in self.removals {
-            fs::remove_file(&path).map_err(failed(&path))?;
+            if path.is_symlink() {
+                outcome.note(format!(
+                    "{} was a link; the file that it led to is as it was",
+                    path.display()
+                ));
+            }
+            fs::remove_file(&path).map_err(|error| cut_short(&path, error, &outcome))?;
             outcome.changed.push(path);
         }
+        journal.into_iter().for_each(Journal::close);
         Ok(outcome)
     }
+}
+
+/// The error for a failure when the files in `so_far` have been replaced already.
+fn cut_short(path: &Path, error: io::Error, so_far: &Outcome) -> loreport_ir::Error {
+    failed(path)(error).map(|problem| match so_far.changed.len() {
+        0 => problem,
+        done => problem.help(format!(
+            "{} had been written; run the command again to finish",
+            count(done, "file")
+        )),
+    })
 }
 
 fn failed(path: &Path) -> impl Fn(io::Error) -> loreport_ir::Error {
@@ -84,14 +144,16 @@ fn require_writable(path: &Path) -> Result<()> {
     Err(Diagnostic::error("unwritable-file", problem).in_file(path.display()).into())
 }
 
-/// A finished copy of the new file, and the real file that it is to replace.
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<(TempPath, PathBuf)> {
+/// The name is the same on every run, so the next one finds what a killed run left behind.
+fn staging_name(target: &Path) -> String {
+    format!(".loreport-{}.tmp", checksum(target.file_name().unwrap_or_default().as_encoded_bytes()))
+}
+
+/// A finished copy of the new file with the permissions of `like`, and the real file that it is to
+/// replace.
+fn stage(path: &Path, bytes: &[u8], like: &Path) -> io::Result<(TempPath, PathBuf)> {
     let target = follow_links(path);
-    // The name is the same on every run, so whatever a killed run left behind is cleared here.
-    let name = format!(
-        ".loreport-{}.tmp",
-        checksum(target.file_name().unwrap_or_default().as_encoded_bytes())
-    );
+    let name = staging_name(&target);
     let create = |path: &Path| {
         fs::File::create_new(path).or_else(|error| {
             fs::remove_file(path).map_err(|_| error).and_then(|()| fs::File::create_new(path))
@@ -99,7 +161,7 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<(TempPath, PathBuf)> {
     };
     let mut temporary =
         tempfile::Builder::new().prefix(&name).rand_bytes(0).make_in(folder_of(&target), create)?;
-    if let Ok(old) = fs::metadata(&target) {
+    if let Ok(old) = fs::metadata(like) {
         keep_owner(temporary.as_file(), &old);
         temporary.as_file().set_permissions(old.permissions())?;
     }
