@@ -1,4 +1,5 @@
-//! `patch`: applies a JSON diff, exactly to the file that it was made from, and by record to others.
+//! `patch`: applies a JSON diff, exactly to the file that it was made from, and by record to
+//! others.
 
 use std::path::{Component, Path};
 

@@ -113,7 +113,8 @@ impl Format for Optolith {
     fn reconcile(&self, new: &Dataset, existing: &Dataset, _: bool) -> Option<(Dataset, String)> {
         let has = |dataset: &Dataset, kind: Kind| dataset.of_kind(kind.name()).next().is_some();
         let lacking = Kind::ALL.into_iter().find(|&kind| !has(new, kind))?;
-        // Each kind has files of its own, and data read from one kind's says nothing of the other's.
+        // Each kind has files of its own, and data read from one kind's says nothing of the
+        // other's.
         if new.items().next().is_none() || !Kind::ALL.into_iter().all(|kind| has(existing, kind)) {
             return None;
         }

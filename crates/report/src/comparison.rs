@@ -45,7 +45,8 @@ impl Presentation {
     }
 }
 
-/// One comment's difference. The texts have their delimiters, and runs of white space are one space.
+/// One comment's difference. The texts have their delimiters, and runs of white space are one
+/// space.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct CommentChange {
     /// Where it is, as `line 12`, with the file's name if the dataset has several.

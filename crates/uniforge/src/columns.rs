@@ -1,4 +1,5 @@
-//! Metaphysics in a workbook. A csv or tsv is one of this format's own files, and does not come here.
+//! Metaphysics in a workbook. A csv or tsv is one of this format's own files, and does not come
+//! here.
 
 use loreport_ir::columns::{Column, EMPTY, Shape, Spelling, Tabular};
 use loreport_ir::{Dataset, Diagnostic, Node, Value};

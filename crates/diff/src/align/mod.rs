@@ -29,7 +29,8 @@ pub struct Pairing {
     pub old_of: Vec<Option<usize>>,
     /// For each old item, the new item that it became.
     pub new_of: Vec<Option<usize>>,
-    /// For each new item, whether it was paired for being equal. Comparing large trees again is not free.
+    /// For each new item, whether it was paired for being equal. Comparing large trees again is not
+    /// free.
     pub is_equal: Vec<bool>,
 }
 

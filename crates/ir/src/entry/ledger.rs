@@ -202,7 +202,8 @@ impl<'a> Ledger<'a> {
         found
     }
 
-    /// The values of `key` in `[defaults]`, as `read` understands them. `advice` says what it takes.
+    /// The values of `key` in `[defaults]`, as `read` understands them. `advice` says what it
+    /// takes.
     pub fn defaults<T>(
         &mut self,
         key: &str,

@@ -159,7 +159,8 @@ impl Objects {
 
 impl Drop for Objects {
     fn drop(&mut self) {
-        // Waiting closes its input, which ends it. It has only read, so how it ends is of no concern.
+        // Waiting closes its input, which ends it. It has only read, so how it ends is of no
+        // concern.
         let _ = self.process.wait();
     }
 }

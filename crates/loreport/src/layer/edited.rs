@@ -34,16 +34,19 @@ impl<'a> Edited<'a> {
         if let Some(sheet) = sheet {
             let data = Chummer.read(&[original.document()], &Hints::default())?;
             match &sheet.exported {
-                Some(exported) if !exported.dataset.items().eq(data.items()) => input.notes.push(format!(
-                    "{} was exported from other data than {}; the layer holds those differences too",
-                    path.display(),
-                    original.path.display()
-                )),
+                Some(exported) if !exported.dataset.items().eq(data.items()) => {
+                    let (path, original) = (path.display(), original.path.display());
+                    input.notes.push(format!(
+                        "{path} was exported from other data than {original}; the layer holds \
+                         those differences too"
+                    ));
+                }
                 Some(_) => {}
                 // A plain table says nothing of the columns and the kinds of record that it lacks.
                 None => {
                     let imported = sheet.import(Import::onto(&Chummer, &data))?;
-                    input = Input { notes: imported.notes, ..sheet.input(&Chummer, imported.dataset) };
+                    input =
+                        Input { notes: imported.notes, ..sheet.input(&Chummer, imported.dataset) };
                     (_, root) = data_file(&input)?;
                 }
             }

@@ -37,8 +37,8 @@ impl<'a> Placer<'a> {
         self.pairings.values().any(|pairing| !pairing.pairs().is_sorted())
     }
 
-    /// The edit that copies `comment`. One that closes a list closes it there too if it `stays_last`,
-    /// and otherwise follows what it followed.
+    /// The edit that copies `comment`. One that closes a list closes it there too if it
+    /// `stays_last`, and otherwise follows what it followed.
     pub(super) fn insertion(
         &mut self,
         comment: &Range<usize>,

@@ -44,7 +44,8 @@ impl<'a> Spots<'a> {
         self.anchors.get(&next).copied().unwrap_or(next)
     }
 
-    /// Ticks off the counterpart of the other file's `comment`, or gives the edit that would add it.
+    /// Ticks off the counterpart of the other file's `comment`, or gives the edit that would add
+    /// it.
     pub(super) fn take(&mut self, comment: &Range<usize>) -> Result<Range<usize>, Edit> {
         let gist = gist(self.placer.from, comment);
         let edit = self.placer.insertion(comment, &self.newline, true);

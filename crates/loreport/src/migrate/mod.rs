@@ -1,6 +1,7 @@
 //! Takes a dataset to another dialect or another game, and accounts for every loss.
 //!
-//! Nothing here names a format: each one's mapping is behind [`Migrate`](loreport_ir::entry::Migrate).
+//! Nothing here names a format: each one's mapping is behind
+//! [`Migrate`](loreport_ir::entry::Migrate).
 
 mod edits;
 mod graft;

@@ -101,7 +101,8 @@ impl Migration<'_> {
 
     /// Refuses to replace a field of `start` that the input's format has no way to bring.
     fn require_nothing_lost(&self, start: &Dataset, new: &Dataset) -> Result<()> {
-        // An earlier output of this conversion survives the way there and back, placeholders and all.
+        // An earlier output of this conversion survives the way there and back, placeholders and
+        // all.
         let back = self.route.reversed(self.input.dataset.dialect);
         let there = back.run(start, &mut Ledger::new(&self.ledger.way_back, None))?;
         let again = self.route.run(&there.dataset, &mut Ledger::new(self.ledger.map, None))?;

@@ -62,7 +62,8 @@ struct StoredPresentation {
     reverse: Option<Finish>,
 }
 
-/// The text of the patch, which leaves out the files `unread`. `findings` are remarks for its reader.
+/// The text of the patch, which leaves out the files `unread`. `findings` are remarks for its
+/// reader.
 pub(crate) fn write(
     parts: &[Part<'_>],
     unread: &[&str],

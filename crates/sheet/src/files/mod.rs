@@ -97,7 +97,8 @@ fn require_bounded_part(archive: &mut ZipArchive<Cursor<&[u8]>>, index: usize) -
     if text.longest > MAX_TEXT_BYTES { Err(too_many_cells()) } else { Ok(()) }
 }
 
-/// Measures, to within one write, the longest stretch of XML with no tag. A parser holds that whole.
+/// Measures, to within one write, the longest stretch of XML with no tag. A parser holds that
+/// whole.
 #[derive(Default)]
 struct LongestText {
     present: u64,

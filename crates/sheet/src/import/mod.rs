@@ -200,7 +200,12 @@ impl<'a> Import<'a> {
             imported.has_faulty_heading |= table.has_faulty_heading;
             // A table of ours that stands alone has only the columns that its records had.
             if self.base.items().next().is_some() || book.mark().is_none() {
-                imported.notes.extend(table.new_fields().map(|heading| format!("the column `{heading}` is a new field; start its heading with {REMARK} to keep it out of the file")));
+                imported.notes.extend(table.new_fields().map(|heading| {
+                    format!(
+                        "the column `{heading}` is a new field; start its heading with {REMARK} \
+                         to keep it out of the file"
+                    )
+                }));
             }
             for line in &table.lines {
                 let codes = line.known_errors.iter().map(|code| (sheet, line.index, code.clone()));
