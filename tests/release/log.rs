@@ -34,6 +34,7 @@ fn eventful() -> Scratch {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_dataset_is_followed_across_a_rename_and_over_a_malformed_version() {
     let run = eventful().ok(&["log", MOVED]);
     assert_eq!(subjects(&run), ["id", "move", "mend", "break", "otter", "page", "first"]);
@@ -44,6 +45,7 @@ fn a_dataset_is_followed_across_a_rename_and_over_a_malformed_version() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_record_is_followed_by_any_name_or_id_that_it_had() {
     let scratch = eventful();
     for name in ["Heron", "egret", "16887fce-a35a-5b5c-9864-e2fefe4073c3"] {
@@ -55,6 +57,7 @@ fn a_record_is_followed_by_any_name_or_id_that_it_had() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_dataset_of_several_files_is_followed_in_all_of_them() {
     let scratch = repository();
     let names = "clangen/resources/lang/en/points_of_interest.en.json";
@@ -70,6 +73,7 @@ fn a_dataset_of_several_files_is_followed_in_all_of_them() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn each_change_on_a_branch_is_told_once_under_its_own_commit() {
     let scratch = repository();
     git(&scratch, &["switch", "--create", "side"]);
@@ -89,6 +93,7 @@ fn each_change_on_a_branch_is_told_once_under_its_own_commit() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_deleted_file_has_a_history_and_an_untracked_one_has_none() {
     let scratch = repository();
     git(&scratch, &["rm", MENTORS]);
@@ -103,6 +108,7 @@ fn a_deleted_file_has_a_history_and_an_untracked_one_has_none() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_commit_message_cannot_steer_the_terminal() {
     let scratch = repository();
     scratch.replace(MENTORS, "<page>12<", "<page>13<");

@@ -14,6 +14,7 @@ fn two_commits() -> Scratch {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn files_datasets_and_folders_are_read_from_a_revision() {
     let scratch = two_commits();
     scratch.run(&["diff", "first:data/mentors.xml", MENTORS]).exits(1).says(COUNTS);
@@ -25,6 +26,7 @@ fn files_datasets_and_folders_are_read_from_a_revision() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_path_may_start_at_the_top_or_in_the_current_folder() {
     let scratch = two_commits();
     for old in ["data/mentors.xml", "./mentors.xml", "mentors.xml", r"..\data\mentors.xml"] {
@@ -37,6 +39,7 @@ fn a_path_may_start_at_the_top_or_in_the_current_folder() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_carrier_is_read_from_a_revision() {
     let scratch = repository();
     scratch.ok(&["convert", MENTORS, "mentors.lore.json"]);
@@ -46,6 +49,7 @@ fn a_carrier_is_read_from_a_revision() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn each_mistake_is_named() {
     let scratch = repository();
     scratch.replace(MENTORS, "</mentor>", "");
@@ -65,6 +69,7 @@ fn each_mistake_is_named() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "needs git"]
 fn a_file_with_a_colon_in_its_name_is_a_file() {
     let scratch = repository();
     scratch.copy(&fixture("chummer/v2/mentors.xml"), "first:data/mentors.xml");
@@ -73,6 +78,7 @@ fn a_file_with_a_colon_in_its_name_is_a_file() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "needs git"]
 fn links_in_a_revision_lead_to_files_and_not_in_circles() {
     let scratch = repository();
     for (target, link) in [("data/mentors.xml", "link.xml"), ("self", "self"), ("..", "data/up")] {
