@@ -228,13 +228,15 @@ impl<'a> Aligner<'a> {
         {
             let found = by_id.get(&was[index].id).zip(by_name.get(&was[index].name));
             let Some((&holder, &namesake)) = found else { continue };
+            if self.pairing.old_of[namesake].is_some()
+                || self.old.nodes[index].name != self.new.nodes[namesake].name
+                || name_likeness(&was[index].name, &now[holder].name) >= ALIKE_NAMES
+            {
+                continue;
+            }
             let content = Words::of(self.old.nodes[index]);
             let likeness = |new: usize| Words::of(self.new.nodes[new]).likeness(&content);
-            if self.pairing.old_of[namesake].is_none()
-                && self.old.nodes[index].name == self.new.nodes[namesake].name
-                && name_likeness(&was[index].name, &now[holder].name) < ALIKE_NAMES
-                && likeness(namesake) > likeness(holder)
-            {
+            if likeness(namesake) > likeness(holder) {
                 self.pairing.link(index, namesake);
             }
         }

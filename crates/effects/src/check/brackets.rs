@@ -23,7 +23,9 @@ pub(super) enum Context {
 
 pub(super) fn check(source: &Node, context: Context) -> Vec<Diagnostic> {
     let mut found: Vec<_> = unopened(source, context).into_iter().collect();
-    found.extend(trailing_comment(source).filter(|_| context == Context::Line));
+    if context == Context::Line {
+        found.extend(trailing_comment(source));
+    }
     let mut brackets = bracket::brackets(source.text()).peekable();
     while let Some(bracket) = brackets.next().filter(|_| found.len() < MOST_FINDINGS) {
         // A run of `[` is one mistake.

@@ -58,6 +58,7 @@ fn edits(base: Option<&Parsed>, theirs: &Parsed, merged: &Parsed) -> Vec<Edit> {
     }
     let mut removals = Vec::new();
     let mut cancelled: HashMap<String, Vec<Option<Range<usize>>>> = HashMap::default();
+    let base = base.filter(|_| !removed.is_empty());
     for (gist, twin) in base.map(|base| twins(base, &removed, merged)).unwrap_or_default() {
         match twin {
             Some(twin) if wanted.contains(&twin.start) => {}

@@ -47,13 +47,18 @@ impl<'a> Spots<'a> {
     /// Ticks off the counterpart of the other file's `comment`, or gives the edit that would add
     /// it.
     pub(super) fn take(&mut self, comment: &Range<usize>) -> Result<Range<usize>, Edit> {
-        let gist = gist(self.placer.from, comment);
         let edit = self.placer.insertion(comment, &self.newline, true);
-        // A comment that closed a list may now stand before what was appended to it.
-        let earlier = self.placer.insertion(comment, &self.newline, false);
-        let anchors = [&edit, &earlier].map(|(at, _)| self.anchor(at.start));
-        let twin = |anchor| self.open.get_mut(&(gist.clone(), anchor))?.pop();
-        anchors.into_iter().find_map(twin).ok_or(edit)
+        let twin = self.take_at(comment, &edit).or_else(|| {
+            // A comment that closed a list may now stand before what was appended to it.
+            let earlier = self.placer.insertion(comment, &self.newline, false);
+            self.take_at(comment, &earlier)
+        });
+        twin.ok_or(edit)
+    }
+
+    fn take_at(&mut self, comment: &Range<usize>, (at, _): &Edit) -> Option<Range<usize>> {
+        let key = (gist(self.placer.from, comment), self.anchor(at.start));
+        self.open.get_mut(&key)?.pop()
     }
 
     /// The comments that were not ticked off, in order.

@@ -73,11 +73,10 @@ pub(crate) fn translate(
         route: Route { source: input.format, target: format, dialect: wanted(usual) },
         ledger: Ledger::new(&map, None),
         losses: Losses::default(),
-        clashes: Vec::new(),
         extras: Extras::default(),
     };
     let dataset = if is_own_format && migration.route.dialect == usual {
-        migration.reword(options.write_map.is_some())
+        migration.reword(options.write_map.is_some())?
     } else {
         match migration.residue(wanted)? {
             Some(residue) => migration.restore(residue)?,
@@ -97,8 +96,6 @@ struct Migration<'a> {
     route: Route,
     ledger: Ledger<'a>,
     losses: Losses,
-    /// The ids that the map gave to two records.
-    clashes: Vec<Diagnostic>,
     extras: Extras,
 }
 
@@ -108,20 +105,23 @@ impl Migration<'_> {
     }
 
     /// The input with the map's vocabulary. `asks` lists every word in the starter map.
-    fn reword(&mut self, asks: bool) -> Dataset {
+    fn reword(&mut self, asks: bool) -> Result<Dataset> {
         let Input { format, dataset, .. } = self.input;
         if self.ledger.map.tables.is_empty() && !asks {
-            return dataset.clone();
+            return Ok(dataset.clone());
         }
         let (reworded, count) = vocabulary::reword_dataset(*format, dataset, &mut self.ledger);
         if !asks {
             self.ledger.questions.clear();
         }
-        self.clashes = vocabulary::clashes(dataset, &reworded);
+        let clashes = vocabulary::clashes(dataset, &reworded);
+        if let Some(map) = self.options.read.map.as_ref().filter(|_| !clashes.is_empty()) {
+            return Err(Error::failure(clashes).in_file(map.display()));
+        }
         if count > 0 {
             self.note(format!("the map changed {}", wording::count(count, "value")));
         }
-        reworded
+        Ok(reworded)
     }
 
     /// The residue beside the input, if it leads back to the format and dialect that are wanted.
@@ -164,7 +164,7 @@ impl Migration<'_> {
     fn convert(&mut self) -> Result<Dataset> {
         let (input, route) = (self.input, self.route);
         let source =
-            if route.is_between_games() { input.dataset.clone() } else { self.reword(false) };
+            if route.is_between_games() { input.dataset.clone() } else { self.reword(false)? };
         let conversion = route.run(&source, &mut self.ledger).map_err(|it| input.locate_all(it))?;
         if route.is_between_games() && conversion.dataset.items().next().is_none() {
             let problem = Diagnostic::error("nothing-to-convert", "no record here has a name")
@@ -210,9 +210,6 @@ impl Migration<'_> {
     }
 
     fn finish(mut self) -> Result<Extras> {
-        if let Some(map) = self.options.read.map.as_ref().filter(|_| !self.clashes.is_empty()) {
-            return Err(Error::failure(self.clashes).in_file(map.display()));
-        }
         if !self.ledger.mistakes.is_empty() {
             return Err(Error::failure(self.ledger.mistakes.into_values().collect()));
         }
