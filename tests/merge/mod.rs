@@ -169,6 +169,13 @@ fn what_a_table_cannot_hold_is_neither_removed_nor_reported() {
 }
 
 #[test]
+fn a_merge_into_a_table_says_what_the_table_leaves_out() {
+    let [old, new] = ["v1", "v2"].map(|it| fixture(&format!("chummer/{it}/mentors.xml")));
+    let run = Scratch::new().ok(&["merge", &old, &old, &new, "-o", "merged.csv"]);
+    run.says("a table holds one kind of record").says("1 added, 1 removed, 2 changed");
+}
+
+#[test]
 fn collisions_are_conflicts() {
     let base = base();
     let page = |to| edited(&base, &[("<page>21", to)]);

@@ -67,10 +67,11 @@ pub fn merge(
                 Diagnostic::error("wrong-extension", "only a native file can hold markers");
             return Err(problem.in_file(output.as_ref().display()).into());
         }
-        let Outcome { output, changed, .. } = deliver(&ours, files, output.as_ref())?;
+        let delivered = deliver(&ours, files, output.as_ref())?;
         resumed.into_iter().for_each(|note| said.note(note));
         discard((base, ours, theirs));
-        Ok(Outcome { output, changed, ..said })
+        let notes = [delivered.notes, said.notes].concat();
+        Ok(Outcome { notes, needs_attention: said.needs_attention, ..delivered })
     })
 }
 
