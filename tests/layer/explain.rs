@@ -39,6 +39,12 @@ const FREE_ID: &str = "5d8e1b07-3c2a-4f69-b4d0-a61f7e93c825";
 const HERONS_ID: &str = "16887fce-a35a-5b5c-9864-e2fefe4073c3";
 
 #[test]
+fn a_section_that_two_rules_reject_is_reported_once() {
+    let misplaced = eel(FREE_ID, "SR5").replace("mentors>", "paragons>");
+    check("custom_mentors.xml", &misplaced, &["unknown-section"]);
+}
+
+#[test]
 fn sound_amends_have_no_findings() {
     amend("<mentor><name>Moth</name><hide/></mentor>", &[]);
     amend("<mentor><name>Otter</name><bonus><composure>1</composure></bonus></mentor>", &[]);

@@ -50,7 +50,8 @@ impl Files {
         // Two passes word one fault differently, while one list may hold several unknown names.
         let mut seen = foldhash::HashSet::default();
         found.retain(|it| {
-            let message = it.code.starts_with("unknown-").then(|| it.message.clone());
+            let is_about_a_name = it.code.starts_with("unknown-") && it.code != "unknown-section";
+            let message = is_about_a_name.then(|| it.message.clone());
             seen.insert((it.file.clone(), it.span, it.code, message))
         });
         found
