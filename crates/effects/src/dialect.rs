@@ -1,7 +1,6 @@
 //! Takes a dataset from a text list to XML or back. What that loses is measured by the caller.
 
-use foldhash::{HashMap, HashMapExt};
-use loreport_ir::{Dataset, Node, Record};
+use loreport_ir::{Dataset, Matching, Node, Record};
 
 use crate::database::is_in_master_list;
 use crate::schema::Fields;
@@ -25,30 +24,22 @@ pub(crate) fn convert(dataset: &Dataset, dialect: &'static str) -> Dataset {
 /// or the rest of a campaign. Only the master list gains and loses entries. `None` for a list.
 pub(crate) fn adopt(converted: &Dataset, existing: &Dataset) -> Option<Dataset> {
     let old = Some(&existing.records).filter(|_| existing.dialect != LIST)?;
-    let mut unmatched: Vec<_> = converted.of_kind(EFFECT).collect();
-    let mut partners = vec![None; old.len()];
+    let new: Vec<_> = converted.of_kind(EFFECT).collect();
+    let mut matching = Matching::new(&new, old);
     let by_id: Key = |it| Some(it.identity.id.to_string()).filter(|id| !id.is_empty());
     let by_name: Key = |it| (it.kind() == EFFECT).then(|| it.identity.name.to_string());
     let passes = [true, false].map(|is_master| [by_id, line, by_name].map(|key| (is_master, key)));
     for (is_master, key) in passes.into_iter().flatten() {
-        let mut free: HashMap<String, Vec<usize>> = HashMap::new();
-        for (index, record) in old.iter().enumerate().rev() {
-            let is_free = partners[index].is_none() && is_in_master_list(record) == is_master;
-            if let Some(key) = key(record).filter(|_| is_free && !record.is_document()) {
-                free.entry(key).or_default().push(index);
-            }
-        }
-        unmatched.retain(|&record| {
-            let found = key(record).and_then(|key| free.get_mut(&key)?.pop());
-            found.inspect(|&index| partners[index] = Some(record)).is_none()
-        });
+        let is_due = |it: &Record| is_in_master_list(it) == is_master && !it.is_document();
+        matching.pass(|it| key(it), |it| Some(it).filter(|it| is_due(it)).and_then(key));
     }
-    let kept = old.iter().zip(partners).filter_map(|(record, partner)| match partner {
-        Some(new) if record.kind() == EFFECT => Some(relabelled(&record.fields, new)),
+    let kept = old.iter().zip(matching.left_of).filter_map(|(record, partner)| match partner {
+        Some(at) if record.kind() == EFFECT => Some(relabelled(&record.fields, new[at])),
         None if is_in_master_list(record) => None,
         _ => Some(record.clone()),
     });
-    let added = unmatched.into_iter().map(|new| relabelled(&Node::map(EFFECT, []), new));
+    let unmatched = new.iter().zip(matching.right_of).filter(|(_, partner)| partner.is_none());
+    let added = unmatched.map(|(new, _)| relabelled(&Node::map(EFFECT, []), new));
     let mut records: Vec<_> = kept.chain(added).collect();
     records.sort_by_key(Record::is_document);
     Some(existing.with_records(records))

@@ -13,6 +13,7 @@ mod fingerprint;
 mod format;
 pub mod limits;
 pub mod map;
+mod matching;
 mod node;
 mod number;
 pub mod outline;
@@ -23,6 +24,7 @@ pub use dataset::{DOCUMENT, Dataset, FILE_NAME_FIELD, Identity, Record, SECTION_
 pub use diagnostic::{Diagnostic, Error, Location, Result, Severity};
 pub use fingerprint::{checksum, fingerprint};
 pub use format::{About, Checker, Disk, Document, Format, Hints, HouseStyle, Syntax};
+pub use matching::Matching;
 pub use node::{Children, Node, Span, Str, TEXT, Value};
 pub use number::Number;
 pub use schema::{FieldPath, Model, Schema, Traits, place_new_fields, usual_position};

@@ -3,9 +3,8 @@
 //! The image is coarser than the original: a choice has become a line of its own, a name has lost
 //! its language. So only what changed in the image is touched, and it is changed where it stands.
 
-use std::collections::VecDeque;
-
 use foldhash::{HashMap, HashMapExt, HashSet};
+use loreport_ir::Matching;
 use loreport_ir::entry::{Availability, Entry, Modifier, Name, Prerequisites, Sourced, Text, fold};
 
 /// The entries that stand for one original, as written and as they are now. The first is the main
@@ -221,17 +220,9 @@ fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>) {
 
 /// For each of `left`, the one of `right` that shares the earliest of `keys` with it, in order.
 fn pair<T>(left: &[T], right: &[T], keys: &[&dyn Fn(&T) -> String]) -> Vec<Option<usize>> {
-    let mut partners = vec![None; left.len()];
-    let mut is_free = vec![true; right.len()];
+    let mut matching = Matching::new(left, right);
     for key in keys {
-        let mut waiting: HashMap<String, VecDeque<usize>> = HashMap::new();
-        for (index, item) in right.iter().enumerate().filter(|(index, _)| is_free[*index]) {
-            waiting.entry(key(item)).or_default().push_back(index);
-        }
-        for (item, partner) in left.iter().zip(&mut partners).filter(|(_, it)| it.is_none()) {
-            *partner = waiting.get_mut(&key(item)).and_then(VecDeque::pop_front);
-            partner.iter().for_each(|&index| is_free[index] = false);
-        }
+        matching.pass(|it| Some(key(it)), |it| Some(key(it)));
     }
-    partners
+    matching.right_of
 }
