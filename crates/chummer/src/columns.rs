@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use loreport_ir::columns::{Column, EMPTY, IdStyle, Shape, Spelling, Tabular};
+use loreport_ir::columns::{CellType, Column, EMPTY, IdStyle, Spelling, Tabular};
 use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Node, Record, Value, usual_position, wording};
 
 use crate::file_name::Layer;
@@ -42,9 +42,9 @@ impl Tabular for Chummer {
 
     fn columns(&self, dataset: &Dataset, kind: &str) -> Vec<Column> {
         if kind == DOCUMENT {
-            return vec![Column::field("categories", Shape::Spelled(Box::new(Categories)))];
+            return vec![Column::field("categories", CellType::Spelled(Box::new(Categories)))];
         }
-        let id = Column::field("id", Shape::Any);
+        let id = Column::field("id", CellType::Any);
         let id = match Layer::of(dataset) {
             _ if dataset.dialect == SR4 => None,
             // These layers find their target by id or name, and a made-up id would find nothing.
@@ -54,9 +54,14 @@ impl Tabular for Chummer {
         let others = if kind == MENTOR {
             mentor_columns(dataset)
         } else {
-            let plain =
-                [Column::field("name", Shape::Any).always(), Column::field("page", Shape::Count)];
-            plain.into_iter().chain(TREES.map(|name| Column::field(name, Shape::Fields))).collect()
+            let plain = [
+                Column::field("name", CellType::Any).always(),
+                Column::field("page", CellType::Count),
+            ];
+            plain
+                .into_iter()
+                .chain(TREES.map(|name| Column::field(name, CellType::Fields)))
+                .collect()
         };
         id.into_iter().chain(others).collect()
     }
@@ -92,24 +97,24 @@ impl Tabular for Chummer {
 }
 
 fn mentor_columns(dataset: &Dataset) -> Vec<Column> {
-    let text = |name| Column::field(name, Shape::Text);
-    let tree = |name| Column::field(name, Shape::Fields);
+    let text = |name| Column::field(name, CellType::Text);
+    let tree = |name| Column::field(name, CellType::Fields);
     let choice =
-        |heading, field, shape| Column::at(heading, &["choices", "choice{}", field], shape);
+        |heading, field, cell_type| Column::at(heading, &["choices", "choice{}", field], cell_type);
     let mut columns = vec![
         text("name").always(),
         text("category").one_of(declared_categories(dataset)),
         text("advantage").always(),
         text("disadvantage").always(),
         tree("bonus").always(),
-        choice("choice {}", "name", Shape::Text).or(&["choice {} name", "choice"]).always(),
-        choice("choice {} bonus", "bonus", Shape::Fields).or(&["choice bonus"]).always(),
-        choice("choice {} set", "@set", Shape::Count),
+        choice("choice {}", "name", CellType::Text).or(&["choice {} name", "choice"]).always(),
+        choice("choice {} bonus", "bonus", CellType::Fields).or(&["choice bonus"]).always(),
+        choice("choice {} set", "@set", CellType::Count),
         tree("choices"),
         tree("forbidden"),
         tree("required"),
         text("source").always(),
-        Column::field("page", Shape::Count).always(),
+        Column::field("page", CellType::Count).always(),
         text("hide").one_of([EMPTY]),
         text("ignoresourcedisabled").one_of([EMPTY]),
     ];

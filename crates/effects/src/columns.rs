@@ -1,6 +1,6 @@
 //! Effects in a spreadsheet, where they stand in their own notation.
 
-use loreport_ir::columns::{Column, IdStyle, Shape, Tabular};
+use loreport_ir::columns::{CellType, Column, IdStyle, Tabular};
 use loreport_ir::{DOCUMENT, Dataset, Node, Schema};
 
 use crate::database::ids::ID_FIELD;
@@ -25,8 +25,8 @@ impl Tabular for Effects {
     }
 
     fn columns(&self, dataset: &Dataset, kind: &str) -> Vec<Column> {
-        let expression = Column::field(EXPRESSION, Shape::Text);
-        let name = Column::field(NAME, Shape::Text).always();
+        let expression = Column::field(EXPRESSION, CellType::Text);
+        let name = Column::field(NAME, CellType::Text).always();
         let mut columns = match kind {
             DOCUMENT => return Vec::new(),
             EFFECT => vec![
@@ -36,7 +36,7 @@ impl Tabular for Effects {
             _ => vec![name],
         };
         if dataset.dialect == XML {
-            columns.push(Column::field(ID_FIELD, Shape::Text).id(IdStyle::OnWriting));
+            columns.push(Column::field(ID_FIELD, CellType::Text).id(IdStyle::OnWriting));
         }
         columns
     }

@@ -20,7 +20,7 @@ pub trait Tabular {
     }
 
     /// The known columns of one kind, in order. `dataset` may be empty, so headings, paths and
-    /// shapes depend on its dialect alone.
+    /// cell types depend on its dialect alone.
     fn columns(&self, _dataset: &Dataset, _kind: &str) -> Vec<Column> {
         Vec::new()
     }
@@ -54,7 +54,7 @@ pub struct Column {
     /// bare `{}` is each child that [`key`](Self::key) accepts, by name.
     pub path: Vec<&'static str>,
     /// How the value is spelled.
-    pub shape: Shape,
+    pub cell_type: CellType,
     /// Other headings that mean this column. One without a hole means the `usual_key`.
     pub aliases: &'static [&'static str],
     /// The proper spelling of a key typed into a heading's hole, if it is a key at all.
@@ -70,7 +70,7 @@ pub struct Column {
 }
 
 /// How a column spells its values.
-pub enum Shape {
+pub enum CellType {
     /// Any value: a scalar as it reads, and a tree in brackets.
     Any,
     /// Text, whatever it looks like.
@@ -109,16 +109,16 @@ pub enum IdStyle {
 
 impl Column {
     /// The column of a top-level field, headed with its name.
-    pub fn field(name: &'static str, shape: Shape) -> Self {
-        Self::at(name, &[name], shape)
+    pub fn field(name: &'static str, cell_type: CellType) -> Self {
+        Self::at(name, &[name], cell_type)
     }
 
     /// The column of the field at `path`.
-    pub fn at(heading: &'static str, path: &[&'static str], shape: Shape) -> Self {
+    pub fn at(heading: &'static str, path: &[&'static str], cell_type: CellType) -> Self {
         Self {
             heading,
             path: path.to_vec(),
-            shape,
+            cell_type,
             aliases: &[],
             key: |_| None,
             usual_key: "1",

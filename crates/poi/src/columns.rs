@@ -1,6 +1,6 @@
 //! Points of interest in a spreadsheet.
 
-use loreport_ir::columns::{Column, HOLE, IdStyle, Shape, Tabular};
+use loreport_ir::columns::{CellType, Column, HOLE, IdStyle, Tabular};
 use loreport_ir::{Dataset, Node};
 
 use crate::vocabulary::{BIOMES, CATEGORIES, Category};
@@ -22,13 +22,13 @@ impl Tabular for Poi {
         if kind != POI {
             return Vec::new();
         }
-        let name = Column::at("name {}", &[NAMES, HOLE], Shape::Text).keyed(ENGLISH, language);
+        let name = Column::at("name {}", &[NAMES, HOLE], CellType::Text).keyed(ENGLISH, language);
         vec![
-            Column::field(ID, Shape::Text).id(IdStyle::Derived(new_id)).always(),
+            Column::field(ID, CellType::Text).id(IdStyle::Derived(new_id)).always(),
             name.or(&["name", "display name", "names {}"]).always(),
-            Column::field(CATEGORY, Shape::Text).one_of(CATEGORIES.map(|it| it.name)).always(),
-            Column::field(BIOME, Shape::List).or(&["biomes"]).one_of(BIOMES).always(),
-            Column::field(TAGS, Shape::List).always(),
+            Column::field(CATEGORY, CellType::Text).one_of(CATEGORIES.map(|it| it.name)).always(),
+            Column::field(BIOME, CellType::List).or(&["biomes"]).one_of(BIOMES).always(),
+            Column::field(TAGS, CellType::List).always(),
         ]
     }
 

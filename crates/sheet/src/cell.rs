@@ -1,48 +1,50 @@
 //! One value as the text of one cell, and back. Whatever is written reads back as the same value.
 
-use loreport_ir::columns::{EMPTY, Shape};
+use loreport_ir::columns::{CellType, EMPTY};
 use loreport_ir::{Diagnostic, Model, Node, TEXT, Value};
 
 use crate::notation::{self, quoting};
 
-/// Starts a cell whose value does not have its column's shape, and is in the general notation.
+/// Starts a cell whose value does not have its column's type, and is in the general notation.
 const RAW: &str = "(raw) ";
 
 /// The cell for `value`.
-pub(crate) fn write(value: &Value, shape: &Shape, model: Model) -> String {
+pub(crate) fn write(value: &Value, cell_type: &CellType, model: Model) -> String {
     let raw = || RAW.to_owned() + &notation::values(&[Node::new("", value.clone())], "", model);
-    in_shape(value, shape, model).unwrap_or_else(raw)
+    in_cell_type(value, cell_type, model).unwrap_or_else(raw)
 }
 
-fn in_shape(value: &Value, shape: &Shape, model: Model) -> Option<String> {
+fn in_cell_type(value: &Value, cell_type: &CellType, model: Model) -> Option<String> {
     let or_empty = |text: String| if text.is_empty() { EMPTY.to_owned() } else { text };
-    let text = match (shape, value) {
-        (Shape::Any | Shape::Text | Shape::Count, Value::Text(text)) => match text.as_str() {
-            "" => EMPTY.to_owned(),
-            text if needs_quotes(text, shape, model) => quoting::quote(text),
-            text => text.to_owned(),
-        },
-        (Shape::Any, Value::Map(children)) => {
+    let text = match (cell_type, value) {
+        (CellType::Any | CellType::Text | CellType::Count, Value::Text(text)) => {
+            match text.as_str() {
+                "" => EMPTY.to_owned(),
+                text if needs_quotes(text, cell_type, model) => quoting::quote(text),
+                text => text.to_owned(),
+            }
+        }
+        (CellType::Any, Value::Map(children)) => {
             let inside = notation::entries(children.iter(), separator(children), model);
             // Without a colon or a bracket, this would be a remark such as `(optional)`.
             let is_telling = children.is_empty() || inside.contains([':', '(']);
             format!("({inside}{})", if is_telling { "" } else { ": \"\"" })
         }
-        (Shape::Any, Value::List(items)) => {
+        (CellType::Any, Value::List(items)) => {
             format!("[{}]", notation::values(items, separator(items), model))
         }
-        (Shape::Any, scalar) => scalar.scalar()?.to_owned(),
-        (Shape::Fields, Value::Map(children)) => {
+        (CellType::Any, scalar) => scalar.scalar()?.to_owned(),
+        (CellType::Fields, Value::Map(children)) => {
             or_empty(notation::entries(children.iter(), "\n", model))
         }
-        (Shape::Fields, Value::Text(text)) if model == Model::Markup => {
+        (CellType::Fields, Value::Text(text)) if model == Model::Markup => {
             let run = (!text.is_empty()).then(|| Node::leaf(TEXT, text.clone()));
             or_empty(notation::entries(&run, "", model))
         }
-        (Shape::List, Value::List(items)) => {
+        (CellType::List, Value::List(items)) => {
             or_empty(notation::values(items, separator(items), model))
         }
-        (Shape::Spelled(spelling), _) => spelling.write(value).filter(|text| {
+        (CellType::Spelled(spelling), _) => spelling.write(value).filter(|text| {
             !text.trim().is_empty()
                 && !quoting::is_fragile(text)
                 && spelling.read(text).is_ok_and(|back| back == *value)
@@ -53,7 +55,7 @@ fn in_shape(value: &Value, shape: &Shape, model: Model) -> Option<String> {
 }
 
 /// The value of a cell that is not blank.
-pub(crate) fn read(cell: &str, shape: &Shape, model: Model) -> Result<Value, Diagnostic> {
+pub(crate) fn read(cell: &str, cell_type: &CellType, model: Model) -> Result<Value, Diagnostic> {
     if is_error_value(cell) {
         return Err(unusable(&format!("the spreadsheet error {cell}")));
     }
@@ -61,16 +63,16 @@ pub(crate) fn read(cell: &str, shape: &Shape, model: Model) -> Result<Value, Dia
         return notation::parse_value(value, model);
     }
     let inside = if is_empty_marker(cell) { "" } else { cell };
-    match shape {
-        Shape::Spelled(spelling) => spelling.read(cell).map_err(|problem| *problem),
-        Shape::Fields => notation::parse_entries(inside, model).map(|children| match model {
+    match cell_type {
+        CellType::Spelled(spelling) => spelling.read(cell).map_err(|problem| *problem),
+        CellType::Fields => notation::parse_entries(inside, model).map(|children| match model {
             Model::Markup => Value::markup(children),
             Model::Typed => Value::Map(children.into()),
         }),
-        Shape::List => notation::parse_values(inside, model).map(|it| Value::List(it.into())),
-        _ => match escaped(cell, shape, model) {
+        CellType::List => notation::parse_values(inside, model).map(|it| Value::List(it.into())),
+        _ => match escaped(cell, cell_type, model) {
             Some(text) => Ok(Value::Text(text.into())),
-            None => read_unquoted(cell, shape, model),
+            None => read_unquoted(cell, cell_type, model),
         },
     }
 }
@@ -98,34 +100,34 @@ fn is_error_value(cell: &str) -> bool {
 }
 
 /// The text inside a cell's quotes, if it needs them. Other quotes are the user's own, and stay.
-fn escaped(cell: &str, shape: &Shape, model: Model) -> Option<String> {
+fn escaped(cell: &str, cell_type: &CellType, model: Model) -> Option<String> {
     let (text, rest) = quoting::unquote(cell).filter(|_| cell.starts_with('"'))?;
-    (rest.is_empty() && needs_quotes(&text, shape, model)).then_some(text)
+    (rest.is_empty() && needs_quotes(&text, cell_type, model)).then_some(text)
 }
 
-fn needs_quotes(text: &str, shape: &Shape, model: Model) -> bool {
+fn needs_quotes(text: &str, cell_type: &CellType, model: Model) -> bool {
     text.trim().is_empty()
         || quoting::is_fragile(text)
         || is_error_value(text)
         || text.starts_with(RAW)
-        || !read_unquoted(text, shape, model).is_ok_and(|it| it == Value::from(text))
-        || escaped(text, shape, model).is_some()
+        || !read_unquoted(text, cell_type, model).is_ok_and(|it| it == Value::from(text))
+        || escaped(text, cell_type, model).is_some()
 }
 
-fn read_unquoted(cell: &str, shape: &Shape, model: Model) -> Result<Value, Diagnostic> {
+fn read_unquoted(cell: &str, cell_type: &CellType, model: Model) -> Result<Value, Diagnostic> {
     let word = cell.trim();
     let is_tree = match word.strip_prefix('(') {
         Some(inside) => inside.contains([':', '(']) || (inside == ")" && model == Model::Typed),
         None => word.starts_with('[') && model == Model::Typed,
     };
-    Ok(match shape {
+    Ok(match cell_type {
         _ if is_empty_marker(cell) => "".into(),
-        Shape::Count => whole_number(word).unwrap_or(cell).into(),
-        Shape::Any if is_tree => match notation::parse_value(word, model) {
+        CellType::Count => whole_number(word).unwrap_or(cell).into(),
+        CellType::Any if is_tree => match notation::parse_value(word, model) {
             Err(problem) if problem.code != "too-deep" => cell.into(),
             tree => tree?,
         },
-        Shape::Any => notation::bare_scalar(cell, model),
+        CellType::Any => notation::bare_scalar(cell, model),
         _ => cell.into(),
     })
 }
@@ -150,10 +152,10 @@ mod tests {
         #[test]
         fn whatever_is_written_reads_back((model, value) in model_and_value()) {
 
-            for shape in [Shape::Any, Shape::Text, Shape::Count, Shape::Fields, Shape::List] {
-                let cell = write(&value, &shape, model);
+            for cell_type in [CellType::Any, CellType::Text, CellType::Count, CellType::Fields, CellType::List] {
+                let cell = write(&value, &cell_type, model);
                 prop_assert!(!cell.trim().is_empty() && !quoting::is_fragile(&cell), "{cell:?}");
-                prop_assert_eq!(read(&cell, &shape, model), Ok(value.clone()), "{:?}", cell);
+                prop_assert_eq!(read(&cell, &cell_type, model), Ok(value.clone()), "{:?}", cell);
             }
         }
     }
@@ -162,8 +164,8 @@ mod tests {
     fn what_a_user_types_stays_as_typed() {
         for text in ["+2 dice", "=2", "01", "'quoted", "\"Big Bear\"", "(optional)", " edge "] {
             for model in [Model::Markup, Model::Typed] {
-                assert_eq!(read(text, &Shape::Any, model), Ok(text.into()));
-                assert_eq!(write(&text.into(), &Shape::Any, model), text);
+                assert_eq!(read(text, &CellType::Any, model), Ok(text.into()));
+                assert_eq!(write(&text.into(), &CellType::Any, model), text);
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
-use loreport_ir::columns::{Column, HOLE, IdStyle, Shape};
+use loreport_ir::columns::{CellType, Column, HOLE, IdStyle};
 use loreport_ir::{Dataset, Diagnostic, Format, Model, Node, Record, Schema, Str, wording};
 
 use crate::notation::quoting;
@@ -93,8 +93,8 @@ impl<'a> Columns<'a> {
         columns.position(|it| it.path.len() == address.len() && leads_through(it, address))
     }
 
-    pub(crate) fn shape(&self, address: &[Step]) -> &Shape {
-        self.position(address).map_or(&Shape::Any, |index| &self.declared[index].shape)
+    pub(crate) fn cell_type(&self, address: &[Step]) -> &CellType {
+        self.position(address).map_or(&CellType::Any, |index| &self.declared[index].cell_type)
     }
 
     /// The heading for `address`. A name that would be taken for another is put in quotes.

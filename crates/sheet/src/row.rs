@@ -1,7 +1,7 @@
 //! A record as cells, and changed cells as a changed record.
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::columns::{EMPTY, Shape};
+use loreport_ir::columns::{CellType, EMPTY};
 use loreport_ir::{Model, Node, Str, TEXT, Value, usual_position};
 
 use crate::columns::{Address, Columns, Step, leads_through};
@@ -64,12 +64,12 @@ impl Cells {
             }
             self.shown.truncate(before);
         }
-        let shape = match columns.position(&address) {
-            Some(index) => &columns.declared[index].shape,
-            None if address.len() == 1 => &Shape::Any,
+        let cell_type = match columns.position(&address) {
+            Some(index) => &columns.declared[index].cell_type,
+            None if address.len() == 1 => &CellType::Any,
             None => return false,
         };
-        let text = cell::write(&field.value, shape, columns.model());
+        let text = cell::write(&field.value, cell_type, columns.model());
         self.shown.push(Shown { address, value: field.value.clone(), text });
         true
     }

@@ -1,7 +1,7 @@
 //! Metaphysics in a workbook. A csv or tsv is one of this format's own files, and does not come
 //! here.
 
-use loreport_ir::columns::{Column, EMPTY, Shape, Spelling, Tabular};
+use loreport_ir::columns::{CellType, Column, EMPTY, Spelling, Tabular};
 use loreport_ir::{Dataset, Diagnostic, Node, Value};
 
 use crate::field::Field;
@@ -27,12 +27,14 @@ impl Tabular for UniForge {
 
     fn columns(&self, _: &Dataset, kind: &str) -> Vec<Column> {
         let column = |field: Field| {
-            let column = |shape| Column::field(field.name(), shape).always();
+            let column = |cell_type| Column::field(field.name(), cell_type).always();
             match field {
-                Field::Name => column(Shape::Text).or(&["metaphysic"]),
-                Field::Prerequisites => column(Shape::Spelled(Box::new(Notation))).or(&["prereqs"]),
-                _ if field.is_number() || field == Field::Page => column(Shape::Count),
-                _ => column(Shape::Text),
+                Field::Name => column(CellType::Text).or(&["metaphysic"]),
+                Field::Prerequisites => {
+                    column(CellType::Spelled(Box::new(Notation))).or(&["prereqs"])
+                }
+                _ if field.is_number() || field == Field::Page => column(CellType::Count),
+                _ => column(CellType::Text),
             }
         };
         Field::all().filter(|_| kind == METAPHYSIC).map(column).collect()

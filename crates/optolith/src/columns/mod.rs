@@ -2,7 +2,7 @@
 
 mod spellings;
 
-use loreport_ir::columns::{Column, HOLE, IdStyle, Shape, Spelling, Tabular};
+use loreport_ir::columns::{CellType, Column, HOLE, IdStyle, Spelling, Tabular};
 use loreport_ir::{Dataset, FILE_NAME_FIELD, Node};
 
 use crate::dialect::Generation;
@@ -46,9 +46,9 @@ impl Tabular for Optolith {
         let id = match generation {
             Generation::Tsondb => Column::at("id", &[FILE_NAME_FIELD], spelled(FileStem))
                 .id(IdStyle::Derived(new_file_name)),
-            _ => Column::field("id", Shape::Any).id(IdStyle::NextInteger),
+            _ => Column::field("id", CellType::Any).id(IdStyle::NextInteger),
         };
-        let name = Column::at("name {}", &[TRANSLATIONS, HOLE, "name"], Shape::Text);
+        let name = Column::at("name {}", &[TRANSLATIONS, HOLE, "name"], CellType::Text);
         let name = name.keyed("en-US", locale).or(&["name", "translations {} name"]);
         let own = match (kind, generation) {
             (PATRON, _) => patron_columns(generation),
@@ -74,7 +74,7 @@ fn patron_columns(generation: Generation) -> Vec<Column> {
         list("skills", generation).always(),
     ];
     if generation == Generation::V1 {
-        let reverse = Column::field("isLimitedToCulturesReverse", Shape::Any);
+        let reverse = Column::field("isLimitedToCulturesReverse", CellType::Any);
         columns.push(list("limitedToCultures", generation).always());
         columns.push(reverse.one_of(["true", "false"]).always());
         return columns;
@@ -97,14 +97,15 @@ fn patron_columns(generation: Generation) -> Vec<Column> {
     }
     if generation == Generation::Early {
         // The first schemas, which share this dialect.
-        columns.insert(1, Column::field("category_id", Shape::Any));
+        columns.insert(1, Column::field("category_id", CellType::Any));
         columns.push(Column::at("culture list", &["culture", "list"], cultures()));
-        columns
-            .push(Column::at("culture tag", &["culture", "tag"], Shape::Text).one_of(OPERATIONS));
+        columns.push(
+            Column::at("culture tag", &["culture", "tag"], CellType::Text).one_of(OPERATIONS),
+        );
     }
     let cost =
-        if generation == Generation::Tsondb { word(&IMPROVEMENT_COSTS) } else { Shape::Text };
-    columns.push(Column::field("ae_cost", Shape::Any).always());
+        if generation == Generation::Tsondb { word(&IMPROVEMENT_COSTS) } else { CellType::Text };
+    columns.push(Column::field("ae_cost", CellType::Any).always());
     columns.push(Column::field("improvement_cost", cost).one_of(IMPROVEMENT_COSTS).always());
     let common = ["common_advantages", "common_disadvantages", "common_spellworks"];
     columns.extend(common.map(|field| list(field, generation)));
@@ -115,8 +116,8 @@ fn list(field: &'static str, generation: Generation) -> Column {
     Column::field(field, spelled(References { targets: Target::of_field(field), generation }))
 }
 
-fn spelled(spelling: impl Spelling + 'static) -> Shape {
-    Shape::Spelled(Box::new(spelling))
+fn spelled(spelling: impl Spelling + 'static) -> CellType {
+    CellType::Spelled(Box::new(spelling))
 }
 
 /// `de-DE`, from a heading in any case.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::columns::{EMPTY, Shape, bad_cell};
+use loreport_ir::columns::{CellType, EMPTY, bad_cell};
 use loreport_ir::{Diagnostic, Model, Node, Span, Str, Value};
 
 use crate::book::{Cell, Grid, Row};
@@ -219,7 +219,7 @@ impl<'a> Table<'a> {
         let model = self.columns.model();
         for &(column, ref text) in &line.texts {
             let read = match self.address(column) {
-                Some(address) => cell::read(text, self.columns.shape(address), model)
+                Some(address) => cell::read(text, self.columns.cell_type(address), model)
                     .map(|value| given.push(Given { address: address.clone(), value, column })),
                 None if text.trim() == EMPTY => Ok(()),
                 None => notation::parse_entries(text, model)
@@ -250,7 +250,7 @@ impl<'a> Table<'a> {
         new: &Given,
     ) -> Option<Diagnostic> {
         let Value::Text(text) = &new.value else { return None };
-        let is_suspect = matches!(self.columns.shape(&new.address), Shape::Any)
+        let is_suspect = matches!(self.columns.cell_type(&new.address), CellType::Any)
             && !old.children().is_empty()
             && text.contains(['(', '[', ':']);
         let problem =
