@@ -1,23 +1,26 @@
 //! The rules for an output that exists already.
 
-use super::{edit, mentors};
+use super::{edit, edit_with_openpyxl, mentors};
 use crate::support::fixture;
+use crate::support::workbook::Workbook;
 
 const IMPORT: [&str; 3] = ["convert", "book.xlsx", "mentors.xml"];
 const EXPORT: [&str; 3] = ["convert", "mentors.xml", "book.xlsx"];
-const EDIT: &str = "cell('Heron', 'page').value = '16'";
+
+fn change_page(book: &mut Workbook) {
+    book.set("Heron", "page", "16");
+}
 
 fn with<'a>(command: [&'a str; 3], options: &[&'a str]) -> Vec<&'a str> {
     [&command, options].concat()
 }
 
 #[test]
-#[ignore = "needs openpyxl"]
 fn a_stale_workbook_never_undoes_newer_work() {
     let scratch = mentors();
     scratch.replace("mentors.xml", "<page>15</page>", "<page>99</page><!-- moved -->");
     let newer = scratch.read("mentors.xml");
-    edit(&scratch, EDIT);
+    edit(&scratch, change_page);
     scratch.ok(&IMPORT).says("those changes stay");
     assert_eq!(scratch.read("mentors.xml"), newer.replace(">14<", ">16<"));
 
@@ -28,22 +31,20 @@ fn a_stale_workbook_never_undoes_newer_work() {
 }
 
 #[test]
-#[ignore = "needs openpyxl"]
 fn edits_that_collide_are_a_conflict() {
     let scratch = mentors();
     scratch.replace("mentors.xml", ">14<", ">61<");
-    edit(&scratch, EDIT);
+    edit(&scratch, change_page);
     let before = scratch.snapshot("");
     scratch.run(&IMPORT).exits(1).says("conflict").says("mentors!R2").says("\"61\"").says("\"16\"");
     assert!(scratch.snapshot("") == before);
 }
 
 #[test]
-#[ignore = "needs openpyxl"]
 fn each_output_has_its_own_last_import() {
     let scratch = mentors();
     scratch.copy("mentors.xml", "other/mentors.xml");
-    edit(&scratch, EDIT);
+    edit(&scratch, change_page);
     scratch.ok(&IMPORT);
     scratch.ok(&["convert", "book.xlsx", "other/mentors.xml"]).says("1 changed");
     let sidecar = scratch.json("book.xlsx.loreport");
@@ -57,12 +58,11 @@ fn each_output_has_its_own_last_import() {
 }
 
 #[test]
-#[ignore = "needs openpyxl"]
 fn exporting_never_overwrites_edits_that_are_saved_nowhere_else() {
     let scratch = mentors();
     scratch.replace("mentors.xml", ">15<", ">99<");
     scratch.ok(&EXPORT).says("1 changed");
-    edit(&scratch, EDIT);
+    edit(&scratch, change_page);
     let edited = scratch.bytes("book.xlsx");
     scratch.run(&EXPORT).exits(2).says("never imported").says("--force");
     assert!(scratch.bytes("book.xlsx") == edited);
@@ -71,22 +71,25 @@ fn exporting_never_overwrites_edits_that_are_saved_nowhere_else() {
     scratch.ok(&EXPORT);
     assert!(!scratch.path("book.xlsx.loreport").exists());
 
-    for addition in [
-        "book.create_sheet('ideas')['A1'] = 'Eel?'",
-        "import openpyxl.comments as c; book.active['B2'].comment = c.Comment('ask', 'me')",
-    ] {
-        edit(&scratch, addition);
-        scratch.run(&EXPORT).exits(2).says("of your own");
-        scratch.ok(&with(EXPORT, &["--force"]));
-    }
+    edit(&scratch, |book| *book.add_sheet("ideas").at(0, 0) = "Eel?".into());
+    scratch.run(&EXPORT).exits(2).says("of your own");
+    scratch.ok(&with(EXPORT, &["--force"]));
 }
 
 #[test]
 #[ignore = "needs openpyxl"]
+fn exporting_never_overwrites_a_note_on_a_cell() {
+    let scratch = mentors();
+    edit_with_openpyxl(&scratch, "sheet['B2'].comment = openpyxl.comments.Comment('ask', 'me')");
+    scratch.run(&EXPORT).exits(2).says("of your own");
+}
+
+#[test]
 fn options_decide_what_is_written() {
     let scratch = mentors();
     let original = scratch.read("mentors.xml");
-    edit(&scratch, &format!("{EDIT}; sheet.delete_rows(row('Otter'))"));
+    edit(&scratch, change_page);
+    edit(&scratch, |book| book.delete_row("Otter"));
     let before = scratch.snapshot("");
     scratch.ok(&with(IMPORT, &["--dry-run"])).says("Heron").says("Otter");
     assert!(scratch.snapshot("") == before);

@@ -18,10 +18,9 @@ fn a_workbook_that_unpacks_past_the_limit_is_refused() {
 }
 
 #[test]
-#[ignore = "needs openpyxl"]
 fn a_stray_cell_in_the_far_corner_is_only_mentioned() {
     let scratch = mentors();
-    edit(&scratch, "sheet['XFD1048576'] = 'stray'");
+    edit(&scratch, |book| *book.at(1_048_575, 16_383) = "stray".into());
     scratch.ok(&["convert", "book.xlsx", "mentors.xml"]).says("XFD1048576").says("up to date");
 }
 
@@ -44,28 +43,26 @@ fn deep_cell_notation_is_refused() {
 }
 
 #[test]
-#[ignore = "needs openpyxl"]
 fn a_hidden_sheet_that_is_newer_or_damaged_is_named() {
     let scratch = mentors();
     let import = || scratch.run(&["convert", "book.xlsx", "mentors.xml"]);
-    edit(&scratch, "book['loreport']['B3'].value = book['loreport']['B3'].value[:-8]");
+    edit(&scratch, |book| book.sheet("loreport").at(2, 1).truncate(100));
     import().exits(2).says("damaged-workbook");
-    edit(&scratch, "book['loreport']['B1'] = '2'");
-    import().exits(2).says("format version 2");
-    edit(&scratch, "del book['loreport']");
+    edit(&scratch, |book| *book.sheet("loreport").at(0, 1) = "99".into());
+    import().exits(2).says("format version 99");
+    edit(&scratch, |book| book.delete_sheet("loreport"));
     import().exits(0).says("up to date");
 }
 
 #[test]
-#[ignore = "needs openpyxl"]
 fn no_cell_can_name_a_file_outside_the_output() {
-    for (path, statements) in [
-        ("optolith/v2", "cell('Reed Otter', '#file').value = '../../../outside.yml'"),
-        ("optolith/v1", "cell('Reed Otter', 'translations').value = '(../../outside(name: x))'"),
-        ("poi/v2", "cell('Ringstones', 'name en-/../../../../../outside').value = 'x'"),
+    for (path, label, heading, text) in [
+        ("optolith/v2", "Reed Otter", "#file", "../../../outside.yml"),
+        ("optolith/v1", "Reed Otter", "translations", "(../../outside(name: x))"),
+        ("poi/v2", "Ringstones", "name en-/../../../../../outside", "x"),
     ] {
         let scratch = super::exported(path, "data");
-        edit(&scratch, statements);
+        edit(&scratch, |book| book.set(label, heading, text));
         scratch.run(&["convert", "book.xlsx", "a/b/c/out", "--allow-errors"]);
         let allowed = ["data/", "book.xlsx", "a/b/c/out/"];
         for (file, _) in scratch.snapshot("") {

@@ -8,6 +8,7 @@ mod other_programs;
 mod scratch;
 mod table;
 
+use crate::support::workbook::Workbook;
 use crate::support::{Scratch, fixture};
 
 /// A dataset of each format, and the name to give a copy of it.
@@ -35,29 +36,23 @@ fn mentors() -> Scratch {
     exported("chummer/v2/mentors.xml", "mentors.xml")
 }
 
-/// Runs Python statements on `book.xlsx` with openpyxl, and saves it. `book` is the workbook,
-/// `sheet` its first sheet, `cell(text, heading)` the cell under a heading in the row that holds
-/// a text, and `add(**cells)` appends a row, with `_` for a space in a heading.
 #[track_caller]
-fn edit(scratch: &Scratch, statements: &str) {
+fn edit(scratch: &Scratch, edit: impl FnOnce(&mut Workbook)) {
+    scratch.edit_workbook("book.xlsx", edit);
+}
+
+/// Runs Python statements on `book.xlsx` with openpyxl, and saves it. This is for what [`edit`]
+/// cannot do: formats, dates, formulas and notes. `book` is the workbook, `sheet` its first sheet,
+/// and `cell(text, heading)` the cell under a heading in the row that holds a text.
+#[track_caller]
+fn edit_with_openpyxl(scratch: &Scratch, statements: &str) {
     let program = format!(
         "import datetime, openpyxl
 book = openpyxl.load_workbook('book.xlsx')
 sheet = book.worksheets[0]
-def column(heading):
-    headings = [it.value for it in sheet[1]]
-    if heading not in headings:
-        sheet.cell(1, len(headings) + 1, heading)
-        headings.append(heading)
-    return headings.index(heading) + 1
-def row(text):
-    return next(it.row for cells in sheet.iter_rows(min_row=2) for it in cells if it.value == text)
 def cell(text, heading):
-    return sheet.cell(row(text), column(heading))
-def add(**cells):
-    last = sheet.max_row + 1
-    for heading, value in cells.items():
-        sheet.cell(last, column(heading.replace('_', ' ')), value)
+    row = next(it.row for cells in sheet.iter_rows(min_row=2) for it in cells if it.value == text)
+    return sheet.cell(row, [it.value for it in sheet[1]].index(heading) + 1)
 {statements}
 book.save('book.xlsx')"
     );

@@ -1,7 +1,7 @@
 //! Workbooks that LibreOffice has saved again.
 
 use super::carrying::AWKWARD;
-use super::{DATASETS, edit, mentors, own_files};
+use super::{DATASETS, edit_with_openpyxl, mentors, own_files};
 use crate::support::{Run, Scratch, fixture};
 
 /// Saves `books` into the folder named `extension`, as files of that type.
@@ -40,9 +40,12 @@ fn a_formula_counts_by_its_value_and_a_date_is_named() {
     let scratch = mentors();
     let original = scratch.read("mentors.xml");
     let general = "it = cell('Heron', 'page'); it.number_format = 'General'";
-    edit(&scratch, &format!("{general}; it.value = '=8*2'; sheet['AX9000'] = 'stray'"));
+    edit_with_openpyxl(
+        &scratch,
+        &format!("{general}; it.value = '=8*2'; sheet['AX9000'] = 'stray'"),
+    );
     scratch.copy("book.xlsx", "formula.xlsx");
-    edit(
+    edit_with_openpyxl(
         &scratch,
         &format!("{general}; it.value = datetime.date(2026, 1, 2); sheet['C3'] = '=1/0'"),
     );

@@ -129,7 +129,7 @@ for row in csv.reader(open('powers.csv', encoding='utf-8')): book.active.append(
 book.save('book.xlsx')";
     Run::of(scratch.command("python3").args(["-c", program])).exits(0);
     scratch.ok(&["diff", "powers.csv", "book.xlsx"]);
-    super::edit(&scratch, "sheet['C2'] = '-1'");
+    super::edit(&scratch, |book| *book.at(1, 2) = "-1".into());
     scratch.run(&["check", "book.xlsx"]).exits(1).says("Sheet!C2");
 }
 

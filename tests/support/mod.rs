@@ -1,6 +1,7 @@
 //! What the end-to-end tests share.
 
 pub(crate) mod laws;
+pub(crate) mod workbook;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -91,6 +92,11 @@ impl Scratch {
         let mut json = self.json(path);
         edit(&mut json);
         self.write(path, json.to_string());
+    }
+
+    #[track_caller]
+    pub(crate) fn edit_workbook(&self, path: &str, edit: impl FnOnce(&mut workbook::Workbook)) {
+        self.write(path, workbook::Workbook::edit(&self.bytes(path), edit));
     }
 
     /// Replaces the first `old`, which must be there, in a text file.
