@@ -1,7 +1,5 @@
 //! The words that differ between two texts.
 
-use std::time::{Duration, Instant};
-
 use similar::{Algorithm, DiffTag};
 
 /// How many bytes of unchanged text are kept on each side of a changed word.
@@ -30,10 +28,10 @@ pub(crate) fn stretches<'a>(old: &'a str, new: &'a str) -> Vec<Stretch<'a>> {
     let tokens = |text: &'a str, at: &[usize]| -> Vec<&'a str> {
         at.windows(2).map(|pair| &text[pair[0]..pair[1]]).collect()
     };
-    // Past the deadline the result is coarser, and still right.
-    let deadline = Some(Instant::now() + Duration::from_secs(2));
     let (a, b) = (tokens(old, &was), tokens(new, &now));
-    let operations = similar::capture_diff_slices_deadline(Algorithm::Myers, &a, &b, deadline);
+    // `similar` limits its search by the texts' size, as git does. A deadline would make the
+    // report depend on the machine, and a browser has no clock to give.
+    let operations = similar::capture_diff_slices(Algorithm::Myers, &a, &b);
     let mut stretches = Vec::new();
     let (mut old_from, mut new_from) = (0, 0);
     for (index, operation) in operations.iter().enumerate() {
