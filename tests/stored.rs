@@ -3,11 +3,83 @@
 
 use crate::support::{Run, Scratch, files_under, fixture};
 
-/// One folder for each format, with `old/`, `new/`, `old.lore.json` and `patch.json`.
+/// The folders that have `old/`, `new/`, `old.lore.json` and `patch.json`: one for each format, and
+/// one for each of the [`TABLES`].
 fn samples() -> Vec<String> {
-    let patches = files_under(&fixture("frozen/v1/core"), "patch.json");
-    assert_eq!(patches.len(), 5);
+    let patches = files_under(&fixture("frozen/v1"), "patch.json");
+    assert_eq!(patches.len(), 5 + TABLES.len());
     patches.iter().map(|path| path.trim_end_matches("patch.json").to_owned()).collect()
+}
+
+/// A sample under `frozen/v1/tables/`, which also has three workbooks:
+///
+/// - `unedited.xlsx` is the export of `old/`.
+/// - `edited.xlsx` holds the edits that lead to `new/`.
+/// - `imported.xlsx` was imported with those edits, which wrote its sidecar. Then one of them was
+///   changed back.
+struct Table {
+    folder: &'static str,
+    file: &'static str,
+    /// The edit that `imported.xlsx` takes back, as the text in `new/` and in `old/`.
+    taken_back: [&'static str; 2],
+    /// An edit to the file that no workbook or patch knows of.
+    meanwhile: [&'static str; 2],
+}
+
+const TABLES: [Table; 4] = [
+    Table {
+        folder: "library",
+        file: "db.xml",
+        taken_back: [">18<", ">15<"],
+        meanwhile: [">40<", ">45<"],
+    },
+    Table {
+        folder: "strings",
+        file: "de-de.xml",
+        taken_back: ["hrlohn", "hrgeld"],
+        meanwhile: [">False<", ">True<"],
+    },
+    Table {
+        folder: "translations",
+        file: "de-de_data.xml",
+        taken_back: ["Stufen Stille", "Stufen Ruhe"],
+        meanwhile: ["Wahrnehmungszauber", "Suchzauber"],
+    },
+    Table {
+        folder: "nested",
+        file: "metatypes.xml",
+        taken_back: [">27<", ">25<"],
+        meanwhile: [">30<", ">35<"],
+    },
+];
+
+impl Table {
+    /// A copy of the sample, with the file of `version` beside the workbooks.
+    fn scratch(&self, version: &str) -> Scratch {
+        let scratch = Scratch::new();
+        scratch.copy(&fixture(&format!("frozen/v1/tables/{}", self.folder)), ".");
+        scratch.write(self.file, self.bytes(version));
+        scratch
+    }
+
+    fn bytes(&self, version: &str) -> Vec<u8> {
+        let path = format!("frozen/v1/tables/{}/{version}/{}", self.folder, self.file);
+        std::fs::read(fixture(&path)).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_holds(&self, scratch: &Scratch, expected: &[u8]) {
+        let actual = scratch.bytes(self.file);
+        let text = String::from_utf8_lossy(&actual);
+        assert!(actual == expected, "{} is not as expected:\n{text}", self.file);
+    }
+}
+
+/// Replaces the first `old`. It works on bytes because one sample is not UTF-8.
+fn replaced(mut bytes: Vec<u8>, [old, new]: [&str; 2]) -> Vec<u8> {
+    let start = bytes.windows(old.len()).position(|window| window == old.as_bytes()).unwrap();
+    bytes.splice(start..start + old.len(), new.bytes());
+    bytes
 }
 
 /// The name of the one file or folder in `folder`.
@@ -28,6 +100,46 @@ fn frozen_ir_files_and_patches_give_their_exact_bytes() {
         assert_eq!(scratch.snapshot("work"), scratch.snapshot(&new), "{sample}");
         scratch.ok(&["patch", &work, &patch, "-o", &work, "--reverse"]);
         assert_eq!(scratch.snapshot("work"), scratch.snapshot(&old), "{sample}");
+    }
+}
+
+#[test]
+fn frozen_workbooks_give_their_exact_bytes() {
+    for table in TABLES {
+        for (workbook, version) in [("unedited.xlsx", "old"), ("edited.xlsx", "new")] {
+            let scratch = table.scratch("old");
+            scratch.ok(&["convert", workbook, table.file]);
+            table.assert_holds(&scratch, &table.bytes(version));
+
+            // With no file to start from, the layout comes from the hidden sheet.
+            let scratch = table.scratch("old");
+            std::fs::remove_file(scratch.path(table.file)).unwrap();
+            scratch.ok(&["convert", workbook, table.file]);
+            table.assert_holds(&scratch, &table.bytes(version));
+        }
+    }
+}
+
+#[test]
+fn frozen_sidecars_tell_an_edit_that_was_taken_back() {
+    for table in TABLES {
+        let scratch = table.scratch("new");
+        scratch.ok(&["convert", "imported.xlsx", table.file]);
+        table.assert_holds(&scratch, &replaced(table.bytes("new"), table.taken_back));
+    }
+}
+
+#[test]
+fn frozen_workbooks_and_patches_keep_newer_work() {
+    for table in TABLES {
+        let import: &[&str] = &["convert", "edited.xlsx", table.file];
+        let patch: &[&str] = &["patch", table.file, "patch.json", "-o", table.file];
+        for command in [import, patch] {
+            let scratch = table.scratch("old");
+            scratch.write(table.file, replaced(table.bytes("old"), table.meanwhile));
+            scratch.ok(command);
+            table.assert_holds(&scratch, &replaced(table.bytes("new"), table.meanwhile));
+        }
     }
 }
 
