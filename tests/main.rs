@@ -13,6 +13,7 @@ mod optolith;
 mod patch;
 mod poi;
 mod release;
+mod released_api;
 mod sheet;
 mod stored;
 mod support;
