@@ -18,6 +18,7 @@ mod node;
 mod number;
 pub mod outline;
 mod schema;
+pub mod shape;
 pub mod wording;
 
 pub use dataset::{DOCUMENT, Dataset, FILE_NAME_FIELD, Identity, Record, SECTION_FIELD};
