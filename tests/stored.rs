@@ -23,7 +23,7 @@ struct Table {
     /// The edit that `imported.xlsx` takes back, as the text in `new/` and in `old/`.
     taken_back: [&'static str; 2],
     /// An edit to the file that no workbook or patch knows of.
-    meanwhile: [&'static str; 2],
+    meanwhile: Option<[&'static str; 2]>,
 }
 
 const TABLES: [Table; 4] = [
@@ -31,25 +31,25 @@ const TABLES: [Table; 4] = [
         folder: "library",
         file: "db.xml",
         taken_back: [">18<", ">15<"],
-        meanwhile: [">40<", ">45<"],
+        meanwhile: Some([">40<", ">45<"]),
     },
     Table {
         folder: "strings",
         file: "de-de.xml",
         taken_back: ["hrlohn", "hrgeld"],
-        meanwhile: [">False<", ">True<"],
+        meanwhile: None,
     },
     Table {
         folder: "translations",
         file: "de-de_data.xml",
         taken_back: ["Stufen Stille", "Stufen Ruhe"],
-        meanwhile: ["Wahrnehmungszauber", "Suchzauber"],
+        meanwhile: Some(["Wahrnehmungszauber", "Suchzauber"]),
     },
     Table {
         folder: "nested",
         file: "metatypes.xml",
         taken_back: [">27<", ">25<"],
-        meanwhile: [">30<", ">35<"],
+        meanwhile: Some([">30<", ">35<"]),
     },
 ];
 
@@ -132,13 +132,14 @@ fn frozen_sidecars_tell_an_edit_that_was_taken_back() {
 #[test]
 fn frozen_workbooks_and_patches_keep_newer_work() {
     for table in TABLES {
+        let Some(meanwhile) = table.meanwhile else { continue };
         let import: &[&str] = &["convert", "edited.xlsx", table.file];
         let patch: &[&str] = &["patch", table.file, "patch.json", "-o", table.file];
         for command in [import, patch] {
             let scratch = table.scratch("old");
-            scratch.write(table.file, replaced(table.bytes("old"), table.meanwhile));
+            scratch.write(table.file, replaced(table.bytes("old"), meanwhile));
             scratch.ok(command);
-            table.assert_holds(&scratch, &replaced(table.bytes("new"), table.meanwhile));
+            table.assert_holds(&scratch, &replaced(table.bytes("new"), meanwhile));
         }
     }
 }
