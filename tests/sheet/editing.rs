@@ -151,6 +151,26 @@ fn a_cleared_cell_means_what_it_would_in_a_new_row() {
 }
 
 #[test]
+fn sorting_only_some_columns_is_refused() {
+    let scratch = mentors();
+    let before = scratch.read("mentors.xml");
+    scratch.copy("book.xlsx", "exported.xlsx");
+    for left_behind in ["id", "page", "disadvantage"] {
+        scratch.copy("exported.xlsx", "book.xlsx");
+        edit(&scratch, |book| {
+            let (column, unsorted) = (book.column(left_behind), book.rows.clone());
+            book.sort_by("name");
+            for (row, cells) in unsorted.iter().enumerate() {
+                *book.at(row, column) = cells[column].clone();
+            }
+        });
+        import(&scratch).exits(1).says("slipped-rows").says(&format!("`{left_behind}`"));
+        assert_eq!(scratch.read("mentors.xml"), before);
+    }
+    scratch.ok(&["convert", "book.xlsx", "mentors.xml", "--allow-errors"]).says("changed");
+}
+
+#[test]
 fn a_copied_id_is_caught() {
     let scratch = mentors();
     let before = scratch.read("mentors.xml");
@@ -216,6 +236,7 @@ assert book['loreport'].sheet_state == 'hidden' and sheet.freeze_panes == 'B2'
 assert [it.value for it in sheet[1]][:5] == ['name', 'category', 'advantage', 'disadvantage', 'bonus']
 filled = [it for cells in sheet.iter_rows() for it in cells if it.value]
 assert all(it.data_type == 's' and it.number_format == '@' and it.alignment.wrap_text for it in filled)
+assert openpyxl.utils.range_boundaries(sheet.auto_filter.ref)[2] > sheet.max_column + 20
 assert sheet['C2'].value == '+2 dice for Illusion spells.'
 assert [str(it.sqref) for it in sheet.data_validations.dataValidation] == ['B2:B1048576']",
     );

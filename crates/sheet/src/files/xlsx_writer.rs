@@ -17,6 +17,9 @@ const CELL_BYTES: usize = 32_000;
 
 const LAST_ROW: u32 = 1_048_575;
 
+/// The empty columns after the last heading that are ready for new fields.
+const SPARE_COLUMNS: u16 = 26;
+
 /// Column widths, in characters. Text that is longer than the widest wraps.
 const NARROWEST: usize = 7;
 const WIDEST: usize = 44;
@@ -193,10 +196,10 @@ fn write_table(
             }
         }
     }
-    // So that a column that the user adds is text too.
-    sheet.set_column_range_format(next, next + 25, &styles.text)?;
-    sheet.set_column_range_width(next, next + 25, 20)?;
-    let last = next.saturating_sub(1);
+    // A column that the user adds is text too, and the filter buttons sort it with the others.
+    let last = next + SPARE_COLUMNS - 1;
+    sheet.set_column_range_format(next, last, &styles.text)?;
+    sheet.set_column_range_width(next, last, 20)?;
     sheet.set_freeze_panes(1, frozen)?.autofilter(0, 0, table.rows.len() as u32, last)?;
     sheet.ignore_error_range(1, 0, LAST_ROW, last, IgnoreError::NumberStoredAsText)?;
     sheet.set_landscape().set_print_scale(70).set_repeat_rows(0, 0)?;

@@ -2,6 +2,7 @@
 
 mod ids;
 mod rows;
+mod slips;
 mod table;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
@@ -130,6 +131,10 @@ impl<'a> Import<'a> {
             let mut outcomes = Vec::new();
             for table in &tables {
                 let own = rows::apply(table, &candidates, &mut problems);
+                if own.iter().filter(|outcome| outcome.is_edited).count() > 1 {
+                    let records = candidates.free.iter().map(|&index| &self.base.records[index]);
+                    imported.findings.extend(table.slip(&records.collect::<Vec<_>>()));
+                }
                 let claimed: HashSet<_> = own.iter().filter_map(|outcome| outcome.was).collect();
                 candidates.free.retain(|index| !claimed.contains(index));
                 outcomes.extend(own);

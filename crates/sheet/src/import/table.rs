@@ -4,10 +4,12 @@ use std::borrow::Cow;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::columns::{CellType, EMPTY, bad_cell};
-use loreport_ir::{Diagnostic, Model, Node, Span, Str, Value};
+use loreport_ir::{Diagnostic, Model, Node, Record, Span, Str, Value};
+use rayon::prelude::*;
 
+use super::slips::{self, Keys};
 use crate::book::{Cell, Grid, Row};
-use crate::columns::{Address, CONTINUED, Columns, Role, Step};
+use crate::columns::{Address, CONTINUED, Columns, MORE, Role, Step};
 use crate::place::{cell_span, letters};
 use crate::row::{Cells, Editor};
 use crate::{cell, notation};
@@ -197,6 +199,27 @@ impl<'a> Table<'a> {
         let mut texts: Texts<'static> = held.collect();
         texts.sort_by_key(|(position, _)| *position);
         texts
+    }
+
+    /// The error for columns that have slipped since the table showed `records`.
+    pub(super) fn slip(&self, records: &[&Record]) -> Option<Diagnostic> {
+        let old: Vec<_> = records.par_iter().map(|record| self.texts_of(&record.fields)).collect();
+        let column_of = |part: fn(&Record) -> &str| {
+            records.iter().zip(&old).find_map(|(record, texts)| {
+                texts.iter().find(|(_, text)| text == part(record)).map(|(column, _)| *column)
+            })
+        };
+        let keys = Keys {
+            id: column_of(|record| &record.identity.id),
+            name: column_of(|record| &record.identity.name),
+        };
+        let new: Vec<_> = self.lines.iter().map(|line| &line.texts).collect();
+        let slip = slips::find(&old, &new, keys)?;
+        let heading = |column| match self.address(column) {
+            Some(address) => self.columns.heading(address),
+            None => MORE.to_owned(),
+        };
+        Some(slip.error(heading).at(self.span(&self.lines[slip.rows[0]], slip.columns[0])))
     }
 
     /// The parts of `fields` that this table has columns for.
