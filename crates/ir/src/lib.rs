@@ -11,6 +11,7 @@ mod diagnostic;
 pub mod entry;
 mod fingerprint;
 mod format;
+pub mod library;
 pub mod limits;
 pub mod map;
 mod matching;

@@ -1,6 +1,7 @@
 //! What a format knows about its fields. The differ, the reports and the IR file ask here, and so
 //! need no knowledge of any game.
 
+use crate::library::Reference;
 use crate::{Identity, Node, Record};
 
 /// The names from a record's kind down to a field: `["mentor", "choices", "choice"]`. A list item
@@ -76,6 +77,23 @@ pub trait Schema: Send + Sync {
     /// A remark that `show` prints beside the field, or beside the record's title.
     fn explain(&self, _path: &FieldPath<'_>, _field: &Node) -> Option<String> {
         None
+    }
+
+    /// What the field at `path` names, or `None` to leave that to be learned. `nodes` lead from the
+    /// record to the field. There are none when the question is about the field in general.
+    fn reference(&self, _path: &FieldPath<'_>, _nodes: &[&Node]) -> Option<Reference> {
+        None
+    }
+
+    /// The id and the name by which other records refer to `record`.
+    fn referred_to_as(&self, record: &Record) -> Identity {
+        record.identity.clone()
+    }
+
+    /// Whether the records are whole, so that one may be judged by the shape of the others. The
+    /// records of an amend file are only fragments.
+    fn has_whole_records(&self) -> bool {
+        true
     }
 
     /// What stops working when `old` becomes `new`, or is removed.

@@ -14,7 +14,7 @@ pub(super) const MAX_VALUES: usize = 4096;
 const MAX_VALUE_BYTES: usize = 100;
 
 /// The most distinct names kept under a field. With more, the names are themselves data.
-const MAX_CHILDREN: usize = 1024;
+pub(super) const MAX_CHILDREN: usize = 1024;
 
 /// How many parents have a vote on the usual order of their fields.
 const ORDER_VOTES: usize = 1000;

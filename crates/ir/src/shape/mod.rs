@@ -4,14 +4,16 @@
 //! A [`Shape`] is learned in one pass, and only when somebody asks for it. It knows no game. Where
 //! a format's [`Schema`](crate::Schema) declares something, the declaration wins.
 
+mod check;
 mod class;
 mod key;
 mod learn;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use foldhash::HashMap;
 
+pub(crate) use self::check::{Evidence, check_shape, is_slip};
 pub use self::class::Class;
 use self::learn::Tally;
 use crate::{Dataset, FieldPath, Node, Str};
@@ -186,6 +188,11 @@ impl Field {
             self.values.iter().map(|(value, tally)| (value.as_str(), tally.count())).collect();
         values.sort_unstable_by_key(|&(value, count)| (std::cmp::Reverse(count), value));
         values
+    }
+
+    /// How many records hold `value` here.
+    pub(crate) fn records_with(&self, value: &str) -> usize {
+        self.values.get(value).map_or(0, Tally::count)
     }
 
     /// The words that this field chooses from, in alphabetical order. There are none unless the
