@@ -30,7 +30,7 @@ fn a_cut_or_foreign_file_is_refused() {
     scratch.write("cut.xlsx", &scratch.bytes("book.xlsx")[..3000]);
     scratch.run(&["check", "cut.xlsx"]).exits(2).says("unreadable-workbook");
     scratch.write("old.xls", b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1");
-    scratch.run(&["convert", "old.xls", "out.xml"]).exits(2).says("save it as .xlsx");
+    scratch.run(&["convert", "old.xls", "out.xml"]).exits(2).says("not a sound workbook");
 }
 
 #[test]

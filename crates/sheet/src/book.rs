@@ -43,7 +43,7 @@ pub(crate) enum Cell {
 }
 
 impl Book {
-    /// Reads an xlsx or ods file, and its hidden sheet if it has one.
+    /// Reads an xlsx, xlsb, xls or ods file, and its hidden sheet if it has one.
     pub fn from_workbook(bytes: &[u8]) -> Result<(Self, Option<Baseline>)> {
         let mut grids = files::read_workbook(bytes)?;
         let hidden = grids.iter().position(baseline::is_in).map(|index| grids.remove(index));

@@ -52,6 +52,14 @@ pub(crate) struct Undecodable {
 }
 
 impl Encoding {
+    /// The encoding of this name, such as `windows-1250` or `latin2`.
+    pub fn named(label: &str) -> loreport_ir::Result<Self> {
+        Self::try_from(label.to_owned()).map_err(|message| {
+            let help = "use a name such as utf-8, windows-1250, windows-1251 or shift_jis";
+            Diagnostic::error("bad-encoding", message).help(help).into()
+        })
+    }
+
     /// Whether every character can be stored.
     pub fn is_unicode(self) -> bool {
         self.charset == UTF_8 || self.is_utf16()
@@ -75,8 +83,15 @@ impl Encoding {
         bytes.is_ok_and(|bytes| !matches!(bytes[..], [0x80..=0x9F]))
     }
 
-    pub(crate) fn decode(bytes: Vec<u8>) -> Result<(String, Self), Undecodable> {
-        let (encoding, bom_length) = Self::detect(&bytes)?;
+    /// The text of `bytes` and its encoding, which is `stated` unless a byte order mark says better.
+    pub(crate) fn decode(
+        bytes: Vec<u8>,
+        stated: Option<Self>,
+    ) -> Result<(String, Self), Undecodable> {
+        let (encoding, bom_length) = match (stated, encoding_rs::Encoding::for_bom(&bytes)) {
+            (Some(stated), None) => (Self { bom: false, ..stated }, 0),
+            _ => Self::detect(&bytes)?,
+        };
         if encoding.charset == UTF_8 {
             let mut bytes = bytes;
             bytes.drain(..bom_length);
@@ -153,7 +168,7 @@ fn is_ansi(bytes: &[u8]) -> bool {
 }
 
 /// The encoding that an XML declaration names.
-fn declared_label(bytes: &[u8]) -> Option<&str> {
+pub(crate) fn declared_label(bytes: &[u8]) -> Option<&str> {
     let declaration = bytes.strip_prefix(b"<?xml")?;
     let declaration = &declaration[..memchr::memchr(b'>', declaration)?];
     let (_, rest) = std::str::from_utf8(declaration).ok()?.split_once("encoding")?;

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use loreport_ir::{Diagnostic, Error, Result, Span, limits};
 
-use crate::encoding::{Encoding, Undecodable};
+use crate::encoding::{Encoding, Undecodable, declared_label};
 
 /// The text of a file, with what is needed to get its bytes back.
 #[derive(Clone, Debug, Default)]
@@ -24,10 +24,15 @@ impl Source {
 
     /// Decodes a file, going by its byte order mark, its XML declaration or its bytes.
     pub fn decode(bytes: Vec<u8>) -> Result<Self> {
+        Self::decode_as(bytes, None)
+    }
+
+    /// Decodes a file in the encoding that the user has `stated`, if they have.
+    pub fn decode_as(bytes: Vec<u8>, stated: Option<Encoding>) -> Result<Self> {
         if bytes.len() as u64 > limits::MAX_FILE_BYTES {
             return Err(limits::too_large().into());
         }
-        match Encoding::decode(bytes) {
+        match Encoding::decode(bytes, stated) {
             Ok((text, encoding)) => Ok(Self::new(text, encoding)),
             Err(Undecodable { lossy, problem }) => {
                 let Some(at) = lossy.find('\u{FFFD}') else { return Err((*problem).into()) };
@@ -35,6 +40,12 @@ impl Source {
                 Err(lossy.locate(problem.at(Span::new(0, at..at + 3))).into())
             }
         }
+    }
+
+    /// Whether the text is Windows-1252 and does not say so. Nothing in the bytes tells that from
+    /// another country's code page.
+    pub fn is_undeclared_windows_1252(&self) -> bool {
+        self.encoding.is_windows_1252() && declared_label(self.text.as_bytes()).is_none()
     }
 
     /// The file's bytes.

@@ -82,7 +82,8 @@ pub(crate) fn table(
         export.mark(dataset);
     }
     stand_alone(&mut export, format, dataset, path)?;
-    let bytes = loreport_sheet::write_delimited(&export.tables[0], is_tabbed)?;
+    let bytes =
+        loreport_sheet::write_delimited(&export.tables[0], if is_tabbed { '\t' } else { ',' });
     let sheet = Arc::new(Sheet::table(path, Source::decode(bytes.clone())?, None)?);
     let of_kind = |all: &Dataset| all.with_records(all.of_kind(kind).cloned().collect());
     let back = Arc::clone(&sheet).open()?.dataset;

@@ -1,9 +1,12 @@
 //! The files that hold cells. Each library that reads or writes one is confined to one module.
 
 mod delimited;
+mod excel;
 mod help;
 mod ods;
-mod xlsx_reader;
+mod percentages;
+#[cfg(test)]
+mod reading_tests;
 mod xlsx_writer;
 
 use std::fmt::Display;
@@ -11,6 +14,8 @@ use std::io::{self, BufReader, Cursor, Read};
 
 use loreport_ir::limits::MAX_FILE_BYTES;
 use loreport_ir::{Diagnostic, Error, Result};
+use quick_xml::XmlVersion;
+use quick_xml::events::BytesStart;
 use rayon::prelude::*;
 use zip::ZipArchive;
 
@@ -25,7 +30,7 @@ const MAX_UNPACKED_BYTES: u64 = 1 << 30;
 /// Hundreds of times what a spreadsheet allows in a cell.
 const MAX_TEXT_BYTES: u64 = 16 << 20;
 
-/// How a zip archive starts, and so an xlsx or ods file.
+/// How a zip archive starts, and so an xlsx, xlsb or ods file.
 const ZIP: &[u8] = b"PK\x03\x04";
 
 /// How Excel's old binary files start, and its encrypted ones.
@@ -50,15 +55,16 @@ pub(crate) fn has_cell_notes(bytes: &[u8]) -> bool {
 
 pub(crate) fn read_workbook(bytes: &[u8]) -> Result<Vec<Grid>> {
     if bytes.starts_with(COMPOUND_FILE) {
-        let message = "this is an old .xls file, or a workbook with a password";
-        let help = "save it as .xlsx, without a password";
-        return Err(Diagnostic::error("unreadable-workbook", message).help(help).into());
+        return excel::read_xls(bytes);
     }
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
     require_bounded(&mut archive)?;
+    if archive.by_name("xl/workbook.bin").is_ok() {
+        return excel::read_xlsb(bytes);
+    }
     match archive.by_name("content.xml") {
         Ok(content) => ods::read(BufReader::new(content)),
-        Err(_) => xlsx_reader::read(bytes),
+        Err(_) => excel::read_xlsx(bytes),
     }
 }
 
@@ -126,6 +132,11 @@ fn unreadable(cause: impl Display) -> Error {
 /// A number as a spreadsheet shows it: to 15 digits, so that 0.1 + 0.2 is 0.3, and 12.0 is 12.
 fn number_text(number: f64) -> String {
     format!("{number:.14e}").parse().unwrap_or(number).to_string()
+}
+
+fn attribute(tag: &BytesStart<'_>, name: &str) -> Option<String> {
+    let attribute = tag.try_get_attribute(name).ok()??;
+    Some(attribute.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
 }
 
 fn boolean_text(is_true: bool) -> String {

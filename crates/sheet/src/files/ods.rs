@@ -6,10 +6,9 @@
 use std::io::BufRead;
 
 use loreport_ir::Result;
-use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{DATE, UNCALCULATED, boolean_text, number_text, unreadable};
+use super::{DATE, UNCALCULATED, attribute, boolean_text, number_text, unreadable};
 use crate::book::{Cell, Collector, Grid};
 
 /// A run of spaces is stored as a count. No cell can hold more than this.
@@ -147,9 +146,4 @@ fn stated_value(tag: &BytesStart<'_>) -> Option<Cell> {
         // A percentage or a price is what it shows, as `50%` was typed.
         _ => Cell::Text(attribute(tag, "office:string-value")?),
     })
-}
-
-fn attribute(tag: &BytesStart<'_>, name: &str) -> Option<String> {
-    let attribute = tag.try_get_attribute(name).ok()??;
-    Some(attribute.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
 }

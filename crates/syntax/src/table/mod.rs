@@ -4,6 +4,7 @@
 //! Quoting, blank rows, a `sep=` line and the [`guard`] against formulas are presentation. So is
 //! the delimiter, except that the root of a table with tabs is named [`TABBED`].
 
+mod cells;
 mod formula;
 mod scan;
 
@@ -12,9 +13,9 @@ mod tests;
 
 use loreport_ir::{Node, Result, Str, Value};
 
+pub(crate) use cells::is_regular;
+pub use cells::{DELIMITERS, delimiter, read_cells, write_cells};
 pub use formula::{guard, unguard};
-pub use scan::delimiter;
-pub(crate) use scan::is_regular;
 
 use crate::lines::{print_lines, splice_lines};
 use crate::notation::Notation;
@@ -49,7 +50,7 @@ impl Notation for Table {
     fn print(&self, root: &Node, style: &Style) -> String {
         let printer = Printer::new(root, style);
         let text = print_lines(root, style, &|row, _, out| printer.row(row, None, out));
-        printer.disambiguate(text, style)
+        cells::disambiguate(text, printer.delimiter, &style.newline)
     }
 
     fn print_child(&self, root: &Node, row: &Node, _: Margin<'_>, style: &Style, out: &mut String) {
@@ -68,7 +69,7 @@ impl Notation for Table {
         let printer = Printer { text, quotes_all, ..Printer::new(wanted, style) };
         let text =
             splice_lines(template, wanted, style, &|row, old, out| printer.row(row, old, out));
-        printer.disambiguate(text, style)
+        cells::disambiguate(text, printer.delimiter, &style.newline)
     }
 
     fn objection(&self, node: &Node) -> Option<String> {
@@ -92,16 +93,6 @@ impl Printer<'_> {
             other => other,
         };
         Self { text: "", delimiter, quotes_all: false }
-    }
-
-    /// Adds a `sep=` line to a table that would be split at another character without one.
-    fn disambiguate(&self, text: String, style: &Style) -> String {
-        let (own, guessed) = (self.delimiter, delimiter(&text));
-        // Tabs name the root, so they count even in a table of one column.
-        if own == guessed || (own != '\t' && !text.contains([own, guessed])) {
-            return text;
-        }
-        format!("sep={own}{}{text}", style.newline)
     }
 
     fn row(&self, row: &Node, replaced: Option<&Node>, out: &mut String) {

@@ -1,54 +1,25 @@
 //! Delimited text to rows and cells with byte ranges, which the csv crate does not give.
 
-use foldhash::{HashMap, HashMapExt};
 use loreport_ir::{Diagnostic, Node, Result, Span};
 
+use super::cells::declared;
 use super::{QUOTE, row, unguard};
 
-/// In rising order of likelihood, which settles a tie.
-const DELIMITERS: [char; 4] = ['|', ';', ',', '\t'];
-
-/// Enough rows to get past a title, and few enough to cost nothing.
-const SAMPLE_ROWS: usize = 40;
-
-/// What separates the cells of `text`: what its `sep=` line names, or else what splits the most
-/// rows into the same number of cells.
-pub fn delimiter(text: &str) -> char {
-    let likeliest = || DELIMITERS.into_iter().max_by_key(|&it| evidence(text, it)).unwrap_or(',');
-    let found = declared(text).map_or_else(likeliest, |(delimiter, _)| delimiter);
-    if text.contains(found) { found } else { ',' }
+/// The rows of `text` as [`read_cells`](super::read_cells) gives them.
+pub(super) fn cells(text: &str, delimiter: char) -> Result<Vec<(u32, Vec<String>)>> {
+    let (mut number, mut end) = (0, 0);
+    let rows = Rows::new(text, delimiter, 0).map(|row| {
+        let row = row?;
+        number += line_ends(&text[end..row.span.range().start]);
+        end = row.span.range().end;
+        Ok((number, row.children().iter().map(|cell| cell.text().to_owned()).collect()))
+    });
+    rows.collect()
 }
 
-/// Whether `text` is a table on its face: it has several rows, and most have one width.
-pub(crate) fn is_regular(text: &str) -> bool {
-    let widths = widths(text, delimiter(text));
-    let total: usize = widths.values().sum();
-    widths.iter().any(|(&width, &rows)| width > 2 && rows > 1 && 2 * rows > total)
-}
-
-/// The delimiter that Excel's `sep=;` line names, and the length of that line.
-fn declared(text: &str) -> Option<(char, usize)> {
-    let line = text.split(['\r', '\n']).next()?;
-    let (key, rest) = line.trim_matches(QUOTE).split_at_checked("sep=".len())?;
-    let delimiter = rest.chars().next().filter(|it| DELIMITERS.contains(it))?;
-    key.eq_ignore_ascii_case("sep=").then_some((delimiter, line.len()))
-}
-
-/// How many of the first rows have each width.
-fn widths(text: &str, delimiter: char) -> HashMap<usize, usize> {
-    let mut widths = HashMap::new();
-    for row in Rows::new(text, delimiter, 0).take(SAMPLE_ROWS).map_while(Result::ok) {
-        *widths.entry(row.children().len()).or_default() += 1;
-    }
-    widths
-}
-
-/// Whether all rows have one width, and then the most delimiters that rows of one width hold
-/// between them. The first keeps one long cell full of `;` from outvoting the commas.
-fn evidence(text: &str, delimiter: char) -> (bool, usize) {
-    let widths = widths(text, delimiter);
-    let is_uniform = widths.len() == 1 && widths.iter().all(|(&width, &rows)| width.min(rows) > 1);
-    (is_uniform, widths.into_iter().map(|(width, rows)| (width - 1) * rows).max().unwrap_or(0))
+/// How many lines end in `text`, whichever way they end.
+pub(super) fn line_ends(text: &str) -> u32 {
+    (text.matches(['\r', '\n']).count() - text.matches("\r\n").count()) as u32
 }
 
 pub(super) fn is_blank(cells: &[Node]) -> bool {

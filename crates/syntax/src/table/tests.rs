@@ -2,8 +2,9 @@ use loreport_ir::Syntax::Table;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{delimiter, guard, unguard};
+use super::{delimiter, guard, read_cells, scan, unguard, write_cells};
 use crate::testing::{check_laws, check_refusal, check_splice, parse, seeded};
+use crate::{Encoding, Source};
 
 fn cells(text: &str) -> Vec<Vec<String>> {
     let root = parse(Table, text).root;
@@ -77,13 +78,19 @@ proptest! {
     }
 
     #[test]
-    fn the_csv_crate_reads_the_same_cells(text in file()) {
-        let mut reader = csv::ReaderBuilder::new();
-        reader.has_headers(false).flexible(true).delimiter(delimiter(&text) as u8);
-        let rows = reader.from_reader(text.as_bytes()).into_records().map(Result::unwrap);
-        let rows = rows.filter(|row| !row.as_slice().is_empty());
-        let rows: Vec<Vec<_>> =
-            rows.map(|row| row.iter().map(|cell| unguard(cell).to_owned()).collect()).collect();
-        prop_assert_eq!(cells(&text), rows);
+    fn cells_are_the_same_with_and_without_ranges(text in "[a ,;\"'=\r\n]{0,16}") {
+        let source = Source::new(text.clone(), Encoding::default());
+        prop_assert_eq!(read_cells(&source).ok(), scan::cells(&text, delimiter(&text)).ok());
+    }
+
+    #[test]
+    fn a_new_table_reads_back(
+        rows in prop::collection::vec(prop::collection::vec("[ ,;|\t\"=\n]{0,3}a?", 3), 1..4),
+        delimiter in select(vec![',', ';', '\t']),
+    ) {
+        let mut rows = rows;
+        rows.iter_mut().for_each(|row| row[0].push('x'));
+        let texts = rows.iter().map(|row| row.iter().map(String::as_str).collect());
+        prop_assert_eq!(cells(&write_cells(texts, delimiter)), rows);
     }
 }
