@@ -2,6 +2,8 @@
 //!
 //! A test that needs more than Rust is `#[ignore]`d with the reason, and `.ci/run` includes it.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests use real files")]
+
 mod chummer;
 mod docs;
 mod effects;

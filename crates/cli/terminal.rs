@@ -1,15 +1,17 @@
 //! Standard output, standard error and the exit code. Nothing else in loreport prints.
 
+#![allow(clippy::disallowed_methods, reason = "the spinner has a thread of its own")]
+
 use std::cell::Cell;
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
-use loreport::{Colour, Outcome};
+use loreport::{Colour, Outcome, Session};
 
 /// How a command ended. The worst of several wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,15 +47,15 @@ impl Terminal {
         colour_of(if is_file { ColorChoice::Never } else { AutoStream::choice(&io::stdout()) })
     }
 
-    /// Writes a report on `inputs` to `output`, or else to standard output.
+    /// Writes a report on what `session` has read to `output`, or else to standard output.
     pub(crate) fn deliver(
         &self,
+        session: &Session<'_>,
         text: String,
         output: Option<&Path>,
-        inputs: &[PathBuf],
     ) -> loreport::Result<()> {
-        let outcome = loreport::save_report(output.unwrap_or(Path::new("-")), text, inputs)?;
-        self.print(&outcome.output);
+        let plan = session.save_report(output.unwrap_or(Path::new("-")), text)?;
+        self.print(&plan.commit_to_disk()?.output);
         Ok(())
     }
 

@@ -119,7 +119,7 @@ fn a_row_without_an_id_gets_the_same_one_each_time() {
     scratch.ok(&make).says("1 record added, 1 record changed, 1 record removed");
     scratch.ok(&make).says("up to date");
     scratch.copy(&fixture("chummer/v2/mentors.xml"), "data/mentors.xml");
-    scratch.ok(&make).says("was exported from other data");
+    scratch.ok(&make).says("those changes stay");
 }
 
 #[test]
@@ -241,7 +241,7 @@ proptest! {
         let scratch = Scratch::new();
         scratch.write("mentors.xml", base);
         scratch.write("edited.xml", edited);
-        scratch.ok(&["layer", "make", "mentors.xml", "edited.xml", "-o", "rules"]);
+        scratch.ok(&["layer", "make", "mentors.xml", "edited.xml", "-o", "rules", "--force"]);
         scratch.ok(&["layer", "apply", "mentors.xml", "rules", "-o", "applied.xml"]);
         scratch.ok(&["diff", "applied.xml", "edited.xml"]);
     }

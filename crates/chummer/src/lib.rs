@@ -12,6 +12,8 @@ mod records;
 mod schema;
 mod sr4;
 
+use loreport_ir::columns::Tabular;
+use loreport_ir::entry::Migrate;
 use loreport_ir::{
     About, Checker, Dataset, Diagnostic, Document, Format, Hints, HouseStyle, Result, Schema,
     Syntax,
@@ -46,7 +48,7 @@ impl Format for Chummer {
         &ABOUT
     }
 
-    fn recognises(&self, document: &Document) -> bool {
+    fn recognises(&self, document: &Document, _: &Hints) -> bool {
         let root = &document.root;
         let is_manifest = root.name == "manifest" && root.child("guid").is_some();
         document.syntax == Syntax::Xml && (root.name.eq_ignore_ascii_case(ROOT) || is_manifest)
@@ -70,5 +72,13 @@ impl Format for Chummer {
 
     fn house_style(&self, dialect: &str) -> HouseStyle {
         HouseStyle { indent: if dialect == SR5 { "  " } else { "\t" }, ..HouseStyle::default() }
+    }
+
+    fn tabular(&self) -> &dyn Tabular {
+        self
+    }
+
+    fn migration(&self) -> &dyn Migrate {
+        self
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use loreport::CheckOptions;
+use loreport::{CheckOptions, Session};
 
 use crate::Finished;
 use crate::shared_args::{Output, Reading};
@@ -41,12 +41,13 @@ impl Args {
         let mut options = CheckOptions::default();
         options.read = self.reading.into();
         options.base = self.base;
-        let findings = loreport::check(&self.paths, &options)?;
+        let session = Session::on_disk();
+        let findings = session.check(&self.paths, &options)?;
         let text = match self.format {
             Format::Text => findings.to_text(terminal.colour(self.output.path())),
             Format::Json => findings.to_json(),
         };
-        terminal.deliver(text, self.output.path(), &self.paths)?;
+        terminal.deliver(&session, text, self.output.path())?;
         let mut status = Status::found_if(findings.has_errors());
         for unreadable in findings.unreadable() {
             terminal.say(&format!("not checked: {unreadable}"));

@@ -20,7 +20,11 @@ impl Args {
     pub(super) fn run(self, terminal: &Terminal) -> Finished {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Program::command(), "loreport", &mut script);
-        terminal.deliver(String::from_utf8_lossy(&script).into_owned(), self.output.path(), &[])?;
+        terminal.deliver(
+            &loreport::Session::on_disk(),
+            String::from_utf8_lossy(&script).into_owned(),
+            self.output.path(),
+        )?;
         Ok(Status::Clean)
     }
 }

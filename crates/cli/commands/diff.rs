@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use loreport::{DiffFormat, DiffOptions};
+use loreport::{DiffFormat, DiffOptions, Session};
 
 use crate::Finished;
 use crate::shared_args::{Output, Reading};
@@ -65,7 +65,8 @@ impl Args {
         options.read = self.reading.into();
         options.layers = self.layers;
         options.languages = self.lang;
-        let diff = loreport::diff(&self.old, &self.new, &options)?;
+        let session = Session::on_disk();
+        let diff = session.diff(&self.old, &self.new, &options)?;
         let output = self.output.path();
         let format = match self.format.or_else(|| Format::of(output?)) {
             Some(Format::Text) | None => DiffFormat::Text,
@@ -73,11 +74,7 @@ impl Args {
             Some(Format::Markdown) => DiffFormat::Markdown,
             Some(Format::Html) => DiffFormat::Html,
         };
-        terminal.deliver(
-            diff.render(format, terminal.colour(output))?,
-            output,
-            &[self.old, self.new],
-        )?;
+        terminal.deliver(&session, diff.render(format, terminal.colour(output))?, output)?;
         let mut status =
             Status::found_if(diff.data_differs() || (self.exact && diff.presentation_differs()));
         for unreadable in diff.unreadable() {

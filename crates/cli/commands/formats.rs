@@ -27,7 +27,7 @@ impl Args {
             text.extend(format.dialects().map(|(name, what)| format!("  {name:<12} {what}\n")));
             text.push('\n');
         }
-        terminal.deliver(text + CARRIERS, self.output.path(), &[])?;
+        terminal.deliver(&loreport::Session::on_disk(), text + CARRIERS, self.output.path())?;
         Ok(Status::Clean)
     }
 }

@@ -66,7 +66,13 @@ struct Make {
     /// The custom-data folder to write
     #[arg(short, long, value_name = "FOLDER")]
     output: PathBuf,
-    /// Replace or remove the folder's hand-written layer files for the same data file
+    /// Keep the folder's earlier rules, and remove no record that EDITED lacks
+    #[arg(long)]
+    update: bool,
+    /// Write nothing, and print how the data that Chummer loads would change
+    #[arg(long)]
+    dry_run: bool,
+    /// Replace hand-written layer files for the same data file, or remove most of its records
     #[arg(long)]
     force: bool,
 }
@@ -79,8 +85,11 @@ impl Args {
                 options.force = force;
                 layer::apply(base, &folders, output.path().unwrap_or(Path::new("-")), &options)
             }
-            Job::Make(Make { base, edited, output, force }) => {
+            Job::Make(Make { base, edited, output, update, dry_run, force }) => {
                 let mut options = MakeOptions::default();
+                options.update = update;
+                options.dry_run = dry_run;
+                options.colour = terminal.colour(None);
                 options.force = force;
                 layer::make(base, edited, output, &options)
             }

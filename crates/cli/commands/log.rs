@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::Finished;
 use crate::shared_args::{Output, Reading};
-use crate::terminal::{Status, Terminal};
+use crate::terminal::Terminal;
 
 /// Follow a dataset, or one record, through git history
 #[derive(clap::Args)]
@@ -25,10 +25,10 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(self, terminal: &Terminal) -> Finished {
-        let history =
-            loreport::history::log(&self.path, self.name.as_deref(), &self.reading.into())?;
-        let output = self.output.path();
-        terminal.deliver(history.to_text(terminal.colour(output)), output, &[self.path])?;
-        Ok(Status::Clean)
+        let options = loreport::ReadOptions::from(self.reading);
+        let history = loreport::history::log(&self.path, self.name.as_deref(), &options)?;
+        let text = history.to_text(terminal.colour(self.output.path()));
+        let subjects: Vec<_> = [self.path].into_iter().chain(options.map).collect();
+        Ok(terminal.report(&loreport::save_report(self.output.or_stdout(), text, &subjects)?))
     }
 }

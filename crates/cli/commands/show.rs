@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use loreport::Session;
+
 use crate::Finished;
 use crate::shared_args::{Output, Reading};
 use crate::terminal::{Status, Terminal};
@@ -22,10 +24,11 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(self, terminal: &Terminal) -> Finished {
-        let data = loreport::read(&self.path, &self.reading.into())?;
+        let session = Session::on_disk();
+        let data = session.read(&self.path, &self.reading.into())?;
         data.notes().for_each(|note| terminal.say(note));
         let text = data.show(self.name.as_deref(), terminal.colour(self.output.path()))?;
-        terminal.deliver(text, self.output.path(), &[self.path])?;
+        terminal.deliver(&session, text, self.output.path())?;
         Ok(Status::Clean)
     }
 }

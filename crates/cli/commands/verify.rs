@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use loreport::Session;
+
 use crate::Finished;
 use crate::shared_args::{Output, Reading};
 use crate::terminal::{Status, Terminal};
@@ -22,7 +24,8 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self, terminal: &Terminal) -> Finished {
         let (mut text, mut status) = (String::new(), Status::Clean);
-        for result in loreport::verify(&self.paths, &self.reading.into())? {
+        let session = Session::on_disk();
+        for result in session.verify(&self.paths, &self.reading.into())? {
             status = status.max(match result {
                 Ok(proof) => {
                     text += &proof.to_string();
@@ -31,7 +34,7 @@ impl Args {
                 Err(error) => terminal.fail(&error),
             });
         }
-        terminal.deliver(text, self.output.path(), &self.paths)?;
+        terminal.deliver(&session, text, self.output.path())?;
         Ok(status)
     }
 }

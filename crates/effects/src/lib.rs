@@ -20,8 +20,10 @@ mod prose;
 mod respell;
 mod schema;
 
+use loreport_ir::columns::Tabular;
+use loreport_ir::entry::Migrate;
 use loreport_ir::{
-    About, Checker, Dataset, Diagnostic, Document, Format, Hints, HouseStyle, Result, Schema,
+    About, Checker, Dataset, Diagnostic, Document, Format, Hints, HouseStyle, Kept, Result, Schema,
     Syntax,
 };
 use loreport_syntax::spelling::{self, Template};
@@ -51,7 +53,7 @@ impl Format for Effects {
         &ABOUT
     }
 
-    fn recognises(&self, document: &Document) -> bool {
+    fn recognises(&self, document: &Document, _: &Hints) -> bool {
         match document.syntax {
             Syntax::Lines => list::recognises(&document.root),
             Syntax::Xml => database::recognises(&document.root),
@@ -104,10 +106,9 @@ impl Format for Effects {
         new: &Dataset,
         existing: &Dataset,
         is_update: bool,
-    ) -> Option<(Dataset, String)> {
-        let kept = "kept the file's own ids";
+    ) -> Option<(Dataset, Kept)> {
         (is_update && existing.dialect == XML)
-            .then(|| (database::guest::admit(new, existing), kept.to_owned()))
+            .then(|| (database::guest::admit(new, existing), Kept::Ids))
     }
 
     fn dialect_for(&self, extension: &str, current: &'static str) -> &'static str {
@@ -120,5 +121,13 @@ impl Format for Effects {
 
     fn house_style(&self, dialect: &str) -> HouseStyle {
         HouseStyle { indent: "\t", final_newline: dialect == LIST, ..HouseStyle::default() }
+    }
+
+    fn tabular(&self) -> &dyn Tabular {
+        self
+    }
+
+    fn migration(&self) -> &dyn Migrate {
+        self
     }
 }

@@ -13,7 +13,7 @@ pub const EMPTY: &str = "(empty)";
 pub const HOLE: &str = "{}";
 
 /// A format's records as rows and cells.
-pub trait Tabular {
+pub trait Tabular: Sync {
     /// The kinds of record that a sheet typed from scratch may hold, the main one first.
     fn kinds(&self, _dialect: &str) -> &'static [&'static str] {
         &[]
@@ -45,6 +45,11 @@ pub trait Tabular {
     /// category that its rows use. `before` is the data that the table was applied to.
     fn supplement(&self, _dataset: &mut Dataset, _before: &Dataset) {}
 }
+
+/// The columns of a format that declares none.
+pub(crate) struct PlainColumns;
+
+impl Tabular for PlainColumns {}
 
 /// A known column, or with a [`HOLE`] a family of them.
 pub struct Column {

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashMapExt};
 
-use crate::{Node, Schema, Str, Value};
+use crate::{About, Node, Schema, Str, Value};
 
 /// The kind of the record that holds what lies outside a file's other records.
 pub const DOCUMENT: &str = "document";
@@ -120,6 +120,12 @@ pub struct Dataset {
 }
 
 impl Dataset {
+    /// A dataset without records, in `dialect` or else in the format's default one.
+    pub fn empty(about: &About, dialect: Option<&'static str>) -> Self {
+        let dialect = dialect.unwrap_or(about.dialects[0].0);
+        Self { format: about.name, dialect, records: Vec::new() }
+    }
+
     /// A dataset of the same format and dialect with other records.
     #[must_use]
     pub fn with_records(&self, records: Vec<Record>) -> Self {

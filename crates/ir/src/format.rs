@@ -5,8 +5,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::columns::Tabular;
-use crate::entry::Migrate;
+use crate::columns::{PlainColumns, Tabular};
+use crate::entry::{Migrate, NoMigration};
+use crate::file_set::{Disk, FileSet, SingleFile};
 use crate::map::Map;
 use crate::{Dataset, Diagnostic, Node, Result, Schema, Span};
 
@@ -26,6 +27,13 @@ pub enum Syntax {
     Table,
     /// The tables of an HTML page, for reading only.
     Html,
+}
+
+impl Syntax {
+    /// Whether loreport can write files in this notation.
+    pub fn is_writable(self) -> bool {
+        self != Self::Html
+    }
 }
 
 /// One file's data as a tree.
@@ -119,25 +127,6 @@ pub struct Hints {
     pub map: Map,
 }
 
-/// The names of files, on disk or in a git revision.
-pub trait Disk: Sync {
-    /// Whether `path` is a file.
-    fn is_file(&self, path: &Path) -> bool;
-
-    /// Whether `path` is a folder.
-    fn is_folder(&self, path: &Path) -> bool;
-
-    /// What `folder` holds, as paths that start with it, in name order. Nothing if it is missing.
-    fn list(&self, folder: &Path) -> Vec<PathBuf>;
-
-    /// What `folder` holds whose name starts with `prefix`.
-    fn list_starting(&self, folder: &Path, prefix: &str) -> Vec<PathBuf> {
-        let starts =
-            |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(prefix.as_bytes());
-        self.list(folder).into_iter().filter(|it| it.file_name().is_some_and(starts)).collect()
-    }
-}
-
 /// What [`Format::check`] can ask of the files in and around a dataset.
 pub trait Checker {
     /// The path that the user named. It is the carrier's, if the dataset came from one.
@@ -159,25 +148,27 @@ pub trait Checker {
     fn has_bom(&self, span: Span) -> bool;
 }
 
-/// A game's own file format.
-pub trait Format: Tabular + Migrate + Sync {
+/// What [`Format::reconcile`] kept of an existing dataset.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kept {
+    /// The records of this kind, of which the input has none.
+    Kind(&'static str),
+    /// The ids that the file gives its entries.
+    Ids,
+    /// The file's names for the fields, and the fields that the input cannot express.
+    NamesAndFields,
+}
+
+/// A game's own file format: its codec, which maps trees to records and back, and its rules.
+///
+/// A format that has several files, special columns or a mapping to other games adds those parts
+/// through the last three methods.
+pub trait Format: Sync {
     /// Its name and dialects.
     fn about(&self) -> &'static About;
 
-    /// Whether `document` is one of this format's files, judged by its content.
-    fn recognises(&self, document: &Document) -> bool;
-
-    /// The files of the dataset that `path` names, where that may be more than `path` itself:
-    /// `path` is a folder of this format's, or a file with companions. Judged by names alone.
-    fn gather(&self, _path: &Path, _disk: &dyn Disk) -> Vec<PathBuf> {
-        Vec::new()
-    }
-
-    /// What the user should know about the files that [`gather`](Self::gather) passed over, a line
-    /// each.
-    fn passed_over(&self, _gathered: &[PathBuf], _disk: &dyn Disk) -> Vec<String> {
-        Vec::new()
-    }
+    /// Whether `document` is one of this format's files, judged by its content and the `hints`.
+    fn recognises(&self, document: &Document, hints: &Hints) -> bool;
 
     /// Regroups the files' trees as records. Data that breaks the game's rules is still read.
     fn read(&self, documents: &[Document], hints: &Hints) -> Result<Dataset>;
@@ -191,30 +182,6 @@ pub trait Format: Tabular + Migrate + Sync {
     /// they cannot hold is an error.
     fn write(&self, dataset: &Dataset) -> Result<Vec<Document>>;
 
-    /// What is known of the fields of `dataset`.
-    fn schema(&self, dataset: &Dataset) -> Box<dyn Schema>;
-
-    /// What the game would reject or silently ignore.
-    fn check(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic>;
-
-    /// The part that a file plays in its dataset, the same whether it was read or written. A file
-    /// is written in the layout of the existing file with the same role.
-    fn role(&self, _document: &Document) -> String {
-        String::new()
-    }
-
-    /// The path of each of `documents` when the user names `out`. `existing` is the dataset that
-    /// is there now. Its files are removed if they are not among the paths returned.
-    fn place(
-        &self,
-        documents: &[Document],
-        out: &Path,
-        _existing: &[Document],
-        _disk: &dyn Disk,
-    ) -> Result<Vec<PathBuf>> {
-        Ok(documents.iter().map(|_| out.to_owned()).collect())
-    }
-
     /// Adapts a tree from [`write`](Self::write) to the file that it will be spliced onto, in
     /// ways that [`read`](Self::read) does not see: the spacing inside an expression, say.
     fn conform(&self, _wanted: &mut Document, _template: &Document, _hints: &Hints) {}
@@ -222,25 +189,6 @@ pub trait Format: Tabular + Migrate + Sync {
     /// What a reader must be told to see `dataset` again in the files that it is written to.
     fn hints_for(&self, dataset: &Dataset) -> Hints {
         Hints { dialect: Some(dataset.dialect), ..Hints::default() }
-    }
-
-    /// `dataset` with each file whose `document` record has one of these keys held whole in that
-    /// record, and no longer spread over the others. A diff folds the files that only one side has,
-    /// so that each is one change. [`write`](Self::write) takes either form. `None` if no file is
-    /// spread.
-    fn fold(&self, _dataset: &Dataset, _documents: &[&str]) -> Option<Dataset> {
-        None
-    }
-
-    /// `new` as it is to replace or update `existing`, if it comes from other files than those, and
-    /// so has no say over all that they hold. With it comes a line on what was kept.
-    fn reconcile(
-        &self,
-        _new: &Dataset,
-        _existing: &Dataset,
-        _is_update: bool,
-    ) -> Option<(Dataset, String)> {
-        None
     }
 
     /// The dialect that a file with this extension has to be in, for data that is now in `current`.
@@ -251,5 +199,37 @@ pub trait Format: Tabular + Migrate + Sync {
     /// How a file of `dialect` looks when there is no layout to follow.
     fn house_style(&self, _dialect: &str) -> HouseStyle {
         HouseStyle::default()
+    }
+
+    /// What is known of the fields of `dataset`.
+    fn schema(&self, dataset: &Dataset) -> Box<dyn Schema>;
+
+    /// What the game would reject or silently ignore.
+    fn check(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic>;
+
+    /// Adds to `new` the parts of `existing` that the input's files cannot express, such as
+    /// Fantasy Grounds ids. `None` if there are none.
+    fn reconcile(
+        &self,
+        _new: &Dataset,
+        _existing: &Dataset,
+        _is_update: bool,
+    ) -> Option<(Dataset, Kept)> {
+        None
+    }
+
+    /// How a dataset is spread over files. By default it is one file.
+    fn file_set(&self) -> &dyn FileSet {
+        &SingleFile
+    }
+
+    /// How the records look in a spreadsheet. By default each field has a column under its name.
+    fn tabular(&self) -> &dyn Tabular {
+        &PlainColumns
+    }
+
+    /// The mappings to other dialects and games. By default no record has a meaning elsewhere.
+    fn migration(&self) -> &dyn Migrate {
+        &NoMigration
     }
 }

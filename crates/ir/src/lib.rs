@@ -9,6 +9,7 @@ pub mod columns;
 mod dataset;
 mod diagnostic;
 pub mod entry;
+mod file_set;
 mod fingerprint;
 mod format;
 pub mod library;
@@ -24,8 +25,9 @@ pub mod wording;
 
 pub use dataset::{DOCUMENT, Dataset, FILE_NAME_FIELD, Identity, Record, SECTION_FIELD};
 pub use diagnostic::{Diagnostic, Error, Location, Result, Severity};
+pub use file_set::{Disk, FileSet};
 pub use fingerprint::{checksum, fingerprint};
-pub use format::{About, Checker, Disk, Document, Format, Hints, HouseStyle, Syntax};
+pub use format::{About, Checker, Document, Format, Hints, HouseStyle, Kept, Syntax};
 pub use matching::Matching;
 pub use node::{Children, Node, Span, Str, TEXT, Value};
 pub use number::Number;

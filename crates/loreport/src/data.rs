@@ -1,132 +1,154 @@
-//! A dataset that has been read, for looking at and for writing elsewhere.
+//! A dataset that has been read, for looking at, editing and writing elsewhere.
 
 use std::fmt;
 use std::path::Path;
 
-use loreport_ir::{Diagnostic, wording};
+use loreport_engine::compare::Pair;
+use loreport_engine::native::Basis;
+use loreport_engine::{Context, Input, Origin, convert, edit, show};
+use loreport_ir::{Dataset, Node};
+use loreport_report::notes::Note;
 
 use crate::error::public;
-use crate::input::Input;
-use crate::{Colour, ConvertOptions, Outcome, ReadOptions, Result};
-
-/// Reads a native file, a dataset's folder or a carrier.
-pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Data> {
-    public(|| Input::open(path.as_ref(), options).map(Data))
-}
+use crate::{Colour, ConvertOptions, Diff, MemoryFiles, ReadOptions, Result, Session};
 
 /// A dataset, with the layout of the files that it came from.
-pub struct Data(Input);
+///
+/// An edit names a record by its key or its label, and a field by a path: the name of the first
+/// child to take at each level.
+pub struct Data {
+    input: Input,
+    /// The data before any edit.
+    as_read: Dataset,
+    notes: Vec<String>,
+}
 
 impl Data {
+    pub(crate) fn new(input: Input) -> Self {
+        let notes = input.notes.iter().flat_map(Note::lines).collect();
+        Self { as_read: input.dataset.clone(), input, notes }
+    }
+
+    /// Reads a native file or a carrier from its bytes. Its `name` says what a file's name would:
+    /// the syntax, and whether these are mentors or paragons, for example.
+    pub fn from_bytes(
+        name: impl AsRef<Path>,
+        bytes: impl Into<Vec<u8>>,
+        options: &ReadOptions,
+    ) -> Result<Self> {
+        let mut files = MemoryFiles::new();
+        files.insert(&name, bytes);
+        Session::new(&files).read(name, options)
+    }
+
     /// The format's name.
     pub fn format(&self) -> &str {
-        self.0.dataset.format
+        self.input.dataset.format
     }
 
     /// The dialect's name.
     pub fn dialect(&self) -> &str {
-        self.0.dataset.dialect
+        self.input.dataset.dialect
     }
 
     /// What the user should know about how it was read.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
-        self.0.notes.iter().map(String::as_str)
+        self.notes.iter().map(String::as_str)
     }
 
     /// The records in order. What lies outside them is in records of kind `document`.
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
-        self.0.dataset.records.iter().map(Record)
+        self.input.dataset.records.iter().map(Record)
     }
 
-    /// Sets the text at `path` in the record whose key or label is `record`. The field must
-    /// exist; a number or a boolean keeps its type if `text` can be read as one.
+    /// Sets the text at `path` in `record`. The field must exist; a number or a boolean keeps its
+    /// type if `text` can be read as one.
     pub fn set(&mut self, record: &str, path: &[&str], text: &str) -> Result<()> {
-        use loreport_ir::{Number, Value};
-        let schema = self.0.schema();
-        let mut records = self.0.dataset.records.iter_mut();
-        let found = records.find(|it| it.key() == record || it.label() == record);
-        let edited = found.and_then(|record| {
-            let field =
-                path.iter().try_fold(&mut record.fields, |node, name| node.child_mut(name))?;
-            field.value = match &field.value {
-                Value::Number(_) => Number::parse(text).map(Value::Number),
-                Value::Bool(_) => text.parse().ok().map(Value::Bool),
-                Value::Map(_) | Value::List(_) => return None,
-                _ => None,
-            }
-            .unwrap_or_else(|| text.into());
-            record.identity = schema.identify(&record.fields);
-            Some(())
-        });
-        let message = || format!("\"{record}\" has no plain field `{}`", path.join(" > "));
-        edited.ok_or_else(|| crate::Error::new(Diagnostic::error("not-found", message())))
+        public(|| edit::set(&mut self.input, record, path, text))
+    }
+
+    /// Adds a field at `path` in `record`, in its usual place and with the type that it has in other
+    /// records. In XML a name may repeat; elsewhere an empty last name adds an item to a list.
+    pub fn add_field(&mut self, record: &str, path: &[&str], text: &str) -> Result<()> {
+        public(|| edit::add_field(&mut self.input, record, path, text))
+    }
+
+    /// Removes the field at `path` in `record`, with all that it holds.
+    pub fn remove_field(&mut self, record: &str, path: &[&str]) -> Result<()> {
+        public(|| edit::remove_field(&mut self.input, record, path))
+    }
+
+    /// Adds a record after the last of its `kind`, with these names and texts as its fields.
+    pub fn add_record(&mut self, kind: &str, fields: &[(&str, &str)]) {
+        edit::add_record(&mut self.input, kind, fields);
+    }
+
+    /// Removes `record`.
+    pub fn remove_record(&mut self, record: &str) -> Result<()> {
+        public(|| edit::remove_record(&mut self.input, record))
+    }
+
+    /// What changes from this data to `new`.
+    pub fn diff(&self, new: &Self) -> Result<Diff> {
+        let versions = [self, new].map(|data| data.input.path.display().to_string());
+        let no_files = MemoryFiles::new();
+        let session = Session::new(&no_files);
+        public(|| {
+            let pair =
+                Pair::new(session.context(), None, Some(self.edited()?), Some(new.edited()?))?;
+            Ok(Diff { versions, found: pair.into(), breakage: Vec::new() })
+        })
     }
 
     /// Writes the data to `output`, as [`convert`](crate::convert) would.
-    pub fn write(&self, output: impl AsRef<Path>, options: &ConvertOptions) -> Result<Outcome> {
-        public(|| crate::convert::write(&self.0, output.as_ref(), options))
+    #[cfg(feature = "disk")]
+    pub fn write(
+        &self,
+        output: impl AsRef<Path>,
+        options: &ConvertOptions,
+    ) -> Result<crate::Outcome> {
+        let output = output.as_ref();
+        crate::disk::commit_planned(output, options.dry_run, |session| {
+            session.write(self, output, options)
+        })
     }
 
     /// The records for a person to read: all of them, or those that `name` picks. A name picks by
     /// id or by whole name, and failing that by any part of the name.
     pub fn show(&self, name: Option<&str>, colour: Colour) -> Result<String> {
-        public(|| {
-            let records = &self.0.dataset.records;
-            let trimmed;
-            let picked = match name {
-                Some(name) => {
-                    pick(records, name).map_err(|it| it.in_file(self.0.path.display()))?
-                }
-                None => {
-                    trimmed = records.iter().filter_map(worth_showing).collect::<Vec<_>>();
-                    trimmed.iter().collect()
-                }
-            };
-            let schema = self.0.schema();
-            let text =
-                |record| loreport_report::record_text(record, schema.as_ref(), colour.paint());
-            Ok(picked.into_iter().map(text).collect::<Vec<_>>().join("\n"))
-        })
+        public(|| show::show(&self.input, name, colour))
+    }
+
+    pub(crate) fn plan(
+        &self,
+        context: Context<'_>,
+        output: &Path,
+        options: &ConvertOptions,
+    ) -> loreport_ir::Result<loreport_engine::Plan> {
+        convert::write(context, &self.input, &self.as_read, output, options)
+    }
+
+    /// The input as it would be if its files held the edits.
+    fn edited(&self) -> loreport_ir::Result<Input> {
+        let Input { path, format, dataset, .. } = &self.input;
+        if *dataset == self.as_read {
+            return Ok(self.input.clone());
+        }
+        match self.input.basis() {
+            Basis::Fresh => Ok(Input { origin: Origin::Unsaved, ..self.input.clone() }),
+            basis => {
+                let files = self.input.render(dataset, basis)?;
+                Input::from_files(path, *format, files, &format.hints_for(dataset))
+            }
+        }
     }
 }
 
 impl fmt::Debug for Data {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let records = self.0.dataset.records.len();
+        let records = self.input.dataset.records.len();
         write!(out, "Data({}:{}, {records} records)", self.format(), self.dialect())
     }
-}
-
-/// A record, less the husks that its records leave in a document. `None` if that is all it has.
-fn worth_showing(record: &loreport_ir::Record) -> Option<loreport_ir::Record> {
-    let mut record = record.clone();
-    if record.is_document() {
-        record.fields.children_mut().retain(|field| field.as_text() != Some(""));
-        record.fields.children().iter().find(|it| it.name != loreport_ir::FILE_NAME_FIELD)?;
-    }
-    Some(record)
-}
-
-/// The records that a user means by `name`. There is at least one.
-pub(crate) fn pick<'a>(
-    records: &'a [loreport_ir::Record],
-    name: &str,
-) -> loreport_ir::Result<Vec<&'a loreport_ir::Record>> {
-    let wanted = name.trim().to_lowercase();
-    let those = |fits: &dyn Fn(&str) -> bool| {
-        let is_picked = |it: &&loreport_ir::Record| {
-            it.key().to_lowercase() == wanted || fits(&it.label().trim().to_lowercase())
-        };
-        Some(records.iter().filter(is_picked).collect::<Vec<_>>()).filter(|it| !it.is_empty())
-    };
-    let picked =
-        those(&|label| label == wanted).or_else(|| those(&|label| label.contains(&wanted)));
-    picked.ok_or_else(|| {
-        let count = wording::count(records.iter().filter(|it| !it.is_document()).count(), "record");
-        Diagnostic::error("not-found", format!("none of the {count} is called \"{name}\""))
-            .suggest(name, records.iter().map(loreport_ir::Record::label))
-            .into()
-    })
 }
 
 /// One mentor, patron, effect or the like.
@@ -151,6 +173,32 @@ impl<'a> Record<'a> {
 
     /// The text of the field reached by taking the first child of each name in turn.
     pub fn get(self, path: &[&str]) -> Option<&'a str> {
-        self.0.fields.find(path).map(loreport_ir::Node::text)
+        self.0.fields.find(path).map(Node::text)
+    }
+
+    /// The fields, in order.
+    pub fn fields(self) -> impl Iterator<Item = Field<'a>> {
+        Field(&self.0.fields).fields()
+    }
+}
+
+/// A part of a record: a plain value, or a container of further fields.
+#[derive(Clone, Copy, Debug)]
+pub struct Field<'a>(&'a Node);
+
+impl<'a> Field<'a> {
+    /// The name. An XML attribute's starts with `@`, and a list item's is empty.
+    pub fn name(self) -> &'a str {
+        &self.0.name
+    }
+
+    /// The text of a plain value. `None` for a container.
+    pub fn text(self) -> Option<&'a str> {
+        self.0.value.scalar()
+    }
+
+    /// The fields of a container, in order.
+    pub fn fields(self) -> impl Iterator<Item = Field<'a>> {
+        self.0.children().iter().map(Field)
     }
 }

@@ -27,7 +27,12 @@ impl Error {
 
     /// The problems with their source snippets.
     pub fn to_text(&self, colour: Colour) -> String {
-        loreport_report::findings_text(&self.0.diagnostics, colour.paint())
+        loreport_report::findings_text(&self.0.diagnostics, colour.into())
+    }
+
+    #[cfg(feature = "git")]
+    pub(crate) fn into_inner(self) -> loreport_ir::Error {
+        self.0
     }
 
     pub(crate) fn new(error: impl Into<loreport_ir::Error>) -> Self {

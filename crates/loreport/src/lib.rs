@@ -63,45 +63,63 @@
 //! assert_eq!(loreport::convert(&list, &module, &options)?.changed, [module]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Work in memory
+//!
+//! A [`Session`] has the same operations over any [`Files`], and returns what it would write as a
+//! [`Plan`]. That needs neither of the default features, `disk` and `git`.
+//!
+//! ```
+//! use loreport::{MemoryFiles, Session};
+//!
+//! let mut files = MemoryFiles::new();
+//! files.insert("effects.txt", "Winded [Pace -2]\n");
+//!
+//! let plan = Session::new(&files).convert("effects.txt", "effects.xlsx", &Default::default())?;
+//! assert_eq!(plan.writes().count(), 1);
+//! assert!(files.get("effects.xlsx").is_none());
+//!
+//! plan.commit_to_memory(&mut files)?;
+//! assert!(files.get("effects.xlsx").is_some());
+//! # Ok::<(), loreport::Error>(())
+//! ```
 
 // Diagnostics are the cold path, and boxing them would only add noise.
 #![allow(clippy::result_large_err)]
 
-mod carrier;
-mod check;
-mod commit;
-mod compare;
-mod convert;
+mod change;
+#[cfg(feature = "disk")]
+mod commands;
 mod data;
-mod deliver;
-mod discard;
-mod discover;
+mod diff;
+#[cfg(feature = "disk")]
+mod disk;
 mod error;
+mod findings;
 mod formats;
+#[cfg(feature = "git")]
 pub mod git;
+#[cfg(feature = "git")]
 pub mod history;
-mod input;
 pub mod layer;
-mod merge;
-mod migrate;
-mod native;
-mod outcome;
-mod patch;
-mod presentation;
-mod store;
-mod stored;
-mod text_diff;
-mod verify;
+mod plan;
+mod session;
 
-pub use check::{CheckOptions, Findings, check};
-pub use compare::{Change, Counts, Diff, DiffFormat, DiffOptions, Op, diff};
-pub use convert::{ConvertOptions, convert};
-pub use data::{Data, Record, read};
-pub use error::{Error, Finding, Result};
-pub use formats::{FormatInfo, formats};
-pub use input::ReadOptions;
+pub use loreport_engine::merge::{MergeOptions, OnConflict};
+pub use loreport_engine::patch::PatchOptions;
+pub use loreport_engine::verify::Proof;
+pub use loreport_engine::{Colour, ConvertOptions, FileKind, Files, MemoryFiles, ReadOptions};
 pub use loreport_ir::Severity;
-pub use merge::{MergeOptions, OnConflict, merge};
-pub use outcome::{Colour, Outcome, save_report};
-pub use patch::{PatchOptions, patch};
-pub use verify::{Proof, verify};
+
+pub use self::change::{Change, Counts, Op};
+#[cfg(feature = "disk")]
+pub use self::commands::{check, convert, diff, merge, patch, read, save_report, verify};
+pub use self::data::{Data, Field, Record};
+pub use self::diff::{Diff, DiffFormat, DiffOptions};
+#[cfg(feature = "disk")]
+pub use self::disk::Disk;
+pub use self::error::{Error, Finding, Result};
+pub use self::findings::{CheckOptions, Findings};
+pub use self::formats::{FormatInfo, formats};
+pub use self::plan::{Outcome, Plan};
+pub use self::session::Session;

@@ -84,6 +84,7 @@ pub(crate) fn place(
 }
 
 /// The name of `folder`, even if the path is only `.` or empty.
+#[allow(clippy::disallowed_methods, reason = "without a current folder, the name is unknown")]
 pub(crate) fn folder_name(folder: &Path) -> Option<String> {
     match folder.file_name() {
         Some(name) => name.to_str().map(str::to_owned),

@@ -22,9 +22,11 @@ mod words;
 
 use std::path::{Path, PathBuf};
 
+use loreport_ir::columns::Tabular;
+use loreport_ir::entry::Migrate;
 use loreport_ir::{
-    About, Checker, Dataset, Diagnostic, Disk, Document, Format, Hints, HouseStyle, Result, Schema,
-    wording,
+    About, Checker, Dataset, Diagnostic, Disk, Document, FileSet, Format, Hints, HouseStyle, Kept,
+    Result, Schema,
 };
 
 use crate::dialect::{TSONDB, V1, V2, V2_EARLY, V2_TUPLE};
@@ -51,16 +53,8 @@ impl Format for Optolith {
         &ABOUT
     }
 
-    fn recognises(&self, document: &Document) -> bool {
+    fn recognises(&self, document: &Document, _: &Hints) -> bool {
         entry_files::recognises(document) || list_files::recognises(document)
-    }
-
-    fn gather(&self, path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
-        folders::gather(path, disk)
-    }
-
-    fn passed_over(&self, gathered: &[PathBuf], disk: &dyn Disk) -> Vec<String> {
-        folders::passed_over(gathered, disk)
     }
 
     fn read(&self, documents: &[Document], hints: &Hints) -> Result<Dataset> {
@@ -89,6 +83,60 @@ impl Format for Optolith {
         check::check(dataset, checker)
     }
 
+    fn conform(&self, wanted: &mut Document, template: &Document, _: &Hints) {
+        list_files::conform(wanted, template);
+    }
+
+    fn reconcile(&self, new: &Dataset, existing: &Dataset, _: bool) -> Option<(Dataset, Kept)> {
+        let has = |dataset: &Dataset, kind: Kind| dataset.of_kind(kind.name()).next().is_some();
+        let lacking = Kind::ALL.into_iter().find(|&kind| !has(new, kind))?;
+        // Each kind has files of its own, and data read from one kind's says nothing of the
+        // other's.
+        if new.items().next().is_none() || !Kind::ALL.into_iter().all(|kind| has(existing, kind)) {
+            return None;
+        }
+        let mut records = new.records.clone();
+        records.extend(existing.of_kind(lacking.name()).cloned());
+        records.sort_by_key(|it| (it.is_document(), Kind::of(it).ok()));
+        let mut whole = new.with_records(records);
+        list_files::keep_lists(&mut whole, existing, lacking);
+        Some((whole, Kept::Kind(lacking.name())))
+    }
+
+    fn dialect_for(&self, extension: &str, current: &'static str) -> &'static str {
+        match extension {
+            "yml" | "yaml" if current == TSONDB => V2,
+            _ => current,
+        }
+    }
+
+    fn house_style(&self, dialect: &str) -> HouseStyle {
+        let quoted_keys: &[_] = if dialect == TSONDB { &[] } else { &["name"] };
+        HouseStyle { quoted_keys, ..HouseStyle::default() }
+    }
+
+    fn file_set(&self) -> &dyn FileSet {
+        self
+    }
+
+    fn tabular(&self) -> &dyn Tabular {
+        self
+    }
+
+    fn migration(&self) -> &dyn Migrate {
+        self
+    }
+}
+
+impl FileSet for Optolith {
+    fn gather(&self, path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
+        folders::gather(path, disk)
+    }
+
+    fn passed_over(&self, gathered: &[PathBuf], disk: &dyn Disk) -> Vec<String> {
+        folders::passed_over(gathered, disk)
+    }
+
     fn role(&self, document: &Document) -> String {
         match list_files::ListFile::of(document) {
             Some(list) => list.to_string(),
@@ -104,38 +152,5 @@ impl Format for Optolith {
         disk: &dyn Disk,
     ) -> Result<Vec<PathBuf>> {
         folders::place(documents, out, existing, disk)
-    }
-
-    fn conform(&self, wanted: &mut Document, template: &Document, _: &Hints) {
-        list_files::conform(wanted, template);
-    }
-
-    fn reconcile(&self, new: &Dataset, existing: &Dataset, _: bool) -> Option<(Dataset, String)> {
-        let has = |dataset: &Dataset, kind: Kind| dataset.of_kind(kind.name()).next().is_some();
-        let lacking = Kind::ALL.into_iter().find(|&kind| !has(new, kind))?;
-        // Each kind has files of its own, and data read from one kind's says nothing of the
-        // other's.
-        if new.items().next().is_none() || !Kind::ALL.into_iter().all(|kind| has(existing, kind)) {
-            return None;
-        }
-        let mut records = new.records.clone();
-        records.extend(existing.of_kind(lacking.name()).cloned());
-        records.sort_by_key(|it| (it.is_document(), Kind::of(it).ok()));
-        let mut whole = new.with_records(records);
-        list_files::keep_lists(&mut whole, existing, lacking);
-        let kinds = wording::plural(lacking.name()).replace('_', " ");
-        Some((whole, format!("kept the {kinds}, of which the input has none")))
-    }
-
-    fn dialect_for(&self, extension: &str, current: &'static str) -> &'static str {
-        match extension {
-            "yml" | "yaml" if current == TSONDB => V2,
-            _ => current,
-        }
-    }
-
-    fn house_style(&self, dialect: &str) -> HouseStyle {
-        let quoted_keys: &[_] = if dialect == TSONDB { &[] } else { &["name"] };
-        HouseStyle { quoted_keys, ..HouseStyle::default() }
     }
 }

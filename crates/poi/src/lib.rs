@@ -14,8 +14,11 @@ mod vocabulary;
 
 use std::path::{Path, PathBuf};
 
+use loreport_ir::columns::Tabular;
+use loreport_ir::entry::Migrate;
 use loreport_ir::{
-    About, Checker, Dataset, Diagnostic, Disk, Document, Format, Hints, HouseStyle, Result, Schema,
+    About, Checker, Dataset, Diagnostic, Disk, Document, FileSet, Format, Hints, HouseStyle,
+    Result, Schema,
 };
 
 use crate::file::Role;
@@ -51,12 +54,8 @@ impl Format for Poi {
         &ABOUT
     }
 
-    fn recognises(&self, document: &Document) -> bool {
+    fn recognises(&self, document: &Document, _: &Hints) -> bool {
         file::recognises(document)
-    }
-
-    fn gather(&self, path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
-        paths::gather(path, disk)
     }
 
     fn read(&self, documents: &[Document], _: &Hints) -> Result<Dataset> {
@@ -67,16 +66,42 @@ impl Format for Poi {
         records::write(dataset)
     }
 
-    fn fold(&self, dataset: &Dataset, documents: &[&str]) -> Option<Dataset> {
-        records::fold(dataset, documents)
-    }
-
     fn schema(&self, _: &Dataset) -> Box<dyn Schema> {
         Box::new(schema::Fields)
     }
 
     fn check(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
         check::check(dataset, checker)
+    }
+
+    fn conform(&self, wanted: &mut Document, template: &Document, _: &Hints) {
+        // The dict's order is that of the records. A names file's is known only to its template.
+        if Role::of(wanted) != Role::Dict {
+            key_order::follow_file(&mut wanted.root, &template.root);
+        }
+    }
+
+    fn house_style(&self, _: &str) -> HouseStyle {
+        let usual = HouseStyle::default();
+        HouseStyle { indent: "    ", final_newline: false, inline_lists: true, ..usual }
+    }
+
+    fn file_set(&self) -> &dyn FileSet {
+        self
+    }
+
+    fn tabular(&self) -> &dyn Tabular {
+        self
+    }
+
+    fn migration(&self) -> &dyn Migrate {
+        self
+    }
+}
+
+impl FileSet for Poi {
+    fn gather(&self, path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
+        paths::gather(path, disk)
     }
 
     fn role(&self, document: &Document) -> String {
@@ -93,15 +118,7 @@ impl Format for Poi {
         paths::place(documents, out, existing, disk)
     }
 
-    fn conform(&self, wanted: &mut Document, template: &Document, _: &Hints) {
-        // The dict's order is that of the records. A names file's is known only to its template.
-        if Role::of(wanted) != Role::Dict {
-            key_order::follow_file(&mut wanted.root, &template.root);
-        }
-    }
-
-    fn house_style(&self, _: &str) -> HouseStyle {
-        let usual = HouseStyle::default();
-        HouseStyle { indent: "    ", final_newline: false, inline_lists: true, ..usual }
+    fn collapse(&self, dataset: &Dataset, documents: &[&str]) -> Option<Dataset> {
+        records::fold(dataset, documents)
     }
 }

@@ -11,6 +11,7 @@ mod edit;
 mod findings;
 mod history;
 pub mod losses;
+pub mod notes;
 mod paint;
 mod records;
 mod release;

@@ -67,7 +67,14 @@ impl<'a> Columns<'a> {
             present.extend(record.fields.children().iter().map(|field| field.name.as_str()));
         }
         let simplified = present.iter().map(|name| (simplify(name), *name)).collect();
-        Self { format, kind, schema, declared: format.columns(dataset, kind), present, simplified }
+        Self {
+            format,
+            kind,
+            schema,
+            declared: format.tabular().columns(dataset, kind),
+            present,
+            simplified,
+        }
     }
 
     pub(crate) fn model(&self) -> Model {
@@ -79,7 +86,7 @@ impl<'a> Columns<'a> {
     }
 
     pub(crate) fn unflatten(&self, row: Node) -> Node {
-        self.format.unflatten(&row).unwrap_or(row)
+        self.format.tabular().unflatten(&row).unwrap_or(row)
     }
 
     /// The name of the id field, and how a new id is made.
@@ -182,7 +189,10 @@ impl<'a> Columns<'a> {
 
 /// `fields` in the form that the cells show.
 pub(crate) fn flatten(format: &dyn Format, fields: &Node) -> Node {
-    let flat = format.flatten(fields).filter(|it| format.unflatten(it).as_ref() == Some(fields));
+    let flat = format
+        .tabular()
+        .flatten(fields)
+        .filter(|it| format.tabular().unflatten(it).as_ref() == Some(fields));
     flat.unwrap_or_else(|| fields.clone())
 }
 

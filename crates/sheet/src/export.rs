@@ -46,7 +46,7 @@ pub(crate) struct Heading {
 
 /// The kinds of record in `dataset`: the main one, the others, and last the documents.
 pub fn kinds_of<'a>(format: &dyn Format, dataset: &'a Dataset) -> Vec<&'a str> {
-    let usual = format.kinds(dataset.dialect);
+    let usual = format.tabular().kinds(dataset.dialect);
     let mut groups = group_by_kind(dataset);
     if dataset.items().next().is_none() {
         groups.extend(usual.first().map(|kind| (*kind, Vec::new())));
@@ -76,7 +76,7 @@ impl Export {
             let records: Vec<_> = positions.map(|&index| &dataset.records[index]).collect();
             // Told of no records, as a reader may be, so that a heading is clear by itself.
             let columns = Columns::new(format, dataset, schema.as_ref(), kind, []);
-            let is_usual = format.kinds(dataset.dialect).contains(&kind);
+            let is_usual = format.tabular().kinds(dataset.dialect).contains(&kind);
             Table::new(sheet_name(kind, &mut names), &columns, &records, is_usual)
         };
         Ok(Self { tables: kinds.iter().map(table).collect::<Result<_>>()? })

@@ -110,7 +110,7 @@ impl<'a> Kinds<'a> {
     /// The kinds of a format and of a dataset, the main one first.
     pub(crate) fn names(format: &dyn Format, dataset: &'a Dataset) -> Vec<&'a str> {
         let present = group_by_kind(dataset).into_iter().map(|(kind, _)| kind);
-        format.kinds(dataset.dialect).iter().copied().chain(present).collect()
+        format.tabular().kinds(dataset.dialect).iter().copied().chain(present).collect()
     }
 
     /// The kinds that the sheets of `book` say they hold.

@@ -24,9 +24,11 @@ mod xml;
 
 use std::path::{Path, PathBuf};
 
+use loreport_ir::columns::Tabular;
+use loreport_ir::entry::Migrate;
 use loreport_ir::{
-    About, Checker, Dataset, Diagnostic, Disk, Document, Format, Hints, Node, Record, Result,
-    Schema, Syntax,
+    About, Checker, Dataset, Diagnostic, Disk, Document, FileSet, Format, Hints, Kept, Node,
+    Record, Result, Schema, Syntax,
 };
 use loreport_syntax::spelling::{self, Template};
 
@@ -83,7 +85,11 @@ impl Format for UniForge {
         &ABOUT
     }
 
-    fn recognises(&self, document: &Document) -> bool {
+    fn recognises(&self, document: &Document, hints: &Hints) -> bool {
+        // No other format lets a file choose the names of its fields, so a map of them points here.
+        if !hints.map.fields.is_empty() {
+            return true;
+        }
         match document.syntax {
             Syntax::Xml => xml::recognises(&document.root),
             Syntax::Table => table::recognises(&document.root),
@@ -129,6 +135,37 @@ impl Format for UniForge {
         check::check(dataset)
     }
 
+    fn conform(&self, wanted: &mut Document, template: &Document, hints: &Hints) {
+        let read = self.read(std::slice::from_ref(template), hints);
+        if let Ok([canonical]) = read.and_then(|it| self.write(&it)).as_deref() {
+            let template = Template { original: &template.root, canonical: &canonical.root };
+            spelling::restore(&mut wanted.root, template, &pair::respell);
+        }
+    }
+
+    fn reconcile(&self, new: &Dataset, existing: &Dataset, _: bool) -> Option<(Dataset, Kept)> {
+        dialect::is_foreign(new, existing)
+            .then(|| (dialect::adopt(new, existing), Kept::NamesAndFields))
+    }
+
+    fn dialect_for(&self, extension: &str, current: &'static str) -> &'static str {
+        ABOUT.dialect(extension).unwrap_or(current)
+    }
+
+    fn file_set(&self) -> &dyn FileSet {
+        self
+    }
+
+    fn tabular(&self) -> &dyn Tabular {
+        self
+    }
+
+    fn migration(&self) -> &dyn Migrate {
+        self
+    }
+}
+
+impl FileSet for UniForge {
     fn place(
         &self,
         _: &[Document],
@@ -142,23 +179,6 @@ impl Format for UniForge {
         let problem =
             Diagnostic::error("import-only", "loreport reads HTML, and does not write it");
         Err(problem.help("name a .xml, .csv or .tsv output").in_file(out.display()).into())
-    }
-
-    fn conform(&self, wanted: &mut Document, template: &Document, hints: &Hints) {
-        let read = self.read(std::slice::from_ref(template), hints);
-        if let Ok([canonical]) = read.and_then(|it| self.write(&it)).as_deref() {
-            let template = Template { original: &template.root, canonical: &canonical.root };
-            spelling::restore(&mut wanted.root, template, &pair::respell);
-        }
-    }
-
-    fn reconcile(&self, new: &Dataset, existing: &Dataset, _: bool) -> Option<(Dataset, String)> {
-        let kept = "kept the file's own names, and the fields that the input has no place for";
-        dialect::is_foreign(new, existing).then(|| (dialect::adopt(new, existing), kept.to_owned()))
-    }
-
-    fn dialect_for(&self, extension: &str, current: &'static str) -> &'static str {
-        ABOUT.dialect(extension).unwrap_or(current)
     }
 }
 

@@ -76,7 +76,7 @@ pub fn put(fields: &mut Node, field: Node, order: &[&str]) {
 }
 
 /// A format's conversions to other dialects and to other games.
-pub trait Migrate {
+pub trait Migrate: Sync {
     /// The shared meaning of each record that has one, in order. The records may be incomplete.
     fn to_entries(&self, dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry>;
 
@@ -111,4 +111,21 @@ pub trait Migrate {
 
     /// What the map makes of the scalar at `path`, if that holds vocabulary and it changes.
     fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String>;
+}
+
+/// The migration of a format whose records mean nothing to another game.
+pub(crate) struct NoMigration;
+
+impl Migrate for NoMigration {
+    fn to_entries(&self, _: &Dataset, _: &mut Ledger<'_>) -> Vec<Entry> {
+        Vec::new()
+    }
+
+    fn to_records(&self, _: &[Entry], _: &'static str, _: &mut Ledger<'_>) -> Vec<Made> {
+        Vec::new()
+    }
+
+    fn reword(&self, _: &FieldPath<'_>, _: &str, _: &mut Ledger<'_>) -> Option<String> {
+        None
+    }
 }

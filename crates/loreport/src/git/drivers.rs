@@ -1,18 +1,18 @@
 //! What git calls for one file in a diff or a merge.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use loreport_ir::{Disk, Error, Result};
+use loreport_engine::compare::comparison;
+use loreport_engine::merge::merge_inputs;
+use loreport_engine::open::{Opened, open_any};
+use loreport_engine::{Input, UNRECOGNISED, Writes};
+use loreport_ir::{Error, Result};
 use loreport_report::printable;
 
 use super::program::run;
-use crate::commit::Plan;
-use crate::compare::comparison;
 use crate::error::public;
-use crate::input::{Input, Opened, UNRECOGNISED, unrecognised};
-use crate::merge::merge_inputs;
-use crate::store::{FileSystem, Store};
-use crate::{Colour, OnConflict, Outcome, ReadOptions};
+use crate::formats::FORMATS;
+use crate::{Colour, MemoryFiles, OnConflict, Outcome, Plan, ReadOptions, Session};
 
 /// Compares git's `copies` of a file. Each pair is the old version's and the new one's: what the
 /// file is called, where its copy is, and its mode as git writes it.
@@ -24,7 +24,7 @@ pub fn diff_driver(
 ) -> crate::Result<Outcome> {
     public(|| {
         let [was, now] = names.map(|name| printable(&name.to_string_lossy()).into_owned());
-        let open = |side: usize| Copy { name: names[side], copy: copies[side] }.open();
+        let open = |side: usize| open_copy(names[side], copies[side]);
         let compared = open(0).and_then(|old| comparison(Some(&old), Some(&open(1)?)));
         let mut head = format!("a/{was} b/{now}\n");
         // The mode of a version that does not exist is a dot.
@@ -37,7 +37,7 @@ pub fn diff_driver(
         let mut outcome = Outcome::default();
         outcome.output = match compared {
             Ok(comparison) => {
-                let text = loreport_report::diff_text(&comparison, colour.paint());
+                let text = loreport_report::diff_text(&comparison, colour.into());
                 format!("diff --loreport {head}{text}").into_bytes()
             }
             Err(error) => {
@@ -74,37 +74,34 @@ pub fn merge_driver(
     ours: &Path,
     theirs: &Path,
 ) -> crate::Result<Outcome> {
-    let open = |copy| Copy { name, copy }.open();
-    let by_record = || -> Result<_> {
-        let base = (!is_absent(base)).then(|| open(base)).transpose()?;
-        let (files, outcome) =
-            merge_inputs(base.as_ref(), &open(ours)?, &open(theirs)?, OnConflict::Markers)?;
-        Ok((files.iter().map(|it| it.parsed.source.bytes()).collect::<Result<Vec<_>>>()?, outcome))
-    };
-    public(|| {
-        let mut outcome = Outcome::default();
-        let is_carrier = |it: &Input| it.files().is_empty();
-        match by_record() {
-            Ok((mut files, said))
-                if files.len() == 1 && !open(ours).is_ok_and(|it| is_carrier(&it)) =>
-            {
-                return Plan::file(ours, files.remove(0)).commit().map(|_| said);
-            }
-            Ok(_) => {}
-            Err(error) => explain_fallback(&error, "merge", &mut outcome),
-        }
-        let merged =
-            run(&["merge-file", "-Lours", "-Lbase", "-Ltheirs", "--"], &[ours, base, theirs])?;
-        outcome.needs_attention = !merged.status.success();
-        Ok(outcome)
-    })
+    let mut outcome = Outcome::default();
+    match merge_by_record(name, base, ours, theirs) {
+        Ok(Some(plan)) => return plan.commit_to_disk(),
+        Ok(None) => {}
+        Err(error) => explain_fallback(&error, "merge", &mut outcome),
+    }
+    let arguments = ["merge-file", "-Lours", "-Lbase", "-Ltheirs", "--"];
+    outcome.needs_attention = !public(|| run(&arguments, &[ours, base, theirs]))?.status.success();
+    Ok(outcome)
+}
+
+/// The plan that leaves the merge in `ours`. `None` if the result is not one native file.
+fn merge_by_record(name: &Path, base: &Path, ours: &Path, theirs: &Path) -> Result<Option<Plan>> {
+    let base = if is_absent(base) { None } else { Some(open_copy(name, base)?) };
+    let (our_data, their_data) = (open_copy(name, ours)?, open_copy(name, theirs)?);
+    let merged = merge_inputs(base.as_ref(), &our_data, &their_data, OnConflict::Markers)?;
+    let ([_], [file]) = (our_data.files(), &merged.files[..]) else { return Ok(None) };
+    let writes = Writes::file(ours, file.parsed.source.bytes()?);
+    let mut plan = loreport_engine::Plan::new(Session::on_disk().context(), ours, writes)?;
+    (plan.notes, plan.needs_attention) = (merged.notes, merged.has_markers);
+    Ok(Some(Plan(plan)))
 }
 
 /// A file that is simply none of ours deserves no remark.
 fn explain_fallback(error: &Error, job: &str, outcome: &mut Outcome) {
     if !error.has_code(UNRECOGNISED) {
-        outcome
-            .note(format!("loreport: falling back to git's own {job}: {}", error.diagnostics[0]));
+        let note = format!("loreport: falling back to git's own {job}: {}", error.diagnostics[0]);
+        outcome.notes.push(printable(&note).into_owned());
     }
 }
 
@@ -113,38 +110,13 @@ fn is_absent(copy: &Path) -> bool {
     !copy.metadata().is_ok_and(|file| file.len() > 0)
 }
 
-/// A world of one file, whose bytes are those of a copy.
-struct Copy<'a> {
-    name: &'a Path,
-    copy: &'a Path,
-}
-
-impl Copy<'_> {
-    /// Nobody named this file as game data, so a table that merely resembles some is not.
-    fn open(&self) -> Result<Input> {
-        match Opened::read(self, self.name, &ReadOptions::default())? {
-            Opened::Data(input) => Ok(input),
-            Opened::Sheet(_) => Err(unrecognised()),
-        }
-    }
-}
-
-impl Disk for Copy<'_> {
-    fn is_file(&self, path: &Path) -> bool {
-        path == self.name
-    }
-
-    fn is_folder(&self, _: &Path) -> bool {
-        false
-    }
-
-    fn list(&self, _: &Path) -> Vec<PathBuf> {
-        Vec::new()
-    }
-}
-
-impl Store for Copy<'_> {
-    fn read(&self, _: &Path) -> Result<Vec<u8>> {
-        FileSystem.read(self.copy)
+/// Reads `copy` as the lone file called `name`.
+fn open_copy(name: &Path, copy: &Path) -> Result<Input> {
+    let mut files = MemoryFiles::new();
+    files.insert(name, Session::on_disk().context().peek(copy)?);
+    match open_any(Session::new(&files).context(), name, &ReadOptions::default())? {
+        Opened::Data(input) => Ok(input),
+        // Nobody named this file as game data, so a table that merely resembles some is not.
+        Opened::Sheet(_) => Err(FORMATS.unknown_file()),
     }
 }

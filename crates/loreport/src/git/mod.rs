@@ -3,9 +3,17 @@
 //! git hands a driver temporary copies, so each is read under the file's real name. Whatever
 //! loreport cannot read is left to git's own diff and merge.
 
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this runs git")]
+
 mod drivers;
-pub(crate) mod program;
+mod program;
+mod repository;
+mod revision;
 mod setup;
+mod snapshot;
 
 pub use self::drivers::{diff_driver, merge_driver};
+pub(crate) use self::repository::Repository;
+pub(crate) use self::revision::InRevision;
 pub use self::setup::setup;
+pub(crate) use self::snapshot::Snapshot;

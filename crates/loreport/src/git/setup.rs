@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use loreport_engine::{Plan, Writes};
+
 use super::program::{ask, run};
-use crate::Outcome;
-use crate::commit::Plan;
 use crate::error::public;
 use crate::formats::FORMATS;
-use crate::store::{FileSystem, Store};
+use crate::{Outcome, Session};
 
 const DRIVER: &str = "loreport";
 
@@ -31,18 +31,21 @@ pub fn setup(program: impl AsRef<Path>) -> crate::Result<Outcome> {
             let present = run(&["config", "--local", "--get", &key], &[])?.stdout;
             if present.trim_ascii_end() != value.as_bytes() {
                 ask(Path::new("."), &["config", "--local", &key, &value])?;
-                outcome.note(format!("set {key} = {value}"));
+                outcome.notes.push(format!("set {key} = {value}"));
             }
         }
         if outcome.notes.is_empty() {
-            outcome.note("this repository is already set up; nothing changed");
+            outcome.notes.push("this repository is already set up; nothing changed".to_owned());
         }
         Ok(outcome)
     })
 }
 
 fn add_attributes(path: &Path) -> loreport_ir::Result<Outcome> {
-    let mut bytes = if path.exists() { FileSystem.read(path)? } else { Vec::new() };
+    let session = Session::on_disk();
+    let context = session.context();
+    context.will_replace(path);
+    let mut bytes = if path.exists() { context.read(path)? } else { Vec::new() };
     let mut added = Vec::new();
     for extension in FORMATS.iter().flat_map(|it| it.about().extensions).collect::<BTreeSet<_>>() {
         // An extension that has a driver already, ours or another, is left to it.
@@ -59,7 +62,8 @@ fn add_attributes(path: &Path) -> loreport_ir::Result<Outcome> {
     if added.is_empty() {
         return Ok(Outcome::default());
     }
-    let mut outcome = Plan::file(path, bytes).commit()?;
-    outcome.note(format!("added {} to {}", added.join(" "), path.display()));
+    let plan = crate::Plan(Plan::new(context, path, Writes::file(path, bytes))?);
+    let mut outcome = plan.commit_to_disk().map_err(crate::Error::into_inner)?;
+    outcome.notes.push(format!("added {} to {}", added.join(" "), path.display()));
     Ok(outcome)
 }

@@ -8,8 +8,9 @@ use foldhash::HashSet;
 use loreport_ir::Result;
 use loreport_report::Commit;
 
-use super::{Repository, Snapshot};
+use crate::Session;
 use crate::formats::FORMATS;
+use crate::git::{Repository, Snapshot};
 
 /// A commit that touches the dataset.
 pub(super) struct Touch {
@@ -52,7 +53,9 @@ pub(super) fn touching(repository: &Arc<Repository>, path: &Path) -> Result<Vec<
 
 fn under_one_name(repository: &Arc<Repository>, tip: &str, path: &Path) -> Result<Vec<Touch>> {
     let snapshot = Snapshot::of(repository, tip)?;
-    let mut gathered = FORMATS.iter().map(|format| format.gather(path, &snapshot));
+    let session = Session::new(&snapshot);
+    let mut gathered =
+        FORMATS.iter().map(|format| format.file_set().gather(path, &session.context()));
     let files = gathered.find(|files| !files.is_empty()).unwrap_or_default();
     let companions = files.iter().filter(|file| !file.starts_with(path)).map(PathBuf::as_path);
     let paths =

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 use loreport_diff::{Change, Op};
+use loreport_engine::show::pick;
 use loreport_ir::{Diagnostic, Identity, Node, Record, Result, Str};
-
-use crate::data::pick;
 
 /// Keeps only the changes to the records that were ever called `name`. `steps` is oldest first.
 pub(super) fn keep_named(mut steps: Vec<&mut Vec<Change>>, name: &str) -> Result<()> {

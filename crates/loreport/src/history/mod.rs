@@ -2,8 +2,6 @@
 
 mod commits;
 mod lineage;
-mod repository;
-mod snapshot;
 mod steps;
 
 use std::fmt;
@@ -13,11 +11,10 @@ use std::sync::Arc;
 use loreport_ir::{DOCUMENT, Diagnostic, Result};
 use loreport_report::{Commit, Event, Presentation};
 
-pub(crate) use self::repository::Repository;
-pub(crate) use self::snapshot::Snapshot;
 use self::steps::{Effect, Step};
 use crate::error::public;
-use crate::{Colour, ReadOptions};
+use crate::git::{Repository, Snapshot};
+use crate::{Colour, Disk, FileKind, Files, ReadOptions};
 
 /// What the commits of a git repository did to a dataset or to a record.
 pub struct History(Vec<(Commit, Vec<Event>)>);
@@ -25,7 +22,7 @@ pub struct History(Vec<(Commit, Vec<Event>)>);
 impl History {
     /// The commits, newest first, each with its changes.
     pub fn to_text(&self, colour: Colour) -> String {
-        loreport_report::history_text(&self.0, colour.paint())
+        loreport_report::history_text(&self.0, colour.into())
     }
 }
 
@@ -70,9 +67,11 @@ fn follow(path: &Path, name: Option<&str>, options: &ReadOptions) -> Result<Hist
 /// The repository around `path`, which need no longer exist, and the path from its top.
 fn locate(path: &Path) -> Result<(Arc<Repository>, PathBuf)> {
     // A link on disk is followed, since the history wanted is that of the data.
-    let path =
-        &if path.is_symlink() { path.canonicalize().unwrap_or(path.into()) } else { path.into() };
-    let folder = path.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new(""));
+    let path = &if Disk.is_link(path) { Disk.resolve(path) } else { path.to_owned() };
+    let folder = path
+        .ancestors()
+        .find(|folder| Disk.kind(folder) == Some(FileKind::Folder))
+        .unwrap_or(Path::new(""));
     let repository = Repository::around(&Path::new(".").join(folder))?;
     let inside = Snapshot::within(repository.prefix(), path.strip_prefix(folder).unwrap_or(path));
     let outside = || Diagnostic::error("no-history", "this path leads out of the repository");

@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use loreport_diff::{Change, Diff};
+use loreport_engine::compare::comparison;
+use loreport_engine::open::open;
+use loreport_engine::{Context, Input};
 use loreport_ir::{Error, Result};
 use loreport_report::{Commit, Comparison, Presentation};
 
 use super::commits::Touch;
-use super::{Repository, Snapshot};
-use crate::ReadOptions;
-use crate::compare::comparison;
-use crate::input::Input;
+use crate::git::{Repository, Snapshot};
+use crate::{ReadOptions, Session};
 
 /// One commit's effect.
 pub(super) struct Step {
@@ -58,8 +59,9 @@ pub(super) fn take(
         });
         let parents: Vec<_> = parents.collect();
         let snapshot = Snapshot::of(repository, &touch.hash)?;
-        let opened =
-            snapshot.has(&touch.path).then(|| Input::open_in(&snapshot, &touch.path, options));
+        let session = Session::on_disk();
+        let context = Context { files: &snapshot, ..session.context() };
+        let opened = snapshot.has(&touch.path).then(|| open(context, &touch.path, options));
         let input = opened.transpose().map(|input| input.map(Rc::new));
         let effect = input.clone().and_then(|input| effect(&parents, input.as_deref()));
         let baseline = match input {

@@ -160,7 +160,7 @@ impl<'a> Import<'a> {
         imported.dataset.records = records.collect();
         imported.dataset.records.sort_by_key(Record::is_document);
         if self.exported_sheets.is_none() && !imported.kinds.contains(&DOCUMENT.into()) {
-            self.format.supplement(&mut imported.dataset, self.base);
+            self.format.tabular().supplement(&mut imported.dataset, self.base);
         }
         Ok(imported)
     }

@@ -1,0 +1,231 @@
+//! A workbook or a table that has been read, and what it says of its data.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use loreport_ir::{Dataset, Diagnostic, Format, Hints, Record, Result, wording};
+use loreport_sheet::{Baseline, Book, Fit, Import, Imported, Places};
+use loreport_syntax::Source;
+
+use super::has_own_tables;
+use crate::formats::{Choice, Formats};
+use crate::native::{NativeFile, StoredLayout};
+
+/// The cells of a workbook or a table.
+pub struct Sheet {
+    /// Where it was read from.
+    pub path: PathBuf,
+    /// Turns the spans of its data into cells.
+    pub places: Places,
+    /// What its hidden sheet says, if it is a workbook that we exported.
+    pub exported: Option<Exported>,
+    /// Its data, if it is headed as a format's own tables are, and so was read as one of those.
+    pub(crate) native: Option<(&'static dyn Format, Dataset)>,
+    /// The file, if it is a table whose headings merely resemble those of a format's own tables.
+    pub(crate) lookalike: Option<(&'static dyn Format, NativeFile)>,
+    book: Book,
+    formats: Formats,
+    /// What `--from` or the table itself says that it holds.
+    stated: Option<Choice>,
+}
+
+/// The data and the layout that a workbook was made from.
+pub struct Exported {
+    /// The format.
+    pub format: &'static dyn Format,
+    /// The data.
+    pub dataset: Dataset,
+    sheets: Vec<(String, String)>,
+    layout: Option<StoredLayout>,
+}
+
+impl Exported {
+    fn new(formats: Formats, baseline: Baseline) -> Result<Self> {
+        let format = formats.named(&baseline.format)?;
+        let mut dataset =
+            Dataset::empty(format.about(), Some(format.about().dialect(&baseline.dialect)?));
+        let records = |schema: Box<dyn loreport_ir::Schema>, all: Vec<loreport_ir::Node>| {
+            all.into_iter().map(|fields| Record::new(fields, schema.as_ref())).collect()
+        };
+        // A schema may depend on the data, and a record's identity on the schema.
+        dataset.records = records(format.schema(&dataset), baseline.records.clone());
+        dataset.records = records(format.schema(&dataset), baseline.records);
+        let layout = baseline.layout.map(|layout| serde_json::from_str(layout.get())).transpose();
+        let layout = layout.map_err(|error| {
+            let message = format!("the layout in the hidden sheet is damaged: {error}");
+            Diagnostic::error("damaged-workbook", message).help("delete the sheet `loreport`")
+        })?;
+        Ok(Self { format, dataset, sheets: baseline.sheets, layout })
+    }
+
+    /// Applies rows to the data as it was exported.
+    pub fn import(&self) -> Import<'_> {
+        Import { exported_sheets: Some(&self.sheets), ..Import::onto(self.format, &self.dataset) }
+    }
+
+    /// Applies rows to the data of the `last` import, if there was one, so that a column or a sheet
+    /// that has been deleted since does not take back its edits.
+    pub(crate) fn import_since<'a>(&'a self, last: Option<&'a Dataset>) -> Import<'a> {
+        let exported = last.map(|_| &self.dataset.records[..]);
+        Import { base: last.unwrap_or(&self.dataset), exported, ..self.import() }
+    }
+}
+
+impl Sheet {
+    pub(crate) fn workbook(
+        formats: Formats,
+        path: &Path,
+        bytes: &[u8],
+        from: Option<Choice>,
+    ) -> Result<Arc<Self>> {
+        let (book, baseline) = Book::from_workbook(bytes)?;
+        let exported = baseline.map(|baseline| Exported::new(formats, baseline)).transpose()?;
+        let mut sheet = Self::new(formats, path, book, exported, from)?;
+        if sheet.exported.is_none() && sheet.book.mark().is_none() {
+            sheet.native = sheet.read_as_native(from)?;
+        }
+        Ok(Arc::new(sheet))
+    }
+
+    fn read_as_native(
+        &self,
+        from: Option<Choice>,
+    ) -> Result<Option<(&'static dyn Format, Dataset)>> {
+        for format in self.formats.candidates(from).filter(|format| has_own_tables(*format)) {
+            if let Some(table) =
+                self.book.as_table(|table| format.recognises(table, &Hints::default()))?
+            {
+                let dataset = format.read(&[table], &Hints::default());
+                return Ok(Some((
+                    format,
+                    dataset.map_err(|error| error.map(|problem| self.places.locate(problem)))?,
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(crate) fn table(
+        formats: Formats,
+        path: &Path,
+        source: Source,
+        from: Option<Choice>,
+    ) -> Result<Self> {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Self::new(formats, path, Book::from_text(&name, source)?, None, from)
+    }
+
+    /// A table that no format has recognised as a file of its own.
+    pub(crate) fn users_table(
+        formats: Formats,
+        file: NativeFile,
+        from: Option<Choice>,
+    ) -> Result<Arc<Self>> {
+        let mut sheet = Self::table(formats, &file.path, file.parsed.source.clone(), from)?;
+        if let Ok((format, _)) = sheet.recognise()
+            && has_own_tables(format)
+        {
+            sheet.lookalike = Some((format, file));
+        }
+        Ok(Arc::new(sheet))
+    }
+
+    /// Cells that are not in a file yet.
+    pub(crate) fn in_memory(formats: Formats, path: &Path, book: Book) -> Result<Arc<Self>> {
+        Self::new(formats, path, book, None, None).map(Arc::new)
+    }
+
+    fn new(
+        formats: Formats,
+        path: &Path,
+        book: Book,
+        exported: Option<Exported>,
+        from: Option<Choice>,
+    ) -> Result<Self> {
+        let marked = book.mark().map(|mark| formats.choice(mark.choice)).transpose()?;
+        let own =
+            exported.as_ref().map(|exported| exported.format).or(marked.map(|mark| mark.format));
+        if let Some((own, from)) =
+            own.zip(from).map(|(a, b)| (a.about().name, b.format.about().name))
+            && own != from
+        {
+            let message = format!("this sheet holds {own} data, not {from}");
+            return Err(Diagnostic::error("wrong-format", message).help("leave out --from").into());
+        }
+        let stated = from.filter(|from| from.dialect.is_some()).or(marked).or(from);
+        Ok(Self {
+            path: path.to_owned(),
+            places: book.places(),
+            exported,
+            native: None,
+            lookalike: None,
+            book,
+            formats,
+            stated,
+        })
+    }
+
+    /// Whether it holds only what its cells show.
+    pub(crate) fn is_partial(&self) -> bool {
+        self.exported.is_none() && self.native.is_none()
+    }
+
+    pub(crate) fn layout(&self) -> Option<&StoredLayout> {
+        self.exported.as_ref()?.layout.as_ref()
+    }
+
+    /// The result of applying the cells as `import` says, whether or not all could be read.
+    pub(crate) fn apply(&self, import: Import<'_>) -> Result<Imported> {
+        import.run(&self.book).map_err(|error| error.in_file(self.path.display()))
+    }
+
+    /// The format that the sheet is in, and an empty dataset of its dialect.
+    pub(crate) fn recognise(&self) -> Result<(&'static dyn Format, Dataset)> {
+        if let Some(Exported { format, dataset, .. }) = &self.exported {
+            return Ok((*format, dataset.with_records(Vec::new())));
+        }
+        let mut fits = self.fits();
+        fits.retain(|(fit, ..)| self.stated.is_some() || fit.is_convincing);
+        let most = fits.iter().map(|(fit, ..)| fit.known).max();
+        fits.retain(|(fit, ..)| Some(fit.known) == most);
+        // Among the dialects of one format, the first is the default.
+        fits.dedup_by_key(|(.., dataset)| dataset.format);
+        if let [(_, format, dataset)] = &fits[..] {
+            return Ok((*format, dataset.clone()));
+        }
+        let message = match wording::series(fits.iter().map(|(.., dataset)| dataset.format), "and")
+            .as_str()
+        {
+            "" => {
+                "the headings of this table are not those of any format that loreport knows".into()
+            }
+            names => format!("the headings of this table fit {names} equally well"),
+        };
+        Err(self.formats.unrecognised(message).in_file(self.path.display()))
+    }
+
+    /// Whether the sheet can be read as data like `dataset`: nothing says otherwise, and the
+    /// headings fit nothing else better.
+    pub(crate) fn suits(&self, format: &dyn Format, dataset: &Dataset) -> bool {
+        match self.stated {
+            Some(stated) if stated.format.about().name != dataset.format => false,
+            Some(Choice { dialect: Some(dialect), .. }) => dialect == dataset.dialect,
+            _ => {
+                let own = self.book.fit(format, dataset);
+                own.known > 0 && self.fits().iter().all(|(other, ..)| other.filled <= own.filled)
+            }
+        }
+    }
+
+    /// How well the headings fit each dialect that the sheet could be in.
+    fn fits(&self) -> Vec<(Fit, &'static dyn Format, Dataset)> {
+        let stated_dialect = self.stated.and_then(|stated| stated.dialect);
+        let dialects = self.formats.candidates(self.stated).flat_map(|format| {
+            let names = format.about().dialects.iter().map(|(name, _)| *name);
+            let names =
+                names.filter(move |name| stated_dialect.is_none_or(|stated| stated == *name));
+            names.map(move |name| (format, Dataset::empty(format.about(), Some(name))))
+        });
+        dialects.map(|(format, empty)| (self.book.fit(format, &empty), format, empty)).collect()
+    }
+}

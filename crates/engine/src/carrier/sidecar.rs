@@ -1,0 +1,191 @@
+//! The small file beside a workbook that records what was last imported from it, and to where.
+//!
+//! The workbook is the user's and is never rewritten, so this is how the next import knows which
+//! edits are new. The paths in it are only ever compared, never opened.
+
+use std::path::{Component, Path, PathBuf};
+
+use foldhash::HashMap;
+use loreport_ir::limits::STORED_VERSION;
+use loreport_ir::{Dataset, Diagnostic, Disk, Error, Format, Model, Record, Result, limits};
+use loreport_sheet::notation;
+use serde::{Deserialize, Serialize};
+
+use crate::context::Context;
+use crate::files::folder_of;
+use crate::plan::Writes;
+use crate::settle::Baseline;
+
+/// The imports of one workbook, or the conversions back with one residue.
+pub(crate) struct Sidecar<'a> {
+    context: Context<'a>,
+    path: PathBuf,
+    format: &'a dyn Format,
+    /// The data that the workbook or the residue started from.
+    exported: &'a Dataset,
+    imports: Vec<LastImport>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    loreport: u64,
+    /// The fingerprint of the data in the hidden sheet. A sidecar of another export is ignored.
+    export: String,
+    imports: Vec<LastImport>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LastImport {
+    /// The output, from the workbook's folder.
+    to: String,
+    records: Vec<Piece>,
+    /// The records at the import before this one. Without it, they are the exported ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    before: Option<Vec<Piece>>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Piece {
+    /// The exported records from the first position up to the second.
+    Unchanged(usize, usize),
+    /// One record in the cell notation.
+    Edited(String),
+}
+
+impl<'a> Sidecar<'a> {
+    /// Where the sidecar of `workbook` is.
+    pub(crate) fn path_for(workbook: &Path) -> PathBuf {
+        workbook.with_added_extension("loreport")
+    }
+
+    /// The sidecar of `workbook`, which was made from `exported`. It need not exist.
+    pub(crate) fn read(
+        context: Context<'a>,
+        workbook: &Path,
+        format: &'a dyn Format,
+        exported: &'a Dataset,
+    ) -> Result<Self> {
+        let path = Self::path_for(workbook);
+        context.will_replace(&path);
+        let mut sidecar = Self { context, path, format, exported, imports: Vec::new() };
+        if context.is_stream(workbook) || !context.is_file(&sidecar.path) {
+            return Ok(sidecar);
+        }
+        let bytes = context.read(&sidecar.path)?;
+        let json = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes);
+        let json: serde_json::Value =
+            serde_json::from_slice(json).map_err(|_| sidecar.damaged())?;
+        let version = json["loreport"].as_u64().ok_or_else(|| sidecar.damaged())?;
+        limits::require_known_version("sidecar", version)
+            .map_err(|error| error.in_file(sidecar.path.display()))?;
+        let stored: Stored = serde_json::from_value(json).map_err(|_| sidecar.damaged())?;
+        if stored.export == exported.fingerprint() {
+            sidecar.imports = stored.imports;
+        }
+        Ok(sidecar)
+    }
+
+    /// What the workbook and `output` last agreed on: its data at the last import, or as exported.
+    pub(crate) fn baseline(&self, output: &Path) -> Result<Baseline> {
+        let to = self.name_of(output);
+        let Some(last) = self.imports.iter().find(|import| import.to == to) else {
+            return Ok(Baseline::from(self.exported.clone()));
+        };
+        let before = match &last.before {
+            Some(pieces) => self.dataset(pieces)?,
+            None => self.exported.clone(),
+        };
+        let dataset = self.dataset(&last.records)?;
+        Ok(Baseline { dataset, before_last_import: Some(before) })
+    }
+
+    /// The workbook's data at each of its last imports.
+    pub(crate) fn all_imports(&self) -> Result<Vec<Dataset>> {
+        self.imports.iter().map(|import| self.dataset(&import.records)).collect()
+    }
+
+    /// The writes which record that the workbook held `imported` when it went to `output`. A
+    /// workbook without edits needs no sidecar.
+    pub(crate) fn record(mut self, output: &Path, imported: &Dataset) -> Writes {
+        let to = self.name_of(output);
+        let last = self.imports.extract_if(.., |import| import.to == to).next();
+        let mut writes = Writes::default();
+        if imported != self.exported {
+            let records = pieces(self.exported, imported);
+            let before = match last {
+                // Importing the same cells again is no new step.
+                Some(last) if last.records == records => last.before,
+                last => last.map(|last| last.records),
+            };
+            self.imports.push(LastImport { to, records, before });
+        } else if last.is_some() && self.imports.is_empty() {
+            writes.remove(&self.path);
+        }
+        if !self.imports.is_empty() {
+            self.imports.sort_by(|a, b| a.to.cmp(&b.to));
+            let export = self.exported.fingerprint();
+            let stored = Stored { loreport: STORED_VERSION, export, imports: self.imports };
+            let json = serde_json::to_string_pretty(&stored).expect("a sidecar always serialises");
+            writes.write(self.path, (json + "\n").into_bytes());
+        }
+        writes
+    }
+
+    fn dataset(&self, pieces: &[Piece]) -> Result<Dataset> {
+        let dataset = self.exported;
+        let schema = self.format.schema(dataset);
+        let (mut records, mut unchanged) = (Vec::new(), 0);
+        for piece in pieces {
+            match piece {
+                Piece::Unchanged(from, to) => {
+                    let run = dataset.records.get(*from..*to).ok_or_else(|| self.damaged())?;
+                    unchanged += run.len();
+                    if unchanged > dataset.records.len() {
+                        return Err(self.damaged());
+                    }
+                    records.extend_from_slice(run);
+                }
+                Piece::Edited(text) => {
+                    let fields = notation::parse_entries(text, Model::Typed);
+                    let fields = fields.map_err(|_| self.damaged())?.into_iter();
+                    records.extend(fields.map(|fields| Record::new(fields, schema.as_ref())));
+                }
+            }
+        }
+        Ok(dataset.with_records(records))
+    }
+
+    /// `output` from the workbook's folder, so that the two can be moved together.
+    fn name_of(&self, output: &Path) -> String {
+        let [from, to] =
+            [folder_of(&self.path), output].map(|path| self.context.files.resolve(path));
+        let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+        let up = from.components().skip(shared).map(|_| Component::ParentDir);
+        let steps = up.chain(to.components().skip(shared));
+        steps.map(|step| step.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+    }
+
+    fn damaged(&self) -> Error {
+        Diagnostic::error("damaged-sidecar", "this record of the last import is damaged")
+            .help("delete it; every edit since the workbook was exported then counts as new")
+            .in_file(self.path.display())
+            .into()
+    }
+}
+
+fn pieces(exported: &Dataset, imported: &Dataset) -> Vec<Piece> {
+    let mut positions: HashMap<_, Vec<usize>> = HashMap::default();
+    for (position, record) in exported.records.iter().enumerate().rev() {
+        positions.entry(&record.fields).or_default().push(position);
+    }
+    let mut pieces = Vec::new();
+    for Record { fields, .. } in &imported.records {
+        match (positions.get_mut(fields).and_then(Vec::pop), pieces.last_mut()) {
+            (Some(position), Some(Piece::Unchanged(_, end))) if *end == position => *end += 1,
+            (Some(position), _) => pieces.push(Piece::Unchanged(position, position + 1)),
+            (None, _) => pieces.push(Piece::Edited(notation::entries([fields], "", Model::Typed))),
+        }
+    }
+    pieces
+}

@@ -1,0 +1,72 @@
+//! `check`: the findings on every dataset that the user names.
+
+use std::path::{Path, PathBuf};
+
+use loreport_ir::{Diagnostic, Result, wording};
+use rayon::prelude::*;
+
+use crate::context::Context;
+use crate::discard::discard;
+use crate::discover::expand;
+use crate::formats::UNRECOGNISED;
+use crate::input::Input;
+use crate::open::open;
+use crate::options::ReadOptions;
+use crate::rules::check_input;
+
+/// The result of a check.
+#[derive(Clone, Debug, Default)]
+pub struct Checked {
+    /// The findings, by file and line.
+    pub findings: Vec<Diagnostic>,
+    /// How many datasets there were.
+    pub datasets: usize,
+    /// For each input that could not be read, the first reason.
+    pub unreadable: Vec<Diagnostic>,
+}
+
+/// Checks the files at `paths`, or all the datasets under folders. A file that cannot be read does
+/// not hide the rest.
+pub fn check(context: Context<'_>, paths: &[&Path], options: &ReadOptions) -> Result<Checked> {
+    let mut checked = Checked::default();
+    for result in each_dataset(context, paths, options, |input| check_input(context, input))? {
+        checked.datasets += 1;
+        match result {
+            Ok(findings) => checked.findings.extend(findings),
+            Err(error) => {
+                checked.unreadable.push(error.diagnostics[0].clone());
+                checked.findings.extend(error.diagnostics);
+            }
+        }
+    }
+    Ok(checked)
+}
+
+/// Does `job` for each dataset that `paths` name. It is an error if there is none.
+pub(crate) fn each_dataset<T: Send>(
+    context: Context<'_>,
+    paths: &[&Path],
+    options: &ReadOptions,
+    job: impl Fn(&Input) -> T + Sync,
+) -> Result<Vec<Result<T>>> {
+    options.choice(context.formats)?;
+    let run = |(path, is_named): &(PathBuf, bool)| match open(context, path, options) {
+        Err(error) if !is_named && error.has_code(UNRECOGNISED) => {
+            context.forget(path);
+            None
+        }
+        Err(error) => Some(Err(error)),
+        Ok(input) => {
+            let result = job(&input);
+            discard(input);
+            Some(Ok(result))
+        }
+    };
+    let results: Vec<_> = expand(context, paths).par_iter().filter_map(run).collect();
+    if results.is_empty() {
+        let places = wording::series(paths.iter().map(|path| path.display()), "or");
+        let message = format!("there is no data that loreport knows in {places}");
+        return Err(Diagnostic::error(UNRECOGNISED, message).into());
+    }
+    Ok(results)
+}

@@ -1,0 +1,163 @@
+//! Turns the settled data into the bytes of the output.
+
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Disk, Format, Result, wording};
+use loreport_report::notes::Converting;
+use loreport_sheet::kinds_of;
+
+use super::Conversion;
+use super::existing::Start;
+use crate::carrier::{Carrier, Sidecar};
+use crate::discard::discard;
+use crate::input::{Input, Origin};
+use crate::native::{self, Basis, StoredLayout};
+use crate::plan::Writes;
+use crate::sheets::{self, Hidden};
+use crate::stored::ir_file;
+
+impl Conversion<'_> {
+    /// The writes that put the data in the output.
+    pub(super) fn render(&mut self, start: &Start) -> Result<Writes> {
+        match self.carrier {
+            None => self.native_files(start),
+            Some(Carrier::Ir) => self.ir_file(start),
+            Some(carrier) => self.sheet(carrier, start),
+        }
+    }
+
+    fn native_files(&self, start: &Start) -> Result<Writes> {
+        if let Some(replaced) = &start.replaced {
+            self.replace(replaced)?;
+        }
+        let files = native::render(self.format, &self.dataset, self.basis(start.current()))
+            .map_err(|error| self.input.locate_all(error))?;
+        let existing = start.existing().map_or(&[][..], Input::files);
+        let writes =
+            native::place(self.request.context, self.format, &files, self.request.output, existing);
+        discard(files);
+        writes
+    }
+
+    fn ir_file(&self, start: &Start) -> Result<Writes> {
+        let keeps_current = self.applies_edits || self.request.options.update;
+        if let Some(existing) = start.existing()
+            && (start.replaced.is_some() || !keeps_current)
+            && !self.replace(existing)?.is_empty()
+            && matches!(existing.origin, Origin::Ir { .. })
+        {
+            self.require_saved(existing)?;
+        }
+        // A carrier has no look of its own to keep: its layout is that of the data's source.
+        let has_layout = keeps_current || self.request.options.onto.is_some();
+        let layout = self.layout(if has_layout { start.current() } else { None })?;
+        let text = ir_file::write(self.format, &self.dataset, layout.as_ref())?;
+        Ok(Writes::file(self.request.output, text.into_bytes()))
+    }
+
+    fn sheet(&mut self, carrier: Carrier, start: &Start) -> Result<Writes> {
+        let (context, output) = (self.request.context, self.request.output);
+        if let Some(existing) = start.existing() {
+            self.require_saved(existing)?;
+        }
+        let bytes = match carrier {
+            Carrier::Xlsx => self.workbook(start.current())?,
+            _ => self.table(carrier == Carrier::Tsv)?,
+        };
+        self.diff = start.existing().map(|existing| self.replace(existing)).transpose()?;
+        let mut writes = Writes::file(output, bytes);
+        // The imports of the workbook that is replaced say nothing of the new one.
+        let sidecar = Sidecar::path_for(output);
+        if !context.is_stream(output) && context.is_file(&sidecar) {
+            context.will_replace(&sidecar);
+            writes.remove(sidecar);
+        }
+        Ok(writes)
+    }
+
+    /// Refuses, unless forced, to overwrite a carrier that holds what is saved nowhere else.
+    fn require_saved(&self, existing: &Input) -> Result<()> {
+        // With --force, even a sheet whose cells cannot be read is overwritten.
+        if self.request.policy.force {
+            return Ok(());
+        }
+        self.unsaved_work_in(existing)?.map_or(Ok(()), |risk| self.request.policy.permit(risk))
+    }
+
+    fn workbook(&self, current: Option<&Input>) -> Result<Vec<u8>> {
+        let options = self.request.options;
+        if options.kind.is_some() && !matches!(self.input.origin, Origin::Sheet(_)) {
+            let problem =
+                Diagnostic::error("unknown-kind", "a workbook holds every kind of record");
+            return Err(problem.help("leave out --kind, or write a .csv or .tsv file").into());
+        }
+        let layout = || self.layout(current).map_err(|error| self.input.locate_all(error));
+        let hidden = if options.fresh { Hidden::Nothing } else { Hidden::Baseline(&layout) };
+        let (context, output) = (self.request.context, self.request.output);
+        let (bytes, read_back) =
+            sheets::workbook(context, self.format, &self.dataset, hidden, output)?;
+        discard(read_back);
+        Ok(bytes)
+    }
+
+    /// The table's bytes. The data to write is cut down to what it holds.
+    fn table(&mut self, is_tabbed: bool) -> Result<Vec<u8>> {
+        let whole = self.dataset.clone();
+        let kinds = kinds_of(self.format, &whole);
+        let kind = match &self.request.options.kind {
+            None => kinds.first().copied().unwrap_or(DOCUMENT),
+            Some(name) => kind_named(self.format, &whole, name).ok_or_else(|| {
+                let message =
+                    format!("{} has no records of kind `{name}`", self.input.path.display());
+                let help = format!("use {}", wording::series(&kinds, "or"));
+                Diagnostic::error("unknown-kind", message).help(help)
+            })?,
+        };
+        let (context, output) = (self.request.context, self.request.output);
+        let (bytes, _) = sheets::table(context, self.format, &whole, kind, is_tabbed, output)?;
+        self.dataset.records.retain(|record| record.kind() == kind);
+        let others = kinds.iter().filter(|other| **other != kind);
+        let left_out = others.map(|&other| (other.to_owned(), whole.of_kind(other).count()));
+        self.notes.push(Converting::TableLeavesOut(left_out.collect()).into());
+        Ok(bytes)
+    }
+
+    /// The layout to write in: that of the starting point, or else the input's own.
+    fn basis<'s>(&'s self, current: Option<&'s Input>) -> Basis<'s> {
+        if self.request.options.fresh {
+            Basis::Fresh
+        } else if let Some(current) = current {
+            current.basis()
+        } else if let Some(layout) = &self.restored_layout {
+            Basis::Layout(layout)
+        } else if self.input.dataset.format == self.dataset.format {
+            self.input.basis()
+        } else {
+            Basis::Fresh
+        }
+    }
+
+    /// The layout for a carrier to hold.
+    fn layout(&self, current: Option<&Input>) -> Result<Option<StoredLayout>> {
+        let is_as_read = current.is_none() && self.dataset == self.input.dataset;
+        let layout_of = |files| StoredLayout::of(self.format, &self.dataset, files).map(Some);
+        match self.basis(current) {
+            Basis::Fresh => Ok(None),
+            Basis::Files(files) if is_as_read => layout_of(files),
+            basis => layout_of(&native::render(self.format, &self.dataset, basis)?),
+        }
+    }
+}
+
+/// The kind of record that `name` is, in the singular or the plural.
+pub(super) fn kind_named<'a>(
+    format: &dyn Format,
+    dataset: &'a Dataset,
+    name: &str,
+) -> Option<&'a str> {
+    let kinds = kinds_of(format, dataset)
+        .into_iter()
+        .chain(format.tabular().kinds(dataset.dialect).iter().copied());
+    let is_named = |kind: &&str| {
+        [kind, &*wording::plural(kind)].iter().any(|form| form.eq_ignore_ascii_case(name))
+    };
+    kinds.into_iter().find(is_named)
+}

@@ -1,0 +1,113 @@
+//! Puts the result of a patch or a merge where the user asked.
+
+use std::path::Path;
+
+use foldhash::HashSet;
+use loreport_ir::{Format, Result};
+
+use crate::carrier::Carrier;
+use crate::context::{Context, Reads};
+use crate::discard::discard;
+use crate::discover::discover;
+use crate::files::is_standard_stream;
+use crate::input::Input;
+use crate::native::{self, NativeFile};
+use crate::open::open;
+use crate::options::{ConvertOptions, ReadOptions};
+use crate::plan::{Plan, Step, Writes};
+
+/// Plans the writing of `files`, which are what became of `source`, as they are or into a carrier.
+pub(crate) fn deliver(
+    context: Context<'_>,
+    source: &Input,
+    files: Vec<NativeFile>,
+    output: &Path,
+) -> Result<Plan> {
+    if Carrier::for_output(source.format, output).is_some() {
+        let hints = source.format.hints_for(&source.dataset);
+        let result = Input::from_files(&source.path, source.format, files, &hints)?;
+        return crate::convert::write(
+            context,
+            &result,
+            &result.dataset,
+            output,
+            &ConvertOptions::default(),
+        );
+    }
+    let files = if is_standard_stream(output) { worth_printing(source, files) } else { files };
+    let writes = writes_for(context, source.format, Some(source), &files, output)?;
+    discard(files);
+    Plan::new(context, output, writes)
+}
+
+/// Standard output takes one file, which will do if the dataset's others are as they were.
+fn worth_printing(source: &Input, mut files: Vec<NativeFile>) -> Vec<NativeFile> {
+    let before = source.files();
+    let pairs = native::pair(source.format, &native::documents(before), &native::documents(&files));
+    let is_wanted = |&index: &usize| match pairs[index].map(|old| &before[old]) {
+        Some(old) => old.path == source.path || old.parsed.text() != files[index].parsed.text(),
+        None => true,
+    };
+    let wanted: Vec<_> = (0..files.len()).filter(is_wanted).collect();
+    match wanted[..] {
+        [only] if files.len() == before.len() => vec![files.swap_remove(only)],
+        _ => files,
+    }
+}
+
+/// The writes that make `output` what `folder` would be after `writes`.
+pub(crate) fn into_copy(
+    context: Context<'_>,
+    mut writes: Writes,
+    folder: &Path,
+    output: &Path,
+) -> Result<Writes> {
+    let touched: HashSet<_> = writes.0.iter().map(|step| step.path.clone()).collect();
+    for path in discover(context, folder).into_iter().flat_map(|candidate| candidate.files) {
+        if !touched.contains(&path) {
+            let bytes = context.peek(&path)?;
+            writes.write(path, bytes);
+        }
+    }
+    let moved = writes.0.into_iter().filter_map(|step| {
+        let path = output.join(step.path.strip_prefix(folder).ok()?);
+        Some(Step { path, predecessor: None, ..step })
+    });
+    Ok(Writes(moved.collect()))
+}
+
+/// The writes that put `files` at `output`. A file there is removed only if `source` had one in
+/// the same role and the result has none.
+pub(crate) fn writes_for(
+    context: Context<'_>,
+    format: &dyn Format,
+    source: Option<&Input>,
+    files: &[NativeFile],
+    output: &Path,
+) -> Result<Writes> {
+    let opened;
+    let existing = match source {
+        _ if context.is_stream(output) => None,
+        Some(source) if source.path == output => Some(source),
+        _ => {
+            // Whatever else is there may be overwritten, so looking must not make it an input.
+            let reads = Reads::default();
+            opened =
+                open(Context { reads: &reads, ..context }, output, &ReadOptions::default()).ok();
+            opened.as_ref().filter(|opened| opened.dataset.format == format.about().name)
+        }
+    };
+    if existing.is_some() {
+        context.will_replace(output);
+    }
+    let existing = existing.map_or(&[][..], Input::files);
+    let mut writes = native::place(context, format, files, output, existing)?;
+
+    let role = |file: &NativeFile| format.file_set().role(&file.document());
+    let roles: HashSet<_> =
+        source.map_or(&[][..], Input::files).iter().chain(files).map(role).collect();
+    let replaced = existing.iter().filter(|file| roles.contains(&role(file)));
+    let replaced: HashSet<_> = replaced.map(|file| &file.path).collect();
+    writes.0.retain(|step| step.content.is_some() || replaced.contains(&step.path));
+    Ok(writes)
+}

@@ -1,0 +1,49 @@
+//! loreport's operations. Each reads through a [`Context`] and writes nothing: what it would write
+//! comes back as a [`Plan`].
+//!
+//! This crate names no format, and uses no disk, process or clock. It is internal: only the
+//! `loreport` crate has a stable interface.
+
+// Diagnostics are the cold path, and boxing them would only add noise.
+#![allow(clippy::result_large_err)]
+
+mod apply_changes;
+pub mod carrier;
+pub mod check;
+pub mod compare;
+mod context;
+pub mod convert;
+mod deliver;
+pub mod differences;
+mod discard;
+mod discover;
+pub mod edit;
+pub mod files;
+mod formats;
+mod input;
+mod map_file;
+mod memory;
+pub mod merge;
+mod migrate;
+pub mod native;
+mod new_findings;
+pub mod open;
+mod options;
+pub mod patch;
+mod plan;
+mod presentation;
+mod rules;
+pub mod settle;
+pub mod sheets;
+pub mod show;
+mod stored;
+mod text_diff;
+pub mod verify;
+
+pub use self::context::{Context, Reads};
+pub use self::files::{FileKind, Files};
+pub use self::formats::{Choice, Formats, UNRECOGNISED};
+pub use self::input::{Input, Origin};
+pub use self::memory::MemoryFiles;
+pub use self::options::{Colour, ConvertOptions, ReadOptions};
+pub use self::plan::{Plan, Step, Writes, checksum_of};

@@ -1,0 +1,154 @@
+//! Reads the TOML file given with `--map`. Every mistake is reported with its line.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use loreport_ir::map::{DEFAULTS, Map, Table, Word};
+use loreport_ir::{Diagnostic, Error, Result, Span, limits, wording};
+use loreport_syntax::Source;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::context::Context;
+
+const VERSION_KEY: &str = "loreport";
+const FIELDS: &str = "fields";
+
+/// More mistakes than this mean that the file is no map, and listing them would not help.
+const MAX_MISTAKES: usize = 20;
+
+/// Reads the map at `path`. Without a path, the map is empty.
+pub(crate) fn read_map(context: Context<'_>, path: Option<&Path>) -> Result<Map> {
+    let Some(path) = path else { return Ok(Map::default()) };
+    let source =
+        Context { files: context.own_files, ..context }.read(path).and_then(Source::decode);
+    let map = source.and_then(|source| parse(path.display().to_string(), source.text));
+    map.map_err(|error| error.in_file(path.display()))
+}
+
+pub(crate) fn parse(file: String, text: String) -> Result<Map> {
+    let source = Arc::new((file, text));
+    let map = Map { source: Some(Arc::clone(&source)), ..Map::default() };
+    let mut reader = Reader { map, mistakes: Vec::new() };
+    match DeTable::parse(&source.1) {
+        Ok(root) => reader.root(root.get_ref())?,
+        Err(error) => reader.mistake(
+            invalid(format!("this is not valid TOML: {}", error.message()))
+                .help("write `\"old word\" = \"new word\"` under a heading such as `[tags]`"),
+            error.span().unwrap_or_default(),
+        ),
+    }
+    let Reader { map, mut mistakes } = reader;
+    if mistakes.is_empty() {
+        return Ok(map);
+    }
+    mistakes.sort_by_key(|(_, span)| span.start);
+    let shown = mistakes.into_iter().take(MAX_MISTAKES);
+    Err(Error::failure(shown.map(|(problem, span)| map.locate(problem, span)).collect()))
+}
+
+fn invalid(message: String) -> Diagnostic {
+    Diagnostic::error("invalid-map", message)
+}
+
+/// The mistake of using `name` where only `known` will do.
+fn unknown(what: &str, name: &str, known: &[&str]) -> Diagnostic {
+    invalid(format!("a map has no {what} `{name}`"))
+        .help(format!("use {}", wording::series(known, "or")))
+        .suggest(name, known.iter().copied())
+}
+
+struct Reader {
+    map: Map,
+    mistakes: Vec<(Diagnostic, Span)>,
+}
+
+impl Reader {
+    fn mistake(&mut self, problem: Diagnostic, place: Range<usize>) {
+        self.mistakes.push((problem, Span::new(0, place)));
+    }
+
+    fn root(&mut self, root: &DeTable<'_>) -> Result<()> {
+        self.version(root.get(VERSION_KEY))?;
+        for (key, value) in root.iter().filter(|(key, _)| key.get_ref() != VERSION_KEY) {
+            let name: &str = key.get_ref();
+            let table = Table::named(name);
+            match (value.get_ref().as_table(), table) {
+                (Some(entries), Some(table)) => self.table(table, "", entries),
+                (Some(entries), None) if name == FIELDS => self.fields(entries),
+                (Some(_), None) => {
+                    let known = [&Table::ALL.map(Table::name)[..], &[FIELDS]].concat();
+                    self.mistake(unknown("table", name, &known), key.span());
+                }
+                (None, _) => self.mistake(
+                    invalid(format!("`{name}` stands outside any table"))
+                        .help("put it under a heading such as `[tags]` or `[defaults]`"),
+                    key.span(),
+                ),
+            }
+        }
+        Ok(())
+    }
+
+    /// A newer map may have tables that this release lacks, so its version is the only complaint.
+    fn version(&mut self, value: Option<&Spanned<DeValue<'_>>>) -> Result<()> {
+        let place = value.map(Spanned::span).unwrap_or_default();
+        let number = value.and_then(|it| it.get_ref().as_integer()?.as_str().parse().ok());
+        let Some(number) = number else {
+            let problem = invalid("this map lacks its version".to_owned());
+            self.mistake(problem.help("make `loreport = 1` its first line"), place);
+            return Ok(());
+        };
+        let span = Span::new(0, place);
+        limits::require_known_version("map", number)
+            .map_err(|error| error.map(|problem| self.map.locate(problem, span)))
+    }
+
+    fn fields(&mut self, entries: &DeTable<'_>) {
+        for (key, value) in entries {
+            if let Some(word) = self.word(key.get_ref(), value) {
+                self.map.fields.insert(key.get_ref().to_string(), word.text);
+            }
+        }
+    }
+
+    fn table(&mut self, table: Table, prefix: &str, entries: &DeTable<'_>) {
+        for (key, value) in entries {
+            let name = format!("{prefix}{}", key.get_ref());
+            let default = DEFAULTS.iter().find(|it| table == Table::Defaults && it.0 == name);
+            let words: Vec<_> = match value.get_ref() {
+                _ if table == Table::Defaults && default.is_none() => {
+                    self.mistake(unknown("default", &name, &DEFAULTS.map(|it| it.0)), key.span());
+                    continue;
+                }
+                DeValue::Table(entries) if table == Table::Ids && prefix.is_empty() => {
+                    self.table(table, &format!("{name}."), entries);
+                    continue;
+                }
+                DeValue::Array(items) if default.is_some_and(|&(_, is_list)| is_list) => {
+                    items.iter().filter_map(|item| self.word(&name, item)).collect()
+                }
+                _ => self.word(&name, value).into_iter().collect(),
+            };
+            if !words.is_empty() {
+                self.map.tables.entry(table).or_default().insert(name, words);
+            }
+        }
+    }
+
+    /// The value as text, unless it is empty or a mistake.
+    fn word(&mut self, key: &str, value: &Spanned<DeValue<'_>>) -> Option<Word> {
+        let text = match value.get_ref() {
+            DeValue::String(text) => text.to_string(),
+            DeValue::Integer(number) if number.radix() == 10 => number.as_str().to_owned(),
+            other => {
+                let message = format!("`{key}` holds a TOML {}, not a word", other.type_str());
+                let help = "give text in quotes or a whole number; quote a key that has a dot";
+                self.mistake(invalid(message).help(help), value.span());
+                return None;
+            }
+        };
+        (!text.is_empty()).then(|| Word { text, span: Span::new(0, value.span()) })
+    }
+}

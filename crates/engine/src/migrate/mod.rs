@@ -1,0 +1,262 @@
+//! Takes a dataset to another dialect or another game, and accounts for every loss.
+//!
+//! Nothing here names a format: each one's mapping is behind
+//! [`Migrate`](loreport_ir::entry::Migrate).
+
+mod baseline;
+mod edits;
+mod graft;
+mod measure;
+mod residue;
+mod restore;
+mod route;
+mod starter_map;
+mod ties;
+mod vocabulary;
+
+use std::path::{Path, PathBuf};
+
+use loreport_ir::entry::Ledger;
+use loreport_ir::{Dataset, Diagnostic, Disk, Error, Format, Result, wording};
+use loreport_report::losses::{Losses, ReportFormat};
+use loreport_report::notes::{Companion, Migrating, Note, Risk};
+
+use self::residue::Residue;
+use self::route::Route;
+use crate::context::Context;
+use crate::files::{extension, is_standard_stream};
+use crate::input::Input;
+use crate::map_file::read_map;
+use crate::native::StoredLayout;
+use crate::options::ConvertOptions;
+use crate::plan::Writes;
+use crate::settle::{Baseline, Policy};
+
+/// The input's data as it is to be written, and what comes with it.
+pub(crate) struct Translation {
+    pub(crate) dataset: Dataset,
+    /// What the output held after the last conversion, if a residue says so.
+    pub(crate) baseline: Option<Baseline>,
+    /// The layout of the original files, if a residue restored them.
+    pub(crate) layout: Option<StoredLayout>,
+    /// The residue, the report and the starter map, to be written with the output or not at all.
+    pub(crate) companions: Writes,
+    /// The writes that record, beside the residue, the data that was converted back to this output.
+    pub(crate) sidecar: Writes,
+    pub(crate) notes: Vec<Note>,
+}
+
+/// The input's data in `format`, and in `dialect` if one is named or `output`'s name implies one.
+pub(crate) fn translate(
+    context: Context<'_>,
+    input: &Input,
+    format: &'static dyn Format,
+    dialect: Option<&'static str>,
+    output: &Path,
+    options: &ConvertOptions,
+) -> Result<Translation> {
+    let map = read_map(context, options.read.map.as_deref())?;
+    let wanted = |usual| dialect.unwrap_or_else(|| format.dialect_for(&extension(output), usual));
+    let about = format.about();
+    let is_own_format = about.name == input.dataset.format;
+    let usual = if is_own_format { input.dataset.dialect } else { about.dialects[0].0 };
+    let mut migration = Migration {
+        context,
+        input,
+        output,
+        options,
+        route: Route { source: input.format, target: format, dialect: wanted(usual) },
+        ledger: Ledger::new(&map, None),
+        losses: Losses::default(),
+        baseline: None,
+        layout: None,
+        companions: Writes::default(),
+        sidecar: Writes::default(),
+        notes: Vec::new(),
+    };
+    let dataset = if is_own_format && migration.route.dialect == usual {
+        migration.reword(options.write_map.is_some())?
+    } else {
+        match migration.residue(wanted)? {
+            Some(residue) => migration.restore(residue)?,
+            None => migration.convert()?,
+        }
+    };
+    migration.notes.extend(vocabulary::near_misses(input.format, &input.dataset, &map));
+    migration.finish(dataset)
+}
+
+struct Migration<'a> {
+    context: Context<'a>,
+    input: &'a Input,
+    output: &'a Path,
+    options: &'a ConvertOptions,
+    route: Route,
+    ledger: Ledger<'a>,
+    losses: Losses,
+    baseline: Option<Baseline>,
+    layout: Option<StoredLayout>,
+    companions: Writes,
+    sidecar: Writes,
+    notes: Vec<Migrating>,
+}
+
+impl Migration<'_> {
+    /// The policy for overwriting `path`.
+    fn policy<'p>(&'p self, path: &'p Path) -> Policy<'p> {
+        Policy { force: self.options.force, input: &self.input.path, output: path }
+    }
+
+    /// The input with the map's vocabulary. `asks` lists every word in the starter map.
+    fn reword(&mut self, asks: bool) -> Result<Dataset> {
+        let Input { format, dataset, .. } = self.input;
+        if self.ledger.map.tables.is_empty() && !asks {
+            return Ok(dataset.clone());
+        }
+        let (reworded, count) = vocabulary::reword_dataset(*format, dataset, &mut self.ledger);
+        if !asks {
+            self.ledger.questions.clear();
+        }
+        let clashes = vocabulary::clashes(dataset, &reworded);
+        if let Some(map) = &self.options.read.map
+            && !clashes.is_empty()
+        {
+            return Err(Error::failure(clashes).in_file(map.display()));
+        }
+        if count > 0 {
+            self.notes.push(Migrating::Reworded(count));
+        }
+        Ok(reworded)
+    }
+
+    /// The residue beside the input, if it leads back to the format and dialect that are wanted.
+    fn residue(
+        &mut self,
+        wanted: impl Fn(&'static str) -> &'static str,
+    ) -> Result<Option<Residue>> {
+        if self.options.no_residue {
+            return Ok(None);
+        }
+        let Some(path) = self.residue_of(&self.input.path) else { return Ok(None) };
+        let residue = Residue::read(self.context, &path)?;
+        let Dataset { format, dialect, .. } = residue.original;
+        if format == self.route.target.about().name && wanted(dialect) == dialect {
+            self.route.dialect = dialect;
+            return Ok(Some(residue));
+        }
+        self.notes.push(Migrating::ResidueNotUsed { path, format, dialect });
+        Ok(None)
+    }
+
+    fn restore(&mut self, residue: Residue) -> Result<Dataset> {
+        let restored =
+            restore::restore(self.route, &residue, &self.input.dataset, &mut self.ledger)?;
+        self.notes.push(Migrating::Restored(residue.path.clone(), restored.edits));
+        self.notes.push(Migrating::GuessedRenames(restored.renames));
+        self.losses.items = restored.losses;
+        self.use_original_as_baseline(&residue, &restored.dataset)?;
+        self.layout = residue.layout;
+        Ok(restored.dataset)
+    }
+
+    fn convert(&mut self) -> Result<Dataset> {
+        let (input, route) = (self.input, self.route);
+        let source =
+            if route.is_between_games() { input.dataset.clone() } else { self.reword(false)? };
+        let conversion =
+            route.run(&source, &mut self.ledger).map_err(|error| input.locate_all(error))?;
+        if route.is_between_games() && conversion.dataset.items().next().is_none() {
+            let problem = Diagnostic::error("nothing-to-convert", "no record here has a name")
+                .help("only named records can become another game's; `loreport show` lists them");
+            return Err(problem.in_file(input.path.display()).into());
+        }
+        // Between games even an exact conversion loses the original's layout.
+        let is_lossy = route.is_between_games() || !conversion.losses.is_empty();
+        let path = residue::path_for(self.context, self.output);
+        if let Some(path) = &path
+            && is_lossy
+            && !self.options.no_residue
+        {
+            let text = residue::write(input, route.target, &conversion, &self.ledger.way_back)?;
+            self.context.will_replace(path);
+            self.save(Companion::Residue, path, text);
+        } else {
+            self.notes.extend(self.residue_of(self.output).map(Migrating::StaleResidue));
+            if input.files().iter().any(|file| !file.parsed.comments().is_empty()) {
+                self.notes.push(Migrating::CommentsLost);
+            }
+        }
+        self.losses.items = conversion.losses;
+        let Some(start) = self.start() else { return Ok(conversion.dataset) };
+        let adopted = route.target.migration().adopt(&conversion.dataset, &start);
+        let dataset = adopted.unwrap_or(conversion.dataset);
+        if route.is_between_games() {
+            self.find_baseline(&start, &dataset)?;
+        }
+        Ok(dataset)
+    }
+
+    /// The path of the residue beside `path`, if there is one.
+    fn residue_of(&self, path: &Path) -> Option<PathBuf> {
+        residue::path_for(self.context, path).filter(|residue| self.context.is_file(residue))
+    }
+
+    /// Has `text` written to `path` along with the output.
+    fn save(&mut self, companion: Companion, path: &Path, text: String) {
+        if !self.options.dry_run && !is_standard_stream(path) {
+            self.notes.push(Migrating::Saved(companion, path.to_owned()));
+        }
+        self.companions.write(path, text.into_bytes());
+    }
+
+    fn finish(mut self, dataset: Dataset) -> Result<Translation> {
+        if !self.ledger.mistakes.is_empty() {
+            return Err(Error::failure(self.ledger.mistakes.into_values().collect()));
+        }
+        let (source, Route { target, dialect, .. }) = (&self.input.dataset, self.route);
+        self.losses.from = format!("{}:{}", source.format, source.dialect);
+        self.losses.to = format!("{}:{dialect}", target.about().name);
+        if self.options.strict && !self.losses.items.is_empty() {
+            let message =
+                format!("nothing was written, because of --strict: {}", self.losses.totals());
+            let fields = wording::series(self.losses.fields(), "and");
+            let help =
+                format!("they are in {fields}; without --strict, --report FILE lists each one");
+            let problem = Diagnostic::error("lossy", message).help(help);
+            return Err(Error::verdict(vec![problem.in_file(self.input.path.display())]));
+        }
+        let mut leading = Vec::new();
+        if !self.losses.items.is_empty() || self.losses.from != self.losses.to {
+            leading.push(Migrating::Losses(self.losses.clone()));
+        }
+        leading.extend(self.ledger.notes.iter().copied().map(Migrating::Caveat));
+        if let Some(path) = &self.options.report {
+            self.save(Companion::Report, path, self.losses.report(report_format(path)?));
+        }
+        let open: usize = self.ledger.questions.values().map(|questions| questions.len()).sum();
+        if let Some(path) = &self.options.write_map {
+            if !starter_map::repeats_all_of(self.context, path, self.ledger.map) {
+                self.policy(path).permit(Risk::MapDecisions)?;
+            }
+            self.save(Companion::Map(open), path, starter_map::write(&self.ledger, &self.losses));
+        } else if open > 0 {
+            self.notes.push(Migrating::OpenQuestions(open));
+        }
+        let Self { baseline, layout, companions, sidecar, notes, .. } = self;
+        let notes = leading.into_iter().chain(notes).map(Note::from).collect();
+        Ok(Translation { dataset, baseline, layout, companions, sidecar, notes })
+    }
+}
+
+fn report_format(path: &Path) -> Result<ReportFormat> {
+    match extension(path).as_str() {
+        "json" => Ok(ReportFormat::Json),
+        "md" | "markdown" => Ok(ReportFormat::Markdown),
+        "html" | "htm" => Ok(ReportFormat::Html),
+        _ if is_standard_stream(path) => Ok(ReportFormat::Json),
+        _ => Err(Diagnostic::error("wrong-extension", "a report's extension picks its format")
+            .help("end the name with .json, .md or .html")
+            .in_file(path.display())
+            .into()),
+    }
+}

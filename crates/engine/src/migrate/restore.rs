@@ -1,0 +1,324 @@
+//! The way back with a residue: the original, with the edits made to the output since.
+//!
+//! Each edited record is taken back twice, without and with its edits, and the difference between
+//! the two is merged into the original. Whatever the output could not hold is in neither, and so
+//! stays as it was.
+
+use foldhash::{HashMap, HashMapExt, HashSet};
+use loreport_diff::{Pairing, Summary};
+use loreport_ir::entry::{Entry, Ledger, Made};
+use loreport_ir::map::Map;
+use loreport_ir::{DOCUMENT, Dataset, Node, Result};
+use loreport_report::losses::{Loss, Outcome};
+
+use super::residue::Residue;
+use super::route::{Route, identified};
+use super::{edits, graft, measure, ties};
+use crate::settle::are_versions;
+
+pub(super) struct Restored {
+    pub(super) dataset: Dataset,
+    /// How it differs from the original.
+    pub(super) edits: Summary,
+    /// The old and new label of each record that was recognised by its place or content alone.
+    pub(super) renames: Vec<[String; 2]>,
+    /// What the edits lost on the way.
+    pub(super) losses: Vec<Loss>,
+}
+
+/// `edited` is the output that `residue` was written for, as it is now, and `route` leads back.
+pub(super) fn restore(
+    route: Route,
+    residue: &Residue,
+    edited: &Dataset,
+    ledger: &mut Ledger<'_>,
+) -> Result<Restored> {
+    let Residue { original, converted, .. } = residue;
+    if converted.format != edited.format {
+        return Err(residue.foreign(&format!("it was written for {} data", converted.format)));
+    }
+    if !are_versions(converted, edited) {
+        return Err(residue.foreign("most of the records are different ones"));
+    }
+    let ties = ties::tie(converted, edited);
+    if loreport_diff::diff(converted, edited, route.source.schema(edited).as_ref()).is_empty() {
+        return Ok(Restored {
+            dataset: original.clone(),
+            edits: Summary::default(),
+            renames: Vec::new(),
+            losses: Vec::new(),
+        });
+    }
+    let mut map = ledger.map.clone();
+    for &table in residue.way_back.tables.keys() {
+        residue.way_back.pairs(table).for_each(|(key, word)| map.decide(table, key, &word.text));
+    }
+    let mut parts = vec![Vec::new(); original.records.len()];
+    for (index, origin) in residue.origins.iter().enumerate() {
+        origin.iter().for_each(|&origin| parts[origin].push(index));
+    }
+    let records = ties.pairs().map(|(was, now)| [&converted.records[was], &edited.records[now]]);
+    let guesses = records.filter(|[was, now]| ties::is_guess(was, now));
+    let renames = guesses.map(|it| it.map(|record| record.label().to_owned())).collect();
+    let way = WayBack { route, residue, edited, ties, parts, map: &map };
+    let versions =
+        if route.is_between_games() { way.through_entries() } else { way.through_dialect()? };
+
+    let mut made = way.assemble(versions);
+    let kept = way.keep_required(&mut made);
+    route.target.migration().fill_in(&mut made, original.dialect, ledger);
+    made.sort_by_key(|it| it.fields.name == DOCUMENT);
+    let dataset = identified(route.target, original, made.into_iter().map(|it| it.fields));
+    let mut losses = way.new_losses()?;
+    losses.extend(kept);
+    losses.extend(way.lost_parts(&dataset));
+    losses.extend(measure::fills(ledger));
+    let edits = loreport_diff::diff(original, &dataset, route.target.schema(original).as_ref());
+    Ok(Restored { dataset, edits: edits.summary(), renames, losses })
+}
+
+struct WayBack<'a> {
+    route: Route,
+    residue: &'a Residue,
+    edited: &'a Dataset,
+    /// From the output as written to the output as edited.
+    ties: Pairing,
+    /// For each original record, the records of the output as written that stand for it.
+    parts: Vec<Vec<usize>>,
+    map: &'a Map,
+}
+
+/// Records in the original's format. A `from` past the original's records counts on through
+/// those of the edited output, and is a new record.
+struct Versions {
+    unedited: Vec<Made>,
+    edited: Vec<Made>,
+}
+
+impl WayBack<'_> {
+    fn ledger(&self) -> Ledger<'_> {
+        Ledger::new(self.map, Some(&self.residue.original))
+    }
+
+    /// A ledger for taking back records that stand for these of the original.
+    fn ledger_for(&self, origins: impl Iterator<Item = Option<usize>>) -> Ledger<'_> {
+        let records = &self.residue.original.records;
+        let originals = origins.map(|origin| Some(&records.get(origin?)?.fields)).collect();
+        Ledger { originals, ..self.ledger() }
+    }
+
+    /// What the record at `index` of the edited output stands for, as a `from` of [`Versions`].
+    fn origin(&self, index: usize) -> Option<usize> {
+        match self.ties.old_of[index] {
+            Some(was) => self.residue.origins[was],
+            None => Some(self.parts.len() + index),
+        }
+    }
+
+    fn through_dialect(&self) -> Result<Versions> {
+        let Route { target, dialect, .. } = self.route;
+        let mut ledger = self.ledger_for(self.residue.origins.iter().copied());
+        let mut unedited =
+            target.migration().to_dialect(&self.residue.converted, dialect, &mut ledger)?;
+        let mut ledger = self.ledger_for((0..self.edited.records.len()).map(|at| self.origin(at)));
+        let mut edited = target.migration().to_dialect(self.edited, dialect, &mut ledger)?;
+        unedited
+            .iter_mut()
+            .for_each(|it| it.from = it.from.and_then(|at| self.residue.origins[at]));
+        edited.iter_mut().for_each(|it| it.from = it.from.and_then(|at| self.origin(at)));
+        Ok(Versions { unedited, edited })
+    }
+
+    fn through_entries(&self) -> Versions {
+        let Route { target, dialect, .. } = self.route;
+        let [before, after] = [&self.residue.converted, self.edited].map(|dataset| {
+            let mut by_record = vec![None; dataset.records.len()];
+            for entry in self.route.entries(dataset, &mut self.ledger()) {
+                let record = entry.record;
+                by_record[record] = Some(entry);
+            }
+            by_record
+        });
+        let mut entries = target.migration().to_entries(&self.residue.original, &mut self.ledger());
+        let ledger = || self.ledger_for((0..self.parts.len()).map(Some));
+        let unedited = target.migration().to_records(&entries, dialect, &mut ledger());
+        let originals = entries.clone();
+        for entry in &mut entries {
+            let image = self.parts[entry.record].iter().filter_map(|&was| {
+                Some((
+                    before[was].as_ref()?,
+                    self.ties.new_of[was].and_then(|now| after[now].as_ref()),
+                ))
+            });
+            edits::carry(entry, &image.collect::<Vec<_>>());
+        }
+        let written = target.migration().to_records(&entries, dialect, &mut ledger());
+        let mut held = HashMap::new();
+        for entry in
+            target.migration().to_entries(&self.route.dataset(&written), &mut self.ledger())
+        {
+            held.entry(written[entry.record].from).or_insert(entry);
+        }
+        for (entry, original) in entries.iter_mut().zip(&originals) {
+            if let Some(held) = held.get(&Some(entry.record)) {
+                edits::keep_displaced(entry, original, held);
+            }
+        }
+        let new = after.into_iter().flatten().filter(|it| self.ties.old_of[it.record].is_none());
+        entries.extend(new.map(|it| Entry { record: self.parts.len() + it.record, ..it }));
+        Versions {
+            unedited,
+            edited: target.migration().to_records(&entries, dialect, &mut ledger()),
+        }
+    }
+
+    /// The original's records, less the deleted, with the edits merged in and the new in place.
+    fn assemble(&self, versions: Versions) -> Vec<Made> {
+        let original = &self.residue.original;
+        let schema = self.route.target.schema(original);
+        let (unedited, mut edited) = (by_origin(versions.unedited), by_origin(versions.edited));
+
+        // A new record follows the one that it follows in the output.
+        let mut newcomers: HashMap<Option<usize>, Vec<Node>> = HashMap::new();
+        let mut previous = None;
+        for (index, record) in self.edited.records.iter().enumerate() {
+            match self.origin(index) {
+                _ if record.is_document() => {}
+                Some(new) if new >= self.parts.len() => {
+                    newcomers
+                        .entry(previous)
+                        .or_default()
+                        .extend(edited.remove(&Some(new)).into_iter().flatten());
+                }
+                origin => previous = origin.or(previous),
+            }
+        }
+        let mut after =
+            |origin| newcomers.remove(&origin).into_iter().flatten().map(Made::supporting);
+        let mut made: Vec<_> = after(None).collect();
+        for (index, record) in original.records.iter().enumerate() {
+            let is_deleted =
+                self.parts[index].first().is_some_and(|&it| self.ties.new_of[it].is_none());
+            if record.is_document() || !is_deleted {
+                let [base, theirs] = [&unedited, &edited].map(|it| it.get(&Some(index))?.first());
+                let fields = match base.zip(theirs).filter(|(base, theirs)| base != theirs) {
+                    Some((base, theirs)) => {
+                        graft::merge(original, record, [base, theirs], schema.as_ref())
+                    }
+                    None => record.fields.clone(),
+                };
+                made.push(Made { from: Some(index), is_settled: fields == record.fields, fields });
+                let companions = edited.get(&Some(index)).into_iter().flatten().skip(1);
+                made.extend(companions.cloned().map(Made::supporting));
+            }
+            made.extend(after(Some(index)));
+        }
+        let known: HashSet<_> = unedited.get(&None).into_iter().flatten().collect();
+        let supporting = edited.remove(&None).into_iter().flatten();
+        made.extend(
+            supporting
+                .filter(|it| it.name != DOCUMENT && !known.contains(it))
+                .map(Made::supporting),
+        );
+        made
+    }
+
+    /// Puts back each field that an edit removed and that would get a placeholder, and says so.
+    fn keep_required(&self, made: &mut [Made]) -> Vec<Loss> {
+        let original = &self.residue.original;
+        let mut filled = made.to_vec();
+        self.route.target.migration().fill_in(&mut filled, original.dialect, &mut self.ledger());
+        let filled = by_origin(filled);
+        let mut losses = Vec::new();
+        for Made { from, fields, .. } in made.iter_mut().filter(|it| !it.is_settled) {
+            let Some((from, filled)) = from.zip(filled.get(from)) else { continue };
+            let record = &original.records[from];
+            let [present, required] = [&*fields, &filled[0]]
+                .map(|it| it.children().iter().map(|it| it.name.clone()).collect::<HashSet<_>>());
+            for (at, field) in record.fields.children().iter().enumerate() {
+                if required.contains(&field.name) && !present.contains(&field.name) {
+                    let children = fields.children_mut();
+                    children.insert(at.min(children.len()), field.clone());
+                    losses.push(Loss {
+                        record: record.label().to_owned(),
+                        path: field.name.to_string(),
+                        outcome: Outcome::Filled,
+                        reason: "it is required, so the original's value stays".to_owned(),
+                        value: field.text().to_owned(),
+                        field: field.name.to_string(),
+                    });
+                }
+            }
+        }
+        losses
+    }
+
+    /// The edits to choices' and conditions' own records that did not reach `restored`.
+    fn lost_parts(&self, restored: &Dataset) -> Vec<Loss> {
+        let mut lost: Vec<_> = self.parts.iter().flat_map(|it| self.lost_with_parts(it)).collect();
+        let forward = self.route.reversed(self.edited.dialect);
+        if !lost.is_empty()
+            && let Ok(again) = forward.run(restored, &mut Ledger::new(&Map::default(), None))
+        {
+            let labels: HashSet<_> = again.dataset.items().map(|it| it.label()).collect();
+            lost.retain(|it| !labels.contains(&*it.record));
+        }
+        lost
+    }
+
+    /// The edits to a choice's or a condition's own record that its modifiers do not carry.
+    fn lost_with_parts(&self, parts: &[usize]) -> Vec<Loss> {
+        let labels = |&was: &usize| {
+            let now = self.ties.new_of[was].map(|now| self.edited.records[now].label());
+            (self.residue.converted.records[was].label(), now)
+        };
+        let Some((main_was, main_now)) = parts.first().map(labels) else { return Vec::new() };
+        let lost = parts[1..].iter().map(labels).filter_map(|(was, now)| {
+            let now = now?;
+            let (field, reason) = match main_now {
+                None => ("", format!("it is a part of \"{main_was}\", which was deleted")),
+                Some(main) if now == was || now == was.replacen(main_was, main, 1) => return None,
+                Some(main) => (
+                    "name",
+                    format!("it is a part of \"{main}\", and this name does not carry back"),
+                ),
+            };
+            Some(Loss {
+                record: now.to_owned(),
+                path: field.to_owned(),
+                outcome: Outcome::Dropped,
+                reason,
+                value: now.to_owned(),
+                field: "choices and conditions".to_owned(),
+            })
+        });
+        lost.collect()
+    }
+
+    /// What converting the edited output loses, and converting the unedited one would not.
+    fn new_losses(&self) -> Result<Vec<Loss>> {
+        let of = |dataset| self.route.run(dataset, &mut self.ledger()).map(|it| it.losses);
+        let (before, mut after) = (of(&self.residue.converted)?, of(self.edited)?);
+        let renamed: HashMap<_, _> = (self.ties.pairs())
+            .map(|(was, now)| {
+                (self.edited.records[now].label(), self.residue.converted.records[was].label())
+            })
+            .collect();
+        let known: HashSet<_> =
+            before.iter().map(|it| (&*it.record, &*it.field, &*it.value)).collect();
+        after.retain(|it| {
+            let label = renamed.get(&*it.record).copied().unwrap_or(&it.record);
+            // A document's `#` fields only say where things stand.
+            let is_placement = it.record == DOCUMENT && it.path.starts_with('#');
+            let is_known = known.contains(&(label, &*it.field, &*it.value));
+            it.outcome != Outcome::Filled && !is_placement && !is_known
+        });
+        Ok(after)
+    }
+}
+
+fn by_origin(made: Vec<Made>) -> HashMap<Option<usize>, Vec<Node>> {
+    let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+    made.into_iter().for_each(|it| groups.entry(it.from).or_default().push(it.fields));
+    groups
+}

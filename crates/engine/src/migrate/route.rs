@@ -1,0 +1,162 @@
+//! One conversion, there and back again: the way back shows what did not arrive.
+
+use loreport_ir::entry::{Entry, Ledger, Made, NOT_RESCALED};
+
+use loreport_ir::{DOCUMENT, Dataset, FILE_NAME_FIELD, Format, Node, Record, Result};
+use loreport_report::losses::Loss;
+
+use super::{measure, vocabulary};
+
+/// From one format to a dialect of the same or another.
+#[derive(Clone, Copy)]
+pub(super) struct Route {
+    pub(super) source: &'static dyn Format,
+    pub(super) target: &'static dyn Format,
+    pub(super) dialect: &'static str,
+}
+
+/// What a [`Route`] makes of a dataset.
+pub(super) struct Conversion {
+    pub(super) dataset: Dataset,
+    /// For each record, the position of the source's record that it stands for.
+    pub(super) origins: Vec<Option<usize>>,
+    pub(super) losses: Vec<Loss>,
+}
+
+impl Route {
+    pub(super) fn is_between_games(self) -> bool {
+        self.source.about().name != self.target.about().name
+    }
+
+    /// The way back, to the source's `dialect`.
+    pub(super) fn reversed(self, dialect: &'static str) -> Self {
+        Self { source: self.target, target: self.source, dialect }
+    }
+
+    pub(super) fn run(self, source: &Dataset, ledger: &mut Ledger<'_>) -> Result<Conversion> {
+        let (mut made, returned) = if self.is_between_games() {
+            self.between_games(source, ledger)
+        } else {
+            self.between_dialects(source, ledger)?
+        };
+        self.target.migration().fill_in(&mut made, self.dialect, ledger);
+        let documents = self.documents(source, &returned);
+        let schema = self.source.schema(source);
+        let mut losses =
+            measure::losses(source, returned, documents, schema.as_ref(), ledger, self);
+        losses.extend(measure::fills(ledger));
+        made.sort_by_key(|it| it.fields.name == DOCUMENT);
+        let origins = made.iter().map(|it| it.from).collect();
+        Ok(Conversion { dataset: self.dataset(&made), origins, losses })
+    }
+
+    /// The entries of `source` in the map's vocabulary.
+    pub(super) fn entries(self, source: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
+        let mut entries = self.source.migration().to_entries(source, ledger);
+        entries.iter_mut().for_each(|entry| vocabulary::reword_entry(entry, ledger));
+        entries
+    }
+
+    /// `made` as a dataset of the target.
+    pub(super) fn dataset(self, made: &[Made]) -> Dataset {
+        let format = self.target.about().name;
+        let empty = Dataset { format, dialect: self.dialect, records: Vec::new() };
+        identified(self.target, &empty, made.iter().map(|it| it.fields.clone()))
+    }
+
+    /// What comes back of what lies outside the source's records. Whatever a fresh file of the
+    /// same records would have too, such as the element around them, is no loss.
+    fn documents(self, source: &Dataset, returned: &[Made]) -> Vec<Record> {
+        if source.document().is_none() {
+            return Vec::new();
+        }
+        let documents = returned.iter().map(|it| &it.fields).filter(|it| it.name == DOCUMENT);
+        let records = source.items().map(|it| &it.fields).chain(documents).cloned();
+        let written = as_written(self.source, &identified(self.source, source, records));
+        written.into_iter().flat_map(|it| it.records).filter(Record::is_document).collect()
+    }
+
+    /// The target's records, and what they come back as.
+    fn between_games(self, source: &Dataset, ledger: &mut Ledger<'_>) -> (Vec<Made>, Vec<Made>) {
+        let entries = self.entries(source, ledger);
+        for cost in entries.iter().flat_map(|it| [&it.cost, &it.level_cost]).flatten() {
+            ledger.caveat(cost.place, NOT_RESCALED);
+        }
+        let made = self.target.migration().to_records(&entries, self.dialect, ledger);
+
+        let way_back = ledger.way_back.clone();
+        let mut scratch = Ledger::new(&way_back, Some(source));
+        let back = self.reversed(source.dialect);
+        let mut awaited = vec![None; source.records.len()];
+        entries.iter().for_each(|entry| awaited[entry.record] = Some(entry));
+        let mut returned = back.entries(&self.dataset(&made), &mut scratch);
+        returned.retain_mut(|entry| {
+            let Some(sent) = made[entry.record].from.and_then(|from| awaited[from].take()) else {
+                return false;
+            };
+            entry.record = sent.record;
+            // Each modifier that arrived has been declared approximated, and the rest are drops.
+            entry.modifiers.clear();
+            restore_locale(entry, sent, ledger);
+            // Of one prerequisite, "all" and "any" say the same.
+            if let Some((own, sent)) = entry.prerequisites.as_mut().zip(sent.prerequisites.as_ref())
+                && own.value.needs.len() == 1
+            {
+                own.value.is_any = sent.value.is_any;
+            }
+            true
+        });
+        (made, self.source.migration().to_records(&returned, source.dialect, &mut scratch))
+    }
+
+    fn between_dialects(
+        self,
+        source: &Dataset,
+        ledger: &mut Ledger<'_>,
+    ) -> Result<(Vec<Made>, Vec<Made>)> {
+        let made = self.source.migration().to_dialect(source, self.dialect, ledger)?;
+        let mut scratch = Ledger::new(&ledger.way_back, Some(source));
+        let mut returned = self.source.migration().to_dialect(
+            &self.dataset(&made),
+            source.dialect,
+            &mut scratch,
+        )?;
+        returned.iter_mut().for_each(|it| it.from = it.from.and_then(|at| made[at].from));
+        Ok((made, returned))
+    }
+}
+
+/// A name that went through a format without languages is still the name that was sent.
+fn restore_locale(returned: &mut Entry, sent: &Entry, ledger: &mut Ledger<'_>) {
+    let ([name], Some(sent)) = (returned.names.as_mut_slice(), sent.name()) else { return };
+    if name.locale.is_none() && sent.locale.is_some() {
+        name.locale.clone_from(&sent.locale);
+        if !sent.is_english() {
+            ledger.caveat(sent.text.place, "the target does not say which language a name is in");
+        }
+    }
+}
+
+/// A dataset like `like` with these records. A schema may depend on the records, hence two passes.
+pub(super) fn identified(
+    format: &dyn Format,
+    like: &Dataset,
+    records: impl Iterator<Item = Node>,
+) -> Dataset {
+    let schema = format.schema(like);
+    let mut dataset =
+        like.with_records(records.map(|it| Record::new(it, schema.as_ref())).collect());
+    let schema = format.schema(&dataset);
+    dataset.records.iter_mut().for_each(|it| it.identity = schema.identify(&it.fields));
+    dataset
+}
+
+/// `dataset` with what writing it adds, such as its documents, if it can be written.
+pub(super) fn as_written(format: &dyn Format, dataset: &Dataset) -> Option<Dataset> {
+    let mut read = format.read(&format.write(dataset).ok()?, &format.hints_for(dataset)).ok()?;
+    // The name of a file that is yet to be placed says nothing.
+    for document in read.records.iter_mut().filter(|record| record.is_document()) {
+        document.fields.remove(FILE_NAME_FIELD);
+    }
+    Some(read)
+}

@@ -1,0 +1,121 @@
+//! Opens whatever the user names, and finds out from its content what it is.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use loreport_ir::{Diagnostic, Disk, Format, Hints, Result, Syntax};
+use loreport_report::notes::Note;
+use loreport_syntax::Source;
+use rayon::prelude::*;
+
+use crate::carrier::{Sheet, has_own_tables};
+use crate::context::Context;
+use crate::formats::Choice;
+use crate::input::{Input, Origin};
+use crate::map_file::read_map;
+use crate::native::NativeFile;
+use crate::options::ReadOptions;
+use crate::sheets;
+use crate::stored::ir_file::{self, IrFile};
+
+/// What a path holds.
+#[allow(clippy::large_enum_variant, reason = "it is taken apart as soon as it is returned")]
+pub enum Opened {
+    /// A dataset.
+    Data(Input),
+    /// Cells, whose meaning may depend on the data that they are applied to.
+    Sheet(Arc<Sheet>),
+}
+
+/// Opens the dataset at `path`. A sheet gives the data that it holds by itself.
+pub fn open(context: Context<'_>, path: &Path, options: &ReadOptions) -> Result<Input> {
+    match open_any(context, path, options)? {
+        Opened::Data(input) => Ok(input),
+        Opened::Sheet(sheet) => sheets::read(context, &sheet),
+    }
+}
+
+/// Opens the dataset or the sheet at `path`.
+pub fn open_any(context: Context<'_>, path: &Path, options: &ReadOptions) -> Result<Opened> {
+    let choice = options.choice(context.formats)?;
+    let dialect = choice.and_then(|choice| choice.dialect);
+    let hints = Hints { dialect, map: read_map(context, options.map.as_deref())? };
+    let opened = if context.is_folder(path) {
+        open_folder(context, path, choice, &hints).map(Opened::Data)
+    } else {
+        open_file(context, path, choice, &hints)
+    };
+    opened.map_err(|error| error.in_file(path.display()))
+}
+
+fn open_file(
+    context: Context<'_>,
+    path: &Path,
+    choice: Option<Choice>,
+    hints: &Hints,
+) -> Result<Opened> {
+    let formats = context.formats;
+    let bytes = context.read(path)?;
+    if loreport_sheet::is_workbook(&bytes) {
+        return Sheet::workbook(formats, path, &bytes, choice).map(Opened::Sheet);
+    }
+    let source = Source::decode(bytes)?;
+    if ir_file::is_stored(path, &source.text) {
+        let IrFile { format, dataset, layout } = ir_file::read(formats, &source)?;
+        let (path, origin) = (path.to_owned(), Origin::Ir { source, layout });
+        return Ok(Opened::Data(Input { path, format, dataset, origin, notes: Vec::new() }));
+    }
+    let file = NativeFile::parse(formats, path, source, 0)?;
+    let Some(format) = format_of(context, &file, choice, hints) else {
+        if file.parsed.syntax != Syntax::Table {
+            return Err(formats.unknown_file());
+        }
+        return Sheet::users_table(formats, file, choice).map(Opened::Sheet);
+    };
+    let files = match format.file_set().gather(path, &context).as_slice() {
+        [] | [_] => vec![file],
+        paths => parse_all(context, paths)?,
+    };
+    Input::from_files(path, format, files, hints).map(Opened::Data)
+}
+
+/// The format that `file` is a native file of.
+fn format_of(
+    context: Context<'_>,
+    file: &NativeFile,
+    choice: Option<Choice>,
+    hints: &Hints,
+) -> Option<&'static dyn Format> {
+    let document = file.document();
+    let Some(Choice { format, .. }) = choice else {
+        return context.formats.iter().find(|format| format.recognises(&document, hints));
+    };
+    // A table is a carrier, unless it is read as a format whose own files are tables.
+    (document.syntax != Syntax::Table || has_own_tables(format)).then_some(format)
+}
+
+fn open_folder(
+    context: Context<'_>,
+    path: &Path,
+    choice: Option<Choice>,
+    hints: &Hints,
+) -> Result<Input> {
+    for format in context.formats.candidates(choice) {
+        let paths = format.file_set().gather(path, &context);
+        if !paths.is_empty() {
+            let mut input = Input::from_files(path, format, parse_all(context, &paths)?, hints)?;
+            let passed_over = format.file_set().passed_over(&paths, &context);
+            input.notes.extend(passed_over.into_iter().map(Note::Reading));
+            return Ok(input);
+        }
+    }
+    let problem = Diagnostic::error("not-a-dataset", "this folder is not one dataset");
+    Err(problem.help("name one of the files in it").into())
+}
+
+fn parse_all(context: Context<'_>, paths: &[PathBuf]) -> Result<Vec<NativeFile>> {
+    let numbered = paths.par_iter().enumerate();
+    let parsed = numbered.map(|(number, path)| NativeFile::read(context, path, number as u32));
+    // Collected in order first, so that the error reported is the same on every run.
+    parsed.collect::<Vec<_>>().into_iter().collect()
+}

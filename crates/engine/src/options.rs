@@ -1,0 +1,84 @@
+//! The options that several operations share. The `loreport` crate exports them as they are.
+
+use std::path::PathBuf;
+
+use loreport_ir::Result;
+use loreport_report::Paint;
+
+use crate::formats::{Choice, Formats};
+
+/// How to read an input.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// `FORMAT` or `FORMAT:DIALECT`, to insist on it. Otherwise the content decides.
+    pub from: Option<String>,
+    /// A TOML file that names fields and translates vocabulary.
+    pub map: Option<PathBuf>,
+}
+
+impl ReadOptions {
+    /// The format and dialect that `from` names.
+    pub(crate) fn choice(&self, formats: Formats) -> Result<Option<Choice>> {
+        self.from.as_deref().map(|from| formats.choice(from)).transpose()
+    }
+
+    /// These options for another file than the input, which is read as `format` if that is given.
+    pub(crate) fn for_other_file(&self, format: Option<&str>) -> Self {
+        Self { from: format.map(str::to_owned), ..self.clone() }
+    }
+}
+
+/// How to convert.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ConvertOptions {
+    /// How to read the input.
+    pub read: ReadOptions,
+    /// `FORMAT` or `FORMAT:DIALECT` to convert to, or a carrier for an output that has no name.
+    pub to: Option<String>,
+    /// Start from this file, and keep its layout, instead of the output.
+    pub onto: Option<PathBuf>,
+    /// Add and change records, and remove none.
+    pub update: bool,
+    /// Use no layout at all.
+    pub fresh: bool,
+    /// The kind of record that a csv or tsv output is to hold, instead of the main one.
+    pub kind: Option<String>,
+    /// Write every approximated, dropped and filled value here, as JSON, Markdown or HTML.
+    pub report: Option<PathBuf>,
+    /// Write a starter map here, listing every value that needs a decision.
+    pub write_map: Option<PathBuf>,
+    /// Write nothing if anything would be approximated, dropped or filled.
+    pub strict: bool,
+    /// Neither write nor use a residue.
+    pub no_residue: bool,
+    /// Write even if edits made in a spreadsheet introduce errors.
+    pub allow_errors: bool,
+    /// Write nothing, and return the diff that writing would make.
+    pub dry_run: bool,
+    /// Overwrite what looks unrelated, or holds edits that are saved nowhere else.
+    pub force: bool,
+    /// Whether a dry run's diff is coloured.
+    pub colour: Colour,
+}
+
+/// Whether text for a person is coloured with terminal escapes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Colour {
+    /// Plain text.
+    #[default]
+    Off,
+    /// ANSI colours.
+    On,
+}
+
+impl From<Colour> for Paint {
+    fn from(colour: Colour) -> Self {
+        match colour {
+            Colour::Off => Self::Plain,
+            Colour::On => Self::Colour,
+        }
+    }
+}

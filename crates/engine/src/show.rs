@@ -1,0 +1,55 @@
+//! `show`: records for a person to read.
+
+use loreport_ir::{Diagnostic, FILE_NAME_FIELD, Record, Result, wording};
+
+use crate::input::Input;
+use crate::options::Colour;
+
+/// All the records of `input`, or those that `name` picks.
+pub fn show(input: &Input, name: Option<&str>, colour: Colour) -> Result<String> {
+    let records = &input.dataset.records;
+    let picked: Vec<_> = match name {
+        Some(name) => {
+            let picked =
+                pick(records, name).map_err(|error| error.in_file(input.path.display()))?;
+            picked.into_iter().cloned().collect()
+        }
+        None => records.iter().filter_map(without_empty_sections).collect(),
+    };
+    let schema = input.schema();
+    let text = |record| loreport_report::record_text(record, schema.as_ref(), colour.into());
+    Ok(picked.iter().map(text).collect::<Vec<_>>().join("\n"))
+}
+
+/// Removes the empty section elements from a `document` record. `None` if it has nothing else.
+fn without_empty_sections(record: &Record) -> Option<Record> {
+    let mut record = record.clone();
+    if record.is_document() {
+        record.fields.children_mut().retain(|field| field.as_text() != Some(""));
+        if record.fields.children().iter().all(|field| field.name == FILE_NAME_FIELD) {
+            return None;
+        }
+    }
+    Some(record)
+}
+
+/// The records with `name` as their id or name, or failing that as part of their name. There is at
+/// least one.
+pub fn pick<'a>(records: &'a [Record], name: &str) -> Result<Vec<&'a Record>> {
+    let wanted = name.trim().to_lowercase();
+    let label = |record: &Record| record.label().trim().to_lowercase();
+    let is_exact =
+        |record: &&Record| record.key().to_lowercase() == wanted || label(record) == wanted;
+    let mut picked: Vec<_> = records.iter().filter(is_exact).collect();
+    if picked.is_empty() {
+        picked.extend(records.iter().filter(|record| label(record).contains(&wanted)));
+    }
+    if picked.is_empty() {
+        let count = records.iter().filter(|record| !record.is_document()).count();
+        let message =
+            format!("none of the {} is called \"{name}\"", wording::count(count, "record"));
+        let problem = Diagnostic::error("not-found", message);
+        return Err(problem.suggest(name, records.iter().map(Record::label)).into());
+    }
+    Ok(picked)
+}

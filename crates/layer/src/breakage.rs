@@ -1,0 +1,115 @@
+//! What a new release of a data file breaks in layers and translations.
+
+use std::path::PathBuf;
+
+use foldhash::{HashMap, HashSet};
+use loreport_chummer::layer::{Report, orphaned_translations};
+use loreport_engine::compare::Pair;
+use loreport_engine::{Context, Input};
+use loreport_ir::{Diagnostic, Result};
+
+use crate::base::data_file;
+use crate::folder::{Folder, Trial};
+use crate::sources::Sources;
+
+/// What the changes in `pairs` break in the custom-data folders `layers`, and in `languages` files.
+pub fn breakage(
+    context: Context<'_>,
+    pairs: &[Pair],
+    layers: &[PathBuf],
+    languages: &[PathBuf],
+) -> Result<Vec<Diagnostic>> {
+    let mut found = Vec::new();
+    if layers.is_empty() && languages.is_empty() {
+        return Ok(found);
+    }
+    for pair in pairs {
+        let broken = match (&pair.old, &pair.new) {
+            (Some(old), Some(new)) => broken_by_changes(context, old, new, layers, languages),
+            (Some(old), None) if !layers.is_empty() => broken_by_removal(context, old, layers),
+            _ => continue,
+        };
+        match broken {
+            // A folder holds other things than the data that layers build on.
+            Err(error) if pair.name.is_some() && error.has_code("not-a-base") => {}
+            result => found.extend(result?),
+        }
+    }
+    Ok(found)
+}
+
+/// What worked with `old` and no longer does with `new`.
+fn broken_by_changes(
+    context: Context<'_>,
+    old: &Input,
+    new: &Input,
+    layers: &[PathBuf],
+    languages: &[PathBuf],
+) -> Result<Vec<Diagnostic>> {
+    let ((_, was), (table, now)) = (data_file(old)?, data_file(new)?);
+    let (stacks, sources) = (Folder::stacks(context, layers)?, Sources::new(context));
+    let mut found = Vec::new();
+    let mut roots = None;
+    for folders in &stacks {
+        let before = Trial::run(&was, &table, folders, &sources)?;
+        let after = Trial::run(&now, &table, folders, &sources)?;
+        found.extend(newly_broken(before.report, after.report));
+        roots.get_or_insert((before.root, after.root));
+    }
+    let (was, now) = roots.unwrap_or((was, now));
+    for path in languages {
+        let language = &sources.open(path)?.parsed.root;
+        if language.all("chummer").next().is_none() {
+            let problem = Diagnostic::error("not-a-language-file", "this holds no translations");
+            let help = "name a file such as lang/de-de_data.xml";
+            return Err(problem.help(help).in_file(path.display()).into());
+        }
+        found.extend(orphaned_translations(language, &table, &was, &now));
+    }
+    let renamed = renames(old, new);
+    let with_new_name = |problem: Diagnostic| {
+        let missed = problem.record.as_deref().filter(|label| problem.message.contains(label));
+        match missed.and_then(|label| renamed.get(label)) {
+            Some(name) => problem.help(format!("the record is now called \"{name}\"")),
+            None => problem,
+        }
+    };
+    // An amend need not say more of its record than the id.
+    let labels: HashMap<_, _> = old.dataset.items().map(|it| (it.key(), it.label())).collect();
+    let with_label = |problem: Diagnostic| {
+        let label = problem.record.as_deref().and_then(|key| labels.get(key));
+        Diagnostic { record: label.map(|it| (*it).to_owned()).or(problem.record), ..problem }
+    };
+    Ok(sources.sorted(found.into_iter().map(with_new_name).map(with_label)))
+}
+
+fn newly_broken(before: Report, after: Report) -> impl Iterator<Item = Diagnostic> {
+    let known = before.findings.iter().chain(&before.additions);
+    let known: HashSet<_> = known.map(|it| (it.code, it.span)).collect();
+    let found = after.findings.into_iter().chain(after.additions);
+    // A file that Chummer rejects was not tried to its end, and silence would pass for safety.
+    found.filter(move |it| !known.contains(&(it.code, it.span))).chain(after.shown)
+}
+
+/// A finding for each layer file for `old`, which the new release lacks.
+fn broken_by_removal(
+    context: Context<'_>,
+    old: &Input,
+    layers: &[PathBuf],
+) -> Result<Vec<Diagnostic>> {
+    let (table, _) = data_file(old)?;
+    let folders = Folder::open_all(context, layers)?;
+    let finding = |(_, path): &(_, PathBuf)| {
+        let message = format!("the new release has no {table}.xml for this file to change");
+        Diagnostic::error("never-loaded", message).in_file(path.display())
+    };
+    Ok(folders.iter().flat_map(|folder| folder.layers_for(&table)).map(finding).collect())
+}
+
+/// The new label of each record that has one, by its old label.
+fn renames<'a>(old: &'a Input, new: &'a Input) -> HashMap<&'a str, &'a str> {
+    let (old, new) = (&old.dataset.records, &new.dataset.records);
+    let pairing = loreport_diff::align_records(old, new);
+    let labels = pairing.pairs().map(|(was, now)| (old[was].label(), new[now].label()));
+    labels.filter(|(was, now)| was != now).collect()
+}

@@ -1,0 +1,169 @@
+//! The edited copy that a layer is made from, and the data that the layer is to give.
+
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use loreport_chummer::Chummer;
+use loreport_chummer::layer::{LayerName, table_of};
+use loreport_diff::Side;
+use loreport_engine::carrier::{Exported, Sheet};
+use loreport_engine::convert::conflicts_in_sheet;
+use loreport_engine::differences::differences;
+use loreport_engine::native::NativeFile;
+use loreport_engine::open::open;
+use loreport_engine::settle::{self, Baseline, Policy, Settlement, settle};
+use loreport_engine::{Context, Input, Origin, ReadOptions, sheets};
+use loreport_ir::{Dataset, Diagnostic, Format, Node, Result};
+use loreport_report::notes::{Converting, Layering, Note};
+use loreport_sheet::Import;
+
+use crate::base::{Base, data_file};
+use crate::folder::name_of;
+
+/// A copy of one of the game's data files.
+pub(crate) struct Edited<'a> {
+    pub(crate) input: Input,
+    pub(crate) table: &'a str,
+    pub(crate) original: Rc<NativeFile>,
+}
+
+/// One table before the new layer is made.
+#[derive(Clone, Copy)]
+pub(crate) struct Versions<'a> {
+    /// The game's own data.
+    pub(crate) game: &'a Dataset,
+    /// That data with the rules that the folder has now.
+    pub(crate) layered: &'a Dataset,
+}
+
+impl<'a> Edited<'a> {
+    pub(crate) fn open(path: &Path, base: &'a Base<'_>) -> Result<Self> {
+        let input = open(base.sources.context, path, &ReadOptions::default())?;
+        let (table, root) = data_file(&input)?;
+        let (table, original) = counterpart(base, &table, &input, &root)?;
+        Ok(Self { input, table, original: base.sources.open(original)? })
+    }
+
+    /// Replaces the copy's data with the data that the layer is to give. With `update`, that keeps
+    /// every record and the folder's earlier rules.
+    pub(crate) fn settle(
+        &mut self,
+        context: Context<'_>,
+        versions: Versions<'_>,
+        update: bool,
+        policy: Policy<'_>,
+    ) -> Result<()> {
+        let Versions { game, layered } = versions;
+        let schema = Chummer.schema(game);
+        let sheet = match &self.input.origin {
+            Origin::Sheet(sheet) => Some(Arc::clone(sheet)),
+            _ => None,
+        };
+        let wanted = match sheet.as_ref().map(|sheet| (sheet, &sheet.exported)) {
+            Some((sheet, Some(exported))) => {
+                self.settle_workbook(context, (sheet, exported), versions, update, policy)?
+            }
+            // A plain table says nothing of the columns and the kinds of record that it lacks.
+            Some((sheet, None)) => {
+                let onto = Import::onto(&Chummer, if update { layered } else { game });
+                let imported =
+                    sheets::import(context, sheet, Import { keep_missing: update, ..onto })?;
+                self.input.notes = imported.notes.into_iter().map(Note::Reading).collect();
+                settle::replace(game, &imported.dataset, schema.as_ref(), policy)?;
+                imported.dataset
+            }
+            None if update => {
+                let copy = settle::update(game, &self.input.dataset, schema.as_ref())?;
+                with_changes([game, layered, &copy])
+            }
+            None => {
+                // The dialect is inferred from the fields, and a layer may change any of those.
+                let copy = game.with_records(self.input.dataset.records.clone());
+                settle::replace(game, &copy, schema.as_ref(), policy)?;
+                self.input.dataset.clone()
+            }
+        };
+        if !update && layered != game {
+            let with_rules = with_changes([game, layered, &wanted]);
+            let names = ["the folder", "your copy"];
+            let lost = differences([&with_rules, &wanted], names, schema.as_ref(), None);
+            if !lost.is_empty() {
+                self.input.notes.push(Layering::RulesLost(lost).into());
+            }
+        }
+        self.input.dataset = wanted;
+        Ok(())
+    }
+
+    /// The game's data with a workbook's edits, and with the folder's rules that it shows.
+    fn settle_workbook(
+        &mut self,
+        context: Context<'_>,
+        (sheet, exported): (&Arc<Sheet>, &Exported),
+        Versions { game, layered }: Versions<'_>,
+        update: bool,
+        policy: Policy<'_>,
+    ) -> Result<Dataset> {
+        let how = Import {
+            keep_missing: update,
+            locates_all: true,
+            others: &game.records,
+            ..exported.import()
+        };
+        let cells = sheets::import(context, sheet, how)?.dataset;
+        // A workbook from `layer apply` was exported with the folder's rules in it. Taking them out
+        // of the baseline makes them count as edits. Any other difference from the game is its age.
+        let baseline = Baseline::from(with_changes([layered, &exported.dataset, game]));
+        let schema = Chummer.schema(game);
+        let settled = match settle(Some(&baseline), game, cells.clone(), schema.as_ref(), policy)? {
+            Settlement::Write(settled) => settled.dataset,
+            Settlement::Conflicts(conflicts) => {
+                return Err(conflicts_in_sheet(&conflicts, sheet, &self.original.path, &cells));
+            }
+        };
+        let names = ["the workbook", "the game's data"];
+        let stale = differences([&cells, &settled], names, schema.as_ref(), Some(&sheet.places));
+        if !stale.is_empty() {
+            let (output, workbook) = (self.original.path.clone(), sheet.path.clone());
+            let newer = Converting::NewerWorkStays { output, workbook, was_imported: false };
+            self.input.notes.extend([newer.into(), Converting::StillDiffers(stale).into()]);
+        }
+        if !update {
+            return Ok(settled);
+        }
+        // An edit that sets a rule back to the game's value is still an edit.
+        Ok(with_changes([&exported.dataset, &with_changes([game, layered, &settled]), &cells]))
+    }
+}
+
+/// `target` with the changes that lead from `from` to `to`. Where the two disagree, those win.
+fn with_changes([from, target, to]: [&Dataset; 3]) -> Dataset {
+    loreport_diff::merge([from, target, to], Chummer.schema(target).as_ref(), Side::Theirs).dataset
+}
+
+/// The table of `base` that `edited`, which looks like `table`, is a copy of.
+fn counterpart<'a>(
+    base: &'a Base<'_>,
+    table: &str,
+    edited: &Input,
+    root: &Node,
+) -> Result<(&'a str, &'a Path)> {
+    // A copy may be called anything, so only a data file's exact name or content counts against a
+    // sole base.
+    let name = name_of(&edited.path).to_lowercase();
+    let is_surely = LayerName::parse(&format!("custom_{name}")).and_then(|it| it.table());
+    let content = |root: &Node| Some(table_of("", root)).filter(|table| !table.is_empty());
+    let sole =
+        base.sole.as_ref().map(|table| base.sources.open(&base.tables[table])).transpose()?;
+    let may_be_any = sole.is_some_and(|sole| {
+        let contents = content(&sole.parsed.root).zip(content(root));
+        contents.is_none_or(|(own, copy)| own == copy)
+            && is_surely.is_none_or(|it| name != format!("{it}.xml"))
+    });
+    base.named().find(|(own, _)| may_be_any || *own == table).ok_or_else(|| {
+        let message = format!("this looks like a copy of {table}.xml, which is not the base");
+        let problem = Diagnostic::error("not-a-base", message).in_file(edited.path.display());
+        problem.help("name the data file that it was copied from as the base").into()
+    })
+}

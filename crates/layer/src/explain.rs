@@ -1,0 +1,130 @@
+//! `check --base`: tries layers on the game's data, and says what fails and why.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+use loreport_chummer::layer::{Report, check_with};
+use loreport_engine::files::folder_of;
+use loreport_engine::{Context, UNRECOGNISED};
+use loreport_ir::{Diagnostic, Disk, Document, Node, Result, Span};
+
+use crate::base::Base;
+use crate::folder::{Folder, Trial, manifest_in, name_of, open_layer};
+use crate::sources::Sources;
+
+/// The findings on the layer folders or files `paths`, applied in order to `base`.
+pub fn check(context: Context<'_>, paths: &[&Path], base: &Path) -> Result<Vec<Diagnostic>> {
+    let base = Base::open(context, base)?;
+    let stacks = Folder::stacks(context, paths)?;
+    let folders = || stacks.iter().flatten();
+    let mut found =
+        check_manifests(folders().filter_map(|it| it.manifest.as_deref()), &base.sources);
+    found.extend(folders().flat_map(|folder| folder.never_loaded(base.tables.keys())));
+    if found.is_empty() && folders().all(|it| it.layers.is_empty() && it.manifest.is_none()) {
+        let problem = Diagnostic::error(UNRECOGNISED, "there are no layer files here to check");
+        let places = loreport_ir::wording::series(paths.iter().map(|it| it.display()), "or");
+        return Err(problem.help("name a custom-data folder").in_file(places).into());
+    }
+    for stack in &stacks {
+        found.extend(check_stack(stack, &base)?);
+    }
+    Ok(base.sources.sorted(found))
+}
+
+fn check_stack(folders: &[Folder], base: &Base<'_>) -> Result<Vec<Diagnostic>> {
+    let mut report = Report::default();
+    let mut shells = HashSet::default();
+    let mut layered = BTreeMap::new();
+    for (table, path) in &base.tables {
+        if folders.iter().all(|folder| folder.layers_for(table).next().is_none()) {
+            continue;
+        }
+        let file = base.sources.open(path)?;
+        match Trial::run(&file.parsed.root, table, folders, &base.sources) {
+            Ok(Trial { root, report: own, .. }) => {
+                report.findings.extend(own.shown.into_iter().chain(own.findings));
+                shells.extend(own.shells);
+                layered.insert(table.as_str(), (file, root));
+            }
+            Err(error) => report.findings.extend(error.diagnostics),
+        }
+    }
+    let tables = |table: &str| match layered.get(table) {
+        Some((_, root)) => Some(root.clone()),
+        None => Some(base.sources.open(base.tables.get(table)?).ok()?.parsed.root.clone()),
+    };
+    for (name, path) in folders.iter().flat_map(|folder| &folder.layers) {
+        let Some(file) = open_layer(path, &base.sources, &mut report)? else { continue };
+        let line = |node: &Node| base.sources.line(node.span);
+        report.findings.extend(name.lint(&file.parsed.root));
+        report.findings.extend(check_with(&file.document(), &tables, &line)?);
+        if let Some(table) = name.table().filter(|table| !base.tables.contains_key(*table)) {
+            let message = format!("the base has no {table}.xml, so this file was not tried on it");
+            report.findings.push(Diagnostic::note("not-tried", message).in_file(path.display()));
+        }
+    }
+    for (file, root) in layered.values() {
+        let before = file.document();
+        let after = Document { root: root.clone(), ..before.clone() };
+        let [before, after] = [before, after].map(|it| check_with(&it, &tables, &|_| None));
+        let inherited: HashSet<_> = before?.into_iter().map(|it| (it.span, it.message)).collect();
+        // The empty record that a failed amend leaves has its finding, and needs none per field.
+        let is_new = |it: &Diagnostic| {
+            !shells.contains(&it.span) && !inherited.contains(&(it.span, it.message.clone()))
+        };
+        report.findings.extend(after?.into_iter().filter(is_new));
+    }
+    Ok([report.shown, report.findings].concat())
+}
+
+/// Chummer tells folders apart by GUID, and ignores all but one of those that share one.
+fn check_manifests<'a>(
+    manifests: impl Iterator<Item = &'a Path>,
+    sources: &Sources<'_>,
+) -> Vec<Diagnostic> {
+    let context = sources.context;
+    let real = |path: &Path| context.files.resolve(path);
+    let mut seen = HashSet::default();
+    let named: Vec<_> = manifests.filter(|it| seen.insert(real(it))).map(Path::to_owned).collect();
+    let homes: HashSet<_> =
+        named.iter().map(|it| folder_of(folder_of(&real(it))).to_owned()).collect();
+    let installed = homes.iter().filter(|home| name_of(home).eq_ignore_ascii_case("customdata"));
+    let neighbours = installed
+        .flat_map(|home| context.list(home))
+        .filter_map(|folder| manifest_in(context, &folder));
+    let mut holders: HashMap<String, PathBuf> = HashMap::default();
+    for path in neighbours.filter(|it| !seen.contains(&real(it))) {
+        holders.extend(guid(&path, sources).ok().flatten().map(|(guid, _)| (guid, path)));
+    }
+    let mut found = Vec::new();
+    for path in named {
+        match guid(&path, sources) {
+            Err(error) => found.extend(error.diagnostics),
+            Ok(None) => {
+                let problem =
+                    Diagnostic::warning("missing-guid", "the manifest has no valid `guid`");
+                found.push(problem.help("give it a GUID of its own").in_file(path.display()));
+            }
+            Ok(Some((guid, span))) => found.extend(holders.insert(guid, path).map(|other| {
+                let other = name_of(folder_of(&real(&other)));
+                let message =
+                    format!("\"{other}\" has the same GUID, so Chummer ignores one of the two");
+                Diagnostic::error("duplicate-guid", message)
+                    .help("a copied folder needs a new GUID")
+                    .at(span)
+            })),
+        }
+    }
+    found
+}
+
+/// The digits of a manifest's GUID, and where it stands.
+fn guid(manifest: &Path, sources: &Sources<'_>) -> Result<Option<(String, Span)>> {
+    let file = sources.open(manifest)?;
+    let digits = |text: &str| text.replace(|it: char| !it.is_alphanumeric(), "").to_lowercase();
+    let guid = file.parsed.root.child("guid").map(|guid| (digits(guid.text()), guid.span));
+    Ok(guid.filter(|(digits, _)| {
+        digits.len() == 32 && digits.chars().all(|it| it.is_ascii_hexdigit())
+    }))
+}

@@ -1,0 +1,22 @@
+//! The operations on Chummer's custom data: folders of `override_`, `custom_` and `amend_` files.
+//!
+//! What such a file does to a tree is part of the format, in `loreport-chummer`. This crate finds
+//! the files, and plans what to write. It is internal: only `loreport` has a stable interface.
+
+// Diagnostics are the cold path, and boxing them would only add noise.
+#![allow(clippy::result_large_err)]
+
+mod apply;
+mod base;
+mod breakage;
+mod edited;
+mod explain;
+mod folder;
+mod made_file;
+mod make;
+mod sources;
+
+pub use self::apply::{ApplyOptions, apply};
+pub use self::breakage::breakage;
+pub use self::explain::check;
+pub use self::make::{MakeOptions, make};

@@ -1,0 +1,66 @@
+//! The text of a file that `layer make` writes. Its second line is a stamp with a checksum of the
+//! rest, by which a later run knows that replacing the file loses nobody's work.
+
+use std::fmt::Write;
+
+use foldhash::HashMap;
+use loreport_ir::limits::{STORED_VERSION, require_known_version};
+use loreport_ir::{HouseStyle, Node, Result, Span, Syntax, checksum};
+use loreport_syntax::{Parsed, Source};
+
+const STAMP_START: &str = "<!-- Made by loreport layer make: ";
+const STAMP_END: &str = " -->";
+
+#[derive(serde::Deserialize)]
+struct Stamp {
+    loreport: u64,
+    #[serde(default)]
+    checksum: String,
+}
+
+/// `root` in the house style.
+pub(crate) fn print(root: &Node) -> Result<Parsed> {
+    loreport_syntax::write(Syntax::Xml, root, None, &HouseStyle::default().into())
+}
+
+/// The stamped file for `root`. A filter on a GUID tells a reader nothing, so a record whose span
+/// is in `labels` gets that label as a comment.
+pub(crate) fn stamped(root: &Node, labels: &HashMap<Span, &str>) -> Result<Parsed> {
+    fn records(root: &Node) -> impl Iterator<Item = &Node> {
+        root.elements().flat_map(Node::elements)
+    }
+    let printed = print(root)?;
+    let (text, start) = (printed.text(), printed.root.span.range().start);
+    let (mut body, mut copied) = (String::new(), start);
+    for (record, in_text) in records(root).zip(records(&printed.root)) {
+        let Some(label) = labels.get(&record.span) else { continue };
+        let at = in_text.span.range().start;
+        let indent = &text[text[..at].trim_end_matches(' ').len()..at];
+        // A comment cannot hold two hyphens in a row.
+        let label = label.replace("--", "- -").replace("--", "- -");
+        let _ = write!(body, "{}<!-- {label} -->\n{indent}", &text[copied..at]);
+        copied = at;
+    }
+    body.push_str(&text[copied..]);
+    let declaration = &text[..start];
+    let sum = sum(declaration, &body);
+    let stamp = format!(r#"{{"loreport": {STORED_VERSION}, "checksum": "{sum}"}}"#);
+    let text = format!("{declaration}{STAMP_START}{stamp}{STAMP_END}\n{body}");
+    Parsed::new(Syntax::Xml, Source::new(text, printed.source.encoding), 0)
+}
+
+/// Whether `text` is a stamped file that nobody has edited.
+pub(crate) fn is_untouched(text: &str) -> Result<bool> {
+    let parts = text.split_once(STAMP_START).and_then(|(before, rest)| {
+        let (stamp, after) = rest.split_once(STAMP_END)?;
+        Some((before, serde_json::from_str::<Stamp>(stamp).ok()?, after))
+    });
+    let Some((before, stamp, after)) = parts else { return Ok(false) };
+    require_known_version("layer file", stamp.loreport)?;
+    Ok(stamp.checksum == sum(before, after))
+}
+
+/// Line ends are left out, because git and editors change them unasked.
+fn sum(before: &str, after: &str) -> String {
+    checksum([before, after].concat().replace(['\r', '\n'], "").as_bytes())
+}

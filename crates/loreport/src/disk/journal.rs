@@ -1,0 +1,163 @@
+//! A list of what a commit of several files is about to do, so that the next run can finish it.
+//!
+//! Without one, that run would take a dataset that is half new for one that somebody has edited.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use loreport_engine::files::{folder_of, ignoring_case};
+use loreport_engine::{Plan, checksum_of};
+use loreport_ir::limits::STORED_VERSION;
+use loreport_ir::{Result, checksum};
+use serde::{Deserialize, Serialize};
+
+use super::lock::Locks;
+use super::staging::staged_path;
+use super::{Disk, unwritable};
+use crate::Files;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Journal {
+    loreport: u64,
+    /// Its own full path. One that was copied here, or came with a download, is not followed.
+    path: PathBuf,
+    steps: Vec<Step>,
+}
+
+/// A file's checksum before and after the commit. It has none while it does not exist.
+#[derive(Serialize, Deserialize)]
+struct Step {
+    file: PathBuf,
+    before: Option<String>,
+    after: Option<String>,
+}
+
+impl Journal {
+    /// Records the steps of `plan`, which act on `targets` and whose new files are staged.
+    pub(super) fn write(plan: &Plan, targets: &[PathBuf]) -> io::Result<Self> {
+        let steps = plan.steps.iter().zip(targets).map(|(step, target)| Step {
+            file: Disk.resolve(folder_of(target)).join(target.file_name().unwrap_or_default()),
+            before: step.expected.clone(),
+            after: step.content.as_deref().map(checksum),
+        });
+        let path = path_for(&plan.target);
+        let journal = Self { loreport: STORED_VERSION, path, steps: steps.collect() };
+        // Neither a path that JSON cannot hold nor an output that is a stream should stop a commit.
+        if let Ok(text) = serde_json::to_vec(&journal)
+            && let Ok(mut file) = tempfile::NamedTempFile::new_in(folder_of(&journal.path))
+        {
+            file.write_all(&text)?;
+            file.persist(&journal.path)?;
+        }
+        Ok(journal)
+    }
+
+    fn read(output: &Path) -> Option<Self> {
+        let path = path_for(output);
+        let journal: Self = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
+        (journal.path == path && journal.loreport <= STORED_VERSION).then_some(journal)
+    }
+
+    /// Whether any step has been made.
+    pub(super) fn has_begun(&self) -> bool {
+        self.steps.iter().any(|step| state(&step.file) != step.before)
+    }
+
+    pub(super) fn close(self) {
+        // One that stays is harmless: none of its steps is due.
+        let _ = fs::remove_file(self.path);
+    }
+
+    /// The steps that have not been made.
+    fn due(&self) -> Vec<&Step> {
+        let (done, mut due): (Vec<_>, Vec<_>) =
+            self.steps.iter().partition(|step| state(&step.file) == step.after);
+        // Where case is ignored, the old name of a renamed file leads to the new one.
+        let written: Vec<_> = done.iter().map(|step| ignoring_case(&step.file)).collect();
+        due.retain(|step| step.after.is_some() || !written.contains(&ignoring_case(&step.file)));
+        due
+    }
+}
+
+impl Step {
+    /// Whether the step can be made, and would lose nothing that was written since.
+    fn is_ready(&self) -> bool {
+        let now = state(&self.file);
+        (now == self.before || now.is_none())
+            && (self.after.is_none() || state(&staged_path(&self.file)) == self.after)
+    }
+}
+
+/// Finishes the commit to `output` that a run was cut off in, unless a file has been edited since.
+/// Returns whether there was one to finish.
+pub(super) fn resume(output: &Path) -> Result<bool> {
+    let Some(journal) = Journal::read(output) else { return Ok(false) };
+    let _locks = Locks::for_files(journal.steps.iter().map(|step| step.file.as_path()));
+    // The run may have been alive, and have finished while this one waited.
+    let Some(journal) = Journal::read(output) else { return Ok(false) };
+    let due = journal.due();
+    let can_finish = due.iter().all(|step| step.is_ready());
+    for Step { file, after, .. } in due {
+        if !can_finish {
+            let _ = fs::remove_file(staged_path(file));
+        } else if after.is_some() {
+            fs::rename(staged_path(file), file).map_err(unwritable(file))?;
+        } else {
+            fs::remove_file(file).map_err(unwritable(file))?;
+        }
+    }
+    journal.close();
+    Ok(can_finish)
+}
+
+fn path_for(output: &Path) -> PathBuf {
+    let output = Disk.resolve(output);
+    let name = format!(".loreport-{}.journal", checksum(output.as_os_str().as_encoded_bytes()));
+    if output.is_dir() { output.join(name) } else { output.with_file_name(name) }
+}
+
+fn state(file: &Path) -> Option<String> {
+    checksum_of(&Disk, file)
+}
+
+#[cfg(test)]
+mod tests {
+    use loreport_engine::Writes;
+
+    use super::*;
+    use crate::Session;
+
+    /// A folder where a commit was cut off after it had replaced `a`, and before `b` and `c`.
+    fn interrupted() -> tempfile::TempDir {
+        let folder = tempfile::tempdir().unwrap();
+        let files = ["a", "b", "c"].map(|name| folder.path().join(name));
+        files.iter().for_each(|path| fs::write(path, "old").unwrap());
+        let [a, b, c] = &files;
+        let mut writes = Writes::file(a, b"new".into());
+        writes.write(b, b"new".into());
+        writes.remove(c);
+        let plan = Plan::new(Session::on_disk().context(), folder.path(), writes).unwrap();
+        Journal::write(&plan, &files).unwrap();
+        fs::write(a, "new").unwrap();
+        fs::write(staged_path(b), "new").unwrap();
+        folder
+    }
+
+    #[test]
+    fn the_next_run_finishes_a_commit() {
+        let folder = interrupted();
+        assert!(resume(folder.path()).unwrap());
+        assert_eq!(fs::read(folder.path().join("b")).unwrap(), b"new");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+    }
+
+    #[test]
+    fn a_file_that_was_edited_since_stops_that() {
+        let folder = interrupted();
+        fs::write(folder.path().join("c"), "mine").unwrap();
+        assert!(!resume(folder.path()).unwrap());
+        assert_eq!(fs::read(folder.path().join("b")).unwrap(), b"old");
+        assert_eq!(fs::read(folder.path().join("c")).unwrap(), b"mine");
+    }
+}

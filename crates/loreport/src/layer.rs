@@ -1,0 +1,47 @@
+//! Chummer's custom data: folders of `override_`, `custom_` and `amend_` files that change the
+//! game's own data without touching it.
+//!
+//! [`apply`] shows what such folders do and [`make`] writes one. To learn why one fails, give
+//! [`check`](crate::check()) a [`base`](crate::CheckOptions::base).
+
+pub use loreport_layer::{ApplyOptions, MakeOptions};
+
+#[cfg(feature = "disk")]
+pub use self::commands::{apply, make};
+
+#[cfg(feature = "disk")]
+mod commands {
+    use std::path::Path;
+
+    use super::{ApplyOptions, MakeOptions};
+    use crate::disk::commit_planned;
+    use crate::{Outcome, Result};
+
+    /// Writes to `output` what Chummer would load from `base` with `folders` enabled: see
+    /// [`Session::apply_layers`](crate::Session::apply_layers).
+    pub fn apply(
+        base: impl AsRef<Path>,
+        folders: &[impl AsRef<Path>],
+        output: impl AsRef<Path>,
+        options: &ApplyOptions,
+    ) -> Result<Outcome> {
+        let output = output.as_ref();
+        commit_planned(output, false, |session| {
+            session.apply_layers(base, folders, output, options)
+        })
+    }
+
+    /// Writes to `folder` the layer that turns `base` into `edited`: see
+    /// [`Session::make_layer`](crate::Session::make_layer).
+    pub fn make(
+        base: impl AsRef<Path>,
+        edited: impl AsRef<Path>,
+        folder: impl AsRef<Path>,
+        options: &MakeOptions,
+    ) -> Result<Outcome> {
+        let folder = folder.as_ref();
+        commit_planned(folder, options.dry_run, |session| {
+            session.make_layer(base, edited, folder, options)
+        })
+    }
+}

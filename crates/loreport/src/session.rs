@@ -1,0 +1,236 @@
+//! The operations over any files. None of them writes.
+
+use std::fmt;
+use std::path::Path;
+
+use loreport_engine::check::Checked;
+use loreport_engine::compare::{self, Version};
+use loreport_engine::{self as engine, Context, Reads, Writes};
+
+use crate::error::public;
+use crate::formats::FORMATS;
+use crate::layer::{ApplyOptions, MakeOptions};
+use crate::{
+    CheckOptions, ConvertOptions, Data, Diff, DiffOptions, Error, Files, Findings, MergeOptions,
+    PatchOptions, Plan, Proof, ReadOptions, Result,
+};
+
+/// loreport's operations on one set of [`Files`]. Those that would write return a [`Plan`].
+pub struct Session<'a> {
+    files: &'a dyn Files,
+    /// What the operations that only look have read, which a report on them must not replace.
+    reads: Reads,
+    /// Whether `diff` takes `REVISION:PATH` for a path in the current git repository.
+    #[cfg(feature = "git")]
+    has_revisions: bool,
+}
+
+impl<'a> Session<'a> {
+    /// A session that reads `files`.
+    pub fn new(files: &'a dyn Files) -> Self {
+        Self {
+            files,
+            reads: Reads::default(),
+            #[cfg(feature = "git")]
+            has_revisions: false,
+        }
+    }
+
+    /// A session that reads the disk, and the revisions of the current git repository.
+    #[cfg(feature = "disk")]
+    pub fn on_disk() -> Self {
+        Self {
+            files: &crate::Disk,
+            reads: Reads::default(),
+            #[cfg(feature = "git")]
+            has_revisions: true,
+        }
+    }
+
+    /// Reads a native file, a dataset's folder or a carrier.
+    pub fn read(&self, path: impl AsRef<Path>, options: &ReadOptions) -> Result<Data> {
+        public(|| engine::open::open(self.context(), path.as_ref(), options).map(Data::new))
+    }
+
+    /// Finds what the game would reject or silently ignore in files, or in all the datasets under
+    /// folders. A file that cannot be read does not hide the rest.
+    pub fn check(&self, paths: &[impl AsRef<Path>], options: &CheckOptions) -> Result<Findings> {
+        let (context, paths) = (self.context(), &as_paths(paths));
+        public(|| match &options.base {
+            Some(base) => {
+                let findings = loreport_layer::check(context, paths, base)?;
+                Ok(Checked { findings, datasets: paths.len(), ..Checked::default() })
+            }
+            None => engine::check::check(context, paths, &options.read),
+        })
+        .map(Findings)
+    }
+
+    /// Proves that each dataset in `paths`, or under them, comes back whole from each carrier.
+    /// There is one result for each dataset.
+    pub fn verify(
+        &self,
+        paths: &[impl AsRef<Path>],
+        options: &ReadOptions,
+    ) -> Result<Vec<Result<Proof>>> {
+        let results = public(|| engine::verify::verify(self.context(), &as_paths(paths), options))?;
+        Ok(results.into_iter().map(|result| result.map_err(Error::new)).collect())
+    }
+
+    /// Compares two versions record by record.
+    ///
+    /// Each is a file, a carrier, a dataset's folder or a folder of datasets. In folders, a file
+    /// that cannot be read is no error: see [`Diff::unreadable`].
+    pub fn diff(
+        &self,
+        old: impl AsRef<Path>,
+        new: impl AsRef<Path>,
+        options: &DiffOptions,
+    ) -> Result<Diff> {
+        let (old, new) = (old.as_ref(), new.as_ref());
+        public(|| {
+            let found = self.with_version(old, |old| {
+                self.with_version(new, |new| compare::compare([old, new], &options.read))
+            })?;
+            let DiffOptions { layers, languages, .. } = options;
+            let breakage =
+                loreport_layer::breakage(self.context(), &found.pairs, layers, languages)?;
+            Ok(Diff {
+                versions: [old, new].map(|path| path.display().to_string()),
+                found,
+                breakage,
+            })
+        })
+    }
+
+    /// Saves `text` at `path`. It refuses to replace a file that [`read`](Self::read),
+    /// [`check`](Self::check), [`verify`](Self::verify) or [`diff`](Self::diff) has read.
+    pub fn save_report(&self, path: impl AsRef<Path>, text: String) -> Result<Plan> {
+        let path = path.as_ref();
+        public(|| engine::Plan::new(self.context(), path, Writes::file(path, text.into_bytes())))
+            .map(Plan)
+    }
+
+    /// Converts `input` to `output`, whose extension picks a carrier or else keeps the format.
+    ///
+    /// If `output` exists and holds the same format, it gets the input's data in its own layout.
+    pub fn convert(
+        &self,
+        input: impl AsRef<Path>,
+        output: impl AsRef<Path>,
+        options: &ConvertOptions,
+    ) -> Result<Plan> {
+        self.plan(|context| {
+            engine::convert::convert(context, input.as_ref(), output.as_ref(), options)
+        })
+    }
+
+    /// Writes `data` to `output`, as [`convert`](Self::convert) would.
+    pub fn write(
+        &self,
+        data: &Data,
+        output: impl AsRef<Path>,
+        options: &ConvertOptions,
+    ) -> Result<Plan> {
+        self.plan(|context| data.plan(context, output.as_ref(), options))
+    }
+
+    /// Applies the JSON diff at `patch` to `file`. The result goes to `output`, which may be `file`
+    /// itself. A value that is not what the patch expects is a conflict.
+    pub fn patch(
+        &self,
+        file: impl AsRef<Path>,
+        patch: impl AsRef<Path>,
+        output: impl AsRef<Path>,
+        options: &PatchOptions,
+    ) -> Result<Plan> {
+        let (file, patch, output) = (file.as_ref(), patch.as_ref(), output.as_ref());
+        self.plan(|context| engine::patch::patch(context, file, patch, output, options))
+    }
+
+    /// Makes in `ours` the changes that lead from `base` to `theirs`. The result goes to `output`.
+    pub fn merge(
+        &self,
+        base: impl AsRef<Path>,
+        ours: impl AsRef<Path>,
+        theirs: impl AsRef<Path>,
+        output: impl AsRef<Path>,
+        options: &MergeOptions,
+    ) -> Result<Plan> {
+        let versions = [base.as_ref(), ours.as_ref(), theirs.as_ref()];
+        self.plan(|context| engine::merge::merge(context, versions, output.as_ref(), options))
+    }
+
+    /// Writes to `folder` the Chummer layer that turns `base` into `edited`, having applied it to
+    /// make sure that it does. Either may be a data file or a data folder, and `edited` may be a
+    /// carrier.
+    ///
+    /// A manifest that is there already is kept, and so are the files for other data files.
+    pub fn make_layer(
+        &self,
+        base: impl AsRef<Path>,
+        edited: impl AsRef<Path>,
+        folder: impl AsRef<Path>,
+        options: &MakeOptions,
+    ) -> Result<Plan> {
+        let (base, edited, folder) = (base.as_ref(), edited.as_ref(), folder.as_ref());
+        self.plan(|context| loreport_layer::make(context, base, edited, folder, options))
+    }
+
+    /// Applies Chummer's custom-data `folders`, in order, to a data file or a data folder. What
+    /// Chummer would load goes to `output`, in the layout of `base`.
+    ///
+    /// Where Chummer would show an error and carry on, so does this, and the plan
+    /// [needs attention](Plan::needs_attention).
+    pub fn apply_layers(
+        &self,
+        base: impl AsRef<Path>,
+        folders: &[impl AsRef<Path>],
+        output: impl AsRef<Path>,
+        options: &ApplyOptions,
+    ) -> Result<Plan> {
+        let (base, folders, output) = (base.as_ref(), &as_paths(folders), output.as_ref());
+        self.plan(|context| loreport_layer::apply(context, base, folders, output, options))
+    }
+
+    pub(crate) fn context(&self) -> Context<'_> {
+        Context { files: self.files, own_files: self.files, formats: FORMATS, reads: &self.reads }
+    }
+
+    /// Runs an operation that writes. Its plan answers only to what it has read itself.
+    fn plan(
+        &self,
+        operation: impl FnOnce(Context<'_>) -> loreport_ir::Result<engine::Plan>,
+    ) -> Result<Plan> {
+        let reads = Reads::default();
+        public(|| operation(Context { reads: &reads, ..self.context() })).map(Plan)
+    }
+
+    /// Runs `job` on the file or folder that `name` means.
+    fn with_version<T>(
+        &self,
+        name: &Path,
+        job: impl FnOnce(&Version<'_>) -> loreport_ir::Result<T>,
+    ) -> loreport_ir::Result<T> {
+        #[cfg(feature = "git")]
+        if self.has_revisions
+            && let Some(found) = crate::git::InRevision::named(name)?
+        {
+            let reads = Reads::default();
+            let context = Context { files: &found.files, reads: &reads, ..self.context() };
+            let revision = Some(found.revision.as_str());
+            return job(&Version { context, path: found.path.clone(), revision });
+        }
+        job(&Version { context: self.context(), path: name.to_owned(), revision: None })
+    }
+}
+
+impl fmt::Debug for Session<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Session").finish_non_exhaustive()
+    }
+}
+
+fn as_paths(paths: &[impl AsRef<Path>]) -> Vec<&Path> {
+    paths.iter().map(AsRef::as_ref).collect()
+}

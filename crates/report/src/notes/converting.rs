@@ -1,0 +1,168 @@
+//! The notes of a conversion.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use loreport_diff::Summary;
+use loreport_ir::wording::{count, plural, series, shorten};
+use loreport_ir::{DOCUMENT, Kept, Node};
+
+use super::list;
+
+/// A note about a conversion and the files that it writes.
+#[derive(Clone, Debug)]
+#[allow(missing_docs, reason = "each variant's comment covers its fields")]
+pub enum Converting {
+    /// The output was written.
+    Wrote(PathBuf, Written),
+    /// The output held the right bytes already.
+    UpToDate(PathBuf),
+    /// The output was not written, because this is a dry run.
+    DryRun(PathBuf),
+    /// A file of the dataset is no longer needed.
+    Removed(PathBuf),
+    /// A removed file was a link.
+    RemovedLink(PathBuf),
+    /// An earlier run on this output was cut off, and has now been finished.
+    Resumed(PathBuf),
+    /// The output's file with this key has no counterpart in the input, and stays.
+    KeptFile(String),
+    /// The output keeps what the input cannot express.
+    Kept(Kept),
+    /// The edits introduce this many errors, which the user allowed.
+    AllowedErrors(usize),
+    /// The `output` has changes that the `workbook` lacks. They date from after its last import
+    /// if it `was_imported`, or else from after its export.
+    NewerWorkStays { output: PathBuf, workbook: PathBuf, was_imported: bool },
+    /// What a workbook shows that the output does not hold, after an import.
+    StillDiffers(Vec<Difference>),
+    /// The output is back at its exported state, and this sidecar keeps old edits from returning.
+    EarlierEditsSkipped(PathBuf),
+    /// The workbook takes back all of its last import.
+    ImportTakenBack,
+    /// The other kinds of record, with their counts, that a table of one kind leaves out.
+    TableLeavesOut(Vec<(String, usize)>),
+}
+
+/// What an output got.
+#[derive(Clone, Copy, Debug)]
+pub enum Written {
+    /// It is new, and has this many records.
+    Records(usize),
+    /// It differs in this way from what it held.
+    Changes(Summary),
+}
+
+impl Converting {
+    pub(super) fn lines(&self) -> Vec<String> {
+        let line = match self {
+            Self::Wrote(path, written) => format!("wrote {}: {written}", path.display()),
+            Self::UpToDate(path) => format!("{} is up to date", path.display()),
+            Self::DryRun(path) => format!("dry run: {} was not written", path.display()),
+            Self::Removed(path) => format!("removed {}", path.display()),
+            Self::RemovedLink(path) => {
+                format!("{} was a link; the file that it led to is as it was", path.display())
+            }
+            Self::Resumed(path) => format!("finished an interrupted run on {}", path.display()),
+            Self::KeptFile(key) => {
+                format!("kept the file `{key}`, which the input lacks; --force removes it")
+            }
+            Self::Kept(kept) => format!("kept {}; --force replaces all", describe_kept(kept)),
+            Self::AllowedErrors(errors) => {
+                let errors = count(*errors, "error");
+                format!("the edits introduce {errors}; `loreport check` lists them")
+            }
+            Self::NewerWorkStays { output, workbook, was_imported } => format!(
+                "{} has changed since {} was {}; those changes stay",
+                output.display(),
+                workbook.display(),
+                if *was_imported { "last imported" } else { "exported" }
+            ),
+            Self::StillDiffers(differences) => {
+                let heading = "the workbook still differs from the file; export it again to \
+                               edit these:";
+                return list(heading.to_owned(), differences);
+            }
+            Self::EarlierEditsSkipped(sidecar) => {
+                format!("to apply the earlier edits again, delete {}", sidecar.display())
+            }
+            Self::ImportTakenBack => "the workbook takes back all of its last import".to_owned(),
+            Self::TableLeavesOut(kinds) => {
+                let left_out = kinds.iter().map(|(kind, records)| match kind.as_str() {
+                    DOCUMENT => "what lies outside the records".to_owned(),
+                    kind => count(*records, kind),
+                });
+                let left_out = series(left_out.chain(["the layout".to_owned()]), "and");
+                format!(
+                    "a table holds one kind of record, and leaves out {left_out}; --kind picks \
+                     another kind, and an .xlsx workbook holds everything"
+                )
+            }
+        };
+        vec![line]
+    }
+}
+
+fn describe_kept(kept: &Kept) -> String {
+    match kept {
+        Kept::Kind(kind) => {
+            format!("the {}, of which the input has none", plural(kind).replace('_', " "))
+        }
+        Kept::Ids => "the file's own ids".to_owned(),
+        Kept::NamesAndFields => {
+            "the file's own names, and the fields that the input has no place for".to_owned()
+        }
+    }
+}
+
+impl fmt::Display for Written {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Records(records) => out.write_str(&count(*records, "record")),
+            Self::Changes(summary) if *summary == Summary::default() => {
+                out.write_str("the data is unchanged")
+            }
+            Self::Changes(summary) => summary.fmt(out),
+        }
+    }
+}
+
+/// A record or a field on which two versions disagree.
+#[derive(Clone, Debug)]
+pub struct Difference {
+    /// The cell that shows it, as `mentors!F12`.
+    pub cell: Option<String>,
+    /// The record, as `mentor "Heron"`.
+    pub record: String,
+    /// The field's path. It is empty for the record as a whole.
+    pub path: String,
+    /// What each version is called, and what it has there.
+    pub sides: [(&'static str, Option<Node>); 2],
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(cell) = &self.cell {
+            write!(out, "{cell}: ")?;
+        }
+        out.write_str(&self.record)?;
+        if !self.path.is_empty() {
+            write!(out, ", {}", self.path)?;
+        }
+        match &self.sides {
+            [(side, Some(_)), (_, None)] | [(_, None), (side, Some(_))] => {
+                write!(out, ": only in {side}")
+            }
+            [(first, Some(one)), (second, Some(other))] => {
+                match one.value.scalar().zip(other.value.scalar()) {
+                    Some((one, other)) if one != other => {
+                        let (one, other) = (shorten(one), shorten(other));
+                        write!(out, ": \"{one}\" in {first}, \"{other}\" in {second}")
+                    }
+                    _ => Ok(()),
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The notes of a patch or a merge.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use loreport_diff::{Conflict, Summary};
+use loreport_ir::wording::count;
+
+/// A note about a patch or a merge.
+#[derive(Clone, Debug)]
+pub enum Merging {
+    /// What a patch did to the dataset at this path.
+    Patched(PathBuf, Patched),
+    /// The file of this name differed between the versions, and the patch does not hold it.
+    NotInPatch(String),
+    /// A conflict, and what was done about it.
+    Conflict(Conflict, Resolution),
+    /// This many conflicts are marked in the output.
+    Marked(usize),
+    /// Their side moved records, and the result does not.
+    KeptOurOrder,
+    /// How the result differs from our side, which is at this path.
+    Merged(PathBuf, Summary),
+}
+
+/// What a merge did about a conflict.
+#[derive(Clone, Copy, Debug)]
+pub enum Resolution {
+    /// It took our side.
+    Ours,
+    /// It took their side.
+    Theirs,
+    /// It left both for a person to decide.
+    Marked,
+}
+
+/// What a patch did to one dataset.
+#[derive(Clone, Copy, Debug)]
+pub enum Patched {
+    /// Nothing was left to do.
+    Already,
+    /// The dataset was removed.
+    Removed,
+    /// The result has the very bytes that the patch was made for.
+    Exactly(Summary),
+    /// The dataset differs from the patch's starting point, so it was patched by record.
+    ByRecord {
+        /// All of the patch's changes.
+        changes: Summary,
+        /// How many of them the dataset had already.
+        already_made: usize,
+        /// Whether the patch's changes to comments and spacing were left out.
+        skips_presentation: bool,
+    },
+}
+
+impl Merging {
+    pub(super) fn line(&self) -> String {
+        match self {
+            Self::Patched(path, patched) => format!("{}: {patched}", path.display()),
+            Self::NotInPatch(name) => format!("{name} differed too, but is not in the patch"),
+            Self::Conflict(conflict, resolution) => {
+                let done = match resolution {
+                    Resolution::Ours => "took ours",
+                    Resolution::Theirs => "took theirs",
+                    Resolution::Marked => "conflict",
+                };
+                format!("{done}: {}", conflict.message(["ours", "theirs"]))
+            }
+            Self::Marked(conflicts) => format!(
+                "{} marked; the game cannot load the file until that is settled",
+                count(*conflicts, "conflict")
+            ),
+            Self::KeptOurOrder => {
+                "theirs has the records in another order; the result keeps ours".to_owned()
+            }
+            Self::Merged(ours, summary) => {
+                format!("merged; compared with {}: {summary}", ours.display())
+            }
+        }
+    }
+}
+
+impl fmt::Display for Patched {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Already => out.write_str("the patch is already applied"),
+            Self::Removed => out.write_str("removed"),
+            Self::Exactly(changes) => changes.fmt(out),
+            Self::ByRecord { changes, already_made, skips_presentation } => {
+                if changes == Summary::default() {
+                    out.write_str("the patch changes no data")?;
+                } else {
+                    changes.fmt(out)?;
+                }
+                if already_made > 0 {
+                    write!(out, ", of which {} already made", count(already_made, "change"))?;
+                }
+                if skips_presentation {
+                    out.write_str(
+                        "; its changes to comments and spacing only fit the file that it was \
+                         made from",
+                    )?;
+                }
+                Ok(())
+            }
+        }
+    }
+}
