@@ -2,6 +2,7 @@
 
 mod comments;
 mod git;
+mod in_memory;
 
 use crate::chummer::{shuffled, with_mentors};
 use crate::support::{Run, Scratch, fixture};

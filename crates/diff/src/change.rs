@@ -99,6 +99,9 @@ pub struct Version {
     pub after: Option<(Str, Str)>,
     /// Whether another record of its kind has the same id or, without one, the same name.
     pub has_twins: bool,
+    /// A fingerprint of its fields, where a change may as well have replaced it as renamed it. A
+    /// patch then applies only to exactly this content, so that no edit lands on another record.
+    pub checksum: Option<String>,
 }
 
 /// One record's difference.
@@ -166,6 +169,18 @@ pub struct Step {
     pub index: usize,
     /// What tells it from siblings of the same name, if anything does.
     pub key: Str,
+    /// What else tells it from them, where the key cannot be relied on.
+    pub landmark: Option<Landmark>,
+}
+
+/// The content by which a patch knows a list item again.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Landmark {
+    /// A fingerprint of the whole item.
+    pub checksum: String,
+    /// A fingerprint of what the item is about, if no sibling is about the same. By this it is
+    /// found after its other parts were edited. A list is about nothing, and has an empty one.
+    pub subject: Option<String>,
 }
 
 /// One field's difference. Equal old and new values mean that the field moved.

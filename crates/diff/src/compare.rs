@@ -5,11 +5,13 @@ use std::borrow::Cow;
 use std::cell::LazyCell;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::{Dataset, FILE_NAME_FIELD, Node, Record, Schema, Str, TEXT};
+use loreport_ir::{Dataset, FILE_NAME_FIELD, Node, Record, Schema, Str, TEXT, fingerprint};
 
 use crate::align::{Pairing, align_fields, align_records};
-use crate::change::{Change, Diff, FieldChange, Step, Version};
+use crate::census::Census;
+use crate::change::{Change, Diff, FieldChange, Landmark, Step, Version};
 use crate::order::stays_in_order;
+use crate::subject::{Evidence, evidence, is_one_of_many};
 use crate::trail::Trail;
 
 /// The differences in data between `old` and `new`.
@@ -42,14 +44,20 @@ pub fn diff(old: &Dataset, new: &Dataset, schema: &dyn Schema) -> Diff {
         diff.records_moved += usize::from(moved[index] && !move_is_data);
         diff.records_with_moved_fields += usize::from(found.reordered);
         if move_is_data || !found.changes.is_empty() {
+            let before = &old.records[was];
+            let is_doubtful = evidence(&trail, &before.fields, &record.fields) == Evidence::Weak;
+            let pinned = |version: Version, record: &Record| {
+                let checksum = is_doubtful.then(|| fingerprint([&record.fields]));
+                Some(Version { checksum, ..version })
+            };
             diff.changes.push(Change {
                 kind: record.kind().into(),
-                old: Some(old_keys.version(was)),
-                new: now(),
+                old: pinned(old_keys.version(was), before),
+                new: pinned(new_keys.version(index), record),
                 record: None,
                 fields: found.changes,
                 moved: move_is_data,
-                breaking: schema.breakage(&old.records[was], Some(record)),
+                breaking: schema.breakage(before, Some(record)),
             });
         }
     }
@@ -94,6 +102,7 @@ impl<'a> Keys<'a> {
             label: records[index].label().into(),
             after: index.checked_sub(1).map(place),
             has_twins: self.repeated.contains(&(records[index].kind(), records[index].key())),
+            checksum: None,
         }
     }
 }
@@ -187,6 +196,8 @@ impl<'t, 's> Comparison<'t, 's> {
         if work.is_empty() {
             return;
         }
+        self.trail.learn_repeats(old);
+        self.trail.learn_repeats(new);
         let census = [old, new].map(|siblings| Census::of(siblings, self.trail));
         for (was, now) in work {
             self.compare_child(
@@ -198,14 +209,28 @@ impl<'t, 's> Comparison<'t, 's> {
 
     fn compare_child(&mut self, [old, new]: [Option<(usize, &Node)>; 2], census: &[Census<'_>; 2]) {
         let Some((_, node)) = new.or(old) else { return };
-        let step = |(index, node): (usize, &Node)| Step {
-            name: node.name.clone(),
-            index,
-            key: self.trail.key(node),
+        // Only the way through an item needs a landmark: a whole one is found by its value.
+        let passes_through = old.zip(new).map(|(old, new)| (old.1, new.1)).filter(|(old, new)| {
+            old != new && !(old.children().is_empty() && new.children().is_empty())
+        });
+        let evidence = passes_through.map(|(old, new)| evidence(self.trail, old, new));
+        let step = |(index, node): (usize, &Node), census: &Census<'_>| {
+            let key = self.trail.key(node);
+            let is_named = !key.is_empty() && census.alike(node, &key) == 1;
+            let landmark = match evidence {
+                Some(Evidence::Weak) => {
+                    Some(Landmark { checksum: fingerprint([node]), subject: None })
+                }
+                Some(_) if !is_named && is_one_of_many(self.trail, node) => {
+                    Some(census.landmark(node, self.trail))
+                }
+                _ => None,
+            };
+            Step { name: node.name.clone(), index, key, landmark }
         };
         let depths = (self.from.len(), self.to.len());
-        self.from.extend(old.map(step));
-        self.to.extend(new.map(step));
+        self.from.extend(old.map(|old| step(old, &census[0])));
+        self.to.extend(new.map(|new| step(new, &census[1])));
         let key = self.trail.key(node);
         self.trail.enter(node, census.iter().any(|side| side.namesakes(node) > 1));
         match (old, new) {
@@ -216,7 +241,7 @@ impl<'t, 's> Comparison<'t, 's> {
                 let other = &census[usize::from(old.is_some())];
                 let alike = census.iter().map(|side| side.alike(node, &key)).sum::<usize>();
                 if let Some(change) = self.found.changes.last_mut() {
-                    change.twins = other.equal.get(node).copied().unwrap_or(0);
+                    change.twins = other.equal(node);
                     change.sole = alike == 1 && !(node.name.is_empty() && key.is_empty());
                 }
             }
@@ -255,32 +280,5 @@ fn forget_one_sided_file_name(versions: &mut [Cow<'_, [Node]>; 2]) {
     let is_name = |node: &Node| node.name == FILE_NAME_FIELD;
     if versions[0].iter().any(is_name) != versions[1].iter().any(is_name) {
         versions.iter_mut().for_each(|fields| fields.to_mut().retain(|node| !is_name(node)));
-    }
-}
-
-/// Counts of the siblings in one version, so that no change has to scan them all.
-struct Census<'a> {
-    names: HashMap<&'a str, usize>,
-    keys: HashMap<(&'a str, Str), usize>,
-    equal: HashMap<&'a Node, usize>,
-}
-
-impl<'a> Census<'a> {
-    fn of(siblings: &'a [Node], trail: &Trail<'_>) -> Self {
-        let mut this = Self { names: HashMap::new(), keys: HashMap::new(), equal: HashMap::new() };
-        for node in siblings {
-            *this.names.entry(&node.name).or_default() += 1;
-            *this.keys.entry((&node.name, trail.key(node))).or_default() += 1;
-            *this.equal.entry(node).or_default() += 1;
-        }
-        this
-    }
-
-    fn namesakes(&self, node: &Node) -> usize {
-        self.names.get(node.name.as_str()).copied().unwrap_or(0)
-    }
-
-    fn alike(&self, node: &Node, key: &Str) -> usize {
-        self.keys.get(&(node.name.as_str(), key.clone())).copied().unwrap_or(0)
     }
 }

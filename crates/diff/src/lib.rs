@@ -4,20 +4,21 @@
 //! It is internal: only the `loreport` crate has a stable interface.
 
 mod align;
+mod anchors;
+mod census;
 mod change;
 mod compare;
 mod merge;
 mod order;
 mod patch;
-mod rivals;
 mod similarity;
+mod subject;
 mod trail;
 
 pub use align::{Pairing, align_for_splicing, align_records};
-pub use change::{Change, Diff, FieldChange, Op, Step, Summary, Version};
+pub use change::{Change, Diff, FieldChange, Landmark, Op, Step, Summary, Version};
 pub use compare::{diff, same_fields};
-pub use merge::{Conflict, Merged, Side, merge};
-pub use order::stays_in_order;
+pub use merge::{Conflict, Merged, Renumbered, Side, merge};
 pub use patch::{Patched, Target, patch, patch_as};
 
 #[cfg(test)]

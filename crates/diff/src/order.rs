@@ -2,7 +2,7 @@
 
 /// For each of `positions`, whether it is part of a longest rising subsequence. The rest are the
 /// fewest items that must have moved.
-pub fn stays_in_order(positions: &[usize]) -> Vec<bool> {
+pub(crate) fn stays_in_order(positions: &[usize]) -> Vec<bool> {
     if positions.is_sorted() {
         return vec![true; positions.len()];
     }

@@ -1,35 +1,65 @@
 //! The way from a record down to the field being looked at, and how a person would say it.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
+use foldhash::HashSet;
 use loreport_ir::wording::shorten;
 use loreport_ir::{Identity, Model, Node, Schema, Str, TEXT, Traits, Value};
 
 pub(crate) struct Trail<'a> {
     pub(crate) schema: &'a dyn Schema,
-    /// The record first. Beside each node, whether a sibling has the same name.
-    nodes: Vec<(Node, bool)>,
+    /// The record first.
+    levels: Vec<Level>,
+}
+
+struct Level {
+    node: Node,
+    /// Whether a sibling has the same name.
+    has_namesakes: bool,
+    /// The names that were seen to repeat among its children.
+    repeated: HashSet<Str>,
+    /// Its part in the paths that lead through it. Naming a node may take a look at all its
+    /// children, so doing that for each change under it would be quadratic.
+    part: OnceCell<Option<String>>,
 }
 
 impl<'a> Trail<'a> {
     pub(crate) fn new(schema: &'a dyn Schema) -> Self {
-        Self { schema, nodes: Vec::new() }
+        Self { schema, levels: Vec::new() }
     }
 
     pub(crate) fn enter(&mut self, node: &Node, has_namesakes: bool) {
-        self.nodes.push((node.clone(), has_namesakes));
+        let (node, repeated) = (node.clone(), HashSet::default());
+        self.levels.push(Level { node, has_namesakes, repeated, part: OnceCell::new() });
     }
 
     pub(crate) fn leave(&mut self) {
-        self.nodes.pop();
+        self.levels.pop();
+    }
+
+    /// Learns from a version of the current field's `children` which of them form a list. A schema
+    /// knows only the usual lists.
+    pub(crate) fn learn_repeats(&mut self, children: &[Node]) {
+        let Some(level) = self.levels.last_mut() else { return };
+        let mut seen = HashSet::default();
+        for child in children.iter().filter(|child| child.is_element()) {
+            if !seen.insert(&child.name) {
+                level.repeated.insert(child.name.clone());
+            }
+        }
+    }
+
+    pub(crate) fn is_between_records(&self) -> bool {
+        self.levels.is_empty()
     }
 
     pub(crate) fn is_at_record(&self) -> bool {
-        self.nodes.len() == 1
+        self.levels.len() == 1
     }
 
     fn names(&self) -> Vec<&str> {
-        self.nodes.iter().map(|(node, _)| node.name.as_str()).collect()
+        self.levels.iter().map(|level| level.node.name.as_str()).collect()
     }
 
     fn names_to<'b>(&'b self, child: &'b Node) -> Vec<&'b str> {
@@ -43,7 +73,16 @@ impl<'a> Trail<'a> {
     }
 
     pub(crate) fn child_traits(&self, child: &Node) -> Traits {
-        self.schema.traits(&self.names_to(child))
+        let mut traits = self.schema.traits(&self.names_to(child));
+        traits.repeats |=
+            self.levels.last().is_some_and(|level| level.repeated.contains(&child.name));
+        traits
+    }
+
+    pub(crate) fn grandchild_traits(&self, child: &Node, grandchild: &Node) -> Traits {
+        let mut names = self.names_to(child);
+        names.push(&grandchild.name);
+        self.schema.traits(&names)
     }
 
     pub(crate) fn identify(&self, child: &Node) -> Identity {
@@ -65,7 +104,7 @@ impl<'a> Trail<'a> {
 
     /// What the format calls the current field.
     pub(crate) fn caption(&self) -> Option<String> {
-        self.schema.caption(&self.names(), &self.nodes.last()?.0)
+        self.schema.caption(&self.names(), &self.levels.last()?.node)
     }
 
     /// The children of each of `versions`, if all are the same sort of container. In markup, text
@@ -93,32 +132,33 @@ impl<'a> Trail<'a> {
     /// The current field's path for a person. It is empty at the record.
     pub(crate) fn shown(&self) -> String {
         let names = self.names();
-        let mut parts: Vec<String> = Vec::new();
-        for (depth, (node, has_namesakes)) in self.nodes.iter().enumerate().skip(1) {
+        let mut parts = Vec::new();
+        for (depth, level) in self.levels.iter().enumerate().skip(1) {
             let path = &names[..=depth];
-            let is_last = depth + 1 == names.len();
-            // The words for a nameless item follow the path, and say what a label would.
-            let is_implied = match is_last {
-                true => {
-                    depth > 1 && node.name.is_empty() && self.schema.describe(path, node).is_some()
-                }
-                false => self.schema.traits(path).wrapper,
+            let is_implied = if depth + 1 == names.len() {
+                // The words for a nameless item follow the path, and say what a label would.
+                let node = &level.node;
+                depth > 1 && node.name.is_empty() && self.schema.describe(path, node).is_some()
+            } else {
+                self.schema.traits(path).wrapper
             };
-            if is_implied {
-                continue;
+            if !is_implied {
+                parts.extend(level.part.get_or_init(|| self.part(level, path)).as_deref());
             }
-            let identity = self.schema.identify_item(path, node);
-            parts.extend(self.schema.caption(path, node).or_else(|| {
-                match (node.name.as_str(), *has_namesakes && !identity.is_empty()) {
-                    ("", false) => None,
-                    (name, false) => Some(name.to_owned()),
-                    (name, true) => {
-                        Some(format!("{name} \"{}\"", shorten(identity.label())).trim().to_owned())
-                    }
-                }
-            }));
         }
         parts.join(" > ")
+    }
+
+    fn part(&self, Level { node, has_namesakes, .. }: &Level, path: &[&str]) -> Option<String> {
+        if let Some(caption) = self.schema.caption(path, node) {
+            return Some(caption);
+        }
+        let identity = self.schema.identify_item(path, node);
+        if *has_namesakes && !identity.is_empty() {
+            Some(format!("{} \"{}\"", node.name, shorten(identity.label())).trim().to_owned())
+        } else {
+            (!node.name.is_empty()).then(|| node.name.to_string())
+        }
     }
 }
 

@@ -71,6 +71,12 @@ impl Schema for Fields {
         }
     }
 
+    fn serial_id<'a>(&self, entry: &'a Node) -> Option<&'a str> {
+        let id =
+            if entry.name.starts_with("id-") { &entry.name } else { entry.text_of(ID_FIELD)? };
+        id.strip_prefix("id-")?.parse::<u32>().is_ok().then_some(id)
+    }
+
     fn caption(&self, _: &FieldPath<'_>, field: &Node) -> Option<String> {
         match Expression::of(field) {
             Some(expression) => expression.amount.map(|_| expression.subject()),

@@ -37,7 +37,6 @@ pub mod settle;
 pub mod sheets;
 pub mod show;
 mod stored;
-mod text_diff;
 pub mod verify;
 
 pub use self::context::{Context, Reads};

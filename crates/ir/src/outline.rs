@@ -12,7 +12,8 @@ use foldhash::{HashMap, HashMapExt};
 
 use crate::{Identity, Node, Str, Value};
 
-const AFTER: &str = "#after";
+/// The marker that stands in the frame for the records before it.
+pub const AFTER: &str = "#after";
 
 /// What a child of a section is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,7 +145,7 @@ fn make_section<'a>(root: &'a mut Node, address: &str) -> &'a mut Node {
 }
 
 /// What an `#after` marker calls each of the records of a section.
-fn anchors<'a>(records: impl Iterator<Item = &'a Node>) -> Vec<Str> {
+pub fn anchors<'a>(records: impl Iterator<Item = &'a Node>) -> Vec<Str> {
     let mut seen: HashMap<String, usize> = HashMap::new();
     let anchor = |record: &Node| {
         let name = format!("{} {}", record.name, Identity::conventional(record).key());

@@ -63,6 +63,12 @@ pub trait Schema: Send + Sync {
         Identity::conventional(item)
     }
 
+    /// The id of a record or a nested entry, if it is merely the next free number, as `id-00002`
+    /// is. It must be the entry's name, or the text of one of its `#` fields. A merge may change it.
+    fn serial_id<'a>(&self, _entry: &'a Node) -> Option<&'a str> {
+        None
+    }
+
     /// What to call the field at `path` for a person, where its name will not do.
     fn caption(&self, _path: &FieldPath<'_>, _field: &Node) -> Option<String> {
         None

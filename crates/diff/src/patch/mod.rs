@@ -4,11 +4,13 @@
 //! in conflict. Only then is anything edited, so no change can hide or shift another.
 
 mod fields;
+mod parent;
 
 use foldhash::{HashMap, HashMapExt};
-use loreport_ir::{Dataset, Diagnostic, Error, Node, Record, Result, Schema, Str};
+use loreport_ir::{Dataset, Diagnostic, Error, Node, Record, Result, Schema, Str, fingerprint};
 
 use self::fields::edit_fields;
+use crate::anchors;
 use crate::change::{Change, Version};
 use crate::compare::same_fields;
 use crate::order::interleave;
@@ -82,8 +84,11 @@ pub fn patch_as(
     if !conflicts.is_empty() {
         return Err(Error::verdict(conflicts));
     }
-    let dataset = dataset.with_records(interleave(records.into_iter(), newcomers));
-    Ok(Patched { dataset, already_applied })
+    let mut patched = dataset.with_records(interleave(records.into_iter(), newcomers));
+    if target == Target::Drifted {
+        anchors::restate(&mut patched, &[dataset]);
+    }
+    Ok(Patched { dataset: patched, already_applied })
 }
 
 fn conflict(change: &Change, problem: &str) -> Diagnostic {
@@ -134,6 +139,15 @@ fn outcome(
             let Some(index) = find(old).or_else(|| find(new)) else {
                 return problem("the patch changes it, but there is no such record");
             };
+            let is_exact = |version: &Version| {
+                version.checksum.as_ref().is_none_or(|sum| *sum == fingerprint([fields(index)]))
+            };
+            // Once the record has its new key, whatever edits it has were meant for the new one.
+            if target == Target::Drifted && find(old).is_some() && !is_exact(old) && !is_exact(new)
+            {
+                let label = &old.label;
+                return problem(&format!("it replaces \"{label}\", which has been edited since"));
+            }
             let edited = edit_fields(target, fields(index), &change.fields, schema)?;
             let edited = Record::new(edited, schema);
             let is_rekeyed = edited.key() != finder.dataset.records[index].key();

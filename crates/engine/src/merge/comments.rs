@@ -70,7 +70,9 @@ fn edits(base: Option<&Parsed>, theirs: &Parsed, merged: &Parsed) -> Vec<Edit> {
     }
     insertions.retain(|(gist, _)| cancelled.get_mut(gist).and_then(Vec::pop).is_none());
     removals.extend(cancelled.into_values().flatten().flatten());
-    let removals = removals.into_iter().map(|it| (removal(merged.text(), it), String::new()));
+    let removals = removals
+        .into_iter()
+        .map(|comment| Edit { range: removal(merged.text(), comment), ..Edit::default() });
     insertions.into_iter().map(|(_, edit)| edit).chain(removals).collect()
 }
 
@@ -124,10 +126,14 @@ impl Changes {
 }
 
 fn edited(file: &Parsed, mut edits: Vec<Edit>) -> Result<Parsed> {
-    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
     let (mut text, mut copied) = (String::new(), 0);
-    for (range, insert) in edits {
-        text.extend([&file.text()[copied..range.start.max(copied)], &insert]);
+    for together in edits.chunk_by(|a, b| a.range == b.range) {
+        let Edit { range, end_tag, .. } = &together[0];
+        text += &file.text()[copied..range.start.max(copied)];
+        text.extend(end_tag.as_ref().map(|_| ">"));
+        text.extend(together.iter().map(|edit| edit.text.as_str()));
+        text.extend(end_tag.as_deref());
         copied = range.end.max(copied);
     }
     let source = Source::new(text + &file.text()[copied..], file.source.encoding);

@@ -5,9 +5,9 @@
 
 use loreport_ir::Format;
 use loreport_syntax::{Source, Style};
+use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::native::{self, NativeFile};
-use crate::text_diff::differences;
 
 /// `ours` with markers wherever `theirs` differs. The trees stay as they were, to place the files.
 pub(super) fn mark(
@@ -38,7 +38,11 @@ pub(super) fn mark(
 fn marked(sides: [&str; 2], newline: &str) -> String {
     let [ours, theirs] = sides.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let (mut out, mut copied) = (String::new(), 0);
-    for (our_lines, their_lines) in differences(&ours, &theirs) {
+    for operation in capture_diff_slices(Algorithm::Patience, &ours, &theirs) {
+        let (tag, our_lines, their_lines) = operation.as_tag_tuple();
+        if tag == DiffTag::Equal {
+            continue;
+        }
         let parts =
             [&ours[copied..our_lines.start], &ours[our_lines.clone()], &theirs[their_lines]];
         for (lines, marker) in parts.into_iter().zip(["<<<<<<< ours", "=======", ">>>>>>> theirs"])

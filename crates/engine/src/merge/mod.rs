@@ -95,7 +95,7 @@ pub fn merge_inputs(
     let sides = [base.map_or(&empty, |base| &base.dataset), &ours.dataset, &theirs.dataset];
     let schema = ours.schema();
     let prefer = if on_conflict == OnConflict::Theirs { Side::Theirs } else { Side::Ours };
-    let Merged { dataset, conflicts, ignores_their_order } =
+    let Merged { dataset, conflicts, ignores_their_order, renumbered } =
         loreport_diff::merge(sides, schema.as_ref(), prefer);
     if on_conflict == OnConflict::Stop && !conflicts.is_empty() {
         return Err(refusal(&conflicts, ours));
@@ -118,6 +118,7 @@ pub fn merge_inputs(
     };
     let mut notes: Vec<_> =
         conflicts.iter().map(|conflict| Merging::Conflict(conflict.clone(), resolution)).collect();
+    notes.extend(renumbered.into_iter().map(Merging::Renumbered));
     if ignores_their_order {
         notes.push(Merging::KeptOurOrder);
     }

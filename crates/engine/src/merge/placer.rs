@@ -4,10 +4,24 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use loreport_diff::{Pairing, align_for_splicing};
-use loreport_ir::Node;
+use loreport_ir::{Node, Syntax};
 use loreport_syntax::Parsed;
 
-pub(super) type Edit = (Range<usize>, String);
+/// Text that takes the place of a range.
+#[derive(Default)]
+pub(super) struct Edit {
+    pub(super) range: Range<usize>,
+    pub(super) text: String,
+    /// The end tag, if the range is the `/>` of an element that is opened to take the text. Several
+    /// comments may go into one.
+    pub(super) end_tag: Option<String>,
+}
+
+impl Edit {
+    fn insert(at: usize, text: String) -> Self {
+        Self { range: at..at, text, end_tag: None }
+    }
+}
 
 pub(super) struct Placer<'a> {
     pub(super) from: &'a Parsed,
@@ -19,11 +33,15 @@ pub(super) struct Placer<'a> {
 /// What a comment stands between, in the other version. Where that lacks those things, the nearest
 /// that it has.
 #[derive(Default)]
-struct Neighbours {
+struct Neighbours<'a> {
     /// The end and the start of what the comment follows.
     after: Option<(usize, usize)>,
     /// The start of what it precedes.
     next: Option<usize>,
+    /// The start of whatever comes after the thing that it follows, or first if it follows none.
+    successor: Option<usize>,
+    /// The XML element that it is in, if that has no other element to place it by.
+    bare_parent: Option<&'a Node>,
     is_orphan: bool,
 }
 
@@ -50,8 +68,12 @@ impl<'a> Placer<'a> {
         let before = &source[line_around(source, comment.start).start..comment.start];
         let is_trailing = !before.trim().is_empty();
         let is_markup = words.starts_with('<');
-        let Neighbours { after, next, .. } =
+        let Neighbours { after, next, bare_parent, .. } =
             self.neighbours(comment, is_trailing && !is_markup, stays_last && !is_trailing);
+        if let Some(element) = bare_parent {
+            let indent = if is_trailing { None } else { Some(before) };
+            return insertion_inside(text, element, &words, indent, newline);
+        }
         let (at, insert) = match (after, next) {
             (Some(after), _) if is_trailing => {
                 let line = line_around(text, after.0);
@@ -76,7 +98,12 @@ impl<'a> Placer<'a> {
                 }
             }
         };
-        (at..at, insert)
+        Edit::insert(at, insert)
+    }
+
+    /// Where `comment` would stand if it kept to what it follows, and not to what it precedes.
+    pub(super) fn place_after_predecessor(&mut self, comment: &Range<usize>) -> Option<usize> {
+        self.neighbours(comment, false, false).successor
     }
 
     /// Whether `comment` is inside something that the other version lacks.
@@ -90,14 +117,13 @@ impl<'a> Placer<'a> {
         comment: &Range<usize>,
         ends_line: bool,
         stays_last: bool,
-    ) -> Neighbours {
+    ) -> Neighbours<'a> {
         let ends = |node: &Node| (node.span.range().end, node.span.range().start);
         let (mut source, mut target): (&'a Node, &'a Node) = (&self.from.root, &self.to.root);
         if comment.end <= source.span.range().start {
             return Neighbours { next: Some(target.span.range().start), ..Neighbours::default() };
         }
-        if comment.start >= source.span.range().end && self.from.syntax == loreport_ir::Syntax::Xml
-        {
+        if comment.start >= source.span.range().end && self.from.syntax == Syntax::Xml {
             return Neighbours { after: Some(ends(target)), ..Neighbours::default() };
         }
         loop {
@@ -121,6 +147,10 @@ impl<'a> Placer<'a> {
             let next =
                 (index..children.len()).find_map(counterpart).map(|it| it.span.range().start);
             let start = target.span.range().start;
+            let previous = (0..index).rev().find_map(|index| pairing.new_of[index]);
+            let following = &counterparts[previous.map_or(0, |previous| previous + 1)..];
+            let successor = following.iter().find(|node| node.is_element());
+            let is_bare = self.from.syntax == Syntax::Xml && after.is_none() && next.is_none();
             // A remark on something that is gone must not end the line of something else.
             let is_orphan = holder.is_some();
             let after = after
@@ -129,9 +159,45 @@ impl<'a> Placer<'a> {
             return Neighbours {
                 after,
                 next: next.or(after.is_none().then_some(start)),
+                successor: successor.map(|node| node.span.range().start),
+                bare_parent: is_bare.then_some(target),
                 is_orphan,
             };
         }
+    }
+}
+
+/// The edit that puts `comment` last in `element`, on a line of its own if it had an `indent`.
+fn insertion_inside(
+    text: &str,
+    element: &Node,
+    comment: &str,
+    indent: Option<&str>,
+    newline: &str,
+) -> Edit {
+    let span = element.span.range();
+    let own = &text[span.clone()];
+    let margin = indentation(&text[line_around(text, span.start)]);
+    // White space beside text would become part of it.
+    let indent = indent.filter(|_| element.text().is_empty());
+    if let Some(tag) = own.strip_suffix("/>") {
+        let (lead, trail) = match indent {
+            Some(indent) => (format!("{newline}{indent}"), format!("{newline}{margin}")),
+            None => Default::default(),
+        };
+        return Edit {
+            range: span.start + tag.trim_end().len()..span.end,
+            text: lead + comment,
+            end_tag: Some(format!("{trail}</{}>", element.name)),
+        };
+    }
+    let end_tag = span.start + own.rfind("</").unwrap_or(0);
+    let line = line_around(text, end_tag);
+    match indent {
+        Some(indent) if text[line.start..end_tag].trim().is_empty() => {
+            Edit::insert(line.start, format!("{indent}{comment}{newline}"))
+        }
+        _ => Edit::insert(end_tag, comment.to_owned()),
     }
 }
 

@@ -48,16 +48,21 @@ impl<'a> Spots<'a> {
     /// it.
     pub(super) fn take(&mut self, comment: &Range<usize>) -> Result<Range<usize>, Edit> {
         let edit = self.placer.insertion(comment, &self.newline, true);
-        let twin = self.take_at(comment, &edit).or_else(|| {
+        let twin = self.take_at(comment, edit.range.start).or_else(|| {
             // A comment that closed a list may now stand before what was appended to it.
             let earlier = self.placer.insertion(comment, &self.newline, false);
-            self.take_at(comment, &earlier)
+            self.take_at(comment, earlier.range.start)
+        });
+        // A heading has not moved when the first thing under it was removed.
+        let twin = twin.or_else(|| {
+            let place = self.placer.place_after_predecessor(comment)?;
+            self.take_at(comment, place)
         });
         twin.ok_or(edit)
     }
 
-    fn take_at(&mut self, comment: &Range<usize>, (at, _): &Edit) -> Option<Range<usize>> {
-        let key = (gist(self.placer.from, comment), self.anchor(at.start));
+    fn take_at(&mut self, comment: &Range<usize>, place: usize) -> Option<Range<usize>> {
+        let key = (gist(self.placer.from, comment), self.anchor(place));
         self.open.get_mut(&key)?.pop()
     }
 

@@ -1,6 +1,6 @@
 //! One record's change as JSON, and back.
 
-use loreport_diff::{Change, FieldChange, Op, Step, Version};
+use loreport_diff::{Change, FieldChange, Landmark, Op, Step, Version};
 use loreport_ir::{Model, Node, Result, Schema, Str, Value};
 
 use super::fields::{from_plain, to_plain};
@@ -20,6 +20,9 @@ pub(crate) fn to_json(change: &Change, schema: &dyn Schema) -> (Vec<Node>, Vec<V
     let twins = |key: &str, version: &Option<Version>| {
         version.as_ref().filter(|it| it.has_twins).map(|_| Node::new(key, Value::Bool(true)))
     };
+    let checksum = |key: &str, version: &Option<Version>| {
+        Some(Node::leaf(key, version.as_ref()?.checksum.as_ref()?))
+    };
     let old = change.old.as_ref();
     let keys = [
         Some(Node::leaf("op", op.as_str())),
@@ -33,6 +36,8 @@ pub(crate) fn to_json(change: &Change, schema: &dyn Schema) -> (Vec<Node>, Vec<V
         place("after", &change.new),
         twins("old_shares_key", &change.old),
         twins("shares_key", &change.new),
+        checksum("old_checksum", &change.old),
+        checksum("checksum", &change.new),
         change.breaking.as_ref().map(|reason| Node::leaf("breaking", reason)),
     ];
     let whole = change.record.iter().flat_map(Node::children).map(|field| {
@@ -70,13 +75,18 @@ fn field_to_json(kind: &str, field: &FieldChange, schema: &dyn Schema) -> Value 
 }
 
 fn steps_to_json(key: &str, steps: &[Step]) -> Node {
-    let step = |Step { name, index, key }: &Step| {
-        let key = (!key.is_empty()).then(|| Value::Text(key.clone()));
-        Node::list(
-            "",
-            [Value::Text(name.clone()), Value::from(*index as i64)].into_iter().chain(key),
-        )
-        .value
+    let step = |Step { name, index, key, landmark }: &Step| {
+        let mut parts = vec![Value::Text(name.clone()), Value::from(*index as i64)];
+        if !key.is_empty() || landmark.is_some() {
+            parts.push(Value::Text(key.clone()));
+        }
+        if let Some(Landmark { checksum, subject }) = landmark {
+            let subject = subject.as_ref().map(|subject| Node::leaf("subject", subject));
+            parts.push(
+                Node::map("", [Node::leaf("checksum", checksum)].into_iter().chain(subject)).value,
+            );
+        }
+        Node::list("", parts).value
     };
     Node::list(key, steps.iter().map(step))
 }
@@ -93,7 +103,8 @@ pub(crate) fn from_json(entry: &Node, model: Model) -> Result<Change> {
         };
         let label = text("label").unwrap_or(key).into();
         let has_twins = entry.text_of(&format!("{prefix}shares_key")) == Some("true");
-        Version { key: text("key").unwrap_or(key).into(), label, after, has_twins }
+        let checksum = entry.text_of(&format!("{prefix}checksum")).map(str::to_owned);
+        Version { checksum, key: text("key").unwrap_or(key).into(), label, after, has_twins }
     };
     let items = entry.child("fields").map_or(&[][..], Node::children).iter();
     let mut fields: Vec<_> =
@@ -128,7 +139,7 @@ fn field_from_json(entry: &Node, record_op: Op, model: Model) -> Result<FieldCha
             let names =
                 if record_op == Op::Changed { path.split(" > ").collect() } else { vec![path] };
             let step =
-                |name: &&str| Step { name: (*name).into(), index: usize::MAX, key: Str::default() };
+                |name: &&str| Step { name: (*name).into(), index: usize::MAX, ..Step::default() };
             let steps = |is_absent| {
                 names[..names.len() - usize::from(is_absent)].iter().map(step).collect()
             };
@@ -159,7 +170,11 @@ fn steps_from_json(list: &Node) -> Result<Vec<Step>> {
     let step = |item: &Node| {
         let (name, index) = item.children().first().zip(item.children().get(1).and_then(count))?;
         let key = item.children().get(2).map_or("", Node::text).into();
-        Some(Step { name: name.text().into(), index, key })
+        let landmark = item.children().get(3).and_then(|landmark| {
+            let checksum = landmark.text_of("checksum")?.to_owned();
+            Some(Landmark { checksum, subject: landmark.text_of("subject").map(str::to_owned) })
+        });
+        Some(Step { name: name.text().into(), index, key, landmark })
     };
     let steps = list.children().iter().map(step).collect::<Option<Vec<_>>>();
     let steps = steps.filter(|steps| steps.len() <= loreport_ir::limits::MAX_DEPTH);

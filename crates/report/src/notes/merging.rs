@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use loreport_diff::{Conflict, Summary};
+use loreport_diff::{Conflict, Renumbered, Summary};
 use loreport_ir::wording::count;
 
 /// A note about a patch or a merge.
@@ -17,6 +17,8 @@ pub enum Merging {
     Conflict(Conflict, Resolution),
     /// This many conflicts are marked in the output.
     Marked(usize),
+    /// Both sides added an entry under one id, and this one got another.
+    Renumbered(Renumbered),
     /// Their side moved records, and the result does not.
     KeptOurOrder,
     /// How the result differs from our side, which is at this path.
@@ -71,6 +73,11 @@ impl Merging {
                 "{} marked; the game cannot load the file until that is settled",
                 count(*conflicts, "conflict")
             ),
+            Self::Renumbered(Renumbered { label, old, new }) => {
+                format!(
+                    "both sides added an entry as {old}; kept both, and \"{label}\" is now {new}"
+                )
+            }
             Self::KeptOurOrder => {
                 "theirs has the records in another order; the result keeps ours".to_owned()
             }

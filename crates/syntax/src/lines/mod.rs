@@ -50,7 +50,9 @@ impl Notation for Lines {
     }
 
     fn comments(&self, file: &Parsed) -> Vec<Range<usize>> {
-        filled(file.text()).filter(|(_, line)| is_comment(line)).map(|(range, _)| range).collect()
+        // The naming line is ours, and nobody's comment.
+        let lines = filled(file.text()).skip(usize::from(naming(file.text()).is_some()));
+        lines.filter(|(_, line)| is_comment(line)).map(|(range, _)| range).collect()
     }
 
     fn objection(&self, node: &Node) -> Option<String> {

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 use loreport_ir::{Dataset, Record, Schema};
 
+use super::Conflict;
 use crate::align::Pairing;
-use crate::merge::Conflict;
 
 /// A record that one side added, or gave another key.
 #[derive(Clone, Copy)]
