@@ -98,7 +98,7 @@ fn markup_in_a_name_is_shown_and_not_obeyed() {
     let steps = r#"{
         found: search("onerror"),
         obeyed: "obeyed" in window,
-        loaders: all("img, link, iframe, [src], [href]").length,
+        loaders: all("img, link, iframe, [src], [href]:not([href^='#'])").length,
         comment: (search(""), texts(".presentation ins")),
         unfolded: (one(".presentation summary").click(), texts(".presentation ins")),
     }"#;

@@ -3,6 +3,7 @@
 mod folders;
 mod html;
 mod log;
+mod notes;
 mod reports;
 mod revisions;
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use loreport::{DiffFormat, DiffOptions, Session};
+use loreport::{DiffFormat, DiffOptions, ReportOptions, Session};
 
 use crate::Finished;
 use crate::shared_args::{Output, Reading};
@@ -15,6 +15,8 @@ Examples:
   loreport diff old/mentors.xml new/mentors.xml
   loreport diff v1.2:data/mentors.xml data/mentors.xml     against a git revision
   loreport diff v1.2:data v1.3:data --format markdown      release notes for a whole folder
+  loreport diff v1.2:data v1.3:data --summary              the same on one page
+  loreport diff old/ new/ --only weapon.cost               price changes alone
   loreport diff old/ new/ -o changes.html                  a page with search and filters
   loreport diff old/mentors.xml new/mentors.xml --format json -o fix.patch.json")]
 pub(crate) struct Args {
@@ -25,6 +27,15 @@ pub(crate) struct Args {
     /// How to write the report [default: by OUT's extension, or else text]
     #[arg(long, value_enum)]
     format: Option<Format>,
+    /// Fit one page: counts by table, what breaks, what is new, and the largest groups of changes
+    #[arg(long)]
+    summary: bool,
+    /// Report only these kinds and fields, such as weapon,cost or weapon.cost
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Leave out these kinds and fields
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    skip: Vec<String>,
     /// Exit with 1 even if only comments, spacing or other presentation differs
     #[arg(long)]
     exact: bool,
@@ -68,15 +79,22 @@ impl Args {
         let session = Session::on_disk();
         let diff = session.diff(&self.old, &self.new, &options)?;
         let output = self.output.path();
-        let format = match self.format.or_else(|| Format::of(output?)) {
+        let mut wanted = ReportOptions::default();
+        wanted.format = match self.format.or_else(|| Format::of(output?)) {
             Some(Format::Text) | None => DiffFormat::Text,
             Some(Format::Json) => DiffFormat::Json,
             Some(Format::Markdown) => DiffFormat::Markdown,
             Some(Format::Html) => DiffFormat::Html,
         };
-        terminal.deliver(&session, diff.render(format, terminal.colour(output))?, output)?;
+        wanted.colour = terminal.colour(output);
+        (wanted.summary, wanted.only, wanted.skip) = (self.summary, self.only, self.skip);
+        let report = diff.report(&wanted)?;
+        terminal.deliver(&session, report.text, output)?;
+        for name in report.unmatched {
+            terminal.say(&format!("no change matches {name:?}"));
+        }
         let mut status =
-            Status::found_if(diff.data_differs() || (self.exact && diff.presentation_differs()));
+            Status::found_if(report.data_differs || (self.exact && diff.presentation_differs()));
         for unreadable in diff.unreadable() {
             terminal.say(&format!("not compared: {unreadable}"));
             status = Status::Trouble;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use loreport_diff::Summary;
 use loreport_engine::compare::Differences;
 use loreport_ir::Diagnostic;
-use loreport_report::{DatasetChange, FileChange, Release};
+use loreport_report::{self as report, Digest, FileChange, Release, Selection};
 
 use crate::{Change, Colour, Counts, Finding, ReadOptions};
 
@@ -37,6 +37,35 @@ pub enum DiffFormat {
     Html,
 }
 
+/// What to put in a [`Report`], and how to write it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReportOptions {
+    /// The format. JSON is a whole patch, and takes none of the choices below.
+    pub format: DiffFormat,
+    /// Whether text is coloured.
+    pub colour: Colour,
+    /// Give at most 200 lines: counts by table, what breaks, what is new, and the largest groups.
+    pub summary: bool,
+    /// Report only these. Each is a kind (`weapon`), a field (`cost`), a field of one kind
+    /// (`weapon.cost`), or `added`, `removed`, `changed` or `moved`.
+    pub only: Vec<String>,
+    /// Leave these out.
+    pub skip: Vec<String>,
+}
+
+/// A [`Diff`], written out.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The report.
+    pub text: String,
+    /// As [`Diff::data_differs`], for the changes that were chosen.
+    pub data_differs: bool,
+    /// The words of `only` and `skip` that match no change, and so may be misspelt.
+    pub unmatched: Vec<String>,
+}
+
 /// The differences between two versions.
 pub struct Diff {
     /// The two versions as the user wrote them.
@@ -48,8 +77,12 @@ pub struct Diff {
 impl Diff {
     /// Whether any data differs, or may: in a folder, a changed file that was not compared counts.
     pub fn data_differs(&self) -> bool {
+        self.changes().next().is_some() || self.other_files_may_be_data()
+    }
+
+    fn other_files_may_be_data(&self) -> bool {
         let may_be_data = |file: &FileChange| !self.found.is_one_dataset || file.problem.is_some();
-        self.changes().next().is_some() || self.found.files.iter().any(may_be_data)
+        self.found.files.iter().any(may_be_data)
     }
 
     /// Whether comments, spacing, encoding or anything else that is not data differs.
@@ -83,28 +116,46 @@ impl Diff {
         self.breakage.iter().map(Finding)
     }
 
-    /// The report. Only text is ever coloured.
+    /// The whole report. Only text is ever coloured.
     pub fn render(&self, format: DiffFormat, colour: Colour) -> crate::Result<String> {
-        Ok(match format {
-            DiffFormat::Text => loreport_report::release_text(&self.release(), colour.into()),
-            DiffFormat::Json => self.found.to_patch(&self.breakage).map_err(crate::Error::new)?,
-            DiffFormat::Markdown => loreport_report::release_markdown(&self.release()),
-            DiffFormat::Html => loreport_report::release_html(&self.release()),
-        })
+        Ok(self.report(&ReportOptions { format, colour, ..ReportOptions::default() })?.text)
     }
 
-    fn release(&self) -> Release<'_> {
-        let datasets = self.found.pairs.iter().map(|pair| DatasetChange {
-            name: pair.name.as_deref(),
-            op: pair.op(),
-            comparison: &pair.comparison,
-        });
-        Release {
+    /// A report on some or all of the changes.
+    pub fn report(&self, options: &ReportOptions) -> crate::Result<Report> {
+        let selection = Selection { only: options.only.clone(), skip: options.skip.clone() };
+        let release = Release {
             versions: self.versions.each_ref().map(String::as_str),
-            datasets: datasets.collect(),
+            datasets: self.found.datasets(),
             files: &self.found.files,
             findings: &self.breakage,
-        }
+        };
+        let digest = Digest::new(&release, &selection);
+        let (summary, paint) = (|| report::Summary::of(&digest), options.colour.into());
+        let text = match (options.format, options.summary) {
+            (DiffFormat::Text, false) => report::release_text(&digest, paint),
+            (DiffFormat::Text, true) => summary().text(paint),
+            (DiffFormat::Markdown, false) => report::release_markdown(&digest),
+            (DiffFormat::Markdown, true) => summary().markdown(),
+            (DiffFormat::Html, false) => report::release_html(&digest),
+            (DiffFormat::Html, true) => summary().html(),
+            (DiffFormat::Json, false) if selection.is_empty() => {
+                self.found.to_patch(&self.breakage).map_err(crate::Error::new)?
+            }
+            (DiffFormat::Json, _) => {
+                let message = "the JSON diff is a patch, and so always holds every change";
+                let help = "leave out --summary, --only and --skip, or choose another --format";
+                return Err(crate::Error::new(
+                    Diagnostic::error("whole-patch", message).help(help),
+                ));
+            }
+        };
+        let data_differs = if selection.is_empty() {
+            self.data_differs()
+        } else {
+            digest.has_changes() || (selection.only.is_empty() && self.other_files_may_be_data())
+        };
+        Ok(Report { text, data_differs, unmatched: digest.unmatched })
     }
 }
 

@@ -115,7 +115,7 @@ pub use self::change::{Change, Counts, Op};
 #[cfg(feature = "disk")]
 pub use self::commands::{check, convert, diff, merge, patch, read, save_report, verify};
 pub use self::data::{Data, Field, Record};
-pub use self::diff::{Diff, DiffFormat, DiffOptions};
+pub use self::diff::{Diff, DiffFormat, DiffOptions, Report, ReportOptions};
 #[cfg(feature = "disk")]
 pub use self::disk::Disk;
 pub use self::error::{Error, Finding, Result};

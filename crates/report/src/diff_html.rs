@@ -1,38 +1,47 @@
 //! A release as one page that needs nothing else. The template escapes every text given to it.
 
-use std::collections::BTreeMap;
-
 use askama::Template;
-use loreport_diff::{Change, Op, Summary};
-use loreport_ir::{DOCUMENT, Schema};
+use loreport_diff::{Change, FieldChange};
+use loreport_ir::{DOCUMENT, Node};
 
-use crate::edit::{Edit, MOVED, Piece, breaking_reason, handle};
-use crate::records::lines;
-use crate::release::{DatasetChange, Release, finding_line};
+use crate::digest::groups::{Common, Group, Grouped};
+use crate::digest::{Counts, Digest, Entry, Fate, Table, count_of};
+use crate::edit::{Edit, MOVED, Piece, TYPOGRAPHY, breaking_reason, field_name, handle};
+use crate::paint::Paint;
+use crate::published;
+use crate::records::{lines, outline};
 use crate::visible::printable;
 
-/// With more changes than this, whole added and removed records start folded.
-const FEW_CHANGES: usize = 12;
+/// With more changes than this, whole records start folded, and so do lists of them. A browser
+/// lays out nothing that is folded, which keeps a page of thousands of changes quick.
+const FEW: usize = 12;
 
-/// The chart's rows. Whatever is smaller shares the last.
-const MAX_BARS: usize = 6;
-
-/// A self-contained page with a summary, old and new side by side, search and filters.
-pub fn release_html(release: &Release<'_>) -> String {
-    let [old, new] = release.versions.map(|version| printable(version).into_owned());
-    let is_small = release.changes().count() <= FEW_CHANGES;
-    let files =
-        release.files.iter().map(|it| (it.op.as_str(), printable(&it.name).into(), it.remark()));
+/// A self-contained page with a table of contents, old and new side by side, search and filters.
+pub fn release_html(digest: &Digest<'_>) -> String {
+    let [old, new] = published::versions(digest.versions);
+    let is_small = digest.entries().count() <= FEW;
+    let in_use = digest.still_in_use().into_iter().map(|entry| Notice {
+        name: label(&entry.change),
+        facts: facts(&entry.change),
+        text: format!("{}, {}", entry.fate().as_str(), entry.users(FEW).unwrap_or_default()),
+    });
+    let files = digest.files.iter().map(|file| Notice {
+        name: printable(&file.name).into_owned(),
+        facts: file.op.as_str().to_owned(),
+        text: published::remark(file, digest.versions),
+    });
+    let findings = digest.findings.iter().map(|found| published::finding(found, digest.versions));
     let page = Page {
         old,
         new,
-        verdict: release.verdict().join("; "),
-        summary: release.changes().collect(),
-        breaking: release.changes().filter(|change| change.breaking.is_some()).count(),
-        bars: bars(release),
-        sections: release.datasets.iter().map(|dataset| Section::of(dataset, is_small)).collect(),
+        verdict: digest.verdict().join("; "),
+        counts: Counts::of(digest.entries()),
+        breaking: digest.entries().filter(|entry| entry.is_breaking()).count(),
+        bars: bars(digest),
+        in_use: in_use.collect(),
+        findings: findings.collect(),
+        sections: digest.tables.iter().map(|table| Section::of(table, is_small)).collect(),
         files: files.collect(),
-        findings: release.findings.iter().map(finding_line).collect(),
     };
     page.to_string()
 }
@@ -43,119 +52,207 @@ struct Page {
     old: String,
     new: String,
     verdict: String,
-    summary: Summary,
+    counts: Counts,
     breaking: usize,
+    /// One for each section if there are several, and then they are the table of contents.
     bars: Vec<Bar>,
-    sections: Vec<Section>,
-    /// What happened, to which file, and why no more is said.
-    files: Vec<(&'static str, String, String)>,
+    in_use: Vec<Notice>,
     findings: Vec<String>,
+    sections: Vec<Section>,
+    files: Vec<Notice>,
+}
+
+/// One line about a record or a file.
+struct Notice {
+    name: String,
+    facts: String,
+    text: String,
 }
 
 struct Bar {
     label: String,
-    summary: Summary,
+    counts: Counts,
     /// As a percentage of the longest.
     length: usize,
 }
 
 impl Bar {
     fn parts(&self) -> impl Iterator<Item = (&'static str, usize)> {
-        let Summary { added, removed, changed, .. } = self.summary;
-        [("added", added), ("changed", changed), ("removed", removed)]
-            .into_iter()
-            .filter(|it| it.1 > 0)
+        let Counts { added, removed, changed, moved } = self.counts;
+        let parts =
+            [("added", added), ("changed", changed), ("moved", moved), ("removed", removed)];
+        parts.into_iter().filter(|(_, count)| *count > 0)
     }
 }
 
-/// A bar for each dataset, or for each kind of record if there is only one dataset.
-fn bars(release: &Release<'_>) -> Vec<Bar> {
-    let mut groups: BTreeMap<String, Vec<&Change>> = BTreeMap::new();
-    for dataset in &release.datasets {
-        let name = dataset.heading().filter(|_| release.datasets.len() > 1);
-        for change in dataset.changes() {
-            let label = name.clone().unwrap_or_else(|| printable(&change.kind).into_owned());
-            groups.entry(label).or_default().push(change);
-        }
-    }
-    let mut groups = Vec::from_iter(groups);
-    groups.sort_by_key(|(_, changes)| std::cmp::Reverse(changes.len()));
-    if groups.len() > MAX_BARS {
-        let rest = groups.split_off(MAX_BARS - 1);
-        groups.push((
-            format!("{} others", rest.len()),
-            rest.into_iter().flat_map(|it| it.1).collect(),
-        ));
-    }
-    let longest = groups.iter().map(|(_, changes)| changes.len()).max().unwrap_or(1);
-    let bar = |(label, changes): (String, Vec<&Change>)| Bar {
-        label,
-        length: (100 * changes.len()).div_ceil(longest),
-        summary: changes.into_iter().collect(),
+fn bars(digest: &Digest<'_>) -> Vec<Bar> {
+    let rows = digest.counts_by_table();
+    // One new file of thousands of records would flatten every other bar.
+    let is_edited = |counts: &&Counts| counts.added.max(counts.removed) < counts.total();
+    let edited = rows.iter().map(|(_, counts)| counts).filter(is_edited).map(Counts::total).max();
+    let longest = edited.or_else(|| rows.iter().map(|(_, counts)| counts.total()).max());
+    let bar = |(label, counts): (String, Counts)| {
+        let length = (100 * counts.total()).div_ceil(longest.unwrap_or(0).max(1));
+        Bar { label, counts, length: length.min(100) }
     };
-    groups.into_iter().map(bar).collect()
+    rows.into_iter().map(bar).collect()
 }
 
+/// One dataset.
 struct Section {
     name: Option<String>,
-    op: &'static str,
     gist: String,
+    groups: Vec<GroupCard>,
     cards: Vec<Card>,
+    bundles: Vec<Bundle>,
     comments: Vec<Row>,
     habits: Vec<String>,
 }
 
+/// Many records that were added, removed or moved, folded together.
+struct Bundle {
+    fate: &'static str,
+    size: String,
+    cards: Vec<Card>,
+}
+
 impl Section {
-    fn of(dataset: &DatasetChange<'_>, is_small: bool) -> Self {
-        let (presentation, schema) = (&dataset.comparison.presentation, &dataset.comparison.schema);
-        let changes = dataset.changes();
-        let comments =
-            presentation.comments.iter().map(|it| Row::of(&it.place, Edit::of_comment(it)));
+    fn of(table: &Table<'_>, is_small: bool) -> Self {
+        let grouped = Grouped::of(table);
+        let mut bundles = Vec::new();
+        for fate in [Fate::Added, Fate::Moved, Fate::Removed] {
+            let entries = table.with_fate(fate);
+            if entries.len() > FEW {
+                bundles.push(Bundle {
+                    fate: fate.as_str(),
+                    size: count_of(&entries),
+                    cards: Vec::new(),
+                });
+            }
+        }
+        let mut cards = Vec::new();
+        for (index, entry) in table.entries.iter().enumerate() {
+            if grouped.has_rest(index, entry) || entry.is_breaking() {
+                let mut card = Card::of(entry, index, &grouped.rest[index]);
+                let record = entry.change.record.as_ref();
+                if let Some(bundle) = bundles.iter_mut().find(|bundle| bundle.fate == card.fate) {
+                    let text = record.map(|record| outline(record, table.schema, Paint::Plain));
+                    card.outline = text.unwrap_or_default().join("\n");
+                    bundle.cards.push(card);
+                } else {
+                    card.rows.extend(
+                        record.into_iter().flat_map(|record| Row::of_record(record, table)),
+                    );
+                    card.is_open |= is_small && entry.fate() == Fate::Added;
+                    cards.push(card);
+                }
+            }
+        }
+        let presentation = &table.presentation;
+        let comments = presentation.comments.iter();
+        let gist = match (&table.moved_from, table.verb()) {
+            (Some(old), _) => format!("was {old}; {}", table.gist()),
+            (None, "changed") => table.gist(),
+            (None, verb) => format!("{verb}, with {}", table.gist()),
+        };
         Self {
-            name: dataset.heading(),
-            op: dataset.op.as_str(),
-            gist: dataset.gist(),
-            cards: changes.map(|change| Card::of(change, schema.as_ref(), is_small)).collect(),
-            comments: comments.collect(),
-            habits: presentation.summary.iter().map(|it| printable(it).into_owned()).collect(),
+            name: table.name.clone(),
+            gist,
+            groups: grouped.groups.iter().map(GroupCard::of).collect(),
+            cards,
+            bundles,
+            comments: comments.map(|it| Row::of(&it.place, Edit::of_comment(it))).collect(),
+            habits: presentation.summary.iter().map(|habit| printable(habit).into()).collect(),
         }
     }
 }
 
 /// One record's change.
 struct Card {
-    op: &'static str,
+    /// The record's position in its dataset's changes. It may be in groups too, and counts once.
+    index: usize,
+    fate: &'static str,
     label: String,
     /// Its kind, id and former name.
     facts: String,
     is_breaking: bool,
     is_open: bool,
+    /// Whether the rows are a whole record, and not an old and a new version.
+    is_whole: bool,
     remarks: Vec<String>,
     rows: Vec<Row>,
+    /// A whole record as plain text, in place of rows. A browser takes thousands of these in its stride.
+    outline: String,
 }
 
 impl Card {
-    fn of(change: &Change, schema: &dyn Schema, is_small: bool) -> Self {
-        let former = change.renamed_from().map(|old| format!("was “{}”", printable(old)));
-        let facts = [Some(printable(&change.kind).into_owned()), handle(change), former];
-        let is_frame = change.kind == DOCUMENT && change.label() == DOCUMENT;
-        let fields = change.fields.iter().map(|field| Row::of(&field.path, Edit::of_field(field)));
-        let whole = change.record.iter().flat_map(|record| lines(record, schema)).map(|line| Row {
-            new: vec![Piece { text: line.value(), is_changed: false }],
-            depth: line.depth,
-            path: if line.name.is_empty() { "–".to_owned() } else { line.name },
-            old: Vec::new(),
-        });
-        let remarks = [breaking_reason(change), change.moved.then(|| MOVED.to_owned())];
+    fn of(entry: &Entry<'_>, index: usize, fields: &[&FieldChange]) -> Self {
+        let change = &entry.change;
+        let remarks = [
+            entry.moved_from.as_ref().map(|source| format!("came from {source}")),
+            breaking_reason(change),
+            entry.users(usize::MAX),
+            change.moved.then(|| MOVED.to_owned()),
+        ];
+        let card = Self::of_member(index, entry, fields);
+        Self { is_open: !card.is_whole, remarks: remarks.into_iter().flatten().collect(), ..card }
+    }
+
+    fn of_member(index: usize, entry: &Entry<'_>, fields: &[&FieldChange]) -> Self {
         Self {
-            op: change.op().as_str(),
-            label: if is_frame { change.title() } else { printable(change.label()).into() },
-            facts: facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
-            is_breaking: change.breaking.is_some(),
-            is_open: change.op() == Op::Changed || (is_small && change.op() == Op::Added),
-            remarks: remarks.into_iter().flatten().collect(),
-            rows: fields.chain(whole).collect(),
+            index,
+            fate: entry.fate().as_str(),
+            label: label(&entry.change),
+            facts: facts(&entry.change),
+            is_breaking: entry.is_breaking(),
+            is_open: false,
+            is_whole: entry.change.record.is_some(),
+            remarks: Vec::new(),
+            outline: String::new(),
+            rows: fields.iter().map(|field| Row::of_field(field)).collect(),
         }
+    }
+}
+
+fn label(change: &Change) -> String {
+    let is_frame = change.kind == DOCUMENT && change.label() == DOCUMENT;
+    printable(&if is_frame { change.title() } else { change.label().to_owned() }).into_owned()
+}
+
+fn facts(change: &Change) -> String {
+    let former = change.renamed_from().map(|old| format!("was “{}”", printable(old)));
+    let facts = [Some(printable(&change.kind).into_owned()), handle(change), former];
+    facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+/// One change that was made to many records.
+struct GroupCard {
+    size: String,
+    remark: &'static str,
+    rows: Vec<Row>,
+    /// Each record, and how many of its list items had the change.
+    members: Vec<(Card, usize)>,
+}
+
+impl GroupCard {
+    fn of(group: &Group<'_>) -> Self {
+        let (remark, rows) = match &group.common {
+            Common::Edits(fields) => (
+                "the same change in each",
+                fields.iter().map(|field| Row::of_field(field)).collect(),
+            ),
+            Common::Words(path, old, new) => {
+                let [old, new] = [old, new].map(|words| printable(words).into_owned());
+                let row = Row::of(&field_name(path), Edit::Replaced(old, new));
+                ("the same words changed in each", vec![row])
+            }
+            Common::Typography => (TYPOGRAPHY, Vec::new()),
+        };
+        let members = group.members.iter();
+        let members = members.map(|member| {
+            (Card::of_member(member.index, member.entry, &member.fields), member.times)
+        });
+        Self { size: group.size(), remark, rows, members: members.collect() }
     }
 }
 
@@ -168,14 +265,27 @@ struct Row {
 }
 
 impl Row {
+    fn of_record(record: &Node, table: &Table<'_>) -> Vec<Self> {
+        let rows = lines(record, table.schema).into_iter().map(|line| Self {
+            new: vec![Piece::kept(line.value())],
+            depth: line.depth,
+            path: if line.name.is_empty() { "–".to_owned() } else { line.name },
+            old: Vec::new(),
+        });
+        rows.collect()
+    }
+
+    fn of_field(field: &FieldChange) -> Self {
+        Self::of(&field_name(&field.path), Edit::of_field(field))
+    }
+
     fn of(path: &str, edit: Edit<'_>) -> Self {
-        let marked = |text| vec![Piece { text, is_changed: true }];
+        let marked =
+            |text: String| Vec::from_iter((!text.is_empty()).then(|| Piece::changed(text)));
         let [old, new] = match edit {
             Edit::Added(text) => [Vec::new(), marked(text)],
             Edit::Removed(text) => [marked(text), Vec::new()],
-            Edit::Moved(text) => {
-                [Vec::new(), vec![Piece { text: format!("moved: {text}"), is_changed: false }]]
-            }
+            Edit::Moved(text) => [Vec::new(), vec![Piece::kept(format!("moved: {text}"))]],
             Edit::Replaced(old, new) => [marked(old), marked(new)],
             Edit::Reworded(text) => text.sides(),
         };

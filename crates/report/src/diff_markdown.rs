@@ -1,86 +1,192 @@
-//! A release as notes in Markdown: counts, what breaks, then what was added, changed and removed.
+//! A release as notes in Markdown: counts, what breaks, then what was moved, added, changed and
+//! removed.
 //!
 //! Users' text goes through [`escape`], and never starts a line, so it can open no block.
 
-use loreport_diff::{Change, Op};
+use loreport_diff::{Change, FieldChange, Op};
+use loreport_ir::wording::count;
 use loreport_ir::{DOCUMENT, Schema};
 
 use crate::diff_text::headed;
-use crate::edit::{Edit, MOVED, Shape, breaking_reason, handle};
-use crate::records::lines;
-use crate::release::{DatasetChange, Release, finding_line};
-use crate::visible::{needs_quotes, printable};
+use crate::digest::groups::{Common, Group, Grouped, Member};
+use crate::digest::{Digest, Entry, Fate, Table, count_of};
+use crate::edit::{Edit, MOVED, Shape, TYPOGRAPHY, breaking_reason, field_name, handle};
+use crate::markdown::{capitalised, emphasised, escape, folded, strong, with_tooltips};
+use crate::published;
+use crate::records::{lines, one_line};
+use crate::visible::printable;
+
+/// A list that is longer than this starts folded.
+const FEW: usize = 12;
 
 /// Release notes ready to paste.
-pub fn release_markdown(release: &Release<'_>) -> String {
-    let [old, new] = release.versions.map(|version| escape(&printable(version)));
+pub fn release_markdown(digest: &Digest<'_>) -> String {
+    let [old, new] = published::versions(digest.versions).map(|version| escape(&version));
     let mut blocks = vec![format!("# Changes from {old} to {new}")];
-    blocks.extend(release.verdict().iter().map(|line| format!("**{}.**", capitalised(line))));
+    blocks.extend(digest.verdict().iter().map(|line| format!("**{}.**", capitalised(line))));
     let mut section = |title: &str, items: Vec<String>| {
         if !items.is_empty() {
-            blocks.extend([format!("## {title}"), items.join("\n")]);
+            blocks.extend([format!("## {title}"), items.join("\n").trim_end().to_owned()]);
         }
     };
-    let each = |items: &dyn Fn(&DatasetChange<'_>) -> Vec<String>| -> Vec<String> {
-        release.datasets.iter().flat_map(|dataset| under_name(dataset, items(dataset))).collect()
+    let each = |items: &dyn Fn(&Table<'_>) -> Vec<String>| -> Vec<String> {
+        digest.tables.iter().flat_map(items).collect()
     };
-    section("Breaking changes", each(&breaking));
-    let findings = release.findings.iter().map(|it| format!("- In {}", escape(&finding_line(it))));
-    section("Effects on layers and translations", findings.collect());
-    for op in [Op::Added, Op::Changed, Op::Removed] {
-        section(&capitalised(op.as_str()), each(&|dataset| records(dataset, op)));
-    }
-    let files = release.files.iter().map(|file| {
-        format!(
-            "- {} was {}: {}",
-            strong(&printable(&file.name)),
-            file.op.as_str(),
-            escape(&file.remark())
-        )
-    });
-    section("Files not compared", files.collect());
+    let in_use = digest.still_in_use().into_iter().map(breaking_item);
+    section("Breaking changes", in_use.chain(each(&breaking)).collect());
+    let findings = digest.findings.iter().map(|found| published::finding(found, digest.versions));
+    section(
+        "Effects on layers and translations",
+        findings.map(|line| format!("- In {}", escape(&line))).collect(),
+    );
+    section("Moved", each(&moved));
+    let is_small = digest.entries().filter(|entry| entry.fate() == Fate::Added).count() <= FEW;
+    section("Added", each(&|table| added(table, is_small)));
+    section("Changed", each(&changed));
+    section("Removed", each(&removed));
+    section("Files not compared", files(digest));
     section("Presentation", each(&presentation));
     blocks.join("\n\n") + "\n"
 }
 
-fn under_name(dataset: &DatasetChange<'_>, items: Vec<String>) -> Vec<String> {
-    match dataset.heading() {
-        Some(name) if !items.is_empty() && dataset.op == Op::Changed => {
-            headed(format!("- In {}:", strong(&name)), items)
-        }
+/// `items` under the table's name, if it has one.
+fn under_name(table: &Table<'_>, items: Vec<String>) -> Vec<String> {
+    match &table.name {
+        Some(name) if !items.is_empty() => headed(format!("- In {}:", strong(name)), items),
         _ => items,
     }
 }
 
-fn whole_dataset(dataset: &DatasetChange<'_>) -> String {
-    format!("- The dataset {}", strong(&dataset.heading().unwrap_or_default()))
-}
-
-fn breaking(dataset: &DatasetChange<'_>) -> Vec<String> {
-    if dataset.op == Op::Removed {
-        return vec![format!("{} was removed", whole_dataset(dataset))];
+/// As [`under_name`], but folded behind `size` if there are many.
+fn listed(table: &Table<'_>, size: &str, items: Vec<String>) -> Vec<String> {
+    if items.len() <= FEW {
+        return under_name(table, items);
     }
-    let item = |change: &Change| match (breaking_reason(change), change.op()) {
-        (Some(reason), Op::Removed) => {
-            format!("- {} was removed: {}", title(change), escape(&reason))
-        }
-        (Some(reason), _) => format!("- {}: {}", title(change), escape(&reason)),
-        (None, _) => format!("- {} was removed", title(change)),
+    let head = match &table.name {
+        Some(name) => format!("- In {}: {}", strong(name), escape(size)),
+        None => format!("- {}", escape(size)),
     };
-    dataset.comparison.diff.changes.iter().filter(|it| it.breaking.is_some()).map(item).collect()
+    headed(head, folded(items))
 }
 
-fn records(dataset: &DatasetChange<'_>, op: Op) -> Vec<String> {
-    let changes = dataset.comparison.diff.changes.iter().filter(|change| change.op() == op);
-    if dataset.op == Op::Changed {
-        let schema = dataset.comparison.schema.as_ref();
-        return changes
-            .flat_map(|it| headed(format!("- {}", title(it)), details(it, schema)))
-            .collect();
+fn whole_dataset(table: &Table<'_>) -> String {
+    format!("- The dataset {}", strong(table.name.as_deref().unwrap_or_default()))
+}
+
+/// The breaking changes that nothing at hand is known to suffer from.
+fn breaking(table: &Table<'_>) -> Vec<String> {
+    if table.op == Op::Removed && !table.entries.is_empty() {
+        return vec![format!("{} was removed", whole_dataset(table))];
     }
-    let head =
-        (dataset.op == op).then(|| format!("{}, with {}", whole_dataset(dataset), dataset.gist()));
-    head.into_iter().collect()
+    let entries = table.entries.iter().filter(|entry| entry.is_breaking() && !entry.is_in_use());
+    let items: Vec<_> = entries.map(breaking_item).collect();
+    listed(table, &count(items.len(), "breaking change"), items)
+}
+
+fn breaking_item(entry: &Entry<'_>) -> String {
+    let verb = if entry.fate() == Fate::Removed { " was removed" } else { "" };
+    let reason = entry.users(FEW).or_else(|| breaking_reason(&entry.change));
+    let reason = reason.map(|reason| format!(": {}", escape(&reason))).unwrap_or_default();
+    format!("- {}{verb}{reason}", title(&entry.change))
+}
+
+fn moved(table: &Table<'_>) -> Vec<String> {
+    let whole = table.moved_from.iter();
+    let whole = whole.map(|old| format!("{} was {}", whole_dataset(table), strong(old)));
+    let entries = table.with_fate(Fate::Moved);
+    let item = |entry: &&Entry<'_>| {
+        let source = strong(entry.moved_from.as_deref().unwrap_or_default());
+        format!("- {} came from {source}", title(&entry.change))
+    };
+    whole.chain(listed(table, &count_of(&entries), entries.iter().map(item).collect())).collect()
+}
+
+fn added(table: &Table<'_>, is_small: bool) -> Vec<String> {
+    if table.op == Op::Added {
+        return vec![format!("{}, with {}", whole_dataset(table), table.gist())];
+    }
+    let entries = table.with_fate(Fate::Added);
+    let changes = entries.iter().map(|entry| &entry.change);
+    if is_small {
+        let item =
+            |change: &Change| headed(format!("- {}", title(change)), outline(change, table.schema));
+        return under_name(table, changes.flat_map(|change| item(change)).collect());
+    }
+    // A line for each field would make a release of hundreds of records thousands of lines long.
+    let item = |change: &Change| {
+        let fields = change.record.as_ref().map(|record| one_line(&record.value));
+        format!("- {}: {}", title(change), escape(&fields.unwrap_or_default()))
+    };
+    listed(table, &count_of(&entries), changes.map(|change| item(change)).collect())
+}
+
+fn outline(change: &Change, schema: &dyn Schema) -> Vec<String> {
+    let lines = change.record.iter().flat_map(|record| lines(record, schema)).map(|line| {
+        let name = emphasised(if line.name.is_empty() { "item" } else { &line.name });
+        let text = format!("{}- {name}: {}", "  ".repeat(line.depth), escape(&line.value()));
+        text.trim_end().to_owned()
+    });
+    lines.collect()
+}
+
+fn changed(table: &Table<'_>) -> Vec<String> {
+    let grouped = Grouped::of(table);
+    let mut items: Vec<_> = grouped.groups.iter().flat_map(group).collect();
+    for (entry, fields) in table.entries.iter().zip(&grouped.rest) {
+        let mut details = field_items(fields);
+        if entry.change.moved {
+            details.push(format!("- {MOVED}"));
+        }
+        if !details.is_empty() {
+            items.extend(headed(format!("- {}", title(&entry.change)), details));
+        }
+    }
+    under_name(table, items)
+}
+
+fn group(group: &Group<'_>) -> Vec<String> {
+    let size = strong(&group.size());
+    let (head, mut details) = match &group.common {
+        Common::Edits(fields) => (format!("- In {size}:"), field_items(fields)),
+        Common::Words(path, old, new) => {
+            let words = marked(Op::Removed, &printable(old)) + &marked(Op::Added, &printable(new));
+            (format!("- In {size}, within {}: {words}", emphasised(&field_name(path))), Vec::new())
+        }
+        Common::Typography => (format!("- In {size}: {TYPOGRAPHY}"), Vec::new()),
+    };
+    let member = |Member { entry, times, fields, .. }: &Member<'_>| {
+        let times = if *times > 1 { format!(", {times} times") } else { String::new() };
+        headed(format!("- {}{times}", title(&entry.change)), field_items(fields))
+    };
+    details.extend(folded(group.members.iter().flat_map(member).collect()));
+    headed(head, details)
+}
+
+fn removed(table: &Table<'_>) -> Vec<String> {
+    if table.op == Op::Removed {
+        return vec![format!("{}, with {}", whole_dataset(table), table.gist())];
+    }
+    let entries = table.with_fate(Fate::Removed);
+    let items = entries.iter().map(|entry| format!("- {}", title(&entry.change)));
+    listed(table, &count_of(&entries), items.collect())
+}
+
+fn files(digest: &Digest<'_>) -> Vec<String> {
+    let items = digest.files.iter().map(|file| {
+        let remark = escape(&published::remark(file, digest.versions));
+        let item =
+            format!("- {} was {}: {remark}", strong(&printable(&file.name)), file.op.as_str());
+        (file.problem.is_some(), item)
+    });
+    let (unreadable, foreign): (Vec<_>, Vec<_>) = items.partition(|(is_data, _)| *is_data);
+    let [mut items, mut foreign] = [unreadable, foreign]
+        .map(|items| items.into_iter().map(|(_, item)| item).collect::<Vec<_>>());
+    if foreign.len() > FEW {
+        let head = format!("- {} files that are not game data", foreign.len());
+        foreign = headed(head, folded(foreign));
+    }
+    items.extend(foreign);
+    items
 }
 
 fn title(change: &Change) -> String {
@@ -93,101 +199,50 @@ fn title(change: &Change) -> String {
     format!("{} ({})", strong(&printable(change.label())), escape(&facts.join(", ")))
 }
 
-fn details(change: &Change, schema: &dyn Schema) -> Vec<String> {
-    if let (Op::Added, Some(record)) = (change.op(), &change.record) {
-        let lines = lines(record, schema).into_iter().map(|line| {
-            let name = emphasised(if line.name.is_empty() { "item" } else { &line.name });
-            let text = format!("{}- {name}: {}", "  ".repeat(line.depth), escape(&line.value()));
-            text.trim_end().to_owned()
-        });
-        return lines.collect();
-    }
-    let fields =
-        change.fields.iter().flat_map(|it| edit_items(&printable(&it.path), Edit::of_field(it)));
-    fields.chain(change.moved.then(|| format!("- {MOVED}"))).collect()
+fn field_items(fields: &[&FieldChange]) -> Vec<String> {
+    let items = |field: &&FieldChange| edit_items(&field_name(&field.path), Edit::of_field(field));
+    fields.iter().flat_map(items).collect()
 }
 
 fn edit_items(subject: &str, edit: Edit<'_>) -> Vec<String> {
     let (subject, verb) = (emphasised(subject), edit.verb());
-    let arrow = |[old, new]: [String; 2]| format!("{} → {}", escape(&old), escape(&new));
     let words = match edit {
         Edit::Added(words) | Edit::Removed(words) | Edit::Moved(words) => {
             return vec![format!("- {subject} {verb}: {}", escape(&words))];
         }
-        Edit::Replaced(old, new) => arrow([old, new]),
-        Edit::Reworded(text) => match text.shape() {
-            Shape::Short => arrow(text.whole()),
-            // Unlike `~~` and `**`, tags also work inside a word and next to punctuation.
-            Shape::Interleaved => text.interleaved(|op, words| match op {
-                None => escape(words),
-                Some(Op::Added) => format!("<ins>{}</ins>", escape(words)),
-                Some(_) => format!("<del>{}</del>", escape(words)),
-            }),
-            Shape::Rewritten => {
-                let [old, new] = text.whole().map(|text| escape(&text));
-                return headed(
-                    format!("- {subject}:"),
-                    vec![format!("- was: {old}"), format!("- now: {new}")],
-                );
+        Edit::Replaced(old, new) => format!("{} → {}", escape(&old), escape(&new)),
+        Edit::Reworded(text) => {
+            let whole = || text.whole(escape, with_tooltips);
+            match text.shape() {
+                Shape::Short => whole().join(" → "),
+                Shape::Interleaved => text.interleaved(escape, marked),
+                Shape::Rewritten => {
+                    let [old, new] = whole();
+                    let versions = vec![format!("- was: {old}"), format!("- now: {new}")];
+                    return headed(format!("- {subject}:"), versions);
+                }
             }
-        },
+        }
     };
     vec![format!("- {subject}: {words}")]
 }
 
-fn presentation(dataset: &DatasetChange<'_>) -> Vec<String> {
-    let presentation = &dataset.comparison.presentation;
+/// Unlike `~~` and `**`, tags also work inside a word and next to punctuation.
+fn marked(op: Op, words: &str) -> String {
+    let tag = if op == Op::Added { "ins" } else { "del" };
+    if words.is_empty() {
+        String::new()
+    } else {
+        format!("<{tag}>{}</{tag}>", with_tooltips(words))
+    }
+}
+
+fn presentation(table: &Table<'_>) -> Vec<String> {
+    let presentation = &table.presentation;
     let comments = presentation.comments.iter().flat_map(|comment| {
         edit_items(&format!("Comment at {}", printable(&comment.place)), Edit::of_comment(comment))
     });
-    let rest =
-        presentation.summary.iter().map(|it| format!("- {}", escape(&capitalised(&printable(it)))));
-    comments.chain(rest).collect()
-}
-
-fn capitalised(text: &str) -> String {
-    let (first, rest) = text.split_at(text.ceil_char_boundary(1));
-    first.to_uppercase() + rest
-}
-
-fn strong(text: &str) -> String {
-    format!("*{}*", emphasised(text))
-}
-
-/// Emphasis does not hold next to a space, so text with one at its edge is quoted.
-fn emphasised(text: &str) -> String {
-    let quote = if needs_quotes(text) { "\"" } else { "" };
-    format!("*{quote}{}{quote}*", escape(text))
-}
-
-/// Printable text that Markdown, and GitHub's additions to it, show as it is.
-pub(crate) fn escape(text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
-    for (at, letter) in text.char_indices() {
-        let follows_word = text[..at].ends_with(char::is_alphanumeric);
-        let precedes_word = text[at + letter.len_utf8()..].starts_with(char::is_alphanumeric);
-        match letter {
-            '<' => out.push_str("&lt;"),
-            '&' => out.push_str("&amp;"),
-            '_' if follows_word && precedes_word => out.push(letter),
-            // A zero-width space keeps `@set` from notifying the user of that name.
-            '@' if precedes_word && !follows_word => out.push_str("@&#8203;"),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '~' | '|' | '#' | '$' => {
-                out.extend(['\\', letter])
-            }
-            _ => out.push(letter),
-        }
-    }
-    out
-}
-
-#[cfg(test)]
-mod tests {
-    use super::escape;
-
-    #[test]
-    fn markup_is_escaped_and_ids_stay_readable() {
-        assert_eq!(escape("<b>*a*</b> [x](y) &lt;"), r"&lt;b>\*a\*&lt;/b> \[x\](y) &amp;lt;");
-        assert_eq!(escape("moon_pool _x_ @set"), r"moon_pool \_x\_ @&#8203;set");
-    }
+    let habit = |habit: &String| format!("- {}", escape(&capitalised(&printable(habit))));
+    let size = count(presentation.comments.len() + presentation.summary.len(), "change");
+    listed(table, &size, comments.chain(presentation.summary.iter().map(habit)).collect())
 }

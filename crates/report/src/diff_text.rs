@@ -1,16 +1,21 @@
 //! Comparisons as text for a terminal.
 
+use std::borrow::Cow;
+
 use anstyle::Style;
-use loreport_diff::{Change, Op};
+use loreport_diff::Op;
 use loreport_ir::Schema;
 
 use crate::comparison::{Comparison, Presentation};
+use crate::digest::{Digest, Entry, Fate, Table};
 use crate::edit::{Edit, MOVED, Rewording, Shape, breaking_reason, handle};
 use crate::findings::findings_text;
 use crate::paint::{ADDED, CHANGED, FAINT, Paint, REMOVED, STRONG};
 use crate::records::outline;
-use crate::release::Release;
-use crate::visible::printable;
+use crate::visible::{printable, revealed};
+
+/// How many of the records that refer to a changed one are named.
+const MOST_USERS: usize = 6;
 
 /// Every change by record, then the comments, the other presentation and the counts.
 pub fn diff_text(comparison: &Comparison, paint: Paint) -> String {
@@ -20,30 +25,33 @@ pub fn diff_text(comparison: &Comparison, paint: Paint) -> String {
 }
 
 /// As [`diff_text`] for each dataset, then the other files and the findings.
-pub fn release_text(release: &Release<'_>, paint: Paint) -> String {
-    let mut blocks = Vec::new();
-    for dataset in &release.datasets {
-        let mut lines = Vec::new();
-        if dataset.op == Op::Changed {
-            lines = comparison_lines(dataset.comparison, paint);
-        }
-        if let Some(name) = dataset.heading() {
-            let (op, name) =
-                (paint.on(colour(dataset.op), dataset.op.as_str()), paint.on(STRONG, &name));
-            lines = headed(format!("{op} dataset {name}: {}", dataset.gist()), lines);
-        }
-        blocks.push(lines);
-    }
-    let files = release.files.iter().map(|file| {
+pub fn release_text(digest: &Digest<'_>, paint: Paint) -> String {
+    let mut blocks: Vec<_> = digest.tables.iter().map(|table| table_lines(table, paint)).collect();
+    let files = digest.files.iter().map(|file| {
         let op = paint.on(colour(file.op), file.op.as_str());
         format!("{op} file {}: {}", paint.on(STRONG, &printable(&file.name)), file.remark())
     });
     blocks.push(files.collect());
-    blocks.push(findings_text(release.findings, paint).lines().map(str::to_owned).collect());
+    blocks.push(findings_text(digest.findings, paint).lines().map(str::to_owned).collect());
     blocks.retain(|lines| !lines.is_empty());
-    let gap = if release.is_plain() { "\n" } else { "\n\n" };
-    blocks.push(release.verdict().iter().map(|line| paint.on(STRONG, line)).collect());
+    let gap = if digest.is_plain() { "\n" } else { "\n\n" };
+    blocks.push(digest.verdict().iter().map(|line| paint.on(STRONG, line)).collect());
     blocks.iter().map(|lines| lines.join("\n")).collect::<Vec<_>>().join(gap) + "\n"
+}
+
+fn table_lines(table: &Table<'_>, paint: Paint) -> Vec<String> {
+    // The records of a dataset that comes or goes whole are only counted.
+    let is_news = |entry: &&Entry<'_>| {
+        table.op == Op::Changed || entry.fate() == Fate::Moved || entry.is_in_use()
+    };
+    let entries = table.entries.iter().filter(is_news);
+    let mut lines: Vec<_> =
+        entries.flat_map(|entry| entry_lines(entry, table.schema, paint)).collect();
+    lines.extend(presentation_lines(&table.presentation, paint));
+    let Some(name) = &table.name else { return lines };
+    let (verb, name) = (paint.on(colour(table.op), table.verb()), paint.on(STRONG, name));
+    let former = table.moved_from.as_ref().map(|old| format!(" (was {old})")).unwrap_or_default();
+    headed(format!("{verb} dataset {name}{former}: {}", table.gist()), lines)
 }
 
 fn colour(op: Op) -> Style {
@@ -56,12 +64,16 @@ fn colour(op: Op) -> Style {
 
 /// `head`, with `lines` indented under it.
 pub(crate) fn headed(head: String, lines: Vec<String>) -> Vec<String> {
-    [head].into_iter().chain(lines.into_iter().map(|line| format!("  {line}"))).collect()
+    let indented = |line: String| if line.is_empty() { line } else { format!("  {line}") };
+    [head].into_iter().chain(lines.into_iter().map(indented)).collect()
 }
 
 pub(crate) fn comparison_lines(comparison: &Comparison, paint: Paint) -> Vec<String> {
     let Comparison { diff, presentation, schema } = comparison;
-    let changes = diff.changes.iter().flat_map(|it| change_lines(it, schema.as_ref(), paint));
+    let changes = diff.changes.iter().flat_map(|change| {
+        let entry = Entry { change: Cow::Borrowed(change), moved_from: None, referrers: &[] };
+        entry_lines(&entry, schema.as_ref(), paint)
+    });
     changes.chain(presentation_lines(presentation, paint)).collect()
 }
 
@@ -83,11 +95,13 @@ fn presentation_lines(presentation: &Presentation, paint: Paint) -> Vec<String> 
     lines
 }
 
-pub(crate) fn change_lines(change: &Change, schema: &dyn Schema, paint: Paint) -> Vec<String> {
-    let op = paint.on(colour(change.op()), change.op().as_str());
-    let mut head = format!("{op} {}", paint.on(STRONG, &printable(&change.title())));
+fn entry_lines(entry: &Entry<'_>, schema: &dyn Schema, paint: Paint) -> Vec<String> {
+    let change = &entry.change;
+    let fate = paint.on(colour(change.op()), entry.fate().as_str());
+    let mut head = format!("{fate} {}", paint.on(STRONG, &printable(&change.title())));
     head.extend(change.renamed_from().map(|old| format!(" (was \"{}\")", printable(old))));
     head.extend(handle(change).map(|id| paint.on(FAINT, &format!(" [{id}]"))));
+    head.extend(entry.moved_from.as_ref().map(|source| format!(" from {source}")));
     let fields = change.fields.iter();
     let mut details: Vec<_> =
         fields.flat_map(|it| edit_lines(&printable(&it.path), Edit::of_field(it), paint)).collect();
@@ -95,7 +109,8 @@ pub(crate) fn change_lines(change: &Change, schema: &dyn Schema, paint: Paint) -
         details = outline(record, schema, paint);
     }
     details.extend(change.moved.then(|| MOVED.to_owned()));
-    details.extend(breaking_reason(change).map(|it| paint.on(REMOVED, &format!("breaking: {it}"))));
+    let reasons = breaking_reason(change).into_iter().chain(entry.users(MOST_USERS));
+    details.extend(reasons.map(|reason| paint.on(REMOVED, &format!("breaking: {reason}"))));
     headed(head, details)
 }
 
@@ -109,10 +124,10 @@ fn edit_lines(subject: &str, edit: Edit<'_>, paint: Paint) -> Vec<String> {
         Edit::Moved(words) => format!("{subject}: moved ({words})"),
         Edit::Replaced(old, new) => arrow([old, new]),
         Edit::Reworded(text) => match text.shape() {
-            Shape::Short => arrow(text.whole()),
+            Shape::Short => arrow(whole(&text)),
             Shape::Interleaved => format!("{subject}: {}", changed_words(&text, paint)),
             Shape::Rewritten => {
-                let [old, new] = text.whole();
+                let [old, new] = whole(&text);
                 let (old, new) = (format!("- {old}"), format!("+ {new}"));
                 return headed(
                     format!("{subject}:"),
@@ -123,11 +138,14 @@ fn edit_lines(subject: &str, edit: Edit<'_>, paint: Paint) -> Vec<String> {
     }]
 }
 
+fn whole(text: &Rewording<'_>) -> [String; 2] {
+    text.whole(str::to_owned, |words| revealed(words).into_owned())
+}
+
 fn changed_words(text: &Rewording<'_>, paint: Paint) -> String {
-    text.interleaved(|op, words| match op {
-        None => words.to_owned(),
-        Some(Op::Added) => paint.on(ADDED, &format!("{{+{words}+}}")),
-        Some(_) => paint.on(REMOVED, &format!("[-{words}-]")),
+    text.interleaved(str::to_owned, |op, words| match op {
+        Op::Added => paint.on(ADDED, &format!("{{+{}+}}", revealed(words))),
+        _ => paint.on(REMOVED, &format!("[-{}-]", revealed(words))),
     })
 }
 

@@ -2,11 +2,11 @@
 
 use loreport_diff::{Change, FieldChange, Op};
 use loreport_ir::wording::shorten;
-use loreport_ir::{Node, Value};
+use loreport_ir::{Node, TEXT, Value};
 
 use crate::comparison::CommentChange;
 use crate::records::{after_colon, one_line};
-use crate::visible::{needs_quotes, printable, revealed};
+use crate::visible::{code_point, is_deceptive, needs_quotes, printable};
 use crate::words::{Extent, Stretch, in_brief, stretches};
 
 /// Up to this many bytes, both versions of a text are shown whole.
@@ -14,6 +14,15 @@ const SHORT_TEXT: usize = 40;
 
 /// What is said of a record whose place is data.
 pub(crate) const MOVED: &str = "moved, and the order of these records counts";
+
+/// What is said of texts that still read the same.
+pub(crate) const TYPOGRAPHY: &str = "only quotes, dashes, capitals or spacing";
+
+/// A field's printable path. An element's text goes by the element's name.
+pub(crate) fn field_name(path: &str) -> String {
+    let element = path.strip_suffix(TEXT).and_then(|parents| parents.strip_suffix(" > "));
+    printable(element.unwrap_or(path)).into_owned()
+}
 
 /// What happened to a field or a comment. Every `String` is printable.
 pub(crate) enum Edit<'a> {
@@ -100,6 +109,27 @@ pub(crate) enum Shape {
 pub(crate) struct Piece {
     pub(crate) text: String,
     pub(crate) is_changed: bool,
+    /// The code points of its look-alikes, where they may be all that changed.
+    pub(crate) tooltip: Option<String>,
+}
+
+impl Piece {
+    pub(crate) fn kept(text: String) -> Self {
+        Self { text, is_changed: false, tooltip: None }
+    }
+
+    pub(crate) fn changed(text: String) -> Self {
+        Self { text, is_changed: true, tooltip: None }
+    }
+
+    fn with_tooltip(self) -> Self {
+        let mut look_alikes: Vec<_> =
+            self.text.chars().filter(|&letter| is_deceptive(letter)).collect();
+        look_alikes.sort_unstable();
+        look_alikes.dedup();
+        let names: Vec<_> = look_alikes.into_iter().map(code_point).collect();
+        Self { tooltip: (!names.is_empty()).then(|| names.join(" ")), ..self }
+    }
 }
 
 impl<'a> Rewording<'a> {
@@ -119,45 +149,53 @@ impl<'a> Rewording<'a> {
     pub(crate) fn sides(&self) -> [Vec<Piece>; 2] {
         // Naming look-alikes helps to find a small change, and would only litter a rewritten text.
         if self.shape() != Shape::Short && Extent::of(&self.stretches).is_rewritten() {
-            return [self.old, self.new]
-                .map(|it| vec![Piece { text: printable(it).into(), is_changed: true }]);
+            return [self.old, self.new].map(|text| vec![Piece::changed(printable(text).into())]);
         }
         [0, 1].map(|side| {
             let piece = |stretch: &Stretch<'_>| match *stretch {
-                Stretch::Same(text) => Piece { text: printable(text).into(), is_changed: false },
+                Stretch::Same(text) => Piece::kept(printable(text).into()),
                 Stretch::Changed(old, new) => {
-                    Piece { text: revealed([old, new][side]).into(), is_changed: true }
+                    Piece::changed(printable([old, new][side]).into()).with_tooltip()
                 }
             };
             self.stretches.iter().map(piece).filter(|piece| !piece.text.is_empty()).collect()
         })
     }
 
-    /// The old and the new text whole, in quotes if either needs them.
-    pub(crate) fn whole(&self) -> [String; 2] {
+    /// The old and the new text whole, in quotes if either needs them. A changed part with
+    /// look-alikes in it goes through `reveal`, and all the rest through `show`.
+    pub(crate) fn whole(
+        &self,
+        show: fn(&str) -> String,
+        reveal: fn(&str) -> String,
+    ) -> [String; 2] {
         let quote = if needs_quotes(self.old) || needs_quotes(self.new) { "\"" } else { "" };
         self.sides().map(|pieces| {
-            let text: String = pieces.into_iter().map(|piece| piece.text).collect();
-            format!("{quote}{text}{quote}")
+            // Escaping depends on the neighbouring letters, so plain parts are shown together.
+            let runs = pieces.chunk_by(|a, b| a.tooltip.is_none() && b.tooltip.is_none());
+            let run = |run: &[Piece]| {
+                let text: String = run.iter().map(|piece| piece.text.as_str()).collect();
+                if run[0].tooltip.is_some() { reveal(&text) } else { show(&text) }
+            };
+            format!("{quote}{}{quote}", runs.map(run).collect::<String>())
         })
     }
 
-    /// One text, with long unchanged stretches cut. `mark` is given the words of each part, and
-    /// whether they were removed, added or kept.
-    pub(crate) fn interleaved(&self, mark: impl Fn(Option<Op>, &str) -> String) -> String {
-        let changed = |op, text: String| match text.len() {
-            0 => text,
-            spaces if text.bytes().all(|byte| byte == b' ') => {
-                mark(Some(op), &"<space>".repeat(spaces))
-            }
-            _ => mark(Some(op), &text),
+    /// One text, with long unchanged stretches cut. What was kept goes through `show`, and what
+    /// was removed or added through `mark`.
+    pub(crate) fn interleaved(
+        &self,
+        show: fn(&str) -> String,
+        mark: impl Fn(Op, &str) -> String,
+    ) -> String {
+        let changed = |op, text: &str| match text.len() {
+            0 => String::new(),
+            spaces if text.bytes().all(|byte| byte == b' ') => mark(op, &"<space>".repeat(spaces)),
+            _ => mark(op, &printable(text)),
         };
         in_brief(&self.stretches, |stretch| match stretch {
-            Stretch::Same(text) => mark(None, &printable(text)),
-            Stretch::Changed(old, new) => {
-                let [old, new] = [old, new].map(|text| revealed(text).into_owned());
-                changed(Op::Removed, old) + &changed(Op::Added, new)
-            }
+            Stretch::Same(text) => show(&printable(text)),
+            Stretch::Changed(old, new) => changed(Op::Removed, old) + &changed(Op::Added, new),
         })
     }
 }

@@ -1,8 +1,9 @@
 //! Everything that differs between two releases, each of which may be a single dataset.
 
-use loreport_diff::{Change, Op, Summary};
-use loreport_ir::wording::{count, series};
-use loreport_ir::{DOCUMENT, Diagnostic};
+use std::fmt;
+
+use loreport_diff::Op;
+use loreport_ir::Diagnostic;
 
 use crate::comparison::Comparison;
 use crate::visible::printable;
@@ -23,10 +24,14 @@ pub struct Release<'a> {
 pub struct DatasetChange<'a> {
     /// Its path within the release's folder. `None` if it is what the user named.
     pub name: Option<&'a str>,
+    /// Its path in the old release, if that is another.
+    pub moved_from: Option<&'a str>,
     /// Whether one release has it, or both.
     pub op: Op,
     /// If only one has it, its comparison with a dataset that has no records.
     pub comparison: &'a Comparison,
+    /// For each change, what in the new release still refers to the old record. Empty if nobody looked.
+    pub referrers: &'a [Vec<Referrer>],
 }
 
 /// A file that differs, of which no more can be said.
@@ -40,64 +45,19 @@ pub struct FileChange {
     pub problem: Option<Diagnostic>,
 }
 
-impl Release<'_> {
-    /// Every record's change.
-    pub(crate) fn changes(&self) -> impl Iterator<Item = &Change> {
-        self.datasets.iter().flat_map(DatasetChange::changes)
-    }
-
-    /// Whether this is one dataset and nothing else.
-    pub(crate) fn is_plain(&self) -> bool {
-        let is_named = |dataset: &DatasetChange<'_>| dataset.name.is_some();
-        self.files.is_empty() && self.findings.is_empty() && !self.datasets.iter().any(is_named)
-    }
-
-    /// The counts: a line for the datasets and files, if there are any to count, and one for the
-    /// records.
-    pub(crate) fn verdict(&self) -> Vec<String> {
-        let datasets = [Op::Added, Op::Removed, Op::Changed].map(|op| {
-            let named = self.datasets.iter().filter(|it| it.name.is_some() && it.op == op);
-            (named.count(), "dataset", op.as_str())
-        });
-        let parts = datasets.into_iter().chain([(self.files.len(), "file", "not compared")]);
-        let parts = parts
-            .filter(|part| part.0 > 0)
-            .map(|(n, noun, fate)| format!("{} {fate}", count(n, noun)));
-        let whole = Some(series(parts, "and")).filter(|line| !line.is_empty());
-        let records = match self.changes().next() {
-            Some(_) if whole.is_some() => {
-                format!("records: {}", self.changes().collect::<Summary>())
-            }
-            Some(_) => self.changes().collect::<Summary>().to_string(),
-            None if !self.files.is_empty() => "the data that was compared is the same".to_owned(),
-            None if self.datasets.iter().all(|it| it.comparison.is_empty()) => {
-                "no differences".to_owned()
-            }
-            None => "the data is the same".to_owned(),
-        };
-        whole.into_iter().chain([records]).collect()
-    }
+/// A record that refers to another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Referrer {
+    /// Its title, such as `quality "Shy"`.
+    pub record: String,
+    /// The name of its file, if that is not the other record's.
+    pub file: Option<String>,
 }
 
-impl DatasetChange<'_> {
-    /// Its printable name, if it needs one.
-    pub(crate) fn heading(&self) -> Option<String> {
-        self.name.map(|name| if name.is_empty() { ".".into() } else { printable(name).into() })
-    }
-
-    /// Its records' changes. The frame of a dataset that comes or goes whole is no news.
-    pub(crate) fn changes(&self) -> impl Iterator<Item = &Change> {
-        let all = self.comparison.diff.changes.iter();
-        all.filter(|change| self.op == Op::Changed || change.kind != DOCUMENT)
-    }
-
-    /// What happened to it, in a few words.
-    pub(crate) fn gist(&self) -> String {
-        if self.op == Op::Changed {
-            self.comparison.verdict()
-        } else {
-            count(self.changes().count(), "record")
-        }
+impl fmt::Display for Referrer {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&printable(&self.record))?;
+        self.file.iter().try_for_each(|file| write!(out, " in {}", printable(file)))
     }
 }
 
@@ -109,10 +69,4 @@ impl FileChange {
             None => "not data that loreport knows".to_owned(),
         }
     }
-}
-
-/// A finding on one printable line.
-pub(crate) fn finding_line(finding: &Diagnostic) -> String {
-    let help = finding.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
-    printable(&format!("{finding}{help}")).into_owned()
 }

@@ -8,10 +8,15 @@ pub(crate) fn is_control(letter: char) -> bool {
 }
 
 /// Characters that cannot be seen, or that look like a plainer one.
-fn is_deceptive(letter: char) -> bool {
+pub(crate) fn is_deceptive(letter: char) -> bool {
     matches!(letter, '\u{A0}' | '\u{AD}' | '\u{300}'..='\u{36F}' | '\u{2000}'..='\u{201F}'
         | '\u{2028}'..='\u{202F}' | '\u{205F}'..='\u{2060}' | '\u{2212}' | '\u{3000}'
         | '\u{FB00}'..='\u{FB06}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}')
+}
+
+/// `U+2013`.
+pub(crate) fn code_point(letter: char) -> String {
+    format!("U+{:04X}", u32::from(letter))
 }
 
 fn spell_out(text: &str, is_special: impl Fn(char) -> bool) -> Cow<'_, str> {
@@ -23,8 +28,8 @@ fn spell_out(text: &str, is_special: impl Fn(char) -> bool) -> Cow<'_, str> {
         '\n' => "\\n".to_owned(),
         '\r' => "\\r".to_owned(),
         '\t' => "\\t".to_owned(),
-        _ if is_control(letter) => format!("<U+{:04X}>", u32::from(letter)),
-        _ => format!("{letter}<U+{:04X}>", u32::from(letter)),
+        _ if is_control(letter) => format!("<{}>", code_point(letter)),
+        _ => format!("{letter}<{}>", code_point(letter)),
     });
     spelt.collect::<String>().into()
 }

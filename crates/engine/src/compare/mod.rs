@@ -2,12 +2,15 @@
 
 mod dataset;
 mod folders;
+mod moves;
 mod version;
 
+use loreport_diff::Op;
 use loreport_ir::{Diagnostic, Result};
-use loreport_report::FileChange;
+use loreport_report::{DatasetChange, FileChange};
 
 pub use self::dataset::{Pair, comparison};
+use self::moves::Move;
 pub use self::version::Version;
 use crate::options::ReadOptions;
 use crate::stored::patch_file::{self, Part};
@@ -21,18 +24,21 @@ pub struct Differences {
     pub files: Vec<FileChange>,
     /// Whether the user named one dataset, so that other files beside it are no part of the data.
     pub is_one_dataset: bool,
+    /// The datasets that have another path now.
+    moves: Vec<Move>,
 }
 
 impl From<Pair> for Differences {
     fn from(pair: Pair) -> Self {
-        Self { pairs: vec![pair], files: Vec::new(), is_one_dataset: true }
+        Self { pairs: vec![pair], is_one_dataset: true, ..Self::default() }
     }
 }
 
 /// Compares two versions record by record.
 pub fn compare([old, new]: [&Version<'_>; 2], options: &ReadOptions) -> Result<Differences> {
     if old.is_folder() && new.is_folder() {
-        return folders::compare([old, new], options);
+        let found = folders::compare([old, new], options)?;
+        return Ok(Differences { moves: moves::find(&found.pairs)?, ..found });
     }
     let open = |version: &Version<'_>| version.open(version.context, &version.path, options);
     let (was, now) = rayon::join(|| open(old), || open(new));
@@ -40,6 +46,29 @@ pub fn compare([old, new]: [&Version<'_>; 2], options: &ReadOptions) -> Result<D
 }
 
 impl Differences {
+    /// The datasets as a report shows them, where one that moved stands once, at its new path.
+    pub fn datasets(&self) -> Vec<DatasetChange<'_>> {
+        let mut datasets = Vec::new();
+        for (position, pair) in self.pairs.iter().enumerate() {
+            if self.moves.iter().any(|moved| moved.from == position) {
+                continue;
+            }
+            let mut dataset = DatasetChange {
+                name: pair.name.as_deref(),
+                moved_from: None,
+                op: pair.op(),
+                comparison: &pair.comparison,
+                referrers: &[],
+            };
+            if let Some(moved) = self.moves.iter().find(|moved| moved.to == position) {
+                dataset.moved_from = self.pairs[moved.from].name.as_deref();
+                (dataset.op, dataset.comparison) = (Op::Changed, &moved.comparison);
+            }
+            datasets.push(dataset);
+        }
+        datasets
+    }
+
     /// The JSON diff, which is also the patch. `findings` are remarks for its reader.
     pub fn to_patch(&self, findings: &[Diagnostic]) -> Result<String> {
         let parts = self.pairs.iter().map(|Pair { name, old, new, comparison }| Part {
