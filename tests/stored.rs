@@ -37,7 +37,7 @@ const TABLES: [Table; 4] = [
         folder: "strings",
         file: "de-de.xml",
         taken_back: ["hrlohn", "hrgeld"],
-        meanwhile: None,
+        meanwhile: Some(["Warten?", "Bleiben?"]),
     },
     Table {
         folder: "translations",
@@ -139,7 +139,14 @@ fn frozen_workbooks_and_patches_keep_newer_work() {
             let scratch = table.scratch("old");
             scratch.write(table.file, replaced(table.bytes("old"), meanwhile));
             scratch.ok(command);
-            table.assert_holds(&scratch, &replaced(table.bytes("new"), meanwhile));
+            let expected = replaced(table.bytes("new"), meanwhile);
+            if table.folder == "strings" && command == patch {
+                // This patch counts strings, and so cannot say where a new one goes among others.
+                scratch.write("expected.xml", expected);
+                scratch.ok(&["diff", table.file, "expected.xml"]);
+            } else {
+                table.assert_holds(&scratch, &expected);
+            }
         }
     }
 }

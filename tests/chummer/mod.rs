@@ -5,6 +5,8 @@ mod convert;
 pub(crate) mod corpus;
 mod diff;
 mod laws;
+mod seeded;
+mod tables;
 
 use crate::support::{Scratch, fixture};
 

@@ -87,7 +87,8 @@ fn events_and_patrols() {
         (marker, "{POI/name/moon_glowgrotto,cave}", "error mixed-reference", "is a tag"),
         (marker, "{POI/name/moon_glowgrotto/tag/cave}", "error mixed-reference", "two ways"),
         (marker, "{POI/name/terrain_scree}", "error unconstrained-marker", "can meet"),
-        (marker, "{POI/TAG/water/CAP} {POI/category/Terrain} POISON", "", ""),
+        (marker, "{POI/tag/water}", "warning family-marker", "MISSING_POI"),
+        (marker, "{POI/TAG/cave/CAP} {POI/category/Terrain} POISON", "", ""),
         (marker, "{POI/tag/cave,water}", "error malformed-marker", "takes one"),
         (marker, "{POI/tags/cave}", "error malformed-marker", "`tags`"),
         (marker, "{POI}", "error malformed-marker", "{POI}"),
@@ -110,6 +111,32 @@ fn a_finding_in_an_event_names_its_file_line_and_event() {
     assert!(finding["file"].as_str().unwrap().ends_with("any.json"));
     assert_eq!((&finding["line"], &finding["record"]), (&5.into(), &"fst_hunt_eggthief".into()));
     assert!(scratch.findings(DICT).is_empty(), "events are scanned only from the root");
+}
+
+#[test]
+fn thoughts_are_checked_and_a_place_shows_its_uses() {
+    let scratch = game();
+    let thoughts = "game/resources/lang/en/thoughts/general.json";
+    scratch.write(thoughts, r#"[{"id": "reeds", "poi": {"name": ["terrain_scree"]}}]"#);
+    for dataset in ["game", DICT] {
+        scratch
+            .ok(&["show", dataset, "terrain_scree"])
+            .says("thought \"reeds\"")
+            .says("poi > name");
+    }
+    let uses = scratch.ok(&["show", "game", "moon_glowgrotto"]).says("used in 2 places");
+    uses.says("event \"gen_misc_grotto_dream\"");
+    scratch.replace(thoughts, "terrain_scree", "terrain_nowhere");
+    scratch.run(&["check", "game"]).exits(1).says("unknown-place");
+}
+
+#[test]
+fn a_file_that_is_not_utf8_cannot_be_loaded() {
+    let scratch = game();
+    let (before, after) =
+        scratch.read(ENGLISH).split_once("Old").map(|(a, b)| (a.to_owned(), b.to_owned())).unwrap();
+    scratch.write(ENGLISH, [before.as_bytes(), b"Caf\xe9", after.as_bytes()].concat());
+    scratch.run(&["check", "game"]).exits(1).says("error[not-utf8]");
 }
 
 #[test]

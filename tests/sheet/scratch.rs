@@ -113,8 +113,8 @@ fn an_unquoted_comma_does_not_shift_a_row_unnoticed() {
 #[test]
 fn a_row_that_breaks_the_rules_is_named() {
     let scratch = Scratch::new();
-    scratch.write("new.csv", "Title\n\nname,advantage,disadvantage,source,page\nEel,a,,FEN,1\n");
-    scratch.run(&["convert", "new.csv", "out.xml"]).exits(1).says("new!A4").says("disadvantage");
+    scratch.write("new.csv", "Title\n\nname,advantage,disadvantage,source,page\nEel,a,d,,1\n");
+    scratch.run(&["convert", "new.csv", "out.xml"]).exits(1).says("new!A4").says("`source`");
     assert!(!scratch.path("out.xml").exists());
 }
 

@@ -7,13 +7,16 @@ mod check;
 mod columns;
 mod file_name;
 pub mod layer;
+mod library;
 mod migrate;
 mod records;
+mod references;
 mod schema;
 mod sr4;
 
 use loreport_ir::columns::Tabular;
 use loreport_ir::entry::Migrate;
+use loreport_ir::library::Library;
 use loreport_ir::{
     About, Checker, Dataset, Diagnostic, Document, Format, Hints, HouseStyle, Result, Schema,
     Syntax,
@@ -68,6 +71,10 @@ impl Format for Chummer {
 
     fn check(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
         check::check(dataset, checker)
+    }
+
+    fn library(&self, dataset: &Dataset, checker: &dyn Checker) -> Library {
+        library::around(dataset, checker)
     }
 
     fn house_style(&self, dialect: &str) -> HouseStyle {

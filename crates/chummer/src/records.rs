@@ -21,7 +21,7 @@ pub(crate) const ROOT_FIELD: &str = "#root";
 pub(crate) fn read(document: &Document, hints: &Hints) -> Result<Dataset> {
     let (mut frame, placed) = outline::split(&document.root, &classify);
     let dialect = hints.dialect.unwrap_or_else(|| infer_dialect(&frame, &placed));
-    let schema = Fields::new(dialect, None);
+    let schema = Fields::for_reading(dialect, placed.iter().map(|placed| &placed.node));
     let mut usual_sections = UsualSections::default();
     let mut records = Vec::with_capacity(placed.len() + 1);
     for Placed { section, mut node } in placed {

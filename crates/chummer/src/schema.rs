@@ -1,11 +1,13 @@
 //! What is known of the fields in Chummer's files.
 
+use loreport_ir::library::Reference;
+use loreport_ir::shape::Keys;
 use loreport_ir::{
     DOCUMENT, Dataset, FieldPath, Identity, Model, Node, Record, Schema, Traits, usual_position,
 };
 
 use crate::file_name::Layer;
-use crate::{MENTOR, SR4, SR5};
+use crate::{MENTOR, ROOT, SR4, SR5, references};
 
 /// A mentor's fields in their usual order. `magician` to `bonusa` are Chummer2's.
 pub(crate) const MENTOR_FIELDS: [&str; 17] = [
@@ -71,20 +73,44 @@ fn is_list_of(parent: &str, child: &str) -> bool {
         || matches!((parent, child), ("skillgroups", "name") | ("selectattribute", "attribute"))
 }
 
+/// Whether `dataset` is a language's data file, whose translations only look like records.
+pub(crate) fn holds_translations(dataset: &Dataset) -> bool {
+    dataset
+        .records
+        .last()
+        .is_some_and(|last| last.is_document() && last.fields.child(ROOT).is_some())
+}
+
 /// The schema of one Chummer dataset.
 pub(crate) struct Fields {
     dialect: &'static str,
     /// An amend file is a program: its order counts, and its records are fragments.
     is_amend: bool,
+    holds_translations: bool,
+    /// What identifies the records that have neither an id nor a name.
+    keys: Keys,
 }
 
 impl Fields {
     pub(crate) fn new(dialect: &'static str, layer: Option<Layer>) -> Self {
-        Self { dialect, is_amend: layer == Some(Layer::Amend) }
+        let is_amend = layer == Some(Layer::Amend);
+        Self { dialect, is_amend, holds_translations: false, keys: Keys::default() }
     }
 
     pub(crate) fn of(dataset: &Dataset) -> Self {
-        Self::new(dataset.dialect, Layer::of(dataset))
+        Self {
+            holds_translations: holds_translations(dataset),
+            keys: Keys::learn(dataset.items().map(|record| &record.fields)),
+            ..Self::new(dataset.dialect, Layer::of(dataset))
+        }
+    }
+
+    /// The schema for making records of these `nodes`.
+    pub(crate) fn for_reading<'a>(
+        dialect: &'static str,
+        nodes: impl Iterator<Item = &'a Node>,
+    ) -> Self {
+        Self { keys: Keys::learn(nodes), ..Self::new(dialect, None) }
     }
 
     /// Whether each choice of `mentor` must have a bonus: in SR4 and in the documented form.
@@ -102,7 +128,10 @@ impl Schema for Fields {
         if fields.name == DOCUMENT {
             return Identity::default();
         }
-        let identity = self.identify_item(&[], fields);
+        let mut identity = self.identify_item(&[], fields);
+        if identity.is_empty() {
+            identity = self.keys.identify(fields);
+        }
         Identity::new(identity.id.trim(), identity.name)
     }
 
@@ -160,6 +189,25 @@ impl Schema for Fields {
     fn caption(&self, path: &FieldPath<'_>, field: &Node) -> Option<String> {
         let name = path.ends_with(&["choice"]).then(|| field.text_of("name"))??;
         Some(format!("choice \"{}\"", loreport_ir::wording::shorten(name)))
+    }
+
+    fn reference(&self, path: &FieldPath<'_>, nodes: &[&Node]) -> Option<Reference> {
+        if self.holds_translations {
+            Some(references::NOTHING)
+        } else {
+            references::declared(path, nodes)
+        }
+    }
+
+    fn referred_to_as(&self, record: &Record) -> Identity {
+        match record.fields.text_of("code") {
+            Some(code) if record.kind() == "book" => Identity::new("", code),
+            _ => record.identity.clone(),
+        }
+    }
+
+    fn has_whole_records(&self) -> bool {
+        !self.is_amend && !self.holds_translations
     }
 
     fn breakage(&self, old: &Record, new: Option<&Record>) -> Option<String> {

@@ -14,7 +14,7 @@ use crate::terminal::{Status, Terminal};
 pub(crate) struct Args {
     /// The dataset
     path: PathBuf,
-    /// Show only the records with this id, name or part of a name
+    /// Show only the records with this id, name or part of a name, and where they are used
     name: Option<String>,
     #[command(flatten)]
     reading: Reading,
@@ -27,7 +27,8 @@ impl Args {
         let session = Session::on_disk();
         let data = session.read(&self.path, &self.reading.into())?;
         data.notes().for_each(|note| terminal.say(note));
-        let text = data.show(self.name.as_deref(), terminal.colour(self.output.path()))?;
+        let text =
+            session.show(&data, self.name.as_deref(), terminal.colour(self.output.path()))?;
         terminal.deliver(&session, text, self.output.path())?;
         Ok(Status::Clean)
     }

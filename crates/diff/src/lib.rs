@@ -15,7 +15,7 @@ mod similarity;
 mod subject;
 mod trail;
 
-pub use align::{Pairing, align_for_splicing, align_records};
+pub use align::{Pairing, align_for_splicing, align_records, align_without_learned_keys};
 pub use change::{Change, Diff, FieldChange, Landmark, Op, Step, Summary, Version};
 pub use compare::{diff, same_fields};
 pub use merge::{Conflict, Merged, Renumbered, Side, merge};

@@ -12,7 +12,8 @@ use crate::formats::UNRECOGNISED;
 use crate::input::Input;
 use crate::open::open;
 use crate::options::ReadOptions;
-use crate::rules::check_input;
+use crate::rules;
+use crate::surroundings::{Neighbours, Surroundings};
 
 /// The result of a check.
 #[derive(Clone, Debug, Default)]
@@ -29,7 +30,9 @@ pub struct Checked {
 /// not hide the rest.
 pub fn check(context: Context<'_>, paths: &[&Path], options: &ReadOptions) -> Result<Checked> {
     let mut checked = Checked::default();
-    for result in each_dataset(context, paths, options, |input| check_input(context, input))? {
+    let neighbours = Neighbours::default();
+    let check = |input: &Input| rules::check(&Surroundings::new(context, input, &neighbours), None);
+    for result in each_dataset(context, paths, options, check)? {
         checked.datasets += 1;
         match result {
             Ok(findings) => checked.findings.extend(findings),

@@ -10,7 +10,8 @@ use loreport_sheet::Imported;
 use crate::carrier::Sheet;
 use crate::context::Context;
 use crate::input::{Input, Origin};
-use crate::rules::check_input;
+use crate::surroundings::{Neighbours, Surroundings};
+use crate::{library, rules};
 
 /// The errors and warnings on `after` that `before` lacks, with both judged as the file at `output`.
 pub(crate) fn new_findings(
@@ -23,14 +24,19 @@ pub(crate) fn new_findings(
     if before == Some(after) {
         return Vec::new();
     }
-    let check = |dataset: &Dataset| {
+    let neighbours = Neighbours::default();
+    let as_output = |dataset: &Dataset| {
         let (path, dataset) = (output.to_owned(), dataset.clone());
-        let input = Input { path, format, dataset, origin: Origin::Unsaved, notes: Vec::new() };
-        let mut findings = check_input(context, &input);
+        Input { path, format, dataset, origin: Origin::Unsaved, notes: Vec::new() }
+    };
+    let check = |input: &Input, before| {
+        let mut findings = rules::check(&Surroundings::new(context, input, &neighbours), before);
         findings.retain(|finding| finding.severity > Severity::Note);
         findings
     };
-    let (old, mut new) = rayon::join(|| before.map(check).unwrap_or_default(), || check(after));
+    let edited = as_output(after);
+    let check_before = || before.map(|before| check(&as_output(before), None)).unwrap_or_default();
+    let (old, mut new) = rayon::join(check_before, || check(&edited, before));
     if let Some(before) = before
         && !old.is_empty()
     {
@@ -38,6 +44,10 @@ pub(crate) fn new_findings(
         let renames =
             changes.iter().filter_map(|change| Some((change.renamed_from()?, change.label())));
         remove_known(&mut new, &old, &renames.collect());
+    }
+    if let Some(before) = before {
+        let around = Surroundings::new(context, &edited, &neighbours);
+        new.extend(library::still_used(&around, before, &new));
     }
     new
 }

@@ -226,7 +226,7 @@ fn exactly(
     let mut dataset = Dataset { dialect, ..dataset.clone() };
     if !patch.finish.from_source {
         dataset = apply_changes(Target::Original, format, &dataset, changes).ok()?.dataset;
-        files = native::render(format, &dataset, Basis::Files(&files)).ok()?;
+        files = native::render(format, &dataset, Basis::Patch(&files)).ok()?;
     }
     let files = touch_ups::apply(format, files, &patch.finish.files)?;
     let hints = Hints { dialect: Some(dialect), ..format.hints_for(&dataset) };

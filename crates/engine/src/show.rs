@@ -2,11 +2,19 @@
 
 use loreport_ir::{Diagnostic, FILE_NAME_FIELD, Record, Result, wording};
 
+use crate::context::Context;
 use crate::input::Input;
+use crate::library;
 use crate::options::Colour;
 
-/// All the records of `input`, or those that `name` picks.
-pub fn show(input: &Input, name: Option<&str>, colour: Colour) -> Result<String> {
+/// All the records of `input`, or those that `name` picks. Given the files `around` it, each
+/// picked record is followed by the places that use it.
+pub fn show(
+    around: Option<Context<'_>>,
+    input: &Input,
+    name: Option<&str>,
+    colour: Colour,
+) -> Result<String> {
     let records = &input.dataset.records;
     let picked: Vec<_> = match name {
         Some(name) => {
@@ -17,8 +25,16 @@ pub fn show(input: &Input, name: Option<&str>, colour: Colour) -> Result<String>
         None => records.iter().filter_map(without_empty_sections).collect(),
     };
     let schema = input.schema();
-    let text = |record| loreport_report::record_text(record, schema.as_ref(), colour.into());
-    Ok(picked.iter().map(text).collect::<Vec<_>>().join("\n"))
+    let uses = match (around, name) {
+        (Some(context), Some(_)) => library::uses(context, input, &picked),
+        _ => Vec::new(),
+    };
+    let text = |(index, record): (usize, &Record)| {
+        let uses = uses.get(index).map_or(&[][..], Vec::as_slice);
+        loreport_report::record_text(record, schema.as_ref(), colour.into())
+            + &loreport_report::uses_text(uses, colour.into())
+    };
+    Ok(picked.iter().enumerate().map(text).collect::<Vec<_>>().join("\n"))
 }
 
 /// Removes the empty section elements from a `document` record. `None` if it has nothing else.

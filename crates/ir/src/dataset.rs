@@ -161,6 +161,29 @@ impl Dataset {
         keys.collect()
     }
 
+    /// The keys under which version 0.1.0 stored the records that now have a learned key, with
+    /// their positions. It counted them: `string`, `string#2` and so on.
+    pub fn keys_by_position(&self) -> Vec<(usize, Str)> {
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        let mut keys = Vec::new();
+        for (index, record) in self.records.iter().enumerate() {
+            if !record.identity.name.is_empty()
+                || !Identity::conventional(&record.fields).is_empty()
+            {
+                continue;
+            }
+            let (kind, count) = (record.kind(), counts.entry(record.kind()).or_default());
+            *count += 1;
+            let key = if *count == 1 {
+                kind.into()
+            } else {
+                compact_str::format_compact!("{kind}#{count}")
+            };
+            keys.push((index, key));
+        }
+        keys
+    }
+
     /// A stable hash of all the data, in order.
     pub fn fingerprint(&self) -> String {
         crate::fingerprint(self.records.iter().map(|record| &record.fields))

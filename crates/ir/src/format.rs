@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::columns::{PlainColumns, Tabular};
 use crate::entry::{Migrate, NoMigration};
 use crate::file_set::{Disk, FileSet, SingleFile};
+use crate::library::{Library, Use};
 use crate::map::Map;
 use crate::{Dataset, Diagnostic, Node, Result, Schema, Span};
 
@@ -146,6 +147,9 @@ pub trait Checker {
 
     /// Whether the file that `span` is in starts with a byte order mark.
     fn has_bom(&self, span: Span) -> bool;
+
+    /// The encoding of the file that `span` is in, if a program that expects UTF-8 would misread it.
+    fn other_encoding(&self, span: Span) -> Option<String>;
 }
 
 /// What [`Format::reconcile`] kept of an existing dataset.
@@ -206,6 +210,18 @@ pub trait Format: Sync {
 
     /// What the game would reject or silently ignore.
     fn check(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic>;
+
+    /// `dataset`, named by the checker's path, with the datasets that it takes names from.
+    fn library(&self, dataset: &Dataset, checker: &dyn Checker) -> Library {
+        let mut library = Library::default();
+        library.add(&checker.path().display().to_string(), dataset.clone(), self.schema(dataset));
+        library
+    }
+
+    /// The names of records that the game mentions outside its datasets, each with its place.
+    fn uses_elsewhere(&self, _checker: &dyn Checker) -> Vec<(String, Use)> {
+        Vec::new()
+    }
 
     /// Adds to `new` the parts of `existing` that the input's files cannot express, such as
     /// Fantasy Grounds ids. `None` if there are none.

@@ -42,7 +42,7 @@ pub fn apply(
             tally.collections.push(folder.to_owned());
         }
     }
-    tally.quiet.extend(layers.iter().flat_map(|folder| folder.never_loaded(base.tables.keys())));
+    tally.quiet.extend(layers.iter().flat_map(|folder| folder.never_loaded(context, &base.tables)));
     let mut results = Vec::new();
     for (table, path) in base.named() {
         let has_layers = layers.iter().any(|folder| folder.layers_for(table).next().is_some());

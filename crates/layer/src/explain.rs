@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
-use loreport_chummer::layer::{Report, check_with};
+use loreport_chummer::layer::{GameData, Report};
 use loreport_engine::files::folder_of;
 use loreport_engine::{Context, UNRECOGNISED};
-use loreport_ir::{Diagnostic, Disk, Document, Node, Result, Span};
+use loreport_ir::{Diagnostic, Disk, Node, Result, Span};
 
 use crate::base::Base;
 use crate::folder::{Folder, Trial, manifest_in, name_of, open_layer};
@@ -20,19 +20,24 @@ pub fn check(context: Context<'_>, paths: &[&Path], base: &Path) -> Result<Vec<D
     let folders = || stacks.iter().flatten();
     let mut found =
         check_manifests(folders().filter_map(|it| it.manifest.as_deref()), &base.sources);
-    found.extend(folders().flat_map(|folder| folder.never_loaded(base.tables.keys())));
+    found.extend(folders().flat_map(|folder| folder.never_loaded(context, &base.tables)));
     if found.is_empty() && folders().all(|it| it.layers.is_empty() && it.manifest.is_none()) {
         let problem = Diagnostic::error(UNRECOGNISED, "there are no layer files here to check");
         let places = loreport_ir::wording::series(paths.iter().map(|it| it.display()), "or");
         return Err(problem.help("name a custom-data folder").in_file(places).into());
     }
+    // A data file that cannot be read matters only to a layer for it, whose trial says so.
+    let readable = base.tables.iter().filter_map(|(table, path)| {
+        Some((table.clone(), base.sources.open(path).ok()?.document()))
+    });
+    let game = GameData::new(readable)?;
     for stack in &stacks {
-        found.extend(check_stack(stack, &base)?);
+        found.extend(check_stack(stack, &base, &game)?);
     }
     Ok(base.sources.sorted(found))
 }
 
-fn check_stack(folders: &[Folder], base: &Base<'_>) -> Result<Vec<Diagnostic>> {
+fn check_stack(folders: &[Folder], base: &Base<'_>, game: &GameData) -> Result<Vec<Diagnostic>> {
     let mut report = Report::default();
     let mut shells = HashSet::default();
     let mut layered = BTreeMap::new();
@@ -45,36 +50,24 @@ fn check_stack(folders: &[Folder], base: &Base<'_>) -> Result<Vec<Diagnostic>> {
             Ok(Trial { root, report: own, .. }) => {
                 report.findings.extend(own.shown.into_iter().chain(own.findings));
                 shells.extend(own.shells);
-                layered.insert(table.as_str(), (file, root));
+                layered.insert(table.as_str(), root);
             }
             Err(error) => report.findings.extend(error.diagnostics),
         }
     }
-    let tables = |table: &str| match layered.get(table) {
-        Some((_, root)) => Some(root.clone()),
-        None => Some(base.sources.open(base.tables.get(table)?).ok()?.parsed.root.clone()),
-    };
+    let mut files = Vec::new();
     for (name, path) in folders.iter().flat_map(|folder| &folder.layers) {
         let Some(file) = open_layer(path, &base.sources, &mut report)? else { continue };
-        let line = |node: &Node| base.sources.line(node.span);
         report.findings.extend(name.lint(&file.parsed.root));
-        report.findings.extend(check_with(&file.document(), &tables, &line)?);
+        files.push((name, file.document()));
         if let Some(table) = name.table().filter(|table| !base.tables.contains_key(*table)) {
             let message = format!("the base has no {table}.xml, so this file was not tried on it");
             report.findings.push(Diagnostic::note("not-tried", message).in_file(path.display()));
         }
     }
-    for (file, root) in layered.values() {
-        let before = file.document();
-        let after = Document { root: root.clone(), ..before.clone() };
-        let [before, after] = [before, after].map(|it| check_with(&it, &tables, &|_| None));
-        let inherited: HashSet<_> = before?.into_iter().map(|it| (it.span, it.message)).collect();
-        // The empty record that a failed amend leaves has its finding, and needs none per field.
-        let is_new = |it: &Diagnostic| {
-            !shells.contains(&it.span) && !inherited.contains(&(it.span, it.message.clone()))
-        };
-        report.findings.extend(after?.into_iter().filter(is_new));
-    }
+    let found = game.check(&files, &layered, &|node: &Node| base.sources.line(node.span))?;
+    // The empty record that a failed amend leaves has its finding, and needs none per field.
+    report.findings.extend(found.into_iter().filter(|finding| !shells.contains(&finding.span)));
     Ok([report.shown, report.findings].concat())
 }
 
@@ -99,6 +92,7 @@ fn check_manifests<'a>(
     }
     let mut found = Vec::new();
     for path in named {
+        found.extend(unidentified_folders(&path, sources));
         match guid(&path, sources) {
             Err(error) => found.extend(error.diagnostics),
             Ok(None) => {
@@ -122,9 +116,30 @@ fn check_manifests<'a>(
 /// The digits of a manifest's GUID, and where it stands.
 fn guid(manifest: &Path, sources: &Sources<'_>) -> Result<Option<(String, Span)>> {
     let file = sources.open(manifest)?;
-    let digits = |text: &str| text.replace(|it: char| !it.is_alphanumeric(), "").to_lowercase();
-    let guid = file.parsed.root.child("guid").map(|guid| (digits(guid.text()), guid.span));
-    Ok(guid.filter(|(digits, _)| {
-        digits.len() == 32 && digits.chars().all(|it| it.is_ascii_hexdigit())
-    }))
+    Ok(file.parsed.root.child("guid").and_then(|guid| Some((guid_digits(guid)?, guid.span))))
+}
+
+fn guid_digits(guid: &Node) -> Option<String> {
+    let digits = guid.text().replace(|letter: char| !letter.is_alphanumeric(), "").to_lowercase();
+    let is_valid = digits.len() == 32 && digits.chars().all(|digit| digit.is_ascii_hexdigit());
+    is_valid.then_some(digits)
+}
+
+/// A warning for each folder that a manifest needs or excludes without giving its GUID.
+fn unidentified_folders(manifest: &Path, sources: &Sources<'_>) -> Vec<Diagnostic> {
+    let Ok(file) = sources.open(manifest) else { return Vec::new() };
+    let root = &file.parsed.root;
+    let entries =
+        root.all("dependencies").chain(root.all("incompatibilities")).flat_map(Node::elements);
+    let finding = |entry: &Node| {
+        let name = entry.text_of("name").unwrap_or_default();
+        let message = format!("the {} \"{name}\" has no valid `guid`", entry.name);
+        Diagnostic::warning("missing-guid", message)
+            .help("copy the `guid` from that folder's manifest; Chummer finds it by nothing else")
+            .at(entry.child("guid").unwrap_or(entry).span)
+    };
+    entries
+        .filter(|entry| entry.child("guid").and_then(guid_digits).is_none())
+        .map(finding)
+        .collect()
 }

@@ -1,9 +1,10 @@
 //! Custom-data folders, and the order in which Chummer applies their files.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use loreport_chummer::layer::{LayerName, Layered, Report, never_loaded};
+use loreport_chummer::layer::{LayerName, Layered, Report, is_table, never_loaded};
 use loreport_engine::Context;
 use loreport_engine::files::{extension, io_error};
 use loreport_engine::native::NativeFile;
@@ -63,16 +64,22 @@ impl Folder {
 
     /// A finding for each file that was meant as a layer and applies to no data file: to none that
     /// Chummer is known to have, and to none of `tables`.
-    pub(crate) fn never_loaded<'a>(
+    pub(crate) fn never_loaded(
         &self,
-        tables: impl Iterator<Item = &'a String> + Clone,
+        context: Context<'_>,
+        tables: &BTreeMap<String, PathBuf>,
     ) -> Vec<Diagnostic> {
         let finding = |path: &PathBuf| {
             let name = name_of(path);
-            let applies = |it: LayerName| tables.clone().any(|table| it.applies_to(table));
-            let problem =
-                never_loaded(&name).filter(|_| !LayerName::parse(&name).is_some_and(applies));
-            Some(problem?.in_file(path.display()))
+            let problem = never_loaded(&name)?;
+            let applies = |layer: LayerName| tables.keys().any(|table| layer.applies_to(table));
+            let is_data_file = tables
+                .iter()
+                .any(|(table, file)| is_table(table) && context.is_same_file(file, path));
+            if is_data_file || LayerName::parse(&name).is_some_and(applies) {
+                return None;
+            }
+            Some(problem.in_file(path.display()))
         };
         self.paths.iter().filter_map(finding).collect()
     }
@@ -174,7 +181,8 @@ fn is_manifest(path: &Path) -> bool {
     name_of(path).eq_ignore_ascii_case(MANIFEST)
 }
 
-/// Adds the files at or under `path`, in order. Hidden ones and linked folders are passed over.
+/// Adds the files at or under `path`, in order. Linked folders are passed over, and so is
+/// whatever is hidden, except the layer files in hidden folders, which Chummer loads too.
 fn collect(
     context: Context<'_>,
     path: &Path,
@@ -189,8 +197,16 @@ fn collect(
         found.push(path.to_owned());
     } else if depth == 0 || (depth < MAX_DEPTH && !context.files.is_link(path)) {
         context.files.list(path).map_err(failed)?;
-        let mut visible = context.list(path).into_iter().filter(|it| !name_of(it).starts_with('.'));
-        visible.try_for_each(|inside| collect(context, &inside, depth + 1, found))?;
+        for inside in context.list(path) {
+            if !name_of(&inside).starts_with('.') {
+                collect(context, &inside, depth + 1, found)?;
+            } else if context.is_folder(&inside) && name_of(&inside) != ".git" {
+                let mut hidden = Vec::new();
+                collect(context, &inside, depth + 1, &mut hidden)?;
+                hidden.retain(|file| LayerName::parse(&name_of(file)).is_some());
+                found.extend(hidden);
+            }
+        }
     }
     Ok(())
 }

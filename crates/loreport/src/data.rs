@@ -116,7 +116,16 @@ impl Data {
     /// The records for a person to read: all of them, or those that `name` picks. A name picks by
     /// id or by whole name, and failing that by any part of the name.
     pub fn show(&self, name: Option<&str>, colour: Colour) -> Result<String> {
-        public(|| show::show(&self.input, name, colour))
+        public(|| show::show(None, &self.input, name, colour))
+    }
+
+    pub(crate) fn show_with_uses(
+        &self,
+        context: Context<'_>,
+        name: Option<&str>,
+        colour: Colour,
+    ) -> Result<String> {
+        public(|| show::show(Some(context), &self.input, name, colour))
     }
 
     pub(crate) fn plan(

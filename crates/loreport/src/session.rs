@@ -52,6 +52,12 @@ impl<'a> Session<'a> {
         public(|| engine::open::open(self.context(), path.as_ref(), options).map(Data::new))
     }
 
+    /// As [`Data::show`], and under each record that `name` picks, the places that use it in the
+    /// data and in the files around it.
+    pub fn show(&self, data: &Data, name: Option<&str>, colour: crate::Colour) -> Result<String> {
+        data.show_with_uses(self.context(), name, colour)
+    }
+
     /// Finds what the game would reject or silently ignore in files, or in all the datasets under
     /// folders. A file that cannot be read does not hide the rest.
     pub fn check(&self, paths: &[impl AsRef<Path>], options: &CheckOptions) -> Result<Findings> {

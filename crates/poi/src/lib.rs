@@ -4,18 +4,21 @@
 
 mod check;
 mod columns;
+mod events;
 mod file;
 mod key_order;
 mod migrate;
 mod paths;
 mod records;
 mod schema;
+mod uses;
 mod vocabulary;
 
 use std::path::{Path, PathBuf};
 
 use loreport_ir::columns::Tabular;
 use loreport_ir::entry::Migrate;
+use loreport_ir::library::Use;
 use loreport_ir::{
     About, Checker, Dataset, Diagnostic, Disk, Document, FileSet, Format, Hints, HouseStyle,
     Result, Schema,
@@ -79,6 +82,10 @@ impl Format for Poi {
         if Role::of(wanted) != Role::Dict {
             key_order::follow_file(&mut wanted.root, &template.root);
         }
+    }
+
+    fn uses_elsewhere(&self, checker: &dyn Checker) -> Vec<(String, Use)> {
+        uses::find(checker)
     }
 
     fn house_style(&self, _: &str) -> HouseStyle {

@@ -102,6 +102,16 @@ pub(crate) fn resources(folder: &Path, disk: &dyn Disk) -> PathBuf {
     if is_resources { folder.to_owned() } else { folder.join(RESOURCES) }
 }
 
+/// The `resources` of the game that the dataset at `path` lies in, if it lies in one.
+pub(crate) fn game_resources(path: &Path, disk: &dyn Disk) -> Option<PathBuf> {
+    let home =
+        if disk.is_folder(path) { Home::of_folder(path, disk) } else { Home::of_dict(path, disk) };
+    match home {
+        Home::Game(resources) => Some(resources),
+        Home::Beside(_) => None,
+    }
+}
+
 /// How the files of one dataset are arranged.
 enum Home {
     /// In the game's folders under this `resources`.

@@ -1,6 +1,7 @@
 //! Records and fields in a form to read.
 
-use loreport_ir::{Node, Record, Schema, TEXT, Value};
+use loreport_ir::library::Use;
+use loreport_ir::{Node, Record, Schema, TEXT, Value, wording};
 
 use crate::paint::{FAINT, Paint, STRONG};
 use crate::visible::{needs_quotes, printable};
@@ -15,6 +16,19 @@ pub fn record_text(record: &Record, schema: &dyn Schema, paint: Paint) -> String
     out.push('\n');
     for line in outline(&record.fields, schema, paint) {
         out.extend(["  ", &line, "\n"]);
+    }
+    out
+}
+
+/// The places that use a record, to follow its [`record_text`]. Nothing if there are none.
+pub fn uses_text(uses: &[Use], paint: Paint) -> String {
+    if uses.is_empty() {
+        return String::new();
+    }
+    let mut out = paint.on(STRONG, &format!("used in {}", wording::count(uses.len(), "place")));
+    out.push('\n');
+    for place in uses {
+        out.extend(["  ", &printable(&place.to_string()), "\n"]);
     }
     out
 }

@@ -65,6 +65,11 @@ impl Encoding {
         self.charset == UTF_8 || self.is_utf16()
     }
 
+    /// Whether a program that expects UTF-8 gets `text` back from a file in this encoding.
+    pub fn reads_as_utf8(self, text: &str) -> bool {
+        self.charset == UTF_8 || (self.charset.is_ascii_compatible() && text.is_ascii())
+    }
+
     pub(crate) fn is_windows_1252(self) -> bool {
         self.charset == WINDOWS_1252
     }

@@ -11,7 +11,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use loreport_diff::align_for_splicing;
+use loreport_diff::{align_for_splicing, align_without_learned_keys};
 use loreport_ir::{Node, Span};
 
 use crate::Style;
@@ -45,6 +45,7 @@ pub(crate) trait ChildWriter {
 /// The children of one container in a template.
 pub(crate) struct Siblings<'a> {
     pub(crate) text: &'a str,
+    pub(crate) style: &'a Style,
     /// From after the opening delimiter to before the closing one.
     pub(crate) area: Range<usize>,
     pub(crate) old: &'a [Node],
@@ -67,7 +68,11 @@ struct Gap<'a> {
 impl Siblings<'_> {
     /// Writes the area so that it holds `new`.
     pub(crate) fn rewrite(&self, new: &[Node], writer: &mut dyn ChildWriter, out: &mut String) {
-        let pairing = align_for_splicing(self.old, new);
+        let pairing = if self.style.ignores_learned_keys {
+            align_without_learned_keys(self.old, new)
+        } else {
+            align_for_splicing(self.old, new)
+        };
         let gaps = self.gaps(writer);
         let closing = gaps[self.old.len()];
         let keep_orphaned_notes = |from: usize, out: &mut String| {

@@ -43,6 +43,10 @@ pub struct Style {
     /// The keys whose text is quoted even where YAML would do without. List items have no name.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub quoted_keys: BTreeSet<String>,
+    /// Whether a splice pairs items only by id, name and likeness. A patch's text edits are offsets
+    /// into the result of such a splice, so that pairing is part of the patch format.
+    #[serde(skip)]
+    pub ignores_learned_keys: bool,
 }
 
 impl Default for Style {
@@ -62,6 +66,7 @@ impl Default for Style {
             delimiter: ',',
             flush_lists: false,
             quoted_keys: BTreeSet::new(),
+            ignores_learned_keys: false,
         }
     }
 }

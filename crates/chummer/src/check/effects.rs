@@ -52,12 +52,19 @@ fn children_read(effect: &str) -> Option<&'static [&'static str]> {
             "max",
             "applytorating",
             "disablespecializationeffects",
+            "disableupgrades",
             "skillcategories",
             "condition",
         ],
-        "specificpower" => {
-            &["name", "val", "bonusoverride", "selectskill", "selectattribute", "selecttext"]
-        }
+        "specificpower" => &[
+            "name",
+            "val",
+            "pointsperlevel",
+            "bonusoverride",
+            "selectskill",
+            "selectattribute",
+            "selecttext",
+        ],
         "specificattribute" => &["name", "val", "min", "max", "aug", "affectbase"],
         "spellcategory" | "spellcategorydicepool" => &["name", "val", "condition"],
         "spelldicepool" => &["id", "name", "val"],
@@ -86,7 +93,6 @@ impl Rules<'_> {
         if !is_known(&effect.name) {
             return self.unknown_effect(record, effect);
         }
-        self.references(record, effect);
         let read = match self.dataset.dialect {
             CHUMMER2 => None,
             SR4 if record.kind() == MENTOR => sr4::children(&effect.name),

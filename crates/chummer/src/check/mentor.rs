@@ -1,6 +1,6 @@
 //! The fields that a record must have, and must have only once.
 
-use loreport_ir::{Diagnostic, Node, Record};
+use loreport_ir::{Diagnostic, Node, Record, Severity};
 
 use super::Rules;
 use crate::schema::{CHOICE_FIELDS, MENTOR_FIELDS};
@@ -65,11 +65,7 @@ impl Rules<'_> {
                     self.require(record, choice, "bonus");
                 }
                 self.repeats_among(record, choice, &CHOICE_FIELDS);
-                self.unknown_fields(
-                    record,
-                    choice,
-                    &["name", "bonus", "required", "forbidden", "hide"],
-                );
+                self.unknown_fields(record, choice, &CHOICE_FIELDS);
                 if let Some(name) = choice.child("name").filter(|name| !names.insert(name.text())) {
                     let message = "two choices have this name, so the second can never be picked";
                     self.report(record, name, Diagnostic::warning("duplicate-name", message));
@@ -86,7 +82,11 @@ impl Rules<'_> {
             }
             Some(_) => return,
         };
-        let finding = Diagnostic::error("missing-field", message);
+        // Chummer5a finds a record by its name and lists it by its book. It shows "Unknown" for
+        // any other field that is missing, where the older programs stop.
+        let is_fatal = matches!(name, "name" | "source") || self.dataset.dialect != SR5;
+        let severity = if is_fatal { Severity::Error } else { Severity::Warning };
+        let finding = Diagnostic::new(severity, "missing-field", message);
         let finding = match name {
             "bonus" => finding.help("with nothing to grant, use `<bonus><selecttext /></bonus>`"),
             _ => finding,

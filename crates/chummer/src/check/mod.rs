@@ -1,28 +1,36 @@
 //! What Chummer would reject or silently ignore.
 //!
 //! A rule reports only what is sure to go wrong or very likely a slip. Where real files use a
-//! field in ways that the rule cannot judge, the rule stays silent.
+//! field in ways that the rule cannot judge, the rule stays silent. Names from other files, and what
+//! a table's shape shows, are checked by the library.
 
-pub(crate) mod catalogue;
+mod attributes;
+mod categories;
 pub(crate) mod effects;
 mod identity;
+mod loading;
 mod mentor;
 mod placement;
-mod references;
 
 use loreport_ir::{Checker, Dataset, Diagnostic, Node, Record, TEXT};
 
-use self::catalogue::Catalogue;
-use self::references::Mention;
+use crate::MENTOR;
 use crate::file_name::Layer;
 use crate::records::ROOT_FIELD;
-use crate::schema::{Fields, is_effect_list};
-use crate::{MENTOR, ROOT};
+use crate::schema::{Fields, holds_translations, is_effect_list};
 
-/// The findings on `dataset`, with names looked up in the files beside it.
+/// The tables whose bonuses never reach Chummer's list of effects. A vehicle reads what its mods
+/// give it and passes over the rest, and so does a drug.
+const TABLES_WITH_OWN_BONUSES: [&str; 3] = ["vehicles", "vessels", "drugcomponents"];
+
+/// The findings on `dataset`.
 pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
     let line = |node: &Node| checker.line(node.span);
-    let mut found = check_against(dataset, &Catalogue::beside(checker), &line);
+    let mut found = check_records(dataset, &crate::library::table(dataset, checker.path()), &line);
+    for document in checker.documents() {
+        found.extend(loading::wrong_name(document, checker));
+        found.extend(loading::wrong_encoding(document, dataset, checker));
+    }
     if Layer::of(dataset) == Some(Layer::Amend) {
         found.extend(
             crate::records::write(dataset).iter().flat_map(|it| crate::layer::lint(&it.root)),
@@ -31,14 +39,10 @@ pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic>
     found
 }
 
-/// The findings on `dataset`.
-pub(crate) fn check_against(
-    dataset: &Dataset,
-    catalogue: &Catalogue<'_>,
-    line: Line<'_>,
-) -> Vec<Diagnostic> {
+/// The findings on the records of `dataset`, which belong to the data file with the stem `table`.
+pub(crate) fn check_records(dataset: &Dataset, table: &str, line: Line<'_>) -> Vec<Diagnostic> {
     let layer = Layer::of(dataset);
-    let new_rules = || Rules { dataset, layer, found: Vec::new(), mentions: Vec::new() };
+    let new_rules = || Rules { dataset, table, layer, found: Vec::new() };
     let mut rules = new_rules();
     let document = dataset.document().map(|document| &document.fields);
     if document.is_some_and(|it| it.text_of(ROOT_FIELD) == Some("manifest")) {
@@ -46,7 +50,7 @@ pub(crate) fn check_against(
     }
     rules.root();
     // A language file holds translations, which only look like records.
-    if document.is_some_and(|it| it.child(ROOT).is_some()) {
+    if holds_translations(dataset) {
         return rules.found;
     }
     let mut batches: Vec<_> = dataset.records.chunks(BATCH).map(|it| (new_rules(), it)).collect();
@@ -63,7 +67,6 @@ pub(crate) fn check_against(
     });
     for (batch, _) in batches {
         rules.found.extend(batch.found);
-        rules.found.extend(batch.mentions.iter().filter_map(|it| it.resolve(catalogue)));
     }
     rules.found
 }
@@ -76,10 +79,9 @@ type Line<'a> = &'a dyn Fn(&Node) -> Option<usize>;
 
 struct Rules<'a> {
     dataset: &'a Dataset,
+    table: &'a str,
     layer: Option<Layer>,
     found: Vec<Diagnostic>,
-    /// The names that other files must define. They are looked up once all have been gathered.
-    mentions: Vec<Mention>,
 }
 
 impl Rules<'_> {
@@ -98,7 +100,6 @@ impl Rules<'_> {
                 self.mentor(record, schema.choices_need_a_bonus(&record.fields));
             }
         }
-        self.book(record);
         self.within(record, &record.fields);
     }
 
@@ -113,7 +114,7 @@ impl Rules<'_> {
 
     /// The rules that hold at any depth.
     fn within(&mut self, record: &Record, node: &Node) {
-        let is_effects = is_effect_list(&node.name);
+        let is_effects = is_effect_list(&node.name) && !self.has_own_bonuses(record);
         let has_elements = node.elements().next().is_some();
         for child in node.children() {
             if is_effects && child.is_element() {
@@ -122,10 +123,17 @@ impl Rules<'_> {
             match child.as_text() {
                 Some(text) if has_elements && child.name == TEXT => self.stray(record, child, text),
                 Some(text) if !text.is_ascii() => self.ligatures(record, child, text),
-                Some(_) => {}
+                Some(_) => self.attribute(record, node, child),
                 None => self.within(record, child),
             }
         }
+    }
+
+    fn has_own_bonuses(&self, record: &Record) -> bool {
+        // The kind decides where a file's name says nothing. Only armour has other mods.
+        TABLES_WITH_OWN_BONUSES.contains(&self.table)
+            || matches!(record.kind(), "drug" | "drugcomponent" | "vehicle")
+            || (record.kind() == "mod" && self.table != "armor")
     }
 
     fn stray(&mut self, record: &Record, node: &Node, text: &str) {

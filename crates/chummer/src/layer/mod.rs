@@ -4,6 +4,7 @@
 mod amend;
 mod controls;
 mod explain;
+mod game_data;
 mod make;
 mod names;
 mod pattern;
@@ -13,16 +14,16 @@ mod tree;
 mod xpath;
 
 use foldhash::HashSet;
-use loreport_ir::{Diagnostic, Document, Hints, Node, Result, Span};
+use loreport_ir::{Diagnostic, Node, Result, Span};
 
 pub use self::controls::has_controls;
 pub(crate) use self::controls::lint;
+pub use self::game_data::GameData;
 pub use self::make::{Made, Pair, loaded, make, manifest};
-pub use self::names::{LayerName, never_loaded, table_of};
+pub use self::names::{LayerName, is_table, never_loaded, table_of};
 pub use self::translations::orphaned_translations;
 use self::tree::Tree;
 use crate::ROOT;
-use crate::check::catalogue::Catalogue;
 use crate::file_name::Layer;
 
 /// A data file with the layers applied so far.
@@ -106,18 +107,6 @@ impl LayerName {
         }
         if self.layer == Layer::Amend { lint(root) } else { controls::outside_amends(root) }
     }
-}
-
-/// The findings of the ordinary rules on `document`. `tables` gives the root of another data file
-/// by its stem, layers and all, and `line` gives the line of a node.
-pub fn check_with(
-    document: &Document,
-    tables: &dyn Fn(&str) -> Option<Node>,
-    line: &dyn Fn(&Node) -> Option<usize>,
-) -> Result<Vec<Diagnostic>> {
-    let dataset = crate::records::read(document, &Hints::default())?;
-    let catalogue = Catalogue::new(|table| Vec::from_iter(tables(table)));
-    Ok(crate::check::check_against(&dataset, &catalogue, line))
 }
 
 fn is_loaded(root: &Node) -> bool {

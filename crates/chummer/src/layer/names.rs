@@ -52,6 +52,11 @@ impl LayerName {
     }
 }
 
+/// Whether Chummer has a data file with this stem.
+pub fn is_table(stem: &str) -> bool {
+    TABLES.split(' ').any(|table| table == stem)
+}
+
 /// Which data file a copy called `stem` is, such as `old-mentors` or `v2`, given its content.
 pub fn table_of(stem: &str, root: &Node) -> String {
     let stem = stem.to_lowercase();

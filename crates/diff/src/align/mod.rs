@@ -5,7 +5,10 @@
 
 mod equal;
 
+use std::cell::LazyCell;
+
 use foldhash::{HashMap, HashMapExt};
+use loreport_ir::shape::Keys;
 use loreport_ir::{Identity, Node, Record};
 use rayon::prelude::*;
 
@@ -75,8 +78,25 @@ pub(crate) fn align_fields(
 /// Pairs the children of a node in a file with the children wanted there. A renamed key is a pair
 /// too, so that its value can keep its text.
 pub fn align_for_splicing(old: &[Node], new: &[Node]) -> Pairing {
+    let keys = LazyCell::new(|| Keys::learn(old));
+    align_children(old, new, |node| {
+        let identity = Identity::conventional(node);
+        if identity.is_empty() && !node.children().is_empty() {
+            keys.identify(node)
+        } else {
+            identity
+        }
+    })
+}
+
+/// As [`align_for_splicing`], but only an id or a name identifies a child, and no learned key.
+pub fn align_without_learned_keys(old: &[Node], new: &[Node]) -> Pairing {
+    align_children(old, new, Identity::conventional)
+}
+
+fn align_children(old: &[Node], new: &[Node], identify: impl Fn(&Node) -> Identity) -> Pairing {
     let mut aligner = Aligner::new(old.iter().collect(), new.iter().collect());
-    if aligner.pair_fields(Identity::conventional) {
+    if aligner.pair_fields(identify) {
         aligner.pair_alike(ALIKE_RECORDS, false);
     }
     aligner.pairing

@@ -176,6 +176,9 @@ impl<'a> Finder<'a> {
             let label = this.labels.entry((record.kind(), record.label()));
             label.and_modify(|sole| *sole = None).or_insert(Some(index));
         }
+        for (index, key) in dataset.keys_by_position() {
+            this.keys.entry((dataset.records[index].kind(), key)).or_insert(index);
+        }
         this
     }
 

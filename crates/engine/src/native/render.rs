@@ -19,6 +19,8 @@ pub enum Basis<'a> {
     Fresh,
     /// Existing files.
     Files(&'a [NativeFile]),
+    /// Existing files, spliced in the one way that the text edits of every patch rely on.
+    Patch(&'a [NativeFile]),
     /// The layout that a carrier holds.
     Layout(&'a StoredLayout),
 }
@@ -41,7 +43,9 @@ pub(crate) fn drafts<'a>(
     let house = Style::from(format.house_style(dataset.dialect));
     let mut templates: Vec<Option<(Cow<'a, NativeFile>, Style)>> = match basis {
         Basis::Fresh => Vec::new(),
-        Basis::Files(files) => {
+        Basis::Files(files) | Basis::Patch(files) => {
+            let ignores_learned_keys = matches!(basis, Basis::Patch(_));
+            let house = Style { ignores_learned_keys, ..house.clone() };
             let styled =
                 |file: &'a NativeFile| (Cow::Borrowed(file), file.parsed.style(house.clone()));
             files.par_iter().map(styled).map(Some).collect()

@@ -180,7 +180,7 @@ fn finish(
     let records = start.map_or(Vec::new(), |start| start.dataset.records.clone());
     let dataset = goal.with_records(records);
     let rehearsed = apply_changes(Target::Original, format, &dataset, changes)
-        .and_then(|patched| native::render(format, &patched.dataset, Basis::Files(files)));
+        .and_then(|patched| native::render(format, &patched.dataset, Basis::Patch(files)));
     let files = touch_ups::between(format, rehearsed.as_deref().unwrap_or(files), wanted);
     Some(Finish { from_source: rehearsed.is_err(), files }).filter(|it| *it != Finish::default())
 }

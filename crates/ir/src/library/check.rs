@@ -117,7 +117,7 @@ impl Library {
         }
         let field = mention.path.iter().rfind(|step| !step.is_empty())?;
         let message = format!(
-            "{} has no {} `{}`, though it has {} other values of `{field}`",
+            "{} has no {} `{}`, where {} other values of `{field}` name one",
             list.table,
             list.noun,
             shorten(name),

@@ -185,12 +185,26 @@ fn learn_links(file: &File, lists: &Lists) -> LearnedLinks {
         while let Some((mut path, field)) = pending.pop() {
             path.push(Str::from(field.name()));
             pending.extend(field.children().iter().map(|child| (path.clone(), child)));
-            if let Some(link) = learn_link(path, field, &file.table, lists) {
+            if let Some(link) = learn_link(path, field, &file.table, lists)
+                && !is_own_name(file, &link.path)
+            {
                 links.entry(field.name().into()).or_default().push(link);
             }
         }
     }
     links
+}
+
+/// Whether the field at `path` mostly repeats its own record's name, as a translation may.
+fn is_own_name(file: &File, path: &[Str]) -> bool {
+    let names: Vec<_> = path[1..].iter().map(Str::as_str).collect();
+    let (mut own, mut total) = (0, 0);
+    for record in file.example().of_kind(&path[0]).take(SAMPLED_VALUES) {
+        let Some(text) = record.fields.find(&names).map(Node::text) else { continue };
+        own += usize::from(text == record.key() || text == record.label());
+        total += 1;
+    }
+    own * 2 > total
 }
 
 /// Links `field` to the list that has three quarters of its values, if there is one.

@@ -80,8 +80,11 @@ fn is_guid(text: &str) -> bool {
 }
 
 /// Whether `text` has a number, a product or a placeholder, and no operands with only a space
-/// between them, as the words of a name or a sentence have.
+/// between them, as the words of a name or a sentence have. Markup is no formula either.
 fn is_formula(text: &str) -> bool {
+    if text.contains("</") {
+        return false;
+    }
     let mut has_arithmetic = false;
     let mut follows_operand = false;
     for piece in text.split(' ').filter(|piece| !piece.is_empty()) {

@@ -1,6 +1,9 @@
 //! Which field identifies a record, and which one people know it by.
 
-use super::{Class, Field, Form, Tally};
+use foldhash::HashMap;
+
+use super::{Class, Field, Form, Shape, Tally};
+use crate::{Identity, Node, Str};
 
 /// Fields that are keys by their name alone, best first.
 const KEY_NAMES: [&str; 5] = ["id", "key", "uuid", "guid", "slug"];
@@ -10,6 +13,42 @@ const LABEL_NAMES: [&str; 3] = ["name", "title", "label"];
 
 /// With fewer records than this, any field may have a different value in each by chance.
 const MIN_RECORDS: usize = 8;
+
+/// How many records a key is learned from. A key shows early, and identity is needed often.
+const SAMPLED_RECORDS: usize = 256;
+
+/// The learned key of each kind of record that has no `id` and no `name`.
+#[derive(Clone, Debug, Default)]
+pub struct Keys(HashMap<Str, Str>);
+
+impl Keys {
+    /// Learns from those of `records` that are nested and have no conventional identity.
+    pub fn learn<'a>(records: impl IntoIterator<Item = &'a Node>) -> Self {
+        let is_nameless = |record: &&Node| {
+            let mut first_fields = record.children().iter().take(SAMPLED_RECORDS).peekable();
+            first_fields.peek().is_some()
+                && !first_fields
+                    .any(|field| matches!(&*field.name, "id" | "name" | "@id" | "@name"))
+        };
+        // Only a record's own values can be its key, so what is nested in it need not be learned.
+        let flattened = |record: &Node| {
+            let fields = record.children().iter().take(SAMPLED_RECORDS);
+            let values = fields.filter(|field| field.elements().next().is_none());
+            Node::map(record.name.clone(), values.cloned())
+        };
+        let sample: Vec<_> =
+            records.into_iter().filter(is_nameless).take(SAMPLED_RECORDS).map(flattened).collect();
+        let key_of = |kind: &Field| Some((kind.name.clone(), kind.key()?.name.clone()));
+        Self(Shape::learn(&sample).kinds.iter().filter_map(key_of).collect())
+    }
+
+    /// The identity that its key gives `record`. Where its kind was not learned, as in a dataset
+    /// that is still empty, a field called `key` serves.
+    pub fn identify(&self, record: &Node) -> Identity {
+        let key = self.0.get(&record.name).map_or("key", Str::as_str);
+        Identity::new(record.text_of(key).unwrap_or_default(), "")
+    }
+}
 
 impl Field {
     /// The child that tells these records apart. Names decide before values do, so that two

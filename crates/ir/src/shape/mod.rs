@@ -15,6 +15,7 @@ use foldhash::HashMap;
 
 pub(crate) use self::check::{Evidence, check_shape, is_slip};
 pub use self::class::Class;
+pub use self::key::Keys;
 use self::learn::Tally;
 use crate::{Dataset, FieldPath, Node, Str};
 

@@ -18,7 +18,10 @@ const SUGGESTIONS_UP_TO: usize = 500;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum By {
     Name,
+    /// A tag, or the family that a tag such as `water:still` belongs to.
     Tag,
+    /// A tag as it is written, which is what a marker asks for in upstream's game.
+    WholeTag,
     Category,
 }
 
@@ -40,7 +43,8 @@ impl<'a> Places<'a> {
             let tags = words(&place.fields, TAGS).flat_map(|tag| [Some(tag), family(tag)]);
             let category = effective(&place.fields, CATEGORY).map(|it| (By::Category, it.text()));
             let keys = tags.flatten().map(|tag| (By::Tag, tag)).chain(category);
-            for key in keys.chain([(By::Name, place.key())]) {
+            let whole_tags = words(&place.fields, TAGS).map(|tag| (By::WholeTag, tag));
+            for key in keys.chain(whole_tags).chain([(By::Name, place.key())]) {
                 index.entry(key).or_default().push(position);
             }
         }
@@ -86,8 +90,10 @@ impl<'a> Places<'a> {
                 let message = format!("no place has the tag `{word}`");
                 return Some(Diagnostic::warning("unused-tag", message).help("give it to a place"));
             }
-            By::Tag => Diagnostic::error("unused-tag", format!("no place has the tag `{word}`"))
-                .help("use a tag from the dict, or give this one to a place"),
+            By::Tag | By::WholeTag => {
+                Diagnostic::error("unused-tag", format!("no place has the tag `{word}`"))
+                    .help("use a tag from the dict, or give this one to a place")
+            }
         };
         let index = self.index.iter().filter(|index| index.len() <= SUGGESTIONS_UP_TO);
         let known = index.flat_map(HashMap::keys).filter(|key| key.0 == by).map(|key| key.1);

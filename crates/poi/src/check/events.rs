@@ -1,19 +1,15 @@
-//! Walks the events and patrols under a game's root, for what they ask of the dict.
+//! Walks the events, patrols and thoughts under a game's root, for what they ask of the dict.
 
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use loreport_ir::limits::MAX_DEPTH;
-use loreport_ir::{Checker, Dataset, Diagnostic, Disk, Node, Span, Str, Value};
+use loreport_ir::{Checker, Dataset, Diagnostic, Node, Span, Str, Value};
 
 use super::constraint::{self, Places, Request};
 use super::markers::Setting;
-use super::{byte_order_mark, effective};
-use crate::paths::{self, LANG};
-use crate::{ID, POI};
-
-/// Links that lead in a circle would otherwise multiply the folders without end.
-const MAX_FOLDERS: usize = 10_000;
+use super::{effective, unloadable};
+use crate::events::{self, EventFile, THOUGHT, own_id};
+use crate::{POI, paths};
 
 pub(super) fn check(dataset: &Dataset, checker: &dyn Checker, found: &mut Vec<Diagnostic>) {
     let disk = checker.disk();
@@ -21,36 +17,22 @@ pub(super) fn check(dataset: &Dataset, checker: &dyn Checker, found: &mut Vec<Di
         return;
     }
     let places = Places::of(dataset);
-    for language in disk.list(&paths::resources(checker.path(), disk).join(LANG)) {
-        for folder in ["events", "patrols"] {
-            // A translation repeats every id, so each language's are counted apart.
-            let mut scan = Scan { checker, places: &places, ids: HashMap::default(), found };
-            for path in json_files(&language.join(folder), disk) {
-                // The search of the root meets this file too, and reports it if it is malformed.
-                let Ok(document) = checker.open(&path) else { continue };
-                scan.found.extend(byte_order_mark(document.root.span, checker));
-                let context =
-                    Context { path: &path, event: None, constraint: &[], is_history: false };
-                scan.visit(&document.root, context);
+    let files = events::files(&paths::resources(checker.path(), disk), disk);
+    // A translation repeats every id, so each language's are counted apart.
+    for group in files.chunk_by(|one, next| one.group == next.group) {
+        let mut scan = Scan { checker, places: &places, ids: HashMap::default(), found };
+        for EventFile { path, noun, .. } in group {
+            // The search of the root meets this file too, and reports it if it is malformed.
+            let Ok(document) = checker.open(path) else { continue };
+            scan.found.extend(unloadable(document.root.span, checker));
+            // Each sort of cat has its own file of thoughts, and those share ids.
+            if *noun == THOUGHT {
+                scan.ids.clear();
             }
+            let context = Context { path, event: None, constraint: &[], is_history: false };
+            scan.visit(&document.root, context);
         }
     }
-}
-
-fn json_files(folder: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    let mut pending = std::collections::VecDeque::from([(folder.to_owned(), 0)]);
-    for _ in 0..MAX_FOLDERS {
-        let Some((folder, depth)) = pending.pop_front() else { break };
-        for path in disk.list(&folder) {
-            if disk.is_folder(&path) && depth < MAX_DEPTH {
-                pending.push_back((path, depth + 1));
-            } else if paths::json_stem(&path).is_some() {
-                files.push(path);
-            }
-        }
-    }
-    files
 }
 
 /// What holds for a node because of what it is inside.
@@ -108,11 +90,6 @@ impl Scan<'_> {
         let problem = Diagnostic::warning("duplicate-event-id", message);
         Some(problem.help("give each event and patrol an id of its own").at(id.span))
     }
-}
-
-fn own_id(object: &Node) -> Option<&Node> {
-    let id = ["event_id", "patrol_id", ID].iter().find_map(|key| effective(object, key));
-    id.filter(|id| id.as_text().is_some_and(|text| !text.is_empty()))
 }
 
 /// Ids and the paths of pictures can have `POI` in them too.

@@ -64,7 +64,11 @@ impl Setting<'_> {
             // Every Clan has a place of each category.
             By::Category => {}
             _ if self.constraint.is_empty() => found.push(unconstrained(&marker)),
-            _ if !found.is_empty() || self.places.guarantees(self.constraint, &request) => {}
+            _ if !found.is_empty() => {}
+            By::Tag if self.places.guarantees(self.constraint, &request) => {
+                found.extend(self.family_marker(&marker, words));
+            }
+            _ if self.places.guarantees(self.constraint, &request) => {}
             _ => {
                 let message = format!("a Clan can meet the constraint with no place for {marker}");
                 let help = "ask for the same in the constraint and in the marker";
@@ -72,6 +76,20 @@ impl Setting<'_> {
             }
         }
         found
+    }
+
+    /// A warning if the constraint lets in a place that has only a member of the marker's family.
+    /// Some forks look a marker up as they do a constraint, so it is no error.
+    fn family_marker(&self, marker: &str, tags: &[String]) -> Option<Diagnostic> {
+        if self.places.guarantees(self.constraint, &(By::WholeTag, tags.to_vec())) {
+            return None;
+        }
+        let tag = tags.concat();
+        let message = format!(
+            "{marker} does not match a place that is tagged only `{tag}:...`, so the player may see MISSING_POI"
+        );
+        let help = "ask for the whole tag in the constraint and in the marker";
+        Some(Diagnostic::warning("family-marker", message).help(help))
     }
 }
 
@@ -100,7 +118,7 @@ fn request(marker: &str, parts: &[&str]) -> Result<Request, Box<Diagnostic>> {
         Some(By::Name) if words.contains(' ') => refuse("has a space, which becomes part of an id"),
         Some(By::Name) => Ok((By::Name, words.split(',').map(str::to_owned).collect())),
         Some(_) if words.contains(',') => refuse("lists several, where the game takes one"),
-        Some(By::Tag) => Ok((By::Tag, vec![(*words).to_owned()])),
+        Some(By::Tag | By::WholeTag) => Ok((By::Tag, vec![(*words).to_owned()])),
         Some(By::Category) => Ok((By::Category, vec![words.to_lowercase()])),
     }
 }

@@ -15,7 +15,9 @@ use crate::records::{dict_fields, display_names};
 pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for file in dataset.records.iter().filter(|record| record.is_document()) {
-        found.extend(byte_order_mark(file.fields.span, checker).filter(|_| is_native(checker)));
+        if is_native(checker) {
+            found.extend(unloadable(file.fields.span, checker));
+        }
         found.extend(file.fields.child(CONTENT).map(|content| {
             let message = "the file must be one object with a key for each id";
             Diagnostic::error("wrong-type", message).on(file, content)
@@ -32,7 +34,12 @@ fn is_native(checker: &dyn Checker) -> bool {
     !checker.documents().is_empty()
 }
 
-fn byte_order_mark(span: Span, checker: &dyn Checker) -> Option<Diagnostic> {
+/// Why the game cannot load the file that `span` is in. It opens every file as plain UTF-8.
+fn unloadable(span: Span, checker: &dyn Checker) -> Option<Diagnostic> {
+    if let Some(encoding) = checker.other_encoding(span) {
+        let message = format!("the file is in {encoding}, and the game can only load UTF-8");
+        return Some(Diagnostic::error("not-utf8", message).help("save it as UTF-8").at(span));
+    }
     checker.has_bom(span).then(|| {
         Diagnostic::warning("byte-order-mark", "the game cannot load a file that starts with a BOM")
             .help("save it as UTF-8 without a byte order mark")

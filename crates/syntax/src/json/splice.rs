@@ -93,6 +93,7 @@ impl Splicer<'_> {
             {
                 let between = self.style.comma.rsplit(',').next().unwrap_or_default();
                 let siblings = Siblings {
+                    style: self.style,
                     text: self.source,
                     area: place.start + 1..place.end - 1,
                     old: was,

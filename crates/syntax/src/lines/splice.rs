@@ -38,7 +38,7 @@ pub(crate) fn splice_lines(
     let heading = text[..first.span.range().start].trim_end_matches(BLANKS);
     let newline = style.newline.as_str();
     let area = heading.len()..text.len();
-    let siblings = Siblings { text, area, old, separator: "", default_pads: [newline; 3] };
+    let siblings = Siblings { text, style, area, old, separator: "", default_pads: [newline; 3] };
     let mut out = heading.to_owned();
     siblings.rewrite(wanted.children(), &mut LineWriter { newline, print }, &mut out);
     // The line end of a first line that was removed goes with it.

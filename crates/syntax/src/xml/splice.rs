@@ -58,6 +58,7 @@ impl<'a> Splicer<'a> {
         let tags = Tags::of(old, self.source);
         out.extend(["<", &new.name]);
         let attributes = Siblings {
+            style: self.style,
             text: self.source,
             area: tags.attributes.clone(),
             old: split_attributes(old).0,
@@ -103,7 +104,14 @@ impl<'a> Splicer<'a> {
         let is_mixed = print::has_words(new);
         let start = out.len();
         let default_pads = [inner.as_str(), &inner, &outer];
-        let siblings = Siblings { text: self.source, area, old, separator: "", default_pads };
+        let siblings = Siblings {
+            text: self.source,
+            style: self.style,
+            area,
+            old,
+            separator: "",
+            default_pads,
+        };
         siblings.rewrite(new, &mut Self { is_mixed, ..Self::new(self.source, self.style) }, out);
         // A run of text holds the comments inside it, and they must not vanish with it.
         for run in old.iter().filter(|child| child.name == TEXT) {

@@ -199,6 +199,7 @@ impl<'a> Splicer<'a> {
             false => pad.clone(),
         };
         let siblings = Siblings {
+            style: self.style,
             text: self.source,
             area: area.clone(),
             old: old.children(),

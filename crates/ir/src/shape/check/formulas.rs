@@ -5,11 +5,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::slips::closest_slip;
+use super::slips::{Leeway, closest_slip};
 use crate::shape::{Class, Field, Shape};
 
 /// Signs that any formula may use.
-const ARITHMETIC: &str = "+-*/.()[]{} ";
+const ARITHMETIC: &str = "+-*/.<>=()[]{} ";
 
 /// What word processors and PDFs put in place of a minus.
 const DASHES: [&str; 5] = ["\u{2010}", "\u{2011}", "\u{2013}", "\u{2014}", "\u{2212}"];
@@ -17,8 +17,11 @@ const DASHES: [&str; 5] = ["\u{2010}", "\u{2011}", "\u{2013}", "\u{2014}", "\u{2
 /// The token for a comma between digits and outside brackets. One between arguments is `,`.
 const COMMA_IN_NUMBER: &str = "0,0";
 
-/// With this many values, a field has shown the words that its formulas are made of.
-const VALUES_THAT_SHOW_ALL_WORDS: usize = 20;
+/// With this many values, a field has shown the units that its numbers come in.
+const VALUES_THAT_SHOW_ALL_UNITS: usize = 20;
+
+/// Where more than one value in this many is a text that no other record has, text is normal.
+const VALUES_PER_ODD_TEXT: usize = 20;
 
 /// What is wrong with a value.
 pub(super) enum Fault<'a> {
@@ -60,6 +63,8 @@ struct Profile<'a> {
     numeric_values: HashSet<&'a str>,
     numeric_uses: usize,
     uses: usize,
+    /// How many of the other values only one record holds.
+    odd_texts: usize,
     /// The words and signs of all the values, with the number of values that have each.
     tokens: HashMap<&'a str, usize>,
 }
@@ -72,7 +77,9 @@ impl<'a> Formulas<'a> {
         let profile = self.fields.entry(field).or_insert_with(|| Profile::of(field, variables));
         // Long values are not kept, and are prose.
         let uses = profile.uses.max(field.scalar.count().min(crate::shape::learn::MAX_VALUES));
-        profile.numeric_uses > 0 && profile.numeric_uses * 4 >= (uses - own) * 3
+        profile.numeric_uses > 0
+            && profile.numeric_uses * 4 >= (uses - own) * 3
+            && profile.odd_texts.saturating_sub(own) * VALUES_PER_ODD_TEXT <= uses
     }
 
     /// How many records hold a number or a formula other than `text`.
@@ -107,19 +114,17 @@ impl<'a> Formulas<'a> {
         }
         let variables = self.table_words.as_ref()?;
         let is_formula = Class::of(text) == Class::Formula;
-        let own_share = if is_formula && field.class().is_numeric() { own } else { 0 };
+        let own_share = if is_formula && has_formulas(field) { own } else { 0 };
         let word = words.into_iter().find(|word| !others_use(variables, word, own_share))?;
         let mut known: Vec<_> = profile.tokens.keys().chain(variables.keys()).copied().collect();
         known.retain(|known| *known != word && is_word(known));
         known.sort_unstable();
-        let meant = closest_slip(word, known.into_iter(), false);
-        let has_shown_its_words = profile.uses >= VALUES_THAT_SHOW_ALL_WORDS;
-        // Braces say that a word is a variable, and a game has more of those than any table shows.
-        let is_placeholder = text
-            .split('{')
-            .skip(1)
-            .any(|rest| rest.split_once('}').is_some_and(|(inside, _)| inside.contains(word)));
-        let is_wrong = !is_formula || meant.is_some() || (has_shown_its_words && !is_placeholder);
+        let meant = closest_slip(word, known.into_iter(), Leeway::OPEN);
+        // A word in a product or in brackets is a variable or a remark, and a game has more of those
+        // than any table shows. One beside a number is a unit, and a field has few.
+        let is_variable = text.contains('*') || (is_formula && text.contains(['(', '{']));
+        let is_new_unit = is_formula && profile.uses >= VALUES_THAT_SHOW_ALL_UNITS;
+        let is_wrong = meant.is_some() || (!is_variable && (is_new_unit || !is_formula));
         is_wrong.then_some(Fault::Word(meant))
     }
 }
@@ -134,6 +139,8 @@ impl<'a> Profile<'a> {
             if is_variable || Class::of(value).is_numeric() {
                 profile.numeric_values.insert(value);
                 profile.numeric_uses += tally.count();
+            } else if tally.count() == 1 {
+                profile.odd_texts += 1;
             }
             profile.uses += tally.count();
             for token in tokens {
@@ -146,7 +153,7 @@ impl<'a> Profile<'a> {
 
 fn table_words(shape: &Shape) -> HashMap<&str, usize> {
     let mut words = HashMap::default();
-    for field in shape.all_fields().filter(|field| field.class().is_numeric()) {
+    for field in shape.all_fields().filter(|field| has_formulas(field)) {
         for value in field.values.keys().filter(|value| Class::of(value) == Class::Formula) {
             for word in tokens(value).into_iter().filter(|token| is_word(token)) {
                 *words.entry(word).or_default() += 1;
@@ -154,6 +161,13 @@ fn table_words(shape: &Shape) -> HashMap<&str, usize> {
         }
     }
     words
+}
+
+/// Whether half of the values of `field` are plainly numbers or formulas.
+fn has_formulas(field: &Field) -> bool {
+    let numeric = Class::ALL.into_iter().filter(|class| class.is_numeric());
+    numeric.map(|class| field.classes[class as usize].count()).sum::<usize>() * 2
+        >= field.scalar.count()
 }
 
 fn is_word(token: &str) -> bool {

@@ -13,9 +13,9 @@ use std::cell::OnceCell;
 use foldhash::{HashMap, HashSet};
 
 use self::formulas::Formulas;
-use self::slips::closest_slip;
 pub(crate) use self::slips::is_slip;
-use super::{Field, Shape, Tally};
+use self::slips::{Leeway, closest_slip};
+use super::{Field, Form, Shape, Tally};
 use crate::wording::{plural, series};
 use crate::{Dataset, Diagnostic, FieldPath, Node, Record, Value};
 
@@ -140,7 +140,8 @@ impl<'a> Judge<'a> {
             known.name != child.name && (known.repeats || !present.contains(known.name()))
         });
         let is_usual = |known: &&Field| known.records.count() > self.own;
-        field.child(closest_slip(&child.name, candidates.filter(is_usual).map(Field::name), true)?)
+        let names = candidates.filter(is_usual).map(Field::name);
+        field.child(closest_slip(&child.name, names, Leeway::FIELDS)?)
     }
 
     fn misspelt_field(&self, child: &Node, meant: &Field) -> Diagnostic {
@@ -155,19 +156,30 @@ impl<'a> Judge<'a> {
     }
 
     fn missing_fields(&self, node: &Node, field: &Field, misspelt: &[&str]) -> Option<Diagnostic> {
+        let is_record = self.path.len() == 1;
+        // Deep in a record, a repeating or nested field is one of several that may stand there, as
+        // the tests of a condition are.
         let is_usual = |child: &&Field| {
             !child.name.starts_with(['@', '#'])
                 && child.present + self.own >= child.parents
-                && child.present > 0
+                && (is_record || (!child.repeats && child.form() == Form::Scalar))
         };
         let usual = || field.children.iter().filter(is_usual);
         let is_missing =
             |child: &&Field| node.child(&child.name).is_none() && !misspelt.contains(&child.name());
         let missing: Vec<_> = usual().filter(is_missing).collect();
         let first = missing.first()?;
+        let is_new = |child: &Node| {
+            field.child(&child.name).is_none_or(|known| self.others(known.records) == 0)
+        };
+        let is_sole_kind_of_item = usual().count() == 1 && field.key().is_none();
+        // With a field that no other has, this is another sort of thing than the others.
+        if !is_record && (is_sole_kind_of_item || node.elements().any(is_new)) {
+            return None;
+        }
         // Even a small base shows that a new record with half of the fields is unfinished.
         let is_unfinished = self.is_new_record
-            && self.path.len() == 1
+            && is_record
             && missing.len() >= 3
             && missing.len() * 2 >= usual().count();
         if first.records.count() < WITNESSES_FOR_PRESENCE && !is_unfinished {
@@ -177,9 +189,10 @@ impl<'a> Judge<'a> {
         let names = series(missing.iter().map(|child| format!("`{}`", child.name)), "or");
         let message = match first.present {
             1 => format!("this {noun} has no {names}, which the only other one has"),
-            count => {
+            count if is_record => {
                 format!("this {noun} has no {names}, which all {count} other {} have", plural(noun))
             }
+            count => format!("this `{noun}` has no {names}, which all {count} others have"),
         };
         let help = match first.values().first() {
             Some((example, _)) => format!("add `{}`, with a value such as `{example}`", first.name),

@@ -6,29 +6,45 @@ const LONG_WORD: usize = 10;
 /// Up to this length, one changed letter usually makes another word: `SA` and `SS`.
 const SHORT_WORD: usize = 3;
 
+/// How far a word may be from a known one. One wrong letter in a word of middling length is always
+/// a slip; the rest depends on how surprising a new word would be.
+#[derive(Clone, Copy)]
+pub(super) struct Leeway {
+    one_in_a_short_word: bool,
+    two_in_a_long_word: bool,
+}
+
+impl Leeway {
+    /// For words among which new ones are common.
+    pub(super) const OPEN: Self = Self { one_in_a_short_word: false, two_in_a_long_word: false };
+    /// For a vocabulary that hardly ever gets a new word.
+    pub(super) const CLOSED: Self = Self { one_in_a_short_word: true, two_in_a_long_word: true };
+    /// For the names of fields, where long ones come in families: `selectskill`, `selectspell`.
+    pub(super) const FIELDS: Self = Self { one_in_a_short_word: true, two_in_a_long_word: false };
+}
+
 /// Whether `word` is more likely a slip for `known` than a word of its own.
 pub(crate) fn is_slip(word: &str, known: &str) -> bool {
-    slips(word, known, false).is_some()
+    slips(word, known, Leeway::OPEN).is_some()
 }
 
 /// The one of `known` that `word` is the nearest slip for; the first, if several are as near.
-/// Short words count only where `is_closed` says that a new word would be a surprise.
 pub(super) fn closest_slip<'a>(
     word: &str,
     known: impl Iterator<Item = &'a str>,
-    is_closed: bool,
+    leeway: Leeway,
 ) -> Option<&'a str> {
-    let near = known.filter_map(|known| Some((slips(word, known, is_closed)?, known)));
+    let near = known.filter_map(|known| Some((slips(word, known, leeway)?, known)));
     near.min_by_key(|&(slips, _)| slips).map(|(_, known)| known)
 }
 
 /// How many letters are wrong, not counting their case, if few enough are.
-fn slips(word: &str, known: &str, is_closed: bool) -> Option<usize> {
+fn slips(word: &str, known: &str, leeway: Leeway) -> Option<usize> {
     let (length, known_length) = (word.trim().chars().count(), known.chars().count());
     let allowed = match length.max(known_length) {
         0 | 1 => 0,
-        2..=SHORT_WORD => usize::from(is_closed),
-        LONG_WORD.. => 2,
+        2..=SHORT_WORD => usize::from(leeway.one_in_a_short_word),
+        LONG_WORD.. if leeway.two_in_a_long_word => 2,
         _ => 1,
     };
     if length.abs_diff(known_length) > allowed {

@@ -1,6 +1,6 @@
 //! Judges what one field holds: its form, and for a scalar its class and its spelling.
 
-use super::slips::closest_slip;
+use super::slips::{Leeway, closest_slip};
 use super::{Judge, WITNESSES_FOR_PRESENCE};
 use crate::shape::{Class, Field, MAX_VOCABULARY};
 use crate::wording::{series, shorten};
@@ -139,7 +139,11 @@ impl<'a> Judge<'a> {
         let known =
             field.values().into_iter().filter(|&(word, count)| word != text && count > self.own);
         let is_closed = words * USES_PER_WORD_WHEN_CLOSED <= uses;
-        let meant = closest_slip(text, known.map(|(word, _)| word), is_closed)?;
+        let leeway = if is_closed { Leeway::CLOSED } else { Leeway::OPEN };
+        let meant = closest_slip(text, known.map(|(word, _)| word), leeway)?;
+        if is_new_combination(text, field) {
+            return None;
+        }
         let (name, others) = (self.field_name(), self.others_have(field.records_with(meant)));
         let message = format!("`{name}` is `{text}`, where {others} `{meant}`");
         Some(Diagnostic::warning("unknown-word", message).help(format!("did you mean `{meant}`?")))
@@ -150,6 +154,16 @@ impl<'a> Judge<'a> {
         let Some(kind) = self.shape.kind(self.path[0]) else { return false };
         [kind.key(), kind.label()].into_iter().flatten().any(|own| std::ptr::eq(own, field))
     }
+}
+
+/// Whether `text` lists words, as `SS/FA` does, that other values of `field` have too.
+fn is_new_combination(text: &str, field: &Field) -> bool {
+    fn parts(text: &str) -> impl Iterator<Item = &str> {
+        text.split(['/', ',']).map(str::trim)
+    }
+    let others = || field.values.keys().filter(|value| *value != text);
+    let is_known = |part| others().any(|other| parts(other).any(|known| known == part));
+    parts(text).count() > 1 && parts(text).all(is_known)
 }
 
 /// Advice that gives the commonest value of `field` other than `wrong`.

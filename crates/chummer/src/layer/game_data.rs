@@ -1,0 +1,158 @@
+//! Judges what layers make of the game's data, by the rules and the shape of that data.
+//!
+//! A layer answers only for what it brings about. The faults of the game's own files are left out.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+use loreport_ir::library::Library;
+use loreport_ir::wording::count;
+use loreport_ir::{Dataset, Diagnostic, Document, Hints, Node, Result, Span};
+
+use super::LayerName;
+use crate::check::check_records;
+use crate::records::read;
+use crate::schema::Fields;
+
+/// The game's data files before any layer.
+pub struct GameData {
+    /// By the stem of the file.
+    tables: BTreeMap<String, Table>,
+    library: Library,
+}
+
+struct Table {
+    document: Document,
+    dataset: Dataset,
+    /// The place and the message of each finding that the file has by itself.
+    own_findings: OnceCell<HashSet<(Span, String)>>,
+}
+
+impl GameData {
+    /// The data made of these files, each with its stem.
+    pub fn new(documents: impl IntoIterator<Item = (String, Document)>) -> Result<Self> {
+        let mut tables = BTreeMap::new();
+        for (stem, document) in documents {
+            let dataset = read(&document, &Hints::default())?;
+            tables.insert(stem, Table { document, dataset, own_findings: OnceCell::new() });
+        }
+        Ok(Self { library: library_of(&tables), tables })
+    }
+
+    /// The findings on the layer `files`, and on the data that they lead to. `layered` has the new
+    /// root of each table that they were applied to, and `line` gives the line of a node.
+    pub fn check(
+        &self,
+        files: &[(&LayerName, Document)],
+        layered: &BTreeMap<&str, Node>,
+        line: &dyn Fn(&Node) -> Option<usize>,
+    ) -> Result<Vec<Diagnostic>> {
+        let mut library = library_of(&self.tables);
+        let mut revised = Vec::new();
+        for (&stem, root) in layered {
+            let Some(table) = self.tables.get(stem) else { continue };
+            let document = Document { root: root.clone(), ..table.document.clone() };
+            let dataset = read(
+                &document,
+                &Hints { dialect: Some(table.dataset.dialect), ..Hints::default() },
+            )?;
+            library.revise(&file_name(stem), dataset.clone());
+            revised.push((stem, table, dataset));
+        }
+        let mut found = Vec::new();
+        for (name, document) in files {
+            let (stem, dataset) =
+                (name.table().unwrap_or_default(), read(document, &Hints::default())?);
+            let mut own = check_records(&dataset, stem, line);
+            // Without its table a file was not applied, but what it names may still be at hand.
+            if !layered.contains_key(stem) {
+                let (path, schema) = (document.path.display().to_string(), Fields::of(&dataset));
+                library.add_layer(&path, &file_name(stem), dataset, Box::new(schema));
+                library.check(&path, &mut own);
+            }
+            found.extend(own);
+        }
+        for (stem, table, dataset) in &revised {
+            found.extend(self.new_findings(stem, table, dataset, &library));
+            found.extend(orphans(stem, table, dataset, &library, layered));
+        }
+        Ok(found)
+    }
+
+    fn new_findings(
+        &self,
+        stem: &str,
+        table: &Table,
+        after: &Dataset,
+        library: &Library,
+    ) -> Vec<Diagnostic> {
+        let findings = |dataset, library: &Library| {
+            let mut found = check_records(dataset, stem, &|_| None);
+            library.check(&file_name(stem), &mut found);
+            found
+        };
+        let mut found = findings(after, library);
+        // A layer that declares categories does not oblige the game's own mentors to have one.
+        let originals: HashSet<_> = table.dataset.items().map(|record| &record.fields).collect();
+        let untouched =
+            after.items().map(|record| &record.fields).filter(|fields| originals.contains(fields));
+        let untouched: HashSet<_> = untouched.map(|fields| fields.span).collect();
+        found.retain(|finding| {
+            finding.code != "missing-field" || !untouched.contains(&finding.span)
+        });
+        found.retain(|finding| {
+            let inherited = table.own_findings.get_or_init(|| {
+                let before = findings(&table.dataset, &self.library).into_iter();
+                before.map(|finding| (finding.span, finding.message)).collect()
+            });
+            !inherited.contains(&(finding.span, finding.message.clone()))
+        });
+        found
+    }
+}
+
+/// A warning for each record that the layers remove or rename while other tables still name it.
+/// The tables that are `layered` themselves have a finding at each such place already.
+fn orphans(
+    stem: &str,
+    table: &Table,
+    after: &Dataset,
+    library: &Library,
+    layered: &BTreeMap<&str, Node>,
+) -> Vec<Diagnostic> {
+    let remaining: HashSet<_> =
+        after.items().map(|record| (record.kind(), &record.identity)).collect();
+    let gone = table
+        .dataset
+        .items()
+        .filter(|record| !remaining.contains(&(record.kind(), &record.identity)));
+    let mut found = Vec::new();
+    for record in gone {
+        let mut uses = library.uses(&file_name(stem), record);
+        uses.retain(|place| {
+            place.is_dangling && !layered.contains_key(place.file.trim_end_matches(".xml"))
+        });
+        let Some(first) = uses.first() else { continue };
+        let message = format!(
+            "the layers remove or rename {}, which the game's data names in {}",
+            record.title(),
+            count(uses.len(), "place"),
+        );
+        let help = "amend those places too, or hide the record instead, with `<hide />`";
+        found.push(Diagnostic::warning("still-used", message).help(help).at(first.span));
+    }
+    found
+}
+
+fn library_of(tables: &BTreeMap<String, Table>) -> Library {
+    let mut library = Library::default();
+    for (stem, Table { dataset, .. }) in tables {
+        library.add(&file_name(stem), dataset.clone(), Box::new(Fields::of(dataset)));
+    }
+    library
+}
+
+fn file_name(stem: &str) -> String {
+    format!("{stem}.xml")
+}

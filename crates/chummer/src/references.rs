@@ -1,0 +1,190 @@
+//! The fields that name records in other files, wherever in a table they stand.
+//!
+//! Conditions, effects and lists of included items are the same in every table, so they are known
+//! by the end of their path. What is not declared here is learned from the data.
+
+use loreport_ir::library::{Reference, Target};
+use loreport_ir::{FieldPath, Node};
+
+use crate::schema::is_effect_list;
+
+const BOOK: Target = Target {
+    code: "unknown-book",
+    failure: Some("Chummer leaves the record out of its lists"),
+    ..Target::new("books.xml", "book", "book code")
+};
+/// The book of something that is not picked from a list, where the code is only shown.
+const CITED_BOOK: Target = Target { failure: None, ..BOOK };
+const SKILL_GROUP: Target =
+    Target { code: "unknown-skill", ..Target::new("skills.xml", "skillgroups", "skill group") };
+const SKILL: Target = Target {
+    code: "unknown-skill",
+    takes_detail: true,
+    lookalike: Some((&SKILL_GROUP, "use `skillgroup`, or name one of the group's skills")),
+    ..Target::new("skills.xml", "skill", "skill")
+};
+const SKILL_CATEGORY: Target =
+    Target { code: "unknown-skill", ..Target::new("skills.xml", "categories", "skill category") };
+const SPELL_CATEGORY: Target = Target {
+    code: "unknown-spell-category",
+    ..Target::new("spells.xml", "categories", "spell category")
+};
+const POWER: Target =
+    Target { code: "unknown-power", ..Target::new("powers.xml", "power", "power") };
+const CRITTER_POWER: Target =
+    Target { code: "unknown-power", ..Target::new("critterpowers.xml", "power", "power") };
+const QUALITY: Target =
+    Target { code: "unknown-quality", ..Target::new("qualities.xml", "quality", "quality") };
+const LIFESTYLE_QUALITY: Target = Target { table: "lifestyles.xml", ..QUALITY };
+
+const ACCESSORY: Target = Target::new("weapons.xml", "accessory", "accessory");
+const ARMOR_MOD: Target = Target::new("armor.xml", "mod", "mod");
+const ART: Target = Target::new("metamagic.xml", "art", "art");
+const BIOWARE: Target = Target::new("bioware.xml", "bioware", "bioware");
+const COMPLEX_FORM: Target = Target::new("complexforms.xml", "complexform", "complex form");
+const CRITTER: Target = Target::new("critters.xml", "metatype", "critter");
+const CRITTER_VARIANT: Target = Target::new("critters.xml", "metavariant", "metavariant");
+const CYBERWARE: Target = Target::new("cyberware.xml", "cyberware", "cyberware");
+const ECHO: Target = Target::new("echoes.xml", "echo", "echo");
+const GEAR: Target = Target::new("gear.xml", "gear", "gear");
+const MARTIAL_ART: Target = Target::new("martialarts.xml", "martialart", "martial art");
+const METAMAGIC: Target = Target::new("metamagic.xml", "metamagic", "metamagic");
+const METATYPE: Target = Target::new("metatypes.xml", "metatype", "metatype");
+const METAVARIANT: Target = Target::new("metatypes.xml", "metavariant", "metavariant");
+const PROGRAM: Target = Target::new("programs.xml", "program", "program");
+const SPELL: Target = Target::new("spells.xml", "spell", "spell");
+const TECHNIQUE: Target = Target::new("martialarts.xml", "technique", "technique");
+const TRADITION: Target = Target::new("traditions.xml", "tradition", "tradition");
+const VEHICLE_MOD: Target = Target::new("vehicles.xml", "mod", "mod");
+const WEAPON: Target = Target::new("weapons.xml", "weapon", "weapon");
+
+/// The declaration that a field is no reference, whatever its values suggest.
+pub(crate) const NOTHING: Reference = Reference { targets: &[], is_comma_list: false };
+
+/// What the field at `path` names. `nodes` lead from the record to it, where there is a record.
+pub(crate) fn declared(path: &FieldPath<'_>, nodes: &[&Node]) -> Option<Reference> {
+    let parent = nodes.iter().nth_back(1);
+    let parent_has = |name| parent.is_some_and(|parent| parent.child(name).is_some());
+    let one = |targets| Reference { targets, is_comma_list: false };
+    let reference = match *path {
+        [_, "source"] if parent_has("ignoresourcedisabled") => NOTHING,
+        [_, "source"] => one(&[BOOK]),
+        [.., "metavariant" | "naturalweapon", "source"] => one(&[CITED_BOOK]),
+        // A knowledge skill may have any name.
+        [.., "skill", "name"] if parent_has("type") => NOTHING,
+        _ if parent_has("@knowledgeskills") => NOTHING,
+        [.., selector, attribute]
+            if selector.starts_with("select") && attribute.starts_with('@') =>
+        {
+            Reference { targets: in_selector(attribute)?, is_comma_list: true }
+        }
+        _ => one(in_condition(path).or_else(|| in_effect(path)).or_else(|| included(path))?),
+    };
+    let is_edit = |node: &&Node| {
+        let operation = node.text_of("@amendoperation").unwrap_or_default();
+        ["remove", "regexreplace"].iter().any(|edit| operation.eq_ignore_ascii_case(edit))
+    };
+    Some(if nodes.iter().any(is_edit) { NOTHING } else { reference })
+}
+
+/// The attributes that narrow down what the player may select.
+fn in_selector(attribute: &str) -> Option<&'static [Target]> {
+    Some(match attribute {
+        "@limittoskill" | "@excludeskill" => &[SKILL],
+        "@skillgroup" | "@excludeskillgroup" => &[SKILL_GROUP],
+        "@skillcategory" | "@excludecategory" => &[SKILL_CATEGORY],
+        "@limittopowers" => &[POWER],
+        _ => return None,
+    })
+}
+
+/// The tests under `required` and `forbidden`.
+fn in_condition(path: &FieldPath<'_>) -> Option<&'static [Target]> {
+    let is_group = |name| matches!(name, "oneof" | "allof" | "group" | "grouponeof");
+    let test = match *path {
+        [.., group, test] if is_group(group) => test,
+        [.., group, "skill", "name"] if is_group(group) => return Some(&[SKILL]),
+        [.., group, "spellcategory", "name"] if is_group(group) => return Some(&[SPELL_CATEGORY]),
+        _ => return None,
+    };
+    Some(match test {
+        "quality" => &[QUALITY, LIFESTYLE_QUALITY],
+        "characterquality" => &[QUALITY],
+        "lifestylequality" => &[LIFESTYLE_QUALITY],
+        "accessory" => &[ACCESSORY],
+        "armormod" => &[ARMOR_MOD],
+        "art" | "metamagicart" => &[ART, METAMAGIC],
+        "bioware" => &[BIOWARE],
+        "critterpower" => &[CRITTER_POWER],
+        "cyberware" => &[CYBERWARE],
+        "echo" => &[ECHO],
+        "gear" => &[GEAR],
+        "martialart" => &[MARTIAL_ART],
+        "martialtechnique" => &[TECHNIQUE],
+        "metamagic" => &[METAMAGIC, ECHO],
+        "metatype" => &[METATYPE, CRITTER],
+        "metavariant" => &[METAVARIANT, CRITTER_VARIANT],
+        "power" => &[POWER],
+        "program" => &[PROGRAM],
+        "spell" => &[SPELL],
+        "tradition" => &[TRADITION],
+        "weapon" => &[WEAPON],
+        _ => return None,
+    })
+}
+
+/// The effects in a bonus.
+fn in_effect(path: &FieldPath<'_>) -> Option<&'static [Target]> {
+    // An effect has at most two levels, and its amount may be called `bonus` too.
+    let list = path.iter().rev().skip(1).take(3).position(|name| is_effect_list(name))?;
+    Some(match path[path.len() - 1 - list..] {
+        ["specificskill" | "skilllevel" | "weaponskillaccuracy", "name"] | ["skilldisable"] => {
+            &[SKILL]
+        }
+        ["skillgroup" | "skillgrouplevel", "name"] | ["skillgroupdisable"] => &[SKILL_GROUP],
+        [effect, "name"] if effect.starts_with("skillcategory") => &[SKILL_CATEGORY],
+        ["spellcategory", "name"] => &[SPELL_CATEGORY],
+        ["specificpower", "name"] => &[POWER],
+        ["addqualities", "addquality"]
+        | ["selectquality", "quality"]
+        | ["selectquality", "discountqualities", "quality"]
+        | ["disablequality" | "freequality"] => &[QUALITY],
+        ["critterpowers", "power"]
+        | ["optionalpowers", "optionalpower"]
+        | ["critterpowerlevels", "power", "name"] => &[CRITTER_POWER],
+        ["addspell"] | ["spelldicepool", "id" | "name"] => &[SPELL],
+        ["addart"] => &[ART],
+        ["addcomplexform"] => &[COMPLEX_FORM],
+        ["addecho"] => &[ECHO],
+        ["addgear", "name"] => &[GEAR],
+        ["addmetamagic"] => &[METAMAGIC],
+        ["addweapon", "name"] => &[WEAPON],
+        ["martialart"] => &[MARTIAL_ART],
+        _ => return None,
+    })
+}
+
+/// What a creature or a piece of equipment comes with.
+fn included(path: &FieldPath<'_>) -> Option<&'static [Target]> {
+    Some(match *path {
+        [.., "qualities", "positive" | "negative", "quality"] => &[QUALITY],
+        [.., "metatype" | "metavariant" | "spirit", "powers" | "optionalpowers", "power"] => {
+            &[CRITTER_POWER]
+        }
+        [.., "metatype" | "metavariant" | "spirit", "skills", "skill"] => &[SKILL],
+        [.., "metatype" | "metavariant", "skills", "group"] => &[SKILL_GROUP],
+        [.., "metatype" | "metavariant", "complexforms", "complexform"] => &[COMPLEX_FORM],
+        [.., "accessories", "accessory", "name"] => &[ACCESSORY],
+        [.., "addweapon" | "underbarrel"] | [.., "weapons", "weapon", "name"] => &[WEAPON],
+        [.., "gears", "gear" | "usegear"] | [.., "gears", "gear" | "usegear", "name" | "id"] => {
+            &[GEAR]
+        }
+        ["vehicle", .., "mods", "mod" | "name"] | ["vehicle", .., "mods", "mod", "name"] => {
+            &[VEHICLE_MOD]
+        }
+        ["armor", "mods", "name"] => &[ARMOR_MOD],
+        ["martialart", "techniques", "technique", "name"] => &[TECHNIQUE],
+        [_, "useskill"] => &[SKILL],
+        _ => return None,
+    })
+}
