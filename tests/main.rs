@@ -1,4 +1,4 @@
-//! End-to-end tests: each builds a scratch folder and runs the real program in it.
+//! Tests of the whole product: the library on files in memory, and the program in a scratch folder.
 //!
 //! A test that needs more than Rust is `#[ignore]`d with the reason, and `.ci/run` includes it.
 
@@ -9,6 +9,9 @@ mod docs;
 mod effects;
 mod faults;
 mod layer;
+mod library;
+mod losses;
+mod lost_work;
 mod merge;
 mod migrate;
 mod optolith;

@@ -48,7 +48,7 @@ fn file() -> impl Strategy<Value = Sample> {
 }
 
 proptest! {
-    #![proptest_config(laws::seeded(48))]
+    #![proptest_config(laws::seeded(laws::CASES))]
 
     #[test]
     fn the_laws_hold(old in file(), new in file()) {

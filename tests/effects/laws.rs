@@ -64,7 +64,7 @@ fn campaign() -> impl Strategy<Value = Sample> {
 }
 
 proptest! {
-    #![proptest_config(laws::seeded(24))]
+    #![proptest_config(laws::seeded(laws::CASES / 2))]
 
     #[test]
     fn the_laws_hold_for_lists(old in list(), new in list()) {

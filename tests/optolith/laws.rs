@@ -84,7 +84,7 @@ fn tsondb() -> impl Strategy<Value = Sample> {
 }
 
 proptest! {
-    #![proptest_config(laws::seeded(10))]
+    #![proptest_config(laws::seeded(laws::CASES / 3))]
 
     #[test]
     fn the_laws_hold_in_v2(old in v2(), new in v2()) {

@@ -83,7 +83,7 @@ fn dataset() -> impl Strategy<Value = Sample> {
 }
 
 proptest! {
-    #![proptest_config(laws::seeded(32))]
+    #![proptest_config(laws::seeded(laws::CASES))]
 
     #[test]
     fn the_laws_hold(old in dataset(), new in dataset()) {

@@ -1,9 +1,15 @@
-//! The laws, stated once. Each format's tests supply generated datasets to hold them against.
+//! Laws 1 to 4 and 6, stated once and run in memory. Each format's tests supply generated datasets
+//! to hold them against.
 
+use loreport::{Colour, DiffFormat, PatchOptions};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
+use super::memory::{Memory, options};
 use super::{Scratch, changed_lines};
+
+/// The pairs of datasets that each of the five games' formats generates, shared among its dialects.
+pub(crate) const CASES: u32 = 210;
 
 /// A fixed seed, so that a property test fails on every run or on none.
 pub(crate) fn seeded(cases: u32) -> Config {
@@ -27,8 +33,10 @@ impl Sample {
     }
 
     /// Saves the files under `folder`, and returns the path that opens them.
-    fn save(&self, scratch: &Scratch, folder: &str) -> String {
-        self.files.iter().for_each(|(path, text)| scratch.write(&format!("{folder}/{path}"), text));
+    fn save(&self, memory: &mut Memory, folder: &str) -> String {
+        for (path, text) in &self.files {
+            memory.write(&format!("{folder}/{path}"), text.as_str());
+        }
         self.at(folder)
     }
 
@@ -40,63 +48,94 @@ impl Sample {
 /// Holds two datasets of one format and dialect against the laws. `field` is a JSON pointer into
 /// a record's fields, to one line of text that `new_text` may replace without renaming a file.
 pub(crate) fn check(old: &Sample, new: &Sample, field: &str, new_text: &str) {
-    let scratch = Scratch::new();
-    let (old_path, new_path) = (old.save(&scratch, "old"), new.save(&scratch, "new"));
-    scratch.ok(&["convert", &old_path, "old.lore.json"]);
-    scratch.ok(&["convert", &new_path, "new.lore.json"]);
-    same_bytes(&scratch, old);
-    data_rules(&scratch, old, new);
-    small_edits(&scratch, old, field, new_text);
-    patches_exactly(&scratch, old, new);
-    no_damage(&scratch, old);
+    let memory = &mut Memory::default();
+    let (old_path, new_path) = (old.save(memory, "old"), new.save(memory, "new"));
+    memory.convert(&old_path, "old.lore.json");
+    memory.convert(&new_path, "new.lore.json");
+    same_bytes(memory, old);
+    data_rules(memory, old, new);
+    small_edits(memory, old, field, new_text);
+    patches_exactly(memory, old, new);
+    no_damage(memory, old);
 }
 
-fn same_bytes(scratch: &Scratch, old: &Sample) {
-    scratch.ok(&["convert", "old.lore.json", &old.at("back")]);
-    assert_eq!(texts(scratch, "back"), texts(scratch, "old"));
-    scratch.ok(&["verify", &old.at("old")]);
+/// Verifying takes the data through the workbook and the tables too.
+fn same_bytes(memory: &mut Memory, old: &Sample) {
+    memory.convert("old.lore.json", &old.at("back"));
+    assert_eq!(memory.texts("back"), memory.texts("old"));
+    for proof in memory.session().verify(&[old.at("old")], &Default::default()).unwrap() {
+        let proof = proof.unwrap();
+        assert!(proof.holds(), "{proof}");
+    }
 }
 
 /// The new data reads back as given: with no layout, with the old layout, and on the old files.
-fn data_rules(scratch: &Scratch, old: &Sample, new: &Sample) {
-    let layout = scratch.json("old.lore.json")["layout"].clone();
+fn data_rules(memory: &mut Memory, old: &Sample, new: &Sample) {
+    let layout = memory.json("old.lore.json")["layout"].clone();
     for (folder, layout) in [("bare", Value::Null), ("foreign", layout)] {
-        scratch.copy("new.lore.json", "mixed.lore.json");
-        scratch.edit_json("mixed.lore.json", |ir| ir["layout"] = layout);
-        scratch.ok(&["convert", "mixed.lore.json", &new.at(folder)]);
-        scratch.ok(&["diff", &new.at("new"), &new.at(folder)]);
+        let mut ir = memory.json("new.lore.json");
+        ir["layout"] = layout;
+        memory.write("mixed.lore.json", ir.to_string());
+        memory.convert("mixed.lore.json", &new.at(folder));
     }
-    scratch.ok(&["convert", &new.at("new"), &old.save(scratch, "onto"), "--force"]);
-    scratch.ok(&["diff", &new.at("new"), &new.at("onto")]);
+    let onto = old.save(memory, "onto");
+    memory.try_convert(&new.at("new"), &onto, |options| options.force = true).unwrap();
+    for folder in ["bare", "foreign", "onto"] {
+        let diff = memory.diff(&new.at("new"), &new.at(folder));
+        assert!(!diff.data_differs(), "{folder}: {:?}", diff.render(DiffFormat::Text, Colour::Off));
+    }
 }
 
 /// One changed value is one changed line in one file.
-fn small_edits(scratch: &Scratch, old: &Sample, field: &str, new_text: &str) {
-    let mut ir = scratch.json("old.lore.json");
+fn small_edits(memory: &mut Memory, old: &Sample, field: &str, new_text: &str) {
+    let mut ir = memory.json("old.lore.json");
     let mut records = ir["records"].as_array_mut().unwrap().iter_mut().rev();
     let value = records.find_map(|record| record["fields"].pointer_mut(field));
     let Some(value) = value.filter(|value| *value != new_text) else { return };
     *value = new_text.into();
-    scratch.write("edited.lore.json", ir.to_string());
-    scratch.ok(&["convert", "edited.lore.json", &old.at("edited")]);
-    let (before, after) = (texts(scratch, "old"), texts(scratch, "edited"));
-    let all = |files: &[(String, String)]| {
-        files.iter().map(|(name, text)| format!("{name}\n{text}\n")).collect::<String>()
-    };
-    assert_eq!(changed_lines(&all(&before), &all(&after)), (1, 1), "{after:?}");
+    memory.write("edited.lore.json", ir.to_string());
+    memory.convert("edited.lore.json", &old.at("edited"));
+    let [before, after] = ["old", "edited"].map(|folder| {
+        let files = memory.texts(folder).into_iter();
+        files.map(|(name, text)| format!("{name}\n{text}\n")).collect::<String>()
+    });
+    assert_eq!(changed_lines(&before, &after), (1, 1), "{after}");
 }
 
 /// Patching each version gives the other's files.
-fn patches_exactly(scratch: &Scratch, old: &Sample, new: &Sample) {
-    scratch.run(&["diff", &old.at("old"), &new.at("new"), "--format", "json", "-o", "fix.json"]);
-    let work = old.save(scratch, "work");
-    scratch.ok(&["patch", &work, "fix.json", "-o", &work]);
-    assert_eq!(texts(scratch, "work"), texts(scratch, "new"));
-    scratch.ok(&["patch", &work, "fix.json", "-o", &work, "--reverse"]);
-    assert_eq!(texts(scratch, "work"), texts(scratch, "old"));
+fn patches_exactly(memory: &mut Memory, old: &Sample, new: &Sample) {
+    let diff = memory.diff(&old.at("old"), &new.at("new"));
+    memory.write("fix.json", diff.render(DiffFormat::Json, Colour::Off).unwrap());
+    let work = old.save(memory, "work");
+    for (reverse, goal) in [(false, "new"), (true, "old")] {
+        let options = options(|options: &mut PatchOptions| options.reverse = reverse);
+        memory.run(|session| session.patch(&work, "fix.json", &work, &options)).unwrap();
+        assert_eq!(memory.texts("work"), memory.texts(goal));
+    }
 }
 
-/// Law 4 for two files. Returns the size of the patch.
+/// Neither data that no file can hold nor a file that changes meanwhile leaves any file changed.
+fn no_damage(memory: &mut Memory, old: &Sample) {
+    let force = options(|options: &mut loreport::ConvertOptions| options.force = true);
+    let plan = memory.session().convert("new.lore.json", old.at("old"), &force).unwrap();
+    let mut touched = memory.clone();
+    let last_file = plan.writes().last().map(|(path, _)| path.to_owned());
+    if let Some(path) = last_file {
+        touched.0.insert(path, "somebody else's work");
+        let before = touched.clone();
+        assert!(plan.commit_to_memory(&mut touched.0).is_err());
+        assert_eq!(touched, before);
+    }
+
+    let mut ir = memory.json("new.lore.json");
+    let Some(record) = ir["records"].get_mut(0) else { return };
+    record["fields"]["deeper"] =
+        (0..129).fold("x".into(), |deep: Value, _| Value::from_iter([("deeper", deep)]));
+    memory.write("broken.lore.json", ir.to_string());
+    assert!(memory.session().convert("broken.lore.json", old.at("old"), &force).is_err());
+}
+
+/// Law 4 for two files on disk. Returns the size of the patch.
 #[track_caller]
 pub(crate) fn patches_both_ways(scratch: &Scratch, old: &str, new: &str) -> usize {
     let patch = scratch.run(&["diff", old, new, "--format", "json"]).stdout;
@@ -106,24 +145,4 @@ pub(crate) fn patches_both_ways(scratch: &Scratch, old: &str, new: &str) -> usiz
     let back = scratch.ok(&["patch", new, "fix.json", "--reverse"]).stdout;
     assert!(back == scratch.read(old), "{new} back to {old}");
     patch.len()
-}
-
-/// A conversion that fails late, on data that no file can hold, changes no file.
-fn no_damage(scratch: &Scratch, old: &Sample) {
-    let mut deep = Value::from("x");
-    for _ in 0..129 {
-        deep = serde_json::json!({ "deeper": deep });
-    }
-    let mut ir = scratch.json("new.lore.json");
-    let Some(record) = ir["records"].get_mut(0) else { return };
-    record["fields"]["deeper"] = deep;
-    scratch.write("broken.lore.json", ir.to_string());
-    let before = scratch.snapshot("old");
-    scratch.run(&["convert", "broken.lore.json", &old.at("old"), "--force"]).exits(2);
-    assert_eq!(scratch.snapshot("old"), before);
-}
-
-fn texts(scratch: &Scratch, folder: &str) -> Vec<(String, String)> {
-    let files = scratch.snapshot(folder).into_iter();
-    files.map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap())).collect()
 }

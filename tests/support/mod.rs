@@ -1,6 +1,7 @@
 //! What the end-to-end tests share.
 
 pub(crate) mod laws;
+pub(crate) mod memory;
 pub(crate) mod workbook;
 
 use std::fs;

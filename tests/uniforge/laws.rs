@@ -55,7 +55,7 @@ fn xml() -> impl Strategy<Value = Sample> {
 }
 
 proptest! {
-    #![proptest_config(laws::seeded(24))]
+    #![proptest_config(laws::seeded(laws::CASES / 2))]
 
     #[test]
     fn the_laws_hold_for_tables(old in table(), new in table()) {

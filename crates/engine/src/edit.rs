@@ -88,25 +88,28 @@ fn insert(fields: &mut Node, path: &[&str], value: Value, schema: &dyn Schema) -
     let (name, parents) = path.split_last()?;
     let kind = fields.name.clone();
     let (mut parent, mut parent_path) = (fields, vec![kind.as_str()]);
-    let add = |parent: &mut Node, parent_path: &[&str], child: Node| {
-        let position =
-            usual_position(schema.usual_order(parent_path), parent.children(), &child.name);
-        parent.children_mut().insert(position, child);
-    };
     for name in parents {
         if parent.child(name).is_none() {
-            add(parent, &parent_path, Node::map(*name, []));
+            add_child(parent, &parent_path, Node::map(*name, []), schema)?;
         }
         parent = parent.child_mut(name)?;
         parent_path.push(name);
     }
-    // Only markup can repeat a name. A list's items have none.
-    let may_repeat = schema.model() == Model::Markup || name.is_empty();
+    add_child(parent, &parent_path, Node::new(*name, value), schema)
+}
+
+/// Adds `child` in its usual place. `None` if `parent`, which is at `path`, cannot take it.
+fn add_child(parent: &mut Node, path: &[&str], child: Node, schema: &dyn Schema) -> Option<()> {
+    let is_list = matches!(parent.value, Value::List(_));
     let holds_a_value = parent.value.scalar().is_some_and(|text| !text.is_empty());
-    if holds_a_value || (!may_repeat && parent.child(name).is_some()) {
+    let is_taken =
+        !is_list && schema.model() == Model::Typed && parent.child(&child.name).is_some();
+    // The items of a list have no names, and nothing else lacks one.
+    if holds_a_value || is_taken || is_list != child.name.is_empty() {
         return None;
     }
-    add(parent, &parent_path, Node::new(*name, value));
+    let position = usual_position(schema.usual_order(path), parent.children(), &child.name);
+    parent.children_mut().insert(position, child);
     Some(())
 }
 

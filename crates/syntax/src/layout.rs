@@ -153,17 +153,22 @@ fn addresses(parent: &Node, address: &str) -> Vec<Option<Str>> {
         keys.iter().for_each(|key| *counts.entry(key).or_default() += 1);
         keys.iter().map(|key| counts[key.as_str()] == 1).collect()
     }
-    let sort = if matches!(parent.value, Value::List(_)) { "list" } else { "map" };
-    let hash = |name: &str, key: &str| -> Str {
-        checksum([address, sort, name, key].join("\0").as_bytes())[..ADDRESS_LENGTH].into()
-    };
     let children = parent.children();
-    let by_key = |child: &Node| hash(&child.name, Identity::conventional(child).key());
-    let mut keys: Vec<_> = children.iter().map(by_key).collect();
+    let mut keys: Vec<_> =
+        children.iter().map(|child| address_by_key(parent, address, child)).collect();
     for (index, _) in is_sole(&keys).iter().enumerate().filter(|(_, sole)| !**sole) {
-        keys[index] = hash("", &fingerprint([&children[index]]));
+        keys[index] = hash_address(parent, address, "", &fingerprint([&children[index]]));
     }
     is_sole(&keys).into_iter().zip(keys).map(|(sole, key)| sole.then_some(key)).collect()
+}
+
+fn address_by_key(parent: &Node, address: &str, child: &Node) -> Str {
+    hash_address(parent, address, &child.name, Identity::conventional(child).key())
+}
+
+fn hash_address(parent: &Node, address: &str, name: &str, key: &str) -> Str {
+    let sort = if matches!(parent.value, Value::List(_)) { "list" } else { "map" };
+    checksum([address, sort, name, key].join("\0").as_bytes())[..ADDRESS_LENGTH].into()
 }
 
 struct Thinner<'a> {
@@ -200,7 +205,9 @@ impl<'a> Thinner<'a> {
                 continue;
             }
             push_address(&mut self.layout.kept, name);
-            if is_section(child) {
+            // Any edit inside changes an address that is made from content, and with it the
+            // addresses of all the children.
+            if is_section(child) && *name == address_by_key(parent, address, child) {
                 self.thin(child, counterpart, name);
             }
         }

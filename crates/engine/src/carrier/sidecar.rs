@@ -16,6 +16,10 @@ use crate::files::folder_of;
 use crate::plan::Writes;
 use crate::settle::Baseline;
 
+/// How many imports before the last are remembered. Each holds every record edited until then, so
+/// keeping all would make the file grow with the square of their number.
+const MOST_EARLIER: usize = 8;
+
 /// The imports of one workbook, or the conversions back with one residue.
 pub(crate) struct Sidecar<'a> {
     context: Context<'a>,
@@ -39,9 +43,9 @@ struct LastImport {
     /// The output, from the workbook's folder.
     to: String,
     records: Vec<Piece>,
-    /// The records at the import before this one. Without it, they are the exported ones.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    before: Option<Vec<Piece>>,
+    /// The records at the imports before this one, the latest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    earlier: Vec<Vec<Piece>>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -92,12 +96,9 @@ impl<'a> Sidecar<'a> {
         let Some(last) = self.imports.iter().find(|import| import.to == to) else {
             return Ok(Baseline::from(self.exported.clone()));
         };
-        let before = match &last.before {
-            Some(pieces) => self.dataset(pieces)?,
-            None => self.exported.clone(),
-        };
-        let dataset = self.dataset(&last.records)?;
-        Ok(Baseline { dataset, before_last_import: Some(before) })
+        let earlier = last.earlier.iter().map(|pieces| self.dataset(pieces));
+        let earlier = earlier.chain([Ok(self.exported.clone())]).collect::<Result<_>>()?;
+        Ok(Baseline { dataset: self.dataset(&last.records)?, earlier })
     }
 
     /// The workbook's data at each of its last imports.
@@ -113,12 +114,16 @@ impl<'a> Sidecar<'a> {
         let mut writes = Writes::default();
         if imported != self.exported {
             let records = pieces(self.exported, imported);
-            let before = match last {
+            let mut earlier = Vec::new();
+            if let Some(last) = last {
+                earlier = last.earlier;
                 // Importing the same cells again is no new step.
-                Some(last) if last.records == records => last.before,
-                last => last.map(|last| last.records),
-            };
-            self.imports.push(LastImport { to, records, before });
+                if last.records != records {
+                    earlier.insert(0, last.records);
+                    earlier.truncate(MOST_EARLIER);
+                }
+            }
+            self.imports.push(LastImport { to, records, earlier });
         } else if last.is_some() && self.imports.is_empty() {
             writes.remove(&self.path);
         }

@@ -130,7 +130,7 @@ impl Request<'_> {
         let how = match baseline.as_ref().zip(start.as_ref()) {
             None => exported.import(),
             Some((baseline, start)) => {
-                let was_imported = baseline.before_last_import.is_some();
+                let was_imported = baseline.is_import();
                 Import {
                     keep_missing: self.options.update,
                     others: &start.dataset.records,
@@ -238,8 +238,7 @@ impl SheetEdits<'_> {
         if settled.takes_back_last_import {
             notes.push(Converting::ImportTakenBack);
         }
-        let was_imported =
-            self.baseline.as_ref().is_some_and(|baseline| baseline.before_last_import.is_some());
+        let was_imported = self.baseline.as_ref().is_some_and(Baseline::is_import);
         if settled.is_merged {
             let differences = self.cells_that_differ(format, cells, &settled.dataset);
             if !differences.is_empty() {

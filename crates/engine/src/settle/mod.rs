@@ -23,13 +23,21 @@ use crate::carrier::Sidecar;
 pub struct Baseline {
     /// The data.
     pub dataset: Dataset,
-    /// If the baseline is the result of an import, what the input held before that import's edits.
-    pub before_last_import: Option<Dataset>,
+    /// If it is the result of an import, what the input held at earlier ones and at its export, the
+    /// latest first.
+    pub earlier: Vec<Dataset>,
+}
+
+impl Baseline {
+    /// Whether this is the result of an import, and not the data as exported.
+    pub fn is_import(&self) -> bool {
+        !self.earlier.is_empty()
+    }
 }
 
 impl From<Dataset> for Baseline {
     fn from(dataset: Dataset) -> Self {
-        Self { dataset, before_last_import: None }
+        Self { dataset, earlier: Vec::new() }
     }
 }
 

@@ -37,42 +37,69 @@ pub(super) fn judge(
     incoming: &Dataset,
     schema: &dyn Schema,
 ) -> LastImport {
-    let Some(before) = &baseline.before_last_import else { return LastImport::Kept };
+    let Some((before, older)) = baseline.earlier.split_first() else { return LastImport::Kept };
     // An output that has lost the import already has nothing of it to lose.
     if current == before || *incoming == baseline.dataset {
         return LastImport::Kept;
     }
-    let imported = diff(before, &baseline.dataset, schema).changes;
-    let since_before = diff(before, incoming, schema).changes;
     let since_import = diff(&baseline.dataset, incoming, schema).changes;
-    let (still_made, made_later) = (by_old_key(&since_before), by_old_key(&since_import));
+    let review = |start| Review::of([start, &baseline.dataset, incoming], &since_import, schema);
+    let last = review(before);
+    if last.has(Fate::Kept) || last.fates.is_empty() {
+        return LastImport::Kept;
+    }
+    if last.is_back_at_start {
+        return LastImport::Undone;
+    }
+    let is_replaced = last.has(Fate::Undone)
+        || (last.has(Fate::Renamed) && last.has_other_edits)
+        // A copy that has edited the same cells as the last import still lacks the earlier ones.
+        || older.iter().any(|start| review(start).has(Fate::Undone));
+    if is_replaced { LastImport::Replaced } else { LastImport::Kept }
+}
 
-    let mut fates = Vec::new();
-    let mut renamed = HashSet::default();
-    for edit in &imported {
-        if let Some(old) = &edit.old {
-            fates.extend(fates_of_change(edit, still_made.get(&(&edit.kind, &old.key)).copied()));
-            continue;
+/// What the incoming data does to the edits that were imported since some starting point.
+struct Review {
+    fates: Vec<Fate>,
+    /// Whether the incoming data is the starting point again.
+    is_back_at_start: bool,
+    /// Whether it differs from the starting point in more than the renamed additions.
+    has_other_edits: bool,
+}
+
+impl Review {
+    /// `since_import` leads from `imported` to `incoming`.
+    fn of(
+        [start, imported, incoming]: [&Dataset; 3],
+        since_import: &[Change],
+        schema: &dyn Schema,
+    ) -> Self {
+        let since_start = diff(start, incoming, schema).changes;
+        let (still_made, made_later) = (by_old_key(&since_start), by_old_key(since_import));
+        let mut fates = Vec::new();
+        let mut renamed = HashSet::default();
+        for edit in &diff(start, imported, schema).changes {
+            if let Some(old) = &edit.old {
+                fates.extend(fates_of_change(
+                    edit,
+                    still_made.get(&(&edit.kind, &old.key)).copied(),
+                ));
+                continue;
+            }
+            let later = made_later.get(&(edit.kind.as_str(), edit.key())).copied();
+            let fate = fate_of_addition(edit, later);
+            if fate == Fate::Renamed {
+                renamed.extend(later.map(|change| (&change.kind, change.key())));
+            }
+            fates.push(fate);
         }
-        let later = made_later.get(&(edit.kind.as_str(), edit.key())).copied();
-        let fate = fate_of_addition(edit, later);
-        if fate == Fate::Renamed {
-            renamed.extend(later.map(|change| (&change.kind, change.key())));
-        }
-        fates.push(fate);
+        let has_other_edits =
+            since_start.iter().any(|change| !renamed.contains(&(&change.kind, change.key())));
+        Self { fates, is_back_at_start: since_start.is_empty(), has_other_edits }
     }
 
-    let any = |fate| fates.contains(&fate);
-    let has_other_edits =
-        since_before.iter().any(|change| !renamed.contains(&(&change.kind, change.key())));
-    if any(Fate::Kept) {
-        LastImport::Kept
-    } else if since_before.is_empty() && !imported.is_empty() {
-        LastImport::Undone
-    } else if any(Fate::Undone) || (any(Fate::Renamed) && has_other_edits) {
-        LastImport::Replaced
-    } else {
-        LastImport::Kept
+    fn has(&self, fate: Fate) -> bool {
+        self.fates.contains(&fate)
     }
 }
 

@@ -43,12 +43,13 @@ impl Journal {
         });
         let path = path_for(&plan.target);
         let journal = Self { loreport: STORED_VERSION, path, steps: steps.collect() };
+        // One that a kill cut short cannot be read, and no step was made under it.
+        let _ = fs::remove_file(&journal.path);
         // Neither a path that JSON cannot hold nor an output that is a stream should stop a commit.
         if let Ok(text) = serde_json::to_vec(&journal)
-            && let Ok(mut file) = tempfile::NamedTempFile::new_in(folder_of(&journal.path))
+            && let Ok(mut file) = fs::File::create_new(&journal.path)
         {
             file.write_all(&text)?;
-            file.persist(&journal.path)?;
         }
         Ok(journal)
     }

@@ -156,7 +156,7 @@ impl fmt::Display for Difference {
             [(first, Some(one)), (second, Some(other))] => {
                 match one.value.scalar().zip(other.value.scalar()) {
                     Some((one, other)) if one != other => {
-                        let (one, other) = (shorten(one), shorten(other));
+                        let [one, other] = from_first_difference([one, other]);
                         write!(out, ": \"{one}\" in {first}, \"{other}\" in {second}")
                     }
                     _ => Ok(()),
@@ -165,4 +165,14 @@ impl fmt::Display for Difference {
             _ => Ok(()),
         }
     }
+}
+
+/// Two long texts that start alike, cut down to the part where they begin to differ.
+fn from_first_difference([one, other]: [&str; 2]) -> [String; 2] {
+    // Enough of the shared start to find the place again.
+    const CONTEXT: usize = 24;
+    let shared = one.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
+    let start = one.floor_char_boundary(shared.saturating_sub(CONTEXT));
+    let dots = if start > 0 { "..." } else { "" };
+    [one, other].map(|text| format!("{dots}{}", shorten(&text[start..])))
 }

@@ -90,7 +90,8 @@ impl Block {
             out.push_str(line);
         }
         let block = Self { start, trail, end: out.len(), indent: Some(indent), text: text.into() };
-        Some(Written { block, blank_lines: (chomping == "+").then(|| self.blank_lines(source)) })
+        let blank_lines = (chomping == "+").then(|| self.blank_lines(source));
+        Some(Written { block, blank_lines, was_followed_by: None })
     }
 
     /// This block of `source`, copied so that it ends at `end`.
@@ -100,7 +101,16 @@ impl Block {
         Written {
             block: Self { start, trail, end, ..self.clone() },
             blank_lines: self.keeps_blank_lines(source).then(|| self.blank_lines(source)),
+            was_followed_by: Some(self.followed_by(source).to_owned()),
         }
+    }
+
+    /// All of `source` that decides where the block ends: the white space after it, and the first
+    /// character beyond that.
+    fn followed_by<'s>(&self, source: &'s str) -> &'s str {
+        let after = &source[self.end..];
+        let blanks = after.len() - after.trim_start_matches(BLANKS).len();
+        &after[..after.ceil_char_boundary(blanks + 1)]
     }
 
     fn keeps_blank_lines(&self, source: &str) -> bool {
@@ -127,10 +137,15 @@ pub(super) struct Written {
     block: Block,
     /// The blank lines that must follow, where they are part of the value.
     blank_lines: Option<String>,
+    /// What came after the block in the template, if it was copied from there.
+    was_followed_by: Option<String>,
 }
 
 impl Written {
     fn is_undisturbed(&self, out: &str) -> bool {
+        if self.was_followed_by.as_deref() == Some(self.block.followed_by(out)) {
+            return true;
+        }
         let blank_lines = self.block.blank_lines(out);
         let next = &out[self.block.end + blank_lines.len()..];
         let is_outside = match self.block.indent {
