@@ -17,6 +17,7 @@ mod migrate;
 mod optolith;
 mod patch;
 mod poi;
+mod records;
 mod release;
 mod released_api;
 mod sheet;

@@ -137,7 +137,7 @@ fn what_looks_unrelated_needs_force() {
     scratch.replace("edited.lore.json", "\"page\": \"12\"", "\"page\": \"13\"");
     let sr4 = fixture("chummer/sr4/mentors.xml");
     for (input, output, reason) in [
-        ("mentors.xml", "notes.xml", "cannot be read as chummer"),
+        ("mentors.xml", "notes.xml", "it holds records data, not chummer"),
         ("mentors.xml", "edited.lore.json", "edited"),
         (sr4.as_str(), "mentors.xml", "dialect"),
         ("few.xml", "mentors.xml", "would lose 5 of its 5 records"),

@@ -2,6 +2,8 @@
 
 mod check;
 mod corpus;
+mod entries;
 mod files;
 mod laws;
+mod modules;
 mod notation;

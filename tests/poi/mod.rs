@@ -4,6 +4,7 @@ mod check;
 mod corpus;
 mod files;
 mod laws;
+mod renames;
 
 use crate::support::{Scratch, fixture};
 

@@ -32,7 +32,9 @@ fn without_its_hidden_sheet_a_workbook_gives_the_same_data() {
         let scratch = Scratch::new();
         scratch.ok(&["convert", &fixture(path), "book.xlsx", "--fresh"]);
         scratch.ok(&["convert", "book.xlsx", name]);
-        scratch.ok(&["diff", &fixture(path), name]);
+        // A game's folder has other files too, which are no part of the dataset.
+        scratch.ok(&["convert", &fixture(path), "original.lore.json"]);
+        scratch.ok(&["diff", "original.lore.json", name]);
     }
 }
 

@@ -95,7 +95,7 @@ fn a_new_category_moves_an_entry_to_the_element_for_it() {
 #[test]
 fn a_map_names_what_was_not_recognised_and_is_needed_only_once() {
     let (scratch, path, map) = (Scratch::new(), sample("gifts.xml"), sample("gifts.toml"));
-    scratch.run(&["show", &path]).exits(2).says("--from");
+    scratch.ok(&["show", &path]).says("is read as `records`").says("--from");
     scratch.run(&["show", &path, "--from", "uniforge"]).exits(2).says("entry = \"gift\"");
     (scratch.ok(&["convert", &path, "gifts.lore.json", "--from", "uniforge", "--map", &map]))
         .says("`@called` as name, `depth` as level, `toll` as rate and rate_after_5")

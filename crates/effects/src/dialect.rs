@@ -3,8 +3,7 @@
 use loreport_ir::{Dataset, Matching, Node, Record};
 
 use crate::database::is_in_master_list;
-use crate::schema::Fields;
-use crate::{EFFECT, LIST, bracket, label, prose};
+use crate::{EFFECT, LIST, bracket, label, prose, schema};
 
 /// `dataset` in `dialect`. A list becomes a master effect list. XML becomes a line for each
 /// effect, and one for each Edge, item or the like that has effects in its text.
@@ -15,7 +14,7 @@ pub(crate) fn convert(dataset: &Dataset, dialect: &'static str) -> Dataset {
     let records = dataset.items().filter_map(|record| {
         let line = line(record)?.replace(['\r', '\n'], " ");
         let line = Some(line.trim_matches([' ', '\t'])).filter(|line| !line.is_empty())?;
-        Some(Record::new(Node::map(EFFECT, label::read(&Node::leaf("", line))), &Fields))
+        Some(schema::record(Node::map(EFFECT, label::read(&Node::leaf("", line)))))
     });
     Dataset { format: dataset.format, dialect, records: records.collect() }
 }
@@ -50,7 +49,7 @@ type Key = fn(&Record) -> Option<String>;
 
 fn relabelled(fields: &Node, new: &Record) -> Record {
     let parts = new.fields.children().iter().filter(|field| label::is_part(field));
-    Record::new(label::replaced(fields, parts.cloned()), &Fields)
+    schema::record(label::replaced(fields, parts.cloned()))
 }
 
 fn line(record: &Record) -> Option<String> {

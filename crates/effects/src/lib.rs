@@ -16,6 +16,7 @@ mod label;
 mod list;
 mod meaning;
 mod migrate;
+mod module;
 mod prose;
 mod respell;
 mod schema;
@@ -23,8 +24,8 @@ mod schema;
 use loreport_ir::columns::Tabular;
 use loreport_ir::entry::Migrate;
 use loreport_ir::{
-    About, Checker, Dataset, Diagnostic, Document, Format, Hints, HouseStyle, Kept, Result, Schema,
-    Syntax,
+    About, Checker, Dataset, Diagnostic, Document, FileSet, Format, Grouping, Hints, HouseStyle,
+    Kept, Node, Result, Schema, Syntax,
 };
 use loreport_syntax::spelling::{self, Template};
 
@@ -40,9 +41,9 @@ static ABOUT: About = About {
     title: "Savage Worlds effects (Fantasy Grounds)",
     dialects: &[
         (LIST, "a text file with one `Name [expressions]` a line"),
-        (XML, "the db.xml or client.xml of a campaign or module, or a character"),
+        (XML, "a module (.mod or a folder), a campaign's db.xml, or a character"),
     ],
-    extensions: &["txt", "xml"],
+    extensions: &["txt", "xml", module::EXTENSION],
 };
 
 /// The Savage Worlds effects format.
@@ -82,8 +83,8 @@ impl Format for Effects {
         Ok(vec![Document { path: path.into(), syntax, root }])
     }
 
-    fn schema(&self, _: &Dataset) -> Box<dyn Schema> {
-        Box::new(schema::Fields)
+    fn schema(&self, dataset: &Dataset) -> Box<dyn Schema> {
+        Box::new(schema::Fields::of(dataset))
     }
 
     fn check(&self, dataset: &Dataset, _: &dyn Checker) -> Vec<Diagnostic> {
@@ -111,16 +112,30 @@ impl Format for Effects {
             .then(|| (database::guest::admit(new, existing), Kept::Ids))
     }
 
+    fn hints_for(&self, dataset: &Dataset) -> Hints {
+        // Stating any grouping tells a patch from one of the first release.
+        let grouping = (dataset.dialect == XML).then(|| Node::leaf("", "every list"));
+        Hints { dialect: Some(dataset.dialect), grouping, ..Hints::default() }
+    }
+
     fn dialect_for(&self, extension: &str, current: &'static str) -> &'static str {
         match extension {
             "txt" => LIST,
-            "xml" => XML,
+            "xml" | module::EXTENSION => XML,
             _ => current,
         }
     }
 
     fn house_style(&self, dialect: &str) -> HouseStyle {
         HouseStyle { indent: "\t", final_newline: dialect == LIST, ..HouseStyle::default() }
+    }
+
+    fn file_set(&self) -> &dyn FileSet {
+        self
+    }
+
+    fn grouping(&self) -> Option<&dyn Grouping> {
+        Some(self)
     }
 
     fn tabular(&self) -> &dyn Tabular {

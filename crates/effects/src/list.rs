@@ -3,8 +3,7 @@
 use loreport_ir::{Dataset, Diagnostic, Node, Record, Result, Value};
 
 use crate::bracket::{Bracket, brackets};
-use crate::schema::Fields;
-use crate::{ABOUT, EFFECT, label};
+use crate::{ABOUT, EFFECT, label, schema};
 
 /// A list may have many bare names, such as `Shaken`. Prose that quotes an effect has far fewer
 /// than one effect in this many lines.
@@ -27,7 +26,7 @@ fn has_amount(bracket: &Bracket<'_>) -> bool {
 
 pub(crate) fn read(root: &Node) -> Vec<Record> {
     let fields = |line: &Node| Node::map(EFFECT, label::read(line)).at(line.span);
-    root.children().iter().map(|line| Record::new(fields(line), &Fields)).collect()
+    root.children().iter().map(|line| schema::record(fields(line))).collect()
 }
 
 pub(crate) fn write(dataset: &Dataset) -> Result<Node> {

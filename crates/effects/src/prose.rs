@@ -7,14 +7,36 @@ use loreport_ir::{Node, Result, TEXT, Value};
 
 use crate::EFFECT;
 use crate::bracket::{self, excerpt};
+use crate::database::types::TYPE;
 use crate::expression::fields::{EXPRESSION, print_brackets};
 
 /// The elements that Fantasy Grounds or its extensions are known to look for effects in.
-const FIELDS: [&str; 7] = ["description", "notes", "note", "text", "benefit", "gear", "effect"];
+const DESCRIPTIONS: [&str; 7] =
+    ["description", "notes", "note", "text", "benefit", "gear", "effect"];
 
-/// Whether a field of this name holds prose.
-pub(crate) fn is_name(name: &str) -> bool {
-    FIELDS.contains(&name)
+/// The strings in which an NPC sums up what a character has lists for, under the same names.
+const SUMMARIES: [&str; 5] = ["edges", "hindrances", "specialabilities", "special", "powers"];
+
+/// Whether a field of this name always holds prose.
+pub(crate) fn is_description(name: &str) -> bool {
+    DESCRIPTIONS.contains(&name)
+}
+
+/// Whether `field` may have effects amid its text.
+pub(crate) fn is_prose(field: &Node) -> bool {
+    is_description(&field.name) || is_summary(field)
+}
+
+fn is_summary(field: &Node) -> bool {
+    SUMMARIES.contains(&field.name.as_str())
+        && (field.child(TYPE).is_some() || field.elements().all(is_effect))
+}
+
+/// Whether an NPC's string under `node` has an effect that is still plain text.
+pub(crate) fn has_untyped_summary(node: &Node) -> bool {
+    node.elements().any(|field| {
+        if is_summary(field) { read(field) != *field } else { has_untyped_summary(field) }
+    })
 }
 
 /// Whether `node` stands for a pair of brackets, given that it is within prose.
@@ -50,11 +72,18 @@ pub(crate) fn write(field: &Node) -> Result<Node> {
 
 /// `node` with every field of prose under it [`read`].
 pub(crate) fn read_all(node: &Node) -> Node {
+    read_fields(node, is_prose)
+}
+
+/// `node` with every field under it that `is_wanted` [`read`] as prose.
+pub(crate) fn read_fields(node: &Node, is_wanted: fn(&Node) -> bool) -> Node {
     if node.elements().next().is_none() {
         return node.clone();
     }
-    let children =
-        node.children().iter().map(|it| if is_name(&it.name) { read(it) } else { read_all(it) });
+    let children = node
+        .children()
+        .iter()
+        .map(|field| if is_wanted(field) { read(field) } else { read_fields(field, is_wanted) });
     node.with_value(Value::Map(children.collect()))
 }
 
@@ -64,7 +93,7 @@ pub(crate) fn write_all(node: &Node) -> Result<Node> {
         return Ok(node.clone());
     }
     let children =
-        node.children().iter().map(|it| if is_name(&it.name) { write(it) } else { write_all(it) });
+        node.children().iter().map(|it| if is_prose(it) { write(it) } else { write_all(it) });
     Ok(node.with_value(Value::Map(children.collect::<Result<_>>()?)))
 }
 

@@ -1,14 +1,54 @@
 //! What is known of the fields of effects and of the entries that hold them.
 
-use loreport_ir::{DOCUMENT, FieldPath, Identity, Model, Node, SECTION_FIELD, Schema, Traits};
+use std::sync::OnceLock;
+
+use loreport_ir::{
+    DOCUMENT, Dataset, FieldPath, Identity, Model, Node, Record, SECTION_FIELD, Schema, TEXT,
+    Traits,
+};
 
 use crate::database::ids::ID_FIELD;
+use crate::database::owners::Owners;
+use crate::database::types::{Habits, TYPE};
 use crate::expression::Expression;
 use crate::expression::fields::{EITHER, EXPRESSION, TERM};
-use crate::{EFFECT, label, meaning, prose};
+use crate::{EFFECT, XML, label, meaning, prose};
 
 /// The schema of both dialects.
-pub(crate) struct Fields;
+#[derive(Default)]
+pub(crate) struct Fields {
+    /// The records of a database. A text list has no types and no owners to learn.
+    database: Option<Vec<Record>>,
+    habits: OnceLock<Habits>,
+    owners: OnceLock<Owners>,
+}
+
+impl Fields {
+    pub(crate) fn of(dataset: &Dataset) -> Self {
+        let database = (dataset.dialect == XML).then(|| dataset.records.clone());
+        Self { database, ..Self::default() }
+    }
+
+    fn owner_name(&self, section: &str) -> Option<&str> {
+        let records = self.database.as_ref()?;
+        self.owners.get_or_init(|| Owners::of(records)).name_of(section)
+    }
+}
+
+/// The record that has these fields.
+pub(crate) fn record(fields: Node) -> Record {
+    Record::new(fields, &Fields::default())
+}
+
+/// `fields` with the effects typed that were entered as plain notation. `None` if some do not parse.
+pub(crate) fn with_typed_effects(fields: &Node) -> Option<Node> {
+    let typed = prose::read_all(&prose::write_all(fields).ok()?);
+    if fields.name != EFFECT || !fields.children().iter().any(label::is_part) {
+        return Some(typed);
+    }
+    let text = Node::leaf("", label::write(fields).ok()?).at(fields.span);
+    Some(label::replaced(&typed, label::read(&text)))
+}
 
 impl Schema for Fields {
     fn model(&self) -> Model {
@@ -21,10 +61,11 @@ impl Schema for Fields {
             return Identity::default();
         }
         let id = match (fields.text_of(SECTION_FIELD), fields.text_of(ID_FIELD)) {
-            (Some(section), Some(id)) => format!("{section}/{id}"),
+            (Some(section), Some(id)) if !section.is_empty() => format!("{section}/{id}"),
             (_, id) => id.unwrap_or_default().to_owned(),
         };
-        let name = fields.text_of(label::NAME).unwrap_or_default();
+        let name = fields.text_of(label::NAME).or_else(|| fields.text_of("label"));
+        let name = name.unwrap_or_default();
         // An effect keeps its name while a mistake in its brackets makes them part of the text.
         let is_mistyped = fields.name == EFFECT && fields.child(EXPRESSION).is_none();
         let before = name.split_once('[').filter(|_| is_mistyped).map(|(before, _)| before);
@@ -41,7 +82,7 @@ impl Schema for Fields {
             [_, .., name] if is_paragraph(name) => Traits { repeats: true, ..Traits::default() },
             // The game finds a node by its name, but formatted text is read in order.
             _ => Traits {
-                keyed: !path.iter().skip(1).any(|it| prose::is_name(it)),
+                keyed: !path.iter().skip(1).any(|it| prose::is_description(it)),
                 ..Traits::default()
             },
         }
@@ -54,14 +95,13 @@ impl Schema for Fields {
         }
     }
 
-    /// Types whatever was entered as plain notation, by printing it and reading it again.
-    fn complete(&self, fields: &Node, _before: Option<&Node>) -> Option<Node> {
-        let mut typed = prose::read_all(&prose::write_all(fields).ok()?);
-        if fields.name == EFFECT && fields.children().iter().any(label::is_part) {
-            let text = Node::leaf("", label::write(fields).ok()?).at(fields.span);
-            typed = label::replaced(&typed, label::read(&text));
+    /// Gives plain values their `type`, and types the effects that were entered as notation.
+    fn complete(&self, fields: &Node, before: Option<&Node>) -> Option<Node> {
+        let mut printed = prose::write_all(fields).ok()?;
+        if let Some(records) = &self.database {
+            printed = self.habits.get_or_init(|| Habits::learn(records)).supply(&printed, before);
         }
-        (typed != *fields).then_some(typed)
+        with_typed_effects(&printed).filter(|completed| completed != fields)
     }
 
     fn identify_item(&self, _: &FieldPath<'_>, item: &Node) -> Identity {
@@ -89,10 +129,18 @@ impl Schema for Fields {
     }
 
     fn describe(&self, _: &FieldPath<'_>, field: &Node) -> Option<String> {
-        Expression::of(field).map(|expression| expression.to_string())
+        match field.children() {
+            [attribute, text] if attribute.name == TYPE && text.name == TEXT => {
+                Some(text.text().to_owned())
+            }
+            _ => Expression::of(field).map(|expression| expression.to_string()),
+        }
     }
 
-    fn explain(&self, _: &FieldPath<'_>, field: &Node) -> Option<String> {
+    fn explain(&self, path: &FieldPath<'_>, field: &Node) -> Option<String> {
+        if let [_] = path {
+            return Some(format!("of {}", self.owner_name(field.text_of(SECTION_FIELD)?)?));
+        }
         Expression::of(field).map(|expression| meaning::explain(&expression))
     }
 }

@@ -10,7 +10,7 @@ use crate::discard::discard;
 use crate::discover::expand;
 use crate::formats::UNRECOGNISED;
 use crate::input::Input;
-use crate::open::open;
+use crate::open::{Unclaimed, open_if};
 use crate::options::ReadOptions;
 use crate::rules;
 use crate::surroundings::{Neighbours, Surroundings};
@@ -52,8 +52,16 @@ pub(crate) fn each_dataset<T: Send>(
     options: &ReadOptions,
     job: impl Fn(&Input) -> T + Sync,
 ) -> Result<Vec<Result<T>>> {
-    options.choice(context.formats)?;
-    let run = |(path, is_named): &(PathBuf, bool)| match open(context, path, options) {
+    let searching = Context {
+        formats: context.formats.for_search(options.choice(context.formats)?),
+        ..context
+    };
+    let run = |(path, is_named): &(PathBuf, bool)| match open_if(
+        if *is_named { Unclaimed::Read } else { Unclaimed::Refuse },
+        context,
+        path,
+        options,
+    ) {
         Err(error) if !is_named && error.has_code(UNRECOGNISED) => {
             context.forget(path);
             None
@@ -65,7 +73,7 @@ pub(crate) fn each_dataset<T: Send>(
             Some(Ok(result))
         }
     };
-    let results: Vec<_> = expand(context, paths).par_iter().filter_map(run).collect();
+    let results: Vec<_> = expand(searching, paths).par_iter().filter_map(run).collect();
     if results.is_empty() {
         let places = wording::series(paths.iter().map(|path| path.display()), "or");
         let message = format!("there is no data that loreport knows in {places}");

@@ -8,6 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use foldhash::{HashMap, HashSet};
 use loreport_ir::{Disk, Result, checksum};
 
+use crate::archive::{Member, OpenArchives};
 use crate::files::{FileKind, Files, io_error, is_standard_stream, require_within_limit};
 use crate::formats::Formats;
 
@@ -26,7 +27,17 @@ pub struct Context<'a> {
 
 /// The record of what an operation has read.
 #[derive(Debug, Default)]
-pub struct Reads(Mutex<Log>);
+pub struct Reads {
+    log: Mutex<Log>,
+    pub(crate) archives: OpenArchives,
+}
+
+impl Reads {
+    /// Lets go of the archives in memory, which may have changed by the next operation.
+    pub fn close_archives(&self) {
+        self.archives.close();
+    }
+}
 
 #[derive(Debug, Default)]
 struct Log {
@@ -47,13 +58,23 @@ impl Context<'_> {
     /// The bytes of the file at `path`, which from now on counts as an input.
     pub fn read(self, path: &Path) -> Result<Vec<u8>> {
         let bytes = self.peek(path)?;
-        let sum = checksum(&bytes);
-        self.log().seen.entry(path.to_owned()).or_insert(Some(sum));
+        match Member::at(self, path) {
+            Some(member) => self.record(member.archive_path, member.archive?.checksum.clone()),
+            None => self.record(path, checksum(&bytes)),
+        }
         Ok(bytes)
+    }
+
+    /// Counts `path` as an input that had this checksum, unless it was read before.
+    pub(crate) fn record(self, path: &Path, checksum: String) {
+        self.log().seen.entry(path.to_owned()).or_insert(Some(checksum));
     }
 
     /// The bytes of the file at `path`, without counting it as an input.
     pub fn peek(self, path: &Path) -> Result<Vec<u8>> {
+        if let Some(member) = Member::at(self, path) {
+            return member.read().map_err(|error| error.in_file(path.display()));
+        }
         let read = || -> io::Result<_> {
             let bytes = self.files.read(path)?;
             require_within_limit(bytes.len() as u64)?;
@@ -90,7 +111,7 @@ impl Context<'_> {
 
     /// Whether `path` is a file that is not empty.
     pub fn has_content(self, path: &Path) -> bool {
-        self.is_file(path) && !self.files.read(path).is_ok_and(|bytes| bytes.is_empty())
+        self.is_file(path) && !self.peek(path).is_ok_and(|bytes| bytes.is_empty())
     }
 
     /// Whether two paths name one file or folder.
@@ -113,22 +134,33 @@ impl Context<'_> {
         seen
     }
 
+    /// What is at `path`. An archive is a folder.
+    fn kind(self, path: &Path) -> Option<FileKind> {
+        if is_standard_stream(path) {
+            return None;
+        }
+        Member::at(self, path).map_or_else(|| self.files.kind(path), |member| member.kind())
+    }
+
     fn log(&self) -> MutexGuard<'_, Log> {
-        self.reads.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.reads.log.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Disk for Context<'_> {
     fn is_file(&self, path: &Path) -> bool {
-        !is_standard_stream(path) && self.files.kind(path) == Some(FileKind::File)
+        self.kind(path) == Some(FileKind::File)
     }
 
     fn is_folder(&self, path: &Path) -> bool {
-        !is_standard_stream(path) && self.files.kind(path) == Some(FileKind::Folder)
+        self.kind(path) == Some(FileKind::Folder)
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let mut paths = self.files.list(folder).unwrap_or_default();
+        let mut paths = match Member::at(*self, folder) {
+            Some(member) => member.names().iter().map(|name| folder.join(name)).collect(),
+            None => self.files.list(folder).unwrap_or_default(),
+        };
         paths.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         paths
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use foldhash::HashSet;
-use loreport_ir::{Format, Result};
+use loreport_ir::{Document, Format, Result};
 
 use crate::carrier::Carrier;
 use crate::context::{Context, Reads};
@@ -55,6 +55,36 @@ fn worth_printing(source: &Input, mut files: Vec<NativeFile>) -> Vec<NativeFile>
     }
 }
 
+/// As [`native::place`], with the other files that a new output needs: those of the folder that the
+/// data came from, or else the format's scaffolding.
+pub(crate) fn place(
+    context: Context<'_>,
+    format: &dyn Format,
+    files: &[NativeFile],
+    source: Option<&Path>,
+    output: &Path,
+    existing: &[NativeFile],
+) -> Result<Writes> {
+    let file_set = format.file_set();
+    if let Some(source) = source.filter(|source| file_set.is_copied_whole(source, output, &context))
+    {
+        return into_copy(
+            context,
+            native::place(context, format, files, source, &[])?,
+            source,
+            output,
+        );
+    }
+    let mut writes = native::place(context, format, files, output, existing)?;
+    for Document { path, syntax, root } in
+        file_set.scaffolding(&native::documents(files), output, &context)
+    {
+        let style = format.house_style(format.about().dialects[0].0).into();
+        writes.write(path, loreport_syntax::write(syntax, &root, None, &style)?.source.bytes()?);
+    }
+    Ok(writes)
+}
+
 /// The writes that make `output` what `folder` would be after `writes`.
 pub(crate) fn into_copy(
     context: Context<'_>,
@@ -101,7 +131,8 @@ pub(crate) fn writes_for(
         context.will_replace(output);
     }
     let existing = existing.map_or(&[][..], Input::files);
-    let mut writes = native::place(context, format, files, output, existing)?;
+    let source_path = source.map(|source| source.path.as_path());
+    let mut writes = place(context, format, files, source_path, output, existing)?;
 
     let role = |file: &NativeFile| format.file_set().role(&file.document());
     let roles: HashSet<_> =

@@ -31,6 +31,15 @@ impl Formats {
         })
     }
 
+    /// The formats that may claim a folder's files together. With `choice` of the fallback format,
+    /// each file stands alone.
+    pub(crate) fn for_search(self, choice: Option<Choice>) -> Self {
+        let chosen = self.0.iter().find(|format| {
+            format.is_fallback() && choice.is_some_and(|choice| choice.format.is_fallback())
+        });
+        chosen.map_or(self, |format| Self(std::slice::from_ref(format)))
+    }
+
     /// The format of this name.
     pub fn named(self, name: &str) -> Result<&'static dyn Format> {
         self.iter().find(|format| format.about().name.eq_ignore_ascii_case(name)).ok_or_else(|| {

@@ -8,6 +8,7 @@
 #![allow(clippy::result_large_err)]
 
 mod apply_changes;
+mod archive;
 pub mod carrier;
 pub mod check;
 pub mod compare;
@@ -33,6 +34,7 @@ mod options;
 pub mod patch;
 mod plan;
 mod presentation;
+mod regroup;
 pub mod rules;
 pub mod settle;
 pub mod sheets;

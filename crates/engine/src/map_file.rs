@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use loreport_ir::map::{DEFAULTS, Map, Table, Word};
-use loreport_ir::{Diagnostic, Error, Result, Span, limits, wording};
+use loreport_ir::{Diagnostic, Error, Node, Result, Span, limits, wording};
 use loreport_syntax::Source;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -14,6 +14,8 @@ use crate::context::Context;
 
 const VERSION_KEY: &str = "loreport";
 const FIELDS: &str = "fields";
+const RECORDS: &str = "records";
+const RECORDS_KEYS: [&str; 3] = ["at", "key", "label"];
 
 /// More mistakes than this mean that the file is no map, and listing them would not help.
 const MAX_MISTAKES: usize = 20;
@@ -77,8 +79,9 @@ impl Reader {
             match (value.get_ref().as_table(), table) {
                 (Some(entries), Some(table)) => self.table(table, "", entries),
                 (Some(entries), None) if name == FIELDS => self.fields(entries),
+                (Some(entries), None) if name == RECORDS => self.records("", entries),
                 (Some(_), None) => {
-                    let known = [&Table::ALL.map(Table::name)[..], &[FIELDS]].concat();
+                    let known = [&Table::ALL.map(Table::name)[..], &[FIELDS, RECORDS]].concat();
                     self.mistake(unknown("table", name, &known), key.span());
                 }
                 (None, _) => self.mistake(
@@ -110,6 +113,25 @@ impl Reader {
             if let Some(word) = self.word(key.get_ref(), value) {
                 self.map.fields.insert(key.get_ref().to_string(), word.text);
             }
+        }
+    }
+
+    /// Reads `[records]`, or with a `kind` one of its tables, such as `[records.totem]`.
+    fn records(&mut self, kind: &str, entries: &DeTable<'_>) {
+        let mut settings = Vec::new();
+        for (key, value) in entries {
+            let name: &str = key.get_ref();
+            match value.get_ref().as_table() {
+                Some(entries) if kind.is_empty() => self.records(name, entries),
+                _ if RECORDS_KEYS.contains(&name) => {
+                    let word = self.word(name, value);
+                    settings.extend(word.map(|word| Node::leaf(name, word.text).at(word.span)));
+                }
+                _ => self.mistake(unknown("setting", name, &RECORDS_KEYS), key.span()),
+            }
+        }
+        if !settings.is_empty() {
+            self.map.records.push(Node::map(kind, settings));
         }
     }
 

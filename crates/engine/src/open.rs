@@ -15,6 +15,7 @@ use crate::input::{Input, Origin};
 use crate::map_file::read_map;
 use crate::native::NativeFile;
 use crate::options::ReadOptions;
+use crate::regroup::regroup;
 use crate::sheets;
 use crate::stored::ir_file::{self, IrFile};
 
@@ -27,9 +28,28 @@ pub enum Opened {
     Sheet(Arc<Sheet>),
 }
 
+/// Whether a file that no game's format claims is read in the fallback format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unclaimed {
+    /// It is.
+    Read,
+    /// It is unrecognised, unless the options name that format.
+    Refuse,
+}
+
 /// Opens the dataset at `path`. A sheet gives the data that it holds by itself.
 pub fn open(context: Context<'_>, path: &Path, options: &ReadOptions) -> Result<Input> {
-    match open_any(context, path, options)? {
+    open_if(Unclaimed::Read, context, path, options)
+}
+
+/// As [`open`], for a file that may have been found and not named.
+pub fn open_if(
+    unclaimed: Unclaimed,
+    context: Context<'_>,
+    path: &Path,
+    options: &ReadOptions,
+) -> Result<Input> {
+    match open_any_if(unclaimed, context, path, options)? {
         Opened::Data(input) => Ok(input),
         Opened::Sheet(sheet) => sheets::read(context, &sheet),
     }
@@ -37,13 +57,23 @@ pub fn open(context: Context<'_>, path: &Path, options: &ReadOptions) -> Result<
 
 /// Opens the dataset or the sheet at `path`.
 pub fn open_any(context: Context<'_>, path: &Path, options: &ReadOptions) -> Result<Opened> {
+    open_any_if(Unclaimed::Read, context, path, options)
+}
+
+/// As [`open_any`], for a file that may have been found and not named.
+pub fn open_any_if(
+    unclaimed: Unclaimed,
+    context: Context<'_>,
+    path: &Path,
+    options: &ReadOptions,
+) -> Result<Opened> {
     let choice = options.choice(context.formats)?;
     let dialect = choice.and_then(|choice| choice.dialect);
-    let hints = Hints { dialect, map: read_map(context, options.map.as_deref())? };
+    let hints = Hints { dialect, map: read_map(context, options.map.as_deref())?, grouping: None };
     let opened = if context.is_folder(path) {
         open_folder(context, path, choice, &hints).map(Opened::Data)
     } else {
-        open_file(context, path, choice, &hints)
+        open_file(context, path, choice, &hints, unclaimed)
     };
     opened.map_err(|error| error.in_file(path.display()))
 }
@@ -53,6 +83,7 @@ fn open_file(
     path: &Path,
     choice: Option<Choice>,
     hints: &Hints,
+    unclaimed: Unclaimed,
 ) -> Result<Opened> {
     let formats = context.formats;
     let bytes = context.read(path)?;
@@ -61,7 +92,8 @@ fn open_file(
     }
     let source = Source::decode(bytes)?;
     if ir_file::is_stored(path, &source.text) {
-        let IrFile { format, dataset, layout } = ir_file::read(formats, &source)?;
+        let IrFile { format, mut dataset, layout } = ir_file::read(formats, &source)?;
+        regroup(format, [&mut dataset]);
         let (path, origin) = (path.to_owned(), Origin::Ir { source, layout });
         return Ok(Opened::Data(Input { path, format, dataset, origin, notes: Vec::new() }));
     }
@@ -72,6 +104,9 @@ fn open_file(
         }
         return Sheet::users_table(formats, file, choice).map(Opened::Sheet);
     };
+    if format.is_fallback() && choice.is_none() && unclaimed == Unclaimed::Refuse {
+        return Err(formats.unknown_file());
+    }
     let files = match format.file_set().gather(path, &context).as_slice() {
         [] | [_] => vec![file],
         paths => parse_all(context, paths)?,

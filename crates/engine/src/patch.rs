@@ -70,8 +70,18 @@ impl Patcher<'_> {
         stored::locate(error, self.source).in_file(self.path.display())
     }
 
+    /// Any file can have been compared in the fallback format, so the patch must be read so too.
+    fn read_options(&self, patch: &Patch) -> ReadOptions {
+        match patch.format {
+            Some(format) if format.is_fallback() && self.options.read.from.is_none() => {
+                self.options.read.for_other_file(Some(format.about().name))
+            }
+            _ => self.options.read.clone(),
+        }
+    }
+
     fn patch_dataset(&self, patch: &Patch, file: &Path, output: &Path) -> Result<Plan> {
-        let input = open(self.context, file, &self.options.read)?;
+        let input = open(self.context, file, &self.read_options(patch))?;
         let (files, patched) = self.apply(patch, input.format, Some(&input))?;
         let mut plan = deliver(self.context, &input, files, output)?;
         plan.note(Merging::Patched(file.to_owned(), patched));
@@ -133,7 +143,7 @@ impl Patcher<'_> {
         let input = if may_be_absent && case_matters && !is_listed(context, folder, name) {
             None
         } else {
-            match open(context, &path, &self.options.read) {
+            match open(context, &path, &self.read_options(part)) {
                 Err(_) if may_be_absent && !context.is_file(&path) => None,
                 opened => Some(opened?),
             }
@@ -163,7 +173,11 @@ impl Patcher<'_> {
         }
         let goal_dialect = patch.goal.as_ref().and_then(|goal| about.dialect(&goal.dialect).ok());
         let empty = Dataset::empty(about, goal_dialect);
-        let dataset = input.map_or(&empty, |input| &input.dataset);
+        let divided = input.and_then(|input| {
+            // A patch written by hand names no format, and speaks of the records as they are shown.
+            patch.format?.grouping()?.divide_as(&input.dataset, patch.grouping.as_ref())
+        });
+        let dataset = divided.as_ref().or(input.map(|input| &input.dataset)).unwrap_or(&empty);
         let changes =
             patch.changes(format.schema(dataset).model()).map_err(|error| self.in_patch(error))?;
         let native = input.map(Input::as_native).transpose()?.flatten();

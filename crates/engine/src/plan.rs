@@ -6,9 +6,10 @@
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
-use loreport_ir::{Diagnostic, Disk, Error, Result, checksum};
+use loreport_ir::{Diagnostic, Error, Result, checksum};
 use loreport_report::notes::Note;
 
+use crate::archive;
 use crate::context::Context;
 use crate::files::{Files, ignoring_case, is_standard_stream};
 
@@ -84,6 +85,7 @@ impl Plan {
     /// Checks `writes` against what `context` has read. It is an error to write a file twice, or to
     /// touch one that was read for another purpose.
     pub fn new(context: Context<'_>, target: &Path, writes: Writes) -> Result<Self> {
+        let writes = archive::pack(context, writes)?;
         let seen = context.seen();
         let removed: HashSet<_> = writes.removals().map(ignoring_case).collect();
         let mut plan = Self { target: target.to_owned(), ..Self::default() };
@@ -106,7 +108,7 @@ impl Plan {
                 None => checksum_of(context.files, &step.path),
             };
             let is_needed = match &step.content {
-                None => context.is_file(&step.path),
+                None => context.files.kind(&step.path) == Some(crate::FileKind::File),
                 Some(_) if !written.insert(file) => {
                     return Err(same_file(&step.path, "this command would write the file twice"));
                 }

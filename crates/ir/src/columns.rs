@@ -4,7 +4,7 @@
 //! own name, and a value that its column cannot spell is kept in a general notation, so nothing
 //! declared here can lose data.
 
-use crate::{Dataset, Diagnostic, Node, Value};
+use crate::{Dataset, Diagnostic, Node, Record, Value};
 
 /// What a cell holds for a value that is there but empty. A blank cell is an absent field.
 pub const EMPTY: &str = "(empty)";
@@ -44,6 +44,10 @@ pub trait Tabular: Sync {
     /// Adds to `dataset` what a table of one kind has no way to say, such as the declaration of a
     /// category that its rows use. `before` is the data that the table was applied to.
     fn supplement(&self, _dataset: &mut Dataset, _before: &Dataset) {}
+
+    /// Carries the moves and deletions of rows over to the `records` that belong to those rows'
+    /// records, as a character's weapons do. `before` is the data that the rows were exported from.
+    fn cascade(&self, _records: &mut Vec<Record>, _before: &[Record]) {}
 }
 
 /// The columns of a format that declares none.

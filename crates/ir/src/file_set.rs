@@ -57,6 +57,21 @@ pub trait FileSet: Sync {
         Ok(vec![out.to_owned(); documents.len()])
     }
 
+    /// The extension of the zip archives that stand for a folder of this format's.
+    fn archive_extension(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether `out` is to be a copy of the whole folder `source`, with the data in its place.
+    fn is_copied_whole(&self, _source: &Path, _out: &Path, _disk: &dyn Disk) -> bool {
+        false
+    }
+
+    /// The files that hold no data of the dataset, and that `out` needs beside `documents`.
+    fn scaffolding(&self, _documents: &[Document], _out: &Path, _disk: &dyn Disk) -> Vec<Document> {
+        Vec::new()
+    }
+
     /// Moves all that a file holds into its `document` record, for each file whose record has one
     /// of these keys. A new names file is then one change in a diff, and not one for every place.
     /// Writing takes either form. `None` if no file's data is spread over other records.

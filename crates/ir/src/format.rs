@@ -10,7 +10,7 @@ use crate::entry::{Migrate, NoMigration};
 use crate::file_set::{Disk, FileSet, SingleFile};
 use crate::library::{Library, Use};
 use crate::map::Map;
-use crate::{Dataset, Diagnostic, Node, Result, Schema, Span};
+use crate::{Dataset, Diagnostic, Grouping, Node, Renaming, Result, Schema, Span};
 
 /// The notation that a file is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -126,6 +126,8 @@ pub struct Hints {
     pub dialect: Option<&'static str>,
     /// The map given with `--map`, or an empty one.
     pub map: Map,
+    /// How to divide it into records, for a format that has a [`Grouping`].
+    pub grouping: Option<Node>,
 }
 
 /// What [`Format::check`] can ask of the files in and around a dataset.
@@ -166,13 +168,19 @@ pub enum Kept {
 /// A game's own file format: its codec, which maps trees to records and back, and its rules.
 ///
 /// A format that has several files, special columns or a mapping to other games adds those parts
-/// through the last three methods.
+/// through the methods from `file_set` on.
 pub trait Format: Sync {
     /// Its name and dialects.
     fn about(&self) -> &'static About;
 
     /// Whether `document` is one of this format's files, judged by its content and the `hints`.
     fn recognises(&self, document: &Document, hints: &Hints) -> bool;
+
+    /// Whether this format takes the files that no game's format claims. A search of a folder
+    /// leaves those alone, unless it is to compare everything.
+    fn is_fallback(&self) -> bool {
+        false
+    }
 
     /// Regroups the files' trees as records. Data that breaks the game's rules is still read.
     fn read(&self, documents: &[Document], hints: &Hints) -> Result<Dataset>;
@@ -247,5 +255,15 @@ pub trait Format: Sync {
     /// The mappings to other dialects and games. By default no record has a meaning elsewhere.
     fn migration(&self) -> &dyn Migrate {
         &NoMigration
+    }
+
+    /// How versions are divided into records alike. By default a file has only one division.
+    fn grouping(&self) -> Option<&dyn Grouping> {
+        None
+    }
+
+    /// How other files follow a record's new id. By default none does.
+    fn renaming(&self) -> Option<&dyn Renaming> {
+        None
     }
 }

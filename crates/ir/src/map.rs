@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::{Diagnostic, Span};
+use crate::{Diagnostic, Node, Span};
 
 /// A table of the map, other than `[fields]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -84,6 +84,9 @@ pub struct Map {
     pub fields: BTreeMap<String, String>,
     /// The other tables. Only a default has more than one word.
     pub tables: BTreeMap<Table, BTreeMap<String, Vec<Word>>>,
+    /// The `[records]` tables, which say where a file's records are. Each is named after its kind,
+    /// if it states one, and holds some of `at`, `key` and `label`.
+    pub records: Vec<Node>,
     /// The name and the text of the file, for pointing at a mistake.
     pub source: Option<Arc<(String, String)>>,
 }

@@ -16,6 +16,20 @@ pub fn plural(noun: &str) -> String {
     }
 }
 
+/// `noun` without its regular plural ending, if it seems to have one.
+pub fn singular(noun: &str) -> String {
+    let ends_with = |endings: &[&str]| endings.iter().any(|ending| noun.ends_with(ending));
+    if noun.len() < 4 || !noun.ends_with('s') || ends_with(&["ss", "us", "is", "species"]) {
+        noun.to_owned()
+    } else if let Some(stem) = noun.strip_suffix("ies") {
+        format!("{stem}y")
+    } else if ends_with(&["sses", "uses", "xes", "ches"]) && !ends_with(&["auses", "ouses"]) {
+        noun[..noun.len() - 2].to_owned()
+    } else {
+        noun[..noun.len() - 1].to_owned()
+    }
+}
+
 /// `a`, `a and b`, `a, b and c`, with `last` in place of "and".
 pub fn series(items: impl IntoIterator<Item = impl ToString>, last: &str) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
@@ -71,6 +85,9 @@ mod tests {
     fn plurals_and_series() {
         assert_eq!(count(2, "quality"), "2 qualities");
         assert_eq!(count(2, "key"), "2 keys");
+        for noun in ["disease", "injury", "class", "bonus", "suffix", "npc", "house"] {
+            assert_eq!([singular(&plural(noun)), singular(noun)], [noun, noun]);
+        }
         assert_eq!(series(["a", "b", "c"], "or"), "a, b or c");
     }
 }

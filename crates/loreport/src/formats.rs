@@ -10,6 +10,7 @@ pub(crate) static FORMATS: Formats = Formats(&[
     &loreport_poi::Poi,
     &loreport_effects::Effects,
     &loreport_uniforge::UniForge,
+    &loreport_records::Records,
 ]);
 
 /// A format that loreport reads and writes.

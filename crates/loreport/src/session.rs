@@ -200,6 +200,7 @@ impl<'a> Session<'a> {
     }
 
     pub(crate) fn context(&self) -> Context<'_> {
+        self.reads.close_archives();
         Context { files: self.files, own_files: self.files, formats: FORMATS, reads: &self.reads }
     }
 

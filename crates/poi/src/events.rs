@@ -48,7 +48,7 @@ pub(crate) fn own_id(object: &Node) -> Option<&Node> {
     id.filter(|id| id.as_text().is_some_and(|text| !text.is_empty()))
 }
 
-fn json_files(folder: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
+pub(crate) fn json_files(folder: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
     let mut files = Vec::new();
     let mut pending = VecDeque::from([(folder.to_owned(), 0)]);
     for _ in 0..MAX_FOLDERS {

@@ -10,6 +10,7 @@ mod key_order;
 mod migrate;
 mod paths;
 mod records;
+mod renames;
 mod schema;
 mod uses;
 mod vocabulary;
@@ -95,6 +96,10 @@ impl Format for Poi {
 
     fn file_set(&self) -> &dyn FileSet {
         self
+    }
+
+    fn renaming(&self) -> Option<&dyn loreport_ir::Renaming> {
+        Some(self)
     }
 
     fn tabular(&self) -> &dyn Tabular {

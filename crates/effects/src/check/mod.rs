@@ -3,6 +3,7 @@
 mod brackets;
 mod expressions;
 mod references;
+mod values;
 
 use loreport_ir::{Dataset, Diagnostic, Node, Record};
 
@@ -20,6 +21,9 @@ pub(crate) fn check(dataset: &Dataset) -> Vec<Diagnostic> {
     let mut references = references::References::of(dataset);
     for (index, record) in dataset.records.iter().enumerate() {
         let mut own = check_entry(record);
+        if dataset.dialect != LIST && !record.is_document() {
+            own.extend(values::check(record));
+        }
         for (context, fields) in places(record, dataset.dialect) {
             let mut group = Group::new();
             fields.iter().for_each(|field| inspect(field, context, &mut group, &mut own));
@@ -54,9 +58,10 @@ fn check_entry(record: &Record) -> Vec<Diagnostic> {
 fn places<'a>(record: &'a Record, dialect: &str) -> Vec<(Context, Vec<&'a Node>)> {
     fn add_prose<'a>(node: &'a Node, places: &mut Vec<(Context, Vec<&'a Node>)>) {
         for child in node.elements().filter(|child| !label::is_part(child)) {
-            match prose::is_name(&child.name) {
-                true => places.push((Context::Prose, vec![child])),
-                false => add_prose(child, places),
+            if prose::is_prose(child) {
+                places.push((Context::Prose, vec![child]));
+            } else {
+                add_prose(child, places);
             }
         }
     }

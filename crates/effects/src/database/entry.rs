@@ -5,15 +5,15 @@
 
 use loreport_ir::{Node, Result, TEXT, Value};
 
+use super::types::TYPE;
 use crate::{EFFECT, label};
 
 const LABEL: &str = "label";
-const TYPE: &str = "@type";
 
 /// Goes before the name of an effect's own child that is called like a part of its label.
 const ESCAPE: char = '_';
 
-fn usual_type(name: &str) -> Option<&'static str> {
+pub(crate) fn usual_type(name: &str) -> Option<&'static str> {
     match name {
         "duration" | "init" | "isactive" | "isgmonly" | "carried" | "count" => Some("number"),
         LABEL | "name" | "description" | "notes" | "effect" | "source_name" | "apply" | "unit" => {

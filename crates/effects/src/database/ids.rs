@@ -1,10 +1,10 @@
 //! The ids of entries, which are their element names. Other data points at them by path, so one
 //! that a file has is never changed.
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 use loreport_ir::{Node, Str};
 
-use super::CATEGORY;
+use super::lists::CATEGORY;
 
 pub(crate) const ID_FIELD: &str = "#id";
 
@@ -12,29 +12,44 @@ pub(crate) const ID_FIELD: &str = "#id";
 /// copy that somebody made of another, and so a new entry.
 pub(crate) const REPEAT_FIELD: &str = "#repeats-id";
 
-/// The section and id of each entry so far.
-#[derive(Default)]
-pub(super) struct Taken(HashSet<(Str, Str)>);
+/// `step` under `parent`. The root's own address is empty.
+pub(super) fn join(parent: &str, step: &str) -> Str {
+    if parent.is_empty() || step.is_empty() {
+        [parent, step].concat().into()
+    } else {
+        [parent, step].join("/").into()
+    }
+}
 
-impl Taken {
-    /// The fields that record the id of an entry that is being read.
-    pub(super) fn fields(&mut self, section: &str, id: &str) -> Vec<Node> {
-        let is_repeat = !self.0.insert((section.into(), id.into()));
-        let mark = is_repeat.then(|| Node::leaf(REPEAT_FIELD, ""));
-        [Node::leaf(ID_FIELD, id)].into_iter().chain(mark).collect()
+/// Gives entries their addresses, such as `npc/id-00003`, in the order of the file.
+#[derive(Default)]
+pub(super) struct Addresses(HashMap<Str, usize>);
+
+impl Addresses {
+    pub(super) fn is_taken(&self, section: &str, id: &str) -> bool {
+        self.0.contains_key(&join(section, id))
     }
 
-    /// Takes the id out of `fields`. It is empty for a new entry: see [`name_new_entries`].
-    pub(super) fn element_name(&mut self, section: &str, fields: &mut Node) -> Str {
-        let id = fields.remove(ID_FIELD).map_or_else(Str::default, |id| id.text().into());
-        let may_repeat = fields.remove(REPEAT_FIELD).is_some();
-        if self.0.insert((section.into(), id.clone())) || may_repeat { id } else { Str::default() }
+    /// The address of the next entry. One that repeats an id is numbered: `npc/id-00003[2]`.
+    pub(super) fn claim(&mut self, section: &str, id: &str) -> Str {
+        let address = join(section, id);
+        let count = self.0.entry(address.clone()).or_default();
+        *count += 1;
+        if *count == 1 { address } else { format!("{address}[{count}]").into() }
     }
 }
 
 /// The number in a name like `id-00007`.
-pub(super) fn number(entry: &Node) -> Option<u32> {
-    entry.name.strip_prefix("id-")?.parse().ok()
+pub(super) fn number(id: &str) -> Option<u32> {
+    id.strip_prefix("id-")?.parse().ok()
+}
+
+pub(super) fn is_numbered(entry: &Node) -> bool {
+    number(&entry.name).is_some()
+}
+
+pub(super) fn with_number(number: u64) -> Str {
+    format!("id-{number:05}").into()
 }
 
 /// Gives each entry without a name the next id after the highest in its list, so that a gap left
@@ -44,12 +59,12 @@ pub(super) fn name_new_entries(node: &mut Node) {
         return;
     }
     let categorised = node.all(CATEGORY).flat_map(Node::children);
-    let highest = node.children().iter().chain(categorised).filter_map(number).max();
-    let mut last = u64::from(highest.unwrap_or(0));
+    let entries = node.children().iter().chain(categorised);
+    let mut last = u64::from(entries.filter_map(|entry| number(&entry.name)).max().unwrap_or(0));
     let mut name = |entry: &mut Node| {
         if entry.name.is_empty() {
             last += 1;
-            entry.name = format!("id-{last:05}").into();
+            entry.name = with_number(last);
         }
     };
     for child in node.children_mut() {

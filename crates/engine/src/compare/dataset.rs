@@ -10,6 +10,7 @@ use loreport_report::{Comparison, Presentation};
 use crate::context::Context;
 use crate::input::Input;
 use crate::presentation;
+use crate::regroup::{regroup, regrouped};
 use crate::sheets::filled_from;
 
 /// A dataset that one or both of two releases have.
@@ -33,7 +34,7 @@ impl Pair {
         new: Option<Input>,
     ) -> Result<Self> {
         // What a table cannot hold is not thereby added or removed.
-        let (old, new) = match (old, new) {
+        let (mut old, mut new) = match (old, new) {
             (Some(old), Some(new)) if !old.is_partial() => {
                 let new = filled_from(context, new, &old)?;
                 (Some(old), Some(new))
@@ -43,6 +44,9 @@ impl Pair {
             }
             versions => versions,
         };
+        if let Some((old, new)) = old.as_mut().zip(new.as_mut()) {
+            regroup(new.format, [&mut new.dataset, &mut old.dataset]);
+        }
         Ok(Self { name, comparison: comparison(old.as_ref(), new.as_ref())?, old, new })
     }
 
@@ -72,16 +76,18 @@ pub fn comparison(old: Option<&Input>, new: Option<&Input>) -> Result<Comparison
         return Ok(Comparison { diff, presentation: Presentation::default(), schema });
     };
     old.require_same_format(new)?;
-    let one_sided = one_sided_documents(&old.dataset, &new.dataset);
-    let collapse = |input: &Input| {
+    let [now, was] = regrouped(new.format, [&new.dataset, &old.dataset]);
+    let schema = if let Cow::Owned(now) = &now { new.format.schema(now) } else { schema };
+    let one_sided = one_sided_documents(&was, &now);
+    let collapse = |dataset: &Dataset| {
         if one_sided.is_empty() {
             None
         } else {
-            input.format.file_set().collapse(&input.dataset, &one_sided)
+            new.format.file_set().collapse(dataset, &one_sided)
         }
     };
-    let (was, now) = (collapse(old), collapse(new));
-    let (was, now) = (was.as_ref().unwrap_or(&old.dataset), now.as_ref().unwrap_or(&new.dataset));
+    let collapsed = (collapse(&was), collapse(&now));
+    let (was, now) = (collapsed.0.as_ref().unwrap_or(&was), collapsed.1.as_ref().unwrap_or(&now));
     let (diff, presentation) = rayon::join(
         || loreport_diff::diff(was, now, schema.as_ref()),
         || -> Result<_> {

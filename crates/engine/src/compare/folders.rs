@@ -27,10 +27,11 @@ use crate::options::ReadOptions;
 type Sides = [Option<Candidate>; 2];
 
 pub(super) fn compare(versions: [&Version<'_>; 2], options: &ReadOptions) -> Result<Differences> {
-    options.choice(versions[0].context.formats)?;
+    let formats = versions[0].context.formats;
+    let formats = formats.for_search(options.choice(formats)?);
     let mut by_name: BTreeMap<String, Sides> = BTreeMap::new();
     for (side, version) in versions.into_iter().enumerate() {
-        for candidate in discover(version.context, &version.path) {
+        for candidate in discover(Context { formats, ..version.context }, &version.path) {
             let name = name_in(version, &candidate.path);
             by_name.entry(name).or_default()[side] = Some(candidate);
         }
@@ -91,7 +92,11 @@ impl Folders<'_> {
         let mut pair = match self.options.from {
             _ if is_data => self.pair(name, sides, &[]),
             // Content may still be recognised under a name that no format writes, but never forced.
-            None => self.pair(name, sides, &[]).map_err(|_| foreign()),
+            None => self
+                .pair(name, sides, &[])
+                .ok()
+                .filter(|pair| !is_unclaimed(pair))
+                .ok_or_else(foreign),
             Some(_) => Err(foreign()),
         };
         if pair.is_err() && files.len() > 1 {
@@ -187,6 +192,10 @@ impl Folders<'_> {
             problem,
         })
     }
+}
+
+fn is_unclaimed(pair: &Pair) -> bool {
+    pair.old.iter().chain(&pair.new).all(|input| input.format.is_fallback())
 }
 
 fn foreign() -> Error {

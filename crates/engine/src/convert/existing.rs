@@ -32,6 +32,10 @@ impl Start {
         self.current.as_ref()
     }
 
+    pub(super) fn datasets_mut(&mut self) -> impl Iterator<Item = &mut Dataset> {
+        self.current.iter_mut().chain(&mut self.replaced).map(|input| &mut input.dataset)
+    }
+
     /// What the output holds.
     pub(super) fn existing(&self) -> Option<&Input> {
         match &self.replaced {
@@ -92,14 +96,25 @@ impl Request<'_> {
     /// What the output holds, if that is data of `format`. Anything else there is at risk.
     fn existing(self, format: &'static dyn Format, dataset: &Dataset) -> Result<Option<Input>> {
         let Some(path) = self.occupied(Some(format)) else { return Ok(None) };
-        let mut opened = open(self.context, &path, &self.options.read.for_other_file(None));
-        if opened.as_ref().is_err_and(|error| error.has_code(UNRECOGNISED))
-            && let Some(input) = self.open_with_hints_of(dataset, format, &path)
-        {
+        // Whoever reads a game's file in the fallback format means to write it so too.
+        let is_forced = format.is_fallback() && self.options.read.from.is_some();
+        let options = self.options.read.for_other_file(is_forced.then_some(dataset.format));
+        let mut opened = open(self.context, &path, &options);
+        let is_unclaimed = match &opened {
+            Ok(existing) => existing.format.is_fallback() && !format.is_fallback(),
+            Err(error) => error.has_code(UNRECOGNISED),
+        };
+        if is_unclaimed && let Some(input) = self.open_with_hints_of(dataset, format, &path) {
             opened = Ok(input);
         }
         let wanted = dataset.format;
         self.policy.permit(match opened {
+            Ok(existing)
+                if format.is_fallback() && is_other_document(&existing.dataset, dataset) =>
+            {
+                self.policy.permit(Risk::Unrelated { input: self.policy.input.to_owned() })?;
+                return Ok((existing.dataset.format == wanted).then_some(existing));
+            }
             Ok(existing) if existing.dataset.format == wanted => return Ok(Some(existing)),
             Ok(other) => Risk::OtherFormat { holds: other.dataset.format, wanted },
             Err(error) => Risk::Unreadable { wanted, cause: error.diagnostics[0].message.clone() },
@@ -123,6 +138,19 @@ impl Request<'_> {
         let has_records = input.dataset.items().next().is_some();
         has_records.then_some(input)
     }
+}
+
+/// Whether `existing` has no records to be missed, and most of its `document` is unknown to
+/// `incoming`. That is how a settings file looks in the fallback format.
+fn is_other_document(existing: &Dataset, incoming: &Dataset) -> bool {
+    let [only] = &existing.records[..] else { return false };
+    let mut known = HashSet::default();
+    for record in &incoming.records {
+        record.fields.walk(&mut |node| _ = known.insert(&node.name));
+    }
+    let (kept, lost): (Vec<_>, Vec<_>) =
+        only.fields.elements().partition(|field| known.contains(&field.name));
+    lost.len() > kept.len()
 }
 
 impl Conversion<'_> {

@@ -103,7 +103,10 @@ impl Request<'_> {
         } else {
             // What is wrong with an output that cannot be read is said later, as for any input.
             let path = self.occupied(sheet.recognise().ok().map(|(format, _)| format));
-            path.and_then(|path| open(self.context, &path, &read.for_other_file(None)).ok())
+            // The fallback format reads any file, also one that a game's format would claim.
+            let fallback = sheet.exported.as_ref().filter(|exported| exported.format.is_fallback());
+            let options = read.for_other_file(fallback.map(|exported| exported.dataset.format));
+            path.and_then(|path| open(self.context, &path, &options).ok())
                 .filter(|existing| !self.target.is_sheet(existing.format, self.output))
         };
         // Data that is still to be translated cannot be applied to the starting point.

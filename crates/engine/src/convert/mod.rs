@@ -5,9 +5,11 @@
 
 mod existing;
 mod from_sheet;
+mod references;
 mod render;
 mod target;
 
+use std::iter::once;
 use std::path::Path;
 
 use loreport_diff::{Conflict, Diff};
@@ -18,9 +20,10 @@ use loreport_report::{Comparison, Presentation};
 use self::existing::Start;
 pub use self::from_sheet::conflicts_in_sheet;
 use self::from_sheet::{LaterEdits, SheetEdits};
+use self::references::Followed;
 use self::target::Target;
 use crate::carrier::{Carrier, Sidecar};
-use crate::context::Context;
+use crate::context::{Context, Reads};
 use crate::discard::discard;
 use crate::input::{Input, Origin};
 use crate::migrate::{Translation, translate};
@@ -29,6 +32,7 @@ use crate::new_findings::new_findings;
 use crate::open::{Opened, open_any};
 use crate::options::ConvertOptions;
 use crate::plan::{Plan, Writes};
+use crate::regroup::regroup;
 use crate::settle::{self, Baseline, Policy, Settlement, settle};
 
 /// Plans the conversion of `input` to `output`.
@@ -103,11 +107,24 @@ impl<'a> Request<'a> {
         let (format, carrier) = (target.format(input.format), target.carrier(input.format, output));
         target::require_fitting_name(context.formats, format, carrier, &input.path, output)?;
         let dialect = target.choice.and_then(|choice| choice.dialect);
-        let Translation { dataset, baseline, layout, companions, sidecar, notes } =
+        let Translation { mut dataset, mut baseline, layout, companions, sidecar, notes } =
             translate(context, input, format, dialect, output, options)?;
 
         let opened = edits.as_mut().and_then(|edits| edits.start.take());
-        let start = self.start(format, carrier, &dataset, opened)?;
+        let mut start = self.start(format, carrier, &dataset, opened)?;
+        let has_baseline =
+            baseline.is_some() || edits.as_ref().is_some_and(|edits| edits.baseline.is_some());
+        let baselines =
+            baseline.iter_mut().chain(edits.iter_mut().flat_map(|edits| &mut edits.baseline));
+        let earlier = baselines.flat_map(|baseline| {
+            once(&mut baseline.dataset).chain(&mut baseline.before_last_import)
+        });
+        if carrier.is_none() && !has_baseline {
+            // What an overwrite removes is counted in the output's own records.
+            regroup(format, start.datasets_mut().chain(once(&mut dataset)));
+        } else {
+            regroup(format, once(&mut dataset).chain(earlier).chain(start.datasets_mut()));
+        }
         let mut conversion = Conversion {
             request: self,
             input,
@@ -125,11 +142,28 @@ impl<'a> Request<'a> {
         if let Some(later_edits) = edits.as_ref().and_then(|edits| edits.later_edits) {
             conversion.apply_later_edits(later_edits, &start);
         }
-        conversion.check_edits(&start, edits.as_mut())?;
+        let followed = match start.existing() {
+            Some(existing) if carrier.is_none() => Followed::renames(
+                context,
+                format,
+                [&existing.dataset, &conversion.dataset],
+                output,
+            )?,
+            _ => None,
+        };
+        // The edits are judged with the files around the output as they will be.
+        let reads = Reads::default();
+        let afterwards =
+            followed.as_ref().map_or(context, |files| Context { files, reads: &reads, ..context });
+        conversion.check_edits(afterwards, &start, edits.as_mut())?;
 
         let mut writes = conversion.render(&start)?;
         let removed = writes.removals().filter(|path| *path != Sidecar::path_for(output));
         conversion.notes.extend(removed.map(|path| Converting::Removed(path.to_owned()).into()));
+        if let Some((references, note)) = followed.map(Followed::finish) {
+            writes.append(references);
+            conversion.notes.push(note);
+        }
         writes.append(companions);
         // Last, so that an import is never on record before all of it is in place.
         writes.append(sidecar);
@@ -220,19 +254,25 @@ impl Conversion<'_> {
     }
 
     /// Stops at the errors that a sheet's edits or a map introduce, and passes on the warnings.
-    fn check_edits(&mut self, start: &Start, edits: Option<&mut SheetEdits<'_>>) -> Result<()> {
-        let Request { context, output, options, target, .. } = self.request;
+    fn check_edits(
+        &mut self,
+        context: Context<'_>,
+        start: &Start,
+        edits: Option<&mut SheetEdits<'_>>,
+    ) -> Result<()> {
+        let request = Request { context, ..self.request };
+        let Request { output, options, target, .. } = request;
         // A sheet is where errors get corrected.
         if target.is_sheet(self.input.format, output) {
             return Ok(());
         }
         let findings = match edits {
             Some(edits) if self.is_translated() => {
-                edits.new_findings(self.request, self.input.format, None, &self.input.dataset)
+                edits.new_findings(request, self.input.format, None, &self.input.dataset)
             }
             Some(edits) => {
                 let before = if self.applies_edits { start.current() } else { None };
-                edits.new_findings(self.request, self.format, before, &self.dataset)
+                edits.new_findings(request, self.format, before, &self.dataset)
             }
             None if options.read.map.is_some() && !self.is_translated() => {
                 new_findings(context, self.format, Some(&self.input.dataset), &self.dataset, output)

@@ -4,9 +4,10 @@ use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Disk, Format, Result, wording};
 use loreport_report::notes::Converting;
 use loreport_sheet::kinds_of;
 
-use super::Conversion;
 use super::existing::Start;
+use super::{Conversion, Request};
 use crate::carrier::{Carrier, Sidecar};
+use crate::deliver;
 use crate::discard::discard;
 use crate::input::{Input, Origin};
 use crate::native::{self, Basis, StoredLayout};
@@ -30,9 +31,10 @@ impl Conversion<'_> {
         }
         let files = native::render(self.format, &self.dataset, self.basis(start.current()))
             .map_err(|error| self.input.locate_all(error))?;
+        let Request { context, output, onto, .. } = self.request;
+        let source = onto.unwrap_or(&self.input.path);
         let existing = start.existing().map_or(&[][..], Input::files);
-        let writes =
-            native::place(self.request.context, self.format, &files, self.request.output, existing);
+        let writes = deliver::place(context, self.format, &files, Some(source), output, existing);
         discard(files);
         writes
     }

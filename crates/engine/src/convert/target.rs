@@ -66,8 +66,11 @@ pub(super) fn require_fitting_name(
         return Err(problem.help(help).into());
     }
     let uses = |format: &dyn Format| format.about().extensions.contains(&extension.as_str());
-    let others: Vec<_> =
-        formats.iter().filter(|other| uses(*other)).map(|other| other.about().name).collect();
+    let others: Vec<_> = formats
+        .iter()
+        .filter(|other| uses(*other) && !other.is_fallback())
+        .map(|other| other.about().name)
+        .collect();
     if carrier.is_some() || uses(format) || (others.is_empty() && extension != "json") {
         return Ok(());
     }

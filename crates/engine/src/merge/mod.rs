@@ -20,6 +20,7 @@ use crate::native::{self, NativeFile};
 use crate::open::open;
 use crate::options::ReadOptions;
 use crate::plan::Plan;
+use crate::regroup::regrouped;
 use crate::sheets::filled_from;
 
 /// What a merge does where the two sides disagree.
@@ -93,7 +94,9 @@ pub fn merge_inputs(
     base.into_iter().chain([theirs]).try_for_each(|other| ours.require_same_format(other))?;
     let empty = ours.dataset.with_records(Vec::new());
     let sides = [base.map_or(&empty, |base| &base.dataset), &ours.dataset, &theirs.dataset];
-    let schema = ours.schema();
+    let sides = regrouped(ours.format, sides);
+    let sides = sides.each_ref().map(|side| side.as_ref());
+    let schema = ours.format.schema(sides[1]);
     let prefer = if on_conflict == OnConflict::Theirs { Side::Theirs } else { Side::Ours };
     let Merged { dataset, conflicts, ignores_their_order, renumbered } =
         loreport_diff::merge(sides, schema.as_ref(), prefer);
@@ -128,7 +131,7 @@ pub fn merge_inputs(
         files = markers::mark(ours.format, files, render(&other)?);
         notes.push(Merging::Marked(conflicts.len()));
     } else {
-        let summary = loreport_diff::diff(&ours.dataset, &dataset, schema.as_ref()).summary();
+        let summary = loreport_diff::diff(sides[1], &dataset, schema.as_ref()).summary();
         notes.push(Merging::Merged(ours.path.clone(), summary));
     }
     Ok(MergedFiles { files, notes: notes.into_iter().map(Note::from).collect(), has_markers })

@@ -23,6 +23,7 @@ use loreport_report::notes::{Companion, Migrating, Note, Risk};
 
 use self::residue::Residue;
 use self::route::Route;
+use crate::carrier::Carrier;
 use crate::context::Context;
 use crate::files::{extension, is_standard_stream};
 use crate::input::Input;
@@ -56,7 +57,13 @@ pub(crate) fn translate(
     options: &ConvertOptions,
 ) -> Result<Translation> {
     let map = read_map(context, options.read.map.as_deref())?;
-    let wanted = |usual| dialect.unwrap_or_else(|| format.dialect_for(&extension(output), usual));
+    // The `json` of `.lore.json` is the carrier's, and says nothing of the dialect.
+    let ending = if Carrier::for_output(format, output).is_some() {
+        String::new()
+    } else {
+        extension(output)
+    };
+    let wanted = |usual| dialect.unwrap_or_else(|| format.dialect_for(&ending, usual));
     let about = format.about();
     let is_own_format = about.name == input.dataset.format;
     let usual = if is_own_format { input.dataset.dialect } else { about.dialects[0].0 };

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::file::NativeFile;
 use super::layout::StoredLayout;
 use super::pairing::pair;
+use crate::regroup::regrouped;
 
 /// Where the layout of new files comes from.
 #[derive(Clone, Copy)]
@@ -71,6 +72,7 @@ pub(crate) fn drafts<'a>(
 
 /// The files that hold `dataset`, in the layout of `basis`.
 pub fn render(format: &dyn Format, dataset: &Dataset, basis: Basis<'_>) -> Result<Vec<NativeFile>> {
+    let [dataset] = &regrouped(format, [dataset]);
     let drafts = drafts(format, dataset, basis)?;
     let written = drafts.par_iter().map(|Draft { wanted, template, style }| {
         let template = template.as_deref().map(|file| &file.parsed);
@@ -100,8 +102,8 @@ fn require_same_data(format: &dyn Format, dataset: &Dataset, trees: &[Document])
     Err(Diagnostic::error("read-back", message).help(help).into())
 }
 
-/// The path of what `change` loses. A file may add the frame around its records, and may restate
-/// the `#` fields, which say where things stand.
+/// The path of what `change` loses. A file may add the frame around its records, which is empty
+/// where it lies in another record, and may restate the `#` fields, which say where things stand.
 fn loss(change: &Change) -> Option<&str> {
     let is_frame = change.kind == DOCUMENT;
     if change.op() != Op::Changed {
@@ -110,7 +112,8 @@ fn loss(change: &Change) -> Option<&str> {
     let lost = change.fields.iter().find(|field| {
         let name = field.old.as_ref().or(field.new.as_ref()).map_or("", |node| &node.name);
         let is_placement = name.starts_with('#') && name != TEXT;
-        !(is_placement || (is_frame && field.op() == Op::Added))
+        let is_empty = field.new.as_ref().is_some_and(|node| node.as_text() == Some(""));
+        !(is_placement || ((is_frame || is_empty) && field.op() == Op::Added))
     });
     lost.map(|field| field.path.as_str())
 }

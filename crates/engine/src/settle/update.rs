@@ -1,7 +1,7 @@
 //! `--update`: adds and changes records, and removes none.
 
 use loreport_diff::Op;
-use loreport_ir::{Dataset, Record, Result, Schema};
+use loreport_ir::{Dataset, Record, Result, SECTION_FIELD, Schema};
 
 /// `current` with the records of `incoming` added or changed.
 pub fn update(current: &Dataset, incoming: &Dataset, schema: &dyn Schema) -> Result<Dataset> {
@@ -25,8 +25,11 @@ pub fn update(current: &Dataset, incoming: &Dataset, schema: &dyn Schema) -> Res
 
 /// Likeness is no evidence here: a record that was left out must not pass for a renamed one.
 fn is_same_record(old: &Record, new: &Record) -> bool {
+    // Two characters may each have a sword.
+    let sections = old.fields.text_of(SECTION_FIELD).zip(new.fields.text_of(SECTION_FIELD));
+    let may_be_same = sections.is_none_or(|(old, new)| old == new);
     let (old, new) = (&old.identity, &new.identity);
-    old.key() == new.key() || (old.name == new.name && !new.name.is_empty())
+    old.key() == new.key() || (may_be_same && old.name == new.name && !new.name.is_empty())
 }
 
 /// `old` with what `new` adds or changes. A `document` record holds lists, such as the categories.

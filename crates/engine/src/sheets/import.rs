@@ -10,6 +10,7 @@ use crate::carrier::Sheet;
 use crate::context::Context;
 use crate::input::{Input, Origin};
 use crate::new_findings::new_findings_in_sheet;
+use crate::regroup::regroup;
 
 /// The data that `sheet` holds by itself.
 pub fn read(context: Context<'_>, sheet: &Arc<Sheet>) -> Result<Input> {
@@ -40,7 +41,8 @@ pub(super) fn read_cells(
         Some(exported) => Import { locates_all, ..exported.import() },
         None => Import::onto(format, &empty),
     };
-    let imported = import(context, sheet, how)?;
+    let mut imported = import(context, sheet, how)?;
+    regroup(format, [&mut imported.dataset]);
     let notes = imported.notes.into_iter().map(Note::Reading).collect();
     Ok(Input { notes, ..Input::from_sheet(sheet, format, imported.dataset) })
 }

@@ -18,6 +18,7 @@ use crate::input::Input;
 use crate::native::{self, Basis, NativeFile};
 
 const UNREAD: &str = "not_compared";
+const GROUPING: &str = "grouping";
 
 /// One dataset's share of a diff.
 pub(crate) struct Part<'a> {
@@ -144,7 +145,9 @@ fn part_entries(part: &Part<'_>) -> Result<Vec<String>> {
         entry("new", &new.as_ref().map(Side::end)),
         entry("presentation", &StoredPresentation { summary, comments, forward, reverse }),
     ];
-    Ok(name.into_iter().chain(rest).collect())
+    let grouping = new.or(old).and_then(|side| format.hints_for(side.dataset).grouping);
+    let grouping = grouping.map(|grouping| format!("\"{GROUPING}\": {}", inline(&grouping.value)));
+    Ok(name.into_iter().chain(rest).chain(grouping).collect())
 }
 
 /// One version, with its files under their usual paths.
@@ -190,6 +193,8 @@ pub(crate) struct Patch {
     pub(crate) name: Option<String>,
     /// A patch written by hand may not say.
     pub(crate) format: Option<&'static dyn Format>,
+    /// How the files were divided into records.
+    pub(crate) grouping: Option<Node>,
     pub(crate) start: Option<End>,
     pub(crate) goal: Option<End>,
     pub(crate) finish: Finish,
@@ -238,6 +243,7 @@ pub(crate) fn read(formats: Formats, source: &Source, reverse: bool) -> Result<P
         Ok(Patch {
             name: name.map(str::to_owned),
             format: node.text_of("format").map(|name| formats.named(name)).transpose()?,
+            grouping: node.child(GROUPING).cloned(),
             start,
             goal,
             finish: finish.unwrap_or_default(),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use loreport_engine::compare::comparison;
 use loreport_engine::merge::merge_inputs;
-use loreport_engine::open::{Opened, open_any};
+use loreport_engine::open::{Opened, Unclaimed, open_any_if};
 use loreport_engine::{Input, UNRECOGNISED, Writes};
 use loreport_ir::{Error, Result};
 use loreport_report::printable;
@@ -114,9 +114,11 @@ fn is_absent(copy: &Path) -> bool {
 fn open_copy(name: &Path, copy: &Path) -> Result<Input> {
     let mut files = MemoryFiles::new();
     files.insert(name, Session::on_disk().context().peek(copy)?);
-    match open_any(Session::new(&files).context(), name, &ReadOptions::default())? {
-        Opened::Data(input) => Ok(input),
+    let session = Session::new(&files);
+    match open_any_if(Unclaimed::Refuse, session.context(), name, &ReadOptions::default())? {
+        // An archive has other members, which are no part of the data.
+        Opened::Data(input) if input.files().iter().all(|file| file.path == name) => Ok(input),
         // Nobody named this file as game data, so a table that merely resembles some is not.
-        Opened::Sheet(_) => Err(FORMATS.unknown_file()),
+        _ => Err(FORMATS.unknown_file()),
     }
 }

@@ -47,7 +47,11 @@ fn add_attributes(path: &Path) -> loreport_ir::Result<Outcome> {
     context.will_replace(path);
     let mut bytes = if path.exists() { context.read(path)? } else { Vec::new() };
     let mut added = Vec::new();
-    for extension in FORMATS.iter().flat_map(|it| it.about().extensions).collect::<BTreeSet<_>>() {
+    let mut extensions: BTreeSet<_> = FORMATS.iter().flat_map(|it| it.about().extensions).collect();
+    for archive in FORMATS.iter().filter_map(|format| format.file_set().archive_extension()) {
+        extensions.remove(&archive);
+    }
+    for extension in extensions {
         // An extension that has a driver already, ours or another, is left to it.
         let drivers = ask(
             Path::new("."),

@@ -21,6 +21,13 @@ pub enum Converting {
     DryRun(PathBuf),
     /// A file of the dataset is no longer needed.
     Removed(PathBuf),
+    /// Records got new ids, and the files that named the old ones were changed with them.
+    ReferencesFollow {
+        /// Each old id, and the new one.
+        renames: Vec<(String, String)>,
+        /// The files.
+        files: Vec<PathBuf>,
+    },
     /// A removed file was a link.
     RemovedLink(PathBuf),
     /// An earlier run on this output was cut off, and has now been finished.
@@ -60,6 +67,11 @@ impl Converting {
             Self::UpToDate(path) => format!("{} is up to date", path.display()),
             Self::DryRun(path) => format!("dry run: {} was not written", path.display()),
             Self::Removed(path) => format!("removed {}", path.display()),
+            Self::ReferencesFollow { renames, files } => {
+                let renames = renames.iter().map(|(old, new)| format!("{old} to {new}"));
+                let files = series(files.iter().map(|file| file.display()), "and");
+                format!("the references in {files} follow from {}", series(renames, "and"))
+            }
             Self::RemovedLink(path) => {
                 format!("{} was a link; the file that it led to is as it was", path.display())
             }

@@ -159,6 +159,8 @@ impl<'a> Import<'a> {
         let records = assembly.finish().map(|fields| Record::new(fields, schema.as_ref()));
         imported.dataset.records = records.collect();
         imported.dataset.records.sort_by_key(Record::is_document);
+        let exported = self.exported.unwrap_or(&self.base.records);
+        self.format.tabular().cascade(&mut imported.dataset.records, exported);
         if self.exported_sheets.is_none() && !imported.kinds.contains(&DOCUMENT.into()) {
             self.format.tabular().supplement(&mut imported.dataset, self.base);
         }

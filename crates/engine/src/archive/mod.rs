@@ -1,0 +1,146 @@
+//! Archives, such as a Fantasy Grounds `.mod`, seen as the folders that they unpack to.
+//!
+//! A [`Context`] reads `fen.mod/db.xml` as it would any file, so no operation knows of archives. A
+//! plan's writes to members become one write of the archive.
+
+mod zip;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use loreport_ir::{Diagnostic, Result};
+
+use self::zip::{Archive, Changes, is_archive};
+use crate::context::Context;
+use crate::files::{FileKind, extension, io_error, without_dots};
+use crate::plan::Writes;
+
+/// How many archives stay in memory. A merge has four open, and a folder may hold hundreds.
+const KEPT_OPEN: usize = 6;
+
+/// What a file that is named as an archive turned out to be. `None` if it is something else.
+type Opened = Option<Result<Arc<Archive>>>;
+
+/// The archives that were used last.
+#[derive(Debug, Default)]
+pub(crate) struct OpenArchives(Mutex<VecDeque<(PathBuf, Opened)>>);
+
+impl OpenArchives {
+    pub(crate) fn close(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+}
+
+/// A path that names an archive or leads into one.
+pub(crate) struct Member<'a> {
+    pub(crate) archive_path: &'a Path,
+    pub(crate) archive: Result<Arc<Archive>>,
+    /// The rest of the path, which is empty for the archive itself.
+    pub(crate) inside: PathBuf,
+}
+
+impl<'a> Member<'a> {
+    /// `None` if `path` has nothing to do with an existing archive.
+    pub(crate) fn at(context: Context<'_>, path: &'a Path) -> Option<Self> {
+        let (archive_path, inside) = split(context, path)?;
+        Some(Self { archive_path, archive: open(context, archive_path)?, inside })
+    }
+
+    /// A damaged archive counts as a file, so that reading it says what is wrong.
+    pub(crate) fn kind(&self) -> Option<FileKind> {
+        self.archive.as_ref().map_or(Some(FileKind::File), |archive| archive.kind(&self.inside))
+    }
+
+    pub(crate) fn names(&self) -> BTreeSet<PathBuf> {
+        self.archive.as_ref().map(|archive| archive.names_in(&self.inside)).unwrap_or_default()
+    }
+
+    pub(crate) fn read(&self) -> Result<Vec<u8>> {
+        self.archive.clone()?.read(&self.inside)
+    }
+}
+
+/// The part of `path` that is named as an archive is, and the rest. The archive need not exist.
+fn split<'a>(context: Context<'_>, path: &'a Path) -> Option<(&'a Path, PathBuf)> {
+    let is_named_so = |ancestor: &&Path| {
+        let own = extension(ancestor);
+        let mut used = context.formats.iter().filter_map(|it| it.file_set().archive_extension());
+        used.any(|used| used == own)
+            && matches!(context.files.kind(ancestor), None | Some(FileKind::File))
+    };
+    // Without a trailing `/`, which would ask the disk for a folder.
+    let archive = path.components().as_path().ancestors().filter(is_named_so).last()?;
+    let inside = without_dots(path.strip_prefix(archive).ok()?);
+    (!inside.starts_with("..")).then_some((archive, inside))
+}
+
+fn open(context: Context<'_>, path: &Path) -> Opened {
+    let mut open = context.reads.archives.0.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, known)) = open.iter().find(|(known, _)| known == path) {
+        return known.clone();
+    }
+    context.files.kind(path)?;
+    let archive = match context.files.read(path) {
+        Ok(bytes) => is_archive(&bytes).then(|| Archive::open(bytes).map(Arc::new)),
+        Err(error) => Some(Err(io_error("unreadable", "read the file", path, error))),
+    };
+    let archive = archive.map(|opened| opened.map_err(|error| error.in_file(path.display())));
+    open.push_front((path.to_owned(), archive.clone()));
+    open.truncate(KEPT_OPEN);
+    archive
+}
+
+/// `writes` with those to the members of each archive replaced by one write of the archive, in the
+/// place of the first. An archive in which nothing changes is not written.
+pub(crate) fn pack(context: Context<'_>, writes: Writes) -> Result<Writes> {
+    let mut changes: BTreeMap<PathBuf, Changes> = BTreeMap::new();
+    for step in &writes.0 {
+        let Some((archive, inside)) = split(context, &step.path) else { continue };
+        if !inside.as_os_str().is_empty() {
+            changes.entry(archive.to_owned()).or_default().insert(inside, step.content.clone());
+        } else if step.content.is_some() && open(context, archive).is_some() {
+            let problem = Diagnostic::error("wrong-extension", "this is an archive of other files");
+            return Err(problem.help("name another output").in_file(archive.display()).into());
+        }
+    }
+    let archives: Vec<_> = changes.keys().cloned().collect();
+    let mut packed = Writes::default();
+    for step in writes.0 {
+        match archives.iter().find(|archive| step.path.starts_with(archive)) {
+            None => packed.0.push(step),
+            Some(path) => {
+                if let Some(changes) = changes.remove(path) {
+                    packed.append(repack(context, path, changes)?);
+                }
+            }
+        }
+    }
+    Ok(packed)
+}
+
+fn repack(context: Context<'_>, path: &Path, mut changes: Changes) -> Result<Writes> {
+    // What is there and is no sound archive has been given up already, as with `--force`.
+    let old = open(context, path).and_then(Result::ok);
+    if let Some(old) = &old {
+        context.record(path, old.checksum.clone());
+        context.will_replace(path);
+        changes.retain(|member, content| old.read(member).ok() != *content);
+    }
+    let mut writes = Writes::default();
+    if changes.is_empty() {
+        return Ok(writes);
+    }
+    let in_file = |error: loreport_ir::Error| error.in_file(path.display());
+    let Some(bytes) = zip::rewrite(old.as_deref(), changes.clone()).map_err(in_file)? else {
+        writes.remove(path);
+        return Ok(writes);
+    };
+    let new = Archive::open(bytes.clone()).map_err(in_file)?;
+    if changes.iter().any(|(member, content)| new.read(member).ok() != *content) {
+        let message = "the new archive would not read back as the files given";
+        return Err(in_file(Diagnostic::error("read-back", message).into()));
+    }
+    writes.write(path, bytes);
+    Ok(writes)
+}

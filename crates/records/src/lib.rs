@@ -1,0 +1,213 @@
+//! Any XML, JSON or YAML file that no game's format claims.
+//!
+//! `survey` finds the file's *sections*: the lists, objects and repeated elements that hold
+//! records. What is left is the `document` record, which also names the sections, so that a carrier
+//! can be written back and another version can be divided in the same way.
+//!
+//! This crate is internal: only the `loreport` crate has a stable interface.
+
+mod markup;
+mod rules;
+mod sections;
+mod survey;
+mod typed;
+
+use loreport_ir::columns::Tabular;
+use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
+use loreport_ir::wording::{count, series};
+use loreport_ir::{
+    About, Checker, Dataset, Diagnostic, Document, FieldPath, Format, Grouping, Hints, Node,
+    Record, Result, Schema, Syntax,
+};
+
+use crate::rules::Fields;
+use crate::sections::Sections;
+
+const JSON: &str = "json";
+const YAML: &str = "yaml";
+const XML: &str = "xml";
+
+/// The kind of a record that its file has no word for.
+const RECORD: &str = "record";
+
+static ABOUT: About = About {
+    name: "records",
+    title: "any other file of records",
+    dialects: &[(JSON, "a JSON file"), (YAML, "a YAML file"), (XML, "an XML file")],
+    extensions: &["json", "yaml", "yml", "xml"],
+};
+
+/// The format of last resort.
+pub struct Records;
+
+impl Format for Records {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn is_fallback(&self) -> bool {
+        true
+    }
+
+    fn recognises(&self, document: &Document, _: &Hints) -> bool {
+        dialect_of(document).is_some()
+    }
+
+    fn read(&self, documents: &[Document], hints: &Hints) -> Result<Dataset> {
+        let (document, dialect) = sole_file(documents)?;
+        let sections = survey::sections(&document.root, dialect, hints)?;
+        let lift = if dialect == XML { markup::lift } else { typed::lift };
+        let (mut frame, records) = lift(&document.root, &sections);
+        frame.children_mut().extend(sections.to_field());
+        let schema = Fields { dialect, sections };
+        let records = records.into_iter().chain([frame]).map(|fields| Record::new(fields, &schema));
+        Ok(Dataset { format: ABOUT.name, dialect, records: records.collect() })
+    }
+
+    fn notes(&self, documents: &[Document], hints: &Hints) -> Vec<String> {
+        let Ok(dataset) = self.read(documents, hints) else { return Vec::new() };
+        let sections = Sections::of(&dataset);
+        let found = sections.iter().map(|section| {
+            format!("{} {section}", count(dataset.of_kind(&section.kind).count(), &section.kind))
+        });
+        let found = match series(found, "and") {
+            none if none.is_empty() => "no list was found, so all of it is the `document`".into(),
+            found => found,
+        };
+        let file = documents[0].path.display();
+        vec![format!(
+            "{file} is read as `records`: {found}; --from or a map's [records] can choose otherwise"
+        )]
+    }
+
+    fn write(&self, dataset: &Dataset) -> Result<Vec<Document>> {
+        let sections = Sections::of(dataset);
+        if let Some(stray) = dataset.items().find(|it| sections.of_kind(it.kind()).is_none()) {
+            let kinds = series(sections.iter().map(|section| &section.kind), "or");
+            let problem = unwritable(stray, "has no section in this file");
+            return Err(problem.help(format!("its kind must be {kinds}")).into());
+        }
+        let (syntax, root) = match dataset.dialect {
+            XML => (Syntax::Xml, markup::put_back(dataset, &sections)),
+            YAML => (Syntax::Yaml, typed::put_back(dataset, &sections)?),
+            _ => (Syntax::Json, typed::put_back(dataset, &sections)?),
+        };
+        Ok(vec![Document { path: format!("records.{}", dataset.dialect).into(), syntax, root }])
+    }
+
+    fn hints_for(&self, dataset: &Dataset) -> Hints {
+        let grouping = Some(Sections::of(dataset).to_node());
+        Hints { dialect: Some(dataset.dialect), grouping, ..Hints::default() }
+    }
+
+    fn dialect_for(&self, extension: &str, current: &'static str) -> &'static str {
+        ABOUT.dialect(if extension == "yml" { YAML } else { extension }).unwrap_or(current)
+    }
+
+    fn schema(&self, dataset: &Dataset) -> Box<dyn Schema> {
+        Box::new(Fields { dialect: dataset.dialect, sections: Sections::of(dataset) })
+    }
+
+    fn check(&self, dataset: &Dataset, _: &dyn Checker) -> Vec<Diagnostic> {
+        rules::repeated_keys(dataset)
+    }
+
+    fn grouping(&self) -> Option<&dyn Grouping> {
+        Some(self)
+    }
+
+    fn tabular(&self) -> &dyn Tabular {
+        self
+    }
+
+    fn migration(&self) -> &dyn Migrate {
+        self
+    }
+}
+
+impl Grouping for Records {
+    fn divide_alike(&self, versions: &[&Dataset]) -> Option<Vec<Dataset>> {
+        // XML and JSON have no paths in common, and a table by itself has no file to divide again.
+        let is_xml = versions.first()?.dialect == XML;
+        let is_divisible = |it: &&Dataset| it.document().is_some() && (it.dialect == XML) == is_xml;
+        let divisible: Vec<_> = versions.iter().copied().filter(is_divisible).collect();
+        let common = Sections::common(&divisible)?.to_node();
+        let divided = |version: &&Dataset| {
+            let divided =
+                if is_divisible(version) { self.divide_as(version, Some(&common)) } else { None };
+            divided.unwrap_or_else(|| (*version).clone())
+        };
+        Some(versions.iter().map(divided).collect())
+    }
+
+    /// Data that cannot be written stays as it is, and whoever writes it says why.
+    fn divide_as(&self, dataset: &Dataset, grouping: Option<&Node>) -> Option<Dataset> {
+        if Sections::from_node(grouping?) == Sections::of(dataset) {
+            return None;
+        }
+        let hints = Hints { grouping: grouping.cloned(), ..Hints::default() };
+        self.read(&self.write(dataset).ok()?, &hints).ok()
+    }
+}
+
+impl Tabular for Records {
+    fn kinds(&self, _: &str) -> &'static [&'static str] {
+        &[RECORD]
+    }
+}
+
+/// These records mean nothing by themselves. They reach a game's format as a table does, by the
+/// names of their fields.
+impl Migrate for Records {
+    fn to_entries(&self, _: &Dataset, _: &mut Ledger<'_>) -> Vec<Entry> {
+        Vec::new()
+    }
+
+    fn to_records(&self, _: &[Entry], _: &'static str, _: &mut Ledger<'_>) -> Vec<Made> {
+        Vec::new()
+    }
+
+    fn to_dialect(
+        &self,
+        dataset: &Dataset,
+        dialect: &'static str,
+        _: &mut Ledger<'_>,
+    ) -> Result<Vec<Made>> {
+        if (dataset.dialect == XML) != (dialect == XML) {
+            let [from, to] = [dataset.dialect, dialect].map(str::to_uppercase);
+            let message = format!("records in {from} have no exact form in {to}");
+            let help = "to make a game's file of them, name its format with --to";
+            return Err(Diagnostic::error("wrong-extension", message).help(help).into());
+        }
+        let records = dataset.records.iter().enumerate();
+        Ok(records.map(|(index, record)| Made::new(index, record.fields.clone())).collect())
+    }
+
+    fn reword(&self, _: &FieldPath<'_>, _: &str, _: &mut Ledger<'_>) -> Option<String> {
+        None
+    }
+}
+
+fn dialect_of(document: &Document) -> Option<&'static str> {
+    match document.syntax {
+        Syntax::Json => Some(JSON),
+        Syntax::Yaml => Some(YAML),
+        Syntax::Xml => Some(XML),
+        _ => None,
+    }
+}
+
+fn sole_file(documents: &[Document]) -> Result<(&Document, &'static str)> {
+    if let [document] = documents
+        && let Some(dialect) = dialect_of(document)
+    {
+        return Ok((document, dialect));
+    }
+    let message = "records are read from one XML, JSON or YAML file, and this is not one";
+    Err(Diagnostic::error("wrong-format", message).into())
+}
+
+fn unwritable(record: &Record, fault: &str) -> Diagnostic {
+    Diagnostic::error("unwritable", format!("{} {fault}", record.title()))
+        .on(record, &record.fields)
+}

@@ -1,0 +1,33 @@
+//! The real files that stand beside the games' own.
+
+use crate::support::{Scratch, changed_lines, corpus, files_under};
+
+#[test]
+#[ignore = "needs the corpus"]
+fn real_files_verify_and_one_cell_is_one_line() {
+    let folder = corpus("neighbours");
+    let files = [files_under(&folder, ".json"), files_under(&folder, "current/db.xml")].concat();
+    for path in files {
+        let (scratch, name) = (Scratch::new(), path.rsplit('/').next().unwrap());
+        scratch.ok(&["verify", &path]);
+        scratch.copy(&path, name);
+        scratch.ok(&["convert", name, "book.xlsx"]);
+        scratch.edit_workbook("book.xlsx", |book| book.at(2, 0).push('x'));
+        scratch.ok(&["convert", "book.xlsx", name]);
+        assert_eq!(changed_lines(&scratch.read(&path), &scratch.read(name)), (1, 1), "{path}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn two_versions_of_a_real_module_diff_by_name() {
+    let [old, new] = ["2021", "current"]
+        .map(|version| corpus(&format!("neighbours/fantasy-grounds/maladies-{version}")));
+    let patch = Scratch::new().run(&["diff", &old, &new, "--format", "json"]).exits(1).json();
+    let changes = patch["changes"].as_array().unwrap();
+    let count =
+        |op: &str| changes.iter().filter(|it| it["kind"] == "disease" && it["op"] == op).count();
+    // The older version has 680 diseases, and the newer 661.
+    assert_eq!([count("removed"), count("added")], [20, 1]);
+    assert!(changes.iter().any(|it| it["old_label"] == "Heartrot Disease SPECIAL"));
+}

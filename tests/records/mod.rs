@@ -1,0 +1,6 @@
+//! Files that no game's format claims.
+
+mod corpus;
+mod files;
+mod laws;
+mod versions;
