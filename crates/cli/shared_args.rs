@@ -12,6 +12,9 @@ pub(crate) struct Reading {
     /// A TOML file that names fields and translates vocabulary
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
+    /// Read text in this encoding, such as windows-1250
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
 }
 
 impl From<Reading> for ReadOptions {
@@ -19,6 +22,7 @@ impl From<Reading> for ReadOptions {
         let mut options = Self::default();
         options.from = args.from;
         options.map = args.map;
+        options.encoding = args.encoding;
         options
     }
 }

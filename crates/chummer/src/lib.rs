@@ -18,7 +18,7 @@ use loreport_ir::columns::Tabular;
 use loreport_ir::entry::Migrate;
 use loreport_ir::library::Library;
 use loreport_ir::{
-    About, Checker, Dataset, Diagnostic, Document, Format, Hints, HouseStyle, Result, Schema,
+    About, Checker, Dataset, Diagnostic, Document, Format, Hints, HouseStyle, Node, Result, Schema,
     Syntax,
 };
 
@@ -46,6 +46,12 @@ static ABOUT: About = About {
 /// The Chummer format.
 pub struct Chummer;
 
+/// Whether `root` is that of a saved character. It is recognised only to be refused by name.
+fn is_character(root: &Node) -> bool {
+    root.name == "character"
+        && ["appversion", "gameedition", "metatype"].iter().any(|name| root.child(name).is_some())
+}
+
 impl Format for Chummer {
     fn about(&self) -> &'static About {
         &ABOUT
@@ -54,11 +60,29 @@ impl Format for Chummer {
     fn recognises(&self, document: &Document, _: &Hints) -> bool {
         let root = &document.root;
         let is_manifest = root.name == "manifest" && root.child("guid").is_some();
-        document.syntax == Syntax::Xml && (root.name.eq_ignore_ascii_case(ROOT) || is_manifest)
+        document.syntax == Syntax::Xml
+            && (root.name.eq_ignore_ascii_case(ROOT) || is_manifest || is_character(root))
     }
 
     fn read(&self, documents: &[Document], hints: &Hints) -> Result<Dataset> {
-        records::read(Document::sole(documents, Syntax::Xml, &ABOUT)?, hints)
+        let document = Document::sole(documents, Syntax::Xml, &ABOUT)?;
+        if is_character(&document.root) && hints.dialect.is_none() {
+            let message = "this is a Chummer character, which loreport does not read";
+            let help = "loreport works on the game's data files, such as mentors.xml";
+            return Err(Diagnostic::error("unrecognised", message).help(help).into());
+        }
+        records::read(document, hints)
+    }
+
+    fn notes(&self, documents: &[Document], hints: &Hints) -> Vec<String> {
+        match documents {
+            [document] if hints.dialect.is_none() && migrate::is_old_custom_file(document) => {
+                let note = "no record has an id, so this is read as a custom file for SR4; \
+                            `convert --to chummer:sr5` migrates it";
+                vec![note.to_owned()]
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn write(&self, dataset: &Dataset) -> Result<Vec<Document>> {

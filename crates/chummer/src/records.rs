@@ -12,6 +12,7 @@ use loreport_ir::{
 };
 
 use crate::file_name::FileName;
+use crate::migrate::is_old_custom_file;
 use crate::schema::Fields;
 use crate::{ABOUT, CHUMMER2, MENTOR, ROOT, SR4, SR5};
 
@@ -20,7 +21,7 @@ pub(crate) const ROOT_FIELD: &str = "#root";
 
 pub(crate) fn read(document: &Document, hints: &Hints) -> Result<Dataset> {
     let (mut frame, placed) = outline::split(&document.root, &classify);
-    let dialect = hints.dialect.unwrap_or_else(|| infer_dialect(&frame, &placed));
+    let dialect = hints.dialect.unwrap_or_else(|| infer_dialect(document, &frame, &placed));
     let schema = Fields::for_reading(dialect, placed.iter().map(|placed| &placed.node));
     let mut usual_sections = UsualSections::default();
     let mut records = Vec::with_capacity(placed.len() + 1);
@@ -85,7 +86,7 @@ fn classify(ancestors: &[&Node]) -> Vec<Part> {
     parent.children().iter().map(part).collect()
 }
 
-fn infer_dialect(frame: &Node, records: &[Placed]) -> &'static str {
+fn infer_dialect(document: &Document, frame: &Node, records: &[Placed]) -> &'static str {
     let any_has = |field| records.iter().any(|it| it.node.child(field).is_some());
     // A dialect shows in its first records, so a large file need not be searched whole.
     let mentor_has = |field| {
@@ -95,7 +96,9 @@ fn infer_dialect(frame: &Node, records: &[Placed]) -> &'static str {
     if mentor_has("magician") || mentor_has("bonusm") {
         CHUMMER2
     } else if !any_has("id")
-        && (is_whole_mentor || frame.text_of("version").is_some_and(|it| it.starts_with('-')))
+        && (is_whole_mentor
+            || frame.text_of("version").is_some_and(|it| it.starts_with('-'))
+            || is_old_custom_file(document))
     {
         SR4
     } else {

@@ -15,6 +15,7 @@ use crate::terminal::Terminal;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  loreport convert totems.xlsx custom_mentors.xml --write-map totems.toml
   loreport convert mentors.xml mentors.lore.json
   loreport convert mentors.lore.json mentors.xml --dry-run")]
 pub(crate) struct Args {
@@ -32,15 +33,21 @@ pub(crate) struct Args {
     /// Start from this file and keep its layout, instead of OUT's
     #[arg(long, value_name = "FILE")]
     onto: Option<PathBuf>,
+    /// The game's own data file or folder: learn the fields from it, and report what does not fit
+    #[arg(long, value_name = "DATA")]
+    base: Option<PathBuf>,
     /// Add and change records, and remove none
     #[arg(long)]
     update: bool,
     /// Use no layout: write in the format's house style, without comments
     #[arg(long)]
     fresh: bool,
-    /// The kind of record that a csv or tsv is to hold, instead of the main one
+    /// The kind of record that a sheet holds, or that a csv or tsv is to hold
     #[arg(long, value_name = "KIND")]
     kind: Option<String>,
+    /// Separate the cells of a csv with this, such as ";" for a European Excel
+    #[arg(long, value_name = "CHARACTER")]
+    delimiter: Option<char>,
     /// List every approximated, dropped and filled value in a .json, .md or .html file
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
@@ -70,9 +77,11 @@ impl Args {
         options.read = self.reading.into();
         options.to = self.to;
         options.onto = self.onto;
+        options.base = self.base;
         options.update = self.update;
         options.fresh = self.fresh;
         options.kind = self.kind;
+        options.delimiter = self.delimiter;
         options.report = self.report;
         options.write_map = self.write_map;
         options.strict = self.strict;

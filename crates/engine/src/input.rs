@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use loreport_ir::{Dataset, Diagnostic, Error, Format, Hints, Result, Schema, Span};
+use loreport_ir::{Dataset, Diagnostic, Error, Format, Hints, Result, Schema, Span, Syntax};
 use loreport_report::notes::Note;
 use loreport_syntax::Source;
 
-use crate::carrier::Sheet;
+use crate::carrier::{Sheet, has_own_tables};
 use crate::native::{self, Basis, NativeFile, StoredLayout};
 
 /// A dataset, and where it came from.
@@ -63,7 +63,7 @@ impl Input {
     /// `dataset`, as an input whose findings name the cells of `sheet`.
     pub fn from_sheet(sheet: &Arc<Sheet>, format: &'static dyn Format, dataset: Dataset) -> Self {
         let origin = Origin::Sheet(Arc::clone(sheet));
-        Self { path: sheet.path.clone(), format, dataset, origin, notes: Vec::new() }
+        Self { path: sheet.path.clone(), format, dataset, origin, notes: sheet.notes.clone() }
     }
 
     /// What is known of the dataset's fields.
@@ -134,6 +134,15 @@ impl Input {
     /// Whether this is a table or a bare workbook, which may hold only part of a dataset.
     pub fn is_partial(&self) -> bool {
         matches!(&self.origin, Origin::Sheet(sheet) if sheet.is_partial())
+    }
+
+    /// Whether this is someone's table, of a format whose own files are tables.
+    pub(crate) fn is_own_table(&self) -> bool {
+        match &self.origin {
+            Origin::Native(files) => files.iter().any(|file| file.parsed.syntax == Syntax::Table),
+            Origin::Sheet(sheet) => has_own_tables(self.format) && sheet.exported.is_none(),
+            Origin::Ir { .. } | Origin::Unsaved => false,
+        }
     }
 
     /// Refuses to go on with `other` unless it is of the same format.

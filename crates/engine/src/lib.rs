@@ -23,6 +23,7 @@ pub mod files;
 mod formats;
 mod input;
 pub mod library;
+mod losses;
 mod map_file;
 mod memory;
 pub mod merge;
@@ -42,6 +43,9 @@ pub mod show;
 mod stored;
 mod surroundings;
 pub mod verify;
+
+pub use loreport_ir::headings::Sureness;
+pub use loreport_sheet::{ColumnMatch, TableMatch};
 
 pub use self::context::{Context, Reads};
 pub use self::files::{FileKind, Files};

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use loreport_ir::map::{DEFAULTS, Map, Table, Word};
-use loreport_ir::{Diagnostic, Error, Node, Result, Span, limits, wording};
+use loreport_ir::{Diagnostic, Error, Format, Node, Result, Span, limits, wording};
 use loreport_syntax::Source;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -27,6 +27,12 @@ pub(crate) fn read_map(context: Context<'_>, path: Option<&Path>) -> Result<Map>
         Context { files: context.own_files, ..context }.read(path).and_then(Source::decode);
     let map = source.and_then(|source| parse(path.display().to_string(), source.text));
     map.map_err(|error| error.in_file(path.display()))
+}
+
+/// The map that leads from other games' words to those of `format`.
+pub(crate) fn built_in_map(format: &dyn Format) -> Map {
+    let Some(text) = format.migration().built_in_map() else { return Map::default() };
+    parse(String::new(), text.to_owned()).expect("a built-in map is valid")
 }
 
 pub(crate) fn parse(file: String, text: String) -> Result<Map> {
@@ -110,9 +116,9 @@ impl Reader {
 
     fn fields(&mut self, entries: &DeTable<'_>) {
         for (key, value) in entries {
-            if let Some(word) = self.word(key.get_ref(), value) {
-                self.map.fields.insert(key.get_ref().to_string(), word.text);
-            }
+            // An empty name counts here: it says that nothing holds the field.
+            let name = self.word(key.get_ref(), value).map(|word| word.text);
+            self.map.fields.insert(key.get_ref().to_string(), name.unwrap_or_default());
         }
     }
 
@@ -139,8 +145,12 @@ impl Reader {
         for (key, value) in entries {
             let name = format!("{prefix}{}", key.get_ref());
             let default = DEFAULTS.iter().find(|it| table == Table::Defaults && it.0 == name);
+            // Any field can have a default, and whether there is such a field is judged later.
+            let is_slip = wording::closest(&name, DEFAULTS.map(|(shared, _)| shared)).is_some();
+            let may_be_list =
+                table == Table::Defaults && default.is_none_or(|&(_, is_list)| is_list);
             let words: Vec<_> = match value.get_ref() {
-                _ if table == Table::Defaults && default.is_none() => {
+                _ if table == Table::Defaults && default.is_none() && is_slip => {
                     self.mistake(unknown("default", &name, &DEFAULTS.map(|it| it.0)), key.span());
                     continue;
                 }
@@ -148,7 +158,7 @@ impl Reader {
                     self.table(table, &format!("{name}."), entries);
                     continue;
                 }
-                DeValue::Array(items) if default.is_some_and(|&(_, is_list)| is_list) => {
+                DeValue::Array(items) if may_be_list => {
                     items.iter().filter_map(|item| self.word(&name, item)).collect()
                 }
                 _ => self.word(&name, value).into_iter().collect(),

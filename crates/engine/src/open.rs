@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use loreport_ir::{Diagnostic, Disk, Format, Hints, Result, Syntax};
-use loreport_report::notes::Note;
-use loreport_syntax::Source;
+use loreport_report::notes::{Importing, Note};
+use loreport_syntax::{Encoding, Source};
 use rayon::prelude::*;
 
-use crate::carrier::{Sheet, has_own_tables};
+use crate::carrier::{Carrier, Sheet, has_own_tables};
 use crate::context::Context;
 use crate::formats::Choice;
 use crate::input::{Input, Origin};
@@ -70,10 +70,11 @@ pub fn open_any_if(
     let choice = options.choice(context.formats)?;
     let dialect = choice.and_then(|choice| choice.dialect);
     let hints = Hints { dialect, map: read_map(context, options.map.as_deref())?, grouping: None };
+    let encoding = options.encoding.as_deref().map(Encoding::named).transpose()?;
     let opened = if context.is_folder(path) {
-        open_folder(context, path, choice, &hints).map(Opened::Data)
+        open_folder(context, path, choice, &hints, encoding).map(Opened::Data)
     } else {
-        open_file(context, path, choice, &hints, unclaimed)
+        open_file(context, path, choice, &hints, encoding, unclaimed)
     };
     opened.map_err(|error| error.in_file(path.display()))
 }
@@ -83,14 +84,18 @@ fn open_file(
     path: &Path,
     choice: Option<Choice>,
     hints: &Hints,
+    encoding: Option<Encoding>,
     unclaimed: Unclaimed,
 ) -> Result<Opened> {
     let formats = context.formats;
     let bytes = context.read(path)?;
     if loreport_sheet::is_workbook(&bytes) {
-        return Sheet::workbook(formats, path, &bytes, choice).map(Opened::Sheet);
+        return Sheet::workbook(formats, path, &bytes, choice, hints.map.clone())
+            .map(Opened::Sheet);
     }
-    let source = Source::decode(bytes)?;
+    // An IR file is UTF-8, whatever the other inputs of the command are.
+    let is_ir_file = Carrier::of(path) == Some(Carrier::Ir);
+    let source = Source::decode_as(bytes, if is_ir_file { None } else { encoding })?;
     if ir_file::is_stored(path, &source.text) {
         let IrFile { format, mut dataset, layout } = ir_file::read(formats, &source)?;
         regroup(format, [&mut dataset]);
@@ -102,16 +107,29 @@ fn open_file(
         if file.parsed.syntax != Syntax::Table {
             return Err(formats.unknown_file());
         }
-        return Sheet::users_table(formats, file, choice).map(Opened::Sheet);
+        let notes = encoding_notes(std::slice::from_ref(&file), encoding);
+        return Sheet::users_table(formats, file, choice, hints.map.clone(), notes)
+            .map(Opened::Sheet);
     };
     if format.is_fallback() && choice.is_none() && unclaimed == Unclaimed::Refuse {
         return Err(formats.unknown_file());
     }
     let files = match format.file_set().gather(path, &context).as_slice() {
         [] | [_] => vec![file],
-        paths => parse_all(context, paths)?,
+        paths => parse_all(context, paths, encoding)?,
     };
-    Input::from_files(path, format, files, hints).map(Opened::Data)
+    let mut input = Input::from_files(path, format, files, hints)?;
+    input.notes.extend(encoding_notes(input.files(), encoding));
+    Ok(Opened::Data(input))
+}
+
+/// A note for each of `files` that was taken for Windows-1252 because no encoding was `stated`.
+fn encoding_notes(files: &[NativeFile], stated: Option<Encoding>) -> Vec<Note> {
+    if stated.is_some() {
+        return Vec::new();
+    }
+    let guessed = files.iter().filter(|file| file.parsed.source.is_undeclared_windows_1252());
+    guessed.map(|file| Importing::TakenForWindows1252(file.path.clone()).into()).collect()
 }
 
 /// The format that `file` is a native file of.
@@ -134,11 +152,14 @@ fn open_folder(
     path: &Path,
     choice: Option<Choice>,
     hints: &Hints,
+    encoding: Option<Encoding>,
 ) -> Result<Input> {
     for format in context.formats.candidates(choice) {
         let paths = format.file_set().gather(path, &context);
         if !paths.is_empty() {
-            let mut input = Input::from_files(path, format, parse_all(context, &paths)?, hints)?;
+            let mut input =
+                Input::from_files(path, format, parse_all(context, &paths, encoding)?, hints)?;
+            input.notes.extend(encoding_notes(input.files(), encoding));
             let passed_over = format.file_set().passed_over(&paths, &context);
             input.notes.extend(passed_over.into_iter().map(Note::Reading));
             return Ok(input);
@@ -148,9 +169,14 @@ fn open_folder(
     Err(problem.help("name one of the files in it").into())
 }
 
-fn parse_all(context: Context<'_>, paths: &[PathBuf]) -> Result<Vec<NativeFile>> {
+fn parse_all(
+    context: Context<'_>,
+    paths: &[PathBuf],
+    encoding: Option<Encoding>,
+) -> Result<Vec<NativeFile>> {
     let numbered = paths.par_iter().enumerate();
-    let parsed = numbered.map(|(number, path)| NativeFile::read(context, path, number as u32));
+    let parsed =
+        numbered.map(|(number, path)| NativeFile::read_as(context, path, number as u32, encoding));
     // Collected in order first, so that the error reported is the same on every run.
     parsed.collect::<Vec<_>>().into_iter().collect()
 }

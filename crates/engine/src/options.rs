@@ -15,6 +15,8 @@ pub struct ReadOptions {
     pub from: Option<String>,
     /// A TOML file that names fields and translates vocabulary.
     pub map: Option<PathBuf>,
+    /// The encoding of a text file that has no byte order mark, such as `windows-1250`.
+    pub encoding: Option<String>,
 }
 
 impl ReadOptions {
@@ -25,7 +27,7 @@ impl ReadOptions {
 
     /// These options for another file than the input, which is read as `format` if that is given.
     pub(crate) fn for_other_file(&self, format: Option<&str>) -> Self {
-        Self { from: format.map(str::to_owned), ..self.clone() }
+        Self { from: format.map(str::to_owned), encoding: None, ..self.clone() }
     }
 }
 
@@ -39,12 +41,16 @@ pub struct ConvertOptions {
     pub to: Option<String>,
     /// Start from this file, and keep its layout, instead of the output.
     pub onto: Option<PathBuf>,
+    /// The game's own data file, or its folder, whose records show what the output's should be like.
+    pub base: Option<PathBuf>,
     /// Add and change records, and remove none.
     pub update: bool,
     /// Use no layout at all.
     pub fresh: bool,
-    /// The kind of record that a csv or tsv output is to hold, instead of the main one.
+    /// The kind of record that a sheet holds, or that a csv or tsv output is to hold.
     pub kind: Option<String>,
+    /// What separates the cells of a csv output: `,`, `;` or `|`.
+    pub delimiter: Option<char>,
     /// Write every approximated, dropped and filled value here, as JSON, Markdown or HTML.
     pub report: Option<PathBuf>,
     /// Write a starter map here, listing every value that needs a decision.

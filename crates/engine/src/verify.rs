@@ -125,8 +125,7 @@ fn through_xlsx(
 
 /// The csv of each kind of record. Each has been read back by itself, and compared with the data.
 fn tables(context: Context<'_>, input: &Input) -> Result<Vec<Arc<Sheet>>> {
-    let table =
-        |kind| sheets::table(context, input.format, &input.dataset, kind, false, &input.path);
+    let table = |kind| sheets::table(context, input.format, &input.dataset, kind, ',', &input.path);
     let kinds = loreport_sheet::kinds_of(input.format, &input.dataset);
     kinds.into_iter().map(|kind| Ok(table(kind)?.1)).collect()
 }

@@ -13,6 +13,7 @@ mod file_set;
 mod fingerprint;
 mod format;
 mod grouping;
+pub mod headings;
 pub mod library;
 pub mod limits;
 pub mod map;

@@ -20,7 +20,7 @@ pub enum Table {
     Availability,
     /// Identifiers. A key may name a kind first, as in `skill.10`.
     Ids,
-    /// Values for what the target requires and the source lacks. The keys are [`DEFAULTS`].
+    /// Values for fields that the source lacks. A key is a field, or one of [`DEFAULTS`].
     Defaults,
 }
 
@@ -55,7 +55,7 @@ impl Table {
     }
 }
 
-/// The keys of `[defaults]`, and whether each may hold a list.
+/// The keys of `[defaults]` that serve every format, and whether each may hold a list.
 pub const DEFAULTS: [(&str, bool); 8] = [
     ("advantage", false),
     ("availability", true),
@@ -80,7 +80,7 @@ pub struct Word {
 #[derive(Clone, Debug, Default)]
 pub struct Map {
     /// The user's own element, attribute or column name for each field of the format: the
-    /// `[fields]` table, as in `level = "Rank"`.
+    /// `[fields]` table, as in `level = "Rank"`. An empty name says that nothing holds the field.
     pub fields: BTreeMap<String, String>,
     /// The other tables. Only a default has more than one word.
     pub tables: BTreeMap<Table, BTreeMap<String, Vec<Word>>>,

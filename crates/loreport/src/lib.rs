@@ -123,3 +123,4 @@ pub use self::findings::{CheckOptions, Findings};
 pub use self::formats::{FormatInfo, formats};
 pub use self::plan::{Outcome, Plan};
 pub use self::session::Session;
+pub use loreport_engine::{ColumnMatch, Sureness, TableMatch};

@@ -12,7 +12,7 @@ use crate::formats::FORMATS;
 use crate::layer::{ApplyOptions, MakeOptions};
 use crate::{
     CheckOptions, ConvertOptions, Data, Diff, DiffOptions, Error, Files, Findings, MergeOptions,
-    PatchOptions, Plan, Proof, ReadOptions, Result,
+    PatchOptions, Plan, Proof, ReadOptions, Result, TableMatch,
 };
 
 /// loreport's operations on one set of [`Files`]. Those that would write return a [`Plan`].
@@ -129,6 +129,21 @@ impl<'a> Session<'a> {
         self.plan(|context| {
             engine::convert::convert(context, input.as_ref(), output.as_ref(), options)
         })
+    }
+
+    /// How [`convert`](Self::convert) would match the columns of the sheet at `input` to fields:
+    /// one match for each of its sheets that holds records. A map's `[fields]` overrules them.
+    ///
+    /// There is none for an input that is no table, or is a workbook that loreport exported.
+    pub fn match_columns(
+        &self,
+        input: impl AsRef<Path>,
+        output: impl AsRef<Path>,
+        options: &ConvertOptions,
+    ) -> Result<Vec<TableMatch>> {
+        let reads = Reads::default();
+        let context = Context { reads: &reads, ..self.context() };
+        public(|| engine::convert::match_columns(context, input.as_ref(), output.as_ref(), options))
     }
 
     /// Writes `data` to `output`, as [`convert`](Self::convert) would.

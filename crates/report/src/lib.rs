@@ -3,6 +3,7 @@
 //! Users' text stays text: it reaches a terminal only through [`printable`], and a page only
 //! escaped. This crate is internal: only the `loreport` crate has a stable interface.
 
+mod arrivals;
 mod comparison;
 mod diff_html;
 mod diff_markdown;

@@ -7,6 +7,7 @@ use loreport_ir::limits::STORED_VERSION;
 use loreport_ir::wording::{series, shorten};
 use serde::Serialize;
 
+pub use crate::arrivals::Arrivals;
 use crate::printable;
 
 /// A file of unknown fields must not scroll the summary's totals away.
@@ -22,16 +23,32 @@ pub enum Outcome {
     Approximated,
     /// The target requires it and the source lacks it.
     Filled,
+    /// The base's records all have it, and the output's record does not.
+    Missing,
+    /// It is in the output, and the base has nothing like it.
+    Unknown,
+    /// It is in the output, and names something that the base lacks.
+    Dangling,
 }
 
 impl Outcome {
-    const ALL: [Self; 3] = [Self::Dropped, Self::Approximated, Self::Filled];
+    const ALL: [Self; 6] = [
+        Self::Dropped,
+        Self::Approximated,
+        Self::Filled,
+        Self::Missing,
+        Self::Unknown,
+        Self::Dangling,
+    ];
 
     fn word(self) -> &'static str {
         match self {
             Self::Dropped => "dropped",
             Self::Approximated => "approximated",
             Self::Filled => "filled",
+            Self::Missing => "missing",
+            Self::Unknown => "unknown",
+            Self::Dangling => "dangling",
         }
     }
 }
@@ -75,6 +92,8 @@ pub struct Losses {
     pub to: String,
     /// The items.
     pub items: Vec<Loss>,
+    /// What did arrive, if the data went to another game or dialect.
+    pub arrivals: Option<Arrivals>,
 }
 
 /// The items that share an outcome and a field.
@@ -101,14 +120,18 @@ impl Losses {
         self.groups().into_iter().take(MOST_GROUPS).map(|group| group.field).collect()
     }
 
-    /// The totals, and then a line for each field.
+    /// What arrived, the totals of what did not, and then a line for each field.
     pub fn summary(&self) -> Vec<String> {
         let groups = self.groups();
         let shown = &groups[..groups.len().min(MOST_GROUPS)];
         let field = |group: &Group<'_>| printable(&shorten(group.field)).into_owned();
         let width = shown.iter().map(|it| field(it).chars().count()).max().unwrap_or(0);
         let digits = shown.iter().map(|it| it.count.to_string().len()).max().unwrap_or(0);
-        let mut lines = vec![format!("{} to {}: {}", self.from, self.to, self.totals())];
+        let mut lines = self.arrivals.as_ref().map(Arrivals::lines).unwrap_or_default();
+        lines.push(match self.from == self.to {
+            true => format!("into {}: {}", self.to, self.totals()),
+            false => format!("{} to {}: {}", self.from, self.to, self.totals()),
+        });
         lines.extend(shown.iter().map(|group| {
             let (count, outcome, reason) =
                 (group.count, group.outcome.word(), printable(&group.reason));
@@ -156,7 +179,7 @@ impl Losses {
             to: &'a str,
             items: &'a [Loss],
         }
-        let Self { from, to, items } = self;
+        let Self { from, to, items, .. } = self;
         let stored = Stored { loreport: STORED_VERSION, from, to, items };
         serde_json::to_string_pretty(&stored).expect("a report always serialises") + "\n"
     }

@@ -1,33 +1,35 @@
 //! The cells of a spreadsheet as they were read, before anything is known of their meaning.
 
+use loreport_ir::headings::SEARCHED_ROWS;
 use loreport_ir::{Diagnostic, Document, Error, Node, Result, Syntax, Value, limits};
 use loreport_syntax::{Source, table};
 
 use crate::baseline::{self, Baseline};
-use crate::header::SEARCHED_ROWS;
 use crate::place::{Places, cell_span};
-use crate::{cell, files};
+use crate::{cell, files, header};
 
 /// The columns that a sheet has.
 pub(crate) const MAX_COLUMNS: u32 = 16_384;
 
 /// A workbook, or a table as a workbook of one sheet.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Book {
     pub(crate) grids: Vec<Grid>,
     pub(crate) has_cell_notes: bool,
 }
 
 /// One sheet. Only the cells that hold something are kept, so a stray one costs nothing.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
     pub(crate) name: String,
     pub(crate) rows: Vec<Row>,
     /// Whether it is csv or tsv, where a delimiter in a text shifts the rest of its row.
     pub(crate) is_delimited: bool,
+    /// The position of its header and the kind of its records, once its columns have been matched.
+    pub(crate) matched: Option<(usize, String)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Row {
     /// Counted from 0, as the columns are.
     pub(crate) index: u32,
@@ -48,6 +50,7 @@ impl Book {
         let mut grids = files::read_workbook(bytes)?;
         let hidden = grids.iter().position(baseline::is_in).map(|index| grids.remove(index));
         grids.retain(|grid| !files::is_help(grid));
+        grids.iter_mut().for_each(header::restore_case);
         Ok((
             Self { grids, has_cell_notes: files::has_cell_notes(bytes) },
             hidden.as_ref().map(Baseline::read).transpose()?,
@@ -56,7 +59,21 @@ impl Book {
 
     /// Reads delimited text. `name` stands in for the name of its sheet.
     pub fn from_text(name: &str, source: Source) -> Result<Self> {
-        Ok(Self { grids: vec![files::read_delimited(name, source)?], ..Self::default() })
+        let mut grid = files::read_delimited(name, source)?;
+        header::restore_case(&mut grid);
+        Ok(Self { grids: vec![grid], ..Self::default() })
+    }
+
+    /// A table that comes from no spreadsheet. The first of `rows` holds the headings.
+    pub fn from_rows(name: &str, rows: impl IntoIterator<Item = Vec<String>>) -> Result<Self> {
+        let mut collector = Collector::default();
+        collector.start_sheet(name);
+        for (index, row) in (0..).zip(rows) {
+            for (column, text) in (0..).zip(row) {
+                collector.add(index, column, Cell::Text(text))?;
+            }
+        }
+        Ok(Self { grids: collector.grids, ..Self::default() })
     }
 
     /// The first sheet that is `wanted`, as the tree that a csv of it would have, for a format
@@ -64,7 +81,11 @@ impl Book {
     pub fn as_table(&self, wanted: impl Fn(&Document) -> bool) -> Result<Option<Document>> {
         let mut sheets = self.grids.iter().enumerate();
         let found = sheets.find(|(sheet, grid)| wanted(&grid.as_table(*sheet, SEARCHED_ROWS)));
-        let Some((sheet, grid)) = found else { return Ok(None) };
+        found.map(|(sheet, _)| self.whole_table(sheet)).transpose()
+    }
+
+    pub(crate) fn whole_table(&self, sheet: usize) -> Result<Document> {
+        let grid = &self.grids[sheet];
         let (mut problems, mut cells) = (Vec::new(), 0);
         for Row { index, cells: row } in &grid.rows {
             cells += row.last().map_or(0, |(column, _)| u64::from(*column));
@@ -81,7 +102,7 @@ impl Book {
             let places = self.places();
             return Err(Error::failure(problems).map(|problem| places.locate(problem)));
         }
-        Ok(Some(grid.as_table(sheet, grid.rows.len())))
+        Ok(grid.as_table(sheet, grid.rows.len()))
     }
 
     /// What is needed to name the cells later.

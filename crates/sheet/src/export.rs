@@ -92,7 +92,7 @@ impl Export {
                         cells.iter().map(|(at, text)| (*at as u32, Cell::Text(text.clone())));
                     Row { index, cells: cells.collect() }
                 });
-            Grid { name: table.name.clone(), rows: rows.collect(), is_delimited: false }
+            Grid { name: table.name.clone(), rows: rows.collect(), ..Grid::default() }
         };
         Book { grids: self.tables.iter().map(grid).collect(), ..Book::default() }
     }

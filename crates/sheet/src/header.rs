@@ -1,16 +1,14 @@
 //! Finds each sheet's header, and works out which kind of record stands under it.
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::{Dataset, Format, Schema, wording};
+use loreport_ir::headings::{self, SEARCHED_ROWS};
+use loreport_ir::{DOCUMENT, Dataset, Format, Schema, wording};
 
-use crate::book::{Book, Grid, Row};
+use crate::book::{Book, Cell, Grid, Row};
 use crate::columns::{Columns, MARK, Role, simplify};
 
-/// A header is looked for in this many rows, which leaves room for any title above it.
-pub(crate) const SEARCHED_ROWS: usize = 30;
-
 /// How many kinds are tried on a sheet that does not say which it holds.
-const SEARCHED_KINDS: usize = 64;
+pub(crate) const SEARCHED_KINDS: usize = 64;
 
 /// What a table says of itself, in a heading such as `#table chummer:sr4 mentor`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,12 +45,41 @@ impl Book {
     }
 }
 
-fn mark_of(grid: &Grid) -> Option<(usize, Mark<'_>)> {
+/// The row of the sheet's mark, and what that says.
+pub(crate) fn mark_of(grid: &Grid) -> Option<(usize, Mark<'_>)> {
     grid.rows.iter().take(SEARCHED_ROWS).enumerate().find_map(|(position, row)| {
         let mark = row.texts().find_map(|(_, text)| text.trim().strip_prefix(MARK))?;
         let (choice, kind) = mark.split_once(' ')?;
         Some((position, Mark { choice, kind }))
     })
+}
+
+/// The row of the header and the kind of record, where a match or a mark has settled them.
+fn stated(grid: &Grid) -> Option<(usize, &str)> {
+    let matched = grid.matched.as_ref().map(|(row, kind)| (*row, kind.as_str()));
+    matched.or_else(|| mark_of(grid).map(|(row, mark)| (row, mark.kind)))
+}
+
+/// Undoes the capitals of a header that has been put in upper or title case as a whole, which its
+/// mark shows. The fields of a table that stands alone have no other source for their spelling.
+pub(crate) fn restore_case(grid: &mut Grid) {
+    let is_changed_mark = |text: &str| {
+        let mark = text.split_at_checked(MARK.len());
+        mark.is_some_and(|(start, rest)| {
+            start != MARK && start.eq_ignore_ascii_case(MARK) && rest.contains(':')
+        })
+    };
+    let mut rows = grid.rows.iter_mut().take(SEARCHED_ROWS);
+    if let Some(header) = rows.find(|row| row.texts().any(|(_, text)| is_changed_mark(text))) {
+        for (_, Cell::Text(text) | Cell::Unusable(text)) in &mut header.cells {
+            *text = text.to_lowercase();
+        }
+    }
+}
+
+/// Whether the sheet's name is `kind` or its plural.
+pub(crate) fn is_named_after(grid: &Grid, kind: &str) -> bool {
+    [kind, &wording::plural(kind)].map(simplify).contains(&simplify(&grid.name))
 }
 
 /// The positions of the records of each kind, in order of first appearance.
@@ -107,21 +134,24 @@ impl<'a> Kinds<'a> {
         Self(names.into_iter().map(kind).collect())
     }
 
-    /// The kinds of a format and of a dataset, the main one first.
+    /// The kinds of a dataset and of its format, the likeliest for a new sheet first.
     pub(crate) fn names(format: &dyn Format, dataset: &'a Dataset) -> Vec<&'a str> {
-        let present = group_by_kind(dataset).into_iter().map(|(kind, _)| kind);
-        format.tabular().kinds(dataset.dialect).iter().copied().chain(present).collect()
+        let mut names: Vec<_> = group_by_kind(dataset).into_iter().map(|(kind, _)| kind).collect();
+        let declared = format.tabular().kinds(dataset.dialect).iter();
+        names.extend(declared.filter(|kind| dataset.of_kind(kind).next().is_none()));
+        names.sort_by_key(|kind| *kind == DOCUMENT);
+        names
     }
 
     /// The kinds that the sheets of `book` say they hold.
     pub(crate) fn marked(book: &Book) -> impl Iterator<Item = &str> {
-        book.grids.iter().filter_map(|grid| Some(mark_of(grid)?.1.kind))
+        book.grids.iter().filter_map(|grid| Some(stated(grid)?.1))
     }
 
     /// The header of a sheet that is marked, or is known to hold `kind`.
     pub(crate) fn stated_header(&self, grid: &Grid, kind: Option<&str>) -> Option<Header> {
-        let mark = mark_of(grid);
-        let name = mark.map(|(_, mark)| mark.kind).or(kind)?;
+        let mark = stated(grid);
+        let name = mark.map(|(_, kind)| kind).or(kind)?;
         let kind = self.0.iter().position(|kind| kind.columns.kind == name)?;
         match mark {
             Some((row, _)) => Some(Header { kind, row, fit: Fit::default() }),
@@ -132,11 +162,9 @@ impl<'a> Kinds<'a> {
     /// The header of the kind that fits best. The sheet's name settles a tie, and then the order
     /// of the kinds.
     pub(crate) fn best_header(&self, grid: &Grid) -> Option<Header> {
-        let name = simplify(&grid.name);
-        let is_named = |kind: &str| [kind, &wording::plural(kind)].map(simplify).contains(&name);
         let kinds = (0..self.0.len().min(SEARCHED_KINDS)).rev();
         let headers = kinds.filter_map(|kind| self.header_for(grid, kind));
-        headers.max_by_key(|it| (it.fit.known, is_named(self.0[it.kind].columns.kind)))
+        headers.max_by_key(|it| (it.fit.known, is_named_after(grid, self.0[it.kind].columns.kind)))
     }
 
     fn header_for(&self, grid: &Grid, kind: usize) -> Option<Header> {
@@ -147,17 +175,10 @@ impl<'a> Kinds<'a> {
             let headings = row.texts().filter(|(_, text)| text.len() < 200 && is_known(*text));
             headings.map(|(column, _)| column).collect()
         };
-        let mut best: Option<(usize, HashSet<u32>)> = None;
-        for (position, row) in grid.rows.iter().take(SEARCHED_ROWS).enumerate() {
-            let most = best.as_ref().map_or(0, |(_, known)| known.len());
-            if row.cells.len() > most
-                && let known = known(row)
-                && known.len() > most
-            {
-                best = Some((position, known));
-            }
-        }
-        let (row, known) = best?;
+        let (row, known) = headings::find_header(&grid.rows, |row| {
+            let known = known(row);
+            (known.len(), known)
+        })?;
         let mut unfilled = known.clone();
         for (column, _) in grid.rows[row + 1..].iter().flat_map(Row::texts) {
             unfilled.remove(&column);

@@ -17,6 +17,7 @@ mod export;
 mod files;
 mod header;
 mod import;
+mod matching;
 pub mod notation;
 mod place;
 mod row;
@@ -27,4 +28,7 @@ pub use export::{Export, Table, kinds_of};
 pub use files::{is_workbook, write_delimited, write_xlsx};
 pub use header::{Fit, Mark};
 pub use import::{Import, Imported};
+pub use matching::{
+    CellValue, ColumnMatch, Rewritten, Supplied, TableMatch, Target, supply_defaults,
+};
 pub use place::Places;

@@ -87,7 +87,8 @@ impl Format for UniForge {
 
     fn recognises(&self, document: &Document, hints: &Hints) -> bool {
         // No other format lets a file choose the names of its fields, so a map of them points here.
-        if !hints.map.fields.is_empty() {
+        // A table may be a sheet of any format's records, though.
+        if !hints.map.fields.is_empty() && document.syntax != Syntax::Table {
             return true;
         }
         match document.syntax {

@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
+use loreport_ir::headings::{self, Guess, Sureness};
 use loreport_ir::map::Map;
 use loreport_ir::{Dataset, Diagnostic, Node, Result, Str, wording};
 
@@ -72,15 +73,19 @@ impl Mapping {
         let position = |source: &str| candidates.iter().position(|it| it.source == source);
         let mut mapping = Self::default();
         for &(field, wish) in wishes.sources.iter().filter(|(_, wish)| !wish.is_empty()) {
-            // People leave out the `@`, and do not match case.
+            // People leave out the `@` and an XML prefix, and do not match case.
             let alike = || candidates.iter().position(|it| fold(&it.source) == fold(wish));
             let found = position(wish).or_else(|| alike().filter(|_| !wish.starts_with("../")));
             mapping.add(field, found.map_or(wish, |at| &candidates[at].source));
         }
-        let guesses = candidates.iter().filter_map(|it| Some((it.guess?, &it.source)));
-        let mut guesses: Vec<_> = guesses.filter(|((it, _), _)| !wishes.names(*it)).collect();
-        guesses.sort_by_key(|((_, rank), _)| *rank);
-        guesses.into_iter().for_each(|((field, _), source)| mapping.add(field, source));
+        let guesses = candidates.iter().enumerate().filter_map(|(column, candidate)| {
+            let (field, rank) = candidate.guess?;
+            let is_open = !wishes.names(field) && mapping.field(&candidate.source).is_none();
+            is_open.then_some(Guess { column, field, sureness: Sureness::Likely, rank })
+        });
+        for guess in headings::assign(guesses.collect()) {
+            mapping.add(guess.field, &candidates[guess.column].source);
+        }
         // The labels of the boxes for two rates say "after level 5", as the second alone would.
         for Pair([first, second]) in RATES {
             let is_free = mapping.source(first).is_none() && !wishes.names(second);

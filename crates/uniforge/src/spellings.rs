@@ -1,23 +1,22 @@
 //! Guesses which field an element, an attribute or a column holds, from its name.
 
+use loreport_ir::headings::spellings::{
+    BOOK, CATEGORY, DESCRIPTION, NAME, NOTES, PAGE, PREREQUISITES,
+};
+
 use crate::field::Field;
 
 /// Whole names, the likeliest first.
-const NAMES: [(Field, &str); 6] = [
-    (Field::Name, "metaphysic metaphysics name metaphysicname powername title power label"),
-    (Field::Category, "category categoryname cat group school type class kind"),
+const NAMES: [(Field, &[&str]); 6] = [
     (
-        Field::Prerequisites,
-        "prereqs prereq prerequisites prerequisite requires requirements requirement required \
-         reqs req needs",
+        Field::Name,
+        &["metaphysic metaphysics name metaphysicname powername title power", NAME, "kraft"],
     ),
-    (Field::Book, "book bookcode sourcebook source sourcecode src booksource"),
-    (
-        Field::Page,
-        "page pageref pagereference pagenumber pagenum pageno pg bookpage bookandpage sourcepage \
-         reference ref bookref bookreference sourceref",
-    ),
-    (Field::Notes, "notes note comments comment remarks remark description desc text"),
+    (Field::Category, &[CATEGORY]),
+    (Field::Prerequisites, &[PREREQUISITES]),
+    (Field::Book, &[BOOK]),
+    (Field::Page, &[PAGE]),
+    (Field::Notes, &[NOTES, DESCRIPTION]),
 ];
 
 /// What a word in the name of a numeric field says.
@@ -36,11 +35,11 @@ enum Sense {
 
 /// A numeric field is known by a name made of these words alone, so `essencePerLevel` is not one.
 const WORDS: [(Sense, &str); 9] = [
-    (Sense::Level, "level levels lvl lv rank ranks rating"),
+    (Sense::Level, "level levels lvl lv rank ranks rating stufe rang"),
     (Sense::Minimum, "min minimum limit limits range"),
     (Sense::Maximum, "max maximum cap"),
-    (Sense::Cost, "cost costs point points pts price cp"),
-    (Sense::Experience, "xp xps exp experience"),
+    (Sense::Cost, "cost costs point points pts price cp kosten punkte"),
+    (Sense::Experience, "xp xps exp experience erfahrung"),
     (Sense::PerLevel, "per each rate rates base creation"),
     (Sense::After, "after above beyond over past 5 five 6 six high"),
     (Sense::First, "first 1st 1 initial"),
@@ -67,7 +66,10 @@ pub(crate) fn guess(name: &str) -> Option<(Field, usize)> {
     let name = fold(name);
     let name = name.strip_suffix("value").unwrap_or(&name);
     let listed = NAMES.iter().find_map(|(field, names)| {
-        Some((*field, names.split(' ').position(|known| known == name)?))
+        Some((
+            *field,
+            names.iter().flat_map(|list| list.split(' ')).position(|known| known == name)?,
+        ))
     });
     listed.or_else(|| numeric(name))
 }

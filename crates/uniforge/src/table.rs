@@ -4,13 +4,14 @@
 
 use foldhash::{HashMap, HashSet};
 use loreport_ir::{
-    DOCUMENT, Dataset, Diagnostic, Document, Error, Hints, Node, Result, Str, Value,
+    DOCUMENT, Dataset, Diagnostic, Document, Error, Hints, Node, Result, Str, Value, headings,
 };
 use loreport_syntax::table::{TABBED, row};
 
 use crate::field::Field;
 use crate::mapping::{Candidate, Mapping, Wishes};
-use crate::spellings::{fold, guess};
+use crate::migrate::clues;
+use crate::spellings::fold;
 use crate::{CSV, METAPHYSIC, Reading, TSV, values};
 
 /// The document's fields: the rows above the headings, their cells, and the headings.
@@ -20,9 +21,6 @@ pub(crate) const COLUMN: &str = "column";
 
 /// The document's mark for a csv with tabs, or a tsv without.
 pub(crate) const OTHER_DELIMITER: &str = "#other-delimiter";
-
-/// How far down the headings are looked for.
-const MAX_TITLE_ROWS: usize = 30;
 
 /// Rows are filled out with empty cells no further than this, lest one wide row multiply the rest.
 const MAX_PADDING: usize = 256;
@@ -43,17 +41,25 @@ struct Header {
 impl Header {
     /// The first of the rows that name the most fields, the metaphysic's name among them.
     fn find(table: &Node, wishes: &Wishes<'_>) -> Option<Self> {
-        let rows = table.children().iter().take(MAX_TITLE_ROWS).enumerate().rev();
-        let headers = rows.filter_map(|(index, row)| {
+        let clues: Vec<_> = clues().collect();
+        let guess = |heading: &str| {
+            let sure = clues.iter().filter_map(|(field, clue)| {
+                let (sureness, rank) = clue.judge(heading)?;
+                sureness.is_sure().then_some((*field, rank))
+            });
+            sure.min_by_key(|(_, rank)| *rank)
+        };
+        let (index, (columns, mapping, wished)) = headings::find_header(table.children(), |row| {
             let sources = sources(row.children().iter().map(Node::text)).into_iter();
             let columns: Vec<_> =
                 sources.map(|source| Candidate { guess: guess(&source), source }).collect();
             let wished = Mapping::fit(&columns, wishes);
             let mapping = wished.present(&columns);
-            mapping.source(Field::Name)?;
-            Some(Self { index, columns, mapping, wished })
-        });
-        headers.max_by_key(|header| header.mapping.iter().len())
+            let fields =
+                if mapping.source(Field::Name).is_some() { mapping.iter().len() } else { 0 };
+            (fields, (columns, mapping, wished))
+        })?;
+        Some(Self { index, columns, mapping, wished })
     }
 
     /// Whether the name is under the program's own label, as in no other game's table.
@@ -79,7 +85,18 @@ impl Header {
         let cells = self.columns.iter().zip(table.children()[self.index].children());
         let headed = cells.filter(|(_, cell)| !cell.text().trim().is_empty());
         let headed = headed.map(|(it, _)| Candidate { source: it.source.clone(), guess: None });
-        self.wished.notes(&headed.collect::<Vec<_>>())
+        let mut notes = self.wished.notes(&headed.collect::<Vec<_>>());
+        for row in &table.children()[self.index + 1..] {
+            let cells = row.children().iter().map(Node::text);
+            if headings::is_total(cells.clone()) {
+                let label = cells.map(str::trim).find(|cell| !cell.is_empty()).unwrap_or_default();
+                notes.push(format!(
+                    "the row `{label}` looks like a total, but is read as a metaphysic; delete it \
+                     if it is none"
+                ));
+            }
+        }
+        notes
     }
 }
 

@@ -3,7 +3,7 @@
 use loreport_ir::entry::{Ledger, Made, put};
 use loreport_ir::{Dataset, Diagnostic, Node, Result, Value};
 
-use super::words;
+use super::{old_files, words};
 use crate::schema::{MENTOR_FIELDS, is_effect_list};
 use crate::{CHUMMER2, MENTOR, SR4, sr4};
 
@@ -41,6 +41,9 @@ pub(super) fn convert(
                 name == "id" || (record.kind() == MENTOR && NOT_IN_SR4.contains(&name))
             };
             fields.children_mut().retain(|field| !is_new(&field.name));
+        }
+        if dataset.dialect == SR4 && record.kind() == "weapon" {
+            old_files::carry_accessories(&record.fields, &mut fields, ledger);
         }
         if record.kind() == MENTOR && dataset.dialect == CHUMMER2 {
             traditions_to_choices(&record.fields, &mut fields, ledger);

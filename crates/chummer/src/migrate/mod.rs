@@ -1,14 +1,21 @@
 //! Chummer's records in its other dialects and in other games.
 
+mod clues;
 mod dialects;
 mod entries;
 mod modifiers;
+mod old_files;
 mod required;
 mod words;
 
+use std::path::Path;
+
 use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
+use loreport_ir::headings::Clue;
 use loreport_ir::map::Table;
 use loreport_ir::{DOCUMENT, Dataset, FieldPath, Result};
+
+pub(crate) use self::old_files::is_old_custom_file;
 
 impl Migrate for crate::Chummer {
     fn to_entries(&self, dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
@@ -35,6 +42,18 @@ impl Migrate for crate::Chummer {
 
     fn fill_in(&self, records: &mut Vec<Made>, dialect: &'static str, ledger: &mut Ledger<'_>) {
         required::fill_in(records, dialect, ledger);
+    }
+
+    fn kind_in(&self, path: &Path) -> Option<&'static str> {
+        clues::kind_in(path)
+    }
+
+    fn clues(&self, dialect: &str, kind: &str) -> Vec<Clue> {
+        clues::clues(dialect, kind)
+    }
+
+    fn built_in_map(&self) -> Option<&'static str> {
+        Some(include_str!("vocabulary.toml"))
     }
 
     fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String> {

@@ -33,14 +33,20 @@ pub(super) fn read(mentor: &Node) -> Vec<Modifier> {
             _ => modifiers.extend(modifier(effect)),
         }
     }
-    for choice in mentor.child("choices").into_iter().flat_map(|it| it.all("choice")) {
-        let Some(label) = choice.child("name").and_then(Text::of) else { continue };
-        let group = if choice.text_of("@set") == Some("2") { SECOND_SET } else { 1 };
-        let choice_of =
-            |it| Modifier { choice: Some(Choice { group, label: label.clone() }), ..it };
-        modifiers.extend(effects(choice).filter_map(modifier).map(choice_of));
+    for (choice, node) in choices(mentor) {
+        let choice_of = |modifier| Modifier { choice: Some(choice.clone()), ..modifier };
+        modifiers.extend(effects(node).filter_map(modifier).map(choice_of));
     }
     modifiers
+}
+
+/// Each choice of a mentor that has a name, with its field.
+pub(super) fn choices(mentor: &Node) -> impl Iterator<Item = (Choice, &Node)> {
+    let nodes = mentor.child("choices").into_iter().flat_map(|choices| choices.all("choice"));
+    nodes.filter_map(|node| {
+        let group = if node.text_of("@set") == Some("2") { SECOND_SET } else { 1 };
+        Some((Choice { group, label: Text::of(node.child("name")?)? }, node))
+    })
 }
 
 fn holds_only(effect: &Node, names: &[&str]) -> bool {
@@ -101,6 +107,10 @@ pub(super) fn write(
     let mut bonus = Vec::new();
     let mut choices: Vec<(&Choice, Vec<Node>)> = Vec::new();
     let mut positions = HashMap::new();
+    for option in &entry.options {
+        positions.entry((option.group, &option.label.value)).or_insert(choices.len());
+        choices.push((option, Vec::new()));
+    }
     for modifier in &entry.modifiers {
         match modifier.choice.as_ref().map(|choice| (choice, selections.get(&choice.group))) {
             None => bonus.push(effect(modifier, entry.label(), dialect, ledger)),
@@ -118,12 +128,12 @@ pub(super) fn write(
             }
         }
     }
+    let unless_empty = |name, items: Vec<Node>| (!items.is_empty()).then(|| Node::map(name, items));
     let choices = choices.into_iter().map(|(choice, effects)| {
         let set = (choice.group > 1).then(|| Node::leaf("@set", "2"));
-        let fields = [Node::leaf("name", choice.label.value.as_str()), Node::map("bonus", effects)];
-        Node::map("choice", set.into_iter().chain(fields))
+        let name = Node::leaf("name", choice.label.value.as_str());
+        Node::map("choice", set.into_iter().chain([name]).chain(unless_empty("bonus", effects)))
     });
-    let unless_empty = |name, items: Vec<Node>| (!items.is_empty()).then(|| Node::map(name, items));
     (unless_empty("bonus", bonus), unless_empty("choices", choices.collect()))
 }
 

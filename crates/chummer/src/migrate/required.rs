@@ -3,10 +3,11 @@
 use foldhash::HashSet;
 use loreport_ir::entry::{Ledger, Made, Namer, put};
 use loreport_ir::map::Table;
-use loreport_ir::{DOCUMENT, Node};
+use loreport_ir::{DOCUMENT, FILE_NAME_FIELD, Node};
 use uuid::Uuid;
 
 use super::{modifiers, words};
+use crate::file_name::{FileName, Layer};
 use crate::schema::{CHOICE_FIELDS, MENTOR_FIELDS};
 use crate::{MENTOR, SR4, SR5};
 
@@ -25,8 +26,16 @@ pub(super) fn fill_in(records: &mut Vec<Made>, dialect: &'static str, ledger: &m
     for record in records.iter().filter(|it| it.is_settled || dialect != SR4) {
         filler.keys.claim(record.fields.text_of(key).unwrap_or_default());
     }
+    let name = document.fields.text_of(FILE_NAME_FIELD).and_then(FileName::parse);
+    let layer = name.and_then(|name| name.layer);
     for record in records.iter_mut().filter(|it| !it.is_settled) {
-        filler.record(&mut record.fields);
+        // These layers find their target by id or name, and a made-up id would find nothing.
+        let names_another = layer == Some(Layer::Amend)
+            || (layer == Some(Layer::Override) && record.fields.name != MENTOR);
+        if !names_another {
+            split_reference(&mut record.fields);
+            filler.record(&mut record.fields);
+        }
     }
     if has_categories {
         declare_categories(&mut document.fields, records);
@@ -36,6 +45,18 @@ pub(super) fn fill_in(records: &mut Vec<Made>, dialect: &'static str, ledger: &m
         put(&mut document.fields, Node::leaf("version", "-1000"), &DOCUMENT_FIELDS);
     }
     records.push(document);
+}
+
+/// Takes the page out of a source such as `SG 112` or `SG p. 112`, if the record has no other.
+fn split_reference(record: &mut Node) {
+    let source = record.text_of("source").unwrap_or_default().to_owned();
+    let Some((book, rest)) = source.split_once(' ') else { return };
+    let page = rest.trim_start_matches(['p', 'g', 'S', '.', ' ']);
+    let is_code = !book.contains(char::is_lowercase);
+    if is_code && page.parse::<u16>().is_ok() && record.child("page").is_none() {
+        put(record, Node::leaf("source", book.trim_end_matches(',')), &MENTOR_FIELDS);
+        put(record, Node::leaf("page", page), &MENTOR_FIELDS);
+    }
 }
 
 /// Adds the categories of the unsettled mentors to those that `document` declares.

@@ -105,6 +105,12 @@ pub(super) fn doubt_skill(
     Some("SR5 has no such skill, so it has no effect until it is mapped")
 }
 
+/// Whether `code` is a book of SR5 that SR4 does not have.
+pub(super) fn is_sr5_book(code: &str) -> bool {
+    let has_code = |books: &str| books.split(' ').any(|known| known == code);
+    has_code(SR5_BOOKS) && !has_code(SR4_BOOKS)
+}
+
 /// Remarks on a book code that the edition lacks, unless the user chose it.
 pub(super) fn doubt_book(code: &str, place: Place, dialect: &str, ledger: &mut Ledger<'_>) {
     let books = if dialect == SR4 { SR4_BOOKS } else { SR5_BOOKS };
@@ -112,6 +118,6 @@ pub(super) fn doubt_book(code: &str, place: Place, dialect: &str, ledger: &mut L
         let edition = edition(dialect);
         ledger.ask(Table::Books, code, &format!("a code from books.xml, such as {edition}"));
         ledger
-            .caveat(place, format!("{edition} has no book `{code}`, so Chummer hides the record"));
+            .caveat(place, format!("{edition} has no book `{code}`, so Chummer hides the record unless a custom file adds the book"));
     }
 }

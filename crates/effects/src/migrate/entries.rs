@@ -1,5 +1,7 @@
 //! An effect as an [`Entry`], and back.
 //!
+//! In XML, an entry with rules text becomes an ability, whose description has its effects too.
+//!
 //! The notation has no conditions and no choices. Each becomes an effect of its own, which the
 //! table switches on when it applies, so that it is never added to the fixed bonuses.
 
@@ -8,22 +10,26 @@ use loreport_ir::entry::{Entry, Ledger, Made, Modifier, NOT_RESCALED, Name, Text
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, Node};
 
-use super::graft;
+use super::{ability, graft};
 use crate::expression::{Expression, Operator, Role, Unit, parse};
 use crate::meaning::{Meaning, meanings, vocabulary};
-use crate::{EFFECT, label};
+use crate::{EFFECT, XML, label};
 
-pub(super) fn read(dataset: &Dataset) -> Vec<Entry> {
+pub(super) fn read(dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
     let records = dataset.records.iter().enumerate().filter(|(_, record)| !record.is_document());
     let entries = records.filter_map(|(record, it)| {
         let name = it.fields.child(label::NAME).and_then(Text::of)?;
         let modifiers = graft::expressions(&it.fields).into_iter().filter_map(modifiers).flatten();
-        Some(Entry {
+        let mut entry = Entry {
             record,
             names: vec![Name::plain(name)],
             modifiers: modifiers.collect(),
             ..Entry::default()
-        })
+        };
+        if let Some(text) = ability::text(&it.fields, ledger) {
+            entry.set_rules_text(&text);
+        }
+        Some(entry)
     });
     entries.collect()
 }
@@ -61,7 +67,7 @@ pub(super) fn expression(subject: &str, amount: i64, unit: &str) -> Option<Expre
 }
 
 /// The entry's own effect, and one for each of its conditions and options.
-pub(super) fn write(entry: &Entry, ledger: &mut Ledger<'_>) -> Vec<Made> {
+pub(super) fn write(entry: &Entry, dialect: &str, ledger: &mut Ledger<'_>) -> Vec<Made> {
     let name = one_line(entry.label());
     let mut effects = vec![Node::map(EFFECT, [Node::leaf(label::NAME, name.as_str())])];
     let mut positions = HashMap::new();
@@ -82,11 +88,16 @@ pub(super) fn write(entry: &Entry, ledger: &mut Ledger<'_>) -> Vec<Made> {
         });
         effects[at].children_mut().push(expression.to_node());
     }
-    let mut original = ledger.original(entry.record);
-    effects
-        .into_iter()
-        .map(|it| Made::new(entry.record, graft::onto(original.take(), it)))
-        .collect()
+    let text = if dialect == XML { entry.carry_rules_text(ledger) } else { None };
+    let own = effects[0].clone();
+    effects[0] = match (ledger.original(entry.record), text) {
+        (Some(original), text) => {
+            ability::with_text(&graft::onto(Some(original), own), &text.unwrap_or_default())
+        }
+        (None, Some(text)) => ability::new(&own, &text),
+        (None, None) => own,
+    };
+    effects.into_iter().map(|effect| Made::new(entry.record, effect)).collect()
 }
 
 /// When `modifier` applies, if not always.

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use foldhash::HashMap;
 use loreport_ir::{Node, Value};
 
+use super::ability::DESCRIPTION;
 use crate::expression::Expression;
 use crate::expression::fields::EXPRESSION;
 use crate::{EFFECT, label, prose};
@@ -67,7 +68,6 @@ fn refill(node: &Node, brackets: &mut impl Iterator<Item = Vec<Node>>) -> Node {
 
 /// `record`, which has no brackets yet, with `expressions` at the end of its description.
 fn append(record: &Node, expressions: Vec<Node>) -> Node {
-    const DESCRIPTION: &str = "description";
     let mut record = record.clone();
     if !expressions.is_empty() {
         let mut description =

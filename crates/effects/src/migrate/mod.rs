@@ -1,9 +1,12 @@
 //! Effects in the other container and in other games.
 
+mod ability;
+mod clues;
 mod entries;
 mod graft;
 
 use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
+use loreport_ir::headings::Clue;
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, FieldPath, Node, Result};
 
@@ -11,12 +14,17 @@ use crate::expression::fields::{EITHER, EXPRESSION, TERM};
 use crate::{EFFECT, LIST, dialect, label, list};
 
 impl Migrate for crate::Effects {
-    fn to_entries(&self, dataset: &Dataset, _: &mut Ledger<'_>) -> Vec<Entry> {
-        entries::read(dataset)
+    fn to_entries(&self, dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
+        entries::read(dataset, ledger)
     }
 
-    fn to_records(&self, entries: &[Entry], _: &'static str, ledger: &mut Ledger<'_>) -> Vec<Made> {
-        entries.iter().flat_map(|entry| entries::write(entry, ledger)).collect()
+    fn to_records(
+        &self,
+        entries: &[Entry],
+        dialect: &'static str,
+        ledger: &mut Ledger<'_>,
+    ) -> Vec<Made> {
+        entries.iter().flat_map(|entry| entries::write(entry, dialect, ledger)).collect()
     }
 
     fn to_dialect(
@@ -66,7 +74,15 @@ impl Migrate for crate::Effects {
     }
 
     fn adopt(&self, converted: &Dataset, existing: &Dataset) -> Option<Dataset> {
-        dialect::adopt(converted, existing)
+        Some(ability::adopt(converted, dialect::adopt(converted, existing)?))
+    }
+
+    fn clues(&self, dialect: &str, kind: &str) -> Vec<Clue> {
+        clues::clues(dialect, kind)
+    }
+
+    fn built_in_map(&self) -> Option<&'static str> {
+        Some(include_str!("vocabulary.toml"))
     }
 
     fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String> {

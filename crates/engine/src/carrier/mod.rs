@@ -1,5 +1,6 @@
 //! The files that can hold a dataset of any format.
 
+mod recognise;
 mod sheet;
 mod sidecar;
 

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use loreport_ir::{Dataset, Diagnostic, Format, Hints, Record, Result, wording};
-use loreport_sheet::{Baseline, Book, Fit, Import, Imported, Places};
+use loreport_ir::map::Map;
+use loreport_ir::{Dataset, Diagnostic, Format, Hints, Record, Result};
+use loreport_report::notes::Note;
+use loreport_sheet::{Baseline, Book, Import, Places};
 use loreport_syntax::Source;
 
 use super::has_own_tables;
@@ -21,12 +23,16 @@ pub struct Sheet {
     pub exported: Option<Exported>,
     /// Its data, if it is headed as a format's own tables are, and so was read as one of those.
     pub(crate) native: Option<(&'static dyn Format, Dataset)>,
-    /// The file, if it is a table whose headings merely resemble those of a format's own tables.
-    pub(crate) lookalike: Option<(&'static dyn Format, NativeFile)>,
-    book: Book,
-    formats: Formats,
+    /// The file, if it is a csv or tsv that someone wrote.
+    pub(crate) file: Option<NativeFile>,
+    pub(crate) book: Book,
+    /// The map given with `--map`, or an empty one.
+    pub(crate) map: Map,
+    /// What the user should know about how the file was read.
+    pub(crate) notes: Vec<Note>,
+    pub(super) formats: Formats,
     /// What `--from` or the table itself says that it holds.
-    stated: Option<Choice>,
+    pub(super) stated: Option<Choice>,
 }
 
 /// The data and the layout that a workbook was made from.
@@ -77,10 +83,11 @@ impl Sheet {
         path: &Path,
         bytes: &[u8],
         from: Option<Choice>,
+        map: Map,
     ) -> Result<Arc<Self>> {
         let (book, baseline) = Book::from_workbook(bytes)?;
         let exported = baseline.map(|baseline| Exported::new(formats, baseline)).transpose()?;
-        let mut sheet = Self::new(formats, path, book, exported, from)?;
+        let mut sheet = Self { map, ..Self::new(formats, path, book, exported, from)? };
         if sheet.exported.is_none() && sheet.book.mark().is_none() {
             sheet.native = sheet.read_as_native(from)?;
         }
@@ -95,7 +102,7 @@ impl Sheet {
             if let Some(table) =
                 self.book.as_table(|table| format.recognises(table, &Hints::default()))?
             {
-                let dataset = format.read(&[table], &Hints::default());
+                let dataset = format.read(&[table], &self.hints());
                 return Ok(Some((
                     format,
                     dataset.map_err(|error| error.map(|problem| self.places.locate(problem)))?,
@@ -120,14 +127,16 @@ impl Sheet {
         formats: Formats,
         file: NativeFile,
         from: Option<Choice>,
+        map: Map,
+        notes: Vec<Note>,
     ) -> Result<Arc<Self>> {
-        let mut sheet = Self::table(formats, &file.path, file.parsed.source.clone(), from)?;
-        if let Ok((format, _)) = sheet.recognise()
-            && has_own_tables(format)
-        {
-            sheet.lookalike = Some((format, file));
-        }
-        Ok(Arc::new(sheet))
+        let sheet = Self::table(formats, &file.path, file.parsed.source.clone(), from)?;
+        Ok(Arc::new(Self { file: Some(file), map, notes, ..sheet }))
+    }
+
+    /// What a format is told in reading the sheet as one of its own tables.
+    pub(crate) fn hints(&self) -> Hints {
+        Hints { dialect: None, map: self.map.clone() }
     }
 
     /// Cells that are not in a file yet.
@@ -158,8 +167,10 @@ impl Sheet {
             places: book.places(),
             exported,
             native: None,
-            lookalike: None,
+            file: None,
             book,
+            map: Map::default(),
+            notes: Vec::new(),
             formats,
             stated,
         })
@@ -174,58 +185,8 @@ impl Sheet {
         self.exported.as_ref()?.layout.as_ref()
     }
 
-    /// The result of applying the cells as `import` says, whether or not all could be read.
-    pub(crate) fn apply(&self, import: Import<'_>) -> Result<Imported> {
-        import.run(&self.book).map_err(|error| error.in_file(self.path.display()))
-    }
-
-    /// The format that the sheet is in, and an empty dataset of its dialect.
-    pub(crate) fn recognise(&self) -> Result<(&'static dyn Format, Dataset)> {
-        if let Some(Exported { format, dataset, .. }) = &self.exported {
-            return Ok((*format, dataset.with_records(Vec::new())));
-        }
-        let mut fits = self.fits();
-        fits.retain(|(fit, ..)| self.stated.is_some() || fit.is_convincing);
-        let most = fits.iter().map(|(fit, ..)| fit.known).max();
-        fits.retain(|(fit, ..)| Some(fit.known) == most);
-        // Among the dialects of one format, the first is the default.
-        fits.dedup_by_key(|(.., dataset)| dataset.format);
-        if let [(_, format, dataset)] = &fits[..] {
-            return Ok((*format, dataset.clone()));
-        }
-        let message = match wording::series(fits.iter().map(|(.., dataset)| dataset.format), "and")
-            .as_str()
-        {
-            "" => {
-                "the headings of this table are not those of any format that loreport knows".into()
-            }
-            names => format!("the headings of this table fit {names} equally well"),
-        };
-        Err(self.formats.unrecognised(message).in_file(self.path.display()))
-    }
-
-    /// Whether the sheet can be read as data like `dataset`: nothing says otherwise, and the
-    /// headings fit nothing else better.
-    pub(crate) fn suits(&self, format: &dyn Format, dataset: &Dataset) -> bool {
-        match self.stated {
-            Some(stated) if stated.format.about().name != dataset.format => false,
-            Some(Choice { dialect: Some(dialect), .. }) => dialect == dataset.dialect,
-            _ => {
-                let own = self.book.fit(format, dataset);
-                own.known > 0 && self.fits().iter().all(|(other, ..)| other.filled <= own.filled)
-            }
-        }
-    }
-
-    /// How well the headings fit each dialect that the sheet could be in.
-    fn fits(&self) -> Vec<(Fit, &'static dyn Format, Dataset)> {
-        let stated_dialect = self.stated.and_then(|stated| stated.dialect);
-        let dialects = self.formats.candidates(self.stated).flat_map(|format| {
-            let names = format.about().dialects.iter().map(|(name, _)| *name);
-            let names =
-                names.filter(move |name| stated_dialect.is_none_or(|stated| stated == *name));
-            names.map(move |name| (format, Dataset::empty(format.about(), Some(name))))
-        });
-        dialects.map(|(format, empty)| (self.book.fit(format, &empty), format, empty)).collect()
+    /// The dialect that `--from` or the table itself names.
+    pub(crate) fn stated_dialect(&self) -> Option<&'static str> {
+        self.stated?.dialect
     }
 }

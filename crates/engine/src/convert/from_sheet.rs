@@ -8,15 +8,13 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 use loreport_diff::{Conflict, Side};
-use loreport_ir::{
-    DOCUMENT, Dataset, Diagnostic, Error, FILE_NAME_FIELD, Format, Node, Record, Result, wording,
-};
+use loreport_ir::{Dataset, Diagnostic, Error, Format, Result, wording};
 use loreport_report::notes::{Converting, Difference, Note, Risk};
 use loreport_sheet::{Import, Imported};
 
 use super::Request;
-use super::render::kind_named;
-use crate::carrier::{Exported, Sheet, Sidecar};
+use super::any_sheet::Destination;
+use crate::carrier::{Exported, Sheet, Sidecar, has_own_tables};
 use crate::differences::differences;
 use crate::discard::discard;
 use crate::input::Input;
@@ -24,13 +22,15 @@ use crate::new_findings::new_findings_in_sheet;
 use crate::open::open;
 use crate::plan::{Plan, Writes};
 use crate::settle::{Baseline, Settled, are_versions};
-use crate::sheets;
+use crate::sheets::{self, Matching};
 
 /// What the rows of a sheet come to.
 pub(super) struct SheetEdits<'a> {
     pub(super) sheet: &'a Arc<Sheet>,
     format: &'static dyn Format,
     imported: Imported,
+    /// How the columns were understood.
+    pub(super) matching: &'a Matching,
     /// The data that the rows were compared with, if the starting point is to keep all else.
     pub(super) baseline: Option<Baseline>,
     /// The starting point, so that it is read only once.
@@ -65,16 +65,62 @@ impl Request<'_> {
             return self.run(&sheets::read(self.context, sheet)?, None);
         }
         let start = self.starting_point(sheet)?;
-        if start.is_none()
-            && self.target.choice.is_none()
-            && let Some(input) = sheets::as_own_file(sheet)
-        {
+        let mut matching = Matching::default();
+        if let Some(exported) = &sheet.exported {
+            return self
+                .run_edits(self.import_workbook(sheet, exported, start, &matching)?, later_edits);
+        }
+        let destination = self.destination(sheet, start)?;
+        if let Some(input) = self.as_own_file(sheet, &destination)? {
             return self.run(&input, None);
         }
-        let mut edits = match &sheet.exported {
-            Some(exported) => self.import_workbook(sheet, exported, start)?,
-            None => self.import_table(sheet, start)?,
+        let Destination { format, start, base, model, kind } = destination;
+        let (kind, keep_missing) = (kind.as_deref(), self.options.update);
+        let how = Import { kind, keep_missing, ..Import::onto(format, &base) };
+        let imported = match sheets::import_matched(self.context, sheet, how, &model, &mut matching)
+        {
+            Ok(imported) => imported,
+            Err(error) => return self.explain_failure(sheet, &matching, error),
         };
+        self.require_same_kinds(&base, &imported)?;
+        let edits = SheetEdits {
+            sheet,
+            format,
+            imported,
+            matching: &matching,
+            baseline: start.is_some().then(|| Baseline::from(base)),
+            start,
+            sidecar: Writes::default(),
+            later_edits: None,
+        };
+        match self.run_edits(edits, later_edits) {
+            Err(error) if error.has_code("edits-refused") => {
+                self.explain_failure(sheet, &matching, error)
+            }
+            planned => planned,
+        }
+    }
+
+    /// The sheet as a table of the format's own, where that is the better reading: if its headings
+    /// are its author's, or if there is no data to apply it to and nothing to convert it to.
+    fn as_own_file(self, sheet: &Arc<Sheet>, destination: &Destination) -> Result<Option<Input>> {
+        let Destination { format, start, model, .. } = destination;
+        if !has_own_tables(*format) {
+            return Ok(None);
+        }
+        let is_foreign = sheet.match_columns(*format, model, None)?.iter().any(|t| t.is_foreign);
+        if is_foreign || (start.is_none() && self.target.choice.is_none()) {
+            return sheets::as_own_file(sheet, *format);
+        }
+        Ok(None)
+    }
+
+    fn run_edits<'s>(
+        self,
+        mut edits: SheetEdits<'s>,
+        later_edits: Option<LaterEdits<'s>>,
+    ) -> Result<Plan> {
+        let sheet = edits.sheet;
         let mut input = Input::from_sheet(sheet, edits.format, edits.imported.dataset.clone());
         input.notes.extend(edits.imported.notes.drain(..).map(Note::Reading));
         let is_merged = edits.baseline.is_some()
@@ -93,7 +139,7 @@ impl Request<'_> {
     }
 
     /// The data that the sheet's rows may be applied to: that of `--onto`, or of the output.
-    fn starting_point(self, sheet: &Sheet) -> Result<Option<Input>> {
+    pub(super) fn starting_point(self, sheet: &Sheet) -> Result<Option<Input>> {
         let read = &self.options.read;
         let start = if let Some(onto) = &self.options.onto {
             let chosen = self.target.choice.map(|choice| choice.format);
@@ -118,6 +164,7 @@ impl Request<'_> {
         sheet: &'s Arc<Sheet>,
         exported: &Exported,
         start: Option<Input>,
+        matching: &'s Matching,
     ) -> Result<SheetEdits<'s>> {
         let Exported { format, dataset, .. } = exported;
         let sidecar = Sidecar::read(self.context, &sheet.path, *format, dataset)?;
@@ -157,6 +204,7 @@ impl Request<'_> {
             sheet,
             format: *format,
             imported,
+            matching,
             baseline,
             start,
             sidecar,
@@ -164,23 +212,8 @@ impl Request<'_> {
         })
     }
 
-    fn import_table<'s>(
-        self,
-        sheet: &'s Arc<Sheet>,
-        start: Option<Input>,
-    ) -> Result<SheetEdits<'s>> {
-        let start = start.filter(|start| sheet.suits(start.format, &start.dataset));
-        let (format, base) = match &start {
-            Some(start) => (start.format, start.dataset.clone()),
-            None => {
-                let (format, empty) = self.format_of_table(sheet)?;
-                (format, with_file_name(format, &empty, self.output))
-            }
-        };
-        let kind = self.options.kind.as_deref();
-        let kind = kind.map(|kind| kind_named(format, &base, kind).unwrap_or(kind));
-        let how = Import { kind, keep_missing: self.options.update, ..Import::onto(format, &base) };
-        let imported = sheets::import(self.context, sheet, how)?;
+    /// Refuses, unless forced, to add the rows to `base` if that holds other kinds of record.
+    fn require_same_kinds(self, base: &Dataset, imported: &Imported) -> Result<()> {
         let shares_a_kind =
             base.records.iter().any(|record| imported.kinds.contains(&record.fields.name));
         if let Some(record) = base.items().next()
@@ -190,20 +223,7 @@ impl Request<'_> {
             let incoming = imported.kinds.iter().map(ToString::to_string).collect();
             self.policy.permit(Risk::OtherKinds { holds: record.kind().to_owned(), incoming })?;
         }
-        let baseline = start.is_some().then(|| Baseline::from(base));
-        let sidecar = Writes::default();
-        Ok(SheetEdits { sheet, format, imported, baseline, start, sidecar, later_edits: None })
-    }
-
-    /// The format of a table that has no data to be applied to, and an empty dataset of its dialect.
-    fn format_of_table(self, sheet: &Sheet) -> Result<(&'static dyn Format, Dataset)> {
-        if let Some(choice) = self.target.choice {
-            let empty = Dataset::empty(choice.format.about(), choice.dialect);
-            if sheet.suits(choice.format, &empty) {
-                return Ok((choice.format, empty));
-            }
-        }
-        sheet.recognise()
+        Ok(())
     }
 }
 
@@ -280,19 +300,6 @@ impl SheetEdits<'_> {
         }
         found
     }
-}
-
-/// `empty`, with what the name of `output` says of the data: that it is an amend file, say.
-fn with_file_name(format: &dyn Format, empty: &Dataset, output: &Path) -> Dataset {
-    let mut documents = format.write(empty).unwrap_or_default();
-    for document in &mut documents {
-        document.path = output.to_owned();
-    }
-    let read = format.read(&documents, &format.hints_for(empty)).ok();
-    let name = read.and_then(|read| read.document()?.fields.child(FILE_NAME_FIELD).cloned());
-    let schema = format.schema(empty);
-    let document = name.map(|name| Record::new(Node::map(DOCUMENT, [name]), schema.as_ref()));
-    empty.with_records(document.into_iter().collect())
 }
 
 /// The error for `conflicts` between the file at `current` and the `cells` of `sheet`.

@@ -3,6 +3,7 @@
 //! Every conversion takes the same steps: translate the input, settle it against what the output
 //! holds, check what the edits did, and render the result.
 
+mod any_sheet;
 mod existing;
 mod from_sheet;
 mod references;
@@ -17,6 +18,7 @@ use loreport_ir::{Dataset, Diagnostic, Disk, Error, Format, Result, Severity};
 use loreport_report::notes::{Converting, Migrating, Note, Written};
 use loreport_report::{Comparison, Presentation};
 
+pub use self::any_sheet::match_columns;
 use self::existing::Start;
 pub use self::from_sheet::conflicts_in_sheet;
 use self::from_sheet::{LaterEdits, SheetEdits};
@@ -89,6 +91,7 @@ impl<'a> Request<'a> {
         output: &'a Path,
         options: &'a ConvertOptions,
     ) -> Result<Self> {
+        target::require_usable_delimiter(options, output)?;
         context.will_replace(output);
         let is_output = |onto: &Path| context.is_file(onto) && context.is_same_file(onto, output);
         Ok(Self {
@@ -107,8 +110,9 @@ impl<'a> Request<'a> {
         let (format, carrier) = (target.format(input.format), target.carrier(input.format, output));
         target::require_fitting_name(context.formats, format, carrier, &input.path, output)?;
         let dialect = target.choice.and_then(|choice| choice.dialect);
+        let matching = edits.as_ref().map(|edits| edits.matching);
         let Translation { mut dataset, mut baseline, layout, companions, sidecar, notes } =
-            translate(context, input, format, dialect, output, options)?;
+            translate(context, input, matching, format, dialect, output, options)?;
 
         let opened = edits.as_mut().and_then(|edits| edits.start.take());
         let mut start = self.start(format, carrier, &dataset, opened)?;

@@ -1,8 +1,9 @@
 //! Turns the settled data into the bytes of the output.
 
-use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Disk, Format, Result, wording};
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Disk, Format, HouseStyle, Result, wording};
 use loreport_report::notes::Converting;
 use loreport_sheet::kinds_of;
+use loreport_syntax::Style;
 
 use super::existing::Start;
 use super::{Conversion, Request};
@@ -29,8 +30,15 @@ impl Conversion<'_> {
         if let Some(replaced) = &start.replaced {
             self.replace(replaced)?;
         }
-        let files = native::render(self.format, &self.dataset, self.basis(start.current()))
+        let mut files = native::render(self.format, &self.dataset, self.basis(start.current()))
             .map_err(|error| self.input.locate_all(error))?;
+        if let Some(delimiter) = self.request.options.delimiter {
+            for file in &mut files {
+                let style = Style { delimiter, ..file.parsed.style(HouseStyle::default().into()) };
+                file.parsed =
+                    loreport_syntax::write(file.parsed.syntax, &file.parsed.root, None, &style)?;
+            }
+        }
         let Request { context, output, onto, .. } = self.request;
         let source = onto.unwrap_or(&self.input.path);
         let existing = start.existing().map_or(&[][..], Input::files);
@@ -62,7 +70,8 @@ impl Conversion<'_> {
         }
         let bytes = match carrier {
             Carrier::Xlsx => self.workbook(start.current())?,
-            _ => self.table(carrier == Carrier::Tsv)?,
+            Carrier::Tsv => self.table('\t')?,
+            _ => self.table(self.request.options.delimiter.unwrap_or(','))?,
         };
         self.diff = start.existing().map(|existing| self.replace(existing)).transpose()?;
         let mut writes = Writes::file(output, bytes);
@@ -101,7 +110,7 @@ impl Conversion<'_> {
     }
 
     /// The table's bytes. The data to write is cut down to what it holds.
-    fn table(&mut self, is_tabbed: bool) -> Result<Vec<u8>> {
+    fn table(&mut self, delimiter: char) -> Result<Vec<u8>> {
         let whole = self.dataset.clone();
         let kinds = kinds_of(self.format, &whole);
         let kind = match &self.request.options.kind {
@@ -114,7 +123,7 @@ impl Conversion<'_> {
             })?,
         };
         let (context, output) = (self.request.context, self.request.output);
-        let (bytes, _) = sheets::table(context, self.format, &whole, kind, is_tabbed, output)?;
+        let (bytes, _) = sheets::table(context, self.format, &whole, kind, delimiter, output)?;
         self.dataset.records.retain(|record| record.kind() == kind);
         let others = kinds.iter().filter(|other| **other != kind);
         let left_out = others.map(|&other| (other.to_owned(), whole.of_kind(other).count()));

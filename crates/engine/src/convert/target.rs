@@ -7,6 +7,7 @@ use loreport_ir::{Dataset, Diagnostic, Format, Result};
 use crate::carrier::Carrier;
 use crate::files::extension;
 use crate::formats::{Choice, Formats};
+use crate::options::ConvertOptions;
 
 /// What `--to` asks for: a carrier, a format, or neither.
 #[derive(Clone, Copy)]
@@ -87,4 +88,18 @@ pub(super) fn require_fitting_name(
     let message = format!("{name} data is stored in .{usual} files, not in .{extension} files");
     let problem = Diagnostic::error("wrong-extension", message).in_file(output.display());
     Err(problem.help(ways.join("; ")).into())
+}
+
+/// Refuses a `--delimiter` that is none of those which can be read back, or an output that has none.
+pub(super) fn require_usable_delimiter(options: &ConvertOptions, output: &Path) -> Result<()> {
+    let Some(delimiter) = options.delimiter else { return Ok(()) };
+    let carrier = options.to.as_deref().and_then(Carrier::named).or(Carrier::of(output));
+    let (message, help) = match (delimiter, carrier) {
+        (',' | ';' | '|', Some(Carrier::Csv)) | ('\t', Some(Carrier::Tsv)) => return Ok(()),
+        (_, Some(Carrier::Csv)) => {
+            ("a csv's delimiter is `,`, `;` or `|`", "for tabs, end the output's name with .tsv")
+        }
+        _ => ("--delimiter is for a csv output", "end the output's name with .csv"),
+    };
+    Err(Diagnostic::error("bad-delimiter", message).help(help).in_file(output.display()).into())
 }

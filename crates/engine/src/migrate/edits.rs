@@ -5,13 +5,16 @@
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::Matching;
-use loreport_ir::entry::{Availability, Entry, Modifier, Name, Prerequisites, Sourced, Text, fold};
+use loreport_ir::entry::{
+    Availability, Choice, Entry, Modifier, Name, Prerequisites, Sourced, Text, fold,
+};
 
 /// The entries that stand for one original, as written and as they are now. The first is the main
 /// one; the rest hold only modifiers, and may have been deleted.
 pub(super) type Image<'a> = [(&'a Entry, Option<&'a Entry>)];
 
-pub(super) fn carry(own: &mut Entry, image: &Image<'_>) {
+/// `aliases` has what a subject of the original comes back as, where a built-in map has changed it.
+pub(super) fn carry(own: &mut Entry, image: &Image<'_>, aliases: &HashMap<String, String>) {
     let Some(&(before, Some(after))) = image.first() else { return };
     carry_names(&mut own.names, &before.names, &after.names);
     carry_value(&mut own.category, &before.category, &after.category);
@@ -28,7 +31,48 @@ pub(super) fn carry(own: &mut Entry, image: &Image<'_>) {
     carry_value(&mut own.cost, &before.cost, &after.cost);
     carry_value(&mut own.level_cost, &before.level_cost, &after.level_cost);
     carry_within(&mut own.availability, [&before.availability, &after.availability], carry_among);
-    carry_modifiers(&mut own.modifiers, image);
+    carry_modifiers(&mut own.modifiers, image, aliases);
+    carry_options(own, &before.options, &after.options);
+}
+
+/// Adds, removes and rewords options as in the image's text, and their modifiers with them.
+fn carry_options(own: &mut Entry, before: &[Choice], after: &[Choice]) {
+    let label = |option: &Choice| option.label.value.clone();
+    let shown_as = pair(&own.options, before, &[&label]);
+    // Only where none came or went is a new label likelier a rewording than another option.
+    let may_be_reworded = before.len() == after.len();
+    let group =
+        |option: &Choice| if may_be_reworded { option.group.to_string() } else { label(option) };
+    let after_of = pair(before, after, &[&label, &group]);
+    let mut options = Vec::new();
+    for (mut option, shown) in std::mem::take(&mut own.options).into_iter().zip(shown_as) {
+        let place = option.label.place;
+        let is_its = |modifier: &Modifier| {
+            modifier.choice.as_ref().is_some_and(|choice| choice.label.place == place)
+        };
+        // The option may have been reworded in the name of its own effect instead.
+        if let Some(choice) =
+            own.modifiers.iter().find(|m| is_its(m)).and_then(|m| m.choice.clone())
+        {
+            option = choice;
+        }
+        match shown.map(|was| (&before[was], after_of[was])) {
+            Some((_, None)) => {
+                own.modifiers.retain(|modifier| !is_its(modifier));
+                continue;
+            }
+            Some((was, Some(now))) => {
+                carry_value(&mut option.label.value, &was.label.value, &after[now].label.value);
+            }
+            None => {}
+        }
+        for modifier in own.modifiers.iter_mut().filter(|modifier| is_its(modifier)) {
+            modifier.choice = Some(option.clone());
+        }
+        options.push(option);
+    }
+    let added = after.iter().enumerate().filter(|(now, _)| !after_of.contains(&Some(*now)));
+    own.options = options.into_iter().chain(added.map(|(_, option)| option.clone())).collect();
 }
 
 fn carry_value<T: Clone + PartialEq>(own: &mut T, before: &T, after: &T) {
@@ -153,7 +197,7 @@ fn carry_names(own: &mut Vec<Name>, before: &[Name], after: &[Name]) {
 /// A modifier, and which of the image's entries holds it.
 type Held<'a> = (usize, &'a Modifier);
 
-fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>) {
+fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>, aliases: &HashMap<String, String>) {
     fn held<'a>(entries: impl Iterator<Item = Option<&'a Entry>>) -> Vec<Held<'a>> {
         let parts = entries.enumerate().filter_map(|(part, entry)| Some((part, entry?)));
         parts.flat_map(|(part, entry)| entry.modifiers.iter().map(move |it| (part, it))).collect()
@@ -161,7 +205,18 @@ fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>) {
     let before = held(image.iter().map(|it| Some(it.0)));
     let after = held(image.iter().map(|it| it.1));
     let subject = |it: &Held<'_>| fold(&it.1.subject.value);
-    let originals: Vec<_> = (own.iter()).map(|it| (usize::from(!it.is_fixed()), it)).collect();
+    let as_shown = |modifier: &Modifier| {
+        let mut shown = modifier.clone();
+        let word = &mut shown.subject.value;
+        if before.iter().all(|held| subject(held) != fold(word))
+            && let Some(alias) = aliases.get(word)
+        {
+            word.clone_from(alias);
+        }
+        shown
+    };
+    let shown: Vec<_> = own.iter().map(as_shown).collect();
+    let originals: Vec<_> = shown.iter().map(|it| (usize::from(!it.is_fixed()), it)).collect();
     let sort = |it: &Held<'_>| format!("{} {:?}", it.0.min(1), it.1.amount);
     let exact = |it: &Held<'_>| sort(it) + &subject(it);
     let mut own_of = pair(&before, &originals, &[&exact, &subject]);

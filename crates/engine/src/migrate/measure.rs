@@ -3,17 +3,19 @@
 //! A mapping's marks only reword or soften what the comparison finds, so a field that a mapping
 //! has never heard of is still reported.
 
-use foldhash::{HashMap, HashMapExt};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_diff::FieldChange;
 use loreport_ir::entry::{Ledger, Made, Place, Verdict};
 use loreport_ir::wording::shorten;
-use loreport_ir::{DOCUMENT, Dataset, Node, Record, Schema};
-use loreport_report::losses::{Loss, Outcome};
+use loreport_ir::{DOCUMENT, Dataset, Identity, Node, Record, Schema, TEXT};
+use loreport_report::losses::{Arrivals, Loss, Outcome};
 
 use super::route::Route;
 
 /// What was approximated or dropped of `source`, whose records came back as `returned` and
-/// `documents`.
+/// `documents`, and what arrived.
 pub(super) fn losses(
     source: &Dataset,
     returned: Vec<Made>,
@@ -21,7 +23,7 @@ pub(super) fn losses(
     schema: &dyn Schema,
     ledger: &Ledger<'_>,
     route: Route,
-) -> Vec<Loss> {
+) -> (Vec<Loss>, Arrivals) {
     let mut counterparts = vec![None; source.records.len()];
     for Made { from, fields, .. } in returned {
         if let Some(from) = from {
@@ -33,6 +35,7 @@ pub(super) fn losses(
     let target = if route.is_between_games() { route.target.about().name } else { route.dialect };
     let no_place = format!("{target} has no place for it");
     let mut items = Vec::new();
+    let mut arrivals = Arrivals { sent: source.items().count(), ..Arrivals::default() };
     for (record, counterpart) in source.records.iter().zip(counterparts) {
         let counterpart = counterpart.or_else(|| {
             record
@@ -43,25 +46,22 @@ pub(super) fn losses(
             Some(fields) => compare(source, record, &fields, schema),
             None => HashMap::from_iter([(Place::from(&record.fields), Fate::Gone)]),
         };
-        let (names, steps) = (Vec::new(), Vec::new());
-        let mut walk =
-            Walk { record, schema, ledger, fates, no_place: &no_place, names, steps, items };
-        walk.visit(&record.fields, false);
+        let mut walk = Walk {
+            record,
+            schema,
+            ledger,
+            fates,
+            no_place: &no_place,
+            names: Vec::new(),
+            steps: Vec::new(),
+            items,
+            arrivals: &mut arrivals,
+        };
+        let has_arrived = walk.visit(&record.fields, Inherited::default());
         items = walk.items;
+        arrivals.records += usize::from(has_arrived && !record.is_document());
     }
-    items
-}
-
-/// What the mappings filled in.
-pub(super) fn fills(ledger: &mut Ledger<'_>) -> impl Iterator<Item = Loss> {
-    std::mem::take(&mut ledger.fills).into_iter().map(|fill| Loss {
-        field: fill.path.clone(),
-        record: fill.record,
-        path: fill.path,
-        outcome: Outcome::Filled,
-        reason: fill.reason,
-        value: fill.value,
-    })
+    (items, arrivals)
 }
 
 /// How a field failed to come back.
@@ -111,50 +111,100 @@ struct Walk<'a> {
     names: Vec<&'a str>,
     steps: Vec<String>,
     items: Vec<Loss>,
+    arrivals: &'a mut Arrivals,
+}
+
+/// What a field has from the fields around it.
+#[derive(Clone, Copy, Default)]
+struct Inherited {
+    is_gone: bool,
+    /// See [`Verdict::Kept`].
+    is_kept: bool,
 }
 
 impl<'a> Walk<'a> {
-    fn visit(&mut self, node: &'a Node, is_parent_gone: bool) {
+    /// Reports what was lost of `node`, and says whether any of it arrived.
+    fn visit(&mut self, node: &'a Node, around: Inherited) -> bool {
         self.names.push(&node.name);
-        let fate = self.fates.get(&node.into()).copied().or(is_parent_gone.then_some(Fate::Gone));
+        let fate = self.fates.get(&node.into()).copied().or(around.is_gone.then_some(Fate::Gone));
         let is_lost = matches!(fate, Some(Fate::Gone | Fate::Altered));
-        if let Some(reason) = self.reasons(node, Verdict::Approximated) {
+        let is_kept = self.reasons(node, Verdict::Kept).is_some()
+            || self.is_bookkeeping(node)
+            || (around.is_kept && self.schema.describe(&self.names, node).is_none());
+        let has_arrived = if let Some(reason) = self.reasons(node, Verdict::Approximated) {
             self.report(node, Outcome::Approximated, reason);
-        } else if is_lost && !self.has_approximation(node) && !self.is_itemised(node, fate) {
-            let excuse = self.excuse(node);
-            match fate {
-                Some(Fate::Altered) => {
-                    let reason =
-                        excuse.unwrap_or_else(|| "it does not convert back the same".into());
-                    self.report(node, Outcome::Approximated, reason);
-                }
-                _ => self.report(
-                    node,
-                    Outcome::Dropped,
-                    excuse.unwrap_or_else(|| self.no_place.into()),
-                ),
-            }
+            true
+        } else if is_lost
+            && !is_kept
+            && !self.has_approximation(node)
+            && !self.is_itemised(node, fate)
+        {
+            self.report_loss(node, fate)
         } else {
+            let caveat =
+                if is_lost && !is_kept { None } else { self.reasons(node, Verdict::Caveat) };
             let moved = (fate == Some(Fate::Moved)).then(|| "its position is not kept".to_owned());
-            if let Some(reason) = self.reasons(node, Verdict::Caveat).filter(|_| !is_lost).or(moved)
-            {
+            if let Some(reason) = caveat.or(moved) {
                 self.report(node, Outcome::Approximated, reason);
             }
-            self.visit_children(node, is_lost);
-        }
+            let has_any_child = self.visit_children(node, Inherited { is_gone: is_lost, is_kept });
+            has_any_child || is_kept || (!is_lost && node.children().is_empty())
+        };
         self.names.pop();
+        has_arrived
     }
 
-    fn visit_children(&mut self, node: &'a Node, is_gone: bool) {
+    /// Reports a field that came back altered or not at all, and says whether it came back.
+    fn report_loss(&mut self, node: &Node, fate: Option<Fate>) -> bool {
+        let (outcome, usual_reason) = match fate {
+            Some(Fate::Altered) => (Outcome::Approximated, "it does not convert back the same"),
+            _ => (Outcome::Dropped, self.no_place),
+        };
+        self.report(node, outcome, self.excuse(node).unwrap_or_else(|| usual_reason.to_owned()));
+        outcome == Outcome::Approximated
+    }
+
+    /// Whether `node` is one of the `#` fields in which a document says how its file is laid out.
+    fn is_bookkeeping(&self, node: &Node) -> bool {
+        matches!(self.names[..], [DOCUMENT, _]) && node.name.starts_with('#') && node.name != TEXT
+    }
+
+    /// Visits each child, and says whether any arrived.
+    fn visit_children(&mut self, node: &'a Node, around: Inherited) -> bool {
         let mut counts: HashMap<&str, usize> = HashMap::new();
         node.children().iter().for_each(|child| *counts.entry(&child.name).or_default() += 1);
+        let mut arrived = BTreeMap::new();
         for child in node.children() {
             self.names.push(&child.name);
             let step = self.step(child, counts[child.name.as_str()] > 1);
             self.names.pop();
             self.steps.push(step);
-            self.visit(child, is_gone);
+            *arrived.entry(child.name.as_str()).or_default() |= self.visit(child, around);
             self.steps.pop();
+        }
+        if self.names.len() == 1 && !self.record.is_document() {
+            self.count_arrivals(&arrived);
+        }
+        arrived.into_values().any(|has_arrived| has_arrived)
+    }
+
+    /// Counts the record's fields, given whether each name has `arrived`. Its name and id are not
+    /// counted, since every conversion keeps the one and none between games keeps the other.
+    fn count_arrivals(&mut self, arrived: &BTreeMap<&str, bool>) {
+        let Identity { id, name } = &self.record.identity;
+        let mut seen = HashSet::default();
+        for field in self.record.fields.elements().filter(|field| seen.insert(&field.name)) {
+            let (mut has_value, mut is_identity) = (false, field.name == "id" && !id.is_empty());
+            field.walk(&mut |node| {
+                has_value |= !node.text().is_empty();
+                is_identity |= !name.is_empty() && node.text() == name;
+            });
+            if has_value && !is_identity {
+                match arrived[field.name.as_str()] {
+                    true => self.arrivals.add(&field.name),
+                    false => self.arrivals.lost_fields += 1,
+                }
+            }
         }
     }
 

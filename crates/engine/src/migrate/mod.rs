@@ -3,6 +3,7 @@
 //! Nothing here names a format: each one's mapping is behind
 //! [`Migrate`](loreport_ir::entry::Migrate).
 
+mod base;
 mod baseline;
 mod edits;
 mod graft;
@@ -10,19 +11,23 @@ mod measure;
 mod residue;
 mod restore;
 mod route;
-mod starter_map;
+pub(crate) mod starter_map;
 mod ties;
 mod vocabulary;
 
 use std::path::{Path, PathBuf};
 
 use loreport_ir::entry::Ledger;
+use loreport_ir::map::Table;
 use loreport_ir::{Dataset, Diagnostic, Disk, Error, Format, Result, wording};
 use loreport_report::losses::{Losses, ReportFormat};
-use loreport_report::notes::{Companion, Migrating, Note, Risk};
+use loreport_report::notes::{Companion, Migrating, Note};
+use loreport_sheet::{Target, supply_defaults};
 
+pub(crate) use self::base::base_table;
 use self::residue::Residue;
 use self::route::Route;
+use self::starter_map::Starter;
 use crate::carrier::Carrier;
 use crate::context::Context;
 use crate::files::{extension, is_standard_stream};
@@ -32,6 +37,7 @@ use crate::native::StoredLayout;
 use crate::options::ConvertOptions;
 use crate::plan::Writes;
 use crate::settle::{Baseline, Policy};
+use crate::sheets::{Matching, match_own_table};
 
 /// The input's data as it is to be written, and what comes with it.
 pub(crate) struct Translation {
@@ -48,21 +54,28 @@ pub(crate) struct Translation {
 }
 
 /// The input's data in `format`, and in `dialect` if one is named or `output`'s name implies one.
+/// `matching` says how the columns were understood, if the input is the rows of a sheet.
 pub(crate) fn translate(
     context: Context<'_>,
     input: &Input,
+    matching: Option<&Matching>,
     format: &'static dyn Format,
     dialect: Option<&'static str>,
     output: &Path,
     options: &ConvertOptions,
 ) -> Result<Translation> {
     let map = read_map(context, options.read.map.as_deref())?;
-    // The `json` of `.lore.json` is the carrier's, and says nothing of the dialect.
-    let ending = if Carrier::for_output(format, output).is_some() {
-        String::new()
-    } else {
-        extension(output)
+    let table = base_table(context, options, &[output, &input.path])?;
+    let table = table.filter(|table| table.dataset.format == format.about().name);
+    let is_to_carrier = Carrier::for_output(format, output).is_some();
+    // Data is migrated to its base's dialect, but a sheet is only made from it.
+    let dialect = match &table {
+        _ if options.base.is_none() || is_to_carrier => dialect,
+        Some(table) => dialect.or(Some(table.dataset.dialect)),
+        None => dialect.or(Some(format.about().dialects[0].0)),
     };
+    // The `json` of `.lore.json` is the carrier's, and says nothing of the dialect.
+    let ending = if is_to_carrier { String::new() } else { extension(output) };
     let wanted = |usual| dialect.unwrap_or_else(|| format.dialect_for(&ending, usual));
     let about = format.about();
     let is_own_format = about.name == input.dataset.format;
@@ -70,6 +83,7 @@ pub(crate) fn translate(
     let mut migration = Migration {
         context,
         input,
+        matching,
         output,
         options,
         route: Route { source: input.format, target: format, dialect: wanted(usual) },
@@ -82,7 +96,10 @@ pub(crate) fn translate(
         notes: Vec::new(),
     };
     let dataset = if is_own_format && migration.route.dialect == usual {
-        migration.reword(options.write_map.is_some())?
+        // A sheet with its author's headings has questions of its own, and needs no more.
+        let asks = options.write_map.is_some() && !matching.is_some_and(Matching::is_foreign);
+        let reworded = migration.reword(asks)?;
+        migration.with_defaults(reworded)?
     } else {
         match migration.residue(wanted)? {
             Some(residue) => migration.restore(residue)?,
@@ -90,12 +107,14 @@ pub(crate) fn translate(
         }
     };
     migration.notes.extend(vocabulary::near_misses(input.format, &input.dataset, &map));
+    migration.compare_with_base(&dataset, table.as_ref());
     migration.finish(dataset)
 }
 
 struct Migration<'a> {
     context: Context<'a>,
     input: &'a Input,
+    matching: Option<&'a Matching>,
     output: &'a Path,
     options: &'a ConvertOptions,
     route: Route,
@@ -134,6 +153,20 @@ impl Migration<'_> {
             self.notes.push(Migrating::Reworded(count));
         }
         Ok(reworded)
+    }
+
+    /// `dataset` with the map's defaults, if the input is a table that was read as a format's own
+    /// file. Any other sheet has had them as it was imported.
+    fn with_defaults(&self, dataset: Dataset) -> Result<Dataset> {
+        let (format, map) = (self.input.format, self.ledger.map);
+        if !self.input.is_own_table() || !map.tables.contains_key(&Table::Defaults) {
+            return Ok(dataset);
+        }
+        let mut records: Vec<_> =
+            dataset.records.iter().map(|record| record.fields.clone()).collect();
+        let target = Target { format, model: &dataset, kind: None, map, is_exported: false };
+        supply_defaults(target, &mut records.iter_mut().collect::<Vec<_>>())?;
+        Ok(route::identified(format, &dataset, records.into_iter()))
     }
 
     /// The residue beside the input, if it leads back to the format and dialect that are wanted.
@@ -194,6 +227,7 @@ impl Migration<'_> {
             }
         }
         self.losses.items = conversion.losses;
+        self.losses.arrivals = Some(conversion.arrivals);
         let Some(start) = self.start() else { return Ok(conversion.dataset) };
         let adopted = route.target.migration().adopt(&conversion.dataset, &start);
         let dataset = adopted.unwrap_or(conversion.dataset);
@@ -216,6 +250,64 @@ impl Migration<'_> {
         self.companions.write(path, text.into_bytes());
     }
 
+    /// Reports how `dataset` departs from the `table` of `--base`, if it was migrated or imported.
+    fn compare_with_base(&mut self, dataset: &Dataset, table: Option<&Input>) {
+        let Some(base) = &self.options.base else { return };
+        let source = &self.input.dataset;
+        let is_migrated = (source.format, source.dialect) != (dataset.format, dataset.dialect);
+        if !is_migrated && self.matching.is_none_or(|matching| matching.tables.is_empty()) {
+            return;
+        }
+        match table {
+            Some(table) => {
+                let found = base::departures(self.context, &self.input.path, dataset, table);
+                self.losses.items.extend(found);
+            }
+            None => self.notes.push(Migrating::NoBaseTable(base.clone())),
+        }
+    }
+
+    /// What the built-in map did, and the names that nothing has translated.
+    fn vocabulary_notes(&self) -> Vec<Migrating> {
+        let Ledger { built_in_uses, questions, .. } = &self.ledger;
+        let uses = Table::ALL.into_iter().flat_map(|table| built_in_uses.pairs(table));
+        let uses: Vec<_> = uses.map(|(old, new)| [old.to_owned(), new.text.clone()]).collect();
+        let mut notes = Vec::new();
+        if !uses.is_empty() {
+            notes.push(Migrating::BuiltInWords(uses));
+        }
+        if let Some(names) = questions.get(&Table::Skills)
+            && self.route.is_between_games()
+        {
+            notes.push(Migrating::UnknownNames(names.keys().cloned().collect()));
+        }
+        notes
+    }
+
+    /// Writes the starter map if that is asked for, and else says what it would be good for.
+    fn offer_map(&mut self) -> Result<()> {
+        let tables = match (self.matching, &self.options.write_map) {
+            (Some(matching), _) => matching.tables.clone(),
+            (None, Some(_)) => match_own_table(self.context, self.input, &self.options.read)?,
+            (None, None) => Vec::new(),
+        };
+        let Losses { from, to, .. } = &self.losses;
+        let title = if tables.is_empty() {
+            format!("{from} to {to}")
+        } else {
+            format!("{} to {to}", self.input.path.display())
+        };
+        let starter = Starter { title, tables: &tables, ledger: &self.ledger };
+        let open = starter.open_count();
+        if let Some(path) = &self.options.write_map {
+            let text = starter.text_for(self.context, path, self.policy(path))?;
+            self.save(Companion::Map(open), path, text);
+        } else if open > 0 {
+            self.notes.push(Migrating::OpenQuestions(open));
+        }
+        Ok(())
+    }
+
     fn finish(mut self, dataset: Dataset) -> Result<Translation> {
         if !self.ledger.mistakes.is_empty() {
             return Err(Error::failure(self.ledger.mistakes.into_values().collect()));
@@ -223,6 +315,10 @@ impl Migration<'_> {
         let (source, Route { target, dialect, .. }) = (&self.input.dataset, self.route);
         self.losses.from = format!("{}:{}", source.format, source.dialect);
         self.losses.to = format!("{}:{dialect}", target.about().name);
+        if let Some(matching) = self.matching {
+            self.losses.items.splice(..0, matching.losses.iter().cloned());
+            matching.add_to(&mut self.ledger);
+        }
         if self.options.strict && !self.losses.items.is_empty() {
             let message =
                 format!("nothing was written, because of --strict: {}", self.losses.totals());
@@ -236,19 +332,12 @@ impl Migration<'_> {
         if !self.losses.items.is_empty() || self.losses.from != self.losses.to {
             leading.push(Migrating::Losses(self.losses.clone()));
         }
+        leading.extend(self.vocabulary_notes());
         leading.extend(self.ledger.notes.iter().copied().map(Migrating::Caveat));
         if let Some(path) = &self.options.report {
             self.save(Companion::Report, path, self.losses.report(report_format(path)?));
         }
-        let open: usize = self.ledger.questions.values().map(|questions| questions.len()).sum();
-        if let Some(path) = &self.options.write_map {
-            if !starter_map::repeats_all_of(self.context, path, self.ledger.map) {
-                self.policy(path).permit(Risk::MapDecisions)?;
-            }
-            self.save(Companion::Map(open), path, starter_map::write(&self.ledger, &self.losses));
-        } else if open > 0 {
-            self.notes.push(Migrating::OpenQuestions(open));
-        }
+        self.offer_map()?;
         let Self { baseline, layout, companions, sidecar, notes, .. } = self;
         let notes = leading.into_iter().chain(notes).map(Note::from).collect();
         Ok(Translation { dataset, baseline, layout, companions, sidecar, notes })

@@ -13,7 +13,7 @@ use loreport_report::losses::{Loss, Outcome};
 
 use super::residue::Residue;
 use super::route::{Route, identified};
-use super::{edits, graft, measure, ties};
+use super::{edits, graft, ties, vocabulary};
 use crate::settle::are_versions;
 
 pub(super) struct Restored {
@@ -72,7 +72,7 @@ pub(super) fn restore(
     let mut losses = way.new_losses()?;
     losses.extend(kept);
     losses.extend(way.lost_parts(&dataset));
-    losses.extend(measure::fills(ledger));
+    losses.extend(crate::losses::fills(ledger));
     let edits = loreport_diff::diff(original, &dataset, route.target.schema(original).as_ref());
     Ok(Restored { dataset, edits: edits.summary(), renames, losses })
 }
@@ -140,6 +140,15 @@ impl WayBack<'_> {
             by_record
         });
         let mut entries = target.migration().to_entries(&self.residue.original, &mut self.ledger());
+        // Only an image that has the options as text can say that one was added or removed.
+        let shows_options =
+            |was: &usize| before[*was].as_ref().is_some_and(|image| !image.options.is_empty());
+        for entry in &mut entries {
+            if !self.parts[entry.record].iter().any(shows_options) {
+                entry.options.clear();
+            }
+        }
+        let aliases = vocabulary::round_trip(self.route, self.map);
         let ledger = || self.ledger_for((0..self.parts.len()).map(Some));
         let unedited = target.migration().to_records(&entries, dialect, &mut ledger());
         let originals = entries.clone();
@@ -150,7 +159,7 @@ impl WayBack<'_> {
                     self.ties.new_of[was].and_then(|now| after[now].as_ref()),
                 ))
             });
-            edits::carry(entry, &image.collect::<Vec<_>>());
+            edits::carry(entry, &image.collect::<Vec<_>>(), &aliases);
         }
         let written = target.migration().to_records(&entries, dialect, &mut ledger());
         let mut held = HashMap::new();

@@ -1,11 +1,13 @@
 //! One conversion, there and back again: the way back shows what did not arrive.
 
 use loreport_ir::entry::{Entry, Ledger, Made, NOT_RESCALED};
-
+use loreport_ir::map::{DEFAULTS, Table};
 use loreport_ir::{DOCUMENT, Dataset, FILE_NAME_FIELD, Format, Node, Record, Result};
-use loreport_report::losses::Loss;
+use loreport_report::losses::{Arrivals, Loss};
+use loreport_sheet::{Target, supply_defaults};
 
 use super::{measure, vocabulary};
+use crate::map_file::built_in_map;
 
 /// From one format to a dialect of the same or another.
 #[derive(Clone, Copy)]
@@ -21,6 +23,7 @@ pub(super) struct Conversion {
     /// For each record, the position of the source's record that it stands for.
     pub(super) origins: Vec<Option<usize>>,
     pub(super) losses: Vec<Loss>,
+    pub(super) arrivals: Arrivals,
 }
 
 impl Route {
@@ -40,20 +43,45 @@ impl Route {
             self.between_dialects(source, ledger)?
         };
         self.target.migration().fill_in(&mut made, self.dialect, ledger);
+        self.supply_defaults(&mut made, ledger)?;
         let documents = self.documents(source, &returned);
         let schema = self.source.schema(source);
-        let mut losses =
+        let (mut losses, mut arrivals) =
             measure::losses(source, returned, documents, schema.as_ref(), ledger, self);
-        losses.extend(measure::fills(ledger));
+        arrivals.fillers = ledger.fills.iter().filter(|fill| fill.path != "id").count();
+        losses.extend(crate::losses::fills(ledger));
         made.sort_by_key(|it| it.fields.name == DOCUMENT);
         let origins = made.iter().map(|it| it.from).collect();
-        Ok(Conversion { dataset: self.dataset(&made), origins, losses })
+        Ok(Conversion { dataset: self.dataset(&made), origins, losses, arrivals })
+    }
+
+    /// Gives `made` the map's defaults for fields of the target. The defaults that serve every
+    /// format only stand in for what another game requires, which filling in has seen to.
+    fn supply_defaults(self, made: &mut [Made], ledger: &mut Ledger<'_>) -> Result<()> {
+        if ledger.home.is_some() || !ledger.map.tables.contains_key(&Table::Defaults) {
+            return Ok(());
+        }
+        let mut map = ledger.map.clone();
+        if self.is_between_games() {
+            let defaults = map.tables.entry(Table::Defaults).or_default();
+            defaults.retain(|key, _| DEFAULTS.iter().all(|(shared, _)| shared != key));
+        }
+        let model = &Dataset::empty(self.target.about(), Some(self.dialect));
+        let target =
+            Target { format: self.target, model, kind: None, map: &map, is_exported: false };
+        let mut records: Vec<_> = made.iter_mut().map(|made| &mut made.fields).collect();
+        for supplied in supply_defaults(target, &mut records)? {
+            let reason = "the map's [defaults] has it";
+            ledger.fill(&supplied.record, &supplied.field, &supplied.value, reason);
+        }
+        Ok(())
     }
 
     /// The entries of `source` in the map's vocabulary.
     pub(super) fn entries(self, source: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
         let mut entries = self.source.migration().to_entries(source, ledger);
-        entries.iter_mut().for_each(|entry| vocabulary::reword_entry(entry, ledger));
+        let built_in = built_in_map(self.target);
+        entries.iter_mut().for_each(|entry| vocabulary::reword_entry(entry, &built_in, ledger));
         entries
     }
 
@@ -98,6 +126,7 @@ impl Route {
             // Each modifier that arrived has been declared approximated, and the rest are drops.
             entry.modifiers.clear();
             restore_locale(entry, sent, ledger);
+            keep_rules_text(entry, sent, ledger);
             // Of one prerequisite, "all" and "any" say the same.
             if let Some((own, sent)) = entry.prerequisites.as_mut().zip(sent.prerequisites.as_ref())
                 && own.value.needs.len() == 1
@@ -123,6 +152,17 @@ impl Route {
         )?;
         returned.iter_mut().for_each(|it| it.from = it.from.and_then(|at| made[at].from));
         Ok((made, returned))
+    }
+}
+
+/// Rules text whose words come back is no loss, whichever field or markup it had.
+fn keep_rules_text(returned: &Entry, sent: &Entry, ledger: &mut Ledger<'_>) {
+    if let Some((returned, text)) = returned.rules_text().zip(sent.rules_text())
+        && returned.split_whitespace().eq(text.split_whitespace())
+    {
+        let labels = sent.options.iter().map(|option| &option.label);
+        let texts = sent.description.iter().chain(&sent.drawback).chain(labels);
+        texts.for_each(|text| ledger.keep(text.place));
     }
 }
 

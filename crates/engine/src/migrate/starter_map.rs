@@ -3,26 +3,105 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use foldhash::HashSet;
+use loreport_ir::Result;
 use loreport_ir::entry::Ledger;
+use loreport_ir::headings::Sureness;
 use loreport_ir::limits::STORED_VERSION;
 use loreport_ir::map::{DEFAULTS, Map, Table, Word};
-use loreport_report::losses::Losses;
+use loreport_ir::wording::{series, shorten};
+use loreport_report::notes::Risk;
 use loreport_report::printable;
+use loreport_sheet::{ColumnMatch, TableMatch};
 
 use crate::context::{Context, Reads};
 use crate::map_file::read_map;
+use crate::settle::Policy;
 
-pub(super) fn write(ledger: &Ledger<'_>, losses: &Losses) -> String {
-    let mut out = format!(
-        "# A map from {} to {}. Fill in the empty values and pass it with --map.\n\
-         # A value that stays empty decides nothing.\n\
-         loreport = {STORED_VERSION}\n",
-        losses.from, losses.to
-    );
-    if !ledger.map.fields.is_empty() {
-        out += "\n[fields]\n";
-        out.extend(ledger.map.fields.iter().map(|(name, own)| line(name, &quoted(own))));
+/// What a starter map is made from.
+pub(crate) struct Starter<'a> {
+    /// What it leads from and to.
+    pub(crate) title: String,
+    /// The sheets whose columns have been matched.
+    pub(crate) tables: &'a [TableMatch],
+    pub(crate) ledger: &'a Ledger<'a>,
+}
+
+impl Starter<'_> {
+    /// How many keys are still to be decided.
+    pub(crate) fn open_count(&self) -> usize {
+        let Ledger { questions, map, .. } = self.ledger;
+        let keys =
+            questions.iter().flat_map(|(table, keys)| keys.keys().map(move |key| (*table, key)));
+        keys.filter(|(table, key)| map.word(*table, key).is_none()).count()
     }
+
+    /// The text, unless writing it to `path` would lose decisions and the `policy` forbids that.
+    pub(crate) fn text_for(
+        &self,
+        context: Context<'_>,
+        path: &Path,
+        policy: Policy<'_>,
+    ) -> Result<String> {
+        let mut text = comment(&format!(
+            "A map from {}. Fill in the empty values and pass it with --map.",
+            self.title
+        ));
+        text +=
+            &format!("# A value that stays empty decides nothing.\nloreport = {STORED_VERSION}\n");
+        text.extend([fields(self.tables, self.ledger.map), vocabulary(self.ledger)]);
+        let is_unedited =
+            context.has_content(path) && context.peek(path).is_ok_and(|old| old == text.as_bytes());
+        if !repeats_all_of(context, path, self.ledger.map) && !is_unedited {
+            Policy { output: path, ..policy }.permit(Risk::MapDecisions)?;
+        }
+        Ok(text)
+    }
+}
+
+/// The `[fields]` table: what `map` says, what has been guessed, and what is left on either side.
+fn fields(tables: &[TableMatch], map: &Map) -> String {
+    let described = |column: &ColumnMatch| {
+        let samples: Vec<_> = column.samples.iter().map(|value| quoted(&shorten(value))).collect();
+        samples.join(", ")
+    };
+    let mut out: String = map.fields.iter().map(|(key, own)| line(key, &quoted(own))).collect();
+    let mut keys: HashSet<_> = map.fields.keys().collect();
+    for table in tables {
+        for column in &table.columns {
+            if let Some((field, sureness)) = &column.guess
+                && *sureness != Sureness::Named
+                && keys.insert(field)
+            {
+                let doubt = if sureness.is_sure() { "" } else { "Only a guess, so check it. " };
+                out += &comment(&format!("{doubt}{}", described(column)));
+                out += &line(field, &quoted(&column.heading));
+            }
+        }
+        let wanted: String = (table.wanted.iter())
+            .filter(|field| keys.insert(field))
+            .map(|field| line(field, &quoted("")))
+            .collect();
+        if !wanted.is_empty() {
+            out +=
+                &comment("Still wanted. Give each its column here, or a value under [defaults].");
+            out += &wanted;
+        }
+        let spare: Vec<_> = table.unmatched().filter(|column| column.guess.is_none()).collect();
+        if !spare.is_empty() {
+            let free = series(table.fields.iter().filter(|field| !keys.contains(field)), "or");
+            out += &comment(&format!("These columns are not matched. Free fields: {free}."));
+        }
+        for column in spare {
+            out += &comment(&format!("FIELD = {}: {}", quoted(&column.heading), described(column)));
+        }
+    }
+    if out.is_empty() { out } else { format!("\n[fields]\n{out}") }
+}
+
+/// The other tables.
+fn vocabulary(ledger: &Ledger<'_>) -> String {
+    let mut out = String::new();
     for table in Table::ALL {
         // Keys that share their advice stand together under it, after the decisions.
         let mut groups: BTreeMap<&str, String> = BTreeMap::new();
@@ -33,6 +112,10 @@ pub(super) fn write(ledger: &Ledger<'_>, losses: &Losses) -> String {
             if ledger.map.word(table, key).is_none() {
                 *groups.entry(advice).or_default() += &line(key, &value(table, key, &[]));
             }
+        }
+        for (old, new) in ledger.built_in_uses.pairs(table) {
+            let advice = "the built-in map does this; to choose otherwise, remove a line's #";
+            *groups.entry(advice).or_default() += &format!("# {}", line(old, &quoted(&new.text)));
         }
         if !groups.is_empty() {
             out += &format!("\n[{}]\n", table.name());
@@ -46,7 +129,7 @@ pub(super) fn write(ledger: &Ledger<'_>, losses: &Losses) -> String {
 
 /// Whether a starter that has the decisions of `kept` repeats all that the file at `path` holds. A
 /// map at `path` may then be replaced, even if it is the one in use.
-pub(super) fn repeats_all_of(context: Context<'_>, path: &Path, kept: &Map) -> bool {
+fn repeats_all_of(context: Context<'_>, path: &Path, kept: &Map) -> bool {
     if !context.has_content(path) {
         return true;
     }
@@ -57,7 +140,7 @@ pub(super) fn repeats_all_of(context: Context<'_>, path: &Path, kept: &Map) -> b
     let is_kept = |table, key: &str, word: &Word| {
         kept.word(table, key).is_some_and(|kept| kept.text == word.text)
     };
-    old.fields.iter().all(|(name, own)| kept.fields.get(name) == Some(own))
+    old.fields.iter().all(|(name, own)| own.is_empty() || kept.fields.get(name) == Some(own))
         && Table::ALL
             .iter()
             .all(|&table| old.pairs(table).all(|(key, word)| is_kept(table, key, word)))
@@ -71,7 +154,7 @@ fn line(key: &str, value: &str) -> String {
 }
 
 fn value(table: Table, key: &str, words: &[Word]) -> String {
-    let is_list = table == Table::Defaults && DEFAULTS.contains(&(key, true));
+    let is_list = words.len() > 1 || (table == Table::Defaults && DEFAULTS.contains(&(key, true)));
     let words: Vec<_> = words.iter().map(|word| quoted(&word.text)).collect();
     match words.first() {
         _ if is_list => format!("[{}]", words.join(", ")),

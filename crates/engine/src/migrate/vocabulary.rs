@@ -1,19 +1,64 @@
 //! Applies the map's translations: to entries between games, and to records within a format.
 
 use foldhash::{HashMap, HashSet};
-use loreport_ir::entry::{Entry, Ledger, Text};
+use loreport_ir::entry::{Entry, Ledger, Modifier, Text};
 use loreport_ir::map::{Map, Table};
 use loreport_ir::{Dataset, Diagnostic, Format, Node, Number, Value, wording};
 use loreport_report::notes::Migrating;
 
-use super::route::identified;
+use super::route::{Route, identified};
+use crate::map_file::built_in_map;
 
-pub(super) fn reword_entry(entry: &mut Entry, ledger: &mut Ledger<'_>) {
+/// Translates the words of `entry` by the user's map, and the subjects that this leaves by the
+/// target's `built_in` one.
+pub(super) fn reword_entry(entry: &mut Entry, built_in: &Map, ledger: &mut Ledger<'_>) {
+    for modifier in &mut entry.modifiers {
+        let old = &modifier.subject.value;
+        if ledger.map.word(Table::Skills, old).is_none()
+            && built_in.word(Table::Skills, old).is_some()
+        {
+            modifier.source_word = Some(old.clone());
+        }
+    }
     for (table, text) in words_of(entry) {
         if let Some(new) = ledger.translate(table, &text.value) {
             text.value = new;
+        } else if let Some(new) = built_in.word(table, &text.value) {
+            ledger.way_back.decide(table, &new.text, &text.value);
+            text.value.clone_from(&new.text);
         }
     }
+    // The way back must see each modifier that an edited file has.
+    if ledger.home.is_none() {
+        merge_namesakes(&mut entry.modifiers, ledger);
+    }
+}
+
+/// Keeps one of the equal bonuses to different skills that the built-in map has made one skill.
+/// Otherwise +2 to each of three would add up to +6.
+fn merge_namesakes(modifiers: &mut Vec<Modifier>, ledger: &mut Ledger<'_>) {
+    let mut first_words = HashMap::default();
+    modifiers.retain(|modifier| {
+        let Modifier { subject, amount, condition, choice, source_word, .. } = modifier;
+        let choice = choice.as_ref().map(|choice| (choice.group, choice.label.value.clone()));
+        let key = (subject.value.clone(), *amount, condition.clone(), choice);
+        let is_first_word = *first_words.entry(key).or_insert(source_word.clone()) == *source_word;
+        if !is_first_word {
+            let reason = format!("it counts once, with the equal bonus to `{}`", subject.value);
+            ledger.excuse(subject.place, reason);
+        }
+        is_first_word
+    });
+}
+
+/// What each word of the built-in map comes back as, on `way_back` with `map`. Several words may
+/// have become one, and they all come back as the first.
+pub(super) fn round_trip(way_back: Route, map: &Map) -> HashMap<String, String> {
+    let there = built_in_map(way_back.source);
+    let pairs = there.pairs(Table::Skills).filter_map(|(old, new)| {
+        Some((old.to_owned(), map.word(Table::Skills, &new.text)?.text.clone()))
+    });
+    pairs.collect()
 }
 
 /// The words of `entry` that a map can translate, each with its table.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use loreport_ir::{Diagnostic, Document, Result};
-use loreport_syntax::{Parsed, Source};
+use loreport_syntax::{Encoding, Parsed, Source};
 
 use crate::context::Context;
 use crate::formats::Formats;
@@ -20,7 +20,17 @@ pub struct NativeFile {
 impl NativeFile {
     /// Reads and parses the file at `path`, whose spans get this file `number`.
     pub fn read(context: Context<'_>, path: &Path, number: u32) -> Result<Self> {
-        let source = context.read(path).and_then(Source::decode);
+        Self::read_as(context, path, number, None)
+    }
+
+    /// As [`read`](Self::read), in the `encoding` that the user has stated, if they have.
+    pub(crate) fn read_as(
+        context: Context<'_>,
+        path: &Path,
+        number: u32,
+        encoding: Option<Encoding>,
+    ) -> Result<Self> {
+        let source = context.read(path).and_then(|bytes| Source::decode_as(bytes, encoding));
         let file = source.and_then(|source| Self::parse(context.formats, path, source, number));
         file.map_err(|error| error.in_file(path.display()))
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use loreport_ir::map::Map;
 use loreport_ir::{Dataset, Diagnostic, Format, Result, Severity};
 use loreport_sheet::{Baseline, Export, Import, kinds_of};
 use loreport_syntax::Source;
@@ -51,7 +52,11 @@ pub(crate) fn workbook(
     };
     let examples = format.tabular().examples(dataset.dialect);
     let bytes = loreport_sheet::write_xlsx(export, examples, baseline.as_ref())?;
-    let back = read_cells(context, &Sheet::workbook(context.formats, path, &bytes, None)?, false)?;
+    let back = read_cells(
+        context,
+        &Sheet::workbook(context.formats, path, &bytes, None, Map::default())?,
+        false,
+    )?;
     if back.dataset != *dataset {
         require_same(format, dataset, dataset, &back.dataset)?;
     }
@@ -72,7 +77,7 @@ pub(crate) fn table(
     format: &'static dyn Format,
     dataset: &Dataset,
     kind: &str,
-    is_tabbed: bool,
+    delimiter: char,
     path: &Path,
 ) -> Result<(Vec<u8>, Arc<Sheet>)> {
     let mut export = Export::new(format, dataset, &[kind])?;
@@ -86,8 +91,7 @@ pub(crate) fn table(
         export.mark(dataset);
     }
     stand_alone(context, &mut export, format, dataset, path)?;
-    let bytes =
-        loreport_sheet::write_delimited(&export.tables[0], if is_tabbed { '\t' } else { ',' });
+    let bytes = loreport_sheet::write_delimited(&export.tables[0], delimiter);
     let sheet =
         Arc::new(Sheet::table(context.formats, path, Source::decode(bytes.clone())?, None)?);
     let of_kind = |all: &Dataset| all.with_records(all.of_kind(kind).cloned().collect());

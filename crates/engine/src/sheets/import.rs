@@ -2,29 +2,69 @@
 
 use std::sync::Arc;
 
-use loreport_ir::{Error, Hints, Result, Severity};
+use loreport_ir::{Dataset, Error, Format, Result, Severity};
 use loreport_report::notes::Note;
-use loreport_sheet::{Import, Imported};
+use loreport_sheet::{Book, Import, Imported, TableMatch, Target};
 
-use crate::carrier::Sheet;
+use super::Matching;
+use crate::carrier::{Sheet, has_own_tables};
 use crate::context::Context;
 use crate::input::{Input, Origin};
+use crate::map_file::read_map;
 use crate::new_findings::new_findings_in_sheet;
+use crate::options::ReadOptions;
 use crate::regroup::regroup;
 
 /// The data that `sheet` holds by itself.
 pub fn read(context: Context<'_>, sheet: &Arc<Sheet>) -> Result<Input> {
-    match as_own_file(sheet) {
-        Some(input) => Ok(input),
-        None => read_cells(context, sheet, true),
+    if sheet.is_partial()
+        && let Some(input) = as_own_file(sheet, sheet.recognise()?.0)?
+    {
+        return Ok(input);
     }
+    read_cells(context, sheet, true)
 }
 
-/// The table as a native file, if it resembles one. That keeps its bytes, and is the better reading
-/// whenever there is no other data to apply it to.
-pub(crate) fn as_own_file(sheet: &Sheet) -> Option<Input> {
-    let (format, file) = sheet.lookalike.as_ref()?;
-    Input::from_files(&sheet.path, *format, vec![file.clone()], &Hints::default()).ok()
+/// The sheet as a table of `format`'s own, if the format has such tables and takes this for one.
+/// That keeps a file's bytes, and the columns that hold no known field.
+pub(crate) fn as_own_file(
+    sheet: &Arc<Sheet>,
+    format: &'static dyn Format,
+) -> Result<Option<Input>> {
+    if !has_own_tables(format) || !sheet.is_partial() {
+        return Ok(None);
+    }
+    if let Some(file) = &sheet.file {
+        let input = Input::from_files(&sheet.path, format, vec![file.clone()], &sheet.hints()).ok();
+        return Ok(input
+            .map(|input| Input { notes: [sheet.notes.clone(), input.notes].concat(), ..input }));
+    }
+    let tables = sheet.match_columns(format, &Dataset::empty(format.about(), None), None)?;
+    let Some(table) = tables.iter().find(|table| table.is_foreign) else { return Ok(None) };
+    let documents =
+        [sheet.book.matched_table(table).map_err(|e| e.in_file(sheet.path.display()))?];
+    let Ok(dataset) = format.read(&documents, &sheet.hints()) else { return Ok(None) };
+    let mut input = Input::from_sheet(sheet, format, dataset);
+    input.notes.extend(format.notes(&documents, &sheet.hints()).into_iter().map(Note::Reading));
+    Ok(Some(input))
+}
+
+/// How the columns match, if `input` was read as a table of its format's own.
+pub(crate) fn match_own_table(
+    context: Context<'_>,
+    input: &Input,
+    options: &ReadOptions,
+) -> Result<Vec<TableMatch>> {
+    let (format, model) = (input.format, &input.dataset.with_records(Vec::new()));
+    match (&input.origin, input.files()) {
+        _ if !input.is_own_table() => Ok(Vec::new()),
+        (Origin::Sheet(sheet), _) => sheet.match_columns(format, model, None),
+        (_, files) => {
+            let map = &read_map(context, options.map.as_deref())?;
+            let book = Book::from_text("", files[0].parsed.source.clone())?;
+            book.match_columns(Target { format, model, kind: None, map, is_exported: false })
+        }
+    }
 }
 
 /// The data in the cells. See [`Import::locates_all`].
@@ -43,14 +83,28 @@ pub(super) fn read_cells(
     };
     let mut imported = import(context, sheet, how)?;
     regroup(format, [&mut imported.dataset]);
-    let notes = imported.notes.into_iter().map(Note::Reading).collect();
-    Ok(Input { notes, ..Input::from_sheet(sheet, format, imported.dataset) })
+    let mut input = Input::from_sheet(sheet, format, imported.dataset);
+    input.notes.extend(imported.notes.into_iter().map(Note::Reading));
+    Ok(input)
 }
 
 /// The data with the sheet's edits. If a cell cannot be read, the error lists what the other rows
 /// do wrong too, so that all can be corrected at once.
 pub fn import(context: Context<'_>, sheet: &Arc<Sheet>, how: Import<'_>) -> Result<Imported> {
-    let imported = sheet.apply(how)?;
+    import_matched(context, sheet, how, how.base, &mut Matching::default())
+}
+
+/// As [`import`], where the records of `model` show what fields there are. `matching` learns how
+/// the columns were understood, even if the import fails.
+pub(crate) fn import_matched(
+    context: Context<'_>,
+    sheet: &Arc<Sheet>,
+    how: Import<'_>,
+    model: &Dataset,
+    matching: &mut Matching,
+) -> Result<Imported> {
+    let imported =
+        matching.apply(sheet, how, model).map_err(|error| error.in_file(sheet.path.display()))?;
     if imported.unreadable.is_empty() {
         return Ok(imported);
     }

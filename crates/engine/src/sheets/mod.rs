@@ -1,8 +1,11 @@
 //! Datasets to and from the cells of workbooks and tables.
 
+mod completion;
 mod export;
 mod import;
+mod matching;
 
 pub(crate) use self::export::{Hidden, table, workbook};
-pub(crate) use self::import::{as_own_file, filled_from};
+pub(crate) use self::import::{as_own_file, filled_from, import_matched, match_own_table};
 pub use self::import::{import, read};
+pub(crate) use self::matching::Matching;

@@ -20,6 +20,9 @@ pub enum Verdict {
     Caveat,
     /// If it fails to come back, this is why.
     Excuse,
+    /// It is no loss, in whatever form it comes back. Only a part that the schema
+    /// [describes](crate::Schema::describe), such as an effect amid text, is judged by itself.
+    Kept,
 }
 
 /// A mapping's remark on one field of the source.
@@ -63,6 +66,8 @@ pub struct Ledger<'a> {
     pub questions: BTreeMap<Table, BTreeMap<String, String>>,
     /// The map that undoes this conversion's translations.
     pub way_back: Map,
+    /// The pairs of the target's built-in map that were used.
+    pub built_in_uses: Map,
     /// What the user should know of the conversion as a whole.
     pub notes: BTreeSet<&'static str>,
     /// Values in the map that the target cannot take, by where they stand.
@@ -80,6 +85,7 @@ impl<'a> Ledger<'a> {
             fills: Vec::new(),
             questions: BTreeMap::new(),
             way_back: Map::default(),
+            built_in_uses: Map::default(),
             notes: BTreeSet::new(),
             mistakes: BTreeMap::new(),
         }
@@ -105,6 +111,11 @@ impl<'a> Ledger<'a> {
         self.mark(place.into(), Verdict::Excuse, reason.into());
     }
 
+    /// See [`Verdict::Kept`].
+    pub fn keep(&mut self, place: impl Into<Place>) {
+        self.mark(place.into(), Verdict::Kept, String::new());
+    }
+
     fn mark(&mut self, place: Place, verdict: Verdict, reason: String) {
         // A few reasons explain a field, and a bound keeps the search for repeats linear.
         const ENOUGH: usize = 8;
@@ -123,6 +134,11 @@ impl<'a> Ledger<'a> {
         self.approximate(place, how);
         if let Some(remark) = modifier.remark {
             self.approximate(place, remark);
+        }
+        if let Some(old) = &modifier.source_word {
+            let new = &modifier.subject.value;
+            self.approximate(place, format!("the built-in map has `{new}` for `{old}`"));
+            self.built_in_uses.decide(Table::Skills, old, new);
         }
         if let Some(choice) = &modifier.choice {
             self.approximate(choice.label.place, how);

@@ -65,6 +65,8 @@ pub struct Entry {
     pub description: Option<Text>,
     /// What speaks against it.
     pub drawback: Option<Text>,
+    /// The options that a player picks from, whether or not what they grant is understood.
+    pub options: Vec<Choice>,
     /// The code of the book that it is printed in.
     pub book: Option<Text>,
     /// The page in that book.
@@ -135,6 +137,8 @@ pub struct Modifier {
     pub form: &'static str,
     /// What the source means by it that no other game can say.
     pub remark: Option<&'static str>,
+    /// The source's word for the subject, if the target's built-in map has replaced it.
+    pub source_word: Option<String>,
 }
 
 impl Modifier {

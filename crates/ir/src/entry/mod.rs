@@ -6,6 +6,9 @@
 
 mod ledger;
 mod meaning;
+mod rules_text;
+
+use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 
@@ -13,6 +16,7 @@ pub use self::ledger::{Fill, Ledger, Mark, NOT_RESCALED, Verdict};
 pub use self::meaning::{
     Availability, Choice, Entry, Modifier, Name, Need, Place, Prerequisites, Sourced, Text, fold,
 };
+use crate::headings::Clue;
 use crate::{Dataset, FieldPath, Node, Result, usual_position};
 
 /// A record that a mapping made.
@@ -106,6 +110,21 @@ pub trait Migrate: Sync {
     /// `converted` as it is to replace `existing`, if that holds things which a conversion cannot
     /// know of and must not destroy.
     fn adopt(&self, _converted: &Dataset, _existing: &Dataset) -> Option<Dataset> {
+        None
+    }
+
+    /// What helps to find the fields of `kind` in a table with someone's own headings.
+    fn clues(&self, _dialect: &str, _kind: &str) -> Vec<Clue> {
+        Vec::new()
+    }
+
+    /// The kind of record that a file of this name holds, if the name is one of this format's.
+    fn kind_in(&self, _path: &Path) -> Option<&'static str> {
+        None
+    }
+
+    /// The text of a map that leads from other games' words to this one's.
+    fn built_in_map(&self) -> Option<&'static str> {
         None
     }
 

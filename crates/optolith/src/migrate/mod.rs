@@ -1,5 +1,6 @@
 //! Patrons in Optolith's other dialects and in other games.
 
+mod clues;
 mod cultures;
 mod dialects;
 mod entries;
@@ -8,6 +9,7 @@ mod modifiers;
 mod required;
 
 use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
+use loreport_ir::headings::Clue;
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, FieldPath, Result};
 
@@ -54,6 +56,14 @@ impl Migrate for crate::Optolith {
 
     fn fill_in(&self, records: &mut Vec<Made>, dialect: &'static str, ledger: &mut Ledger<'_>) {
         required::fill_in(records, dialect, &mut Ids::new(ledger));
+    }
+
+    fn clues(&self, dialect: &str, kind: &str) -> Vec<Clue> {
+        clues::clues(dialect, kind)
+    }
+
+    fn built_in_map(&self) -> Option<&'static str> {
+        Some(include_str!("vocabulary.toml"))
     }
 
     /// Numbers are the only vocabulary here: `[ids]` renumbers an entity wherever it is named.

@@ -15,7 +15,7 @@ use crate::file_name;
 use crate::kind::{CATEGORY, Kind, PATRON};
 use crate::names::{TRANSLATIONS, main_name, names};
 use crate::schema::ENTRY_ORDER;
-use crate::terms::{Reference, Target};
+use crate::terms::{Reference, Target, spell_word};
 
 const REQUIRED: &str = "the schema requires it";
 
@@ -115,9 +115,20 @@ fn patron(patron: &mut Node, to: Generation, ids: &mut Ids<'_, '_>) {
             .into_iter()
             .for_each(|it| put(patron, it, &ENTRY_ORDER));
     }
+    complete_cultures(patron, to, ids);
     if to == Generation::Tsondb && patron.child("src").is_none() {
         let src = source(patron, ids);
         put(patron, src, &ENTRY_ORDER);
+    }
+}
+
+/// A sheet may list a patron's cultures without saying what the list means.
+fn complete_cultures(patron: &mut Node, to: Generation, ids: &mut Ids<'_, '_>) {
+    let Some(culture) = patron.child_mut(CULTURE) else { return };
+    if culture.children().len() == 1 && culture.child("set").is_some() {
+        const ONLY_THESE: &str = "Intersection";
+        ids.ledger.fill(&ids.record, "culture > operation", ONLY_THESE, REQUIRED);
+        culture.children_mut().push(Node::new("operation", spell_word(ONLY_THESE, to)));
     }
 }
 

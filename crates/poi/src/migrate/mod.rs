@@ -1,9 +1,13 @@
 //! Points of interest in other games, and other games' records as points of interest.
 
+mod clues;
 mod entries;
 mod required;
 
+use std::path::Path;
+
 use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
+use loreport_ir::headings::Clue;
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, FieldPath};
 
@@ -20,6 +24,14 @@ impl Migrate for crate::Poi {
 
     fn fill_in(&self, records: &mut Vec<Made>, _: &'static str, ledger: &mut Ledger<'_>) {
         required::fill_in(records, ledger);
+    }
+
+    fn clues(&self, _: &str, kind: &str) -> Vec<Clue> {
+        if kind == POI { clues::clues() } else { Vec::new() }
+    }
+
+    fn kind_in(&self, path: &Path) -> Option<&'static str> {
+        path.file_name()?.eq_ignore_ascii_case("points_of_interest.json").then_some(POI)
     }
 
     fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String> {

@@ -8,7 +8,7 @@ use loreport_ir::{Node, Schema, Value};
 use super::entries::{CATEGORY_ADVICE, slug};
 use crate::schema::Fields;
 use crate::vocabulary::{ANY_BIOME, BIOMES, CATEGORIES, Category};
-use crate::{BIOME, CATEGORY, ENGLISH, ID, NAMES, POI};
+use crate::{BIOME, CATEGORY, ENGLISH, ID, NAMES, POI, TAGS};
 
 const REQUIRED: &str = "a point of interest requires it";
 
@@ -44,6 +44,10 @@ fn complete(fields: &mut Node, ids: &mut Namer, ledger: &mut Ledger<'_>) {
         }
         ledger.fill(&name, BIOME, &biomes.join(", "), REQUIRED);
         put(fields, Node::list(BIOME, biomes.into_iter().map(Value::from)), order);
+    }
+
+    if fields.child(TAGS).is_none() {
+        put(fields, Node::list(TAGS, []), order);
     }
 
     if let Some(names) = fields.child_mut(NAMES).filter(|it| it.child(ENGLISH).is_none()) {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use loreport_diff::Summary;
 use loreport_ir::wording::count;
 
+use super::listed;
 use crate::losses::Losses;
 
 /// How many guessed renames are listed for the user to confirm.
@@ -18,6 +19,12 @@ pub enum Migrating {
     Losses(Losses),
     /// A caveat that a format's mapping attaches to the whole conversion.
     Caveat(&'static str),
+    /// The built-in map of the target replaced each of these words with another.
+    BuiltInWords(Vec<[String; 2]>),
+    /// The target game has no skill or attribute of these names.
+    UnknownNames(Vec<String>),
+    /// The base at this path has no table that the output's name points to.
+    NoBaseTable(PathBuf),
     /// The map changed this many values.
     Reworded(usize),
     /// A `key` of a map's `table` matches no word of the data, but is `near` one.
@@ -56,6 +63,17 @@ impl Migrating {
         let line = match self {
             Self::Losses(losses) => return losses.summary(),
             Self::Caveat(text) => (*text).to_owned(),
+            Self::BuiltInWords(pairs) => {
+                let pairs = pairs.iter().map(|[old, new]| format!("{old} to {new}"));
+                format!("the built-in map turned {}", listed(pairs))
+            }
+            Self::UnknownNames(names) => {
+                format!("names that the target game lacks: {}", listed(names.iter().cloned()))
+            }
+            Self::NoBaseTable(path) => format!(
+                "{} has no table for this data, so it was not compared; give --base the table's file",
+                path.display()
+            ),
             Self::Reworded(values) => format!("the map changed {}", count(*values, "value")),
             Self::UnusedKey { file, line, table, key, near } => format!(
                 "{file}:{line}: `{key}` in [{table}] matches nothing; did you mean `{near}`?"

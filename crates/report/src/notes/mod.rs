@@ -2,6 +2,7 @@
 //! words them. Each topic has a file of its own.
 
 mod converting;
+mod importing;
 mod layering;
 mod merging;
 mod migrating;
@@ -12,6 +13,8 @@ use std::fmt;
 use loreport_ir::Diagnostic;
 
 pub use self::converting::{Converting, Difference, Written};
+pub use self::importing::Importing;
+pub(crate) use self::importing::listed;
 pub use self::layering::Layering;
 pub use self::merging::{Merging, Patched, Resolution};
 pub use self::migrating::{Companion, Migrating};
@@ -30,6 +33,8 @@ pub enum Note {
     Findings(Vec<Diagnostic>),
     /// About a conversion and the files that it writes.
     Converting(Converting),
+    /// About a sheet or a file that loreport did not write.
+    Importing(Importing),
     /// About a conversion to another dialect or game.
     Migrating(Migrating),
     /// About a patch or a merge.
@@ -45,6 +50,7 @@ impl Note {
             Self::Findings(findings) => return vec![findings_text(findings, Paint::Plain)],
             Self::Reading(text) => vec![text.clone()],
             Self::Converting(note) => note.lines(),
+            Self::Importing(note) => vec![note.line()],
             Self::Migrating(note) => note.lines(),
             Self::Merging(note) => vec![note.line()],
             Self::Layering(note) => note.lines(),
@@ -56,6 +62,12 @@ impl Note {
 impl From<Converting> for Note {
     fn from(note: Converting) -> Self {
         Self::Converting(note)
+    }
+}
+
+impl From<Importing> for Note {
+    fn from(note: Importing) -> Self {
+        Self::Importing(note)
     }
 }
 

@@ -6,7 +6,7 @@ mod slips;
 mod table;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, Node, Record, Result, Str};
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, Node, Record, Result, Str, wording};
 use rayon::prelude::*;
 
 use crate::book::Book;
@@ -192,8 +192,14 @@ impl<'a> Import<'a> {
         let headers = self.headers(book, kinds);
         for ((sheet, grid), header) in book.grids.iter().enumerate().zip(headers) {
             let Some(Header { kind, row, .. }) = header else {
-                let note =
-                    format!("the sheet `{}` was not read: it is not a table of records", grid.name);
+                let reason = match kinds.best_header(grid).filter(|found| found.fit.is_convincing) {
+                    Some(found) => format!(
+                        "the workbook has its own sheet of {}, and only edits made there count",
+                        wording::plural(kinds.0[found.kind].columns.kind)
+                    ),
+                    None => "its headings are not those of any kind of record here".to_owned(),
+                };
+                let note = format!("the sheet `{}` was not read: {reason}", grid.name);
                 imported.notes.extend((!grid.rows.is_empty()).then_some(note));
                 imported.has_extras |= !grid.rows.is_empty();
                 continue;

@@ -9,9 +9,6 @@ use crate::field::Field;
 use crate::prerequisites::{Prerequisites, Requirement};
 use crate::{METAPHYSIC, books};
 
-/// What the notes say before a drawback, since they are the only text that an entry has.
-const DRAWBACK: &str = "Disadvantage: ";
-
 pub(super) fn read(dataset: &Dataset) -> Vec<Entry> {
     let records = dataset.records.iter().enumerate().filter(|(_, it)| it.kind() == METAPHYSIC);
     let entries = records.filter_map(|(record, it)| {
@@ -20,30 +17,23 @@ pub(super) fn read(dataset: &Dataset) -> Vec<Entry> {
             let Text { value, place } = text(field)?;
             Some(Sourced { value: value.trim().parse().ok()?, place })
         };
-        let [description, drawback] = text(Field::Notes).map_or([None, None], split_notes);
-        Some(Entry {
+        let mut entry = Entry {
             record,
             names: vec![Name::plain(text(Field::Name)?)],
             category: text(Field::Category),
-            description,
-            drawback,
             book: text(Field::Book),
             page: text(Field::Page),
             prerequisites: Field::Prerequisites.of(&it.fields).and_then(prerequisites),
             cost: number(Field::Cost),
             level_cost: number(Field::XpRate),
             ..Entry::default()
-        })
+        };
+        if let Some(notes) = text(Field::Notes) {
+            entry.set_rules_text(&notes);
+        }
+        Some(entry)
     });
     entries.collect()
-}
-
-fn split_notes(notes: Text) -> [Option<Text>; 2] {
-    let padded = format!(" {}", notes.value);
-    let (description, drawback) =
-        padded.split_once(&format!(" {DRAWBACK}")).unwrap_or((&padded, ""));
-    [description.get(1..).unwrap_or_default(), drawback]
-        .map(|part| (!part.is_empty()).then(|| Text { value: part.to_owned(), place: notes.place }))
 }
 
 fn prerequisites(field: &Node) -> Option<Sourced<entry::Prerequisites>> {
@@ -84,15 +74,12 @@ fn reference<'a>(entry: &'a Entry, ledger: &mut Ledger<'_>) -> [Option<&'a str>;
 }
 
 fn notes(entry: &Entry, ledger: &mut Ledger<'_>) -> Option<String> {
-    let drawback = entry.drawback.as_ref().map(|it| format!("{DRAWBACK}{}", it.value));
-    let parts: Vec<_> =
-        entry.description.iter().map(|it| it.value.clone()).chain(drawback).collect();
-    let notes = Some(parts.join(" ")).filter(|it| !it.is_empty())?;
+    let notes = entry.carry_rules_text(ledger)?;
     if ledger.original(entry.record).is_some() || !notes.contains(['\r', '\n']) {
         return Some(notes);
     }
     for text in [&entry.description, &entry.drawback].into_iter().flatten() {
-        ledger.excuse(text.place, "UniForge keeps no line breaks in notes");
+        ledger.caveat(text.place, "UniForge keeps no line breaks in notes");
     }
     Some(notes.split_whitespace().collect::<Vec<_>>().join(" "))
 }

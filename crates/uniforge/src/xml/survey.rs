@@ -76,7 +76,10 @@ impl Survey {
         // The name of the element around the entries is not one of their unrecognised fields.
         candidates
             .retain(|it| mapping.field(&it.source).is_some() || !it.source.starts_with(PREFIX));
-        let is_evident = chosen.first().map_or(is_ours_but_empty, |it| is_evident(it, &mapping));
+        let is_evident = chosen.first().map_or(is_ours_but_empty, |main| {
+            fold(&main.path).contains(METAPHYSIC)
+                || (is_evident(main, &mapping, candidates.len()) && !names_another_game(root))
+        });
         Ok(Self { paths, candidates, mapping, is_evident })
     }
 }
@@ -135,15 +138,32 @@ fn likeliest<'g, 'a>(groups: &'g [Group<'a>], wishes: &Wishes<'_>) -> Vec<&'g Gr
     [*main].into_iter().chain(others.map(|(group, ..)| *group)).collect()
 }
 
-fn is_evident(main: &Group<'_>, mapping: &Mapping) -> bool {
+/// Whether the entries, which have `places` for values, can be nothing but metaphysics.
+fn is_evident(main: &Group<'_>, mapping: &Mapping, places: usize) -> bool {
     let is_peculiar = |(field, _): (Field, &str)| {
         use Field::{FirstLevelXp, RateAfter5, XpCost, XpRate, XpRateAfter5};
         matches!(field, XpCost | RateAfter5 | XpRate | XpRateAfter5 | FirstLevelXp)
     };
     let fields = mapping.iter().len();
-    fold(&main.path).contains(METAPHYSIC)
-        || (main.is_themed && fields >= 3 && mapping.iter().any(|(field, _)| field.is_number()))
-        || (fields >= 4 && mapping.iter().any(is_peculiar))
+    // Many games have powers with a name, a rating and a page. Theirs have much else besides.
+    let are_fields_typical = 3 * fields >= places;
+    let has_numbers = mapping.iter().any(|(field, _)| field.is_number());
+    are_fields_typical
+        && ((main.is_themed && fields >= 3 && has_numbers)
+            || (fields >= 4 && mapping.iter().any(is_peculiar)))
+}
+
+/// Whether the file says which game or program it is for, and that is not one of ours.
+fn names_another_game(root: &Node) -> bool {
+    const FIELDS: [&str; 7] =
+        ["game", "gameedition", "gamesystem", "ruleset", "program", "generator", "application"];
+    const OURS: [&str; 7] =
+        ["uni", "witchcraft", "armageddon", "flesh", "afmbe", "buffy", "conspiracy"];
+    let mut claims = root.children().iter().filter(|child| FIELDS.contains(&&*fold(&child.name)));
+    claims.any(|claim| {
+        let name = fold(claim.text_of("@name").unwrap_or(claim.text()));
+        !name.is_empty() && !OURS.iter().any(|ours| name.contains(ours))
+    })
 }
 
 /// The places for values that `entries` have, in the order first seen.

@@ -1,0 +1,108 @@
+//! Works out which format a sheet is in, where it does not say.
+
+use loreport_ir::{Dataset, Format, Result, wording};
+use loreport_sheet::{Fit, TableMatch, Target};
+
+use super::{Exported, Sheet, has_own_tables};
+use crate::formats::Choice;
+
+impl Sheet {
+    /// The format that the sheet is in, and an empty dataset of its dialect.
+    pub(crate) fn recognise(&self) -> Result<(&'static dyn Format, Dataset)> {
+        if let Some(Exported { format, dataset, .. }) = &self.exported {
+            return Ok((*format, dataset.with_records(Vec::new())));
+        }
+        if let Some((_, format)) = self.best_for_map() {
+            return Ok((format, Dataset::empty(format.about(), None)));
+        }
+        let mut fits = self.fits();
+        fits.retain(|(fit, ..)| self.stated.is_some() || fit.is_convincing);
+        let most = fits.iter().map(|(fit, ..)| fit.known).max();
+        fits.retain(|(fit, ..)| Some(fit.known) == most);
+        // Among the dialects of one format, the first is the default.
+        fits.dedup_by_key(|(.., dataset)| dataset.format);
+        if let [(_, format, dataset)] = &fits[..] {
+            return Ok((*format, dataset.clone()));
+        }
+        let in_file = |error: loreport_ir::Error| error.in_file(self.path.display());
+        self.book.require_split_rows().map_err(in_file)?;
+        let names = wording::series(fits.iter().map(|(.., dataset)| dataset.format), "and");
+        let message = if fits.is_empty() {
+            "the headings of this table are not those of any format that loreport knows".into()
+        } else {
+            format!("the headings of this table fit {names} equally well")
+        };
+        Err(in_file(self.formats.unrecognised(message)))
+    }
+
+    /// Whether the sheet can be read as data like `dataset`: nothing says otherwise, and it fits
+    /// nothing else better.
+    pub(crate) fn suits(&self, format: &'static dyn Format, dataset: &Dataset) -> bool {
+        self.suits_kind(format, dataset, None)
+    }
+
+    /// As [`suits`](Self::suits), for records of `kind` if that is known.
+    pub(crate) fn suits_kind(
+        &self,
+        format: &'static dyn Format,
+        dataset: &Dataset,
+        kind: Option<&str>,
+    ) -> bool {
+        match self.stated {
+            Some(stated) if stated.format.about().name != dataset.format => return false,
+            Some(Choice { dialect: Some(dialect), .. }) => return dialect == dataset.dialect,
+            _ => {}
+        }
+        let Ok(tables) = self.match_columns(format, dataset, kind) else { return false };
+        let fits = self.fits().into_iter().filter(|(fit, ..)| fit.is_convincing);
+        let mapped = self.best_for_map().map(|(columns, _)| columns);
+        let mut rivals = fits.map(|(fit, ..)| fit.filled).chain(mapped);
+        let mut columns = tables.iter().flat_map(|table| &table.columns);
+        columns.any(|column| column.field().is_some())
+            && rivals.all(|rival| rival <= columns_read(&tables))
+    }
+
+    /// How the columns match records of `format` like those of `model`.
+    pub(crate) fn match_columns(
+        &self,
+        format: &'static dyn Format,
+        model: &Dataset,
+        kind: Option<&str>,
+    ) -> Result<Vec<TableMatch>> {
+        let is_exported = self.exported.is_some();
+        let tables =
+            self.book.match_columns(Target { format, model, kind, map: &self.map, is_exported });
+        tables.map_err(|error| error.in_file(self.path.display()))
+    }
+
+    /// The format that has all the fields which the map names and reads the most columns, with
+    /// their number. A tie goes to a format whose own files are tables with any headings.
+    fn best_for_map(&self) -> Option<(usize, &'static dyn Format)> {
+        if self.map.fields.is_empty() || self.stated.is_some() {
+            return None;
+        }
+        let scored = self.formats.iter().filter_map(|format| {
+            let tables = self.match_columns(format, &Dataset::empty(format.about(), None), None);
+            Some((columns_read(&tables.ok()?), format))
+        });
+        let scored: Vec<_> = scored.filter(|(columns, _)| *columns > 0).collect();
+        scored.into_iter().rev().max_by_key(|(columns, format)| (*columns, has_own_tables(*format)))
+    }
+
+    /// How well the headings fit each dialect that the sheet could be in.
+    fn fits(&self) -> Vec<(Fit, &'static dyn Format, Dataset)> {
+        let stated_dialect = self.stated.and_then(|stated| stated.dialect);
+        let dialects = self.formats.candidates(self.stated).flat_map(|format| {
+            let names = format.about().dialects.iter().map(|(name, _)| *name);
+            let names =
+                names.filter(move |name| stated_dialect.is_none_or(|stated| stated == *name));
+            names.map(move |name| (format, Dataset::empty(format.about(), Some(name))))
+        });
+        dialects.map(|(format, empty)| (self.book.fit(format, &empty), format, empty)).collect()
+    }
+}
+
+/// How many columns of the best of `tables` hold something and are read as a field.
+fn columns_read(tables: &[TableMatch]) -> usize {
+    tables.iter().map(|table| table.matched().count()).max().unwrap_or(0)
+}

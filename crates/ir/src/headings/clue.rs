@@ -1,0 +1,147 @@
+//! What a format knows that helps to find one of its fields in someone's own table.
+
+use super::Sureness;
+use crate::entry::fold;
+use crate::map::Table;
+use crate::wording::closest;
+
+/// Words that add nothing to a heading: `Name of the totem`.
+const FILLERS: [&str; 9] = ["of", "the", "a", "in", "its", "des", "der", "im", "s"];
+
+/// No heading is as long as a sentence, and skipping those saves time.
+pub const LONGEST_HEADING: usize = 80;
+
+/// Ranks a heading as a word for a field, lower being likelier.
+type Ranking = Box<dyn Fn(&str) -> Option<usize>>;
+
+/// How one field shows in a table that has someone's own headings.
+pub struct Clue {
+    /// The field's heading in loreport's own sheets.
+    pub field: &'static str,
+    /// What the column's cells look like.
+    pub values: Values,
+    /// The table of the map that translates the column's words.
+    pub table: Option<Table>,
+    /// Whether every record needs the field.
+    pub is_required: bool,
+    rank: Ranking,
+    doubtful: &'static str,
+}
+
+/// What a column's cells look like.
+#[derive(Clone, Copy)]
+pub enum Values {
+    /// Anything.
+    Any,
+    /// Short texts that differ from each other.
+    Names,
+    /// Sentences.
+    Prose,
+    /// Numbers.
+    Numbers,
+    /// A notation that no other field has, which this function recognises.
+    Notation(fn(&str) -> bool),
+}
+
+impl Clue {
+    /// A field that goes by these words. Each list has [folded](fold) words with blanks between
+    /// them, the likeliest first.
+    pub fn new(field: &'static str, lists: &'static [&'static str]) -> Self {
+        Self::ranked_by(field, move |heading| {
+            let folded = fold(heading);
+            let singular = folded.strip_suffix('s').unwrap_or(&folded);
+            let mut words = lists.iter().flat_map(|list| list.split(' '));
+            words.position(|word| word == folded || word == singular)
+        })
+    }
+
+    /// A field whose headings are too many to list.
+    pub fn ranked_by(field: &'static str, rank: impl Fn(&str) -> Option<usize> + 'static) -> Self {
+        let rank = Box::new(rank);
+        Self { field, values: Values::Any, table: None, is_required: false, rank, doubtful: "" }
+    }
+
+    /// Adds a word that is known only when the program runs, such as the kind of record.
+    #[must_use]
+    pub fn or_called(self, word: &str) -> Self {
+        let (rank, word) = (self.rank, fold(word));
+        let rank = move |heading: &str| rank(heading).or((fold(heading) == word).then_some(1));
+        Self { rank: Box::new(rank), ..self }
+    }
+
+    /// Adds words that may well mean something else.
+    #[must_use]
+    pub fn or_perhaps(self, doubtful: &'static str) -> Self {
+        Self { doubtful, ..self }
+    }
+
+    /// Says what the cells look like.
+    #[must_use]
+    pub fn holding(self, values: Values) -> Self {
+        Self { values, ..self }
+    }
+
+    /// Says which table of the map translates the cells.
+    #[must_use]
+    pub fn translated_by(self, table: Table) -> Self {
+        Self { table: Some(table), ..self }
+    }
+
+    /// Says that every record needs the field.
+    #[must_use]
+    pub fn required(self) -> Self {
+        Self { is_required: true, ..self }
+    }
+
+    /// How sure it is that `heading` means this field, and its rank among equally sure headings.
+    pub fn judge(&self, heading: &str) -> Option<(Sureness, usize)> {
+        // A whole heading outranks one that is known only word by word.
+        const BY_WORDS: usize = 100;
+
+        if heading.len() > LONGEST_HEADING {
+            return None;
+        }
+        // A remark in brackets is no part of the word: `Boon (always on)`.
+        let bare = heading.split(['(', '[']).next().unwrap_or_default();
+        let bare_rank = || Some((self.rank)(bare)? + BY_WORDS / 2);
+        if let Some(rank) = (self.rank)(heading).or_else(bare_rank) {
+            return Some((Sureness::Likely, rank));
+        }
+        let words = bare.split(|letter: char| !letter.is_alphanumeric()).map(fold);
+        let words = words.filter(|word| !word.is_empty() && !FILLERS.contains(&word.as_str()));
+        let ranks: Vec<_> = words.map(|word| (self.rank)(&word)).collect();
+        if let Some(best) = ranks.iter().flatten().min() {
+            let sureness =
+                if ranks.contains(&None) { Sureness::Possible } else { Sureness::Likely };
+            // The last word says what a heading is about: `Totem type` is a type.
+            let is_last = ranks.last().is_some_and(Option::is_some);
+            return Some((sureness, best + if is_last { BY_WORDS } else { 3 * BY_WORDS }));
+        }
+        let folded = fold(bare);
+        let is_doubtful = self.doubtful.split_whitespace().any(|word| word == folded);
+        (is_doubtful || closest(&folded, [self.field]).is_some()).then_some((Sureness::Possible, 0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Sureness::{Likely, Possible};
+    use super::*;
+
+    #[test]
+    fn a_heading_is_as_sure_as_its_words() {
+        let clue = Clue::new("advantage", &["boon gift", "vorteil"]).or_perhaps("effect");
+        for (heading, expected) in [
+            (" BOONS ", Some(Likely)),
+            ("Vorteil (immer)", Some(Likely)),
+            ("The boon / gift", Some(Likely)),
+            ("Boon owner", Some(Possible)),
+            ("Effect", Some(Possible)),
+            ("advantge", Some(Possible)),
+            ("Baboon", None),
+            ("", None),
+        ] {
+            assert_eq!(clue.judge(heading).map(|(sureness, _)| sureness), expected, "{heading}");
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The notes on reading a file that loreport did not write.
+
+use std::path::PathBuf;
+
+use loreport_ir::wording::{count, series, shorten};
+
+use super::MOST_LISTED;
+
+/// A note about how someone's own sheet or file was read.
+#[derive(Clone, Debug)]
+#[allow(missing_docs, reason = "each variant's comment covers its fields")]
+pub enum Importing {
+    /// The file at this path does not say what its encoding is, and is not UTF-8.
+    TakenForWindows1252(PathBuf),
+    /// Each of these headings was read as a field of `kind`.
+    Matched { kind: String, columns: Vec<(String, String)> },
+    /// The columns with these headings were not read. Some may hold the field that comes with them.
+    Unmatched(Vec<(String, Option<String>)>),
+    /// Every record needs these fields, and no column holds them.
+    Wanted(Vec<String>),
+    /// The map names these headings, and the sheet lacks them.
+    Absent(Vec<String>),
+    /// A `row` of a `sheet` looks like a total.
+    Total { sheet: String, row: u32, is_left_out: bool },
+    /// The map's defaults gave a field to this many records.
+    Defaults(Vec<(String, usize)>),
+    /// The conversion failed, and only the starter map was written in place of this output.
+    OnlyMap(PathBuf),
+}
+
+impl Importing {
+    /// The note for a person.
+    pub fn line(&self) -> String {
+        let quoted = |text: &String| format!("`{}`", shorten(text));
+        match self {
+            Self::TakenForWindows1252(path) => format!(
+                "{} is not UTF-8, and was read as Windows-1252; if its letters come out wrong, \
+                 name its encoding, as in --encoding windows-1250",
+                path.display()
+            ),
+            Self::Matched { kind, columns } => {
+                let pairs =
+                    columns.iter().map(|(own, field)| format!("{} as {field}", quoted(own)));
+                format!("took each row for one {kind}, and read {}", listed(pairs))
+            }
+            Self::Unmatched(columns) => {
+                let columns = columns.iter().map(|(heading, guess)| match guess {
+                    Some(field) => format!("{} (perhaps {field})", quoted(heading)),
+                    None => quoted(heading),
+                });
+                format!("columns that were not matched: {}", listed(columns))
+            }
+            Self::Wanted(fields) => {
+                format!("fields still wanted: {}", listed(fields.iter().cloned()))
+            }
+            Self::Absent(headings) => {
+                format!(
+                    "the map names {}, which no column has",
+                    listed(headings.iter().map(quoted))
+                )
+            }
+            Self::Total { sheet, row, is_left_out: true } => {
+                format!("row {row} of `{sheet}` is a total, and was left out")
+            }
+            Self::Total { sheet, row, .. } => format!(
+                "row {row} of `{sheet}` looks like a total, but is read as a record; delete it if \
+                 it is none"
+            ),
+            Self::Defaults(fields) => {
+                let fields = fields.iter();
+                let fields = fields.map(|(name, n)| format!("{name} to {}", count(*n, "record")));
+                format!("the map's defaults gave {}", series(fields, "and"))
+            }
+            Self::OnlyMap(output) => format!(
+                "{} was not written; complete the map, and convert again with --map",
+                output.display()
+            ),
+        }
+    }
+}
+
+/// `items` with commas between them. Past the first few, they are only counted.
+pub(crate) fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = items.len().saturating_sub(MOST_LISTED);
+    let rest = (more > 0).then(|| format!("and {more} more"));
+    items.take(MOST_LISTED).chain(rest).collect::<Vec<_>>().join(", ")
+}
