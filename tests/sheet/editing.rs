@@ -171,6 +171,25 @@ fn sorting_only_some_columns_is_refused() {
 }
 
 #[test]
+fn a_patrons_category_and_cultures_go_by_name() {
+    let scratch = exported("optolith/v1", "data");
+    edit(&scratch, |book| {
+        book.sheet("patron_categories")
+            .add_row(&[("name de-DE", "Nebelgeister"), ("primaryPatronCultures", "Mohas")]);
+        book.set("Reed Otter", "category", "nebelgeister");
+        book.set("Reed Otter", "limitedToCultures", "Nivesen, 77");
+    });
+    scratch.ok(&["convert", "book.xlsx", "data"]).says("1 added, 0 removed, 1 changed");
+    scratch.ok(&["convert", "data", "again.xlsx"]);
+    let mut book = Workbook::read(&scratch.bytes("again.xlsx"));
+    assert!(book.cell("Reed Otter", "category").starts_with("Nebelgeister ("));
+    assert_eq!(book.cell("Reed Otter", "limitedToCultures"), "Nivesen, 77");
+
+    edit(&scratch, |book| book.set("Reed Otter", "category", "Nebelgeister (999)"));
+    scratch.run(&["convert", "book.xlsx", "data"]).exits(2).says("is not that of Nebelgeister");
+}
+
+#[test]
 fn a_copied_id_is_caught() {
     let scratch = mentors();
     let before = scratch.read("mentors.xml");

@@ -3,10 +3,13 @@
 mod carrying;
 mod editing;
 mod existing;
+mod folder;
 mod limits;
+mod nested;
 mod other_programs;
 mod scratch;
 mod table;
+mod translating;
 
 use crate::support::workbook::Workbook;
 use crate::support::{Scratch, fixture};

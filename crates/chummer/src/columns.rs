@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use loreport_ir::columns::{CellType, Column, EMPTY, IdStyle, Spelling, Tabular};
+use loreport_ir::translation::Translations;
 use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Node, Record, Value, usual_position, wording};
 
 use crate::file_name::Layer;
+use crate::language::translates_data;
 use crate::{CHUMMER2, Chummer, MENTOR, SR4};
 
 /// The fields of other kinds of record that hold a list of effects or conditions.
@@ -66,6 +68,10 @@ impl Tabular for Chummer {
         id.into_iter().chain(others).collect()
     }
 
+    fn translations(&self) -> Option<&dyn Translations> {
+        Some(self)
+    }
+
     fn examples(&self, _: &str) -> &'static [[&'static str; 3]] {
         &EXAMPLES
     }
@@ -121,6 +127,12 @@ fn mentor_columns(dataset: &Dataset) -> Vec<Column> {
     if dataset.dialect == CHUMMER2 {
         columns.splice(5..5, [tree("bonusm"), tree("bonusa")]);
         columns.splice(3..3, [text("magician"), text("adept")]);
+    }
+    let translated = ["translate", "altadvantage", "altdisadvantage", "altpage", "@translated"];
+    columns.splice(1..1, translated.map(text));
+    // The entries of a language file have no rules, so none of those columns is offered.
+    if translates_data(dataset) {
+        columns[1..].iter_mut().for_each(|column| column.is_always_shown = false);
     }
     columns
 }

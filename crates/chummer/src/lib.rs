@@ -6,6 +6,7 @@
 mod check;
 mod columns;
 mod file_name;
+pub mod language;
 pub mod layer;
 mod library;
 mod migrate;

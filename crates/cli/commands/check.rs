@@ -21,7 +21,7 @@ pub(crate) struct Args {
     /// How to write the findings
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// Chummer's own data file or folder: try the layers in PATH on it, and explain what fails
+    /// Chummer's own data file or folder: try the layers in PATH on it, or list what a language file leaves untranslated
     #[arg(long, value_name = "BASE")]
     base: Option<PathBuf>,
     #[command(flatten)]

@@ -34,6 +34,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     onto: Option<PathBuf>,
     /// The game's own data file or folder: learn the fields from it, and report what does not fit
+    ///
+    /// The sheet of a language file is then laid out for a translator.
     #[arg(long, value_name = "DATA")]
     base: Option<PathBuf>,
     /// Add and change records, and remove none

@@ -10,7 +10,7 @@ use crate::discard::discard;
 use crate::discover::expand;
 use crate::formats::UNRECOGNISED;
 use crate::input::Input;
-use crate::open::{Unclaimed, open_if};
+use crate::open::{Unclaimed, open_each};
 use crate::options::ReadOptions;
 use crate::rules;
 use crate::surroundings::{Neighbours, Surroundings};
@@ -52,28 +52,26 @@ pub(crate) fn each_dataset<T: Send>(
     options: &ReadOptions,
     job: impl Fn(&Input) -> T + Sync,
 ) -> Result<Vec<Result<T>>> {
-    let searching = Context {
-        formats: context.formats.for_search(options.choice(context.formats)?),
-        ..context
+    let formats = context.formats.for_search(options.choice(context.formats)?);
+    let run = |(path, is_named): &(PathBuf, bool)| -> Vec<_> {
+        let unclaimed = if *is_named { Unclaimed::Read } else { Unclaimed::Refuse };
+        let datasets = open_each(unclaimed, context, path, options).into_par_iter();
+        let results = datasets.filter_map(|opened| match opened {
+            Err(error) if !is_named && error.has_code(UNRECOGNISED) => {
+                context.forget(path);
+                None
+            }
+            Err(error) => Some(Err(error)),
+            Ok(input) => {
+                let result = job(&input);
+                discard(input);
+                Some(Ok(result))
+            }
+        });
+        results.collect()
     };
-    let run = |(path, is_named): &(PathBuf, bool)| match open_if(
-        if *is_named { Unclaimed::Read } else { Unclaimed::Refuse },
-        context,
-        path,
-        options,
-    ) {
-        Err(error) if !is_named && error.has_code(UNRECOGNISED) => {
-            context.forget(path);
-            None
-        }
-        Err(error) => Some(Err(error)),
-        Ok(input) => {
-            let result = job(&input);
-            discard(input);
-            Some(Ok(result))
-        }
-    };
-    let results: Vec<_> = expand(searching, paths).par_iter().filter_map(run).collect();
+    let found = expand(Context { formats, ..context }, paths);
+    let results: Vec<_> = found.par_iter().flat_map(run).collect();
     if results.is_empty() {
         let places = wording::series(paths.iter().map(|path| path.display()), "or");
         let message = format!("there is no data that loreport knows in {places}");

@@ -66,6 +66,15 @@ impl Input {
         Self { path: sheet.path.clone(), format, dataset, origin, notes: sheet.notes.clone() }
     }
 
+    /// The path that says what the dataset is called: its own, or the one that it has in the
+    /// workbook of a folder.
+    pub fn own_name(&self) -> &Path {
+        match &self.origin {
+            Origin::Sheet(sheet) => sheet.path_in_folder.as_deref().map_or(&self.path, Path::new),
+            _ => &self.path,
+        }
+    }
+
     /// What is known of the dataset's fields.
     pub fn schema(&self) -> Box<dyn Schema> {
         self.format.schema(&self.dataset)

@@ -42,6 +42,7 @@ pub mod sheets;
 pub mod show;
 mod stored;
 mod surroundings;
+pub mod translations;
 pub mod verify;
 
 pub use loreport_ir::headings::Sureness;

@@ -55,6 +55,23 @@ pub fn open_if(
     }
 }
 
+/// Opens the dataset at `path`, or each of those in the workbook of a folder.
+pub fn open_each(
+    unclaimed: Unclaimed,
+    context: Context<'_>,
+    path: &Path,
+    options: &ReadOptions,
+) -> Vec<Result<Input>> {
+    match open_any_if(unclaimed, context, path, options) {
+        Ok(Opened::Data(input)) => vec![Ok(input)],
+        Ok(Opened::Sheet(sheet)) if sheet.parts.is_empty() => vec![sheets::read(context, &sheet)],
+        Ok(Opened::Sheet(sheet)) => {
+            sheet.parts.par_iter().map(|part| sheets::read(context, part)).collect()
+        }
+        Err(error) => vec![Err(error)],
+    }
+}
+
 /// Opens the dataset or the sheet at `path`.
 pub fn open_any(context: Context<'_>, path: &Path, options: &ReadOptions) -> Result<Opened> {
     open_any_if(Unclaimed::Read, context, path, options)
@@ -166,7 +183,9 @@ fn open_folder(
         }
     }
     let problem = Diagnostic::error("not-a-dataset", "this folder is not one dataset");
-    Err(problem.help("name one of the files in it").into())
+    Err(problem
+        .help("name one of the files in it; only an .xlsx workbook holds a whole folder")
+        .into())
 }
 
 fn parse_all(

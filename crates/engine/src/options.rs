@@ -42,6 +42,7 @@ pub struct ConvertOptions {
     /// Start from this file, and keep its layout, instead of the output.
     pub onto: Option<PathBuf>,
     /// The game's own data file, or its folder, whose records show what the output's should be like.
+    /// The sheet of a language file is then laid out for a translator.
     pub base: Option<PathBuf>,
     /// Add and change records, and remove none.
     pub update: bool,

@@ -117,7 +117,7 @@ fn through_xlsx(
         context,
         input.format,
         &input.dataset,
-        Hidden::Baseline(&|| Ok(Some(layout.clone()))),
+        Hidden::Baseline(sheets::View::Records(&|_| Vec::new()), &|| Ok(Some(layout.clone()))),
         &input.path,
     )?;
     back.render(&back.dataset, back.basis())

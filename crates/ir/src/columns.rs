@@ -4,6 +4,7 @@
 //! own name, and a value that its column cannot spell is kept in a general notation, so nothing
 //! declared here can lose data.
 
+use crate::translation::Translations;
 use crate::{Dataset, Diagnostic, Node, Record, Value};
 
 /// What a cell holds for a value that is there but empty. A blank cell is an absent field.
@@ -33,6 +34,11 @@ pub trait Tabular: Sync {
 
     /// The fields that a row stands for, if they are not the row's own.
     fn unflatten(&self, _row: &Node) -> Option<Node> {
+        None
+    }
+
+    /// The format's language files, if it has any.
+    fn translations(&self) -> Option<&dyn Translations> {
         None
     }
 

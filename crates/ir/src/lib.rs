@@ -24,6 +24,7 @@ pub mod outline;
 mod renaming;
 mod schema;
 pub mod shape;
+pub mod translation;
 pub mod wording;
 
 pub use dataset::{DOCUMENT, Dataset, FILE_NAME_FIELD, Identity, Record, SECTION_FIELD};

@@ -26,11 +26,17 @@ pub fn too_deep() -> Diagnostic {
 
 /// Refuses a stored file, described by `what`, whose version this release does not know.
 pub fn require_known_version(what: &str, version: u64) -> crate::Result<()> {
-    if version == STORED_VERSION {
+    require_version(what, version, STORED_VERSION)
+}
+
+/// Refuses a version outside 1 to `newest`, for a kind of stored file that has had several.
+pub fn require_version(what: &str, version: u64, newest: u64) -> crate::Result<()> {
+    if (1..=newest).contains(&version) {
         return Ok(());
     }
-    let message = format!(
-        "this {what} has format version {version}, and this loreport reads version {STORED_VERSION}"
-    );
+    let known =
+        if newest == 1 { "version 1".to_owned() } else { format!("versions 1 to {newest}") };
+    let message =
+        format!("this {what} has format version {version}, and this loreport reads {known}");
     Err(Diagnostic::error("newer-version", message).help("install a newer loreport").into())
 }

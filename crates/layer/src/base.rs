@@ -90,7 +90,7 @@ pub(crate) fn data_file(input: &Input) -> Result<(String, Node)> {
     }
     // A carrier remembers whether it holds paragons, whatever it is called.
     let remembered = document.file_name() == "paragons.xml" && extension(&input.path) != "xml";
-    let name = if remembered { document.file_name().to_owned() } else { name_of(&input.path) };
+    let name = if remembered { document.file_name().to_owned() } else { name_of(input.own_name()) };
     let stem = name.split('.').next().unwrap_or_default();
     Ok((table_of(stem, &document.root), document.root))
 }

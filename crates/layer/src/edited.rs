@@ -11,12 +11,12 @@ use loreport_engine::carrier::{Exported, Sheet};
 use loreport_engine::convert::conflicts_in_sheet;
 use loreport_engine::differences::differences;
 use loreport_engine::native::NativeFile;
-use loreport_engine::open::open;
+use loreport_engine::open::{Unclaimed, open_each};
 use loreport_engine::settle::{self, Baseline, Policy, Settlement, settle};
 use loreport_engine::{Context, Input, Origin, ReadOptions, sheets};
-use loreport_ir::{Dataset, Diagnostic, Format, Node, Result};
+use loreport_ir::{Dataset, Diagnostic, Error, Format, Node, Result};
 use loreport_report::notes::{Converting, Layering, Note};
-use loreport_sheet::Import;
+use loreport_sheet::{Import, Imported};
 
 use crate::base::{Base, data_file};
 use crate::folder::name_of;
@@ -38,8 +38,29 @@ pub(crate) struct Versions<'a> {
 }
 
 impl<'a> Edited<'a> {
-    pub(crate) fn open(path: &Path, base: &'a Base<'_>) -> Result<Self> {
-        let input = open(base.sources.context, path, &ReadOptions::default())?;
+    /// The copy at `path`, or each of those in the workbook of a folder that a layer can be about.
+    pub(crate) fn open_each(path: &Path, base: &'a Base<'_>) -> Result<Vec<Self>> {
+        let context = base.sources.context;
+        let mut copies = Vec::new();
+        for input in open_each(Unclaimed::Read, context, path, &ReadOptions::default()) {
+            let input = input?;
+            let is_unedited_part = match &input.origin {
+                Origin::Sheet(sheet) if sheet.path_in_folder.is_some() => sheet
+                    .exported
+                    .as_ref()
+                    .is_some_and(|exported| exported.dataset == input.dataset),
+                _ => false,
+            };
+            match Self::new(input, base) {
+                // The folder may have held other things than the game's tables.
+                Err(_) if is_unedited_part => {}
+                copy => copies.push(copy?),
+            }
+        }
+        Ok(copies)
+    }
+
+    fn new(input: Input, base: &'a Base<'_>) -> Result<Self> {
         let (table, root) = data_file(&input)?;
         let (table, original) = counterpart(base, &table, &input, &root)?;
         Ok(Self { input, table, original: base.sources.open(original)? })
@@ -69,6 +90,7 @@ impl<'a> Edited<'a> {
                 let onto = Import::onto(&Chummer, if update { layered } else { game });
                 let imported =
                     sheets::import(context, sheet, Import { keep_missing: update, ..onto })?;
+                require_aligned(sheet, &imported, policy)?;
                 self.input.notes = imported.notes.into_iter().map(Note::Reading).collect();
                 settle::replace(game, &imported.dataset, schema.as_ref(), policy)?;
                 imported.dataset
@@ -111,7 +133,9 @@ impl<'a> Edited<'a> {
             others: &game.records,
             ..exported.import()
         };
-        let cells = sheets::import(context, sheet, how)?.dataset;
+        let imported = sheets::import(context, sheet, how)?;
+        require_aligned(sheet, &imported, policy)?;
+        let cells = imported.dataset;
         // A workbook from `layer apply` was exported with the folder's rules in it. Taking them out
         // of the baseline makes them count as edits. Any other difference from the game is its age.
         let baseline = Baseline::from(with_changes([layered, &exported.dataset, game]));
@@ -137,6 +161,19 @@ impl<'a> Edited<'a> {
     }
 }
 
+/// Refuses, unless forced, a sheet whose columns have slipped against each other.
+fn require_aligned(sheet: &Sheet, imported: &Imported, policy: Policy<'_>) -> Result<()> {
+    let slips = imported.findings.iter().filter(|finding| finding.code == "slipped-rows");
+    let mut slips: Vec<_> =
+        slips.map(|slip| sheet.places.locate(slip.clone()).in_file(sheet.path.display())).collect();
+    if slips.is_empty() || policy.force {
+        return Ok(());
+    }
+    let refusal = Diagnostic::note("edits-refused", "nothing was written");
+    slips.push(refusal.help("if the values are where you want them, give --force"));
+    Err(Error::verdict(slips))
+}
+
 /// `target` with the changes that lead from `from` to `to`. Where the two disagree, those win.
 fn with_changes([from, target, to]: [&Dataset; 3]) -> Dataset {
     loreport_diff::merge([from, target, to], Chummer.schema(target).as_ref(), Side::Theirs).dataset
@@ -151,16 +188,17 @@ fn counterpart<'a>(
 ) -> Result<(&'a str, &'a Path)> {
     // A copy may be called anything, so only a data file's exact name or content counts against a
     // sole base.
-    let name = name_of(&edited.path).to_lowercase();
+    let name = name_of(edited.own_name()).to_lowercase();
     let is_surely = LayerName::parse(&format!("custom_{name}")).and_then(|it| it.table());
     let content = |root: &Node| Some(table_of("", root)).filter(|table| !table.is_empty());
     let sole =
         base.sole.as_ref().map(|table| base.sources.open(&base.tables[table])).transpose()?;
-    let may_be_any = sole.is_some_and(|sole| {
-        let contents = content(&sole.parsed.root).zip(content(root));
-        contents.is_none_or(|(own, copy)| own == copy)
-            && is_surely.is_none_or(|it| name != format!("{it}.xml"))
-    });
+    let may_be_any = edited.own_name() == edited.path
+        && sole.is_some_and(|sole| {
+            let contents = content(&sole.parsed.root).zip(content(root));
+            contents.is_none_or(|(own, copy)| own == copy)
+                && is_surely.is_none_or(|it| name != format!("{it}.xml"))
+        });
     base.named().find(|(own, _)| may_be_any || *own == table).ok_or_else(|| {
         let message = format!("this looks like a copy of {table}.xml, which is not the base");
         let problem = Diagnostic::error("not-a-base", message).in_file(edited.path.display());

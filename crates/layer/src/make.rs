@@ -74,7 +74,9 @@ pub fn make(
         preview: String::new(),
     };
     for copy in copies {
-        maker.add_table(Edited::open(&copy, &base)?)?;
+        for edited in Edited::open_each(&copy, &base)? {
+            maker.add_table(edited)?;
+        }
     }
     maker.finish()
 }
@@ -188,6 +190,10 @@ impl Maker<'_> {
 
         let diff = compare(&old, &new);
         let (table, changes) = (table.to_owned(), diff.summary());
+        // Most tables of a folder's workbook are as they were, which is no news.
+        if diff.is_empty() && edited.own_name() != edited.path {
+            return Ok(writes);
+        }
         let mut notes =
             vec![Layering::Made { table: table.clone(), changes, moved: diff.records_moved > 0 }];
         if is_unknown {

@@ -64,8 +64,24 @@ impl<'a> Session<'a> {
         let (context, paths) = (self.context(), &as_paths(paths));
         public(|| match &options.base {
             Some(base) => {
-                let findings = loreport_layer::check(context, paths, base)?;
-                Ok(Checked { findings, datasets: paths.len(), ..Checked::default() })
+                let (mut checked, mut layers) = (Checked::default(), Vec::new());
+                for &path in paths {
+                    let languages =
+                        engine::translations::languages_at(context, path, &options.read);
+                    if languages.is_empty() {
+                        layers.push(path);
+                    }
+                    for language in &languages {
+                        checked
+                            .findings
+                            .extend(engine::translations::check(context, language, base)?);
+                    }
+                    checked.datasets += languages.len().max(1);
+                }
+                if !layers.is_empty() {
+                    checked.findings.extend(loreport_layer::check(context, &layers, base)?);
+                }
+                Ok(checked)
             }
             None => engine::check::check(context, paths, &options.read),
         })

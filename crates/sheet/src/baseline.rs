@@ -2,7 +2,8 @@
 //!
 //! Each row is a key and a value. The `data` rows are the pieces of one Base64 text, which
 //! inflates to a line of JSON and then one record a line in the cell notation. Base64 is what no
-//! spreadsheet changes, and the gzip inside it has a checksum in case one does.
+//! spreadsheet changes, and the gzip inside it has a checksum in case one does. In the
+//! workbook of a folder, a `file` row starts each dataset's `data` rows.
 
 use std::io::{Read, Write};
 
@@ -18,11 +19,15 @@ use crate::notation;
 /// The name of the sheet, and the key of its first row.
 pub(crate) const NAME: &str = "loreport";
 
+/// The format version of a workbook. Version 2 brought sheets of nested records, cells without
+/// outer brackets, and several datasets in one workbook.
+const VERSION: u64 = 2;
+
 /// Well under a cell's limit of 32,767 characters.
 const PIECE_LENGTH: usize = 30_000;
 
 /// What a workbook remembers of its export.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Baseline {
     /// The name of the format.
     pub format: String,
@@ -32,6 +37,9 @@ pub struct Baseline {
     pub sheets: Vec<(String, String)>,
     /// The layout of the native files, as JSON. This crate only keeps it.
     pub layout: Option<Box<serde_json::value::RawValue>>,
+    /// The dataset's path inside its folder, if the workbook holds a whole folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     /// The fields of each record.
     #[serde(skip)]
     pub records: Vec<Node>,
@@ -43,6 +51,14 @@ pub(crate) fn is_in(grid: &Grid) -> bool {
         || (starts_with_version() && pairs(grid).any(|(key, _)| key == "data"))
 }
 
+/// The format version that the hidden sheet states. One that is too new is an error.
+pub(crate) fn version(grid: &Grid) -> Result<u64> {
+    let stated = pairs(grid).find(|(key, _)| *key == NAME);
+    let version = stated.and_then(|(_, text)| text.trim().parse().ok()).ok_or_else(damaged)?;
+    limits::require_version("workbook", version, VERSION)?;
+    Ok(version)
+}
+
 fn pairs(grid: &Grid) -> impl Iterator<Item = (&str, &str)> {
     grid.rows.iter().filter_map(|row| {
         let mut texts = row.texts().map(|(_, text)| text);
@@ -51,15 +67,21 @@ fn pairs(grid: &Grid) -> impl Iterator<Item = (&str, &str)> {
 }
 
 impl Baseline {
-    /// The rows of the hidden sheet.
-    pub(crate) fn rows(&self) -> Vec<[String; 2]> {
-        let encoded = BASE64.encode(self.deflate().expect("writing to memory does not fail"));
+    /// The rows of a hidden sheet that holds `baselines`.
+    pub(crate) fn rows(baselines: &[&Self]) -> Vec<[String; 2]> {
         let about = "The data and layout as exported. Do not edit this sheet.";
-        let version = limits::STORED_VERSION.to_string();
+        let head =
+            [[NAME, &VERSION.to_string()], ["about", about]].map(|row| row.map(str::to_owned));
+        let rest: Vec<_> = baselines.par_iter().map(|baseline| baseline.own_rows()).collect();
+        head.into_iter().chain(rest.into_iter().flatten()).collect()
+    }
+
+    fn own_rows(&self) -> Vec<[String; 2]> {
+        let encoded = BASE64.encode(self.deflate().expect("writing to memory does not fail"));
         let starts = (0..encoded.len()).step_by(PIECE_LENGTH);
         let pieces = starts.map(|at| ["data", &encoded[at..encoded.len().min(at + PIECE_LENGTH)]]);
-        let rows = [[NAME, &version], ["about", about]].into_iter().chain(pieces);
-        rows.map(|row| row.map(str::to_owned)).collect()
+        let file = self.file.as_deref().map(|file| ["file", file]);
+        file.into_iter().chain(pieces).map(|row| row.map(str::to_owned)).collect()
     }
 
     fn deflate(&self) -> std::io::Result<Vec<u8>> {
@@ -73,15 +95,29 @@ impl Baseline {
         packed.finish()
     }
 
-    pub(crate) fn read(grid: &Grid) -> Result<Self> {
-        let values = |wanted| pairs(grid).filter(move |it| it.0 == wanted).map(|it| it.1);
-        let version = values(NAME).next().and_then(|version| version.trim().parse().ok());
-        limits::require_known_version("workbook", version.ok_or_else(damaged)?)?;
-        let packed = BASE64.decode(values("data").collect::<String>()).map_err(|_| damaged())?;
+    /// The baselines in a hidden sheet. There is at least one.
+    pub(crate) fn read_all(grid: &Grid) -> Result<Vec<Self>> {
+        let rows: Vec<_> = pairs(grid).filter(|(key, _)| matches!(*key, "file" | "data")).collect();
+        let mut budget = limits::MAX_FILE_BYTES;
+        let read = |rows: &[(&str, &str)]| {
+            let pieces = rows.iter().filter(|(key, _)| *key == "data").map(|(_, piece)| *piece);
+            Self::read(&pieces.collect::<String>(), &mut budget)
+        };
+        let all: Vec<_> =
+            rows.chunk_by(|_, (key, _)| *key != "file").map(read).collect::<Result<_>>()?;
+        let is_sound =
+            all.len() == 1 || (all.len() > 1 && all.iter().all(|part| part.file.is_some()));
+        if is_sound { Ok(all) } else { Err(damaged()) }
+    }
+
+    /// Reads one baseline, and takes the size that it inflates to out of `budget`.
+    fn read(encoded: &str, budget: &mut u64) -> Result<Self> {
+        let packed = BASE64.decode(encoded).map_err(|_| damaged())?;
         let mut text = String::new();
-        let mut limited = flate2::read::GzDecoder::new(&packed[..]).take(limits::MAX_FILE_BYTES);
+        let mut limited = flate2::read::GzDecoder::new(&packed[..]).take(*budget);
         let outcome = limited.read_to_string(&mut text);
-        if limited.limit() == 0 {
+        *budget = limited.limit();
+        if *budget == 0 {
             return Err(limits::too_large().into());
         }
         outcome.map_err(|_| damaged())?;

@@ -16,6 +16,14 @@ pub(crate) const MAX_COLUMNS: u32 = 16_384;
 pub struct Book {
     pub(crate) grids: Vec<Grid>,
     pub(crate) has_cell_notes: bool,
+    /// Whether it is a workbook of version 1, whose filters end at the last exported column.
+    pub(crate) has_narrow_filters: bool,
+    /// The baseline of each dataset, if it is the workbook of a folder.
+    pub(crate) parts: Vec<Baseline>,
+    /// Whether it was split from the workbook of a folder.
+    pub(crate) is_part: bool,
+    /// The sheets of that workbook that belong to none of its datasets.
+    pub(crate) unclaimed_sheets: Vec<String>,
 }
 
 /// One sheet. Only the cells that hold something are kept, so a stray one costs nothing.
@@ -51,10 +59,11 @@ impl Book {
         let hidden = grids.iter().position(baseline::is_in).map(|index| grids.remove(index));
         grids.retain(|grid| !files::is_help(grid));
         grids.iter_mut().for_each(header::restore_case);
-        Ok((
-            Self { grids, has_cell_notes: files::has_cell_notes(bytes) },
-            hidden.as_ref().map(Baseline::read).transpose()?,
-        ))
+        let has_narrow_filters = hidden.as_ref().map(baseline::version).transpose()? == Some(1);
+        let mut parts = hidden.as_ref().map(Baseline::read_all).transpose()?.unwrap_or_default();
+        let sole = parts.pop_if(|baseline| baseline.file.is_none());
+        let has_cell_notes = files::has_cell_notes(bytes);
+        Ok((Self { grids, has_cell_notes, has_narrow_filters, parts, ..Self::default() }, sole))
     }
 
     /// Reads delimited text. `name` stands in for the name of its sheet.

@@ -3,6 +3,7 @@
 use loreport_ir::columns::{CellType, EMPTY};
 use loreport_ir::{Diagnostic, Model, Node, TEXT, Value};
 
+use crate::brackets::is_unmistakably_nested;
 use crate::notation::{self, quoting};
 
 /// Starts a cell whose value does not have its column's type, and is in the general notation.
@@ -17,6 +18,7 @@ pub(crate) fn write(value: &Value, cell_type: &CellType, model: Model) -> String
 fn in_cell_type(value: &Value, cell_type: &CellType, model: Model) -> Option<String> {
     let or_empty = |text: String| if text.is_empty() { EMPTY.to_owned() } else { text };
     let text = match (cell_type, value) {
+        (CellType::Any, Value::Text(text)) if is_unmistakably_nested(text) => return None,
         (CellType::Any | CellType::Text | CellType::Count, Value::Text(text)) => {
             match text.as_str() {
                 "" => EMPTY.to_owned(),
@@ -83,11 +85,16 @@ pub(crate) fn unusable(what: &str) -> Diagnostic {
         .help("set the cell's format to Text, and type the value again")
 }
 
-fn separator(children: &[Node]) -> &'static str {
+/// Plain values share a line, and those with parts get a line each.
+pub(crate) fn separator(children: &[Node]) -> &'static str {
     if children.iter().all(|child| child.children().is_empty()) { ", " } else { "\n" }
 }
 
-fn is_empty_marker(cell: &str) -> bool {
+pub(crate) fn is_raw(cell: &str) -> bool {
+    cell.starts_with(RAW)
+}
+
+pub(crate) fn is_empty_marker(cell: &str) -> bool {
     cell.trim().eq_ignore_ascii_case(EMPTY)
 }
 

@@ -1,11 +1,14 @@
 //! The columns of one kind of record: which field a heading means, and which heading a field gets.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use loreport_ir::columns::{CellType, Column, HOLE, IdStyle};
+use loreport_ir::shape::Field;
 use loreport_ir::{Dataset, Diagnostic, Format, Model, Node, Record, Schema, Str, wording};
 
+use crate::nested::{NestedList, PARENT};
 use crate::notation::quoting;
 
 /// Holds, in the general notation, the fields of a record that has too many for columns.
@@ -51,6 +54,10 @@ pub(crate) struct Columns<'a> {
     present: BTreeSet<&'a str>,
     /// The same names, by their [simplified](simplify) forms.
     simplified: HashMap<String, &'a str>,
+    records: Vec<&'a Record>,
+    shape: OnceLock<Field>,
+    /// The heading of the parent's column, if the records are nested in others.
+    parent_heading: Option<String>,
 }
 
 impl<'a> Columns<'a> {
@@ -62,8 +69,9 @@ impl<'a> Columns<'a> {
         kind: &'a str,
         records: impl IntoIterator<Item = &'a Record>,
     ) -> Self {
+        let records: Vec<_> = records.into_iter().collect();
         let mut present = BTreeSet::new();
-        for record in records {
+        for record in &records {
             present.extend(record.fields.children().iter().map(|field| field.name.as_str()));
         }
         let simplified = present.iter().map(|name| (simplify(name), *name)).collect();
@@ -74,7 +82,40 @@ impl<'a> Columns<'a> {
             declared: format.tabular().columns(dataset, kind),
             present,
             simplified,
+            records,
+            shape: OnceLock::new(),
+            parent_heading: None,
         }
+    }
+
+    /// The columns for `rows`, which are the items of a nested list.
+    pub(crate) fn of_list(
+        format: &'a dyn Format,
+        dataset: &Dataset,
+        schema: &'a dyn Schema,
+        list: &'a NestedList,
+        rows: &'a [Record],
+    ) -> Self {
+        let mut columns = Self::new(format, dataset, schema, list.kind(), rows);
+        // What a format declares for the records of a kind need not hold inside other records.
+        columns.declared.retain(|column| column.path.len() == 1);
+        columns.declared.push(Column::field(PARENT, CellType::Text));
+        Self { parent_heading: Some(list.heading()), ..columns }
+    }
+
+    /// Declares the columns again, for other data of the same dialect.
+    pub(crate) fn declare_from(&mut self, dataset: &Dataset) {
+        self.declared = Self::new(self.format, dataset, self.schema, self.kind, []).declared;
+    }
+
+    /// The names of the records' fields, in their usual order.
+    pub(crate) fn learned_order(&self) -> impl Iterator<Item = &str> {
+        let learn = || {
+            let flat: Vec<_> =
+                self.records.iter().map(|record| self.flatten(&record.fields)).collect();
+            Field::learn(&flat)
+        };
+        self.shape.get_or_init(learn).children().iter().map(Field::name)
     }
 
     pub(crate) fn model(&self) -> Model {
@@ -106,6 +147,11 @@ impl<'a> Columns<'a> {
 
     /// The heading for `address`. A name that would be taken for another is put in quotes.
     pub(crate) fn heading(&self, address: &[Step]) -> String {
+        if let Some(heading) = &self.parent_heading
+            && address[0].name == PARENT
+        {
+            return heading.clone();
+        }
         let column = self.position(address).map(|index| &self.declared[index]);
         let mut steps = column.into_iter().flat_map(|column| column.path.iter().zip(address));
         let hole = steps.find(|(pattern, _)| pattern.ends_with(HOLE));
@@ -173,6 +219,8 @@ impl<'a> Columns<'a> {
             return Some(Role::Mark);
         } else if heading.starts_with(REMARK) {
             return Some(Role::Remark);
+        } else if self.parent_heading.as_deref() == Some(heading) {
+            return Some(top_level(PARENT, 0));
         }
         let (name, nth) = split_number(heading);
         if let Some((name, "")) = quoting::unquote(name) {

@@ -2,47 +2,30 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::columns::IdStyle;
-use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, Record, Result, wording};
+use foldhash::{HashMap, HashSet};
+use loreport_ir::shape::Field;
+use loreport_ir::{
+    DOCUMENT, Dataset, Diagnostic, FieldPath, Format, Record, Result, Schema, wording,
+};
 use rayon::prelude::*;
 
 use crate::book::{Book, Cell, Grid, Row};
-use crate::columns::{Address, Columns, KNOWN_ERRORS, MARK, MORE, ORDER, address_of, flatten};
+use crate::brackets::Contents;
+use crate::columns::{Columns, KNOWN_ERRORS, MARK, ORDER, flatten};
 use crate::header::group_by_kind;
 use crate::import::{Import, print_names};
+use crate::nested::{NestedList, PARENT, references};
 use crate::place::sheet_and_row;
-use crate::row::Cells;
+use crate::table::{Heading, Layout, Table};
 
 /// Excel's limit on the name of a sheet is 31, and this leaves room for a number.
 const NAME_LENGTH: usize = 26;
 
-/// A spreadsheet's limits, less the header, and less room for the columns that we add.
-const MAX_ROWS: usize = 1_048_575;
-const MAX_COLUMNS: usize = 16_000;
-
 /// More than a screenful of the cell notation.
 const BULK_BYTES: usize = 8000;
 
-/// The records of one kind as rows.
-#[derive(Debug)]
-pub struct Table {
-    /// The name of its sheet.
-    pub name: String,
-    /// The kind of its records.
-    pub kind: String,
-    pub(crate) headings: Vec<Heading>,
-    /// For each record, the column and the text of each cell that is not blank, left to right.
-    pub(crate) rows: Vec<Vec<(usize, String)>>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Heading {
-    pub(crate) text: String,
-    pub(crate) vocabulary: Vec<String>,
-    /// Whether the cells are for the machine, as GUIDs are, and need little room.
-    pub(crate) is_quiet: bool,
-}
+/// Gives the names that the field at a path refers to, for its drop-down list.
+pub type Choices<'a> = dyn Fn(&FieldPath<'_>) -> Vec<String> + Sync + 'a;
 
 /// The kinds of record in `dataset`: the main one, the others, and last the documents.
 pub fn kinds_of<'a>(format: &dyn Format, dataset: &'a Dataset) -> Vec<&'a str> {
@@ -65,21 +48,24 @@ pub struct Export {
 }
 
 impl Export {
-    /// A table for each of `kinds`.
+    /// A table for each of `kinds`, which says all that its records hold.
     pub fn new(format: &dyn Format, dataset: &Dataset, kinds: &[&str]) -> Result<Self> {
-        let schema = format.schema(dataset);
-        let groups: HashMap<_, _> = group_by_kind(dataset).into_iter().collect();
-        let mut names =
-            ["help", "history", crate::baseline::NAME].map(String::from).into_iter().collect();
-        let table = |&kind: &&str| {
-            let positions = groups.get(kind).into_iter().flatten();
-            let records: Vec<_> = positions.map(|&index| &dataset.records[index]).collect();
-            // Told of no records, as a reader may be, so that a heading is clear by itself.
-            let columns = Columns::new(format, dataset, schema.as_ref(), kind, []);
-            let is_usual = format.tabular().kinds(dataset.dialect).contains(&kind);
-            Table::new(sheet_name(kind, &mut names), &columns, &records, is_usual)
-        };
-        Ok(Self { tables: kinds.iter().map(table).collect::<Result<_>>()? })
+        let (schema, taken) = (format.schema(dataset), reserved_names());
+        Exporter { format, dataset, schema: schema.as_ref(), choices: None, taken }.export(kinds)
+    }
+
+    /// The tables of a workbook that has all of `dataset` in its hidden sheet.
+    pub fn with_baseline(
+        format: &dyn Format,
+        dataset: &Dataset,
+        choices: &Choices<'_>,
+    ) -> Result<Self> {
+        let (schema, taken) = (format.schema(dataset), reserved_names());
+        let exporter =
+            Exporter { format, dataset, schema: schema.as_ref(), choices: Some(choices), taken };
+        let mut export = exporter.export(&kinds_of(format, dataset))?;
+        export.leave_out_bulk();
+        Ok(export)
     }
 
     /// The tables as a reader would find them.
@@ -98,8 +84,8 @@ impl Export {
     }
 
     /// Takes out the columns of the documents that are far too long to edit, such as the rest of a
-    /// whole module. Only for a workbook whose hidden sheet has them.
-    pub fn leave_out_bulk(&mut self) {
+    /// whole module.
+    fn leave_out_bulk(&mut self) {
         for table in self.tables.iter_mut().filter(|table| table.kind == DOCUMENT) {
             let bulky = table.rows.iter().flatten().filter(|(_, text)| text.len() > BULK_BYTES);
             let bulky: BTreeSet<_> = bulky.map(|(column, _)| *column).collect();
@@ -162,104 +148,111 @@ impl Export {
     }
 }
 
-impl Table {
-    fn new(
-        name: String,
-        columns: &Columns<'_>,
-        records: &[&Record],
-        is_usual: bool,
-    ) -> Result<Self> {
-        let cells: Vec<_> = records.par_iter().map(|it| Cells::of(&it.fields, columns)).collect();
-        let addresses = addresses(&cells, columns, is_usual);
-        if records.len() > MAX_ROWS || addresses.len() > MAX_COLUMNS {
-            let message = format!(
-                "the {name} need {} rows and {} columns, and the limits of a sheet are {MAX_ROWS} \
-                 and {MAX_COLUMNS}",
-                records.len(),
-                addresses.len()
-            );
-            return Err(Diagnostic { message, ..loreport_ir::limits::too_large() }.into());
-        }
-        let heading = |address: &Address| {
-            let column = columns.position(address).map(|index| &columns.declared[index]);
-            Heading {
-                text: columns.heading(address),
-                vocabulary: column.map_or_else(Vec::new, |column| column.vocabulary.clone()),
-                is_quiet: column.is_some_and(|column| matches!(column.id, Some(IdStyle::Guid))),
+/// Makes the tables of one dataset.
+struct Exporter<'a> {
+    format: &'a dyn Format,
+    dataset: &'a Dataset,
+    schema: &'a dyn Schema,
+    /// The source of drop-down lists, for a workbook with a hidden sheet. Only such a workbook
+    /// gets nested sheets and cells without outer brackets, which lean on that sheet.
+    choices: Option<&'a Choices<'a>>,
+    /// The sheet names in use, in lower case.
+    taken: HashSet<String>,
+}
+
+impl Exporter<'_> {
+    fn export(mut self, kinds: &[&str]) -> Result<Export> {
+        let groups: HashMap<_, _> = group_by_kind(self.dataset).into_iter().collect();
+        // The kinds choose their names before any nested list does.
+        let names: Vec<_> = kinds.iter().map(|kind| self.claim(&plural(kind))).collect();
+        let mut tables = Vec::new();
+        for (&kind, name) in kinds.iter().zip(names) {
+            let positions = groups.get(kind).into_iter().flatten();
+            let records: Vec<_> = positions.map(|&index| &self.dataset.records[index]).collect();
+            // Told of no records, as a reader may be, so that a heading is clear by itself.
+            let columns = Columns::new(self.format, self.dataset, self.schema, kind, []);
+            let (shape, contents) = self.learn(&records, &columns);
+            let lists = if self.choices.is_some() && kind != DOCUMENT {
+                NestedList::find(&records, &shape, &columns)
+            } else {
+                Vec::new()
+            };
+            let layout = Layout {
+                columns: &columns,
+                records: &records,
+                shape: &shape,
+                is_declared: self.format.tabular().kinds(self.dataset.dialect).contains(&kind),
+                elsewhere: &lists,
+                contents: &contents,
+                choices: &|field| self.choices_for(&[kind, field]),
+            };
+            tables.push(layout.table(name)?);
+            for list in &lists {
+                tables.push(self.nested_table(list, &records)?);
             }
+        }
+        Ok(Export { tables })
+    }
+
+    fn nested_table(&mut self, list: &NestedList, parents: &[&Record]) -> Result<Table> {
+        let name = if self.taken.contains(&list.field.to_lowercase().to_string()) {
+            self.claim(&format!("{}_{}", list.parent, list.field))
+        } else {
+            self.claim(&list.field)
         };
-        let positions: HashMap<_, _> = addresses.iter().zip(0..).collect();
-        let more = cells.iter().enumerate();
-        let more =
-            more.filter_map(|(row, it)| Some((row, it.more_text(columns.model())?))).collect();
-        let rows = cells.into_iter().map(|cells| {
-            let row = cells.shown.into_iter().map(|it| (positions[&it.address], it.text));
-            let mut row: Vec<_> = row.collect();
-            row.sort_by_key(|(column, _)| *column);
-            row
-        });
-        let (headings, rows) = (addresses.iter().map(heading).collect(), rows.collect());
-        let mut table = Self { name, kind: columns.kind.to_owned(), headings, rows };
-        table.add_column(MORE, more);
-        Ok(table)
+        let references = references(parents.iter().map(|parent| &parent.identity));
+        let rows = parents.iter().zip(&references);
+        let rows = rows.flat_map(|(parent, name)| list.rows(&parent.fields, name, self.schema));
+        let rows: Vec<_> = rows.collect();
+        let records: Vec<_> = rows.iter().collect();
+        let columns = Columns::of_list(self.format, self.dataset, self.schema, list, &[]);
+        let (shape, contents) = self.learn(&records, &columns);
+        let layout = Layout {
+            columns: &columns,
+            records: &records,
+            shape: &shape,
+            is_declared: false,
+            elsewhere: &[],
+            contents: &contents,
+            choices: &|field| match field {
+                PARENT => references.clone(),
+                _ => self.choices_for(&[&list.parent, &list.field, &list.item, field]),
+            },
+        };
+        Ok(Table { kind: format!("{}/{}", list.parent, list.field), ..layout.table(name)? })
     }
 
-    /// Adds a column if any row has a cell in it.
-    fn add_column(&mut self, heading: &str, cells: Vec<(usize, String)>) {
-        if cells.is_empty() {
-            return;
-        }
-        for (row, text) in cells {
-            self.rows[row].push((self.headings.len(), text));
-        }
-        self.headings.push(Heading { text: heading.to_owned(), ..Heading::default() });
+    fn learn(&self, records: &[&Record], columns: &Columns<'_>) -> (Field, Contents) {
+        let flat: Vec<_> =
+            records.par_iter().map(|record| columns.flatten(&record.fields)).collect();
+        let has_contents = self.choices.is_some() && columns.kind != DOCUMENT;
+        let known = if has_contents { &flat[..] } else { &[] };
+        let model = columns.model();
+        rayon::join(|| Field::learn(&flat), || Contents::learn(known, model))
+    }
+
+    fn choices_for(&self, path: &FieldPath<'_>) -> Vec<String> {
+        self.choices.map_or_else(Vec::new, |choices| choices(path))
+    }
+
+    fn claim(&mut self, name: &str) -> String {
+        sheet_name(name, &mut self.taken)
     }
 }
 
-/// The columns that `cells` need, in the declared order for a usual kind of record. For any other,
-/// the order is that in which the records have their fields on average.
-fn addresses(cells: &[Cells], columns: &Columns<'_>, is_usual: bool) -> Vec<Address> {
-    let mut used: HashSet<&Address> = HashSet::default();
-    let mut sums: HashMap<&str, (usize, usize)> = HashMap::new();
-    for Cells { shown, .. } in cells {
-        for (index, cell) in shown.iter().enumerate() {
-            used.insert(&cell.address);
-            let (sum, count) = sums.entry(&cell.address[0].name).or_default();
-            (*sum, *count) = (*sum + 1000 * index / shown.len(), *count + 1);
-        }
-    }
-    let in_use: HashSet<_> = used.iter().filter_map(|address| columns.position(address)).collect();
-    let always =
-        columns.declared.iter().enumerate().filter(|(index, column)| {
-            is_usual && column.is_always_shown && !in_use.contains(index)
-        });
-    let always = always.filter_map(|(_, column)| address_of(column, column.usual_key));
-    let mut addresses: Vec<_> = used.into_iter().cloned().chain(always).collect();
-    addresses.sort_by_cached_key(|address| {
-        let name = address[0].name.as_str();
-        let declared = columns.declared.iter().position(|column| column.path[0] == name);
-        // An id and a name come first in any kind.
-        let rank = declared
-            .filter(|&index| {
-                (is_usual && !name.starts_with('#')) || columns.declared[index].is_always_shown
-            })
-            .unwrap_or(usize::MAX);
-        let average = sums.get(name).map_or(0, |(sum, count)| sum / count);
-        let numbers: Vec<_> = address.iter().map(|step| step.nth).collect();
-        let position = columns.position(address);
-        let usual_key = position.map(|index| columns.declared[index].usual_key);
-        let has_other_key = address.iter().all(|step| Some(&*step.name) != usual_key);
-        let own = (address.len() == 1, numbers, position, has_other_key, address.clone());
-        (rank, average, address[0].clone(), own)
-    });
-    addresses
+fn plural(kind: &str) -> String {
+    if kind == DOCUMENT { kind.to_owned() } else { wording::plural(kind) }
 }
 
-/// The plural of `kind`, as a name that a sheet can have and that is not `taken`.
-fn sheet_name(kind: &str, taken: &mut HashSet<String>) -> String {
-    let plural = if kind == DOCUMENT { kind.to_owned() } else { wording::plural(kind) };
+/// The sheet names that no table may have, in lower case. Excel keeps `history` for itself.
+pub(crate) fn reserved_names() -> HashSet<String> {
+    ["help", "history", crate::baseline::NAME].map(String::from).into_iter().collect()
+}
+
+/// `wanted` as a name that a sheet can have and that is not `taken`.
+pub(crate) fn sheet_name(wanted: &str, taken: &mut HashSet<String>) -> String {
     let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '_' };
-    let stem: String = plural.chars().take(NAME_LENGTH).map(safe).collect();
+    let stem: String = wanted.chars().take(NAME_LENGTH).map(safe).collect();
     let names =
         (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem}{number}") });
     names.into_iter().find(|name| taken.insert(name.to_lowercase())).unwrap_or(stem.clone())

@@ -11,24 +11,31 @@
 
 mod baseline;
 mod book;
+mod brackets;
 mod cell;
 mod columns;
 mod export;
 mod files;
+mod folder;
 mod header;
 mod import;
 mod matching;
+mod nested;
 pub mod notation;
 mod place;
 mod row;
+mod table;
+mod translator;
 
 pub use baseline::Baseline;
 pub use book::Book;
-pub use export::{Export, Table, kinds_of};
+pub use export::{Choices, Export, kinds_of};
 pub use files::{is_workbook, write_delimited, write_xlsx};
+pub use folder::{Part, write_folder_xlsx};
 pub use header::{Fit, Mark};
 pub use import::{Import, Imported};
 pub use matching::{
     CellValue, ColumnMatch, Rewritten, Supplied, TableMatch, Target, supply_defaults,
 };
 pub use place::Places;
+pub use table::Table;

@@ -102,7 +102,7 @@ pub(crate) type Edit<'e> = (&'e [Step], Option<&'e Value>);
 /// Applies edits to records.
 pub(crate) struct Editor<'a> {
     pub(crate) columns: &'a Columns<'a>,
-    /// The order of the table's columns, for a kind of record whose usual order is not known.
+    /// The order of the table's columns, for a kind of record whose usual order cannot be learned.
     pub(crate) table_order: Vec<&'a str>,
 }
 
@@ -142,6 +142,13 @@ impl Editor<'_> {
         added.sort_by_key(|(step, _)| (first_mention[step.name.as_str()], step.nth));
         let old_names: HashSet<_> = old.iter().map(|child| child.name.as_str()).collect();
         let mut order = self.columns.schema.usual_order(path).to_vec();
+        if order.is_empty()
+            && path.len() == 1
+            && !added.is_empty()
+            && self.columns.schema.traits(path).keyed
+        {
+            order.extend(self.columns.learned_order());
+        }
         if order.is_empty() && path.len() == 1 && !old.is_empty() {
             let is_used =
                 |name: &&&str| old_names.contains(*name) || first_mention.contains_key(*name);

@@ -1,6 +1,6 @@
 //! Works out which format a sheet is in, where it does not say.
 
-use loreport_ir::{Dataset, Format, Result, wording};
+use loreport_ir::{Dataset, Diagnostic, Format, Result, wording};
 use loreport_sheet::{Fit, TableMatch, Target};
 
 use super::{Exported, Sheet, has_own_tables};
@@ -11,6 +11,12 @@ impl Sheet {
     pub(crate) fn recognise(&self) -> Result<(&'static dyn Format, Dataset)> {
         if let Some(Exported { format, dataset, .. }) = &self.exported {
             return Ok((*format, dataset.with_records(Vec::new())));
+        }
+        if !self.parts.is_empty() {
+            let message = "this workbook holds a whole folder of datasets";
+            let help = "convert it to a folder first; --dry-run shows how it differs from one";
+            let problem = Diagnostic::error("not-a-dataset", message).help(help);
+            return Err(problem.in_file(self.path.display()).into());
         }
         if let Some((_, format)) = self.best_for_map() {
             return Ok((format, Dataset::empty(format.about(), None)));

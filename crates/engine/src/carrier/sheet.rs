@@ -1,6 +1,6 @@
 //! A workbook or a table that has been read, and what it says of its data.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use loreport_ir::map::Map;
@@ -21,6 +21,10 @@ pub struct Sheet {
     pub places: Places,
     /// What its hidden sheet says, if it is a workbook that we exported.
     pub exported: Option<Exported>,
+    /// Its datasets, if it is the workbook of a folder. It then has no cells of its own.
+    pub parts: Vec<Arc<Sheet>>,
+    /// The dataset's path inside the folder, if this is one of those parts.
+    pub path_in_folder: Option<String>,
     /// Its data, if it is headed as a format's own tables are, and so was read as one of those.
     pub(crate) native: Option<(&'static dyn Format, Dataset)>,
     /// The file, if it is a csv or tsv that someone wrote.
@@ -86,12 +90,43 @@ impl Sheet {
         map: Map,
     ) -> Result<Arc<Self>> {
         let (book, baseline) = Book::from_workbook(bytes)?;
+        if book.is_of_folder() {
+            let part = |(book, baseline)| Self::part(formats, path, book, baseline).map(Arc::new);
+            let parts = book.split().into_iter().map(part).collect::<Result<_>>()?;
+            return Ok(Arc::new(Self {
+                parts,
+                ..Self::new(formats, path, Book::default(), None, None)?
+            }));
+        }
         let exported = baseline.map(|baseline| Exported::new(formats, baseline)).transpose()?;
         let mut sheet = Self { map, ..Self::new(formats, path, book, exported, from)? };
         if sheet.exported.is_none() && sheet.book.mark().is_none() {
             sheet.native = sheet.read_as_native(from)?;
         }
         Ok(Arc::new(sheet))
+    }
+
+    /// One dataset of a folder's workbook.
+    fn part(formats: Formats, path: &Path, book: Book, mut baseline: Baseline) -> Result<Self> {
+        let file = baseline.file.take().unwrap_or_default();
+        // The workbook may come from anyone, and must not lead outside the folder that the user names.
+        let is_name = |part| matches!(part, Component::Normal(_));
+        if file.is_empty() || !Path::new(&file).components().all(is_name) {
+            let message = format!("the hidden sheet names a file outside its folder: `{file}`");
+            return Err(Diagnostic::error("damaged-workbook", message)
+                .help("export the folder again")
+                .into());
+        }
+        let sheet = Self::new(formats, path, book, Some(Exported::new(formats, baseline)?), None)?;
+        Ok(Self { path_in_folder: Some(file), ..sheet })
+    }
+
+    /// What its sidecar is named after: the workbook, and for a part its file too.
+    pub(crate) fn sidecar_stem(&self) -> PathBuf {
+        match &self.path_in_folder {
+            Some(file) => self.path.with_added_extension(file.replace(['/', '\\'], "+")),
+            None => self.path.clone(),
+        }
     }
 
     fn read_as_native(
@@ -136,7 +171,7 @@ impl Sheet {
 
     /// What a format is told in reading the sheet as one of its own tables.
     pub(crate) fn hints(&self) -> Hints {
-        Hints { dialect: None, map: self.map.clone() }
+        Hints { dialect: None, map: self.map.clone(), grouping: None }
     }
 
     /// Cells that are not in a file yet.
@@ -166,6 +201,8 @@ impl Sheet {
             path: path.to_owned(),
             places: book.places(),
             exported,
+            parts: Vec::new(),
+            path_in_folder: None,
             native: None,
             file: None,
             book,

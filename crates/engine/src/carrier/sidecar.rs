@@ -63,6 +63,33 @@ impl<'a> Sidecar<'a> {
         workbook.with_added_extension("loreport")
     }
 
+    /// Whether `path` is the sidecar of `workbook`, or that of one of its parts.
+    pub(crate) fn is_of(workbook: &Path, path: &Path) -> bool {
+        let name =
+            |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        folder_of(path) == folder_of(workbook)
+            && name(path).starts_with(&(name(workbook) + "."))
+            && name(path).ends_with(".loreport")
+    }
+
+    /// Adds the removal of the sidecars of a workbook that is replaced, which say nothing of the
+    /// new one.
+    pub(crate) fn remove_all(context: Context<'_>, workbook: &Path, writes: &mut Writes) {
+        if context.is_stream(workbook) {
+            return;
+        }
+        for found in context.list(folder_of(workbook)) {
+            let path = workbook.with_file_name(found.file_name().unwrap_or_default());
+            // `book.xlsx.old.xlsx.loreport` belongs to the workbook beside it.
+            let has_own_file =
+                path != Self::path_for(workbook) && context.is_file(&path.with_extension(""));
+            if Self::is_of(workbook, &path) && !has_own_file {
+                context.will_replace(&path);
+                writes.remove(path);
+            }
+        }
+    }
+
     /// The sidecar of `workbook`, which was made from `exported`. It need not exist.
     pub(crate) fn read(
         context: Context<'a>,

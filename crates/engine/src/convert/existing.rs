@@ -1,6 +1,7 @@
 //! Finds what the output holds already, and what of that a conversion must keep.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use foldhash::HashSet;
 use loreport_ir::{DOCUMENT, Dataset, Disk, Format, Hints, Record, Result};
@@ -8,7 +9,7 @@ use loreport_report::notes::{Converting, Risk};
 use loreport_sheet::Import;
 
 use super::{Conversion, Request};
-use crate::carrier::{Carrier, Sidecar};
+use crate::carrier::{Carrier, Sheet, Sidecar};
 use crate::files::is_standard_stream;
 use crate::formats::UNRECOGNISED;
 use crate::input::{Input, Origin};
@@ -202,39 +203,53 @@ impl Conversion<'_> {
     /// What the carrier `existing` holds that is saved nowhere else, and that the data lacks.
     pub(super) fn unsaved_work_in(&self, existing: &Input) -> Result<Option<Risk>> {
         let (input, output) = (self.input.path.clone(), self.request.output.to_owned());
-        let context = self.request.context;
-        let sheet = match &existing.origin {
-            Origin::Sheet(sheet) => sheet,
+        match &existing.origin {
+            Origin::Sheet(sheet) => {
+                self.request.unsaved_work_in_sheet(sheet, self.format, &self.dataset)
+            }
             Origin::Ir { layout: Some(layout), .. }
                 if layout.exported == existing.dataset.fingerprint() =>
             {
-                return Ok(None);
+                Ok(None)
             }
-            _ => return Ok(Some(Risk::UnsavedEdits { input, output })),
-        };
+            _ => Ok(Some(Risk::UnsavedEdits { input, output })),
+        }
+    }
+}
+
+impl Request<'_> {
+    /// What `sheet`, which is the output, holds that is saved nowhere else and that `dataset` lacks.
+    pub(super) fn unsaved_work_in_sheet(
+        self,
+        sheet: &Arc<Sheet>,
+        format: &'static dyn Format,
+        dataset: &Dataset,
+    ) -> Result<Option<Risk>> {
+        let (context, input, output) =
+            (self.context, self.policy.input.to_owned(), self.output.to_owned());
         let how = match &sheet.exported {
             Some(exported) => exported.import(),
-            None => Import { keep_missing: true, ..Import::onto(self.format, &self.dataset) },
+            None => Import { keep_missing: true, ..Import::onto(format, dataset) },
         };
         let imported = sheets::import(context, sheet, how);
         if imported.as_ref().is_ok_and(|imported| imported.has_extras) {
             return Ok(Some(Risk::UsersAdditions));
         }
         let Some(exported) = &sheet.exported else {
-            let is_saved = imported.is_ok_and(|imported| imported.dataset == self.dataset);
+            let is_saved = imported.is_ok_and(|imported| imported.dataset == *dataset);
             return Ok((!is_saved).then_some(Risk::UnsavedEdits { input, output }));
         };
-        let sidecar = Sidecar::read(context, &sheet.path, exported.format, &exported.dataset)?;
+        let sidecar =
+            Sidecar::read(context, &sheet.sidecar_stem(), exported.format, &exported.dataset)?;
         let mut baselines = sidecar.all_imports()?;
         if baselines.is_empty() {
             baselines.push(exported.dataset.clone());
         }
-        let schema = self.format.schema(&self.dataset);
+        let schema = format.schema(dataset);
         for baseline in &baselines {
-            let how =
-                Import { others: &self.dataset.records, ..exported.import_since(Some(baseline)) };
+            let how = Import { others: &dataset.records, ..exported.import_since(Some(baseline)) };
             let cells = sheets::import(context, sheet, how)?.dataset;
-            if !loses_edits(baseline, &cells, &self.dataset, schema.as_ref()) {
+            if !loses_edits(baseline, &cells, dataset, schema.as_ref()) {
                 return Ok(None);
             }
         }

@@ -167,7 +167,7 @@ impl Request<'_> {
         matching: &'s Matching,
     ) -> Result<SheetEdits<'s>> {
         let Exported { format, dataset, .. } = exported;
-        let sidecar = Sidecar::read(self.context, &sheet.path, *format, dataset)?;
+        let sidecar = Sidecar::read(self.context, &sheet.sidecar_stem(), *format, dataset)?;
         let start = start.filter(|start| start.dataset.format == dataset.format);
         let mut baseline = None;
         if let Some(start) = &start {
@@ -272,7 +272,9 @@ impl SheetEdits<'_> {
         }
         let is_as_exported = |exported: &Exported| exported.dataset == current.dataset;
         if was_imported && self.sheet.exported.as_ref().is_some_and(is_as_exported) {
-            notes.push(Converting::EarlierEditsSkipped(Sidecar::path_for(&self.sheet.path)));
+            notes.push(Converting::EarlierEditsSkipped(Sidecar::path_for(
+                &self.sheet.sidecar_stem(),
+            )));
         }
         notes.into_iter().map(Note::from).collect()
     }

@@ -5,7 +5,9 @@
 
 mod any_sheet;
 mod existing;
+mod folder;
 mod from_sheet;
+mod planned;
 mod references;
 mod render;
 mod target;
@@ -22,6 +24,7 @@ pub use self::any_sheet::match_columns;
 use self::existing::Start;
 pub use self::from_sheet::conflicts_in_sheet;
 use self::from_sheet::{LaterEdits, SheetEdits};
+use self::planned::Planned;
 use self::references::Followed;
 use self::target::Target;
 use crate::carrier::{Carrier, Sidecar};
@@ -44,10 +47,21 @@ pub fn convert(
     output: &Path,
     options: &ConvertOptions,
 ) -> Result<Plan> {
-    let opened = open_any(context, input, &options.read)?;
+    let opened = open_any(context, input, &options.read);
     let request = Request::new(context, input, output, options)?;
+    let opened = match opened {
+        Err(error)
+            if error.has_code("not-a-dataset")
+                && context.is_folder(input)
+                && request.target.is_workbook(output) =>
+        {
+            return request.export_folder(input);
+        }
+        opened => opened?,
+    };
     let plan = match &opened {
         Opened::Data(input) => request.run(input, None),
+        Opened::Sheet(sheet) if !sheet.parts.is_empty() => request.import_folder(&sheet.parts),
         Opened::Sheet(sheet) => request.run_for_sheet(sheet, None),
     };
     discard(opened);
@@ -120,9 +134,8 @@ impl<'a> Request<'a> {
             baseline.is_some() || edits.as_ref().is_some_and(|edits| edits.baseline.is_some());
         let baselines =
             baseline.iter_mut().chain(edits.iter_mut().flat_map(|edits| &mut edits.baseline));
-        let earlier = baselines.flat_map(|baseline| {
-            once(&mut baseline.dataset).chain(&mut baseline.before_last_import)
-        });
+        let earlier =
+            baselines.flat_map(|baseline| once(&mut baseline.dataset).chain(&mut baseline.earlier));
         if carrier.is_none() && !has_baseline {
             // What an overwrite removes is counted in the output's own records.
             regroup(format, start.datasets_mut().chain(once(&mut dataset)));
@@ -157,12 +170,16 @@ impl<'a> Request<'a> {
         };
         // The edits are judged with the files around the output as they will be.
         let reads = Reads::default();
-        let afterwards =
-            followed.as_ref().map_or(context, |files| Context { files, reads: &reads, ..context });
+        let files = Planned::new(context.files, followed.iter().flat_map(Followed::rewritten));
+        let afterwards = if followed.is_some() {
+            Context { files: &files, reads: &reads, ..context }
+        } else {
+            context
+        };
         conversion.check_edits(afterwards, &start, edits.as_mut())?;
 
         let mut writes = conversion.render(&start)?;
-        let removed = writes.removals().filter(|path| *path != Sidecar::path_for(output));
+        let removed = writes.removals().filter(|path| !Sidecar::is_of(output, path));
         conversion.notes.extend(removed.map(|path| Converting::Removed(path.to_owned()).into()));
         if let Some((references, note)) = followed.map(Followed::finish) {
             writes.append(references);
@@ -331,8 +348,7 @@ impl Conversion<'_> {
             Some(diff) => Written::Changes(diff.summary()),
             None => Written::Records(self.dataset.items().count()),
         };
-        let sidecar = Sidecar::path_for(&self.input.path);
-        if plan.steps.iter().any(|step| step.path != sidecar) {
+        if plan.steps.iter().any(|step| !Sidecar::is_of(&self.input.path, &step.path)) {
             plan.note(Converting::Wrote(output.to_owned(), written));
         } else if plan.output.is_empty() {
             plan.note(Converting::UpToDate(output.to_owned()));

@@ -1,28 +1,24 @@
 //! Carries a record's new id into the files around the output that name the old one.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use loreport_ir::{Dataset, Format, Renames, Result};
 use loreport_report::notes::{Converting, Note};
 
 use crate::context::Context;
-use crate::files::{FileKind, Files};
 use crate::native::NativeFile;
 use crate::plan::Writes;
 
-/// The files that a rename changes, with their new bytes. As [`Files`], it is what there will be
-/// once they are written.
-pub(super) struct Followed<'a> {
-    files: &'a dyn Files,
+/// The files that a rename changes, with their new bytes.
+pub(super) struct Followed {
     renames: Renames,
     rewritten: Vec<(PathBuf, Vec<u8>)>,
 }
 
-impl<'a> Followed<'a> {
+impl Followed {
     /// Follows the renames that lead from `old` to `new`, both of which are data at `output`.
     pub(super) fn renames(
-        context: Context<'a>,
+        context: Context<'_>,
         format: &dyn Format,
         [old, new]: [&Dataset; 2],
         output: &Path,
@@ -53,7 +49,12 @@ impl<'a> Followed<'a> {
                     .push((path.clone(), bytes.map_err(|error| error.in_file(path.display()))?));
             }
         }
-        Ok((!rewritten.is_empty()).then_some(Self { files: context.files, renames, rewritten }))
+        Ok((!rewritten.is_empty()).then_some(Self { renames, rewritten }))
+    }
+
+    /// Each file with its new bytes.
+    pub(super) fn rewritten(&self) -> impl Iterator<Item = (&Path, &[u8])> {
+        self.rewritten.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice()))
     }
 
     /// The writes, and the note that tells of them.
@@ -64,26 +65,5 @@ impl<'a> Followed<'a> {
         let mut writes = Writes::default();
         self.rewritten.into_iter().for_each(|(path, bytes)| writes.write(path, bytes));
         (writes, note.into())
-    }
-}
-
-impl Files for Followed<'_> {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        match self.rewritten.iter().find(|(rewritten, _)| rewritten == path) {
-            Some((_, bytes)) => Ok(bytes.clone()),
-            None => self.files.read(path),
-        }
-    }
-
-    fn kind(&self, path: &Path) -> Option<FileKind> {
-        self.files.kind(path)
-    }
-
-    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        self.files.list(folder)
-    }
-
-    fn resolve(&self, path: &Path) -> PathBuf {
-        self.files.resolve(path)
     }
 }

@@ -1,6 +1,7 @@
 //! Turns the settled data into the bytes of the output.
 
-use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Disk, Format, HouseStyle, Result, wording};
+use loreport_ir::translation::Phrase;
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, FieldPath, Format, HouseStyle, Result, wording};
 use loreport_report::notes::Converting;
 use loreport_sheet::kinds_of;
 use loreport_syntax::Style;
@@ -13,8 +14,9 @@ use crate::discard::discard;
 use crate::input::{Input, Origin};
 use crate::native::{self, Basis, StoredLayout};
 use crate::plan::Writes;
-use crate::sheets::{self, Hidden};
+use crate::sheets::{self, Hidden, View};
 use crate::stored::ir_file;
+use crate::translations;
 
 impl Conversion<'_> {
     /// The writes that put the data in the output.
@@ -68,20 +70,34 @@ impl Conversion<'_> {
         if let Some(existing) = start.existing() {
             self.require_saved(existing)?;
         }
-        let bytes = match carrier {
-            Carrier::Xlsx => self.workbook(start.current())?,
-            Carrier::Tsv => self.table('\t')?,
-            _ => self.table(self.request.options.delimiter.unwrap_or(','))?,
+        let phrases = self.phrases()?;
+        let delimiter = match carrier {
+            Carrier::Tsv => '\t',
+            _ => self.request.options.delimiter.unwrap_or(','),
+        };
+        let bytes = match (carrier, phrases) {
+            (Carrier::Xlsx, phrases) => self.workbook(start.current(), phrases.as_deref())?,
+            (_, Some(phrases)) => sheets::table_for_translator(
+                context,
+                self.format,
+                &self.dataset,
+                &phrases,
+                delimiter,
+                output,
+            )?,
+            (_, None) => self.table(delimiter)?,
         };
         self.diff = start.existing().map(|existing| self.replace(existing)).transpose()?;
         let mut writes = Writes::file(output, bytes);
-        // The imports of the workbook that is replaced say nothing of the new one.
-        let sidecar = Sidecar::path_for(output);
-        if !context.is_stream(output) && context.is_file(&sidecar) {
-            context.will_replace(&sidecar);
-            writes.remove(sidecar);
-        }
+        Sidecar::remove_all(context, output, &mut writes);
         Ok(writes)
+    }
+
+    /// The texts to show a translator, if the data is a language file and `--base` has its originals.
+    fn phrases(&self) -> Result<Option<Vec<Phrase>>> {
+        let Some(base) = &self.request.options.base else { return Ok(None) };
+        let language = Input { dataset: self.dataset.clone(), ..self.input.clone() };
+        translations::phrases(self.request.context, &language, base)
     }
 
     /// Refuses, unless forced, to overwrite a carrier that holds what is saved nowhere else.
@@ -93,7 +109,7 @@ impl Conversion<'_> {
         self.unsaved_work_in(existing)?.map_or(Ok(()), |risk| self.request.policy.permit(risk))
     }
 
-    fn workbook(&self, current: Option<&Input>) -> Result<Vec<u8>> {
+    fn workbook(&self, current: Option<&Input>, phrases: Option<&[Phrase]>) -> Result<Vec<u8>> {
         let options = self.request.options;
         if options.kind.is_some() && !matches!(self.input.origin, Origin::Sheet(_)) {
             let problem =
@@ -101,7 +117,12 @@ impl Conversion<'_> {
             return Err(problem.help("leave out --kind, or write a .csv or .tsv file").into());
         }
         let layout = || self.layout(current).map_err(|error| self.input.locate_all(error));
-        let hidden = if options.fresh { Hidden::Nothing } else { Hidden::Baseline(&layout) };
+        let choices = |_: &FieldPath<'_>| Vec::new();
+        let hidden = match phrases {
+            Some(phrases) => Hidden::Baseline(View::Phrases(phrases), &layout),
+            None if options.fresh => Hidden::Nothing,
+            None => Hidden::Baseline(View::Records(&choices), &layout),
+        };
         let (context, output) = (self.request.context, self.request.output);
         let (bytes, read_back) =
             sheets::workbook(context, self.format, &self.dataset, hidden, output)?;

@@ -36,6 +36,11 @@ impl Target {
         self.carrier.or_else(|| Carrier::for_output(self.format(format), output))
     }
 
+    /// Whether the output is a workbook, whatever the data is.
+    pub(super) fn is_workbook(self, output: &Path) -> bool {
+        self.carrier.or_else(|| Carrier::of(output)) == Some(Carrier::Xlsx)
+    }
+
     /// Whether data that is now in `format` goes into a workbook or a table.
     pub(super) fn is_sheet(self, format: &'static dyn Format, output: &Path) -> bool {
         self.carrier(format, output).is_some_and(|carrier| carrier != Carrier::Ir)

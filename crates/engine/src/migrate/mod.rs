@@ -38,6 +38,7 @@ use crate::options::ConvertOptions;
 use crate::plan::Writes;
 use crate::settle::{Baseline, Policy};
 use crate::sheets::{Matching, match_own_table};
+use crate::translations;
 
 /// The input's data as it is to be written, and what comes with it.
 pub(crate) struct Translation {
@@ -65,12 +66,15 @@ pub(crate) fn translate(
     options: &ConvertOptions,
 ) -> Result<Translation> {
     let map = read_map(context, options.read.map.as_deref())?;
-    let table = base_table(context, options, &[output, &input.path])?;
+    // The base of a language file holds its originals, and is no model for it.
+    let has_model = options.base.is_some() && !translations::is_language(input);
+    let table =
+        if has_model { base_table(context, options, &[output, &input.path])? } else { None };
     let table = table.filter(|table| table.dataset.format == format.about().name);
     let is_to_carrier = Carrier::for_output(format, output).is_some();
     // Data is migrated to its base's dialect, but a sheet is only made from it.
     let dialect = match &table {
-        _ if options.base.is_none() || is_to_carrier => dialect,
+        _ if !has_model || is_to_carrier => dialect,
         Some(table) => dialect.or(Some(table.dataset.dialect)),
         None => dialect.or(Some(format.about().dialects[0].0)),
     };

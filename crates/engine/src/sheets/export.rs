@@ -4,8 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use loreport_ir::map::Map;
+use loreport_ir::translation::Phrase;
 use loreport_ir::{Dataset, Diagnostic, Format, Result, Severity};
-use loreport_sheet::{Baseline, Export, Import, kinds_of};
+use loreport_sheet::{Baseline, Choices, Export, Import, kinds_of};
 use loreport_syntax::Source;
 
 use super::import::{import, read, read_cells};
@@ -23,52 +24,94 @@ pub(crate) fn workbook(
     hidden: Hidden<'_>,
     path: &Path,
 ) -> Result<(Vec<u8>, Input)> {
-    let (export, layout) = rayon::join(
-        || Export::new(format, dataset, &kinds_of(format, dataset)),
-        || match hidden {
-            Hidden::Nothing => Ok(None),
-            Hidden::Baseline(layout) => layout(),
-        },
-    );
-    let (mut export, layout) = (export?, layout?);
-    let baseline = match hidden {
+    let (export, baseline) = match hidden {
         Hidden::Nothing => {
+            let mut export = Export::new(format, dataset, &kinds_of(format, dataset))?;
             export.mark(dataset);
             stand_alone(context, &mut export, format, dataset, path)?;
-            None
+            (export, None)
         }
-        Hidden::Baseline(_) => {
-            export.leave_out_bulk();
-            Some(Baseline {
-                format: dataset.format.to_owned(),
-                dialect: dataset.dialect.to_owned(),
-                sheets: export.tables.iter().map(|it| (it.name.clone(), it.kind.clone())).collect(),
-                layout: layout.as_ref().map(|it| {
-                    serde_json::value::to_raw_value(it).expect("a layout always serialises")
-                }),
-                records: dataset.records.iter().map(|record| record.fields.clone()).collect(),
-            })
+        Hidden::Baseline(view, layout) => {
+            let (export, baseline) = view.with_baseline(format, dataset, layout)?;
+            (export, Some(baseline))
         }
     };
-    let examples = format.tabular().examples(dataset.dialect);
+    let examples = match hidden {
+        Hidden::Baseline(View::Phrases(_), _) => &[],
+        _ => format.tabular().examples(dataset.dialect),
+    };
     let bytes = loreport_sheet::write_xlsx(export, examples, baseline.as_ref())?;
-    let back = read_cells(
-        context,
-        &Sheet::workbook(context.formats, path, &bytes, None, Map::default())?,
-        false,
-    )?;
-    if back.dataset != *dataset {
-        require_same(format, dataset, dataset, &back.dataset)?;
-    }
+    let sheet = Sheet::workbook(context.formats, path, &bytes, None, Map::default())?;
+    let back = read_back(context, &sheet, dataset)?;
     Ok((bytes, back))
 }
 
+/// The data in a workbook that was just made, which must be `dataset`.
+pub(crate) fn read_back(
+    context: Context<'_>,
+    sheet: &Arc<Sheet>,
+    dataset: &Dataset,
+) -> Result<Input> {
+    let back = read_cells(context, sheet, false)?;
+    if back.dataset != *dataset {
+        require_same(back.format, dataset, dataset, &back.dataset)?;
+    }
+    Ok(back)
+}
+
 /// What a workbook keeps in its hidden sheet.
+#[derive(Clone, Copy)]
 pub(crate) enum Hidden<'a> {
     /// It has no hidden sheet.
     Nothing,
-    /// The data, and its layout if it has one, which is worked out while the tables are.
-    Baseline(&'a (dyn Fn() -> Result<Option<StoredLayout>> + Sync)),
+    /// The data and its layout. The other sheets can then show any view of the data.
+    Baseline(View<'a>, &'a MakeLayout<'a>),
+}
+
+/// Works out the layout of the data, if it has one. That is done while the tables are made.
+pub(crate) type MakeLayout<'a> = dyn Fn() -> Result<Option<StoredLayout>> + Sync + 'a;
+
+/// What the visible sheets show.
+#[derive(Clone, Copy)]
+pub(crate) enum View<'a> {
+    /// The records, with these names for their drop-down lists.
+    Records(&'a Choices<'a>),
+    /// The texts of a language file, beside their originals.
+    Phrases(&'a [Phrase]),
+}
+
+impl View<'_> {
+    /// The tables of this view of `dataset`, and the baseline that goes with them.
+    pub(crate) fn with_baseline(
+        self,
+        format: &dyn Format,
+        dataset: &Dataset,
+        layout: &MakeLayout<'_>,
+    ) -> Result<(Export, Baseline)> {
+        let tables = || match self {
+            Self::Records(choices) => Export::with_baseline(format, dataset, choices),
+            Self::Phrases(phrases) => {
+                Ok(Export::for_translator(phrases, format.schema(dataset).model()))
+            }
+        };
+        let (export, layout) = rayon::join(tables, layout);
+        let (export, layout) = (export?, layout?);
+        let as_json =
+            |layout| serde_json::value::to_raw_value(layout).expect("a layout always serialises");
+        let baseline = Baseline {
+            format: dataset.format.to_owned(),
+            dialect: dataset.dialect.to_owned(),
+            sheets: export
+                .tables
+                .iter()
+                .map(|table| (table.name.clone(), table.kind.clone()))
+                .collect(),
+            layout: layout.as_ref().map(as_json),
+            file: None,
+            records: dataset.records.iter().map(|record| record.fields.clone()).collect(),
+        };
+        Ok((export, baseline))
+    }
 }
 
 /// A csv or tsv file of the records of one kind, and its cells as they read.
@@ -98,6 +141,25 @@ pub(crate) fn table(
     let back = read(context, &sheet)?.dataset;
     require_same(format, dataset, &of_kind(dataset), &of_kind(&back))?;
     Ok((bytes, sheet))
+}
+
+/// A csv or tsv file of the `phrases` of `dataset`.
+pub(crate) fn table_for_translator(
+    context: Context<'_>,
+    format: &'static dyn Format,
+    dataset: &Dataset,
+    phrases: &[Phrase],
+    delimiter: char,
+    path: &Path,
+) -> Result<Vec<u8>> {
+    let mut export = Export::for_translator_in_one(phrases, format.schema(dataset).model());
+    export.mark(dataset);
+    let bytes = loreport_sheet::write_delimited(&export.tables[0], delimiter);
+    let sheet =
+        Arc::new(Sheet::table(context.formats, path, Source::decode(bytes.clone())?, None)?);
+    let back = import(context, &sheet, Import::onto(format, dataset))?.dataset;
+    require_same(format, dataset, dataset, &back)?;
+    Ok(bytes)
 }
 
 /// Adds the columns that say what a hidden sheet otherwise would.

@@ -25,6 +25,14 @@ pub fn read(context: Context<'_>, sheet: &Arc<Sheet>) -> Result<Input> {
     read_cells(context, sheet, true)
 }
 
+/// Whether the cells of a workbook differ from the data that it was exported with.
+pub fn has_edits(context: Context<'_>, sheet: &Arc<Sheet>) -> bool {
+    sheet.exported.as_ref().is_none_or(|exported| {
+        let imported = import(context, sheet, exported.import());
+        !imported.is_ok_and(|imported| imported.dataset == exported.dataset)
+    })
+}
+
 /// The sheet as a table of `format`'s own, if the format has such tables and takes this for one.
 /// That keeps a file's bytes, and the columns that hold no known field.
 pub(crate) fn as_own_file(

@@ -1,5 +1,6 @@
 //! Patrons in a spreadsheet, where a skill reads `Perception` in every dialect.
 
+mod names;
 mod spellings;
 
 use loreport_ir::columns::{CellType, Column, HOLE, IdStyle, Spelling, Tabular};
@@ -17,7 +18,7 @@ const OPERATIONS: [&str; 2] = ["Intersection", "Difference"];
 
 const EXAMPLES: [[&str; 3]; 7] = [
     ["name en-US", "Marsh Heron", "The name in one locale. For another, add a column: name de-DE."],
-    ["category", "1", "The id of a patron category."],
+    ["category", "Bog Spirits", "A patron category, by name or by id."],
     ["skills", "Perception, Fishing, Stealth", "Three skills, by name or by id."],
     ["culture set", "10, 31", "The ids of cultures. For none, write (empty)."],
     [
@@ -51,7 +52,7 @@ impl Tabular for Optolith {
         let name = Column::at("name {}", &[TRANSLATIONS, HOLE, "name"], CellType::Text);
         let name = name.keyed("en-US", locale).or(&["name", "translations {} name"]);
         let own = match (kind, generation) {
-            (PATRON, _) => patron_columns(generation),
+            (PATRON, _) => patron_columns(dataset, generation),
             (CATEGORY, Generation::V1) => vec![list("primaryPatronCultures", generation).always()],
             (CATEGORY, _) => vec![list("primary_patron_cultures", generation).always()],
             _ => return Vec::new(),
@@ -67,10 +68,12 @@ impl Tabular for Optolith {
     }
 }
 
-fn patron_columns(generation: Generation) -> Vec<Column> {
-    let category = One(References { targets: &[Target::PatronCategory], generation });
+fn patron_columns(dataset: &Dataset, generation: Generation) -> Vec<Column> {
+    let category = References::new(&[Target::PatronCategory], generation)
+        .with_names(names::categories(dataset, generation));
+    let categories = category.choices();
     let mut columns = vec![
-        Column::field("category", spelled(category)).always(),
+        Column::field("category", spelled(One(category))).one_of(categories).always(),
         list("skills", generation).always(),
     ];
     if generation == Generation::V1 {
@@ -79,7 +82,7 @@ fn patron_columns(generation: Generation) -> Vec<Column> {
         columns.push(reverse.one_of(["true", "false"]).always());
         return columns;
     }
-    let cultures = || spelled(References { targets: &[Target::Culture], generation });
+    let cultures = || spelled(References::new(&[Target::Culture], generation));
     let word = |words| spelled(Word { words, generation });
     let operation = Column::at("culture operation", &["culture", "operation"], word(&OPERATIONS));
     columns.extend([
@@ -90,10 +93,10 @@ fn patron_columns(generation: Generation) -> Vec<Column> {
     if matches!(generation, Generation::V2 | Generation::Tsondb) {
         let headings = ["powers level1", "powers level2", "powers level3"];
         columns.extend(headings.into_iter().zip(LEVELS).map(|(heading, level)| {
-            Column::at(heading, &["powers", level], spelled(Powers(generation))).always()
+            Column::at(heading, &["powers", level], spelled(Powers::new(generation))).always()
         }));
     } else {
-        columns.push(Column::field("powers", spelled(Levels(Powers(generation)))).always());
+        columns.push(Column::field("powers", spelled(Levels(Powers::new(generation)))).always());
     }
     if generation == Generation::Early {
         // The first schemas, which share this dialect.
@@ -113,7 +116,9 @@ fn patron_columns(generation: Generation) -> Vec<Column> {
 }
 
 fn list(field: &'static str, generation: Generation) -> Column {
-    Column::field(field, spelled(References { targets: Target::of_field(field), generation }))
+    let references = References::new(Target::of_field(field), generation);
+    let choices = references.choices();
+    Column::field(field, spelled(references)).one_of(choices)
 }
 
 fn spelled(spelling: impl Spelling + 'static) -> CellType {

@@ -3,27 +3,119 @@
 use loreport_ir::columns::{EMPTY, Spelling, bad_cell, items};
 use loreport_ir::{Diagnostic, Node, Value, wording};
 
+use super::names::{self, Name};
 use crate::dialect::Generation;
 use crate::file_name::is_uuid;
 use crate::terms::{Power, Reference, Subject, Target, spell_word, word_in};
-use crate::vocabulary::{ATTRIBUTES, COMBAT_VALUES, SKILLS, name_in};
+use crate::vocabulary::COMBAT_VALUES;
 
 type Read<T = Value> = Result<T, Box<Diagnostic>>;
 
 /// A list of references.
 pub(super) struct References {
-    pub(super) targets: &'static [Target],
-    pub(super) generation: Generation,
+    targets: &'static [Target],
+    generation: Generation,
+    names: Vec<Name>,
 }
 
 impl References {
+    /// References that go by the game's fixed names.
+    pub(super) fn new(targets: &'static [Target], generation: Generation) -> Self {
+        Self { targets, generation, names: names::fixed(targets, generation) }
+    }
+
+    pub(super) fn with_names(self, names: Vec<Name>) -> Self {
+        Self { names, ..self }
+    }
+
+    /// The entries of a drop-down list: each id once, under its main name.
+    pub(super) fn choices(&self) -> Vec<String> {
+        let same_id = |one: &Name, other: &Name| (one.target, &one.id) == (other.target, &other.id);
+        self.names.chunk_by(same_id).map(|names| names[0].shown()).collect()
+    }
+
     fn write_one(&self, node: &Node) -> Option<String> {
         let reference = Reference::parse(node, self.targets, self.generation)?;
-        words(&reference, self.targets.len() > 1)
+        self.words(&reference)
     }
 
     fn read_one(&self, text: &str) -> Read {
-        Ok(reference(text, self.targets, self.generation)?.spell(self.generation))
+        Ok(self.reference(text)?.spell(self.generation))
+    }
+
+    /// A reference's name, or else its id, with a tag where it could point at several things.
+    fn words(&self, reference: &Reference) -> Option<String> {
+        let id = reference.id.scalar()?;
+        let name = self.names.iter().find(|name| name.target == reference.target && name.id == id);
+        Some(match name {
+            Some(name) => name.shown(),
+            None if self.targets.len() > 1 => format!("{} {id}", reference.target.tag()),
+            None => id.to_owned(),
+        })
+    }
+
+    /// What `text` refers to: an id, a name, or a name with its id in brackets.
+    fn reference(&self, text: &str) -> Read<Reference> {
+        let with_id = text.strip_suffix(')').and_then(|text| text.rsplit_once('('));
+        let (name, by_id) = match with_id.and_then(|(name, id)| Some((name, self.by_id(id)?))) {
+            Some((name, reference)) => (name.trim(), Some(reference)),
+            None => ("", self.by_id(text)),
+        };
+        let named = self.by_name(if by_id.is_some() { name } else { text });
+        match (by_id, &named[..]) {
+            (Some(reference), []) => Ok(reference),
+            (Some(reference), _) if named.contains(&reference) => Ok(reference),
+            (Some(_), _) => {
+                let problem = bad_cell(format!("the id in `{text}` is not that of {name}"));
+                Err(problem.help("give the name alone, or the id alone").into())
+            }
+            (None, [only]) => Ok(only.clone()),
+            (None, []) => Err(self.unknown(text).into()),
+            (None, _) => {
+                let problem = bad_cell(format!("more than one entry is called `{text}`"));
+                Err(problem.help("add the id in brackets after the name").into())
+            }
+        }
+    }
+
+    fn by_id(&self, text: &str) -> Option<Reference> {
+        let (tag, id) = text.split_once(' ').unwrap_or(("", text));
+        let is_meant = |target: &&Target| {
+            target.tag().eq_ignore_ascii_case(tag) || (tag.is_empty() && self.targets.len() == 1)
+        };
+        Some(Reference { target: *self.targets.iter().find(is_meant)?, id: self.id(id.trim())? })
+    }
+
+    fn by_name(&self, text: &str) -> Vec<Reference> {
+        let wanted = letters(text);
+        let namesakes =
+            self.names.iter().filter(|name| !wanted.is_empty() && letters(&name.text) == wanted);
+        let reference =
+            |name: &Name| Some(Reference { target: name.target, id: self.id(&name.id)? });
+        let mut found: Vec<_> = namesakes.filter_map(reference).collect();
+        found.dedup();
+        found
+    }
+
+    fn id(&self, text: &str) -> Option<Value> {
+        if self.generation == Generation::Tsondb {
+            return is_uuid(text).then(|| text.into());
+        }
+        text.strip_suffix(".0").unwrap_or(text).parse::<i64>().ok().map(Value::from)
+    }
+
+    fn unknown(&self, text: &str) -> Diagnostic {
+        let sorts = self.targets.iter().map(|target| target.key().replace('_', " "));
+        let (sorts, shown) = (wording::series(sorts, "or"), wording::shorten(text));
+        let example = if self.generation == Generation::Tsondb { "<UUID>" } else { "12" };
+        let tag = if self.targets.len() > 1 {
+            format!("{} ", self.targets[0].tag())
+        } else {
+            String::new()
+        };
+        bad_cell(format!("`{shown}` is no {sorts} that loreport knows"))
+            .help(format!("give its id, as in `{tag}{example}`"))
+            .suggest(text, self.names.iter().map(|name| name.text.as_str()))
     }
 }
 
@@ -68,13 +160,23 @@ impl Spelling for Word {
 }
 
 /// The powers of one level.
-pub(super) struct Powers(pub(super) Generation);
+pub(super) struct Powers {
+    /// What a power may raise or grant, besides a combat value.
+    subjects: References,
+}
 
 impl Powers {
+    pub(super) fn new(generation: Generation) -> Self {
+        let targets = &[Target::Advantage, Target::Skill, Target::Attribute];
+        Self { subjects: References::new(targets, generation) }
+    }
+
     fn write_one(&self, node: &Node) -> Option<String> {
-        let Power { subject, amount, option } = Power::parse(node, self.0)?;
+        let Power { subject, amount, option } = Power::parse(node, self.subjects.generation)?;
         let (subject, is_advantage) = match subject {
-            Subject::Entry(entry) => (words(&entry, true)?, entry.target == Target::Advantage),
+            Subject::Entry(entry) => {
+                (self.subjects.words(&entry)?, entry.target == Target::Advantage)
+            }
             Subject::Combat(value) => (value, false),
         };
         let amount =
@@ -101,15 +203,13 @@ impl Powers {
             words.truncate(words.len() - used);
         }
         let name = words.join(" ");
-        let targets = [Target::Advantage, Target::Skill, Target::Attribute];
         let subject = match position(&COMBAT_VALUES, &name) {
             Some(index) => Subject::Combat(COMBAT_VALUES[index].to_owned()),
             None => Subject::Entry(
-                reference(&name, &targets, self.0)
-                    .map_err(|it| it.suggest(&name, COMBAT_VALUES))?,
+                self.subjects.reference(&name).map_err(|it| it.suggest(&name, COMBAT_VALUES))?,
             ),
         };
-        Ok(Power { subject, amount, option }.spell(self.0))
+        Ok(Power { subject, amount, option }.spell(self.subjects.generation))
     }
 }
 
@@ -174,54 +274,12 @@ fn read_list(items: impl Iterator<Item = Read>) -> Read {
     Ok(Node::list("", items.collect::<Read<Vec<_>>>()?).value)
 }
 
-/// The names of what `target` numbers, where they are public.
-fn names(target: Target) -> &'static [&'static str] {
-    match target {
-        Target::Skill => &SKILLS,
-        Target::Attribute => &ATTRIBUTES,
-        _ => &[],
-    }
-}
-
-/// A reference's name, or else its id, which `needs_tag` where it could point at several things.
-fn words(reference: &Reference, needs_tag: bool) -> Option<String> {
-    let name = reference.number().and_then(|number| name_in(names(reference.target), number));
-    let id = reference.id.scalar()?;
-    Some(match name {
-        Some(name) => name.to_owned(),
-        None if needs_tag => format!("{} {id}", reference.target.tag()),
-        None => id.to_owned(),
-    })
-}
-
-fn reference(text: &str, targets: &[Target], generation: Generation) -> Read<Reference> {
-    let has_numbers = generation != Generation::Tsondb;
-    let names = |target| if has_numbers { names(target) } else { &[] };
-    let id = |text: &str| match text.strip_suffix(".0").unwrap_or(text).parse::<i64>() {
-        Ok(number) if has_numbers => Some(Value::from(number)),
-        _ => (!has_numbers && is_uuid(text)).then(|| text.into()),
-    };
-    let (tag, rest) = text.split_once(' ').unwrap_or(("", text));
-    let found = targets.iter().find_map(|&target| {
-        let is_meant =
-            target.tag().eq_ignore_ascii_case(tag) || (tag.is_empty() && targets.len() == 1);
-        let by_name = || position(names(target), text).map(|index| Value::from(index as i64 + 1));
-        Some(Reference { target, id: id(rest.trim()).filter(|_| is_meant).or_else(by_name)? })
-    });
-    found.ok_or_else(|| {
-        let sorts = wording::series(targets.iter().map(|it| it.key().replace('_', " ")), "or");
-        let example = if has_numbers { "12" } else { "<UUID>" };
-        let tag = if targets.len() > 1 { format!("{} ", targets[0].tag()) } else { String::new() };
-        let known = targets.iter().flat_map(|&target| names(target)).copied();
-        let problem =
-            bad_cell(format!("`{}` is no {sorts} that loreport knows", wording::shorten(text)));
-        problem.help(format!("give its id, as in `{tag}{example}`")).suggest(text, known).into()
-    })
+fn letters(text: &str) -> String {
+    text.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "")
 }
 
 /// Where `typed` is among `words`, in any case and spacing.
 fn position(words: &[&str], typed: &str) -> Option<usize> {
-    let letters = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
     let wanted = letters(typed);
     words
         .iter()

@@ -34,6 +34,8 @@ pub enum Converting {
     Resumed(PathBuf),
     /// The output's file with this key has no counterpart in the input, and stays.
     KeptFile(String),
+    /// A file of a folder's workbook is no longer in the folder, and has no edits to bring back.
+    StaysRemoved(PathBuf),
     /// The output keeps what the input cannot express.
     Kept(Kept),
     /// The edits introduce this many errors, which the user allowed.
@@ -56,6 +58,13 @@ pub enum Converting {
 pub enum Written {
     /// It is new, and has this many records.
     Records(usize),
+    /// It holds the datasets of a folder.
+    Datasets {
+        /// How many datasets.
+        datasets: usize,
+        /// How many records they have.
+        records: usize,
+    },
     /// It differs in this way from what it held.
     Changes(Summary),
 }
@@ -79,6 +88,10 @@ impl Converting {
             Self::KeptFile(key) => {
                 format!("kept the file `{key}`, which the input lacks; --force removes it")
             }
+            Self::StaysRemoved(path) => format!(
+                "{} is not there, and its sheets have no edits, so it is not written",
+                path.display()
+            ),
             Self::Kept(kept) => format!("kept {}; --force replaces all", describe_kept(kept)),
             Self::AllowedErrors(errors) => {
                 let errors = count(*errors, "error");
@@ -131,6 +144,9 @@ impl fmt::Display for Written {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Records(records) => out.write_str(&count(*records, "record")),
+            Self::Datasets { datasets, records } => {
+                write!(out, "{} in {}", count(*records, "record"), count(*datasets, "dataset"))
+            }
             Self::Changes(summary) if *summary == Summary::default() => {
                 out.write_str("the data is unchanged")
             }

@@ -4,7 +4,7 @@ use loreport_ir::Result;
 use loreport_syntax::{Source, table};
 
 use crate::book::{Cell, Collector, Grid};
-use crate::export::Table;
+use crate::table::Table;
 
 pub(crate) fn read(name: &str, source: Source) -> Result<Grid> {
     let mut collector = Collector::default();

@@ -1,4 +1,4 @@
-//! The words of the help sheet.
+//! The words of the help sheet and of the list of sheets.
 
 use loreport_ir::columns::EMPTY;
 
@@ -6,7 +6,7 @@ use crate::book::Grid;
 
 pub(super) const TITLE: &str = "How to edit this workbook";
 
-pub(super) const EDITING: [[&str; 3]; 10] = [
+pub(super) const EDITING: [[&str; 3]; 11] = [
     [
         "Bring your edits back",
         "loreport convert WORKBOOK FILE",
@@ -18,7 +18,12 @@ pub(super) const EDITING: [[&str; 3]; 10] = [
         "Type in its cell. Only the cells that you change are changed in the file.",
     ],
     ["Add a record", "", "Fill in a new row. Leave the id blank, and it gets one."],
-    ["Remove a record", "", "Delete its row. Sorting and filtering are safe, and change nothing."],
+    ["Remove a record", "", "Delete its row. Sorting whole rows and filtering change nothing."],
+    [
+        "Add a record inside another",
+        "belongs to ...",
+        "Nested records have a sheet of their own. Fill in a new row there, and pick its owner in the first column.",
+    ],
     ["Add a field", "", "Add a column, with the field's name in row 1."],
     ["Leave a field out", "", "Clear its cell."],
     ["Keep a field, but empty", EMPTY, "The field is there, with nothing in it."],
@@ -36,7 +41,52 @@ pub(super) const EDITING: [[&str; 3]; 10] = [
     ],
 ];
 
-/// Whether `grid` is the help sheet, under whatever name.
+pub(super) const TRANSLATING: [[&str; 3]; 6] = [
+    EDITING[0],
+    [
+        "Translate a text",
+        "",
+        "Type in the column \"translation\". Rows that you leave blank add nothing to the file.",
+    ],
+    [
+        "Find what is left to do",
+        "missing",
+        "Filter the column \"status\". A page needs a translation only if it differs in your edition.",
+    ],
+    [
+        "Remove a translation",
+        "",
+        "Clear its cell. Deleting a row, sorting whole rows and filtering change nothing.",
+    ],
+    [
+        "Tidy up",
+        "orphaned",
+        "What this row translates is gone or renamed. Move its text to the right row, or clear it.",
+    ],
+    [
+        "What to leave alone",
+        "#address",
+        "That column says where the translation goes. The other columns are not read.",
+    ],
+];
+
+/// The name of the first sheet of a folder's workbook, and its headings.
+pub(crate) const CONTENTS: &str = "contents";
+pub(super) const CONTENTS_HEADINGS: [&str; 4] =
+    ["Sheets of this workbook", "File", "Holds", "Rows"];
+
+/// One line of the list of sheets.
+pub(crate) struct Listing {
+    pub(crate) sheet: String,
+    pub(crate) file: String,
+    pub(crate) holds: String,
+    pub(crate) rows: usize,
+}
+
+/// Whether `grid` is the help sheet or the list of sheets, under whatever name.
 pub(crate) fn is_help(grid: &Grid) -> bool {
-    grid.rows.first().and_then(|row| row.texts().next()).is_some_and(|(_, text)| text == TITLE)
+    grid.rows
+        .first()
+        .and_then(|row| row.texts().next())
+        .is_some_and(|(_, text)| [TITLE, CONTENTS_HEADINGS[0]].contains(&text))
 }

@@ -7,6 +7,7 @@ mod ods;
 mod percentages;
 #[cfg(test)]
 mod reading_tests;
+mod xlsx_guides;
 mod xlsx_writer;
 
 use std::fmt::Display;
@@ -22,8 +23,9 @@ use zip::ZipArchive;
 use crate::book::{Grid, too_many_cells};
 pub(crate) use delimited::read as read_delimited;
 pub use delimited::write as write_delimited;
-pub(crate) use help::is_help;
+pub(crate) use help::{CONTENTS, Listing, is_help};
 pub use xlsx_writer::write as write_xlsx;
+pub(crate) use xlsx_writer::write_workbook;
 
 const MAX_UNPACKED_BYTES: u64 = 1 << 30;
 

@@ -6,11 +6,13 @@ use rust_xlsxwriter::{
     FormatBorder, Formula, IgnoreError, Workbook, Worksheet, XlsxError,
 };
 
-use super::help;
+use super::help::{self, Listing};
+use super::xlsx_guides::{write_contents, write_help};
 use crate::baseline::{self, Baseline};
 use crate::columns::CONTINUED;
-use crate::export::{Export, Table};
+use crate::export::Export;
 use crate::place::letters;
+use crate::table::Table;
 
 /// A cell holds 32,767 UTF-16 units, and a text never has more of those than it has bytes.
 const CELL_BYTES: usize = 32_000;
@@ -26,22 +28,25 @@ const WIDEST: usize = 44;
 const QUIET_WIDTH: usize = 10;
 
 /// The columns up to the name stay in view, if they are no wider than this together.
-const FROZEN_WIDTH: usize = 60;
+const FROZEN_WIDTH: usize = 70;
 
 /// A line's height in points, and how many lines a row shows. A taller row is hard to scroll past.
 const LINE_HEIGHT: usize = 15;
 const MAX_LINES: usize = 16;
 
-const HELP_WIDTHS: [usize; 3] = [28, 66, 72];
+/// A wide screen shows about this many characters. A cell further right gets fewer lines, or the
+/// rows would be tall for no reason that the user can see.
+const SCREEN_WIDTH: usize = 240;
+const MAX_LINES_OFF_SCREEN: usize = 3;
 
 const INK: u32 = 0x2F_4858;
 const FAINT: u32 = 0x80_8A91;
 const RULE: u32 = 0xD5_DBDF;
 
 /// Where the hidden columns of the help sheet start, which hold the drop-down lists.
-const FIRST_LIST_COLUMN: u16 = 4;
+pub(super) const FIRST_LIST_COLUMN: u16 = 4;
 
-type Written<T = ()> = std::result::Result<T, XlsxError>;
+pub(super) type Written<T = ()> = std::result::Result<T, XlsxError>;
 
 /// The bytes of a workbook of `export`, with a help sheet that shows `examples`.
 pub fn write(
@@ -49,12 +54,27 @@ pub fn write(
     examples: &[[&str; 3]],
     baseline: Option<&Baseline>,
 ) -> Result<Vec<u8>> {
-    build(export, examples, baseline).map_err(|error| {
+    write_workbook(export, examples, baseline.as_slice(), &[])
+}
+
+/// As [`write`], for any number of datasets. A first sheet lists the `contents`, if there are any.
+pub(crate) fn write_workbook(
+    export: Export,
+    examples: &[[&str; 3]],
+    baselines: &[&Baseline],
+    contents: &[Listing],
+) -> Result<Vec<u8>> {
+    build(export, examples, baselines, contents).map_err(|error| {
         Diagnostic::error("unwritable", format!("a workbook cannot hold this data: {error}")).into()
     })
 }
 
-fn build(export: Export, examples: &[[&str; 3]], baseline: Option<&Baseline>) -> Written<Vec<u8>> {
+fn build(
+    export: Export,
+    examples: &[[&str; 3]],
+    baselines: &[&Baseline],
+    contents: &[Listing],
+) -> Written<Vec<u8>> {
     let mut workbook = Workbook::new();
     // The date would otherwise be today's, and the bytes would differ on every run.
     let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
@@ -62,19 +82,24 @@ fn build(export: Export, examples: &[[&str; 3]], baseline: Option<&Baseline>) ->
     // The default level took a sixth of the time of a large export.
     workbook.set_zip_compression_level(1);
     let styles = Styles::new();
+    if !contents.is_empty() {
+        write_contents(workbook.add_worksheet(), contents, &styles)?;
+    }
+    let instructions =
+        if export.is_for_translator() { &help::TRANSLATING[..] } else { &help::EDITING };
     let mut lists = Vec::new();
     let (written, hidden_rows) = rayon::join(
         || {
             (export.tables.into_iter())
                 .try_for_each(|it| write_table(workbook.add_worksheet(), &it, &styles, &mut lists))
         },
-        || baseline.map(Baseline::rows),
+        || Baseline::rows(baselines),
     );
     written?;
-    write_help(workbook.add_worksheet(), examples, &lists, &styles)?;
-    if let Some(rows) = hidden_rows {
+    write_help(workbook.add_worksheet(), instructions, examples, &lists, &styles)?;
+    if !baselines.is_empty() {
         let sheet = workbook.add_worksheet().set_name(baseline::NAME)?.set_hidden(true);
-        for (row, [key, value]) in (0..).zip(rows) {
+        for (row, [key, value]) in (0..).zip(hidden_rows) {
             sheet.write_string_with_format(row, 0, key, &styles.unwrapped)?;
             sheet.write_string_with_format(row, 1, value, &styles.unwrapped)?;
         }
@@ -85,12 +110,12 @@ fn build(export: Export, examples: &[[&str; 3]], baseline: Option<&Baseline>) ->
     bytes
 }
 
-struct Styles {
-    heading: Format,
-    text: Format,
-    label: Format,
+pub(super) struct Styles {
+    pub(super) heading: Format,
+    pub(super) text: Format,
+    pub(super) label: Format,
     quiet: Format,
-    unwrapped: Format,
+    pub(super) unwrapped: Format,
 }
 
 impl Styles {
@@ -146,10 +171,11 @@ impl Needs {
         needs
     }
 
-    /// Wide enough for the heading with its filter button, and for nine cells in ten.
+    /// Wide enough for the heading up to any bracket, with its filter button, and for nine cells in ten.
     fn width(&mut self, heading: &str) -> usize {
         self.lengths.sort_unstable();
         let usual = self.lengths.get(self.lengths.len() * 9 / 10).copied().unwrap_or(0);
+        let heading = heading.split(" (").next().unwrap_or(heading);
         (usual + usual / 8 + 2).max(heading.chars().count() + 5).clamp(NARROWEST, WIDEST)
     }
 }
@@ -160,8 +186,9 @@ fn write_table(
     styles: &Styles,
     lists: &mut Vec<(String, Vec<String>)>,
 ) -> Written {
-    sheet.set_name(&table.name)?.set_row_height(0, 22)?;
-    let is_name = |text: &str| text.to_lowercase().starts_with("name");
+    let is_tall = table.headings.iter().any(|heading| heading.text.contains(" ("));
+    sheet.set_name(&table.name)?.set_row_height(0, if is_tall { 48 } else { 22 })?;
+    let is_name = |text: &str| text.to_lowercase().starts_with("name") || text == "key";
     let label = table.headings.iter().take(3).position(|it| is_name(&it.text));
     let (mut starts, mut next, mut total_width, mut frozen) = (Vec::new(), 0_u16, 0, 0);
     for (index, (heading, mut needs)) in table.headings.iter().zip(Needs::of(table)).enumerate() {
@@ -171,7 +198,12 @@ fn write_table(
             false => (&styles.text, needs.width(&heading.text)),
         };
 
-        starts.push((next, if heading.is_quiet { usize::MAX } else { width }));
+        let lines = match heading.is_quiet {
+            true => 1,
+            false if total_width > SCREEN_WIDTH => MAX_LINES_OFF_SCREEN,
+            false => MAX_LINES,
+        };
+        starts.push((next, Room { width, lines }));
         if !heading.vocabulary.is_empty() {
             let validation = drop_down(&heading.text, &heading.vocabulary, lists);
             sheet.add_data_validation(1, next, LAST_ROW, next, &validation)?;
@@ -206,20 +238,33 @@ fn write_table(
     Ok(())
 }
 
-/// Makes a row tall enough for texts in columns of the given widths. LibreOffice would otherwise
+/// What a column gives its cells: a width in characters, and the most lines.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    width: usize,
+    lines: usize,
+}
+
+impl Room {
+    pub(super) fn of_width(width: usize) -> Self {
+        Self { width, lines: MAX_LINES }
+    }
+}
+
+/// Makes a row tall enough for its texts. LibreOffice would otherwise
 /// show one line of each.
-fn fit_row<'a>(
+pub(super) fn fit_row<'a>(
     sheet: &mut Worksheet,
     row: u32,
-    cells: impl Iterator<Item = (&'a str, usize)>,
+    cells: impl Iterator<Item = (&'a str, Room)>,
 ) -> Written {
-    let lines = |(text, width): (&str, usize)| -> usize {
+    let lines = |(text, Room { width, lines }): (&str, Room)| -> usize {
         // A width counts digits. Letters are narrower, by about what wrapping at words wastes.
         let wrapped = |line: &str| line.chars().count().div_ceil(width).max(1);
-        text.lines().take(MAX_LINES).map(wrapped).sum()
+        text.lines().take(lines).map(wrapped).sum::<usize>().min(lines)
     };
     if let Some(lines) = cells.map(lines).max().filter(|&lines| lines > 1) {
-        sheet.set_row_height(row, (lines.min(MAX_LINES) * LINE_HEIGHT + 4) as f64)?;
+        sheet.set_row_height(row, (lines * LINE_HEIGHT + 4) as f64)?;
     }
     Ok(())
 }
@@ -239,53 +284,4 @@ fn drop_down(
     let range = format!("=help!${column}$2:${column}${}", words.len() + 1);
     let validation = DataValidation::new().allow_list_formula(Formula::new(range));
     validation.set_error_style(DataValidationErrorStyle::Warning)
-}
-
-fn write_help(
-    sheet: &mut Worksheet,
-    examples: &[[&str; 3]],
-    lists: &[(String, Vec<String>)],
-    styles: &Styles,
-) -> Written {
-    sheet
-        .set_name("help")?
-        .set_screen_gridlines(false)
-        .set_landscape()
-        .set_print_fit_to_pages(1, 0);
-    for (column, width) in (0..).zip(HELP_WIDTHS) {
-        sheet.set_column_width(column, width as f64)?;
-    }
-    let code = styles.text.clone().set_font_name("Consolas");
-    let cells = [&styles.label, &code, &styles.text];
-
-    let sections = [
-        ([help::TITLE, "Example", "What to do"], &help::EDITING[..]),
-        (["Column", "Example", "Meaning"], examples),
-    ];
-    let mut row = 0;
-    for (headings, lines) in sections.into_iter().filter(|(_, lines)| !lines.is_empty()) {
-        for (column, heading) in (0..).zip(headings) {
-            sheet.set_row_height(row, 22)?.write_with_format(
-                row,
-                column,
-                heading,
-                &styles.heading,
-            )?;
-        }
-        for line in lines {
-            row += 1;
-            fit_row(sheet, row, line.iter().copied().zip(HELP_WIDTHS))?;
-            for ((column, text), style) in (0..).zip(line).zip(cells) {
-                sheet.write_with_format(row, column, *text, style)?;
-            }
-        }
-        row += 2;
-    }
-    for (column, (heading, words)) in (FIRST_LIST_COLUMN..).zip(lists) {
-        sheet.set_column_hidden(column)?.write_string(0, column, heading)?;
-        for (row, word) in (1..).zip(words) {
-            sheet.write_string_with_format(row, column, word, &styles.unwrapped)?;
-        }
-    }
-    Ok(())
 }

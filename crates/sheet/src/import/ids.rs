@@ -5,7 +5,6 @@ use loreport_ir::columns::IdStyle;
 use loreport_ir::{Diagnostic, Node, Record, SECTION_FIELD, Str, Value, fingerprint};
 use uuid::Uuid;
 
-use super::Import;
 use super::rows::Outcome;
 use crate::columns::Columns;
 use crate::place::Place;
@@ -13,8 +12,14 @@ use crate::place::Place;
 /// Changing this would give a row that was imported before another id.
 const NAMESPACE: Uuid = Uuid::from_u128(0x6c6f_7265_706f_4274_8073_6865_6574_0001);
 
-/// Gives an id to each new record among `outcomes` that has none.
-pub(super) fn assign(import: &Import<'_>, columns: &Columns<'_>, outcomes: &mut [Outcome]) {
+/// Gives an id to each new record among `outcomes` that has none. The ids of `base` and of
+/// `others` are taken.
+pub(super) fn assign(
+    base: &[Record],
+    others: &[Record],
+    columns: &Columns<'_>,
+    outcomes: &mut [Outcome],
+) {
     let Some((field, style)) = columns.id() else { return };
     let lacks_id =
         |it: &Outcome| it.was.is_none() && !it.is_verbatim && it.fields.child(field).is_none();
@@ -24,7 +29,7 @@ pub(super) fn assign(import: &Import<'_>, columns: &Columns<'_>, outcomes: &mut 
     let of_kind = |records: &'_ [Record]| -> Vec<Record> {
         records.iter().filter(|record| record.kind() == columns.kind).cloned().collect()
     };
-    let [base, mut others] = [&import.base.records, import.others].map(of_kind);
+    let [base, mut others] = [base, others].map(of_kind);
     let id_of = |fields: &Node| fields.text_of(field).map(Str::from);
     if !base.is_empty() && base.iter().all(|record| id_of(&record.fields).is_none()) {
         return;

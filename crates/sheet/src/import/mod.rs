@@ -1,19 +1,26 @@
 //! Applies the tables of a book to a dataset.
 
+mod assembly;
 mod ids;
+mod nested;
+mod parents;
+mod review;
 mod rows;
-mod slips;
+pub(crate) mod slips;
 mod table;
 
-use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, Node, Record, Result, Str, wording};
-use rayon::prelude::*;
+use foldhash::{HashMap, HashSet};
+use loreport_ir::translation::Translations;
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, Record, Result, Str, wording};
 
 use crate::book::Book;
 use crate::columns::REMARK;
-use crate::header::{Header, Kind, Kinds};
-use crate::place::{Place, sheet_and_row};
-use rows::{Candidates, Outcome};
+use crate::header::{Header, Kind, Kinds, group_by_kind};
+use crate::place::{Place, Places, sheet_and_row};
+use crate::translator::Reading;
+use assembly::{Assembled, Assembly};
+use nested::NestedSheet;
+use rows::Candidates;
 use table::Table;
 pub(crate) use table::print_names;
 
@@ -56,11 +63,35 @@ pub struct Imported {
     /// Whether the book holds anything of the user's that is not data.
     pub has_extras: bool,
     has_faulty_heading: bool,
+    places: Places,
     /// The sheet, row and code of each error that the data had when it was exported.
     known_errors: HashSet<(usize, u32, Str)>,
 }
 
 impl Imported {
+    fn new(dataset: Dataset, book: &Book) -> Self {
+        let mut imported = Self {
+            dataset,
+            kinds: Vec::new(),
+            unreadable: Vec::new(),
+            findings: Vec::new(),
+            notes: Vec::new(),
+            has_extras: book.has_cell_notes,
+            has_faulty_heading: false,
+            places: book.places(),
+            known_errors: HashSet::default(),
+        };
+        for name in &book.unclaimed_sheets {
+            imported.note_unread_sheet(name, "it belongs to none of the folder's files");
+        }
+        imported
+    }
+
+    fn note_unread_sheet(&mut self, name: &str, reason: &str) {
+        self.notes.push(format!("the sheet `{name}` was not read: {reason}"));
+        self.has_extras = true;
+    }
+
     /// Whether `finding` is about a row that was read whole, and so is not the mere result of a
     /// cell or a heading that was not.
     pub fn is_on_readable_row(&self, finding: &Diagnostic) -> bool {
@@ -75,6 +106,28 @@ impl Imported {
         sheet_and_row(finding.span).is_some_and(|(sheet, row)| {
             self.known_errors.contains(&(sheet, row, finding.code.into()))
         })
+    }
+
+    /// Takes note of what `table` holds besides data. Its new fields are named if they `stand_out`.
+    fn note_table(&mut self, table: &Table<'_>, stand_out: bool) {
+        let strays = table.strays.iter().filter_map(|&span| self.places.cell(span));
+        self.notes
+            .extend(strays.map(|cell| format!("{cell} was not read: its column has no heading")));
+        self.has_extras |= table.has_remarks || !table.strays.is_empty();
+        self.has_faulty_heading |= table.has_faulty_heading;
+        if stand_out {
+            self.notes.extend(table.new_fields().map(|heading| {
+                format!(
+                    "the column `{heading}` is a new field; start its heading with {REMARK} to keep \
+                     it out of the file"
+                )
+            }));
+        }
+        for line in &table.lines {
+            let codes =
+                line.known_errors.iter().map(|code| (table.sheet, line.index, code.clone()));
+            self.known_errors.extend(codes);
+        }
     }
 }
 
@@ -95,6 +148,42 @@ impl<'a> Import<'a> {
 
     /// The data with the edits in `book`.
     pub fn run(&self, book: &Book) -> Result<Imported> {
+        if let Some(translations) = self.format.tabular().translations()
+            && book.is_for_translator()
+        {
+            return self.run_for_translator(translations, book);
+        }
+        let imported = self.run_with_names_from(self.base, book)?;
+        if imported.unreadable.is_empty() {
+            return Ok(imported);
+        }
+        // A cell may name a record that another row adds or renames, such as a patron's category.
+        let again = self.run_with_names_from(&imported.dataset, book)?;
+        Ok(if again.unreadable.len() < imported.unreadable.len() { again } else { imported })
+    }
+
+    fn run_for_translator(&self, translations: &dyn Translations, book: &Book) -> Result<Imported> {
+        let model = self.format.schema(self.base).model();
+        // Without a baseline, a blank cell may be older than the translation in the file.
+        let may_remove = self.exported_sheets.is_some() && !self.keep_missing;
+        let reading = Reading::of(book, translations, self.base, model, may_remove)?;
+        let dataset = if reading.edits.is_empty() {
+            self.base.clone()
+        } else {
+            let translated = translations.translate(self.base, &reading.edits);
+            translated.map_err(|error| error.map(|problem| book.places().locate(problem)))?
+        };
+        let mut imported = Imported::new(dataset, book);
+        imported.kinds =
+            group_by_kind(&imported.dataset).into_iter().map(|(kind, _)| kind.into()).collect();
+        for name in &reading.unread_sheets {
+            imported.note_unread_sheet(name, "it is not a table of translations");
+        }
+        imported.has_extras |= reading.has_own_columns;
+        Ok(Imported { unreadable: reading.unreadable, findings: reading.findings, ..imported })
+    }
+
+    fn run_with_names_from(&self, names_from: &Dataset, book: &Book) -> Result<Imported> {
         let schema = self.format.schema(self.base);
         let exported = self.exported_sheets.into_iter().flatten().map(|(_, kind)| kind.as_str());
         let marked: Vec<_> = Kinds::marked(book).collect();
@@ -107,57 +196,33 @@ impl<'a> Import<'a> {
                 .chain(marked)
                 .collect(),
         };
-        let kinds = Kinds::new(self.format, self.base, schema.as_ref(), names);
-        let mut imported = Imported {
-            dataset: self.base.with_records(Vec::new()),
-            kinds: Vec::new(),
-            unreadable: Vec::new(),
-            findings: Vec::new(),
-            notes: Vec::new(),
-            has_extras: book.has_cell_notes,
-            has_faulty_heading: false,
-            known_errors: HashSet::default(),
-        };
-        let mut problems = Vec::new();
-        let tables = self.tables(book, &kinds, &mut imported, &mut problems)?;
-        let mut assembly = Assembly::of(self.base);
-        for (kind, tables) in kinds.0.iter().zip(tables).filter(|(_, tables)| !tables.is_empty()) {
-            let mut candidates = Candidates {
-                all: &self.base.records,
-                free: kind.records.clone(),
-                may_be_left_out: self.keep_missing,
-                added: self.added_earlier(kind),
-            };
-            let mut outcomes = Vec::new();
-            for table in &tables {
-                let own = rows::apply(table, &candidates, &mut problems);
-                if own.iter().filter(|outcome| outcome.is_edited).count() > 1 {
-                    let records = candidates.free.iter().map(|&index| &self.base.records[index]);
-                    imported.findings.extend(table.slip(&records.collect::<Vec<_>>()));
-                }
-                let claimed: HashSet<_> = own.iter().filter_map(|outcome| outcome.was).collect();
-                candidates.free.retain(|index| !claimed.contains(index));
-                outcomes.extend(own);
-            }
-            ids::assign(self, &kind.columns, &mut outcomes);
-            let lines = tables.iter().flat_map(|it| it.lines.iter().map(move |line| (it, line)));
-            (lines.collect::<Vec<_>>().into_par_iter().zip(&mut outcomes)).for_each(
-                |((table, line), outcome)| match outcome.is_edited || self.locates_all {
-                    true => rows::point_at_cells(table, line, &mut outcome.fields),
-                    false => outcome.fields.span = table.span(line, line.texts[0].0),
-                },
-            );
-            imported.findings.extend(ids::duplicates(&self.base.records, &kind.columns, &outcomes));
-            if !self.keep_missing {
-                assembly.remove(&candidates.free);
-            }
-            assembly.place(outcomes, kind.records.last().copied());
-            imported.kinds.push(kind.columns.kind.into());
+        let mut kinds = Kinds::new(self.format, self.base, schema.as_ref(), names);
+        if !std::ptr::eq(names_from, self.base) {
+            kinds.0.iter_mut().for_each(|kind| kind.columns.declare_from(names_from));
         }
-        problems.sort_by_key(|problem| Place::of(problem.span));
-        imported.unreadable = problems;
-        let records = assembly.finish().map(|fields| Record::new(fields, schema.as_ref()));
-        imported.dataset.records = records.collect();
+        let mut imported = Imported::new(self.base.with_records(Vec::new()), book);
+        let mut nested = NestedSheet::all_in(book, self.exported_sheets.unwrap_or_default());
+        let headers = self.headers(book, &kinds, &nested);
+        // A second sheet of one list is the user's own copy.
+        let mut lists = HashSet::default();
+        nested.retain(|sheet| lists.insert(sheet.list.clone()));
+        let tables = self.tables(book, &kinds, headers, &nested, &mut imported)?;
+        let mut assembly = Assembly::of(&self.base.records);
+        for (kind, tables) in kinds.0.iter().zip(tables).filter(|(_, tables)| !tables.is_empty()) {
+            self.apply(kind, &tables, book, &mut assembly, &mut imported);
+        }
+        let assembled =
+            |(was, fields)| Assembled { was, record: Record::new(fields, schema.as_ref()) };
+        let mut records: Vec<_> = assembly.finish().map(assembled).collect();
+        for sheet in &nested {
+            sheet.apply(self, schema.as_ref(), &mut records, &mut imported);
+            if !imported.kinds.contains(&sheet.list.parent) {
+                imported.kinds.push(sheet.list.parent.clone());
+            }
+        }
+        imported.unreadable.sort_by_key(|problem| Place::of(problem.span));
+        imported.unreadable.dedup_by_key(|problem| problem.span);
+        imported.dataset.records = records.into_iter().map(|new| new.record).collect();
         imported.dataset.records.sort_by_key(Record::is_document);
         let exported = self.exported.unwrap_or(&self.base.records);
         self.format.tabular().cascade(&mut imported.dataset.records, exported);
@@ -165,6 +230,55 @@ impl<'a> Import<'a> {
             self.format.tabular().supplement(&mut imported.dataset, self.base);
         }
         Ok(imported)
+    }
+
+    /// Applies the `tables` of one kind of record.
+    fn apply(
+        &self,
+        kind: &Kind<'_>,
+        tables: &[Table<'_>],
+        book: &Book,
+        assembly: &mut Assembly<'_>,
+        imported: &mut Imported,
+    ) {
+        let base = &self.base.records;
+        let mut candidates = Candidates {
+            all: base,
+            free: kind.records.clone(),
+            may_be_left_out: self.keep_missing,
+            added: self.added_earlier(kind),
+        };
+        let mut outcomes = Vec::new();
+        for table in tables {
+            let lines: Vec<_> = table.lines.iter().collect();
+            let own = rows::apply(table, &lines, &candidates, &mut imported.unreadable);
+            let shown: Vec<_> = candidates.free.iter().map(|&index| &base[index]).collect();
+            imported.findings.extend(table.slip(&shown, &own));
+            if book.has_narrow_filters {
+                imported.notes.extend(table.unsorted_additions(&shown, &own));
+            }
+            let claimed: HashSet<_> = own.iter().filter_map(|outcome| outcome.was).collect();
+            candidates.free.retain(|index| !claimed.contains(index));
+            outcomes.extend(own);
+        }
+        ids::assign(base, self.others, &kind.columns, &mut outcomes);
+        let mut rest = &mut outcomes[..];
+        for table in tables {
+            let own;
+            (own, rest) = rest.split_at_mut(table.lines.len());
+            rows::locate(table, &table.lines.iter().collect::<Vec<_>>(), own, self.locates_all);
+        }
+        imported.findings.extend(ids::duplicates(base, &kind.columns, &outcomes));
+        if !self.keep_missing {
+            assembly.remove(&candidates.free);
+        }
+        assembly.place(outcomes, kind.records.last().copied());
+        imported.kinds.push(kind.columns.kind.into());
+    }
+
+    /// The records that the sheets were made from, as far as that is known.
+    fn as_exported(&self) -> &'a [Record] {
+        self.exported.unwrap_or(&self.base.records)
     }
 
     /// The positions of the records of `kind` that an earlier import added.
@@ -184,13 +298,15 @@ impl<'a> Import<'a> {
         &self,
         book: &'b Book,
         kinds: &'b Kinds<'b>,
+        headers: Vec<Option<Header>>,
+        nested: &[NestedSheet<'_>],
         imported: &mut Imported,
-        problems: &mut Vec<Diagnostic>,
     ) -> Result<Vec<Vec<Table<'b>>>> {
-        let places = book.places();
         let mut tables: Vec<Vec<_>> = kinds.0.iter().map(|_| Vec::new()).collect();
-        let headers = self.headers(book, kinds);
         for ((sheet, grid), header) in book.grids.iter().enumerate().zip(headers) {
+            if nested.iter().any(|nested| nested.sheet == sheet) {
+                continue;
+            }
             let Some(Header { kind, row, .. }) = header else {
                 let reason = match kinds.best_header(grid).filter(|found| found.fit.is_convincing) {
                     Some(found) => format!(
@@ -199,35 +315,22 @@ impl<'a> Import<'a> {
                     ),
                     None => "its headings are not those of any kind of record here".to_owned(),
                 };
-                let note = format!("the sheet `{}` was not read: {reason}", grid.name);
-                imported.notes.extend((!grid.rows.is_empty()).then_some(note));
-                imported.has_extras |= !grid.rows.is_empty();
+                if !grid.rows.is_empty() {
+                    imported.note_unread_sheet(&grid.name, &reason);
+                }
                 continue;
             };
-            let table = Table::read((sheet, grid), row, &kinds.0[kind].columns, problems);
-            let strays = table.strays.iter().filter_map(|&span| places.cell(span));
-            let notes =
-                strays.map(|cell| format!("{cell} was not read: its column has no heading"));
-            imported.notes.extend(notes);
-            imported.has_extras |= table.has_remarks || !table.strays.is_empty();
-            imported.has_faulty_heading |= table.has_faulty_heading;
+            let columns = &kinds.0[kind].columns;
+            let mut table = Table::read((sheet, grid), row, columns, &mut imported.unreadable);
+            table.add_brackets(self.as_exported(), &mut imported.unreadable);
+            imported.unreadable.extend(nested.iter().filter_map(|nested| nested.clash(&table)));
             // A table of ours that stands alone has only the columns that its records had.
-            if self.base.items().next().is_some() || book.mark().is_none() {
-                imported.notes.extend(table.new_fields().map(|heading| {
-                    format!(
-                        "the column `{heading}` is a new field; start its heading with {REMARK} \
-                         to keep it out of the file"
-                    )
-                }));
-            }
-            for line in &table.lines {
-                let codes = line.known_errors.iter().map(|code| (sheet, line.index, code.clone()));
-                imported.known_errors.extend(codes);
-            }
+            imported
+                .note_table(&table, self.base.items().next().is_some() || book.mark().is_none());
             tables[kind].push(table);
         }
 
-        if tables.iter().all(Vec::is_empty) {
+        if tables.iter().all(Vec::is_empty) && nested.is_empty() && !book.is_part {
             let message = format!("no sheet has a header of {} fields", self.base.format);
             let help = "put the names of the fields in a row above the records";
             return Err(Diagnostic::error("no-header", message).help(help).into());
@@ -237,7 +340,12 @@ impl<'a> Import<'a> {
 
     /// The header of each sheet. A sheet that we exported is known by its name, and any other by
     /// its headings, unless it would be a second copy of one that we exported.
-    fn headers(&self, book: &Book, kinds: &Kinds<'_>) -> Vec<Option<Header>> {
+    fn headers(
+        &self,
+        book: &Book,
+        kinds: &Kinds<'_>,
+        nested: &[NestedSheet<'_>],
+    ) -> Vec<Option<Header>> {
         let exported = self.exported_sheets.into_iter().flatten();
         let exported: HashMap<_, _> = exported.map(|(name, kind)| (name, kind.as_str())).collect();
         let stated = book
@@ -246,58 +354,18 @@ impl<'a> Import<'a> {
             .map(|grid| kinds.stated_header(grid, exported.get(&grid.name).copied().or(self.kind)));
         let mut headers: Vec<_> = stated.collect();
         let mut claimed: HashSet<_> = headers.iter().flatten().map(|header| header.kind).collect();
-        for (header, grid) in headers.iter_mut().zip(&book.grids).filter(|it| it.0.is_none()) {
+        for (sheet, (header, grid)) in headers.iter_mut().zip(&book.grids).enumerate() {
+            if nested.iter().any(|nested| nested.sheet == sheet) {
+                *header = None;
+                continue;
+            } else if header.is_some() {
+                continue;
+            }
             *header = kinds.best_header(grid).filter(|it| {
                 let is_new = claimed.insert(it.kind) || self.exported_sheets.is_none();
                 is_new && (it.fit.is_convincing || book.grids.len() == 1)
             });
         }
         headers
-    }
-}
-
-/// The records of the result, in the order of the base whatever the order of the rows.
-struct Assembly<'a> {
-    base: &'a Dataset,
-    kept: Vec<Option<Node>>,
-    /// The new records that go before each position of the base.
-    added: HashMap<usize, Vec<Node>>,
-}
-
-impl<'a> Assembly<'a> {
-    fn of(base: &'a Dataset) -> Self {
-        let kept = base.records.iter().map(|record| Some(record.fields.clone())).collect();
-        Self { base, kept, added: HashMap::new() }
-    }
-
-    /// A file's frame is never removed, since its records could not stay without it.
-    fn remove(&mut self, positions: &[usize]) {
-        for &position in positions.iter().filter(|&&it| !self.base.records[it].is_document()) {
-            self.kept[position] = None;
-        }
-    }
-
-    /// A new record goes where its row is, unless the rows have been sorted: then it goes last.
-    fn place(&mut self, outcomes: Vec<Outcome>, last_of_kind: Option<usize>) {
-        let is_in_order = outcomes.iter().filter_map(|outcome| outcome.was).is_sorted();
-        let mut next = last_of_kind.map_or(self.kept.len(), |last| last + 1);
-        let mut added = Vec::new();
-        for Outcome { was, fields, .. } in outcomes.into_iter().rev() {
-            match was {
-                Some(was) => self.kept[was] = Some(fields),
-                None => added.push((next, fields)),
-            }
-            next = was.filter(|_| is_in_order).unwrap_or(next);
-        }
-        for (position, fields) in added.into_iter().rev() {
-            self.added.entry(position).or_default().push(fields);
-        }
-    }
-
-    fn finish(mut self) -> impl Iterator<Item = Node> {
-        self.kept.push(None);
-        self.kept.into_iter().enumerate().flat_map(move |(position, kept)| {
-            self.added.remove(&position).into_iter().flatten().chain(kept)
-        })
     }
 }

@@ -36,17 +36,18 @@ pub(super) struct Candidates<'a> {
     pub(super) added: HashSet<usize>,
 }
 
-/// The outcome of each of the table's lines.
+/// The outcome of each of `lines`, which are the table's.
 pub(super) fn apply(
     table: &Table<'_>,
+    lines: &[&Line<'_>],
     candidates: &Candidates<'_>,
     problems: &mut Vec<Diagnostic>,
 ) -> Vec<Outcome> {
     let editor = table.editor();
-    let mut was = pair_unchanged(table, candidates);
+    let mut was = pair_unchanged(table, lines, candidates);
     let changed: Vec<_> = (0..was.len()).filter(|&line| was[line].is_none()).collect();
     let (given, faults): (Vec<_>, Vec<_>) =
-        changed.par_iter().map(|&line| table.values(&table.lines[line])).unzip();
+        changed.par_iter().map(|&line| table.values(lines[line])).unzip();
     problems.extend(faults.into_iter().flatten());
 
     let record = |given: &[Given], order: &[Str]| {
@@ -60,8 +61,7 @@ pub(super) fn apply(
     // Only what the table shows of a record can be compared with a row.
     let as_shown = |&index: &usize| record(&table.values_of(&candidates.all[index].fields), &[]);
     let old: Vec<_> = spare.par_iter().map(as_shown).collect();
-    let new =
-        given.par_iter().zip(&changed).map(|(it, &line)| record(it, &table.lines[line].order));
+    let new = given.par_iter().zip(&changed).map(|(it, &line)| record(it, &lines[line].order));
     let new: Vec<_> = new.collect();
     for (from, to) in loreport_diff::align_records(&old, &new).pairs() {
         if is_same_record(&old[from], &new[to], table, candidates) {
@@ -83,7 +83,7 @@ pub(super) fn apply(
     }
 
     let mut changed = changed.into_iter().zip(given.into_iter().zip(new)).peekable();
-    let outcomes = table.lines.iter().zip(was).enumerate().map(|(position, (line, was))| {
+    let outcomes = lines.iter().zip(was).enumerate().map(|(position, (line, was))| {
         let before = was.map(|index| &candidates.all[index].fields);
         let change = changed.next_if(|it| it.0 == position);
         let is_edited = change.is_some();
@@ -105,14 +105,18 @@ pub(super) fn apply(
 }
 
 /// For each line, the record that has exactly its cells.
-fn pair_unchanged(table: &Table<'_>, candidates: &Candidates<'_>) -> Vec<Option<usize>> {
+fn pair_unchanged(
+    table: &Table<'_>,
+    lines: &[&Line<'_>],
+    candidates: &Candidates<'_>,
+) -> Vec<Option<usize>> {
     let texts = candidates.free.par_iter().map(|&it| table.texts_of(&candidates.all[it].fields));
     let texts: Vec<_> = texts.collect();
     let mut by_texts: HashMap<_, Vec<usize>> = HashMap::with_capacity(texts.len());
     for (texts, &index) in texts.iter().zip(&candidates.free).rev() {
         by_texts.entry(texts).or_default().push(index);
     }
-    table.lines.iter().map(|line| by_texts.get_mut(&line.texts)?.pop()).collect()
+    lines.iter().map(|line| by_texts.get_mut(&line.texts)?.pop()).collect()
 }
 
 fn is_same_record(old: &Record, new: &Record, table: &Table<'_>, among: &Candidates<'_>) -> bool {
@@ -180,8 +184,19 @@ fn edit(
     if edits.is_empty() { fields } else { editor.apply(&fields, &edits, &[]) }
 }
 
+/// Points each outcome at its line: field by field if it was edited, or if `all` are to be.
+pub(super) fn locate(table: &Table<'_>, lines: &[&Line<'_>], outcomes: &mut [Outcome], all: bool) {
+    lines.par_iter().zip(outcomes).for_each(|(line, outcome)| {
+        if outcome.is_edited || all {
+            point_at_cells(table, line, &mut outcome.fields);
+        } else {
+            outcome.fields.span = table.span(line, line.texts[0].0);
+        }
+    });
+}
+
 /// Points every node of `fields` at the cell that it is in, so that findings can name it.
-pub(super) fn point_at_cells(table: &Table<'_>, line: &Line<'_>, fields: &mut Node) {
+fn point_at_cells(table: &Table<'_>, line: &Line<'_>, fields: &mut Node) {
     fn point(node: &mut Node, span: Span) {
         node.span = span;
         if !node.children().is_empty() {

@@ -17,23 +17,23 @@ const LONG_CHAIN: usize = 4;
 
 /// The columns that identify a record, where the table has them.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Keys {
-    pub(super) id: Option<usize>,
-    pub(super) name: Option<usize>,
+pub(crate) struct Keys {
+    pub(crate) id: Option<usize>,
+    pub(crate) name: Option<usize>,
 }
 
 /// The columns whose cells stand beside the wrong records.
-pub(super) struct Slip {
+pub(crate) struct Slip {
     /// The column that they are measured against.
-    pub(super) key: usize,
-    pub(super) columns: Vec<usize>,
+    pub(crate) key: usize,
+    pub(crate) columns: Vec<usize>,
     /// The positions among the new rows of those that are affected. There is at least one.
-    pub(super) rows: Vec<usize>,
+    pub(crate) rows: Vec<usize>,
 }
 
 impl Slip {
     /// The error, given the heading of each column.
-    pub(super) fn error(&self, heading: impl Fn(usize) -> String) -> Diagnostic {
+    pub(crate) fn error(&self, heading: impl Fn(usize) -> String) -> Diagnostic {
         const LISTED: usize = 4;
         let quoted = |column: &usize| format!("`{}`", heading(*column));
         let mut columns: Vec<_> = self.columns.iter().take(LISTED).map(quoted).collect();
@@ -54,7 +54,7 @@ impl Slip {
 }
 
 /// The slip between a table's rows as they were and as they are, both from top to bottom.
-pub(super) fn find(old: &[Texts<'_>], new: &[&Texts<'_>], keys: Keys) -> Option<Slip> {
+pub(crate) fn find(old: &[Texts<'_>], new: &[&Texts<'_>], keys: Keys) -> Option<Slip> {
     let key = keys.id.or(keys.name).or_else(|| most_varied_column(old))?;
     let mut matching = Matching::new(old, new);
     matching.pass(Some, |row| Some(*row));
@@ -194,7 +194,8 @@ fn number(text: &str) -> Option<f64> {
     text.trim().parse().ok()
 }
 
-fn cell<'a>(row: &'a Texts<'_>, column: usize) -> &'a str {
+/// The text in one column of a row, which is empty for a blank cell.
+pub(crate) fn cell<'a>(row: &'a Texts<'_>, column: usize) -> &'a str {
     row.binary_search_by_key(&column, |(column, _)| *column).map_or("", |found| &row[found].1)
 }
 

@@ -4,18 +4,16 @@ use std::borrow::Cow;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::columns::{CellType, EMPTY, bad_cell};
-use loreport_ir::{Diagnostic, Model, Node, Record, Span, Str, Value};
-use rayon::prelude::*;
+use loreport_ir::{Diagnostic, Model, Node, Span, Str, Value};
 
-use super::slips::{self, Keys};
 use crate::book::{Cell, Grid, Row};
-use crate::columns::{Address, CONTINUED, Columns, MORE, Role, Step};
+use crate::columns::{Address, CONTINUED, Columns, Role, Step};
 use crate::place::{cell_span, letters};
 use crate::row::{Cells, Editor};
 use crate::{cell, notation};
 
 /// The text of a row's cells that hold data, by position among the table's columns.
-pub(super) type Texts<'a> = Vec<(usize, Cow<'a, str>)>;
+pub(crate) type Texts<'a> = Vec<(usize, Cow<'a, str>)>;
 
 /// A row that is not blank.
 pub(crate) struct Line<'a> {
@@ -36,7 +34,8 @@ pub(super) struct Given {
 }
 
 pub(super) struct Table<'a> {
-    sheet: usize,
+    pub(super) sheet: usize,
+    header_row: u32,
     /// Each column's place in the sheet, and its meaning.
     roles: Vec<(u32, Role)>,
     positions: HashMap<Role, usize>,
@@ -60,6 +59,7 @@ impl<'a> Table<'a> {
     ) -> Self {
         let mut table = Self {
             sheet,
+            header_row: grid.rows[header].index,
             roles: Vec::new(),
             positions: HashMap::new(),
             columns,
@@ -177,6 +177,20 @@ impl<'a> Table<'a> {
         cell_span(self.sheet, line.index, self.roles[position].0)
     }
 
+    pub(super) fn heading_span(&self, position: usize) -> Span {
+        cell_span(self.sheet, self.header_row, self.roles[position].0)
+    }
+
+    /// The position of the first column that holds the top-level `field`, or a part of it.
+    pub(super) fn column_of(&self, field: &str) -> Option<usize> {
+        self.fields().find(|(_, address)| address[0].name == field).map(|(position, _)| position)
+    }
+
+    /// The position and the address of each column that holds a field.
+    pub(super) fn fields(&self) -> impl Iterator<Item = (usize, &Address)> {
+        (0..self.roles.len()).filter_map(|position| Some((position, self.address(position)?)))
+    }
+
     pub(super) fn address(&self, position: usize) -> Option<&Address> {
         match &self.roles[position].1 {
             Role::Field(address) => Some(address),
@@ -185,8 +199,7 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn editor(&self) -> Editor<'_> {
-        let addresses = (0..self.roles.len()).filter_map(|position| self.address(position));
-        let table_order = addresses.map(|address| address[0].name.as_str()).collect();
+        let table_order = self.fields().map(|(_, address)| address[0].name.as_str()).collect();
         Editor { columns: self.columns, table_order }
     }
 
@@ -199,27 +212,6 @@ impl<'a> Table<'a> {
         let mut texts: Texts<'static> = held.collect();
         texts.sort_by_key(|(position, _)| *position);
         texts
-    }
-
-    /// The error for columns that have slipped since the table showed `records`.
-    pub(super) fn slip(&self, records: &[&Record]) -> Option<Diagnostic> {
-        let old: Vec<_> = records.par_iter().map(|record| self.texts_of(&record.fields)).collect();
-        let column_of = |part: fn(&Record) -> &str| {
-            records.iter().zip(&old).find_map(|(record, texts)| {
-                texts.iter().find(|(_, text)| text == part(record)).map(|(column, _)| *column)
-            })
-        };
-        let keys = Keys {
-            id: column_of(|record| &record.identity.id),
-            name: column_of(|record| &record.identity.name),
-        };
-        let new: Vec<_> = self.lines.iter().map(|line| &line.texts).collect();
-        let slip = slips::find(&old, &new, keys)?;
-        let heading = |column| match self.address(column) {
-            Some(address) => self.columns.heading(address),
-            None => MORE.to_owned(),
-        };
-        Some(slip.error(heading).at(self.span(&self.lines[slip.rows[0]], slip.columns[0])))
     }
 
     /// The parts of `fields` that this table has columns for.
@@ -275,6 +267,7 @@ impl<'a> Table<'a> {
         let Value::Text(text) = &new.value else { return None };
         let is_suspect = matches!(self.columns.cell_type(&new.address), CellType::Any)
             && !old.children().is_empty()
+            && !line.texts.iter().any(|(column, cell)| *column == new.column && cell::is_raw(cell))
             && text.contains(['(', '[', ':']);
         let problem =
             notation::parse_value(text, self.columns.model()).err().unwrap_or_else(|| {

@@ -1,0 +1,218 @@
+//! The records of one kind as the rows of a table, and the order of its columns.
+
+use foldhash::{HashMap, HashSet};
+use loreport_ir::columns::{CellType, EMPTY, IdStyle};
+use loreport_ir::shape::{Class, Field, Form};
+use loreport_ir::{Diagnostic, Record, Result};
+use rayon::prelude::*;
+
+use crate::brackets::Contents;
+use crate::cell;
+use crate::columns::{Address, Columns, MORE, address_of};
+use crate::nested::{NestedList, PARENT};
+use crate::row::Cells;
+
+/// A spreadsheet's limits, less the header, and less room for the columns that we add.
+const MAX_ROWS: usize = 1_048_575;
+const MAX_COLUMNS: usize = 16_000;
+
+/// A field that a smaller share of the records have is rare, and its column comes late. Chummer's
+/// weapons then start with the 20 or so columns that a rulebook prints.
+const RARE: f64 = 0.2;
+
+/// The records of one kind as rows.
+#[derive(Debug)]
+pub struct Table {
+    /// The name of its sheet.
+    pub name: String,
+    /// The kind of its records. For nested ones it is their path: `metatype/metavariants`.
+    pub kind: String,
+    pub(crate) headings: Vec<Heading>,
+    /// For each record, the column and the text of each cell that is not blank, left to right.
+    pub(crate) rows: Vec<Vec<(usize, String)>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Heading {
+    pub(crate) text: String,
+    /// The entries of its drop-down list.
+    pub(crate) vocabulary: Vec<String>,
+    /// Whether the cells are for the machine, as GUIDs are, and need little room.
+    pub(crate) is_quiet: bool,
+}
+
+/// What a table is made from.
+pub(crate) struct Layout<'a> {
+    pub(crate) columns: &'a Columns<'a>,
+    pub(crate) records: &'a [&'a Record],
+    /// What is learned from the records, as their cells show them.
+    pub(crate) shape: &'a Field,
+    /// Whether the format declares the whole table, and not just a column or two.
+    pub(crate) is_declared: bool,
+    /// The lists that have sheets of their own, and so no columns here.
+    pub(crate) elsewhere: &'a [NestedList],
+    /// What the fields hold, if the reader will know that too.
+    pub(crate) contents: &'a Contents,
+    /// The names that a field refers to, if it refers to other records.
+    pub(crate) choices: &'a dyn Fn(&str) -> Vec<String>,
+}
+
+impl Layout<'_> {
+    pub(crate) fn table(&self, name: String) -> Result<Table> {
+        let Self { columns, records, elsewhere, contents, .. } = *self;
+        let cells_of = |record: &&Record| {
+            let mut cells = Cells::of(&record.fields, columns);
+            cells.shown.retain(|cell| !is_elsewhere(&cell.address, elsewhere));
+            for cell in &mut cells.shown {
+                if columns.position(&cell.address).is_none()
+                    && let Some(content) = contents.of(&cell.address[0].name)
+                    && let Some(text) = content.without_brackets(&cell.value, columns.model())
+                {
+                    cell.text = text;
+                }
+            }
+            cells
+        };
+        let cells: Vec<_> = records.par_iter().map(cells_of).collect();
+        let addresses = self.addresses(&cells);
+        if records.len() > MAX_ROWS || addresses.len() > MAX_COLUMNS {
+            let message = format!(
+                "the {name} need {} rows and {} columns, and the limits of a sheet are {MAX_ROWS} \
+                 and {MAX_COLUMNS}",
+                records.len(),
+                addresses.len()
+            );
+            return Err(Diagnostic { message, ..loreport_ir::limits::too_large() }.into());
+        }
+        let positions: HashMap<_, _> = addresses.iter().zip(0..).collect();
+        let more = cells.iter().enumerate();
+        let more = more.filter_map(|(row, cells)| Some((row, cells.more_text(columns.model())?)));
+        let more = more.collect();
+        let rows = cells.into_iter().map(|cells| {
+            let row = cells.shown.into_iter().map(|cell| (positions[&cell.address], cell.text));
+            let mut row: Vec<_> = row.collect();
+            row.sort_by_key(|(column, _)| *column);
+            row
+        });
+        let headings = addresses.iter().map(|address| self.heading(address)).collect();
+        let mut table =
+            Table { name, kind: columns.kind.to_owned(), headings, rows: rows.collect() };
+        table.add_column(MORE, more);
+        Ok(table)
+    }
+
+    fn heading(&self, address: &Address) -> Heading {
+        let columns = self.columns;
+        let column = columns.position(address).map(|index| &columns.declared[index]);
+        let vocabulary = match column {
+            Some(column) if !column.vocabulary.is_empty() => column.vocabulary.clone(),
+            _ => self.suggestions(address),
+        };
+        Heading {
+            text: columns.heading(address),
+            vocabulary,
+            is_quiet: column.is_some_and(|column| matches!(column.id, Some(IdStyle::Guid))),
+        }
+    }
+
+    /// The cells to offer in a column: the names that it refers to, or else the words that it uses.
+    fn suggestions(&self, address: &Address) -> Vec<String> {
+        let cell_type = self.columns.cell_type(address);
+        let ([step], CellType::Any | CellType::Text) = (&address[..], cell_type) else {
+            return Vec::new();
+        };
+        let field = self.shape.child(&step.name).filter(|field| field.form() == Form::Scalar);
+        let Some(field) = field else { return Vec::new() };
+        let mut words = (self.choices)(&step.name);
+        if words.is_empty() {
+            words = match field.class() {
+                // The field is a mark, which works by being there.
+                Class::Empty => return vec![EMPTY.to_owned()],
+                Class::Boolean if field.is_typed() => return vec!["true".into(), "false".into()],
+                _ => field.vocabulary().into_iter().map(str::to_owned).collect(),
+            };
+        }
+        let spell =
+            |word: &String| cell::write(&word.as_str().into(), cell_type, self.columns.model());
+        words.iter().map(spell).collect()
+    }
+
+    /// The columns that `cells` need. The parent, the id and the name come first. The rest follow
+    /// the declared order, or else the usual order of the file with the rare fields last.
+    fn addresses(&self, cells: &[Cells]) -> Vec<Address> {
+        let columns = self.columns;
+        let shown = cells.iter().flat_map(|cells| &cells.shown);
+        let used: HashSet<&Address> = shown.map(|cell| &cell.address).collect();
+        let in_use: HashSet<_> =
+            used.iter().filter_map(|address| columns.position(address)).collect();
+        let unused = columns.declared.iter().enumerate().filter(|(index, column)| {
+            self.is_declared && column.is_always_shown && !in_use.contains(index)
+        });
+        let unused = unused.filter_map(|(_, column)| address_of(column, column.usual_key));
+        let mut addresses: Vec<_> = used.into_iter().cloned().chain(unused).collect();
+        addresses.retain(|address| !is_elsewhere(address, self.elsewhere));
+
+        let usual: HashMap<_, _> = self.shape.children().iter().map(Field::name).zip(0..).collect();
+        let identifying =
+            [self.shape.key(), self.shape.label()].map(|field| field.map(Field::name));
+        addresses.sort_by_cached_key(|address| {
+            let name = address[0].name.as_str();
+            let is_ours = name.starts_with('#');
+            let declared = columns.declared.iter().position(|column| column.path[0] == name);
+            let declared = declared.filter(|&index| {
+                (self.is_declared && !is_ours) || columns.declared[index].is_always_shown
+            });
+            let is_rare = self.shape.child(name).is_none_or(|field| field.presence() < RARE);
+            let group = match (declared, identifying.iter().position(|key| *key == Some(name))) {
+                _ if name == PARENT => Group::Parent,
+                (Some(index), _) => Group::Declared(index),
+                (None, Some(index)) => Group::Identifying(index),
+                _ if is_ours => Group::Bookkeeping,
+                _ if is_rare || address[0].nth > 0 && is_rare_repeat(address, cells) => Group::Rare,
+                _ => Group::Common,
+            };
+            let numbers: Vec<_> = address.iter().map(|step| step.nth).collect();
+            let position = columns.position(address);
+            let usual_key = position.map(|index| columns.declared[index].usual_key);
+            let has_other_key = address.iter().all(|step| Some(&*step.name) != usual_key);
+            let within_field = (address.len() == 1, numbers, position, has_other_key);
+            let place = usual.get(name).copied().unwrap_or(usize::MAX);
+            (group, place, address[0].clone(), within_field, address.clone())
+        });
+        addresses
+    }
+}
+
+/// Whether few records repeat a common field as often as `address` does.
+fn is_rare_repeat(address: &Address, cells: &[Cells]) -> bool {
+    let has_it = |cells: &&Cells| cells.shown.iter().any(|cell| cell.address == *address);
+    (cells.iter().filter(has_it).count() as f64) < RARE * cells.len() as f64
+}
+
+/// The groups of columns, from left to right.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Group {
+    Parent,
+    Declared(usize),
+    Identifying(usize),
+    Common,
+    Rare,
+    Bookkeeping,
+}
+
+fn is_elsewhere(address: &Address, lists: &[NestedList]) -> bool {
+    lists.iter().any(|list| list.field == address[0].name)
+}
+
+impl Table {
+    /// Adds a column if any row has a cell in it.
+    pub(crate) fn add_column(&mut self, heading: &str, cells: Vec<(usize, String)>) {
+        if cells.is_empty() {
+            return;
+        }
+        for (row, text) in cells {
+            self.rows[row].push((self.headings.len(), text));
+        }
+        self.headings.push(Heading { text: heading.to_owned(), ..Heading::default() });
+    }
+}
