@@ -24,6 +24,7 @@ runs_the_main_job "$scratch/from-path/bin/loreport"
 
 tar -xzf "$(scripts/release.sh "$scratch")" -C "$scratch"
 archive=$(echo "$scratch"/loreport-*/)
+test -s "${archive}loreport.html"
 test -s "${archive}man/loreport.1"
 test -s "${archive}completions/loreport.bash"
 runs_the_main_job "${archive}loreport"
@@ -33,5 +34,5 @@ runs_the_main_job "$scratch/from-git/bin/loreport"
 
 # Packages go through a registry whose entries cargo caches by version, so an earlier build of the
 # same version must not be reused.
-CARGO_TARGET_DIR=$scratch/package cargo package --quiet --workspace --locked
+CARGO_TARGET_DIR=$scratch/package cargo package --quiet --workspace --exclude loreport-web --locked
 runs_the_main_job "$scratch/package/debug/loreport"

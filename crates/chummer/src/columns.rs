@@ -42,6 +42,13 @@ impl Tabular for Chummer {
         &[MENTOR]
     }
 
+    fn field_names(&self, path: &[&str]) -> Vec<&'static str> {
+        match path {
+            [_, .., name] if crate::schema::is_effect_list(name) => crate::check::effects::names(),
+            _ => Vec::new(),
+        }
+    }
+
     fn columns(&self, dataset: &Dataset, kind: &str) -> Vec<Column> {
         if kind == DOCUMENT {
             return vec![Column::field("categories", CellType::Spelled(Box::new(Categories)))];

@@ -13,15 +13,15 @@ use crate::files::extension;
 use crate::formats::Formats;
 
 /// Something under a folder that may be a dataset.
-pub(crate) struct Candidate {
+pub struct Candidate {
     /// The path that opens it.
-    pub(crate) path: PathBuf,
+    pub path: PathBuf,
     /// The files that belong to it.
-    pub(crate) files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
 }
 
 /// Every file under `folder`, with those that form one dataset grouped. Hidden ones are skipped.
-pub(crate) fn discover(context: Context<'_>, folder: &Path) -> Vec<Candidate> {
+pub fn discover(context: Context<'_>, folder: &Path) -> Vec<Candidate> {
     let disk = Listings { disk: &context, known: Mutex::default() };
     let mut found = Vec::new();
     let mut claimed = HashSet::default();

@@ -17,7 +17,7 @@ pub mod convert;
 mod deliver;
 pub mod differences;
 mod discard;
-mod discover;
+pub mod discover;
 pub mod edit;
 pub mod files;
 mod formats;

@@ -26,6 +26,11 @@ pub trait Tabular: Sync {
         Vec::new()
     }
 
+    /// The names that the game knows for the children of the field at `path`, to be suggested.
+    fn field_names(&self, _path: &crate::FieldPath<'_>) -> Vec<&'static str> {
+        Vec::new()
+    }
+
     /// A record's fields in a form that suits cells better, such as an expression as its text.
     /// This is used only if [`unflatten`](Self::unflatten) gives the fields back.
     fn flatten(&self, _fields: &Node) -> Option<Node> {

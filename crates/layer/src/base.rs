@@ -71,6 +71,11 @@ pub(crate) fn tables_in(context: Context<'_>, folder: &Path) -> BTreeMap<String,
     context.list(folder).into_iter().filter_map(table).collect()
 }
 
+/// Whether `input` is a data file that a layer can be made for.
+pub fn takes_layers(input: &Input) -> bool {
+    input.dataset.dialect != loreport_chummer::SR4 && data_file(input).is_ok()
+}
+
 /// Which table `input` is, and its root. It is an error if it is no whole data file of Chummer's.
 pub(crate) fn data_file(input: &Input) -> Result<(String, Node)> {
     let refuse = |what: &str| {

@@ -17,6 +17,7 @@ mod make;
 mod sources;
 
 pub use self::apply::{ApplyOptions, apply};
+pub use self::base::takes_layers;
 pub use self::breakage::breakage;
 pub use self::explain::check;
 pub use self::make::{MakeOptions, make};

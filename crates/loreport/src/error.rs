@@ -30,7 +30,6 @@ impl Error {
         loreport_report::findings_text(&self.0.diagnostics, colour.into())
     }
 
-    #[cfg(feature = "git")]
     pub(crate) fn into_inner(self) -> loreport_ir::Error {
         self.0
     }

@@ -101,6 +101,8 @@ mod formats;
 pub mod git;
 #[cfg(feature = "git")]
 pub mod history;
+#[doc(hidden)]
+pub mod internal;
 pub mod layer;
 mod plan;
 mod session;

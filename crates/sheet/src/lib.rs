@@ -33,6 +33,7 @@ pub use export::{Choices, Export, kinds_of};
 pub use files::{is_workbook, write_delimited, write_xlsx};
 pub use folder::{Part, write_folder_xlsx};
 pub use header::{Fit, Mark};
+pub use import::ids::new_id;
 pub use import::{Import, Imported};
 pub use matching::{
     CellValue, ColumnMatch, Rewritten, Supplied, TableMatch, Target, supply_defaults,

@@ -27,6 +27,13 @@ const SELECTSKILL_ATTRIBUTES: [&str; 9] = [
     "@limittoattribute",
 ];
 
+/// The names of the effects that Chummer5a knows, in alphabetical order.
+pub(crate) fn names() -> Vec<&'static str> {
+    let mut names = Vec::from_iter(NAMES.iter().copied());
+    names.sort_unstable();
+    names
+}
+
 /// Whether Chummer5a knows an effect of this name, which it matches in any case.
 pub(crate) fn is_known(name: &str) -> bool {
     NAMES.contains(name) || NAMES.contains(name.to_lowercase().as_str())

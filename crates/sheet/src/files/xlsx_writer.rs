@@ -105,8 +105,10 @@ fn build(
         }
     }
     let bytes = workbook.save_to_buffer();
-    // Nobody need wait for its cells to be freed.
-    rayon::spawn(move || drop(workbook));
+    // Nobody need wait for its cells to be freed, if there is another thread to do it.
+    if rayon::current_num_threads() > 1 {
+        rayon::spawn(move || drop(workbook));
+    }
     bytes
 }
 

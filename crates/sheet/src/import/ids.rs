@@ -59,6 +59,13 @@ pub(super) fn assign(
     }
 }
 
+/// The id that `record` would get as a new row of a table in which `taken` are in use.
+pub fn new_id(style: IdStyle, record: &Record, taken: &[&str]) -> Option<Value> {
+    let highest = taken.iter().filter_map(|id| id.parse().ok()).max().unwrap_or(0);
+    let taken = taken.iter().copied().map(Str::from).collect();
+    Mint { style, taken, highest, attempts: HashMap::new() }.next(record)
+}
+
 struct Mint {
     style: IdStyle,
     taken: HashSet<Str>,

@@ -1,7 +1,7 @@
 //! Applies the tables of a book to a dataset.
 
 mod assembly;
-mod ids;
+pub(crate) mod ids;
 mod nested;
 mod parents;
 mod review;

@@ -1,0 +1,189 @@
+// The records of the open dataset, beside the form for the chosen one.
+
+import { useEffect, useState } from "preact/hooks";
+import { ask } from "../engine/client.ts";
+import type { Finding, Table } from "../engine/protocol.ts";
+import { showAlert, useResult } from "../tasks.ts";
+import { Icon } from "../widgets/Icon.tsx";
+import { count, FindingList, Notes } from "../widgets/Messages.tsx";
+import { edit, type Opened, select, showDataset, type View } from "../workspace.ts";
+import { Fields } from "./Fields.tsx";
+import { NewRecord } from "./NewRecord.tsx";
+import { RecordTable } from "./RecordTable.tsx";
+
+/** A check may read neighbouring files, so it waits for a pause and does not hold up a run of edits. */
+const CHECK_DELAY_MS = 300;
+
+/** The findings of the view, or `undefined` until they are known. */
+function useFindings({ files, path }: View) {
+  const [checked, setChecked] = useState({ files, path });
+  useEffect(() => {
+    const timer = setTimeout(() => setChecked({ files, path }), CHECK_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [files, path]);
+  const result = useResult(
+    "Checking",
+    async () => ({ ...checked, all: await ask(checked.files, "findings", { path: checked.path }) }),
+    [checked.files, checked.path],
+  );
+  return {
+    findings: result.problems ?? (result.value?.path === path ? result.value.all : undefined),
+    isCurrent: result.value?.files === files || result.problems !== undefined,
+  };
+}
+
+export function Editor({ workspace, view, dataset }: Opened) {
+  const { tables, form } = view;
+  const { findings, isCurrent } = useFindings(view);
+  const [search, setSearch] = useState("");
+  const [adding, setAdding] = useState<"add" | "copy" | null>(null);
+  const table = tables.find(({ kind }) => kind === form?.kind) ?? tables[0];
+  const canAdd = table !== undefined && table.prompts.length > 0;
+  // Until the next check, a record's position may be another record's.
+  const own = (findings ?? []).filter(
+    ({ record, label }) => record === form?.record && (isCurrent || label === form.root.label),
+  );
+
+  return (
+    <div class="editor">
+      <section class="records" aria-label="Records">
+        <div class="source">
+          {workspace.datasets.length > 1 ? (
+            <select
+              aria-label="File"
+              value={dataset.path}
+              onChange={(event) => showDataset(event.currentTarget.value)}
+            >
+              {workspace.datasets.map(({ path, contents }) => (
+                <option key={path} value={path}>
+                  {path} ({contents})
+                </option>
+              ))}
+            </select>
+          ) : (
+            <h1>{dataset.path || "Your files"}</h1>
+          )}
+          <p class="faint">
+            {dataset.formatTitle} · <abbr title={dataset.dialectTitle}>{dataset.dialect}</abbr>
+          </p>
+          <Notes notes={dataset.notes} />
+        </div>
+        {tables.length > 1 && <Kinds tables={tables} shown={table} />}
+        <div class="row tools">
+          <input
+            type="search"
+            aria-label="Search"
+            placeholder={`Search ${table?.rows.length ?? 0} ${table?.title ?? "records"}`}
+            value={search}
+            onInput={(event) => setSearch(event.currentTarget.value)}
+          />
+          {canAdd && (
+            <button type="button" onClick={() => setAdding("add")}>
+              <Icon name="plus" /> New {table.kind}
+            </button>
+          )}
+        </div>
+        {table && (
+          <RecordTable
+            key={`${view.path} ${table.kind}`}
+            table={table}
+            search={search}
+            selected={view.record}
+            findings={findings ?? []}
+            onSelect={select}
+          />
+        )}
+        <AllFindings findings={findings} isCurrent={isCurrent} />
+      </section>
+
+      <section class="record" aria-label="Record" key={`${view.path} ${form?.kind}`}>
+        {form === null ? (
+          <p class="empty">There are no records yet.</p>
+        ) : (
+          <>
+            <header>
+              <div>
+                <span class="eyebrow">{table?.prompts.length ? form.kind : table?.title}</span>
+                <h2>{form.root.label}</h2>
+              </div>
+              {canAdd && (
+                <div class="row">
+                  <button type="button" onClick={() => setAdding("copy")}>
+                    Copy
+                  </button>
+                  <button type="button" onClick={() => edit({ action: "delete" }).catch(showAlert)}>
+                    Delete
+                  </button>
+                </div>
+              )}
+            </header>
+            <Fields key={view.visit} root={form.root} findings={own} />
+          </>
+        )}
+      </section>
+
+      {adding && table && (
+        <NewRecord
+          table={table}
+          original={adding === "copy" ? form?.root.label : undefined}
+          onAdded={() => setSearch("")}
+          onClose={() => setAdding(null)}
+        />
+      )}
+    </div>
+  );
+}
+
+function Kinds({ tables, shown }: { tables: Table[]; shown: Table | undefined }) {
+  return (
+    <nav class="kinds" aria-label="Kinds of record">
+      {tables.map(({ kind, title, rows }) => (
+        <button
+          type="button"
+          key={kind}
+          aria-current={kind === shown?.kind}
+          onClick={() => rows[0] && select(rows[0].record)}
+        >
+          {title} <span class="faint">{rows.length}</span>
+        </button>
+      ))}
+    </nav>
+  );
+}
+
+function AllFindings({ findings, isCurrent }: { findings?: Finding[]; isCurrent: boolean }) {
+  if (!findings?.length) {
+    return (
+      <p class="all-findings faint" role="status">
+        {isCurrent && findings ? (
+          <>
+            <Icon name="check" /> No problems found
+          </>
+        ) : (
+          "Checking…"
+        )}
+      </p>
+    );
+  }
+  const severities = (["error", "warning", "note"] as const).map((severity) => ({
+    severity,
+    number: findings.filter((finding) => finding.severity === severity).length,
+  }));
+  return (
+    <details class="all-findings">
+      <summary>
+        {severities
+          .filter(({ number }) => number > 0)
+          .map(({ severity, number }) => (
+            <span key={severity}>
+              <Icon name={severity} /> {count(number, severity)}
+            </span>
+          ))}
+      </summary>
+      <FindingList
+        findings={findings}
+        onChoose={(record, { address }) => select(record, address)}
+      />
+    </details>
+  );
+}

@@ -1,0 +1,122 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { ask, problemsOf } from "../engine/client.ts";
+import type { Finding, Input } from "../engine/protocol.ts";
+import { showAlert } from "../tasks.ts";
+import { Combobox } from "../widgets/Combobox.tsx";
+import { Message, Sentence } from "../widgets/Messages.tsx";
+import { drafts, edit, view } from "../workspace.ts";
+
+/** How long typing must pause before the text is explained. */
+const EXPLAIN_DELAY_MS = 120;
+
+interface Props {
+  id: string;
+  input: Input;
+  hint: string | null;
+  findings: Finding[];
+}
+
+/** One value. What is typed is a draft until the user leaves the input or presses Enter. */
+export function ValueInput({ id, input, hint, findings }: Props) {
+  const { address } = input;
+  const [draft, setDraft] = useState<string | null>(null);
+  const [draftHint, setDraftHint] = useState(hint);
+  const [refusal, setRefusal] = useState<Finding[]>([]);
+  // The draft that has not been sent yet. It is no state, since leaving may follow a key at once.
+  const unsent = useRef<string | null>(null);
+  // A refusal that is never seen beside its input, because the user has moved on, becomes an alert.
+  const lastError = useRef<unknown>(null);
+  useLayoutEffect(
+    () => () => {
+      if (lastError.current) showAlert(lastError.current);
+    },
+    [],
+  );
+
+  const hasDraft = draft !== null;
+  useLayoutEffect(() => {
+    if (!hasDraft) return;
+    drafts.value++;
+    return () => {
+      drafts.value--;
+    };
+  }, [hasDraft]);
+
+  useEffect(() => {
+    const shown = view.peek();
+    if (draft === null || shown === null || shown.record === null) return;
+    const question = { path: shown.path, record: shown.record, address, text: draft };
+    const explain = () => ask(shown.files, "explain", question).catch(() => null);
+    const timer = setTimeout(() => explain().then(setDraftHint), EXPLAIN_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [draft, address]);
+
+  const type = (text: string | null) => {
+    if (draft === null) setDraftHint(hint);
+    unsent.current = text;
+    lastError.current = null;
+    setDraft(text);
+    setRefusal([]);
+  };
+  const send = async () => {
+    const text = unsent.current;
+    if (text === null) return;
+    unsent.current = null;
+    lastError.current = null;
+    try {
+      await edit({ action: "set", address, text });
+      setDraft((latest) => (latest === text ? null : latest));
+    } catch (error) {
+      // The text stays, and leaving the input tries it again.
+      unsent.current ??= text;
+      setRefusal(problemsOf(error));
+      lastError.current = error;
+      if (!document.getElementById(id)) showAlert(error);
+    }
+  };
+
+  const value = draft ?? input.text;
+  const shownHint = hasDraft ? draftHint : hint;
+  const messages = hasDraft ? refusal : findings;
+  const isInvalid = messages.some(({ severity }) => severity === "error");
+  return (
+    <>
+      {input.isLong ? (
+        <textarea
+          id={id}
+          aria-describedby={`${id}notes`}
+          aria-invalid={isInvalid}
+          value={value}
+          onInput={(event) => type(event.currentTarget.value)}
+          onKeyDown={(event) => event.key === "Escape" && type(null)}
+          onBlur={send}
+        />
+      ) : (
+        <Combobox
+          id={id}
+          describedBy={`${id}notes`}
+          isInvalid={isInvalid}
+          value={value}
+          choices={input.choices}
+          onInput={type}
+          onAccept={(text) => {
+            if (text !== value) type(text);
+            send();
+          }}
+          onEscape={() => type(null)}
+          onBlur={send}
+        />
+      )}
+      <div id={`${id}notes`} aria-live="polite">
+        {shownHint && (
+          <p class="hint">
+            <Sentence text={shownHint} />
+          </p>
+        )}
+        {messages.map((finding, index) => (
+          <Message key={index} finding={finding} />
+        ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+import { openChoice, openSample } from "../opening.ts";
+import { DropZone } from "../widgets/DropZone.tsx";
+import { Icon } from "../widgets/Icon.tsx";
+import { type Screen, screen } from "../workspace.ts";
+
+const SAMPLES = [
+  { format: "chummer", program: "Chummer", game: "Shadowrun", what: "Mentor spirits" },
+  { format: "optolith", program: "Optolith", game: "The Dark Eye", what: "Patrons" },
+  { format: "poi", program: "ClanGen", game: "Warrior cats", what: "Points of interest" },
+  { format: "effects", program: "Fantasy Grounds", game: "Savage Worlds", what: "Effects" },
+  { format: "uniforge", program: "UniForge", game: "Unisystem", what: "Metaphysics" },
+];
+
+const OTHER_JOBS: [Screen, title: string, text: string][] = [
+  ["compare", "Compare two versions", "See what changed between two files or two releases."],
+];
+
+export function Start() {
+  return (
+    <div class="page start">
+      <h1>Make your game’s data your own</h1>
+      <p class="lead">
+        Add a mentor, fix a price or move a list to another game. loreport checks your work, and
+        keeps every comment and space in the file as it was.
+      </p>
+      <DropZone label="Open" takesFolders isMain onChoose={openChoice}>
+        Drop a data file, a folder or a Fantasy Grounds module here
+      </DropZone>
+      <p class="faint private">
+        <Icon name="lock" /> Your files stay on this computer. This page never uses the internet.
+      </p>
+
+      <h2 class="eyebrow">Or try a sample</h2>
+      <div class="tiles samples">
+        {SAMPLES.map(({ format, program, game, what }) => (
+          <button type="button" key={format} onClick={() => openSample(format)}>
+            <b>{program}</b>
+            <span>{what}</span>
+            <span class="faint">{game}</span>
+          </button>
+        ))}
+      </div>
+
+      <h2 class="eyebrow">Other jobs</h2>
+      <div class="tiles">
+        {OTHER_JOBS.map(([name, title, text]) => (
+          <button
+            type="button"
+            key={name}
+            onClick={() => {
+              screen.value = name;
+            }}
+          >
+            <b>{title}</b>
+            <span class="faint">{text}</span>
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,90 @@
+// What the engine has to say.
+
+import type { Finding } from "../engine/protocol.ts";
+import { Icon } from "./Icon.tsx";
+
+/** Nobody reads more, and thousands would make the page slow. */
+const MAX_FINDINGS = 500;
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** One of the engine's sentences, in which backticks mark a name or a value. */
+export function Sentence({ text }: { text: string }) {
+  const parts = text.split(/`([^`]*)`/);
+  // A file's name keeps its case.
+  const startsWithName = /^\S*[./]\w/.test(text);
+  if (!startsWithName) parts[0] = parts[0]?.replace(/^./, (letter) => letter.toUpperCase()) ?? "";
+  return <>{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+}
+
+export function Message({ finding, hasPlace }: { finding: Finding; hasPlace?: boolean }) {
+  const { severity, message, help, label, place } = finding;
+  return (
+    <span class={`message ${severity}`}>
+      <Icon name={severity} />
+      <span>
+        <span class="unseen">{severity}: </span>
+        {hasPlace && label && <b>{label}: </b>}
+        <Sentence text={message} />
+        {help && (
+          <span class="help">
+            <Sentence text={help} />
+          </span>
+        )}
+      </span>
+      {hasPlace && place && <span class="place">{place}</span>}
+    </span>
+  );
+}
+
+interface Props {
+  findings: Finding[];
+  onChoose?(record: number, finding: Finding): void;
+}
+
+export function FindingList({ findings, onChoose }: Props) {
+  return (
+    <ul class="findings">
+      {findings.slice(0, MAX_FINDINGS).map((finding, index) => {
+        const { record } = finding;
+        const message = <Message finding={finding} hasPlace />;
+        return (
+          <li key={index}>
+            {onChoose && record !== null ? (
+              <button type="button" onClick={() => onChoose(record, finding)}>
+                {message}
+              </button>
+            ) : (
+              message
+            )}
+          </li>
+        );
+      })}
+      {findings.length > MAX_FINDINGS && <li>and {findings.length - MAX_FINDINGS} more</li>}
+    </ul>
+  );
+}
+
+export function Problems({ problems }: { problems: Finding[] | undefined }) {
+  if (!problems?.length) return null;
+  return (
+    <div class="card problems" role="alert">
+      <FindingList findings={problems} />
+    </div>
+  );
+}
+
+export function Notes({ notes }: { notes: string[] | undefined }) {
+  if (!notes?.length) return null;
+  return (
+    <ul class="notes">
+      {notes.map((note, index) => (
+        <li key={index}>
+          <Sentence text={note} />
+        </li>
+      ))}
+    </ul>
+  );
+}

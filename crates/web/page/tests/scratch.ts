@@ -1,0 +1,112 @@
+// A temporary folder to run the command line in, for the bytes that the page must match.
+
+import { spawnSync } from "node:child_process";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { expect } from "@playwright/test";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+
+export const repository = resolve(import.meta.dirname, "../../../..");
+const program = process.env.LOREPORT ?? join(repository, "target/debug/loreport");
+
+/** Each file's bytes, one character a byte, by its path. */
+export type Tree = Record<string, string>;
+
+export function fixture(path: string): string {
+  return join(repository, "fixtures", path);
+}
+
+export function corpus(path: string): string {
+  const root = process.env.LOREPORT_CORPUS;
+  if (root === undefined) throw new Error("LOREPORT_CORPUS must name the folder of real files");
+  return resolve(repository, root, path);
+}
+
+function filesAt(path: string, name: string): [string, string][] {
+  if (statSync(path).isFile()) return [[name, readFileSync(path, "latin1")]];
+  return readdirSync(path).flatMap((entry) =>
+    filesAt(join(path, entry), name ? `${name}/${entry}` : entry),
+  );
+}
+
+export function unzipped(bytes: Uint8Array): Tree {
+  const members = Object.entries(unzipSync(bytes));
+  return Object.fromEntries(members.map(([path, content]) => [path, strFromU8(content, true)]));
+}
+
+export class Scratch {
+  readonly folder = mkdtempSync(join(tmpdir(), "loreport-"));
+
+  path(name: string): string {
+    return join(this.folder, name);
+  }
+
+  write(name: string, content: string | Uint8Array): void {
+    mkdirSync(dirname(this.path(name)), { recursive: true });
+    writeFileSync(this.path(name), content);
+  }
+
+  /** Copies a file or a folder. The copy is writable even if the original is not. */
+  copy(from: string, name: string): void {
+    for (const [path, bytes] of filesAt(from, name)) this.write(path, Buffer.from(bytes, "latin1"));
+  }
+
+  read(name: string): string {
+    return readFileSync(this.path(name), "latin1");
+  }
+
+  /** The files at or under `name`, by their paths from `shownAs`. */
+  tree(name: string, shownAs = name): Tree {
+    return Object.fromEntries(filesAt(this.path(name), shownAs));
+  }
+
+  /** Replaces the first `old`, which must be there. */
+  replace(name: string, old: string, text: string): void {
+    expect(this.read(name)).toContain(old);
+    this.write(
+      name,
+      Buffer.from(
+        this.read(name).replace(old, () => text),
+        "latin1",
+      ),
+    );
+  }
+
+  /** Changes every cell of a workbook that holds exactly `old`, as a spreadsheet program would. */
+  editCell(name: string, old: string, text: string): void {
+    const members = unzipSync(readFileSync(this.path(name)));
+    let changes = 0;
+    for (const [path, bytes] of Object.entries(members)) {
+      const parts = strFromU8(bytes).split(`>${old}</t>`);
+      changes += parts.length - 1;
+      if (parts.length > 1) members[path] = strToU8(parts.join(`>${text}</t>`));
+    }
+    expect(changes, `cells that hold ${old}`).toBeGreaterThan(0);
+    this.write(name, zipSync(members));
+  }
+
+  /** Runs the command line, and returns what it printed. Only `diff` and `check` may exit with 1. */
+  run(...words: string[]): string {
+    const result = spawnSync(program, words, {
+      cwd: this.folder,
+      encoding: "utf8",
+      maxBuffer: 1 << 28,
+    });
+    const allowed = ["diff", "check"].includes(words[0] ?? "") ? [0, 1] : [0];
+    expect(allowed, result.stderr ?? String(result.error)).toContain(result.status);
+    return result.stdout;
+  }
+
+  remove(): void {
+    rmSync(this.folder, { recursive: true });
+  }
+}

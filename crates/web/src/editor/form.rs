@@ -1,0 +1,240 @@
+//! A record as a form: nested groups of inputs, with the usual fields shown even where missing.
+
+use loreport_ir::shape::Class;
+use loreport_ir::{DOCUMENT, Node, Record, TEXT, Value};
+use serde::Serialize;
+
+use super::address::{Address, Step, extended, find, steps};
+use super::guide::Guide;
+
+/// Longer text gets an input of several lines.
+const ONE_LINE: usize = 60;
+
+/// The fields that start with `#` and are the user's data all the same.
+pub(super) const DATA_FIELDS: [&str; 3] = [TEXT, "#key", "#value"];
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Field {
+    label: String,
+    address: Address,
+    is_present: bool,
+    /// The field in plain words.
+    hint: Option<String>,
+    input: Option<Input>,
+    pub(super) children: Vec<Field>,
+    /// The names of what is usually added inside, or `None` if nothing can be.
+    additions: Option<Vec<String>>,
+    /// Whether `additions` is one kind of item, so that there is nothing to choose.
+    is_list: bool,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Input {
+    /// The field's own address, or that of its text if it has attributes too.
+    address: Address,
+    text: String,
+    choices: Vec<String>,
+    is_long: bool,
+}
+
+/// Builds the form of one record.
+pub(super) struct Builder<'a> {
+    guide: &'a Guide<'a>,
+    record: &'a Record,
+    /// The record's fields as they are shown, with an expression as its text, say.
+    shown: Node,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(guide: &'a Guide<'a>, record: &'a Record) -> Self {
+        Self { guide, record, shown: guide.editor.flatten(&record.fields) }
+    }
+
+    pub(super) fn root(&self) -> Field {
+        let mut root = self.group(&[], &self.shown, title(self.record));
+        if let Some(name) = self.guide.name_address() {
+            root.children.sort_by_key(|field| field.address[0] != name[0]);
+        }
+        root
+    }
+
+    fn field(&self, address: &[Step], node: &Node, label: String) -> Field {
+        let guide = self.guide;
+        let is_present = find(&self.shown, address).is_some();
+        let is_blank = node.elements().next().is_none() && node.text().is_empty();
+        if is_blank && guide.is_container(address) {
+            return self.group(address, node, label);
+        }
+        let mut field = self.bare(address, label);
+        if !is_present && guide.spelling(address).is_some() {
+            field.input = Some(self.input(address, String::new()));
+        } else if let Some(text) = guide.text(address, &node.value) {
+            field.input = Some(self.input(address, text));
+            // Nothing says whether an item that was just added holds a value or fields.
+            let is_unknown = guide.shape(address).is_none_or(|shape| shape.class() == Class::Empty);
+            if guide.is_markup() && is_blank && is_present && is_unknown && address.len() > 1 {
+                field.additions = Some(self.additions(address, node));
+            }
+        } else if guide.is_markup() && node.elements().next().is_none() {
+            let text_address = extended(address, Step::first(TEXT));
+            let choices = self.input(address, String::new()).choices;
+            field.input = Some(Input { choices, ..self.input(&text_address, node.text().into()) });
+            let attributes = node.children().iter().filter(|child| child.is_attribute());
+            field.children = self.children(address, &attributes.cloned().collect::<Vec<_>>());
+        } else {
+            return self.group(address, node, field.label);
+        }
+        field.hint = self.hint(address);
+        field
+    }
+
+    fn bare(&self, address: &[Step], label: String) -> Field {
+        Field {
+            label,
+            address: address.to_vec(),
+            is_present: find(&self.shown, address).is_some(),
+            hint: None,
+            input: None,
+            children: Vec::new(),
+            additions: None,
+            is_list: false,
+        }
+    }
+
+    fn input(&self, address: &[Step], text: String) -> Input {
+        let is_long = |text: &str| text.chars().count() > ONE_LINE || text.contains('\n');
+        // A field that is long in one record is likely to become so in the next.
+        let mut others = self.guide.editor.shown_of_kind(self.guide.kind);
+        let is_prose = address.len() == 1
+            && self.guide.name_address().as_deref() != Some(address)
+            && others.any(|fields| find(fields, address).is_some_and(|node| is_long(node.text())));
+        let choices = self.guide.choices(address);
+        Input {
+            address: address.to_vec(),
+            is_long: is_long(&text) || (is_prose && choices.is_empty()),
+            choices: choices.into_iter().map(str::to_owned).collect(),
+            text,
+        }
+    }
+
+    fn group(&self, address: &[Step], node: &Node, label: String) -> Field {
+        let guide = self.guide;
+        let item = guide.item_name(address, &node.value);
+        let mut filled = node.clone();
+        if item.is_none() && !self.record.is_document() {
+            for name in guide.usual_children(address, node) {
+                if filled.child(name).is_none() {
+                    let value = guide.empty_value(&extended(address, Step::first(name)));
+                    let position = guide.position(address, &filled, name);
+                    filled.children_mut().insert(position, Node::new(name, value));
+                }
+            }
+        }
+        let additions = match item {
+            Some(item) => vec![item.to_owned()],
+            None => self.additions(address, &filled),
+        };
+        // A group of declared fields that has them all needs no button to add more.
+        let is_declared =
+            |child: &Node| guide.column(&extended(address, Step::first(&child.name))).is_some();
+        let is_complete = additions.is_empty()
+            && !address.is_empty()
+            && !guide.has_free_keys(address)
+            && filled.children().iter().any(is_declared);
+        let explain = |field| guide.editor.schema.explain(&guide.path(address), field);
+        Field {
+            hint: find(&self.record.fields, address).and_then(explain),
+            children: self.children(address, filled.children()),
+            additions: (!is_complete).then_some(additions),
+            is_list: item.is_some(),
+            ..self.bare(address, label)
+        }
+    }
+
+    fn children(&self, parent: &[Step], children: &[Node]) -> Vec<Field> {
+        let mut fields = Vec::new();
+        for (step, child) in steps(children) {
+            let is_numbered = step.1 > 0
+                || child.name.is_empty()
+                || children.iter().filter(|sibling| sibling.name == child.name).count() > 1;
+            let number = step.1 + 1;
+            let address = extended(parent, step);
+            if self.is_hidden(&address, child) {
+                continue;
+            }
+            let name = self.name(&address);
+            let label = if is_numbered { format!("{name} {number}") } else { name };
+            fields.push(self.field(&address, child, label));
+        }
+        fields
+    }
+
+    /// Whether the field is loreport's own note of where something stands in its file.
+    fn is_hidden(&self, address: &[Step], field: &Node) -> bool {
+        if self.record.kind() == DOCUMENT && address.len() == 1 && field.value == Value::from("") {
+            // The section that the records were lifted out of.
+            return true;
+        }
+        field.name.starts_with('#')
+            && !DATA_FIELDS.contains(&field.name.as_str())
+            && !self.guide.column(address).is_some_and(|column| column.is_always_shown)
+    }
+
+    fn name(&self, address: &[Step]) -> String {
+        let mut names = address.iter().rev().map(|step| step.0.as_str());
+        let name = names.find(|name| !name.is_empty()).unwrap_or("item");
+        match self.guide.column(address) {
+            Some(column) if name.starts_with('#') => column.heading.trim_start_matches('#').into(),
+            _ => label_of(name),
+        }
+    }
+
+    fn additions(&self, address: &[Step], node: &Node) -> Vec<String> {
+        let mut names = self.guide.known_children(address);
+        names.retain(|name| node.child(name).is_none() || self.guide.repeats(address, name));
+        names.into_iter().map(str::to_owned).collect()
+    }
+
+    /// The plain words for all that the input at `address` stands for.
+    pub(super) fn hint(&self, address: &[Step]) -> Option<String> {
+        let (step, parent) = address.split_last()?;
+        let namesakes = find(&self.record.fields, parent)?.all(&step.0);
+        // One input may stand for several fields, as an effect's expressions share one.
+        let nodes: Vec<_> = match find(&self.shown, parent)?.all(&step.0).count() {
+            1 => namesakes.collect(),
+            _ => namesakes.skip(step.1).take(1).collect(),
+        };
+        let mut lines = Vec::new();
+        for node in nodes {
+            self.explain(&mut self.guide.path(address), node, &mut lines);
+        }
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
+
+    fn explain<'n>(&self, path: &mut Vec<&'n str>, node: &'n Node, lines: &mut Vec<String>) {
+        if let Some(words) = self.guide.editor.schema.explain(path, node) {
+            return lines.push(words);
+        }
+        for child in node.children() {
+            path.push(&child.name);
+            self.explain(path, child, lines);
+            path.pop();
+        }
+    }
+}
+
+/// A field's name as a person would write it.
+pub(super) fn label_of(name: &str) -> String {
+    name.trim_start_matches(['@', '#']).replace('_', " ")
+}
+
+/// What a record is called in the table and above its form.
+pub(super) fn title(record: &Record) -> String {
+    match (record.identity.is_empty(), record.is_document()) {
+        (true, true) => "Outside the records".to_owned(),
+        (true, false) => "(no name)".to_owned(),
+        (false, _) => record.label().to_owned(),
+    }
+}

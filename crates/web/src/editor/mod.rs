@@ -1,0 +1,198 @@
+//! One open dataset as tables and forms, and the edits made through them.
+
+mod address;
+mod edit;
+mod form;
+mod guide;
+mod table;
+
+use std::path::Path;
+
+use loreport::{ConvertOptions, MemoryFiles, Plan, ReadOptions, Session, internal};
+use loreport_engine::Input;
+use loreport_ir::library::Library;
+use loreport_ir::shape::Shape;
+use loreport_ir::{DOCUMENT, Diagnostic, FieldPath, Node, Record, Result, Schema};
+use serde::Serialize;
+
+pub(crate) use self::address::Address;
+pub(crate) use self::edit::Edit;
+use self::edit::Edited;
+use self::form::{Builder, Field};
+use self::guide::Guide;
+use self::table::Table;
+use crate::finding::Finding;
+
+/// A dataset, with all that has been worked out about it.
+pub(crate) struct Editor {
+    input: Input,
+    schema: Box<dyn Schema>,
+    /// Each record's fields in the form that suits inputs, such as an expression as its text.
+    shown: Vec<Node>,
+    /// The shape of `shown`.
+    shape: Shape,
+    /// The dataset among the files beside it, whose names its fields may refer to.
+    library: Library,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Form<'a> {
+    record: usize,
+    kind: &'a str,
+    root: Field,
+}
+
+/// What to show after an edit.
+#[derive(Serialize)]
+pub(crate) struct Focus {
+    record: Option<usize>,
+    field: Option<Address>,
+}
+
+impl Editor {
+    pub(crate) fn open(session: &Session<'_>, path: &Path) -> Result<Self> {
+        let input = read(session, path)?;
+        let mut editor = Self {
+            schema: input.schema(),
+            shown: Vec::new(),
+            shape: Shape::default(),
+            library: Library::default(),
+            input,
+        };
+        let records = &editor.input.dataset.records;
+        editor.shown = records.iter().map(|record| editor.flatten(&record.fields)).collect();
+        editor.shape = Shape::learn(&editor.shown);
+        Ok(editor)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.input.path
+    }
+
+    /// A table for each kind of record, the largest first and what lies outside the records last.
+    pub(crate) fn tables(&self) -> Vec<Table> {
+        let dataset = &self.input.dataset;
+        let mut kinds: Vec<_> = self.shape.kinds().iter().map(|kind| kind.name()).collect();
+        kinds.retain(|kind| *kind != DOCUMENT);
+        let declared = self.input.format.tabular().kinds(dataset.dialect);
+        if kinds.is_empty() {
+            kinds.extend(declared.first());
+        }
+        kinds.sort_by_cached_key(|kind| {
+            (declared.first() != Some(kind), std::cmp::Reverse(dataset.of_kind(kind).count()))
+        });
+        let mut tables: Vec<_> =
+            kinds.iter().map(|kind| table::table(&Guide::new(self, kind))).collect();
+
+        let guide = Guide::new(self, DOCUMENT);
+        let mut documents = table::table(&guide);
+        let has_fields = |record| !Builder::new(&guide, record).root().children.is_empty();
+        documents.rows.retain(|row| has_fields(&dataset.records[row.record]));
+        if !documents.rows.is_empty() {
+            tables.push(documents);
+        }
+        tables
+    }
+
+    pub(crate) fn form(&self, index: usize) -> Result<Form<'_>> {
+        let record = self.record(index)?;
+        let guide = Guide::new(self, record.kind());
+        Ok(Form { record: index, kind: record.kind(), root: Builder::new(&guide, record).root() })
+    }
+
+    /// The field at `address` in plain words, were it set to `text`.
+    pub(crate) fn explain(
+        &self,
+        index: usize,
+        address: Address,
+        text: String,
+    ) -> Result<Option<String>> {
+        let edited = self.apply(Some(index), &Edit::Set { address: address.clone(), text })?;
+        let record = &edited.dataset.records[index];
+        Ok(Builder::new(&Guide::new(self, record.kind()), record).hint(&address))
+    }
+
+    /// What a check finds, each with the record and the field that it is about.
+    pub(crate) fn findings(&self, session: &Session<'_>) -> Vec<Finding> {
+        let found = loreport_engine::rules::check_input(internal::context(session), &self.input);
+        found.iter().map(|diagnostic| self.placed(diagnostic)).collect()
+    }
+
+    fn placed(&self, diagnostic: &Diagnostic) -> Finding {
+        let mut finding = Finding::from(diagnostic);
+        let records = self.input.dataset.records.iter().enumerate();
+        let is_named = |record: &Record| {
+            diagnostic.record.as_deref().is_none_or(|name| name == record.label())
+        };
+        let mut candidates = records.filter(|(_, record)| is_named(record));
+        let holder = candidates.clone().find_map(|(index, record)| {
+            Some((index, address::locate(&record.fields, diagnostic.span)?))
+        });
+        if let Some((index, address)) = holder {
+            (finding.record, finding.address) = (Some(index), address);
+            // Several fields may share one input, as an effect's expressions do.
+            if let Some(step) = finding.address.first_mut()
+                && step.index_in(&self.shown[index]).is_none()
+            {
+                step.1 = 0;
+            }
+        } else if diagnostic.record.is_some() {
+            finding.record = candidates.next().map(|(index, _)| index);
+        }
+        finding
+    }
+
+    /// The changes to `files` that `edit` makes, with the record at `index` being shown.
+    pub(crate) fn plan(
+        &self,
+        files: &MemoryFiles,
+        index: Option<usize>,
+        edit: &Edit,
+    ) -> Result<(Focus, Plan)> {
+        let Edited { dataset, record, field } = self.apply(index, edit)?;
+        let data = internal::data(Input { dataset: dataset.clone(), ..self.input.clone() });
+        // The data is the file's own, so no guard against overwriting a wrong file applies.
+        let mut options = ConvertOptions::default();
+        options.force = true;
+        options.no_residue = true;
+        let plan = Session::new(files)
+            .write(&data, self.path(), &options)
+            .map_err(internal::diagnostics)?;
+
+        // Files may hold the records in another order than the one that they were given in.
+        let mut after = files.clone();
+        plan.removals().for_each(|path| drop(after.remove(path)));
+        plan.writes().for_each(|(path, bytes)| after.insert(path, bytes));
+        let written = read(&Session::new(&after), self.path())?.dataset;
+        let pairing = loreport_diff::align_records(&dataset.records, &written.records);
+        let record = pairing.pairs().find(|&(was, _)| Some(was) == record).map(|(_, now)| now);
+        Ok((Focus { record, field }, plan))
+    }
+
+    fn record(&self, index: usize) -> Result<&Record> {
+        let record = self.input.dataset.records.get(index);
+        record
+            .ok_or_else(|| Diagnostic::error("not-found", "this record is no longer there").into())
+    }
+
+    /// `fields` in the form that suits inputs, if they can be had back from that.
+    fn flatten(&self, fields: &Node) -> Node {
+        let tabular = self.input.format.tabular();
+        let flat =
+            tabular.flatten(fields).filter(|flat| tabular.unflatten(flat).as_ref() == Some(fields));
+        flat.unwrap_or_else(|| fields.clone())
+    }
+
+    fn shown_of_kind(&self, kind: &str) -> impl Iterator<Item = &Node> {
+        self.shown.iter().filter(move |fields| fields.name == kind)
+    }
+
+    /// The names in other tables that the field at `path` chooses from.
+    fn referenced_names(&self, path: &FieldPath<'_>) -> Vec<&str> {
+        self.library.choices(&self.path().to_string_lossy(), path)
+    }
+}
+
+fn read(session: &Session<'_>, path: &Path) -> Result<Input> {
+    loreport_engine::open::open(internal::context(session), path, &ReadOptions::default())
+}

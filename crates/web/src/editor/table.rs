@@ -1,0 +1,141 @@
+//! The records of one kind as a table to browse. It is an overview: only the form shows everything.
+
+use loreport_ir::columns::{CellType, EMPTY};
+use loreport_ir::shape::{Class, Field};
+use loreport_ir::{DOCUMENT, Node, Value, wording};
+use serde::Serialize;
+
+use super::address::{Address, Step, find};
+use super::form::{label_of, title};
+use super::guide::{Guide, address_of};
+
+/// A field gets a column if this share of the records has it.
+const COMMON: f64 = 0.3;
+
+/// More columns would not fit a screen.
+const MAX_COLUMNS: usize = 10;
+
+/// A cell shows at most this many bytes.
+const MAX_CELL: usize = 120;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Table {
+    kind: String,
+    title: String,
+    columns: Vec<String>,
+    pub(super) rows: Vec<Row>,
+    /// What to ask before adding a record. There is nothing if none can be added.
+    prompts: Vec<Prompt>,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Row {
+    /// The record's position in the dataset.
+    pub(super) record: usize,
+    cells: Vec<String>,
+    /// Every value in the record, for searching.
+    text: String,
+}
+
+#[derive(Debug, Serialize)]
+struct Prompt {
+    label: String,
+    address: Address,
+    choices: Vec<String>,
+}
+
+pub(super) fn table(guide: &Guide<'_>) -> Table {
+    let editor = guide.editor;
+    let records = editor.input.dataset.records.iter().zip(&editor.shown).enumerate();
+    let records: Vec<_> = records.filter(|(_, (record, _))| record.kind() == guide.kind).collect();
+    let mut columns = candidate_columns(guide);
+    columns.retain(|address| {
+        let cells =
+            || records.iter().map(|(_, (record, shown))| (record, cell(guide, shown, address)));
+        cells().any(|(record, cell)| !cell.is_empty() && cell != record.label())
+    });
+    columns.truncate(MAX_COLUMNS);
+
+    let rows = records.iter().map(|&(index, (record, shown))| {
+        let cells = columns.iter().map(|address| cell(guide, shown, address));
+        Row {
+            record: index,
+            cells: [title(record)].into_iter().chain(cells).collect(),
+            text: all_text(shown),
+        }
+    });
+    let headings = columns.iter().map(|address| label_of(&address[0].0));
+    let is_document = guide.kind == DOCUMENT;
+    Table {
+        kind: guide.kind.to_owned(),
+        title: if is_document {
+            "other settings".to_owned()
+        } else {
+            label_of(&wording::plural(guide.kind))
+        },
+        columns: ["name".to_owned()].into_iter().chain(headings).collect(),
+        rows: rows.collect(),
+        prompts: if is_document { Vec::new() } else { prompts(guide) },
+    }
+}
+
+/// The common top-level fields. An id that no person would read is left out.
+fn candidate_columns(guide: &Guide<'_>) -> Vec<Address> {
+    let fields = guide.shape(&[]).map_or(&[][..], Field::children).iter();
+    let is_telling = |field: &&Field| {
+        field.presence() >= COMMON && field.class() != Class::Guid && !field.name().starts_with('#')
+    };
+    let addresses = fields.filter(is_telling).map(|field| vec![Step::first(field.name())]);
+    let name = guide.name_address();
+    addresses.filter(|address| Some(address) != name.as_ref()).collect()
+}
+
+fn cell(guide: &Guide<'_>, fields: &Node, address: &[Step]) -> String {
+    let Some(field) = find(fields, address) else { return String::new() };
+    let mut text = match (guide.text(address, &field.value), &field.value) {
+        (Some(text), _) if text == EMPTY => String::new(),
+        (Some(text), _) => text,
+        (None, Value::List(items)) => {
+            items.iter().filter_map(|item| item.value.scalar()).collect::<Vec<_>>().join(", ")
+        }
+        (None, _) => field.text().to_owned(),
+    };
+    text.truncate(text.floor_char_boundary(MAX_CELL));
+    text
+}
+
+fn all_text(fields: &Node) -> String {
+    let mut text = String::new();
+    fields.walk(&mut |node| {
+        // An element may say all that it has to by its name, as many bonuses do.
+        let word = node.value.scalar().filter(|value| !value.is_empty()).unwrap_or(&node.name);
+        text.extend([word, " "]);
+    });
+    text
+}
+
+/// The name, and whatever else an id is made from or stands in for.
+fn prompts(guide: &Guide<'_>) -> Vec<Prompt> {
+    let Some(name) = guide.name_address() else { return Vec::new() };
+    let mut prompts = vec![Prompt { label: "name".to_owned(), address: name, choices: Vec::new() }];
+    let is_id_made = guide.columns.iter().any(|column| column.id.is_some());
+    if let Some(key) = guide.shape(&[]).and_then(Field::key) {
+        let address = vec![Step::first(key.name())];
+        if !is_id_made && guide.columns.is_empty() && address != prompts[0].address {
+            prompts.push(Prompt { label: label_of(key.name()), address, choices: Vec::new() });
+        }
+    }
+    for column in &guide.columns {
+        let is_choice = matches!(column.cell_type, CellType::Text) && !column.vocabulary.is_empty();
+        if is_choice && column.is_always_shown && is_id_derived(guide) {
+            let (label, choices) = (label_of(column.heading), column.vocabulary.clone());
+            prompts.push(Prompt { label, address: address_of(column), choices });
+        }
+    }
+    prompts
+}
+
+fn is_id_derived(guide: &Guide<'_>) -> bool {
+    let mut styles = guide.columns.iter().filter_map(|column| column.id);
+    styles.any(|style| matches!(style, loreport_ir::columns::IdStyle::Derived(_)))
+}

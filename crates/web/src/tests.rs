@@ -1,0 +1,175 @@
+//! The page's requests, made as the page makes them.
+
+use serde_json::{Value, json};
+
+use crate::Engine;
+
+const MENTORS: &str = "chummer/v1/mentors.xml";
+const EFFECTS: &str = "effects/v1/effects.txt";
+
+/// A fixture that is open, with one record shown.
+struct Page {
+    engine: Engine,
+    path: String,
+    record: Value,
+}
+
+impl Page {
+    fn open(fixture: &str, label: &str) -> Self {
+        let mut engine = Engine::default();
+        let mut pending = vec![fixture.to_owned()];
+        while let Some(path) = pending.pop() {
+            let on_disk = format!("{}/../../fixtures/{path}", env!("CARGO_MANIFEST_DIR"));
+            match std::fs::read_dir(&on_disk) {
+                Ok(entries) => pending.extend(
+                    entries.map(|entry| format!("{path}/{}", entry.unwrap().file_name().display())),
+                ),
+                Err(_) => engine.write(&path, std::fs::read(on_disk).unwrap()),
+            }
+        }
+        let mut page = Self { engine, path: fixture.to_owned(), record: Value::Null };
+        let tables = page.ask("tables", json!({}));
+        let mut rows = tables[0]["rows"].as_array().unwrap().iter();
+        page.record = rows.find(|row| row["cells"][0] == label).expect(label)["record"].clone();
+        page
+    }
+
+    fn call(&mut self, job: &str, mut request: Value) -> Value {
+        request["job"] = job.into();
+        request["path"] = self.path.clone().into();
+        request["record"] = self.record.clone();
+        serde_json::from_str(&self.engine.call(&request.to_string())).unwrap()
+    }
+
+    #[track_caller]
+    fn ask(&mut self, job: &str, request: Value) -> Value {
+        let mut reply = self.call(job, request);
+        assert!(reply["problems"].is_null(), "{reply}");
+        reply["value"].take()
+    }
+
+    /// Makes an edit, and returns the lines that it removed and added, without their indentation.
+    #[track_caller]
+    fn edit(&mut self, edit: Value) -> Vec<String> {
+        let reply = self.call("edit", json!({ "edit": edit }));
+        let mut lines = Vec::new();
+        for path in reply["writes"].as_array().unwrap_or_else(|| panic!("{reply}")) {
+            let path = path.as_str().unwrap();
+            let new = self.engine.take(path).unwrap();
+            let old = self.engine.files.get(path).unwrap_or_default();
+            let texts = [old, &new].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+            for change in similar::TextDiff::from_lines(&texts[0], &texts[1]).iter_all_changes() {
+                if change.tag() != similar::ChangeTag::Equal {
+                    lines.push(format!("{}{}", change.tag(), change.value().trim()));
+                }
+            }
+            self.engine.write(path, new);
+        }
+        for path in reply["removals"].as_array().unwrap() {
+            self.engine.remove(path.as_str().unwrap());
+        }
+        self.record = reply["value"]["record"].clone();
+        lines
+    }
+
+    #[track_caller]
+    fn set(&mut self, path: &str, text: &str) -> Vec<String> {
+        self.edit(json!({ "action": "set", "address": address(path), "text": text }))
+    }
+
+    /// The part of the form at `path`.
+    #[track_caller]
+    fn field(&mut self, path: &str) -> Value {
+        let mut field = self.ask("form", json!({}))["root"].take();
+        for (depth, step) in address(path).iter().enumerate() {
+            let mut children = field["children"].as_array().unwrap().iter();
+            field = children.find(|child| child["address"][depth] == *step).expect(path).clone();
+        }
+        field
+    }
+}
+
+/// The address of the first field of each name in `a/b/c`.
+fn address(path: &str) -> Vec<Value> {
+    path.split_terminator('/').map(|name| json!([name, 0])).collect()
+}
+
+#[test]
+fn a_value_changes_one_line_and_keeps_its_type() {
+    let mut heron = Page::open(MENTORS, "Heron");
+    assert_eq!(heron.set("page", "<14>"), ["-<page>12</page>", "+<page>&lt;14&gt;</page>"]);
+    let mut otter = Page::open("optolith/v2", "Reed Otter");
+    assert_eq!(otter.set("ae_cost", "18")[1], "+ae_cost: 18");
+}
+
+#[test]
+fn a_usual_field_is_shown_where_missing_and_returns_to_its_place() {
+    let mut heron = Page::open(MENTORS, "Heron");
+    let original = heron.engine.files.clone();
+    assert_eq!(heron.set("source", ""), ["-<source>FEN</source>"]);
+    assert_eq!(heron.field("source")["isPresent"], false);
+    heron.set("source", "FEN");
+    assert_eq!(heron.engine.files, original);
+}
+
+#[test]
+fn a_bonus_is_offered_with_the_fields_that_it_has_elsewhere() {
+    let mut heron = Page::open(MENTORS, "Heron");
+    let offered = heron.field("bonus")["additions"].take();
+    for name in ["specificpower", "ambidextrous"] {
+        assert!(offered.as_array().unwrap().contains(&name.into()), "{offered}");
+    }
+    heron
+        .edit(json!({ "action": "addField", "parent": address("bonus"), "name": "specificpower" }));
+    assert_eq!(heron.field("bonus/specificpower/name")["isPresent"], false);
+    assert!(heron.set("bonus/specificpower/name", "Calm").contains(&"+<name>Calm</name>".into()));
+}
+
+#[test]
+fn a_copy_gets_its_own_id_and_is_shown_wherever_it_lands() {
+    for (fixture, label) in [
+        (MENTORS, "Heron"),
+        ("optolith/v2", "Reed Otter"),
+        ("poi/v1/resources", "the heron marsh"),
+        ("effects/campaign/db.xml", "Fog"),
+        ("uniforge/powers.csv", "Ember Call"),
+    ] {
+        let mut page = Page::open(fixture, label);
+        let known = page.ask("findings", json!({})).as_array().unwrap().len();
+        let name = page.ask("tables", json!({}))[0]["prompts"][0]["address"].take();
+        let lines = page.edit(json!({ "action": "copy", "entries": [[name, "Twin"]] }));
+        assert_eq!(page.field("")["label"], "Twin", "{fixture}: {lines:?}");
+        let findings = page.ask("findings", json!({}));
+        assert_eq!(findings.as_array().unwrap().len(), known, "{fixture}: {findings}");
+    }
+}
+
+#[test]
+fn effects_are_explained_before_they_are_entered() {
+    let mut page = Page::open(EFFECTS, "Off Balance");
+    let words = page.ask("explain", json!({ "address": address("expression"), "text": "Pace -3" }));
+    assert!(words.as_str().unwrap().contains("Pace"), "{words}");
+    assert_eq!(page.set("expression", "Pace -3")[1], "+Off Balance [Pace -3]");
+    assert_eq!(page.field("expression")["hint"], words);
+}
+
+#[test]
+fn a_finding_names_its_record_and_field() {
+    let mut heron = Page::open(MENTORS, "Heron");
+    heron.set("id", "nonsense");
+    let finding = heron.ask("findings", json!({}))[0].take();
+    assert_eq!((&finding["record"], &finding["address"]), (&heron.record, &address("id").into()));
+}
+
+#[test]
+fn what_a_file_cannot_hold_is_refused() {
+    let mut heron = Page::open(MENTORS, "Heron");
+    for edit in [
+        json!({ "action": "addField", "parent": [], "name": "two words" }),
+        json!({ "action": "set", "address": [["page", 5]], "text": "1" }),
+        json!({ "action": "unheard of" }),
+    ] {
+        let reply = heron.call("edit", json!({ "edit": edit }));
+        assert!(reply["problems"][0]["message"].is_string(), "{reply}");
+    }
+}
