@@ -37,8 +37,8 @@ fn assert_mentors_carry(from: [&str; 2], to: [&str; 2]) {
 
 #[test]
 fn a_changed_value_changes_one_value() {
-    assert_mentors_carry(["Perception +2", "Perception +3"], ["<bonus>2<", "<bonus>3<"]);
-    assert_mentors_carry(["[Perception", "[Tracking"], ["<name>Perception<", "<name>Tracking<"]);
+    assert_mentors_carry(["Notice +2", "Notice +3"], ["<bonus>2<", "<bonus>3<"]);
+    assert_mentors_carry(["[Notice", "[Tracking"], ["<name>Perception<", "<name>Tracking<"]);
     assert_carries(
         MENTORS,
         ["chummer", "uniforge"],
@@ -66,7 +66,7 @@ fn a_changed_value_changes_one_value() {
 #[test]
 fn an_edited_choice_stays_a_choice() {
     let bonus = |amount| format!("Palming</name>\n              <bonus>{amount}");
-    assert_mentors_carry(["[Palming +2]", "[Palming +1]"], [&bonus(2), &bonus(1)]);
+    assert_mentors_carry(["[Thievery +2]", "[Thievery +1]"], [&bonus(2), &bonus(1)]);
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn a_renamed_record_keeps_what_the_other_format_never_saw() {
 #[test]
 fn a_record_that_is_renamed_and_edited_at_once_is_still_itself() {
     let (_, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
-        it.replace("out.txt", "Heron [Perception +2]", "Egret [Perception +3]");
+        it.replace("out.txt", "Heron [Notice +2]", "Egret [Notice +3]");
     });
     assert_eq!(changed_lines(&old, &new), (2, 2), "{new}");
 }
@@ -109,7 +109,7 @@ fn every_record_can_be_renamed_at_once() {
 #[test]
 fn records_come_and_go() {
     let (scratch, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
-        it.replace("out.txt", "Heron [Perception +2]\n", "");
+        it.replace("out.txt", "Heron [Notice +2]\n", "");
         it.write("out.txt", it.read("out.txt") + "Vole [Sneaking +1, Pace = 4]\n");
     });
     assert!(!new.contains("Heron"));
@@ -252,7 +252,7 @@ fn a_renamed_choice_keeps_the_bonus_that_the_other_dialect_dropped() {
 #[test]
 fn a_record_is_found_again_when_the_one_before_it_is_deleted() {
     let (scratch, _, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
-        it.replace("out.txt", "Heron [Perception +2]\nOtter\n", "Beaver\n");
+        it.replace("out.txt", "Heron [Notice +2]\nOtter\n", "Beaver\n");
     });
     assert_holds(&scratch, "back.xml", "e42407f9c7b3</id><name>Beaver</name>");
     assert!(new.contains("<name>Palming") && !new.contains("Heron"));
@@ -302,7 +302,7 @@ fn an_unedited_table_loses_nothing() {
 fn a_first_modifier_joins_a_bonus_that_the_other_game_could_not_show() {
     let (_, old, new) =
         after("chummer/sr4/mentors.xml", ["chummer:sr4", "effects"], "out.txt", |it| {
-            it.replace("out.txt", "Bittern\n", "Bittern [Perception +1]\n");
+            it.replace("out.txt", "Bittern\n", "Bittern [Notice +1]\n");
         });
     assert_eq!(changed_lines(&old, &new), (0, 4));
 }

@@ -20,7 +20,7 @@ fn converting_back_again_and_again_keeps_newer_work() {
     let newer = original.replace("<page>12<", "<page>99<");
     scratch.write("m.xml", &newer);
     for [was, now] in [[2, 2], [2, 3], [3, 4], [4, 2]] {
-        scratch.replace("e.txt", &format!("Perception +{was}"), &format!("Perception +{now}"));
+        scratch.replace("e.txt", &format!("Notice +{was}"), &format!("Notice +{now}"));
         scratch.ok(&BACK).says("kept the changes made in m.xml");
         scratch.ok(&BACK).says("up to date");
         assert_eq!(
@@ -34,7 +34,7 @@ fn converting_back_again_and_again_keeps_newer_work() {
 fn edits_that_collide_write_nothing_unless_forced() {
     let (scratch, original) = converted();
     scratch.replace("m.xml", "<bonus>2<", "<bonus>5<");
-    scratch.replace("e.txt", "Perception +2", "Perception +3");
+    scratch.replace("e.txt", "Notice +2", "Notice +3");
     let before = scratch.read("m.xml");
     scratch.run(&BACK).exits(1).says("error[conflict]");
     assert_eq!(scratch.read("m.xml"), before);
@@ -55,10 +55,10 @@ fn without_a_residue_placeholders_do_not_replace_real_values() {
 #[test]
 fn converting_forward_again_keeps_the_edits_made_in_the_output() {
     let (scratch, _) = converted();
-    scratch.replace("e.txt", "Perception +2", "Perception +3");
+    scratch.replace("e.txt", "Notice +2", "Notice +3");
     scratch.replace("m.xml", "<name>Leech<", "<name>Bloodworm<");
     scratch.ok(&FORTH).says("kept the changes made in e.txt");
-    assert_holds(&scratch, "e.txt", "Perception +3");
+    assert_holds(&scratch, "e.txt", "Notice +3");
     assert_holds(&scratch, "e.txt", "Bloodworm");
 }
 

@@ -6,10 +6,12 @@ use super::*;
 fn the_summary_counts_by_field() {
     let run = migrate(&small(), "mentors.xml", &UNIFORGE, &[]);
     let expected = "\
-chummer:sr5 to uniforge:xml: 3 dropped
+arrived: 1 record, with category, advantage, disadvantage, choices, required, source, page
+chummer:sr5 to uniforge:xml: 3 dropped and 1 approximated
   1 dropped       bonus    uniforge has no place for it
   1 dropped       choices  uniforge has no place for it
   1 dropped       id       uniforge has no place for it
+  1 approximated  choices  a choice has become a part of the text
 ";
     assert!(run.stderr.starts_with(expected), "{}", run.stderr);
 }

@@ -98,7 +98,7 @@ fn a_map_names_what_was_not_recognised_and_is_needed_only_once() {
     scratch.ok(&["show", &path]).says("is read as `records`").says("--from");
     scratch.run(&["show", &path, "--from", "uniforge"]).exits(2).says("entry = \"gift\"");
     (scratch.ok(&["convert", &path, "gifts.lore.json", "--from", "uniforge", "--map", &map]))
-        .says("`@called` as name, `depth` as level, `toll` as rate and rate_after_5")
+        .says("`@known-as` as name, `depth` as level, `toll` as rate and rate_after_5")
         .says("not recognised: `essence");
     scratch
         .edit_json("gifts.lore.json", |ir| record(ir, "Ash Sight")["fields"]["level"] = 4.into());

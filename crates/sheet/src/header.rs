@@ -6,6 +6,7 @@ use loreport_ir::{DOCUMENT, Dataset, Format, Schema, wording};
 
 use crate::book::{Book, Cell, Grid, Row};
 use crate::columns::{Columns, MARK, Role, simplify};
+use crate::nested::NestedList;
 
 /// How many kinds are tried on a sheet that does not say which it holds.
 pub(crate) const SEARCHED_KINDS: usize = 64;
@@ -34,6 +35,15 @@ impl Book {
     /// What the first sheet that says so holds.
     pub fn mark(&self) -> Option<Mark<'_>> {
         self.grids.iter().find_map(|grid| Some(mark_of(grid)?.1))
+    }
+
+    /// Whether loreport wrote this book, as far as its visible sheets show.
+    pub fn is_own(&self) -> bool {
+        let has_nested_list = |grid: &Grid| {
+            let mut cells = grid.rows.iter().take(SEARCHED_ROWS).flat_map(Row::texts);
+            cells.any(|(_, text)| NestedList::from_heading(text).is_some())
+        };
+        self.mark().is_some() || self.is_for_translator() || self.grids.iter().any(has_nested_list)
     }
 
     /// How well the best sheet fits the format and dialect of `dataset`, and the fields in it.

@@ -59,8 +59,12 @@ impl Sheet {
             Some(Choice { dialect: Some(dialect), .. }) => return dialect == dataset.dialect,
             _ => {}
         }
-        let Ok(tables) = self.match_columns(format, dataset, kind) else { return false };
         let fits = self.fits().into_iter().filter(|(fit, ..)| fit.is_convincing);
+        if self.book.is_own() && self.map.fields.is_empty() {
+            let own = self.book.fit(format, dataset);
+            return own.known > 0 && fits.into_iter().all(|(rival, ..)| rival.filled <= own.filled);
+        }
+        let Ok(tables) = self.match_columns(format, dataset, kind) else { return false };
         let mapped = self.best_for_map().map(|(columns, _)| columns);
         let mut rivals = fits.map(|(fit, ..)| fit.filled).chain(mapped);
         let mut columns = tables.iter().flat_map(|table| &table.columns);

@@ -317,8 +317,8 @@ impl WayBack<'_> {
             before.iter().map(|it| (&*it.record, &*it.field, &*it.value)).collect();
         after.retain(|it| {
             let label = renamed.get(&*it.record).copied().unwrap_or(&it.record);
-            // A document's `#` fields only say where things stand.
-            let is_placement = it.record == DOCUMENT && it.path.starts_with('#');
+            // `#` fields, which writing the output may have added, only say where things stand.
+            let is_placement = it.path.starts_with('#');
             let is_known = known.contains(&(label, &*it.field, &*it.value));
             it.outcome != Outcome::Filled && !is_placement && !is_known
         });

@@ -73,7 +73,7 @@ impl Matching {
         let target =
             Target { format: how.format, model, kind: how.kind, map: &sheet.map, is_exported };
         let mut ledger = Ledger::new(&sheet.map, None);
-        let is_own = is_exported || sheet.book.mark().is_some();
+        let is_own = is_exported || sheet.book.is_own();
         let mut imported = if is_own && sheet.map.fields.is_empty() {
             how.run(&sheet.book)?
         } else {
@@ -121,7 +121,9 @@ impl Matching {
         self.questions = std::mem::take(&mut ledger.questions);
         self.built_in_uses = std::mem::take(&mut ledger.built_in_uses);
         self.tables = tables.into_iter().filter(|table| !table.is_own).collect();
-        for table in &self.tables {
+        // Rows that only update records lack nothing that those have.
+        let makes_records = how.base.items().next().is_none();
+        for table in self.tables.iter().filter(|table| table.is_foreign || makes_records) {
             let open = table.wanted.iter().filter(|field| !field.starts_with("name"));
             let advice = "a value for every record that has none";
             let defaults = open.map(|field| (field.clone(), advice.to_owned()));

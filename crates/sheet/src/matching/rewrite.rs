@@ -141,13 +141,14 @@ fn rename(
     fields: &Fields<'_>,
 ) {
     for (column, cell) in &mut grid.rows[table.header].cells {
-        if let Some(address) = addresses.get(column) {
-            // In quotes, a field that the output's records lack is not taken for a slip.
-            *cell = Cell::Text(match (&address[..], fields.columns.position(address)) {
-                ([field], None) if field.nth == 0 => quoting::quote(&field.name),
-                _ => fields.columns.heading(address),
-            });
-        }
+        let (Cell::Text(old), Some(address)) = (cell, addresses.get(column)) else { continue };
+        // In quotes, a field that the output's records lack is not taken for a slip.
+        let heading = match (&address[..], fields.columns.position(address)) {
+            ([field], None) if field.nth == 0 => quoting::quote(&field.name),
+            _ => fields.columns.heading(address),
+        };
+        // The blanks around a heading stay, since they show that the values are padded too.
+        *old = old.replacen(old.trim(), &heading, 1);
     }
     if !table.is_own {
         grid.matched = Some((table.header, table.kind.clone()));
