@@ -94,3 +94,104 @@ fn a_renamed_file_shows_both_names() {
     git(&scratch, "mv mentors.xml spirits.xml").exits(0);
     git(&scratch, "diff --cached").says("rename from mentors.xml\nrename to spirits.xml");
 }
+
+#[test]
+#[ignore = "needs git"]
+fn paths_with_attributes_of_their_own_are_left_alone() {
+    let scratch = with_mentors();
+    scratch.copy("mentors.xml", "my data/[old] mentors.xml");
+    scratch.copy("mentors.xml", "my data/frozen.xml");
+    scratch.write(".gitattributes", "* text=auto\nfrozen.xml -diff\nlater.xml merge=union\n");
+    git(&scratch, "init").exits(0);
+    // As the first release left it.
+    scratch.write(".git/info/attributes", "*.png -text\n*.xml diff=loreport merge=loreport\n");
+    scratch.ok(&["git-setup"]);
+    let drivers = |path: &str| {
+        let answer =
+            Run::of(scratch.command("git").args(["check-attr", "diff", "merge", "--", path]));
+        answer
+            .stdout
+            .lines()
+            .map(|line| line.rsplit(' ').next().unwrap())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(drivers("mentors.xml"), "loreport loreport");
+    assert_eq!(drivers("my data/[old] mentors.xml"), "loreport loreport");
+    assert_eq!(drivers("my data/frozen.xml"), "unset unspecified");
+    assert_eq!(drivers("later.xml"), "unspecified union");
+    assert!(scratch.read(".git/info/attributes").starts_with("*.png -text\n/"));
+}
+
+#[test]
+#[ignore = "needs git"]
+fn other_files_get_gits_own_diff() {
+    let edit = |line| move |scratch: &Scratch| scratch.replace("notes.txt", line, "x");
+    let scratch = diverged(edit("one"), edit("five"));
+    scratch.replace("notes.txt", "two", "two  ");
+    assert_eq!(git(&scratch, "diff -w").stdout, "");
+    // These are covered by the pattern for the data beside them, and so go through the driver.
+    let same_as_git = |arguments: &str| {
+        let own = git(&scratch, &format!("{arguments} --no-ext-diff")).stdout;
+        assert!(own.contains(".xml"));
+        assert_eq!(git(&scratch, arguments).stdout, own);
+    };
+    scratch.write("my pom.xml", "<project>\n</project>\n");
+    scratch.write("empty.xml", "");
+    git(&scratch, "add .").exits(0);
+    same_as_git("diff --cached");
+    git(&scratch, "commit -m more").exits(0);
+    scratch.write("my pom.xml", "<project>\n<a/></project>");
+    git(&scratch, "rm -q mentors.xml").exits(0);
+    same_as_git("diff HEAD");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_hook_of_a_linked_worktree_sees_its_history() {
+    let scratch = Scratch::new();
+    scratch.copy(&crate::support::fixture("chummer/v1/mentors.xml"), "main/data/mentors.xml");
+    for command in ["init", "add .", "commit -m base", "worktree add ../linked"] {
+        git(&scratch, &format!("-C main {command}")).exits(0);
+    }
+    // git runs a hook at the top of the worktree, with this variable set.
+    let mut hook = scratch.command(env!("CARGO_BIN_EXE_loreport"));
+    hook.current_dir(scratch.path("linked")).env("GIT_DIR", "../main/.git/worktrees/linked");
+    Run::of(hook.args(["log", "data/mentors.xml"])).exits(0).says("added the dataset");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn gits_advice_is_passed_on() {
+    let scratch = with_mentors();
+    git(&scratch, "init").exits(0);
+    let mut log = scratch.command(env!("CARGO_BIN_EXE_loreport"));
+    log.env("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1").env("GIT_CONFIG_NOSYSTEM", "1");
+    log.env("GIT_CONFIG_GLOBAL", scratch.path("no-config"));
+    Run::of(log.args(["log", "mentors.xml"])).exits(2).says("safe.directory");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn other_files_of_records_are_taken_only_on_request() {
+    let scratch = with_mentors();
+    scratch.write("totems.json", r#"[{"id": "otter", "page": 1}, {"id": "pike", "page": 2}]"#);
+    for command in ["init", "add .", "commit -m base"] {
+        git(&scratch, command).exits(0);
+    }
+    scratch.replace("totems.json", "2", "3");
+    scratch.ok(&["git-setup"]);
+    git(&scratch, "diff").says("+++ b/totems.json");
+    scratch.ok(&["git-setup", "--from", "records"]);
+    git(&scratch, "diff").says("page: 2 -> 3");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn data_that_comes_after_the_setup_of_an_empty_repository_is_covered() {
+    let scratch = Scratch::new();
+    git(&scratch, "init").exits(0);
+    scratch.ok(&["git-setup"]);
+    git(&scratch, "check-attr diff data/mentors.xml").says("diff: loreport");
+    git(&scratch, "check-attr diff notes.txt").says("diff: unspecified");
+}

@@ -6,6 +6,7 @@ mod log;
 mod notes;
 mod reports;
 mod revisions;
+mod since;
 
 use crate::support::{Run, Scratch, fixture};
 

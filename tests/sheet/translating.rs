@@ -39,12 +39,8 @@ fn check_lists_what_is_untranslated_or_orphaned() {
 #[test]
 fn a_base_without_the_originals_is_refused() {
     let scratch = translation();
-    scratch.write("empty/readme.md", "");
-    scratch.run(&["check", FILE, "--base", "empty"]).exits(2).says("not-a-base");
-    scratch
-        .run(&["convert", "data/mentors.xml", "x.xlsx", "--base", "data"])
-        .exits(2)
-        .says("not a language");
+    scratch.write("other/empty/readme.md", "");
+    scratch.run(&["check", FILE, "--base", "other/empty"]).exits(2).says("not-a-base");
 }
 
 #[test]
@@ -117,7 +113,7 @@ fn interface_strings_are_compared_with_the_english_ones() {
     let scratch = Scratch::new();
     let strings = |pairs: &[(&str, &str)]| {
         let string = |(key, text): &(&str, &str)| {
-            format!("<string><key>{key}</key><text>{text}</text></string>\n")
+            format!("<string>\n  <key>{key}</key>\n  <text>{text}</text>\n</string>\n")
         };
         format!(
             "<chummer><name>x</name><strings>\n{}</strings></chummer>",

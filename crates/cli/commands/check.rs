@@ -13,7 +13,8 @@ use crate::terminal::{Status, Terminal};
 #[command(after_help = "\
 Examples:
   loreport check mentors.xml
-  loreport check data/ --format json")]
+  loreport check data/ --format json
+  loreport check data/ --since main --format github")]
 pub(crate) struct Args {
     /// Files, or folders to search
     #[arg(value_name = "PATH", required = true)]
@@ -24,6 +25,9 @@ pub(crate) struct Args {
     /// Chummer's own data file or folder: try the layers in PATH on it, or list what a language file leaves untranslated
     #[arg(long, value_name = "BASE")]
     base: Option<PathBuf>,
+    /// Report only what is new since this earlier copy or git revision
+    #[arg(long, value_name = "OLD")]
+    since: Option<PathBuf>,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -34,6 +38,8 @@ pub(crate) struct Args {
 enum Format {
     Text,
     Json,
+    /// Annotations for a GitHub Actions workflow
+    Github,
 }
 
 impl Args {
@@ -42,10 +48,14 @@ impl Args {
         options.read = self.reading.into();
         options.base = self.base;
         let session = Session::on_disk();
-        let findings = session.check(&self.paths, &options)?;
+        let findings = match &self.since {
+            Some(old) => session.check_since(old, &self.paths, &options)?,
+            None => session.check(&self.paths, &options)?,
+        };
         let text = match self.format {
             Format::Text => findings.to_text(terminal.colour(self.output.path())),
             Format::Json => findings.to_json(),
+            Format::Github => findings.to_github(),
         };
         terminal.deliver(&session, text, self.output.path())?;
         let mut status = Status::found_if(findings.has_errors());

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use loreport::git::Drivers;
+
 use crate::Finished;
 use crate::terminal::{Status, Terminal};
 
@@ -10,12 +12,30 @@ use crate::terminal::{Status, Terminal};
 /// Only this clone's settings change, and running it twice is safe. Files that are not game data
 /// keep git's own diff and merge.
 #[derive(clap::Args)]
-pub(crate) struct Setup {}
+pub(crate) struct Setup {
+    #[command(flatten)]
+    scope: Scope,
+}
+
+#[derive(clap::Args)]
+struct Scope {
+    /// Also take the XML, JSON and YAML files that are no game's own
+    #[arg(long, value_name = "FORMAT", value_parser = ["records"])]
+    from: Option<String>,
+}
+
+impl Scope {
+    fn drivers(&self) -> Drivers {
+        let mut drivers = Drivers::default();
+        drivers.takes_records = self.from.is_some();
+        drivers
+    }
+}
 
 impl Setup {
     pub(super) fn run(self, terminal: &Terminal) -> Finished {
         let program = std::env::current_exe().unwrap_or_else(|_| "loreport".into());
-        Ok(terminal.report(&loreport::git::setup(program)?))
+        Ok(terminal.report(&self.scope.drivers().setup(program)?))
     }
 }
 
@@ -25,6 +45,8 @@ pub(crate) struct Diff {
     /// The path; the old copy, its hash and mode; the new copy, its hash and mode
     #[arg(required = true)]
     arguments: Vec<PathBuf>,
+    #[command(flatten)]
+    scope: Scope,
 }
 
 impl Diff {
@@ -36,7 +58,7 @@ impl Diff {
         let names = [name, renamed.first().unwrap_or(name)].map(PathBuf::as_path);
         let modes = [old_mode, new_mode].map(|mode| mode.to_str().unwrap_or_default());
         let colour = terminal.colour(None);
-        Ok(terminal.report(&loreport::git::diff_driver(names, [old, new], modes, colour)?))
+        Ok(terminal.report(&self.scope.drivers().diff(names, [old, new], modes, colour)?))
     }
 }
 
@@ -48,11 +70,13 @@ pub(crate) struct Merge {
     theirs: PathBuf,
     /// The file's real name
     name: PathBuf,
+    #[command(flatten)]
+    scope: Scope,
 }
 
 impl Merge {
     pub(super) fn run(self, terminal: &Terminal) -> Finished {
-        let Self { base, ours, theirs, name } = &self;
-        Ok(terminal.report(&loreport::git::merge_driver(name, base, ours, theirs)?))
+        let Self { base, ours, theirs, name, scope } = &self;
+        Ok(terminal.report(&scope.drivers().merge(name, base, ours, theirs)?))
     }
 }

@@ -56,6 +56,17 @@ pub(crate) fn subject(trail: &Trail<'_>, item: &Node) -> Option<Node> {
     Some(if is_quantity { Node::leaf(part.name, "") } else { part })
 }
 
+/// Whether `items` are elements that hold only text, and have no sibling of their name.
+pub(crate) fn are_lone_values(trail: &Trail<'_>, items: [&Node; 2]) -> bool {
+    let is_lone_value = |item: &&Node| {
+        !item.name.is_empty()
+            && !item.text().is_empty()
+            && item.elements().next().is_none()
+            && !trail.has_seen_repeat(item)
+    };
+    !trail.is_between_records() && items.iter().all(is_lone_value)
+}
+
 /// A fingerprint of the [`subject`] of `item`. It is empty if there is none.
 pub(crate) fn subject_checksum(trail: &Trail<'_>, item: &Node) -> String {
     subject(trail, item).map(|subject| fingerprint([&subject])).unwrap_or_default()

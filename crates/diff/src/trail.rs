@@ -62,7 +62,7 @@ impl<'a> Trail<'a> {
         self.levels.iter().map(|level| level.node.name.as_str()).collect()
     }
 
-    fn names_to<'b>(&'b self, child: &'b Node) -> Vec<&'b str> {
+    pub(crate) fn names_to<'b>(&'b self, child: &'b Node) -> Vec<&'b str> {
         let mut names = self.names();
         names.push(&child.name);
         names
@@ -74,9 +74,13 @@ impl<'a> Trail<'a> {
 
     pub(crate) fn child_traits(&self, child: &Node) -> Traits {
         let mut traits = self.schema.traits(&self.names_to(child));
-        traits.repeats |=
-            self.levels.last().is_some_and(|level| level.repeated.contains(&child.name));
+        traits.repeats |= self.has_seen_repeat(child);
         traits
+    }
+
+    /// Whether a version of the current field was seen to have several children like `child`.
+    pub(crate) fn has_seen_repeat(&self, child: &Node) -> bool {
+        self.levels.last().is_some_and(|level| level.repeated.contains(&child.name))
     }
 
     pub(crate) fn grandchild_traits(&self, child: &Node, grandchild: &Node) -> Traits {

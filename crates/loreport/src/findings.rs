@@ -57,6 +57,11 @@ impl Findings {
         loreport_report::findings_json(&self.0.findings)
     }
 
+    /// The findings as annotations of a GitHub Actions workflow, a line each.
+    pub fn to_github(&self) -> String {
+        loreport_report::findings_github(&self.0.findings)
+    }
+
     fn count(&self, severity: Severity) -> usize {
         self.0.findings.iter().filter(|finding| finding.severity == severity).count()
     }

@@ -106,6 +106,7 @@ pub mod internal;
 pub mod layer;
 mod plan;
 mod session;
+mod since;
 
 pub use loreport_engine::merge::{MergeOptions, OnConflict};
 pub use loreport_engine::patch::PatchOptions;

@@ -22,7 +22,7 @@ pub struct Session<'a> {
     reads: Reads,
     /// Whether `diff` takes `REVISION:PATH` for a path in the current git repository.
     #[cfg(feature = "git")]
-    has_revisions: bool,
+    pub(crate) has_revisions: bool,
 }
 
 impl<'a> Session<'a> {

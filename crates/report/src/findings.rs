@@ -1,4 +1,4 @@
-//! Diagnostics as text with a source snippet, and as JSON.
+//! Diagnostics as text with a source snippet, as workflow annotations, and as JSON.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use loreport_ir::limits::STORED_VERSION;
@@ -31,20 +31,24 @@ fn brief(diagnostic: &Diagnostic) -> String {
     printable(&format!("{severity}: {diagnostic}{record}")).into_owned() + "\n"
 }
 
+/// The message, led by the record's name unless it has that already.
+fn title(Diagnostic { record, message, .. }: &Diagnostic) -> String {
+    match record {
+        Some(record) if !message.contains(&format!("\"{record}\"")) => {
+            format!("{record}: {message}")
+        }
+        _ => message.clone(),
+    }
+}
+
 fn render(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         _ => Level::NOTE,
     };
-    let Diagnostic { record, message, file, cell, .. } = diagnostic;
-    let title = match record {
-        Some(record) if !message.contains(&format!("\"{record}\"")) => {
-            format!("{record}: {message}")
-        }
-        _ => message.clone(),
-    };
-    let title = level.primary_title(printable(&title).into_owned()).id(diagnostic.code);
+    let Diagnostic { file, cell, .. } = diagnostic;
+    let title = level.primary_title(printable(&title(diagnostic)).into_owned()).id(diagnostic.code);
     let mut group = Group::with_title(title);
     let place = [file, cell].into_iter().flatten().map(|it| printable(it)).collect::<Vec<_>>();
     let place = place.join(", ");
@@ -78,6 +82,34 @@ fn true_column(text: &str, location: &Location) -> String {
     let Location { line, column, excerpt, marked } = location;
     let counted = excerpt[..marked.start].chars().count() + 1;
     text.replacen(&format!(":{line}:{counted}\n"), &format!(":{line}:{column}\n"), 1)
+}
+
+/// Findings as commands that make GitHub Actions annotate the files of a pull request.
+pub fn findings_github(diagnostics: &[Diagnostic]) -> String {
+    let text = |text: &str| printable(text).replace('%', "%25");
+    let property = |value: &str| text(value).replace(':', "%3A").replace(',', "%2C");
+    let command = |finding: &Diagnostic| {
+        let level = match finding.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            _ => "notice",
+        };
+        let mut properties = Vec::new();
+        if let Some(file) = &finding.file {
+            // GitHub knows a file by its path from the repository's top, exactly as git writes it.
+            let file = file.replace('\\', "/");
+            properties.push(format!("file={}", property(file.trim_start_matches("./"))));
+        }
+        if let Some(Location { line, column, .. }) = &finding.location {
+            properties.push(format!("line={line},col={column}"));
+        }
+        properties.push(format!("title={}", finding.code));
+        let cell = finding.cell.as_ref().map(|cell| format!("{cell}: ")).unwrap_or_default();
+        let help = finding.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+        let message = text(&format!("{cell}{}{help}", title(finding)));
+        format!("::{level} {}::{message}\n", properties.join(","))
+    };
+    diagnostics.iter().map(command).collect()
 }
 
 /// The stored form of findings.

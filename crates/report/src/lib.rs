@@ -28,7 +28,7 @@ pub use diff_html::release_html;
 pub use diff_markdown::release_markdown;
 pub use diff_text::{diff_text, release_text};
 pub use digest::{Digest, Selection};
-pub use findings::{findings_json, findings_text};
+pub use findings::{findings_github, findings_json, findings_text};
 pub use history::{Commit, Event, history_text};
 pub use paint::Paint;
 pub use records::{record_text, uses_text};

@@ -1,11 +1,19 @@
 //! Decides which of the things that the two sides added are the same thing.
 
+use std::cell::OnceCell;
+
 use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::{Identity, Matching, Node, Str};
+use loreport_ir::shape::Shape;
+use loreport_ir::{Dataset, Identity, Matching, Node, Str};
 
 use crate::align::Pairing;
-use crate::subject::{content, identity, is_one_of_many, shared, subject};
+use crate::subject::{
+    are_lone_values, content, identity, is_amount, is_one_of_many, shared, subject,
+};
 use crate::trail::Trail;
+
+/// An item that a table has this many times, and never twice in one list, is taken to be single.
+const OFTEN: usize = 10;
 
 /// The positions of the items that a side has and the base has not.
 pub(super) fn added(pairing: &Pairing) -> Vec<usize> {
@@ -16,6 +24,7 @@ pub(super) fn added(pairing: &Pairing) -> Vec<usize> {
 /// content. `sides` are the base, ours and theirs.
 pub(super) fn on_both_sides(
     trail: &Trail<'_>,
+    shape: &LearnedShape<'_>,
     sides: [&[Node]; 3],
     pairings: &[Pairing; 2],
 ) -> Vec<(usize, usize)> {
@@ -30,8 +39,43 @@ pub(super) fn on_both_sides(
         let [our_slots, their_slots] = [ours, theirs].map(|items| single_slots(trail, items));
         matching.pass(|at| our_slots.get(at), |at| their_slots.get(at));
     }
-    let pairs = by_us.iter().zip(matching.right_of);
-    pairs.filter_map(|(&ours, theirs)| Some((ours, by_them[theirs?]))).collect()
+    let pairs = by_us.iter().zip(&matching.right_of);
+    let mut pairs: Vec<_> =
+        pairs.filter_map(|(&ours, theirs)| Some((ours, by_them[(*theirs)?]))).collect();
+    // An element that holds one value, in a list of several sorts: `armor` 2 or `armor` Rating.
+    let unpaired = by_them.iter().zip(&matching.left_of).filter(|(_, ours)| ours.is_none());
+    let their_values: HashMap<_, _> = unpaired.map(|(&at, _)| (&theirs[at].name, at)).collect();
+    for (&at, partner) in by_us.iter().zip(&matching.right_of) {
+        let item = &ours[at];
+        if partner.is_none()
+            && let Some(&rival) = their_values.get(&item.name)
+            && are_lone_values(trail, [item, &theirs[rival]])
+            && (is_amount(item.text())
+                || is_amount(theirs[rival].text())
+                || shape.is_single(trail, item))
+        {
+            pairs.push((at, rival));
+        }
+    }
+    pairs
+}
+
+/// What the base shows of its fields. Learning takes a pass over all of it, and is seldom needed.
+pub(super) struct LearnedShape<'a> {
+    base: &'a Dataset,
+    shape: OnceCell<Shape>,
+}
+
+impl<'a> LearnedShape<'a> {
+    pub(super) fn new(base: &'a Dataset) -> Self {
+        Self { base, shape: OnceCell::new() }
+    }
+
+    /// Whether the base has `item` often in this place, and never twice.
+    fn is_single(&self, trail: &Trail<'_>, item: &Node) -> bool {
+        let field = self.shape.get_or_init(|| Shape::of(self.base)).field(&trail.names_to(item));
+        field.is_some_and(|field| !field.repeats() && field.count() >= OFTEN)
+    }
 }
 
 /// What an added item lays claim to: a field its name, a named item its key, and any other item
@@ -67,6 +111,7 @@ fn single_slots(trail: &Trail<'_>, items: &[Node]) -> HashMap<usize, (Str, Node)
 /// should be in the result.
 pub(super) fn pair_rival_renames(
     trail: &Trail<'_>,
+    shape: &LearnedShape<'_>,
     sides: [&[Node]; 3],
     pairings: &mut [Pairing; 2],
 ) {
@@ -75,7 +120,7 @@ pub(super) fn pair_rival_renames(
         return;
     }
     let (ours, theirs): (HashSet<usize>, HashSet<usize>) =
-        on_both_sides(trail, sides, pairings).into_iter().unzip();
+        on_both_sides(trail, shape, sides, pairings).into_iter().unzip();
     for (base, our_index) in by_us {
         let Some(&their_index) = by_them.get(&base) else { continue };
         let old = &sides[0][base];

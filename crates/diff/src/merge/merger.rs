@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 use loreport_ir::outline::AFTER;
 use loreport_ir::{DOCUMENT, FILE_NAME_FIELD, Node, Record, Value};
 
+use super::additions::LearnedShape;
 use super::serials::Serials;
 use super::{Conflict, Side, additions, shared_order};
 use crate::align::{Pairing, align_fields};
@@ -36,6 +37,7 @@ pub(super) struct Merger<'s> {
     pub(super) record: Option<Record>,
     pub(super) conflicts: Vec<Conflict>,
     pub(super) serials: Serials<'s>,
+    pub(super) shape: LearnedShape<'s>,
 }
 
 impl Merger<'_> {
@@ -51,7 +53,7 @@ impl Merger<'_> {
         }
         let renumbered = self.serials.reconcile(&self.trail, sides, &pairings);
         let sides = renumbered.as_ref().map_or(sides, |[ours, theirs]| [sides[0], ours, theirs]);
-        additions::pair_rival_renames(&self.trail, sides, &mut pairings);
+        additions::pair_rival_renames(&self.trail, &self.shape, sides, &mut pairings);
         let lead = self.leading_side(sides, &pairings, keyed);
         let items = self.correlate(sides, &pairings);
 
@@ -136,7 +138,7 @@ impl Merger<'_> {
             });
             positions.collect::<Vec<_>>()
         });
-        for (ours, theirs) in additions::on_both_sides(&self.trail, sides, pairings) {
+        for (ours, theirs) in additions::on_both_sides(&self.trail, &self.shape, sides, pairings) {
             items[0][ours][2] = Some(theirs);
             items[1][theirs][1] = Some(ours);
         }

@@ -11,6 +11,7 @@ mod serials;
 
 use loreport_ir::{Dataset, Record, Schema, Str, wording};
 
+use self::additions::LearnedShape;
 use self::merger::Merger;
 pub use self::serials::Renumbered;
 use self::serials::Serials;
@@ -80,8 +81,9 @@ pub fn merge([base, ours, theirs]: [&Dataset; 3], schema: &dyn Schema, prefer: S
     let ignores_their_order = keyed && !order(1).is_sorted() && !order(0).eq(order(1));
     let nodes = sides
         .map(|side| side.records.iter().map(|record| record.fields.clone()).collect::<Vec<_>>());
-    let serials = Serials::new(sides);
-    let mut merger = Merger { trail: Trail::new(schema), prefer, record: None, conflicts, serials };
+    let (serials, shape) = (Serials::new(sides), LearnedShape::new(base));
+    let mut merger =
+        Merger { trail: Trail::new(schema), prefer, record: None, conflicts, serials, shape };
     let merged = merger.sequence([&nodes[0], &nodes[1], &nodes[2]], pairings, keyed);
     let records = merged.into_iter().map(|fields| Record::new(fields, schema)).collect();
     let mut dataset = ours.with_records(records);

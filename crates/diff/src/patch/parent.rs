@@ -5,7 +5,7 @@ use loreport_ir::{Children, Node, Schema, Value, fingerprint, wording};
 use super::Target;
 use crate::change::{FieldChange, Landmark, Step};
 use crate::compare::same_data;
-use crate::subject::{is_one_of_many, subject, subject_checksum};
+use crate::subject::{are_lone_values, is_amount, is_one_of_many, subject, subject_checksum};
 use crate::trail::{Trail, children_of};
 
 /// A value in quotes, or else in the format's `words`, or else as an outline.
@@ -142,8 +142,12 @@ impl<'s> Parent<'s> {
             return self.with_key_of(step).next();
         }
         let own = subject(&self.trail, new)?;
-        self.with_key_of(step)
-            .find(|&index| subject(&self.trail, &self.children[index]).as_ref() == Some(&own))
+        self.with_key_of(step).find(|&index| {
+            let child = &self.children[index];
+            let has_amount = is_amount(new.text()) || is_amount(child.text());
+            subject(&self.trail, child).as_ref() == Some(&own)
+                || (has_amount && are_lone_values(&self.trail, [new, child]))
+        })
     }
 
     /// Whether `field` would have been found just as well under an item that was passed over.

@@ -335,3 +335,15 @@ fn a_name_that_repeats_is_a_list_whatever_the_schema_says() {
         r#"item "1", use: we replaced "Ice" with "Fog", and they edited "Ice""#,
     );
 }
+
+#[test]
+fn an_item_that_is_never_repeated_takes_one_value() {
+    check_clash(
+        ["id=1 list()", "id=1 list(armor=Rating)", "id=1 list(armor=2)"],
+        r#"item "1", list > armor: we added it as "Rating", and they added it as "2""#,
+    );
+    let others: String = (2..12).map(|id| format!("; id={id} list(tab=Any)")).collect();
+    let sides = ["", "tab=Magic", "tab=Matrix"].map(|item| format!("id=1 list({item}){others}"));
+    let conflict = r#"item "1", list > tab: we added it as "Magic", and they added it as "Matrix""#;
+    check_merge(sides.each_ref().map(String::as_str), &sides[2], &[conflict]);
+}

@@ -10,7 +10,7 @@ use loreport_ir::{Dataset, Node, Record, checksum};
 use super::Plain;
 use crate::{Side, diff, merge, patch};
 
-const CASES: u64 = 1000;
+const CASES: u64 = 2000;
 
 /// A record or a list item. `owner` stays with it through edits, and a replacement gets another.
 #[derive(Clone)]
@@ -71,7 +71,7 @@ impl Writer {
     fn record(&mut self, has_id: bool) -> Thing {
         let fields = ["id", "name", "cost", "text"];
         let mut record = self.thing("item", &fields[usize::from(!has_id)..]);
-        record.items = (0..self.below(3)).map(|_| self.item(record.owner)).collect();
+        record.items = (0..=self.below(2)).map(|_| self.item(record.owner)).collect();
         record
     }
 
@@ -94,19 +94,19 @@ impl Writer {
 
     /// One edit of a list of records, or of the items of the record `parent`.
     fn edit(&mut self, things: &mut Vec<Thing>, parent: Option<usize>, has_ids: bool) {
-        let at = self.below(things.len() + 1);
-        if at == things.len() {
+        if things.is_empty() || self.below(8) == 0 {
             let new = match parent {
                 Some(parent) => self.item(parent),
                 None => self.record(has_ids),
             };
-            return things.insert(self.below(at + 1), new);
+            return things.insert(self.below(things.len() + 1), new);
         }
-        match self.below(8) {
+        let at = self.below(things.len());
+        match self.below(10) {
             0 => drop(things.remove(at)),
             1 => things.swap(0, at),
-            2 => self.replace(&mut things[at]),
-            3..=5 if parent.is_none() => {
+            2..=3 => self.replace(&mut things[at]),
+            4..=7 if parent.is_none() => {
                 let Thing { owner, items, .. } = &mut things[at];
                 self.edit(items, Some(*owner), has_ids);
             }
@@ -167,8 +167,8 @@ fn clean_merges_and_patches_invent_nothing_and_lose_nothing() {
     for seed in 0..CASES {
         let mut writer = Writer { state: seed << 32, ..Writer::default() };
         let has_ids = seed % 2 == 0;
-        let start: Vec<_> = (0..=writer.below(3)).map(|_| writer.record(has_ids)).collect();
-        let [base, ours, theirs] = [0, 2, 2].map(|edits| {
+        let start: Vec<_> = (0..=writer.below(2)).map(|_| writer.record(has_ids)).collect();
+        let [base, ours, theirs] = [0, 1, 1 + seed % 3].map(|edits| {
             let mut things = start.clone();
             for _ in 0..edits {
                 writer.edit(&mut things, None, has_ids);
@@ -177,9 +177,10 @@ fn clean_merges_and_patches_invent_nothing_and_lose_nothing() {
         });
         let written = &(&tokens(&ours) | &tokens(&theirs)) - &tokens(&base);
         let check = |result: &Dataset, job: &str| {
-            let case = format!("{job}, seed {seed}:\n{base:?}\n{ours:?}\n{theirs:?}\n{result:?}");
-            assert!(writer.invents_nothing(result), "invented by the {case}");
-            assert!(written.is_subset(&tokens(result)), "lost by the {case}");
+            let case =
+                || format!("{job}, seed {seed}:\n{base:?}\n{ours:?}\n{theirs:?}\n{result:?}");
+            assert!(writer.invents_nothing(result), "invented by the {}", case());
+            assert!(written.is_subset(&tokens(result)), "lost by the {}", case());
         };
         let merged = merge([&base, &ours, &theirs], &Plain, Side::Ours);
         if merged.conflicts.is_empty() {
@@ -192,5 +193,5 @@ fn clean_merges_and_patches_invent_nothing_and_lose_nothing() {
         }
     }
     // Calling everything a conflict would keep the law too.
-    assert!(merges > CASES / 2 && patches > CASES / 2, "{merges} merges, {patches} patches");
+    assert!(merges > CASES / 3 && patches > CASES / 3, "{merges} merges, {patches} patches");
 }

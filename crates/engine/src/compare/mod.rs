@@ -1,6 +1,7 @@
 //! `diff`: what changed between two versions of a dataset, or of a folder of them.
 
 mod dataset;
+mod findings;
 mod folders;
 mod moves;
 mod version;
@@ -10,6 +11,7 @@ use loreport_ir::{Diagnostic, Result};
 use loreport_report::{DatasetChange, FileChange};
 
 pub use self::dataset::{Pair, comparison};
+pub use self::findings::{Earlier, remove_earlier};
 use self::moves::Move;
 pub use self::version::Version;
 use crate::options::ReadOptions;

@@ -51,11 +51,18 @@ pub(super) fn judge(
     if last.is_back_at_start {
         return LastImport::Undone;
     }
-    let is_replaced = last.has(Fate::Undone)
-        || (last.has(Fate::Renamed) && last.has_other_edits)
-        // A copy that has edited the same cells as the last import still lacks the earlier ones.
-        || older.iter().any(|start| review(start).has(Fate::Undone));
-    if is_replaced { LastImport::Replaced } else { LastImport::Kept }
+    if last.has(Fate::Undone) || (last.has(Fate::Renamed) && last.has_other_edits) {
+        return LastImport::Replaced;
+    }
+    // A copy that has edited the same cells as the last import still lacks the earlier ones.
+    let reviews: Vec<_> = older.iter().map(review).collect();
+    if reviews.iter().any(|review| review.is_back_at_start) {
+        LastImport::Undone
+    } else if reviews.iter().any(|review| review.has(Fate::Undone)) {
+        LastImport::Replaced
+    } else {
+        LastImport::Kept
+    }
 }
 
 /// What the incoming data does to the edits that were imported since some starting point.

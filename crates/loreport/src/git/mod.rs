@@ -5,15 +5,41 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this runs git")]
 
+mod attributes;
 mod drivers;
+mod line_diff;
 mod program;
 mod repository;
 mod revision;
+mod rewound;
 mod setup;
 mod snapshot;
 
-pub use self::drivers::{diff_driver, merge_driver};
+use std::path::Path;
+
+pub use self::drivers::Drivers;
 pub(crate) use self::repository::Repository;
 pub(crate) use self::revision::InRevision;
-pub use self::setup::setup;
+pub(crate) use self::rewound::Rewound;
 pub(crate) use self::snapshot::Snapshot;
+use crate::{Colour, Outcome, Result};
+
+/// [`Drivers::setup`] for the games' own files.
+pub fn setup(program: impl AsRef<Path>) -> Result<Outcome> {
+    Drivers::default().setup(program)
+}
+
+/// [`Drivers::diff`] for the games' own files.
+pub fn diff_driver(
+    names: [&Path; 2],
+    copies: [&Path; 2],
+    modes: [&str; 2],
+    colour: Colour,
+) -> Result<Outcome> {
+    Drivers::default().diff(names, copies, modes, colour)
+}
+
+/// [`Drivers::merge`] for the games' own files.
+pub fn merge_driver(name: &Path, base: &Path, ours: &Path, theirs: &Path) -> Result<Outcome> {
+    Drivers::default().merge(name, base, ours, theirs)
+}

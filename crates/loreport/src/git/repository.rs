@@ -62,6 +62,11 @@ impl Repository {
         })
     }
 
+    /// The top folder of the working tree.
+    pub(super) fn top(&self) -> &Path {
+        &self.top
+    }
+
     /// The way from the top to the folder that it was found from.
     pub(crate) fn prefix(&self) -> &Path {
         &self.prefix

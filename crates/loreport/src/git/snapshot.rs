@@ -28,6 +28,11 @@ impl Snapshot {
         Ok(Self { repository: Arc::clone(repository), root })
     }
 
+    /// The top folder of the repository's working tree.
+    pub(super) fn top(&self) -> &Path {
+        self.repository.top()
+    }
+
     /// `path` from `start`, without dots. `None` if it leads out of the repository.
     pub(crate) fn within(start: &Path, path: &Path) -> Option<PathBuf> {
         let mut result = PathBuf::new();
