@@ -125,3 +125,21 @@ fn a_dry_run_shows_the_change_and_writes_nothing() {
     assert!(String::from_utf8(outcome.output).unwrap().contains("page: 11 -> 77"));
     assert!(outcome.changed.is_empty() && memory == before);
 }
+
+#[test]
+fn a_workbook_from_layer_apply_brings_its_rules_to_a_new_folder() {
+    let mut memory = exported();
+    make_with_page(&mut memory, "m.xlsx", ["Heron", "77"], false);
+    apply(&mut memory, "layered.xlsx");
+    let updated = update_the_game(&mut memory);
+    let options = MakeOptions::default();
+    memory
+        .run(|session| session.make_layer("mentors.xml", "layered.xlsx", "new", &options))
+        .unwrap();
+    let applied = memory
+        .run(|session| session.apply_layers("mentors.xml", &["new"], "-", &Default::default()));
+    assert_eq!(
+        String::from_utf8(applied.unwrap().output).unwrap(),
+        updated.replace(">11<", ">77<")
+    );
+}

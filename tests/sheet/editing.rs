@@ -260,3 +260,25 @@ assert sheet['C2'].value == '+2 dice for Illusion spells.'
 assert [str(it.sqref) for it in sheet.data_validations.dataValidation] == ['B2:B1048576']",
     );
 }
+
+#[test]
+fn a_drop_down_list_offers_the_names_in_a_neighbouring_file() {
+    let scratch = crate::chummer::with_mentors();
+    let book = |code| format!("<book><name>Book {code}</name><code>{code}</code></book>");
+    scratch.write(
+        "books.xml",
+        format!("<chummer><books>{}{}</books></chummer>", book("FEN"), book("MIRE")),
+    );
+    scratch.ok(&["convert", "mentors.xml", "book.xlsx"]);
+    let mut archive =
+        zip::ZipArchive::new(std::fs::File::open(scratch.path("book.xlsx")).unwrap()).unwrap();
+    let mut part = |name| std::io::read_to_string(archive.by_name(name).unwrap()).unwrap();
+    assert!(part("xl/worksheets/sheet1.xml").contains("<dataValidation "));
+    assert!(
+        String::from_iter(
+            ["xl/worksheets/sheet1.xml", "xl/worksheets/sheet3.xml", "xl/sharedStrings.xml"]
+                .map(part)
+        )
+        .contains("MIRE")
+    );
+}

@@ -168,3 +168,14 @@ fn a_real_language_file_gains_one_translation_and_nothing_else() {
     scratch.ok(&IMPORT).says("1 added, 0 removed, 0 changed");
     assert_eq!(changed_lines(&before, &scratch.read(FILE)), (0, 5));
 }
+
+#[test]
+fn a_language_file_named_beside_the_data_is_compared_with_it() {
+    translation().ok(&["check", "data", FILE]).says("\"Newt\" of mentors.xml has no translation");
+}
+
+#[test]
+fn a_plain_table_of_translations_has_no_errors() {
+    let table = translation().ok(&["convert", FILE, "-", "--to", "csv"]).stdout;
+    assert!(table.contains("Ralle") && !table.contains("#known errors"), "{table}");
+}

@@ -3,7 +3,8 @@
 use loreport_ir::library::Reference;
 use loreport_ir::shape::Keys;
 use loreport_ir::{
-    DOCUMENT, Dataset, FieldPath, Identity, Model, Node, Record, Schema, Traits, usual_position,
+    DOCUMENT, Dataset, FieldPath, Identity, Model, Node, Record, SECTION_FIELD, Schema, Traits,
+    usual_position,
 };
 
 use crate::file_name::Layer;
@@ -75,10 +76,10 @@ fn is_list_of(parent: &str, child: &str) -> bool {
 
 /// Whether `dataset` is a language's data file, whose translations only look like records.
 pub(crate) fn holds_translations(dataset: &Dataset) -> bool {
-    dataset
-        .records
-        .last()
-        .is_some_and(|last| last.is_document() && last.fields.child(ROOT).is_some())
+    // A csv has no `document`, but its records say where they stand.
+    let section = dataset.items().next().and_then(|record| record.fields.text_of(SECTION_FIELD));
+    dataset.document().is_some_and(|document| document.fields.child(ROOT).is_some())
+        || section.is_some_and(|path| path.starts_with("chummer["))
 }
 
 /// The schema of one Chummer dataset.

@@ -2,7 +2,7 @@
 
 use loreport_ir::library::{Library, Use};
 use loreport_ir::wording::count;
-use loreport_ir::{Dataset, Diagnostic, Record};
+use loreport_ir::{Dataset, Diagnostic, FieldPath, Record};
 
 use crate::context::Context;
 use crate::input::Input;
@@ -15,6 +15,17 @@ const USES_IN_A_WARNING: usize = 10;
 /// `input` with the datasets that it takes names from, and everything that names its records.
 pub fn around(context: Context<'_>, input: &Input) -> Library {
     with_all_uses(&Surroundings::new(context, input, &Neighbours::default()), None)
+}
+
+/// Gives the names that a field of `input` refers to, for its drop-down list.
+pub(crate) fn choices(
+    context: Context<'_>,
+    input: &Input,
+    neighbours: &Neighbours,
+) -> impl Fn(&FieldPath<'_>) -> Vec<String> + Sync + use<> {
+    let library = rules::library(&Surroundings::new(context, input, neighbours), None);
+    let name = name_in_library(input);
+    move |path| library.choices(&name, path).into_iter().map(str::to_owned).collect()
 }
 
 /// What `input` is called in a library.

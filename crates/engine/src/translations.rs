@@ -13,7 +13,6 @@ use crate::input::Input;
 use crate::native::NativeFile;
 use crate::open::open;
 use crate::options::ReadOptions;
-use crate::rules::check_input;
 
 /// The language files that `path` names: itself, or the files of a folder that holds no other data.
 /// There are none if it names anything else.
@@ -64,9 +63,21 @@ pub(crate) fn phrases(
     Ok(Some(phrases))
 }
 
-/// The usual findings on `language`, then what it leaves untranslated or orphaned, and then the
-/// counts for each table.
-pub fn check(context: Context<'_>, language: &Input, base: &Path) -> Result<Vec<Diagnostic>> {
+/// The [`gaps`] of each language file in `paths`, if the one folder among them has its originals.
+pub fn gaps_beside(
+    context: Context<'_>,
+    paths: &[&Path],
+    options: &ReadOptions,
+) -> Vec<Diagnostic> {
+    let (folders, files): (Vec<&Path>, Vec<&Path>) =
+        paths.iter().partition(|path| context.is_folder(path));
+    let [base] = folders[..] else { return Vec::new() };
+    let languages = files.iter().flat_map(|file| languages_at(context, file, options));
+    languages.flat_map(|language| gaps(context, &language, base).unwrap_or_default()).collect()
+}
+
+/// What `language` leaves untranslated or orphaned, and then the counts for each table.
+pub fn gaps(context: Context<'_>, language: &Input, base: &Path) -> Result<Vec<Diagnostic>> {
     let phrases = phrases(context, language, base)?.unwrap_or_default();
     let (unchecked, checked): (Vec<_>, Vec<_>) =
         phrases.iter().partition(|phrase| phrase.state == State::Unchecked);
@@ -87,8 +98,7 @@ pub fn check(context: Context<'_>, language: &Input, base: &Path) -> Result<Vec<
             format!("not compared, as {} lacks them: {}", base.display(), series(absent, "and"));
         counts.push(Diagnostic::note("translation-count", message));
     }
-    let own = findings.into_iter().chain(counts).map(|finding| language.locate(finding));
-    Ok(check_input(context, language).into_iter().chain(own).collect())
+    Ok(findings.into_iter().chain(counts).map(|finding| language.locate(finding)).collect())
 }
 
 /// The records of one table, by how far they are translated.

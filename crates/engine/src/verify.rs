@@ -117,7 +117,11 @@ fn through_xlsx(
         context,
         input.format,
         &input.dataset,
-        Hidden::Baseline(sheets::View::Records(&|_| Vec::new()), &|| Ok(Some(layout.clone()))),
+        Hidden::Baseline {
+            view: sheets::View::Records(&|_| Vec::new()),
+            layout: &|| Ok(Some(layout.clone())),
+            source: None,
+        },
         &input.path,
     )?;
     back.render(&back.dataset, back.basis())

@@ -63,10 +63,12 @@ pub fn apply(
     }
 
     let mut plan = if destinations == [output] && Carrier::of(output).is_some() {
-        let input = Input::from_files(base_path, &Chummer, results, &Hints::default())?;
+        let read = |file| Input::from_files(base_path, &Chummer, vec![file], &Hints::default());
+        let game = read(NativeFile::clone(&*base.sources.open(&results[0].path)?))?;
+        let layered = read(results.remove(0))?;
         let mut convert_options = ConvertOptions::default();
         convert_options.force = options.force;
-        convert::write(context, &input, &input.dataset, output, &convert_options)?
+        convert::write_derived(context, &layered, &game.dataset, output, &convert_options)?
     } else {
         let mut writes = Writes::default();
         for (path, file) in destinations.into_iter().zip(&results) {

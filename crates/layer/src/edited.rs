@@ -136,9 +136,11 @@ impl<'a> Edited<'a> {
         let imported = sheets::import(context, sheet, how)?;
         require_aligned(sheet, &imported, policy)?;
         let cells = imported.dataset;
-        // A workbook from `layer apply` was exported with the folder's rules in it. Taking them out
-        // of the baseline makes them count as edits. Any other difference from the game is its age.
-        let baseline = Baseline::from(with_changes([layered, &exported.dataset, game]));
+        // A workbook from `layer apply` was exported with rules in it. A baseline without them makes
+        // them count as edits, and any other difference from the game is the workbook's age. One
+        // that does not say what it was made from has the rules of this folder, if any.
+        let without_own_rules = || with_changes([layered, &exported.dataset, game]);
+        let baseline = Baseline::from(exported.source.clone().unwrap_or_else(without_own_rules));
         let schema = Chummer.schema(game);
         let settled = match settle(Some(&baseline), game, cells.clone(), schema.as_ref(), policy)? {
             Settlement::Write(settled) => settled.dataset,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use loreport_engine::check::Checked;
 use loreport_engine::compare::{self, Version};
-use loreport_engine::{self as engine, Context, Reads, Writes};
+use loreport_engine::{self as engine, Context, Reads, Writes, translations};
 
 use crate::error::public;
 use crate::formats::FORMATS;
@@ -62,28 +62,28 @@ impl<'a> Session<'a> {
     /// folders. A file that cannot be read does not hide the rest.
     pub fn check(&self, paths: &[impl AsRef<Path>], options: &CheckOptions) -> Result<Findings> {
         let (context, paths) = (self.context(), &as_paths(paths));
-        public(|| match &options.base {
-            Some(base) => {
-                let (mut checked, mut layers) = (Checked::default(), Vec::new());
-                for &path in paths {
-                    let languages =
-                        engine::translations::languages_at(context, path, &options.read);
-                    if languages.is_empty() {
-                        layers.push(path);
-                    }
-                    for language in &languages {
-                        checked
-                            .findings
-                            .extend(engine::translations::check(context, language, base)?);
-                    }
-                    checked.datasets += languages.len().max(1);
+        public(|| {
+            let Some(base) = &options.base else {
+                let mut checked = engine::check::check(context, paths, &options.read)?;
+                checked.findings.extend(translations::gaps_beside(context, paths, &options.read));
+                return Ok(checked);
+            };
+            let (mut checked, mut layers) = (Checked::default(), Vec::new());
+            for &path in paths {
+                let languages = translations::languages_at(context, path, &options.read);
+                if languages.is_empty() {
+                    layers.push(path);
                 }
-                if !layers.is_empty() {
-                    checked.findings.extend(loreport_layer::check(context, &layers, base)?);
+                for language in &languages {
+                    checked.findings.extend(engine::rules::check_input(context, language));
+                    checked.findings.extend(translations::gaps(context, language, base)?);
                 }
-                Ok(checked)
+                checked.datasets += languages.len().max(1);
             }
-            None => engine::check::check(context, paths, &options.read),
+            if !layers.is_empty() {
+                checked.findings.extend(loreport_layer::check(context, &layers, base)?);
+            }
+            Ok(checked)
         })
         .map(Findings)
     }

@@ -37,6 +37,9 @@ pub struct Baseline {
     pub sheets: Vec<(String, String)>,
     /// The layout of the native files, as JSON. This crate only keeps it.
     pub layout: Option<Box<serde_json::value::RawValue>>,
+    /// What the data was derived from, as JSON, if it was not exported as it stands in a file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Box<serde_json::value::RawValue>>,
     /// The dataset's path inside its folder, if the workbook holds a whole folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,

@@ -1,5 +1,6 @@
 //! The files that can hold a dataset of any format.
 
+pub(crate) mod pieces;
 mod recognise;
 mod sheet;
 mod sidecar;

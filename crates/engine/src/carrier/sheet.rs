@@ -10,6 +10,7 @@ use loreport_sheet::{Baseline, Book, Import, Places};
 use loreport_syntax::Source;
 
 use super::has_own_tables;
+use super::pieces::{self, Piece};
 use crate::formats::{Choice, Formats};
 use crate::native::{NativeFile, StoredLayout};
 
@@ -45,6 +46,8 @@ pub struct Exported {
     pub format: &'static dyn Format,
     /// The data.
     pub dataset: Dataset,
+    /// What that was derived from, such as the game's data under some layers.
+    pub source: Option<Dataset>,
     sheets: Vec<(String, String)>,
     layout: Option<StoredLayout>,
 }
@@ -60,12 +63,19 @@ impl Exported {
         // A schema may depend on the data, and a record's identity on the schema.
         dataset.records = records(format.schema(&dataset), baseline.records.clone());
         dataset.records = records(format.schema(&dataset), baseline.records);
-        let layout = baseline.layout.map(|layout| serde_json::from_str(layout.get())).transpose();
-        let layout = layout.map_err(|error| {
-            let message = format!("the layout in the hidden sheet is damaged: {error}");
+        let damaged = |part: &str| {
+            let message = format!("the {part} in the hidden sheet is damaged");
             Diagnostic::error("damaged-workbook", message).help("delete the sheet `loreport`")
-        })?;
-        Ok(Self { format, dataset, sheets: baseline.sheets, layout })
+        };
+        let layout = baseline.layout.map(|layout| serde_json::from_str(layout.get()));
+        let layout = layout.transpose().map_err(|_| damaged("layout"))?;
+        let source = baseline.source.map(|source| {
+            let source: Option<Vec<Piece>> = serde_json::from_str(source.get()).ok();
+            source
+                .and_then(|source| pieces::join(format, &dataset, &source))
+                .ok_or_else(|| damaged("source"))
+        });
+        Ok(Self { format, source: source.transpose()?, dataset, sheets: baseline.sheets, layout })
     }
 
     /// Applies rows to the data as it was exported.

@@ -5,12 +5,11 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use foldhash::HashMap;
 use loreport_ir::limits::STORED_VERSION;
-use loreport_ir::{Dataset, Diagnostic, Disk, Error, Format, Model, Record, Result, limits};
-use loreport_sheet::notation;
+use loreport_ir::{Dataset, Diagnostic, Disk, Error, Format, Result, limits};
 use serde::{Deserialize, Serialize};
 
+use super::pieces::{self, Piece};
 use crate::context::Context;
 use crate::files::folder_of;
 use crate::plan::Writes;
@@ -46,15 +45,6 @@ struct LastImport {
     /// The records at the imports before this one, the latest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     earlier: Vec<Vec<Piece>>,
-}
-
-#[derive(PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-enum Piece {
-    /// The exported records from the first position up to the second.
-    Unchanged(usize, usize),
-    /// One record in the cell notation.
-    Edited(String),
 }
 
 impl<'a> Sidecar<'a> {
@@ -140,7 +130,7 @@ impl<'a> Sidecar<'a> {
         let last = self.imports.extract_if(.., |import| import.to == to).next();
         let mut writes = Writes::default();
         if imported != self.exported {
-            let records = pieces(self.exported, imported);
+            let records = pieces::split(self.exported, imported);
             let mut earlier = Vec::new();
             if let Some(last) = last {
                 earlier = last.earlier;
@@ -165,27 +155,7 @@ impl<'a> Sidecar<'a> {
     }
 
     fn dataset(&self, pieces: &[Piece]) -> Result<Dataset> {
-        let dataset = self.exported;
-        let schema = self.format.schema(dataset);
-        let (mut records, mut unchanged) = (Vec::new(), 0);
-        for piece in pieces {
-            match piece {
-                Piece::Unchanged(from, to) => {
-                    let run = dataset.records.get(*from..*to).ok_or_else(|| self.damaged())?;
-                    unchanged += run.len();
-                    if unchanged > dataset.records.len() {
-                        return Err(self.damaged());
-                    }
-                    records.extend_from_slice(run);
-                }
-                Piece::Edited(text) => {
-                    let fields = notation::parse_entries(text, Model::Typed);
-                    let fields = fields.map_err(|_| self.damaged())?.into_iter();
-                    records.extend(fields.map(|fields| Record::new(fields, schema.as_ref())));
-                }
-            }
-        }
-        Ok(dataset.with_records(records))
+        pieces::join(self.format, self.exported, pieces).ok_or_else(|| self.damaged())
     }
 
     /// `output` from the workbook's folder, so that the two can be moved together.
@@ -204,20 +174,4 @@ impl<'a> Sidecar<'a> {
             .in_file(self.path.display())
             .into()
     }
-}
-
-fn pieces(exported: &Dataset, imported: &Dataset) -> Vec<Piece> {
-    let mut positions: HashMap<_, Vec<usize>> = HashMap::default();
-    for (position, record) in exported.records.iter().enumerate().rev() {
-        positions.entry(&record.fields).or_default().push(position);
-    }
-    let mut pieces = Vec::new();
-    for Record { fields, .. } in &imported.records {
-        match (positions.get_mut(fields).and_then(Vec::pop), pieces.last_mut()) {
-            (Some(position), Some(Piece::Unchanged(_, end))) if *end == position => *end += 1,
-            (Some(position), _) => pieces.push(Piece::Unchanged(position, position + 1)),
-            (None, _) => pieces.push(Piece::Edited(notation::entries([fields], "", Model::Typed))),
-        }
-    }
-    pieces
 }

@@ -20,11 +20,13 @@ use crate::context::Context;
 use crate::discover::{discover, may_be_data};
 use crate::formats::UNRECOGNISED;
 use crate::input::Input;
+use crate::library;
 use crate::native::StoredLayout;
 use crate::open::{Opened, open_any};
 use crate::options::ConvertOptions;
 use crate::plan::{Plan, Writes};
 use crate::sheets::{self, View};
+use crate::surroundings::Neighbours;
 
 impl Request<'_> {
     /// Plans one workbook of all the datasets under `folder`.
@@ -34,9 +36,11 @@ impl Request<'_> {
         let datasets = self.datasets_under(folder)?;
         self.require_replaceable(&datasets)?;
 
+        let neighbours = Neighbours::default();
         let part = |(file, input): &(String, Input)| {
             let layout = || StoredLayout::of(input.format, &input.dataset, input.files()).map(Some);
-            let view = View::Records(&|_| Vec::new());
+            let choices = library::choices(context, input, &neighbours);
+            let view = View::Records(&choices);
             let (export, baseline) = view.with_baseline(input.format, &input.dataset, &layout)?;
             Ok(Part { file: file.clone(), export, baseline })
         };

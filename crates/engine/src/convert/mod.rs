@@ -86,6 +86,19 @@ pub fn write(
     }
 }
 
+/// Plans the conversion of data that was derived from `source`, as layered data is from the game's.
+/// A workbook remembers that.
+pub fn write_derived(
+    context: Context<'_>,
+    input: &Input,
+    source: &Dataset,
+    output: &Path,
+    options: &ConvertOptions,
+) -> Result<Plan> {
+    Request { source: Some(source), ..Request::new(context, &input.path, output, options)? }
+        .run(input, None)
+}
+
 /// What the user asked for.
 #[derive(Clone, Copy)]
 struct Request<'a> {
@@ -93,6 +106,8 @@ struct Request<'a> {
     output: &'a Path,
     /// The file named by `--onto`, unless that is the output itself.
     onto: Option<&'a Path>,
+    /// What the input was derived from, if it does not stand in a file as it is.
+    source: Option<&'a Dataset>,
     options: &'a ConvertOptions,
     target: Target,
     policy: Policy<'a>,
@@ -112,6 +127,7 @@ impl<'a> Request<'a> {
             context,
             output,
             onto: options.onto.as_deref().filter(|onto| !is_output(onto)),
+            source: None,
             options,
             target: Target::parse(context.formats, options.to.as_deref())?,
             policy: Policy { force: options.force, input, output },

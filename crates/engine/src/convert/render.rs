@@ -1,7 +1,7 @@
 //! Turns the settled data into the bytes of the output.
 
 use loreport_ir::translation::Phrase;
-use loreport_ir::{DOCUMENT, Dataset, Diagnostic, FieldPath, Format, HouseStyle, Result, wording};
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, HouseStyle, Result, wording};
 use loreport_report::notes::Converting;
 use loreport_sheet::kinds_of;
 use loreport_syntax::Style;
@@ -12,10 +12,12 @@ use crate::carrier::{Carrier, Sidecar};
 use crate::deliver;
 use crate::discard::discard;
 use crate::input::{Input, Origin};
+use crate::library;
 use crate::native::{self, Basis, StoredLayout};
 use crate::plan::Writes;
 use crate::sheets::{self, Hidden, View};
 use crate::stored::ir_file;
+use crate::surroundings::Neighbours;
 use crate::translations;
 
 impl Conversion<'_> {
@@ -117,13 +119,16 @@ impl Conversion<'_> {
             return Err(problem.help("leave out --kind, or write a .csv or .tsv file").into());
         }
         let layout = || self.layout(current).map_err(|error| self.input.locate_all(error));
-        let choices = |_: &FieldPath<'_>| Vec::new();
-        let hidden = match phrases {
-            Some(phrases) => Hidden::Baseline(View::Phrases(phrases), &layout),
-            None if options.fresh => Hidden::Nothing,
-            None => Hidden::Baseline(View::Records(&choices), &layout),
+        let Request { context, output, source, .. } = self.request;
+        let input =
+            Input { format: self.format, dataset: self.dataset.clone(), ..self.input.clone() };
+        let choices = library::choices(context, &input, &Neighbours::default());
+        let view = phrases.map_or(View::Records(&choices), View::Phrases);
+        let hidden = if options.fresh && phrases.is_none() {
+            Hidden::Nothing
+        } else {
+            Hidden::Baseline { view, layout: &layout, source }
         };
-        let (context, output) = (self.request.context, self.request.output);
         let (bytes, read_back) =
             sheets::workbook(context, self.format, &self.dataset, hidden, output)?;
         discard(read_back);

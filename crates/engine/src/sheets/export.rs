@@ -10,7 +10,7 @@ use loreport_sheet::{Baseline, Choices, Export, Import, kinds_of};
 use loreport_syntax::Source;
 
 use super::import::{import, read, read_cells};
-use crate::carrier::Sheet;
+use crate::carrier::{Sheet, pieces};
 use crate::context::Context;
 use crate::input::Input;
 use crate::native::StoredLayout;
@@ -31,13 +31,14 @@ pub(crate) fn workbook(
             stand_alone(context, &mut export, format, dataset, path)?;
             (export, None)
         }
-        Hidden::Baseline(view, layout) => {
+        Hidden::Baseline { view, layout, source } => {
             let (export, baseline) = view.with_baseline(format, dataset, layout)?;
-            (export, Some(baseline))
+            let source = source.map(|source| to_json(&pieces::split(dataset, source)));
+            (export, Some(Baseline { source, ..baseline }))
         }
     };
     let examples = match hidden {
-        Hidden::Baseline(View::Phrases(_), _) => &[],
+        Hidden::Baseline { view: View::Phrases(_), .. } => &[],
         _ => format.tabular().examples(dataset.dialect),
     };
     let bytes = loreport_sheet::write_xlsx(export, examples, baseline.as_ref())?;
@@ -65,7 +66,12 @@ pub(crate) enum Hidden<'a> {
     /// It has no hidden sheet.
     Nothing,
     /// The data and its layout. The other sheets can then show any view of the data.
-    Baseline(View<'a>, &'a MakeLayout<'a>),
+    Baseline {
+        view: View<'a>,
+        layout: &'a MakeLayout<'a>,
+        /// What the data was derived from, if it does not stand in a file as it is.
+        source: Option<&'a Dataset>,
+    },
 }
 
 /// Works out the layout of the data, if it has one. That is done while the tables are made.
@@ -96,8 +102,6 @@ impl View<'_> {
         };
         let (export, layout) = rayon::join(tables, layout);
         let (export, layout) = (export?, layout?);
-        let as_json =
-            |layout| serde_json::value::to_raw_value(layout).expect("a layout always serialises");
         let baseline = Baseline {
             format: dataset.format.to_owned(),
             dialect: dataset.dialect.to_owned(),
@@ -106,12 +110,17 @@ impl View<'_> {
                 .iter()
                 .map(|table| (table.name.clone(), table.kind.clone()))
                 .collect(),
-            layout: layout.as_ref().map(as_json),
+            layout: layout.as_ref().map(to_json),
+            source: None,
             file: None,
             records: dataset.records.iter().map(|record| record.fields.clone()).collect(),
         };
         Ok((export, baseline))
     }
+}
+
+fn to_json(value: &impl serde::Serialize) -> Box<serde_json::value::RawValue> {
+    serde_json::value::to_raw_value(value).expect("stored values always serialise")
 }
 
 /// A csv or tsv file of the records of one kind, and its cells as they read.
