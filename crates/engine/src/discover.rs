@@ -108,7 +108,7 @@ pub(crate) fn expand(context: Context<'_>, paths: &[impl AsRef<Path>]) -> Vec<(P
 }
 
 /// Whether the name is one that a format uses, so that a failure to parse it is worth reporting.
-pub(crate) fn may_be_data(formats: Formats, path: &Path) -> bool {
+pub fn may_be_data(formats: Formats, path: &Path) -> bool {
     let extension = extension(path);
     formats.iter().any(|format| format.about().extensions.contains(&extension.as_str()))
         || Carrier::of(path).is_some()

@@ -29,7 +29,7 @@ mod memory;
 pub mod merge;
 mod migrate;
 pub mod native;
-mod new_findings;
+pub mod new_findings;
 pub mod open;
 mod options;
 pub mod patch;

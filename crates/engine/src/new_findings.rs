@@ -14,7 +14,7 @@ use crate::surroundings::{Neighbours, Surroundings};
 use crate::{library, rules};
 
 /// The errors and warnings on `after` that `before` lacks, with both judged as the file at `output`.
-pub(crate) fn new_findings(
+pub fn new_findings(
     context: Context<'_>,
     format: &'static dyn Format,
     before: Option<&Dataset>,

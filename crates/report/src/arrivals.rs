@@ -28,7 +28,7 @@ impl Arrivals {
     }
 
     /// What arrived, after a warning if that is so little that the output may be of no use.
-    pub(crate) fn lines(&self) -> Vec<String> {
+    pub fn lines(&self) -> Vec<String> {
         let arrived: usize = self.fields.iter().map(|(_, records)| records).sum();
         let mut lines = Vec::new();
         if arrived <= self.records && arrived < self.lost_fields {

@@ -3,19 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use loreport::{ReadOptions, Session, internal};
-use loreport_engine::open::{Opened, open_any};
+use loreport_engine::discover::{Candidate, discover, may_be_data};
+use loreport_engine::open::{Opened, open, open_any};
 use loreport_engine::{Formats, Input};
 use loreport_ir::{Dataset, Disk, Format, Result, wording};
 use serde::Serialize;
 
 use crate::reply::{note_lines, page_path};
 
-/// The extensions of what is worth reading in a folder, beyond the formats' own.
-const OTHER_EXTENSIONS: [&str; 2] = ["mod", "toml"];
+const RESIDUE_ENDING: &str = ".residue.json";
 
 #[derive(Serialize)]
 pub(crate) struct About {
     targets: Vec<Target>,
+    /// The extensions of what is worth reading in a folder.
     extensions: Vec<&'static str>,
 }
 
@@ -30,13 +31,30 @@ struct Target {
     output: String,
 }
 
+/// What a path holds.
+#[derive(Serialize)]
+#[serde(tag = "is", rename_all = "camelCase")]
+pub(crate) enum Description {
+    /// Data that can be edited in place.
+    Data(Summary),
+    /// A workbook that loreport exported, to be taken back into the data that it was made from.
+    Workbook { target: String },
+    /// The same, of a whole folder.
+    FolderWorkbook,
+    /// Any other sheet, with the format that its headings suggest.
+    Sheet { target: Option<String> },
+}
+
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Summary {
     path: String,
+    format: &'static str,
     dialect: &'static str,
     format_title: &'static str,
     dialect_title: &'static str,
+    /// Whether the file is of no game that loreport knows, and was read as plain records.
+    is_generic: bool,
     /// As in `5 mentors`.
     contents: String,
     notes: Vec<String>,
@@ -44,7 +62,7 @@ pub(crate) struct Summary {
 }
 
 pub(crate) fn about(formats: Formats) -> About {
-    let mut about = About { targets: Vec::new(), extensions: OTHER_EXTENSIONS.to_vec() };
+    let mut about = About { targets: Vec::new(), extensions: Vec::new() };
     for format in formats.iter() {
         let facts = format.about();
         about.extensions.extend(facts.extensions);
@@ -81,27 +99,47 @@ pub(crate) fn list(session: &Session<'_>) -> Vec<String> {
         [only] if context.is_folder(only) => only.clone(),
         _ => PathBuf::new(),
     };
-    let found = loreport_engine::discover::discover(context, &root);
-    found.iter().map(|candidate| page_path(&candidate.path)).collect()
+    // A module holds pictures too, and a residue only serves the file that it lies beside.
+    let is_wanted = |found: &Candidate| {
+        let was_chosen = found.path.iter().count() == 1;
+        (was_chosen || may_be_data(context.formats, &found.files[0]))
+            && !found.path.to_string_lossy().ends_with(RESIDUE_ENDING)
+    };
+    let found = discover(context, &root).into_iter().filter(is_wanted);
+    found.map(|found| page_path(&found.path)).collect()
 }
 
-/// What `path` holds. `None` for a spreadsheet, which is imported and not edited in place.
-pub(crate) fn describe(session: &Session<'_>, path: &Path) -> Result<Option<Summary>> {
-    let context = internal::context(session);
-    let Opened::Data(input) = open_any(context, path, &ReadOptions::default())? else {
-        return Ok(None);
+pub(crate) fn describe(session: &Session<'_>, path: &Path) -> Result<Description> {
+    let (context, options) = (internal::context(session), ReadOptions::default());
+    let target = |dataset: &Dataset| format!("{}:{}", dataset.format, dataset.dialect);
+    let sheet = match open_any(context, path, &options)? {
+        Opened::Data(input) => return Ok(Description::Data(summary(&input))),
+        Opened::Sheet(sheet) => sheet,
     };
+    Ok(match &sheet.exported {
+        Some(exported) => Description::Workbook { target: target(&exported.dataset) },
+        None if !sheet.parts.is_empty() => Description::FolderWorkbook,
+        None => {
+            let read = open(context, path, &options).ok();
+            Description::Sheet { target: read.map(|input| target(&input.dataset)) }
+        }
+    })
+}
+
+fn summary(input: &Input) -> Summary {
     let (facts, dialect) = (input.format.about(), input.dataset.dialect);
     let dialect_title = facts.dialects.iter().find(|(name, _)| *name == dialect);
-    Ok(Some(Summary {
-        path: page_path(path),
+    Summary {
+        path: page_path(&input.path),
+        format: facts.name,
         dialect,
         format_title: facts.title,
         dialect_title: dialect_title.map_or(dialect, |(_, title)| title),
-        contents: contents(&input),
+        is_generic: input.format.is_fallback(),
+        contents: contents(input),
         notes: input.notes.iter().flat_map(note_lines).collect(),
-        takes_house_rules: internal::takes_layers(&input),
-    }))
+        takes_house_rules: internal::takes_layers(input),
+    }
 }
 
 fn contents(input: &Input) -> String {

@@ -10,6 +10,7 @@
 #![allow(clippy::result_large_err)]
 
 mod catalogue;
+mod columns;
 mod editor;
 mod finding;
 mod map;
@@ -24,15 +25,14 @@ pub mod wasm;
 use loreport::MemoryFiles;
 use loreport_ir::Diagnostic;
 
-use crate::editor::Editor;
+use crate::editor::Cache;
 use crate::request::Request;
 
 /// Answers the page's requests about a set of files.
 #[derive(Default)]
 pub struct Engine {
     files: MemoryFiles,
-    /// The dataset that was asked about last, until a file changes.
-    editor: Option<Editor>,
+    cache: Cache,
     /// The files that the last job would write.
     written: MemoryFiles,
 }
@@ -40,13 +40,13 @@ pub struct Engine {
 impl Engine {
     /// Adds or replaces a file.
     pub fn write(&mut self, path: &str, bytes: Vec<u8>) {
-        self.editor = None;
+        self.cache.note_change(path);
         self.files.insert(path, bytes);
     }
 
     /// Removes a file.
     pub fn remove(&mut self, path: &str) {
-        self.editor = None;
+        self.cache.note_change(path);
         self.files.remove(path);
     }
 

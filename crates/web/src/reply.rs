@@ -4,7 +4,8 @@ use std::path::Path;
 
 use loreport::{MemoryFiles, internal};
 use loreport_ir::Error;
-use loreport_report::notes::{Converting, Layering, Migrating, Note};
+use loreport_report::losses::Arrivals;
+use loreport_report::notes::{Converting, Importing, Layering, Migrating, Note};
 use serde::Serialize;
 use serde_json::json;
 use serde_json::value::RawValue;
@@ -80,10 +81,12 @@ pub(crate) fn note_lines(note: &Note) -> Vec<String> {
         Note::Converting(
             Converting::Wrote(..) | Converting::UpToDate(_) | Converting::EarlierEditsSkipped(_),
         )
-        | Note::Migrating(
-            Migrating::Losses(_) | Migrating::OpenQuestions(_) | Migrating::Saved(..),
-        )
+        | Note::Migrating(Migrating::OpenQuestions(_) | Migrating::Saved(..))
+        | Note::Importing(Importing::OnlyMap(_))
         | Note::Layering(Layering::Wrote(..)) => Vec::new(),
+        Note::Migrating(Migrating::Losses(losses)) => {
+            losses.arrivals.iter().flat_map(Arrivals::lines).collect()
+        }
         _ => note.lines().iter().filter_map(|line| without_commands(line)).collect(),
     }
 }

@@ -6,7 +6,8 @@ use loreport::{ConvertOptions, DiffFormat, DiffOptions, ReportOptions, Session, 
 use loreport_ir::Result;
 use serde::Deserialize;
 
-use crate::editor::{Address, Edit, Editor};
+use crate::columns::SheetMatch;
+use crate::editor::{Address, Edit};
 use crate::map::Decision;
 use crate::reply::Reply;
 use crate::{Engine, catalogue, map};
@@ -19,10 +20,13 @@ pub(crate) enum Request {
     Describe { path: PathBuf },
     Tables { path: PathBuf },
     Form { path: PathBuf, record: usize },
+    Uses { path: PathBuf, record: usize },
     Findings { path: PathBuf },
+    NewFindings { path: PathBuf, old: PathBuf },
     Explain { path: PathBuf, record: usize, address: Address, text: String },
     Edit { path: PathBuf, record: Option<usize>, edit: Edit },
     Convert(Conversion),
+    MatchColumns(Conversion),
     Check { path: PathBuf },
     ReadMap { path: PathBuf },
     WriteMap { path: PathBuf, decisions: Vec<Decision> },
@@ -59,23 +63,34 @@ pub(crate) enum Report {
 impl Request {
     pub(crate) fn run(self, engine: &mut Engine) -> Result<Reply> {
         let session = &Session::new(&engine.files);
-        let cache = &mut engine.editor;
+        let cache = &mut engine.cache;
         Ok(match self {
             Self::About => Reply::of(catalogue::about(internal::context(session).formats)),
             Self::List => Reply::of(catalogue::list(session)),
             Self::Describe { path } => Reply::of(catalogue::describe(session, &path)?),
-            Self::Tables { path } => Reply::of(editor(cache, session, &path)?.tables()),
-            Self::Form { path, record } => Reply::of(editor(cache, session, &path)?.form(record)?),
-            Self::Findings { path } => Reply::of(editor(cache, session, &path)?.findings(session)),
+            Self::Tables { path } => Reply::of(cache.editor(session, &path)?.tables()),
+            Self::Form { path, record } => Reply::of(cache.editor(session, &path)?.form(record)?),
+            Self::Findings { path } => Reply::of(cache.editor(session, &path)?.findings(session)),
+            Self::NewFindings { path, old } => {
+                Reply::of(cache.editor(session, &path)?.findings_since(session, &old)?)
+            }
+            Self::Uses { path, record } => Reply::of(cache.editor(session, &path)?.uses(record)?),
             Self::Explain { path, record, address, text } => {
-                Reply::of(editor(cache, session, &path)?.explain(record, address, text)?)
+                Reply::of(cache.editor(session, &path)?.explain(record, address, text)?)
             }
             Self::Edit { path, record, edit } => {
                 let (focus, plan) =
-                    editor(cache, session, &path)?.plan(&engine.files, record, &edit)?;
+                    cache.editor(session, &path)?.plan(&engine.files, record, &edit)?;
                 Reply::of(focus).with_plan(plan)
             }
-            Self::Convert(conversion) => planned(conversion.plan(session))?,
+            Self::Convert(job) => {
+                planned(session.convert(&job.input, &job.output, &job.options()))?
+            }
+            Self::MatchColumns(job) => {
+                let tables = session.match_columns(&job.input, &job.output, &job.options());
+                let tables = tables.map_err(internal::diagnostics)?;
+                Reply::of(Vec::from_iter(tables.into_iter().map(SheetMatch::from)))
+            }
             Self::Check { path } => {
                 let findings = session.check(&[path], &Default::default());
                 Reply::of(findings.map_err(internal::diagnostics)?.to_json())
@@ -102,34 +117,21 @@ impl Request {
     }
 }
 
-/// The editor of the dataset at `path`, which is opened unless `cache` holds it.
-fn editor<'a>(
-    cache: &'a mut Option<Editor>,
-    session: &Session<'_>,
-    path: &Path,
-) -> Result<&'a Editor> {
-    let editor = match cache.take() {
-        Some(editor) if editor.path() == path => editor,
-        _ => Editor::open(session, path)?,
-    };
-    Ok(cache.insert(editor))
-}
-
 fn planned(plan: loreport::Result<loreport::Plan>) -> Result<Reply> {
     Ok(Reply::of(()).with_plan(plan.map_err(internal::diagnostics)?))
 }
 
 impl Conversion {
-    fn plan(self, session: &Session<'_>) -> loreport::Result<loreport::Plan> {
+    fn options(&self) -> ConvertOptions {
         let mut options = ConvertOptions::default();
-        options.to = self.to;
-        options.read.map = self.map;
-        options.report = self.report;
-        options.write_map = self.write_map;
+        options.to.clone_from(&self.to);
+        options.read.map.clone_from(&self.map);
+        options.report.clone_from(&self.report);
+        options.write_map.clone_from(&self.write_map);
         options.update = self.update;
         options.force = self.force;
         options.allow_errors = self.allow_errors;
-        session.convert(self.input, self.output, &options)
+        options
     }
 }
 

@@ -6,6 +6,7 @@ import { dropped } from "./files/picking.ts";
 import { openChoice } from "./opening.ts";
 import { Compare } from "./screens/Compare.tsx";
 import { Convert } from "./screens/Convert.tsx";
+import { Import } from "./screens/Import.tsx";
 import { Review } from "./screens/Review.tsx";
 import { Spreadsheet } from "./screens/Spreadsheet.tsx";
 import { Start } from "./screens/Start.tsx";
@@ -30,6 +31,7 @@ const TABS: [Screen, title: string, needsData: boolean][] = [
   ["start", "Open", false],
   ["edit", "Edit", true],
   ["spreadsheet", "Spreadsheet", true],
+  ["import", "Import", false],
   ["convert", "Convert", true],
   ["compare", "Compare", false],
 ];
@@ -61,6 +63,7 @@ export function App() {
 
 function CurrentScreen() {
   if (screen.value === "compare") return <Compare />;
+  if (screen.value === "import") return <Import />;
   if (screen.value === "start" || !workspace.value || !view.value || !dataset.value) {
     return <Start />;
   }

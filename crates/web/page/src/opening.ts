@@ -1,8 +1,8 @@
 // Turns the files that the user gives into a workspace.
 
 import { batch, signal } from "@preact/signals";
-import { ask, problemsOf, Refusal } from "./engine/client.ts";
-import type { Finding, Jobs, Summary } from "./engine/protocol.ts";
+import { checker, engine, problemsOf, Refusal } from "./engine/client.ts";
+import type { Finding, Jobs, SheetDescription, Summary } from "./engine/protocol.ts";
 import { decodeBase64, type Files, NO_FILES, rootOf } from "./files/files.ts";
 import { type Choice, read } from "./files/picking.ts";
 import { alerts, attempt, type Progress } from "./tasks.ts";
@@ -11,6 +11,7 @@ import {
   history,
   ownFiles,
   screen,
+  sideEffects,
   view,
   viewOf,
   workspace,
@@ -25,17 +26,19 @@ export interface Given {
   files: Files;
 }
 
+export type GivenSheet = Given & SheetDescription;
+
 export const about = signal<Jobs["about"]["value"]>({ targets: [], extensions: [] });
 
 /** The spreadsheet whose edits are being looked at. */
-export const returnedSheet = signal<Given | null>(null);
+export const returnedSheet = signal<GivenSheet | null>(null);
 
 /** The sheet that is being imported as new data. */
-export const legacySheet = signal<Given | null>(null);
+export const legacySheet = signal<GivenSheet | null>(null);
 
 export function startEngine(): Promise<void> {
   return attempt("Starting", async () => {
-    about.value = await ask(NO_FILES, "about", {});
+    about.value = await engine.ask(NO_FILES, "about", {});
   });
 }
 
@@ -44,6 +47,14 @@ export async function readOne(choice: Choice, progress: Progress): Promise<Given
   const [path, ...others] = files.keys();
   if (path === undefined || others.length > 0) throw Refusal.of("not-one", "choose one file");
   return { path, files };
+}
+
+/** Reads the one sheet that was chosen. A game's own table counts as a sheet here. */
+export async function readSheet(choice: Choice, progress: Progress): Promise<GivenSheet> {
+  const given = await readOne(choice, progress);
+  const found = await engine.ask(given.files, "describe", { path: given.path });
+  if (found.is !== "data") return { ...found, ...given };
+  return { is: "sheet", target: `${found.format}:${found.dialect}`, ...given };
 }
 
 export function openChoice(choice: Choice): Promise<void> {
@@ -66,20 +77,39 @@ export function openUnsaved(files: Files): Promise<void> {
 }
 
 async function recognise(files: Files, progress: Progress) {
-  const paths = await ask(files, "list", {});
-  const found = { datasets: [] as Summary[], sheets: [] as string[], problems: [] as Finding[] };
+  const paths = await engine.ask(files, "list", {});
+  const found = {
+    datasets: [] as Summary[],
+    sheets: [] as GivenSheet[],
+    problems: [] as Finding[],
+  };
   for (const [index, path] of paths.entries()) {
     progress(index, paths.length);
     try {
-      const summary = await ask(files, "describe", { path });
-      if (summary === null) found.sheets.push(path);
-      else found.datasets.push(summary);
+      const description = await engine.ask(files, "describe", { path });
+      if (description.is === "data") found.datasets.push(description);
+      else found.sheets.push({ ...description, path, files });
     } catch (error) {
       found.problems.push(...problemsOf(error).slice(0, paths.length > 1 ? 1 : undefined));
     }
   }
   progress(paths.length, paths.length);
+  found.datasets.sort((a, b) => Number(a.isGeneric) - Number(b.isGeneric));
   return found;
+}
+
+/** A workbook goes back into the open data, and any other sheet is imported. */
+function showSheet(sheet: GivenSheet): void {
+  if (sheet.is !== "sheet" && workspace.value !== null) {
+    returnedSheet.value = sheet;
+    screen.value = "spreadsheet";
+  } else if (sheet.is === "folderWorkbook") {
+    const help = "open the folder that it was made from, and then drop the workbook again";
+    throw Refusal.of("no-data", `${sheet.path} is the workbook of a whole folder`, help);
+  } else {
+    legacySheet.value = sheet;
+    screen.value = "import";
+  }
 }
 
 async function open(
@@ -92,15 +122,15 @@ async function open(
   const [first] = datasets;
   const [sheet] = sheets;
   if (first === undefined && sheet !== undefined) {
-    if (workspace.value === null) throw Refusal.of("no-data", "open this sheet's data file first");
-    returnedSheet.value = { path: sheet, files };
-    screen.value = "spreadsheet";
+    showSheet(sheet);
     return;
   }
   if (first === undefined) {
     if (problems.length > 0) throw new Refusal(problems);
     throw Refusal.of("unrecognised", `there is no game data in ${rootOf(files) || "these files"}`);
   }
+  // What the engines have learned of a file must not carry over to another of the same name.
+  if (workspace.value !== null) for (const each of [engine, checker]) each.stop();
   const next = await viewOf({ files, path: first.path, record: null });
   if (hasUnsavedEdits.value && !confirm("Your changes are not saved. Discard them?")) return;
   batch(() => {
@@ -108,7 +138,8 @@ async function open(
     history.value = { past: [], future: [] };
     view.value = next;
     returnedSheet.value = null;
-    screen.value = "edit";
+    sideEffects.value = [];
+    screen.value = datasets.length > 1 ? "start" : "edit";
     // A folder holds many things that are no data, and only a damaged file is worth a word.
     alerts.value = problems.filter(({ code }) => code !== "unrecognised");
   });

@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import { problemsOf, Refusal, stopEngine } from "./engine/client.ts";
+import { CANCELLED, engine, problemsOf, Refusal } from "./engine/client.ts";
 import type { Finding } from "./engine/protocol.ts";
 
 /** Reports how far a task has come. It throws if the task has been cancelled. */
@@ -14,18 +14,12 @@ export const activity = signal<{ label: string; done?: number; total?: number } 
 /** What went wrong last, until the user dismisses it. */
 export const alerts = signal<Finding[]>([]);
 
-export const CANCELLED = "cancelled";
-
 let queue: Promise<unknown> = Promise.resolve();
 let isCancelled = false;
 
-function cancellation(): Refusal {
-  return Refusal.of(CANCELLED, "this was cancelled");
-}
-
 export function cancel(): void {
   isCancelled = true;
-  stopEngine(cancellation());
+  engine.stop();
 }
 
 /** Runs `work` once every earlier task has ended, so that it sees all that they did. */
@@ -35,7 +29,7 @@ export function task<T>(label: string, work: (progress: Progress) => Promise<T>)
     activity.value = { label };
     try {
       return await work((done, total) => {
-        if (isCancelled) throw cancellation();
+        if (isCancelled) throw Refusal.cancelled();
         activity.value = { label, done, total };
       });
     } finally {
@@ -63,21 +57,50 @@ export interface Result<T> {
   problems?: Finding[];
   /** Whether the inputs have changed since, and the new result is on its way. */
   isStale: boolean;
+  /** Does the work again, as after it was cancelled. */
+  retry(): void;
 }
 
 /** The result of a task that is run again whenever one of `inputs` changes. */
 export function useResult<T>(label: string, work: () => Promise<T>, inputs: unknown[]): Result<T> {
-  const [result, setResult] = useState<{ value?: T; problems?: Finding[]; inputs?: unknown[] }>({});
+  return useLatest((start) => task(label, start), work, inputs);
+}
+
+let checks: Promise<unknown> = Promise.resolve();
+
+/** As {@link useResult}, for work of the `checker`, which nobody waits for. */
+export function useCheck<T>(work: () => Promise<T>, inputs: unknown[]): Result<T> {
+  const schedule = (start: () => Promise<T | undefined>) => {
+    const result = checks.then(start);
+    checks = result.catch(() => {});
+    return result;
+  };
+  return useLatest(schedule, work, inputs);
+}
+
+/** Work whose inputs have changed by the time that its turn comes is skipped. */
+function useLatest<T>(
+  schedule: (start: () => Promise<T | undefined>) => Promise<T | undefined>,
+  work: () => Promise<T>,
+  inputs: unknown[],
+): Result<T> {
+  const [result, setResult] = useState<{ value?: T; problems?: Finding[]; keys?: unknown[] }>({});
+  const [tries, setTries] = useState(0);
+  const keys = [...inputs, tries];
   useEffect(() => {
     let isWanted = true;
-    task(label, async () => (isWanted ? work() : undefined)).then(
-      (value) => isWanted && setResult({ value, inputs }),
-      (error) => isWanted && setResult({ problems: problemsOf(error), inputs }),
+    schedule(async () => (isWanted ? work() : undefined)).then(
+      (value) => isWanted && setResult({ value, keys }),
+      (error) => isWanted && setResult({ problems: problemsOf(error), keys }),
     );
     return () => {
       isWanted = false;
     };
-  }, inputs);
-  const isStale = !result.inputs?.every((input, index) => Object.is(input, inputs[index]));
-  return { value: result.value, problems: result.problems, isStale };
+  }, keys);
+  return {
+    value: result.value,
+    problems: result.problems,
+    isStale: !result.keys?.every((key, index) => Object.is(key, keys[index])),
+    retry: () => setTries(tries + 1),
+  };
 }

@@ -1,7 +1,7 @@
 // What is open: the files with every edit so far, the way back, and what the editor shows.
 
 import { batch, computed, signal } from "@preact/signals";
-import { ask, run } from "./engine/client.ts";
+import { engine } from "./engine/client.ts";
 import type { Address, Edit, Form, Summary, Table } from "./engine/protocol.ts";
 import { changedPaths, difference, type Files, NO_FILES, withChanges } from "./files/files.ts";
 import { attempt, task } from "./tasks.ts";
@@ -9,7 +9,7 @@ import { attempt, task } from "./tasks.ts";
 /** Each step holds a copy of the files that it changed. Past this size, the oldest steps go. */
 const MAX_HISTORY_BYTES = 256 * 1024 * 1024;
 
-export type Screen = "start" | "edit" | "spreadsheet" | "convert" | "review" | "compare";
+export type Screen = "start" | "edit" | "spreadsheet" | "import" | "convert" | "review" | "compare";
 
 export interface Workspace {
   datasets: Summary[];
@@ -45,6 +45,12 @@ export const history = signal<{ past: Step[]; future: Step[] }>({ past: [], futu
 /** How many inputs hold text that is not in the files yet. */
 export const drafts = signal(0);
 
+/** How many tasks are waiting that will replace the form. It takes no input until they are done. */
+export const pendingMoves = signal(0);
+
+/** What the last edit did besides itself, such as changing other files that name the record. */
+export const sideEffects = signal<string[]>([]);
+
 /** The field that the form is to move the cursor to. */
 export const wantedField = signal<Address | null>(null);
 
@@ -69,9 +75,9 @@ export async function viewOf(step: Step): Promise<View> {
   const { files, path } = step;
   const shown = view.value;
   const isSameData = shown?.files === files && shown.path === path;
-  const tables = isSameData ? shown.tables : await ask(files, "tables", { path });
+  const tables = isSameData ? shown.tables : await engine.ask(files, "tables", { path });
   const record = step.record ?? tables[0]?.rows[0]?.record ?? null;
-  const form = record === null ? null : await ask(files, "form", { path, record });
+  const form = record === null ? null : await engine.ask(files, "form", { path, record });
   return { files, path, record, tables, form, visit: (shown?.visit ?? 0) + 1 };
 }
 
@@ -81,17 +87,27 @@ function currentStep(): Step {
   return { files, path, record };
 }
 
-export function select(record: number, field: Address | null = null): Promise<void> {
-  return attempt("Opening the record", async () => {
-    if (record !== view.value?.record) view.value = await viewOf({ ...currentStep(), record });
-    wantedField.value = field;
-  });
+/** Locks the form until `work` ends: what was typed meanwhile would go to another record or field. */
+function moving(work: Promise<void>): Promise<void> {
+  pendingMoves.value++;
+  return work.finally(() => pendingMoves.value--);
 }
 
-export function showDataset(path: string): Promise<void> {
-  return attempt(`Opening ${path}`, async () => {
-    view.value = await viewOf({ ...currentStep(), path, record: null });
+export function select(record: number, field: Address | null = null): Promise<void> {
+  const work = attempt("Opening the record", async () => {
+    if (record !== view.value?.record) view.value = await viewOf({ ...currentStep(), record });
+    wantedField.value = field;
+    sideEffects.value = [];
   });
+  return moving(work);
+}
+
+export function showDataset(path: string, record: number | null = null): Promise<void> {
+  const work = attempt(`Opening ${path}`, async () => {
+    view.value = await viewOf({ ...currentStep(), path, record });
+    sideEffects.value = [];
+  });
+  return moving(work);
 }
 
 /** Shows `next`, and remembers the present state for undoing. */
@@ -114,20 +130,22 @@ export function advance(next: View): void {
 
 /** Makes an edit to the record that is shown. It fails if the engine refuses the edit. */
 export function edit(change: Edit): Promise<void> {
-  return task("Making the change", async () => {
+  const work = task("Making the change", async () => {
     const { files, path, record } = currentStep();
-    const outcome = await run(files, "edit", { path, record, edit: change });
+    const outcome = await engine.run(files, "edit", { path, record, edit: change });
     const edited = withChanges(files, outcome);
     if (changedPaths(difference(files, edited)).length === 0) return;
     const next = await viewOf({ files: edited, path, record: outcome.value.record });
     // Setting a value moves no field, so the inputs stay, and with them the cursor.
     advance(change.action === "set" ? { ...next, visit: next.visit - 1 } : next);
     if (outcome.value.field !== null) wantedField.value = outcome.value.field;
+    sideEffects.value = outcome.notes;
   });
+  return change.action === "set" ? work : moving(work);
 }
 
 function travel(from: "past" | "future", to: "past" | "future"): Promise<void> {
-  return attempt(from === "past" ? "Undoing" : "Redoing", async () => {
+  const work = attempt(from === "past" ? "Undoing" : "Redoing", async () => {
     const steps = history.value;
     const step = steps[from].at(-1);
     if (step === undefined) return;
@@ -139,8 +157,10 @@ function travel(from: "past" | "future", to: "past" | "future"): Promise<void> {
         [to]: [...steps[to], currentStep()],
       };
       view.value = next;
+      sideEffects.value = [];
     });
   });
+  return moving(work);
 }
 
 export const undo = () => travel("past", "future");

@@ -3,9 +3,9 @@
 use loreport_ir::{Dataset, Diagnostic, Node, Record, Result, SECTION_FIELD, Value};
 use serde::Deserialize;
 
-use super::Editor;
 use super::address::{Address, Step, extended, find};
 use super::guide::{Guide, address_of};
+use super::{Editor, flatten};
 
 /// A change to the record that is shown, or beside it.
 #[derive(Debug, Deserialize)]
@@ -174,12 +174,12 @@ impl Draft<'_> {
                 && !super::form::DATA_FIELDS.contains(&name)
         };
         fields.children_mut().retain(|field| !is_placement(&field.name));
-        Self { fields: self.guide.editor.flatten(&fields), guide: self.guide }
+        Self { fields: flatten(self.guide.editor.input.format, &fields), guide: self.guide }
     }
 
     /// Gives a new record the id that it would get as a new row of a workbook.
     fn assign_id(&mut self) {
-        let Guide { editor, kind, columns } = self.guide;
+        let Guide { editor, kind, columns, .. } = self.guide;
         let Some((field, style)) =
             columns.iter().find_map(|column| Some((column.path[0], column.id?)))
         else {

@@ -5,10 +5,8 @@ use loreport_ir::{DOCUMENT, Node, Record, TEXT, Value};
 use serde::Serialize;
 
 use super::address::{Address, Step, extended, find, steps};
+use super::flatten;
 use super::guide::Guide;
-
-/// Longer text gets an input of several lines.
-const ONE_LINE: usize = 60;
 
 /// The fields that start with `#` and are the user's data all the same.
 pub(super) const DATA_FIELDS: [&str; 3] = [TEXT, "#key", "#value"];
@@ -30,13 +28,11 @@ pub(crate) struct Field {
 }
 
 #[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
 struct Input {
     /// The field's own address, or that of its text if it has attributes too.
     address: Address,
     text: String,
     choices: Vec<String>,
-    is_long: bool,
 }
 
 /// Builds the form of one record.
@@ -49,7 +45,7 @@ pub(super) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub(super) fn new(guide: &'a Guide<'a>, record: &'a Record) -> Self {
-        Self { guide, record, shown: guide.editor.flatten(&record.fields) }
+        Self { guide, record, shown: flatten(guide.editor.input.format, &record.fields) }
     }
 
     pub(super) fn root(&self) -> Field {
@@ -104,19 +100,8 @@ impl<'a> Builder<'a> {
     }
 
     fn input(&self, address: &[Step], text: String) -> Input {
-        let is_long = |text: &str| text.chars().count() > ONE_LINE || text.contains('\n');
-        // A field that is long in one record is likely to become so in the next.
-        let mut others = self.guide.editor.shown_of_kind(self.guide.kind);
-        let is_prose = address.len() == 1
-            && self.guide.name_address().as_deref() != Some(address)
-            && others.any(|fields| find(fields, address).is_some_and(|node| is_long(node.text())));
-        let choices = self.guide.choices(address);
-        Input {
-            address: address.to_vec(),
-            is_long: is_long(&text) || (is_prose && choices.is_empty()),
-            choices: choices.into_iter().map(str::to_owned).collect(),
-            text,
-        }
+        let choices = self.guide.choices(address).into_iter().map(str::to_owned).collect();
+        Input { address: address.to_vec(), text, choices }
     }
 
     fn group(&self, address: &[Step], node: &Node, label: String) -> Field {
@@ -165,7 +150,14 @@ impl<'a> Builder<'a> {
                 continue;
             }
             let name = self.name(&address);
-            let label = if is_numbered { format!("{name} {number}") } else { name };
+            let label = if is_numbered {
+                format!("{name} {number}")
+            } else if child.child("name").is_some() {
+                // An entry of a list may be called no more than `id-00002`.
+                self.guide.editor.schema.caption(&self.guide.path(&address), child).unwrap_or(name)
+            } else {
+                name
+            };
             fields.push(self.field(&address, child, label));
         }
         fields

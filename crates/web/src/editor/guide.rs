@@ -1,7 +1,7 @@
 //! What is known of one kind of record: what its format declares, and what its table shows.
 
 use loreport_ir::columns::{CellType, Column, HOLE, Spelling};
-use loreport_ir::shape::{Field, Form};
+use loreport_ir::shape::{Class, Field, Form, Shape};
 use loreport_ir::{Model, Node, Number, Result, Traits, Value, usual_position, wording};
 
 use super::Editor;
@@ -18,12 +18,13 @@ pub(super) struct Guide<'a> {
     pub(super) editor: &'a Editor,
     pub(super) kind: &'a str,
     pub(super) columns: Vec<Column>,
+    learned: &'a Shape,
 }
 
 impl<'a> Guide<'a> {
     pub(super) fn new(editor: &'a Editor, kind: &'a str) -> Self {
         let columns = editor.input.format.tabular().columns(&editor.input.dataset, kind);
-        Self { editor, kind, columns }
+        Self { editor, kind, columns, learned: editor.shape_for(kind) }
     }
 
     /// The names from the record's kind down to the field at `address`.
@@ -77,9 +78,9 @@ impl<'a> Guide<'a> {
                 collect(field.children(), name, found);
             }
         }
-        let mut shapes = Vec::from_iter(self.editor.shape.field(&self.path(address)));
+        let mut shapes = Vec::from_iter(self.learned.field(&self.path(address)));
         if let Some(step) = address.last().filter(|step| !step.0.is_empty()) {
-            collect(self.editor.shape.kinds(), &step.0, &mut shapes);
+            collect(self.learned.kinds(), &step.0, &mut shapes);
         }
         shapes
     }
@@ -87,7 +88,7 @@ impl<'a> Guide<'a> {
     /// The best guide to the field at `address`: the most used among its parent's shapes.
     pub(super) fn shape(&self, address: &[Step]) -> Option<&'a Field> {
         let Some((step, parent)) = address.split_last() else {
-            return self.editor.shape.kind(self.kind);
+            return self.learned.kind(self.kind);
         };
         let parents = self.shapes(parent).into_iter().rev();
         parents.filter_map(|parent| parent.child(&step.0)).max_by_key(|field| field.count())
@@ -225,6 +226,9 @@ impl<'a> Guide<'a> {
             && let Some(shape) = self.shape(address)
         {
             choices = shape.vocabulary();
+            if shape.class() == Class::Boolean && shape.is_typed() {
+                choices = vec!["true", "false"];
+            }
             // What nested items name, such as the skill of a bonus, is worth offering again even
             // if the table is too small to show a vocabulary.
             let is_nested_item = address.len() > 1 && self.column(address).is_none();

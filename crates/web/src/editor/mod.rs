@@ -1,7 +1,9 @@
 //! One open dataset as tables and forms, and the edits made through them.
 
 mod address;
+mod cache;
 mod edit;
+mod findings;
 mod form;
 mod guide;
 mod table;
@@ -10,18 +12,19 @@ use std::path::Path;
 
 use loreport::{ConvertOptions, MemoryFiles, Plan, ReadOptions, Session, internal};
 use loreport_engine::Input;
+use loreport_engine::library::{self, name_in_library};
 use loreport_ir::library::Library;
 use loreport_ir::shape::Shape;
-use loreport_ir::{DOCUMENT, Diagnostic, FieldPath, Node, Record, Result, Schema};
+use loreport_ir::{DOCUMENT, Diagnostic, FieldPath, Format, Node, Record, Result, Schema};
 use serde::Serialize;
 
 pub(crate) use self::address::Address;
+pub(crate) use self::cache::Cache;
 pub(crate) use self::edit::Edit;
 use self::edit::Edited;
 use self::form::{Builder, Field};
 use self::guide::Guide;
 use self::table::Table;
-use crate::finding::Finding;
 
 /// A dataset, with all that has been worked out about it.
 pub(crate) struct Editor {
@@ -29,6 +32,8 @@ pub(crate) struct Editor {
     schema: Box<dyn Schema>,
     /// Each record's fields in the form that suits inputs, such as an expression as its text.
     shown: Vec<Node>,
+    /// Whether any of those differs from the record's own fields.
+    is_flattened: bool,
     /// The shape of `shown`.
     shape: Shape,
     /// The dataset among the files beside it, whose names its fields may refer to.
@@ -50,19 +55,25 @@ pub(crate) struct Focus {
 }
 
 impl Editor {
-    pub(crate) fn open(session: &Session<'_>, path: &Path) -> Result<Self> {
+    fn open(session: &Session<'_>, path: &Path) -> Result<Self> {
         let input = read(session, path)?;
-        let mut editor = Self {
-            schema: input.schema(),
-            shown: Vec::new(),
-            shape: Shape::default(),
-            library: Library::default(),
-            input,
-        };
-        let records = &editor.input.dataset.records;
-        editor.shown = records.iter().map(|record| editor.flatten(&record.fields)).collect();
-        editor.shape = Shape::learn(&editor.shown);
-        Ok(editor)
+        let library = library::around(internal::context(session), &input);
+        Ok(Self::new(input, library))
+    }
+
+    /// Reads the dataset again. The files around it, which may be many, have not changed.
+    fn reopen(mut self, session: &Session<'_>) -> Result<Self> {
+        let input = read(session, self.path())?;
+        self.library.revise(&name_in_library(&input), input.dataset.clone());
+        Ok(Self::new(input, self.library))
+    }
+
+    fn new(input: Input, library: Library) -> Self {
+        let records = input.dataset.records.iter();
+        let shown: Vec<_> = records.map(|record| flatten(input.format, &record.fields)).collect();
+        let is_flattened = !input.dataset.records.iter().map(|record| &record.fields).eq(&shown);
+        let shape = Shape::learn(&shown);
+        Self { schema: input.schema(), shown, is_flattened, shape, library, input }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -112,34 +123,10 @@ impl Editor {
         Ok(Builder::new(&Guide::new(self, record.kind()), record).hint(&address))
     }
 
-    /// What a check finds, each with the record and the field that it is about.
-    pub(crate) fn findings(&self, session: &Session<'_>) -> Vec<Finding> {
-        let found = loreport_engine::rules::check_input(internal::context(session), &self.input);
-        found.iter().map(|diagnostic| self.placed(diagnostic)).collect()
-    }
-
-    fn placed(&self, diagnostic: &Diagnostic) -> Finding {
-        let mut finding = Finding::from(diagnostic);
-        let records = self.input.dataset.records.iter().enumerate();
-        let is_named = |record: &Record| {
-            diagnostic.record.as_deref().is_none_or(|name| name == record.label())
-        };
-        let mut candidates = records.filter(|(_, record)| is_named(record));
-        let holder = candidates.clone().find_map(|(index, record)| {
-            Some((index, address::locate(&record.fields, diagnostic.span)?))
-        });
-        if let Some((index, address)) = holder {
-            (finding.record, finding.address) = (Some(index), address);
-            // Several fields may share one input, as an effect's expressions do.
-            if let Some(step) = finding.address.first_mut()
-                && step.index_in(&self.shown[index]).is_none()
-            {
-                step.1 = 0;
-            }
-        } else if diagnostic.record.is_some() {
-            finding.record = candidates.next().map(|(index, _)| index);
-        }
-        finding
+    /// The places that name the record at `index`, here and in the files around.
+    pub(crate) fn uses(&self, index: usize) -> Result<Vec<String>> {
+        let uses = self.library.uses(&name_in_library(&self.input), self.record(index)?);
+        Ok(uses.iter().map(ToString::to_string).collect())
     }
 
     /// The changes to `files` that `edit` makes, with the record at `index` being shown.
@@ -175,22 +162,28 @@ impl Editor {
             .ok_or_else(|| Diagnostic::error("not-found", "this record is no longer there").into())
     }
 
-    /// `fields` in the form that suits inputs, if they can be had back from that.
-    fn flatten(&self, fields: &Node) -> Node {
-        let tabular = self.input.format.tabular();
-        let flat =
-            tabular.flatten(fields).filter(|flat| tabular.unflatten(flat).as_ref() == Some(fields));
-        flat.unwrap_or_else(|| fields.clone())
-    }
-
-    fn shown_of_kind(&self, kind: &str) -> impl Iterator<Item = &Node> {
-        self.shown.iter().filter(move |fields| fields.name == kind)
+    /// The shape to build the forms of `kind` from. A file that adds a few records to one of the
+    /// game's tables takes after that table.
+    fn shape_for(&self, kind: &str) -> &Shape {
+        let size = |shape: &Shape| shape.kind(kind).map(|kind| kind.count());
+        match self.library.shape(&name_in_library(&self.input)) {
+            Some(base) if !self.is_flattened && size(base) > size(&self.shape) => base,
+            _ => &self.shape,
+        }
     }
 
     /// The names in other tables that the field at `path` chooses from.
     fn referenced_names(&self, path: &FieldPath<'_>) -> Vec<&str> {
-        self.library.choices(&self.path().to_string_lossy(), path)
+        self.library.choices(&name_in_library(&self.input), path)
     }
+}
+
+/// `fields` in the form that suits inputs, if they can be had back from that.
+fn flatten(format: &dyn Format, fields: &Node) -> Node {
+    let tabular = format.tabular();
+    let flat =
+        tabular.flatten(fields).filter(|flat| tabular.unflatten(flat).as_ref() == Some(fields));
+    flat.unwrap_or_else(|| fields.clone())
 }
 
 fn read(session: &Session<'_>, path: &Path) -> Result<Input> {

@@ -1,34 +1,25 @@
 // The records of the open dataset, beside the form for the chosen one.
 
-import { useEffect, useState } from "preact/hooks";
-import { ask } from "../engine/client.ts";
+import { useState } from "preact/hooks";
+import { checker } from "../engine/client.ts";
 import type { Finding, Table } from "../engine/protocol.ts";
-import { showAlert, useResult } from "../tasks.ts";
+import { useCheck } from "../tasks.ts";
 import { Icon } from "../widgets/Icon.tsx";
 import { count, FindingList, Notes } from "../widgets/Messages.tsx";
-import { edit, type Opened, select, showDataset, type View } from "../workspace.ts";
-import { Fields } from "./Fields.tsx";
+import { type Opened, select, showDataset, type View } from "../workspace.ts";
 import { NewRecord } from "./NewRecord.tsx";
+import { RecordPane } from "./RecordPane.tsx";
 import { RecordTable } from "./RecordTable.tsx";
-
-/** A check may read neighbouring files, so it waits for a pause and does not hold up a run of edits. */
-const CHECK_DELAY_MS = 300;
 
 /** The findings of the view, or `undefined` until they are known. */
 function useFindings({ files, path }: View) {
-  const [checked, setChecked] = useState({ files, path });
-  useEffect(() => {
-    const timer = setTimeout(() => setChecked({ files, path }), CHECK_DELAY_MS);
-    return () => clearTimeout(timer);
-  }, [files, path]);
-  const result = useResult(
-    "Checking",
-    async () => ({ ...checked, all: await ask(checked.files, "findings", { path: checked.path }) }),
-    [checked.files, checked.path],
+  const { value, problems, isStale } = useCheck(
+    async () => ({ path, all: await checker.ask(files, "findings", { path }) }),
+    [files, path],
   );
   return {
-    findings: result.problems ?? (result.value?.path === path ? result.value.all : undefined),
-    isCurrent: result.value?.files === files || result.problems !== undefined,
+    findings: value?.path === path ? value.all : isStale ? undefined : problems,
+    isCurrent: !isStale,
   };
 }
 
@@ -54,9 +45,9 @@ export function Editor({ workspace, view, dataset }: Opened) {
               value={dataset.path}
               onChange={(event) => showDataset(event.currentTarget.value)}
             >
-              {workspace.datasets.map(({ path, contents }) => (
+              {workspace.datasets.map(({ path }) => (
                 <option key={path} value={path}>
-                  {path} ({contents})
+                  {path}
                 </option>
               ))}
             </select>
@@ -96,31 +87,13 @@ export function Editor({ workspace, view, dataset }: Opened) {
         <AllFindings findings={findings} isCurrent={isCurrent} />
       </section>
 
-      <section class="record" aria-label="Record" key={`${view.path} ${form?.kind}`}>
-        {form === null ? (
-          <p class="empty">There are no records yet.</p>
-        ) : (
-          <>
-            <header>
-              <div>
-                <span class="eyebrow">{table?.prompts.length ? form.kind : table?.title}</span>
-                <h2>{form.root.label}</h2>
-              </div>
-              {canAdd && (
-                <div class="row">
-                  <button type="button" onClick={() => setAdding("copy")}>
-                    Copy
-                  </button>
-                  <button type="button" onClick={() => edit({ action: "delete" }).catch(showAlert)}>
-                    Delete
-                  </button>
-                </div>
-              )}
-            </header>
-            <Fields key={view.visit} root={form.root} findings={own} />
-          </>
-        )}
-      </section>
+      <RecordPane
+        key={`${view.path} ${form?.kind}`}
+        view={view}
+        table={table}
+        findings={own}
+        onCopy={() => setAdding("copy")}
+      />
 
       {adding && table && (
         <NewRecord

@@ -6,7 +6,7 @@ import { showAlert } from "../tasks.ts";
 import { Combobox } from "../widgets/Combobox.tsx";
 import { Icon, IconButton } from "../widgets/Icon.tsx";
 import { Message, Sentence } from "../widgets/Messages.tsx";
-import { edit, wantedField } from "../workspace.ts";
+import { edit } from "../workspace.ts";
 import { ValueInput } from "./ValueInput.tsx";
 
 function idOf(address: Address): string {
@@ -18,22 +18,15 @@ function isWithin(inner: Address, outer: Address): boolean {
 }
 
 /** Moves the cursor to the field at `address`, or to the nearest one around it that is shown. */
-function focusField(address: Address): void {
+export function focusField(address: Address): HTMLInputElement | HTMLTextAreaElement | undefined {
   const element = document.getElementById(idOf(address));
-  if (element === null && address.length > 0) {
-    focusField(address.slice(0, -1));
-    return;
-  }
-  const control = element?.querySelector("input, textarea") ?? element?.querySelector("button");
-  (control as HTMLElement | null)?.focus();
+  if (element === null && address.length > 0) return focusField(address.slice(0, -1));
+  const input = element?.querySelector<HTMLInputElement | HTMLTextAreaElement>("input, textarea");
+  (input ?? element?.querySelector("button"))?.focus();
+  return input ?? undefined;
 }
 
 export function Fields({ root, findings }: { root: Field; findings: Finding[] }) {
-  const wanted = wantedField.value;
-  useEffect(() => {
-    if (wanted) focusField(wanted);
-    wantedField.value = null;
-  }, [wanted]);
   return (
     <div class="fields" id={idOf([])}>
       <Contents field={root} findings={findings} />

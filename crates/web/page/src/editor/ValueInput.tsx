@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { ask, problemsOf } from "../engine/client.ts";
+import { engine, problemsOf } from "../engine/client.ts";
 import type { Finding, Input } from "../engine/protocol.ts";
 import { showAlert } from "../tasks.ts";
 import { Combobox } from "../widgets/Combobox.tsx";
@@ -8,6 +8,9 @@ import { drafts, edit, view } from "../workspace.ts";
 
 /** How long typing must pause before the text is explained. */
 const EXPLAIN_DELAY_MS = 120;
+
+/** About what fits on a line, for browsers that cannot size an input to its content. */
+const LINE_LENGTH = 55;
 
 interface Props {
   id: string;
@@ -46,7 +49,7 @@ export function ValueInput({ id, input, hint, findings }: Props) {
     const shown = view.peek();
     if (draft === null || shown === null || shown.record === null) return;
     const question = { path: shown.path, record: shown.record, address, text: draft };
-    const explain = () => ask(shown.files, "explain", question).catch(() => null);
+    const explain = () => engine.ask(shown.files, "explain", question).catch(() => null);
     const timer = setTimeout(() => explain().then(setDraftHint), EXPLAIN_DELAY_MS);
     return () => clearTimeout(timer);
   }, [draft, address]);
@@ -76,19 +79,31 @@ export function ValueInput({ id, input, hint, findings }: Props) {
   };
 
   const value = draft ?? input.text;
+  const hasLines = input.text.includes("\n");
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.isComposing) return;
+    if (event.key === "Escape") type(null);
+    // Enter starts a new line only in a text that has lines, or with Shift.
+    if (event.key === "Enter" && !event.shiftKey && !value.includes("\n")) {
+      event.preventDefault();
+      send();
+    }
+  };
   const shownHint = hasDraft ? draftHint : hint;
   const messages = hasDraft ? refusal : findings;
   const isInvalid = messages.some(({ severity }) => severity === "error");
   return (
     <>
-      {input.isLong ? (
+      {hasLines || input.choices.length === 0 ? (
         <textarea
           id={id}
           aria-describedby={`${id}notes`}
           aria-invalid={isInvalid}
           value={value}
           onInput={(event) => type(event.currentTarget.value)}
-          onKeyDown={(event) => event.key === "Escape" && type(null)}
+          rows={Math.min(value.split("\n").length + Math.floor(value.length / LINE_LENGTH), 12)}
+          spellcheck={false}
+          onKeyDown={onKeyDown}
           onBlur={send}
         />
       ) : (

@@ -7,6 +7,8 @@ import { decodeBase64, difference, type Files } from "../files/files.ts";
 import type { Call, Finding, Jobs, Outcome, Reply } from "./protocol.ts";
 import EngineWorker from "./worker.ts?worker&inline";
 
+export const CANCELLED = "cancelled";
+
 /** Why a job was not done. */
 export class Refusal extends Error {
   readonly problems: Finding[];
@@ -20,6 +22,10 @@ export class Refusal extends Error {
   static of(code: string, message: string, help: string | null = null): Refusal {
     const nowhere = { place: null, label: null, record: null, address: [] };
     return new Refusal([{ code, severity: "error", message, help, ...nowhere }]);
+  }
+
+  static cancelled(): Refusal {
+    return Refusal.of(CANCELLED, "this was cancelled");
   }
 }
 
@@ -36,62 +42,71 @@ interface Connection {
   waiting: { resolve(outcome: Outcome<unknown>): void; reject(refusal: Refusal): void }[];
 }
 
-const engineCode = unpackEngine();
-let connection: Connection | null = null;
+const engineCode = compileEngine();
 
-function unpackEngine(): Promise<ArrayBuffer> {
+async function compileEngine(): Promise<WebAssembly.Module> {
   const packed = decodeBase64(document.getElementById("engine")?.textContent ?? "");
   const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(unpacked).arrayBuffer();
+  return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
 }
 
-function connect(code: ArrayBuffer): Connection {
-  const started: Connection = { worker: new EngineWorker(), files: new Map(), waiting: [] };
-  const crash = (cause: string) =>
-    stopEngine(
-      Refusal.of("crash", `loreport stopped unexpectedly (${cause})`, "your edits are safe"),
-    );
-  started.worker.onerror = (event) => {
-    event.preventDefault();
-    crash(event.message);
-  };
-  started.worker.onmessage = ({ data: reply }: MessageEvent<Reply>) => {
-    if ("crash" in reply) crash(reply.crash);
-    else if ("problems" in reply) started.waiting.shift()?.reject(new Refusal(reply.problems));
-    else started.waiting.shift()?.resolve(reply);
-  };
-  started.worker.postMessage(code);
-  return started;
+class Engine {
+  #connection: Connection | null = null;
+
+  /** Does a job on `files`, which it leaves as they are. */
+  async run<Name extends keyof Jobs>(
+    files: Files,
+    job: Name,
+    options: Jobs[Name]["arguments"],
+  ): Promise<Outcome<Jobs[Name]["value"]>> {
+    const code = await engineCode;
+    this.#connection ??= this.#connect(code);
+    const { worker, waiting, files: held } = this.#connection;
+    const request = JSON.stringify({ job, ...options });
+    worker.postMessage({ ...difference(held, files), request } satisfies Call);
+    this.#connection.files = files;
+    const outcome = await new Promise((resolve, reject) => waiting.push({ resolve, reject }));
+    return outcome as Outcome<Jobs[Name]["value"]>;
+  }
+
+  /** The result of a job that changes no file. */
+  async ask<Name extends keyof Jobs>(
+    files: Files,
+    job: Name,
+    options: Jobs[Name]["arguments"],
+  ): Promise<Jobs[Name]["value"]> {
+    return (await this.run(files, job, options)).value;
+  }
+
+  /** Ends whatever the engine is doing, and frees its memory. Each waiting call fails. */
+  stop(reason = Refusal.cancelled()): void {
+    this.#connection?.worker.terminate();
+    for (const call of this.#connection?.waiting ?? []) call.reject(reason);
+    this.#connection = null;
+  }
+
+  #connect(code: WebAssembly.Module): Connection {
+    const started: Connection = { worker: new EngineWorker(), files: new Map(), waiting: [] };
+    const crash = (cause: string) =>
+      this.stop(
+        Refusal.of("crash", `loreport stopped unexpectedly (${cause})`, "your edits are safe"),
+      );
+    started.worker.onerror = (event) => {
+      event.preventDefault();
+      crash(event.message);
+    };
+    started.worker.onmessage = ({ data: reply }: MessageEvent<Reply>) => {
+      if ("crash" in reply) crash(reply.crash);
+      else if ("problems" in reply) started.waiting.shift()?.reject(new Refusal(reply.problems));
+      else started.waiting.shift()?.resolve(reply);
+    };
+    started.worker.postMessage(code);
+    return started;
+  }
 }
 
-/** Ends whatever the engine is doing. Each call that was waiting fails with `reason`. */
-export function stopEngine(reason: Refusal): void {
-  connection?.worker.terminate();
-  for (const call of connection?.waiting ?? []) call.reject(reason);
-  connection = null;
-}
+/** Does what the user asks for. */
+export const engine = new Engine();
 
-/** Does a job on `files`, which it leaves as they are. */
-export async function run<Name extends keyof Jobs>(
-  files: Files,
-  job: Name,
-  options: Jobs[Name]["arguments"],
-): Promise<Outcome<Jobs[Name]["value"]>> {
-  const code = await engineCode;
-  connection ??= connect(code);
-  const { worker, waiting } = connection;
-  const request = JSON.stringify({ job, ...options });
-  worker.postMessage({ ...difference(connection.files, files), request } satisfies Call);
-  connection.files = files;
-  const outcome = await new Promise((resolve, reject) => waiting.push({ resolve, reject }));
-  return outcome as Outcome<Jobs[Name]["value"]>;
-}
-
-/** The result of a job that changes no file. */
-export async function ask<Name extends keyof Jobs>(
-  files: Files,
-  job: Name,
-  options: Jobs[Name]["arguments"],
-): Promise<Jobs[Name]["value"]> {
-  return (await run(files, job, options)).value;
-}
+/** Checks the data meanwhile. A check reads every file around, and must not hold up an edit. */
+export const checker = new Engine();

@@ -30,14 +30,23 @@ export interface Target {
 
 export interface Summary {
   path: string;
+  format: string;
   dialect: string;
   formatTitle: string;
   dialectTitle: string;
+  /** Whether the file is of no game that loreport knows, and was read as plain records. */
+  isGeneric: boolean;
   /** As in `5 mentors`. */
   contents: string;
   notes: string[];
   takesHouseRules: boolean;
 }
+
+/** A workbook that loreport exported, one of a whole folder, or somebody's own sheet. */
+export type SheetDescription =
+  | { is: "workbook"; target: string }
+  | { is: "folderWorkbook" }
+  | { is: "sheet"; target: string | null };
 
 export interface Row {
   record: number;
@@ -83,7 +92,6 @@ export interface Input {
   address: Address;
   text: string;
   choices: string[];
-  isLong: boolean;
 }
 
 export interface Form {
@@ -105,7 +113,7 @@ export type Edit =
 export interface Loss {
   record: string;
   path: string;
-  outcome: "dropped" | "approximated" | "filled";
+  outcome: "dropped" | "approximated" | "filled" | "missing" | "unknown" | "dangling";
   reason: string;
   value: string;
 }
@@ -117,12 +125,23 @@ export interface Decision {
   value: string | string[];
 }
 
-/** How the columns of somebody's own sheet might fit a format. */
-export interface Matching {
-  columns: { heading: string; samples: string[]; field: string | null; isSure: boolean }[];
+export interface ColumnMatch {
+  heading: string;
+  samples: string[];
+  /** The field that the column is read as. */
+  field: string | null;
+  /** A field that it may be, on too little evidence to act on. */
+  suggestion: string | null;
+}
+
+/** How the columns of somebody's own sheet match the fields of a kind of record. */
+export interface SheetMatch {
+  sheet: string;
+  kind: string;
+  columns: ColumnMatch[];
   fields: string[];
-  /** The fields that every record needs, and that nothing supplies yet. */
-  wanted: string[];
+  /** Whether a column that is matched to no field is kept under its own heading. */
+  keepsOthers: boolean;
 }
 
 export interface ConvertOptions {
@@ -143,11 +162,14 @@ export interface Jobs {
   about: Job<object, { targets: Target[]; extensions: string[] }>;
   /** The paths that may be datasets. */
   list: Job<object, string[]>;
-  /** `null` for a spreadsheet, which is imported and not edited in place. */
-  describe: Job<{ path: string }, Summary | null>;
+  describe: Job<{ path: string }, ({ is: "data" } & Summary) | SheetDescription>;
   tables: Job<{ path: string }, Table[]>;
   form: Job<{ path: string; record: number }, Form>;
+  /** The places that name a record. */
+  uses: Job<{ path: string; record: number }, string[]>;
   findings: Job<{ path: string }, Finding[]>;
+  /** The errors and warnings that the version at `old` lacks. */
+  newFindings: Job<{ path: string; old: string }, Finding[]>;
   /** The field in plain words, were it set to `text`. */
   explain: Job<{ path: string; record: number; address: Address; text: string }, string | null>;
   /** The record to show afterwards, and the field that was added. */
@@ -158,7 +180,7 @@ export interface Jobs {
   convert: Job<{ input: string; output: string } & ConvertOptions, null>;
   /** The findings in their stored JSON form. */
   check: Job<{ path: string }, string>;
-  matchColumns: Job<{ path: string; to: string; output: string; map: string }, Matching>;
+  matchColumns: Job<{ input: string; output: string } & ConvertOptions, SheetMatch[]>;
   readMap: Job<{ path: string }, Decision[]>;
   writeMap: Job<{ path: string; decisions: Decision[] }, null>;
   diff: Job<{ old: string; new: string; format: DiffFormat }, string>;

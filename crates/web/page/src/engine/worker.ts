@@ -13,7 +13,7 @@ function answer(engine: Engine, call: Call): Reply {
   return { ...reply, writes };
 }
 
-self.onmessage = (first: MessageEvent<ArrayBuffer>) => {
+self.onmessage = (first: MessageEvent<WebAssembly.Module>) => {
   initSync({ module: first.data });
   const engine = new Engine();
   self.onmessage = (event: MessageEvent<Call>) => {

@@ -73,6 +73,10 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
+}
+
 /** The name without its extension. */
 export function stemOf(path: string): string {
   return nameOf(path).replace(/\.[^.]*$/, "") || "data";

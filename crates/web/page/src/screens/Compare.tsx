@@ -1,7 +1,7 @@
 // What changed between two files or folders.
 
 import { type Signal, signal } from "@preact/signals";
-import { ask } from "../engine/client.ts";
+import { engine } from "../engine/client.ts";
 import type { DiffFormat } from "../engine/protocol.ts";
 import { type Files, inFolder, joined, pathIn, rootOf } from "../files/files.ts";
 import { read } from "../files/picking.ts";
@@ -9,8 +9,9 @@ import { download } from "../files/saving.ts";
 import { attempt, useResult } from "../tasks.ts";
 import { DropZone } from "../widgets/DropZone.tsx";
 import { Icon } from "../widgets/Icon.tsx";
-import { count, Problems } from "../widgets/Messages.tsx";
+import { count, Failure } from "../widgets/Messages.tsx";
 import { Report } from "../widgets/Report.tsx";
+import { Step } from "../widgets/Step.tsx";
 
 const DOWNLOADS: [title: string, DiffFormat, name: string][] = [
   ["Summary", "summary", "summary.md"],
@@ -29,7 +30,7 @@ function compare(before: Files, after: Files, format: DiffFormat): Promise<strin
   const [oldFolder, newFolder] = areDistinct ? ["", ""] : ["old", "new"];
   const files = joined(inFolder(oldFolder, before), inFolder(newFolder, after));
   const versions = { old: pathIn(oldFolder, oldName), new: pathIn(newFolder, newName) };
-  return ask(files, "diff", { ...versions, format });
+  return engine.ask(files, "diff", { ...versions, format });
 }
 
 export function Compare() {
@@ -54,7 +55,7 @@ export function Compare() {
         {!(before && after) && (
           <p class="empty">Choose two files or two folders, and you will see what changed here.</p>
         )}
-        {!report.isStale && <Problems problems={report.problems} />}
+        <Failure result={report} />
         {!report.isStale && report.value && (
           <>
             <div class="bar">
@@ -82,10 +83,7 @@ interface VersionProps {
 function Version({ step, title, files }: VersionProps) {
   const chosen = files.value;
   return (
-    <section class="card stack">
-      <h2>
-        <span class="step">{step}</span> {title}
-      </h2>
+    <Step number={step} title={title}>
       <DropZone
         label={title}
         takesFolders
@@ -103,6 +101,6 @@ function Version({ step, title, files }: VersionProps) {
           "Drop a file or a folder here"
         )}
       </DropZone>
-    </section>
+    </Step>
   );
 }

@@ -1,70 +1,60 @@
 // The open data in another dialect or another game's format.
 
 import { useState } from "preact/hooks";
+import { convert, newData, newPath } from "../conversion/convert.ts";
+import { Decisions } from "../conversion/Decisions.tsx";
+import { Preview } from "../conversion/Preview.tsx";
+import { type Output, TargetPicker } from "../conversion/TargetPicker.tsx";
 import type { Decision, Target } from "../engine/protocol.ts";
+import { nameOf } from "../files/files.ts";
 import { useResult } from "../tasks.ts";
-import { Problems } from "../widgets/Messages.tsx";
+import { Failure } from "../widgets/Messages.tsx";
+import { Step } from "../widgets/Step.tsx";
 import type { Opened } from "../workspace.ts";
-import { ConversionResult, convert, MapPicker, TargetPicker } from "./conversion.tsx";
-import { Decisions, withDecision } from "./Decisions.tsx";
 
 export function Convert({ view: { files, path }, dataset }: Opened) {
-  const [{ target, name }, setOutput] = useState<{ target?: Target; name: string }>({ name: "" });
+  const [output, setOutput] = useState<Output | null>(null);
   const [chosen, setChosen] = useState<Decision[]>([]);
-  const [loads, setLoads] = useState(0);
-  const { value, problems, isStale } = useResult(
-    "Converting",
-    async () => target && convert({ files, input: path, name, to: target.name, decisions: chosen }),
-    [files, path, target, name, chosen],
-  );
-  // If a decision is refused, it must stay in sight to be corrected.
-  const decisions = chosen.reduce(withDecision, value?.decisions ?? []);
+  const result = useResult("Converting", async () => {
+    if (output === null) return null;
+    const to = { output: newPath(files, output.name), to: output.target.name };
+    const conversion = await convert({ files, input: path, decisions: chosen, ...to });
+    return { conversion, data: await newData(conversion, to.output) };
+  }, [files, path, output, chosen]);
+  const { conversion, data } = result.value ?? {};
 
+  // Within one game the name may say what the file holds, as `custom_weapons.xml` does.
+  const nameFor = ({ name, output: usual }: Target) => {
+    const isAlike =
+      name.startsWith(`${dataset.format}:`) && path.endsWith(usual.replace(/^.*\./, "."));
+    return isAlike ? nameOf(path) : usual;
+  };
   return (
     <div class="split">
       <aside class="stack">
-        <h1>Convert {path}</h1>
-        <section class="card stack">
-          <h2>
-            <span class="step">1</span> Convert {dataset.contents} to
-          </h2>
+        <h1>Convert {nameOf(path)}</h1>
+        <Step number={1} title="Choose a game or a version">
           <TargetPicker
-            target={target}
-            name={name}
-            onChange={(next, nextName) => {
-              if (next !== target) setChosen([]);
-              setOutput({ target: next, name: nextName });
+            output={output}
+            nameFor={nameFor}
+            onChange={(next) => {
+              if (next?.target !== output?.target) setChosen([]);
+              setOutput(next);
             }}
           />
-        </section>
-        {target && (
-          <section class="card stack">
-            <h2>
-              <span class="step">2</span> Translate words
-            </h2>
-            <p class="faint">
-              {decisions.length > 0
-                ? "Fill in those that have an equivalent. The rest may stay blank."
-                : "There is nothing to decide."}
-            </p>
-            <Decisions
-              key={`${target.name} ${loads}`}
-              decisions={decisions}
-              onChange={(decision) => setChosen(withDecision(chosen, decision))}
-            />
-            <MapPicker
-              onLoad={(loaded) => {
-                setChosen(loaded);
-                setLoads(loads + 1);
-              }}
-            />
-          </section>
+        </Step>
+        {output && (
+          <Step key={output.target.name} number={2} title="Translate words">
+            <Decisions asked={conversion?.decisions ?? []} chosen={chosen} onChange={setChosen} />
+          </Step>
         )}
       </aside>
       <div class="result">
-        {!target && <p class="empty">You will see the result here, and whatever did not fit.</p>}
-        <Problems problems={problems} />
-        {value && <ConversionResult conversion={value} isStale={isStale} />}
+        {!output && <p class="empty">You will see the result here, and whatever did not fit.</p>}
+        <Failure result={result} />
+        {conversion && data && (
+          <Preview conversion={conversion} data={data} isStale={result.isStale} />
+        )}
       </div>
     </div>
   );

@@ -1,12 +1,11 @@
 // The pending changes, and the ways to save them.
 
 import { useMemo, useState } from "preact/hooks";
-import { problemsOf, run } from "../engine/client.ts";
+import { engine, problemsOf } from "../engine/client.ts";
 import {
   changedPaths,
   difference,
   type Files,
-  inFolder,
   joined,
   pathIn,
   rootOf,
@@ -17,10 +16,11 @@ import {
 import { canSaveInPlace, downloadAll, downloadZip, saveInPlace } from "../files/saving.ts";
 import { attempt, useResult } from "../tasks.ts";
 import { Icon } from "../widgets/Icon.tsx";
-import { count, Notes, Problems } from "../widgets/Messages.tsx";
+import { count, Failure, Notes } from "../widgets/Messages.tsx";
 import { Report } from "../widgets/Report.tsx";
 import { type Opened, ownFiles, view, type Workspace, workspace } from "../workspace.ts";
-import { reportChanges } from "./changes.ts";
+import { reportChanges, sideBySide } from "./changes.ts";
+import { NewProblems } from "./NewProblems.tsx";
 
 /** What to tell the user after saving: a headline, and what to do next. */
 type Receipt = [headline: string, ...notes: string[]];
@@ -73,12 +73,14 @@ async function saveAsHouseRules(name: string): Promise<Receipt> {
   const [open, edited] = latest();
   const folder = pathIn("customdata", name);
   const changed = changedPaths(difference(open.opened, edited));
-  const tables = open.datasets.filter((it) => it.takesHouseRules && changed.includes(it.path));
+  const tables = open.datasets.filter(
+    ({ takesHouseRules, path }) => takesHouseRules && changed.includes(path),
+  );
   const notes = [];
-  let files = joined(inFolder("before", open.opened), inFolder("after", edited));
+  let files = sideBySide(open.opened, edited);
   for (const { path } of tables) {
     const options = { base: pathIn("before", path), edited: pathIn("after", path), folder };
-    const outcome = await run(files, "makeLayer", options);
+    const outcome = await engine.run(files, "makeLayer", options);
     files = withChanges(files, outcome);
     notes.push(...outcome.notes);
   }
@@ -90,6 +92,7 @@ async function saveAsHouseRules(name: string): Promise<Receipt> {
   return [
     `Downloaded ${download}`,
     `Unpack it into the \`customdata\` folder beside Chummer5.exe, to get \`${folder}\`.`,
+    "If a folder of that name is there already, rename the new one, or it replaces those rules.",
     `Restart Chummer, and tick “${name}” under Custom Data in your character settings.`,
     ...notes,
   ];
@@ -102,10 +105,10 @@ export function Review({ workspace: open, view: shown }: Opened) {
   const [receipt, setReceipt] = useState<{ files: Files; lines: Receipt }>();
   const [rulesName, setRulesName] = useState("My house rules");
 
-  const isOneDataset = open.datasets.length === 1 && open.onDisk.size > 0;
+  const isOneDataset = changed.every((path) => path === shown.path);
   const report = useResult("Finding the changes", async () => {
     if (changed.length === 0 || open.onDisk.size === 0) return null;
-    return reportChanges(open.onDisk, files, isOneDataset ? shown.path : "");
+    return reportChanges(open.onDisk, files, isOneDataset ? shown.path : rootOf(files));
   }, [changes]);
   const save = (how: () => Receipt | Promise<Receipt>) =>
     attempt("Saving", async () => {
@@ -130,6 +133,7 @@ export function Review({ workspace: open, view: shown }: Opened) {
             <Notes notes={receipt.lines.slice(1)} />
           </div>
         )}
+        {changed.length > 0 && <NewProblems workspace={open} files={files} changed={changed} />}
         {changed.length > 0 && (
           <section class="card stack">
             <h2>{count(changed.length, "file")} to save</h2>
@@ -184,7 +188,7 @@ export function Review({ workspace: open, view: shown }: Opened) {
         )}
       </aside>
       <div class="result">
-        <Problems problems={report.problems} />
+        <Failure result={report} />
         {changed.length === 0 && <p class="empty">There are no changes to save.</p>}
         {changed.length > 0 && open.onDisk.size === 0 && <p class="empty">All of this is new.</p>}
         {report.value && !report.isStale && <Report title="Changes" html={report.value} />}

@@ -1,7 +1,8 @@
 import { openChoice, openSample } from "../opening.ts";
 import { DropZone } from "../widgets/DropZone.tsx";
 import { Icon } from "../widgets/Icon.tsx";
-import { type Screen, screen } from "../workspace.ts";
+import { type Screen, screen, workspace } from "../workspace.ts";
+import { Contents } from "./Contents.tsx";
 
 const SAMPLES = [
   { format: "chummer", program: "Chummer", game: "Shadowrun", what: "Mentor spirits" },
@@ -12,18 +13,27 @@ const SAMPLES = [
 ];
 
 const OTHER_JOBS: [Screen, title: string, text: string][] = [
+  ["import", "Import your own spreadsheet", "Turn a list that you keep in Excel into game data."],
   ["compare", "Compare two versions", "See what changed between two files or two releases."],
 ];
 
 export function Start() {
+  const open = workspace.value;
+  const hasChoice = open !== null && open.datasets.length > 1;
   return (
     <div class="page start">
-      <h1>Make your game’s data your own</h1>
-      <p class="lead">
-        Add a mentor, fix a price or move a list to another game. loreport checks your work, and
-        keeps every comment and space in the file as it was.
-      </p>
-      <DropZone label="Open" takesFolders isMain onChoose={openChoice}>
+      {hasChoice ? (
+        <Contents workspace={open} />
+      ) : (
+        <>
+          <h1>Make your game’s data your own</h1>
+          <p class="lead">
+            Add a mentor, fix a price or move a list to another game. loreport checks your work, and
+            keeps every comment and space in the file as it was.
+          </p>
+        </>
+      )}
+      <DropZone label="Open" takesFolders isMain={!hasChoice} onChoose={openChoice}>
         Drop a data file, a folder or a Fantasy Grounds module here
       </DropZone>
       <p class="faint private">

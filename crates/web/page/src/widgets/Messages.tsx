@@ -1,6 +1,8 @@
 // What the engine has to say.
 
+import { CANCELLED } from "../engine/client.ts";
 import type { Finding } from "../engine/protocol.ts";
+import type { Result } from "../tasks.ts";
 import { Icon } from "./Icon.tsx";
 
 /** Nobody reads more, and thousands would make the page slow. */
@@ -73,6 +75,25 @@ export function Problems({ problems }: { problems: Finding[] | undefined }) {
     <div class="card problems" role="alert">
       <FindingList findings={problems} />
     </div>
+  );
+}
+
+/** Why there is no result. Work that was merely interrupted can be started again. */
+export function Failure({ result }: { result: Result<unknown> }) {
+  const { problems, isStale, retry } = result;
+  if (isStale || !problems) return null;
+  const wasInterrupted = problems.some(({ code }) => code === CANCELLED || code === "crash");
+  return (
+    <>
+      <Problems problems={problems} />
+      {wasInterrupted && (
+        <div class="row padded">
+          <button type="button" onClick={retry}>
+            Try again
+          </button>
+        </div>
+      )}
+    </>
   );
 }
 

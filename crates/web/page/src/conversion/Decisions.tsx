@@ -1,6 +1,14 @@
 // The words that a conversion needs translated, as inputs.
 
+import { useState } from "preact/hooks";
+import { engine } from "../engine/client.ts";
 import type { Decision } from "../engine/protocol.ts";
+import { pick } from "../files/picking.ts";
+import { readOne } from "../opening.ts";
+import { attempt } from "../tasks.ts";
+
+/** The table of a map that says which column holds each field. */
+export const FIELDS = "fields";
 
 const TITLES: Record<string, string> = {
   availability: "Biomes and cultures",
@@ -10,16 +18,36 @@ const TITLES: Record<string, string> = {
 };
 
 interface Props {
-  decisions: Decision[];
-  onChange(decision: Decision): void;
+  /** What the engine asks, or has been told. */
+  asked: Decision[];
+  chosen: Decision[];
+  onChange(chosen: Decision[]): void;
 }
 
-export function Decisions({ decisions, onChange }: Props) {
+export function Decisions({ asked, chosen, onChange }: Props) {
+  // A new key makes the inputs show the values of a map that was loaded.
+  const [loads, setLoads] = useState(0);
+  const load = async () => {
+    const choice = await pick("files");
+    if (!choice) return;
+    await attempt("Reading the map", async (progress) => {
+      const { files, path } = await readOne(choice, progress);
+      onChange(await engine.ask(files, "readMap", { path }));
+      setLoads(loads + 1);
+    });
+  };
+  // If a decision is refused, it must stay in sight to be corrected.
+  const decisions = chosen.reduce(withDecision, asked).filter(({ table }) => table !== FIELDS);
   const tables = [...new Set(decisions.map(({ table }) => table))];
   return (
     <>
+      <p class="faint">
+        {decisions.length > 0
+          ? "Fill in what you can. The rest may stay blank."
+          : "There is nothing to decide."}
+      </p>
       {tables.map((name) => (
-        <table class="pairs" key={name}>
+        <table class="pairs" key={`${name} ${loads}`}>
           <thead>
             <tr>
               <th>{TITLES[name] ?? name.replace(/^./, (letter) => letter.toUpperCase())}</th>
@@ -30,16 +58,25 @@ export function Decisions({ decisions, onChange }: Props) {
             {decisions
               .filter(({ table }) => table === name)
               .map((decision) => (
-                <Line key={decision.key} decision={decision} onChange={onChange} />
+                <Line
+                  key={decision.key}
+                  decision={decision}
+                  onChange={(changed) => onChange(withDecision(chosen, changed))}
+                />
               ))}
           </tbody>
         </table>
       ))}
+      <div class="row">
+        <button type="button" onClick={load}>
+          Use a map that you kept
+        </button>
+      </div>
     </>
   );
 }
 
-function Line({ decision, onChange }: { decision: Decision; onChange: Props["onChange"] }) {
+function Line({ decision, onChange }: { decision: Decision; onChange(to: Decision): void }) {
   const { key, value } = decision;
   const isList = Array.isArray(value);
   const parse = (text: string) =>
