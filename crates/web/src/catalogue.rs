@@ -55,6 +55,7 @@ pub(crate) struct Summary {
     dialect_title: &'static str,
     /// Whether the file is of no game that loreport knows, and was read as plain records.
     is_generic: bool,
+    records: usize,
     /// As in `5 mentors`.
     contents: String,
     notes: Vec<String>,
@@ -136,6 +137,7 @@ fn summary(input: &Input) -> Summary {
         format_title: facts.title,
         dialect_title: dialect_title.map_or(dialect, |(_, title)| title),
         is_generic: input.format.is_fallback(),
+        records: input.dataset.items().count(),
         contents: contents(input),
         notes: input.notes.iter().flat_map(note_lines).collect(),
         takes_house_rules: internal::takes_layers(input),
@@ -146,6 +148,7 @@ fn contents(input: &Input) -> String {
     let kinds: Vec<_> = input.dataset.items().map(|record| record.kind()).collect();
     match kinds.first() {
         Some(first) if kinds.iter().all(|kind| kind == first) => wording::count(kinds.len(), first),
-        _ => wording::count(kinds.len(), "record"),
+        Some(_) => wording::count(kinds.len(), "record"),
+        None => "no records".to_owned(),
     }
 }

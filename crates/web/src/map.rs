@@ -11,16 +11,35 @@ pub(crate) struct Decision {
     table: String,
     key: String,
     value: Value,
+    /// What the built-in map makes of the key while the value is empty.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    usual: Option<Value>,
 }
 
-/// The lines of a map that the engine wrote.
+/// The lines of a map, with the built-in map's translations that a starter map lists as comments.
 pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Decision>> {
-    let map: Table = toml::from_slice(bytes)
-        .map_err(|error| Diagnostic::error("invalid-map", error.message().to_owned()))?;
+    let text = String::from_utf8_lossy(bytes);
+    let mut decisions = entries(&text)?;
+    fn uncommented(line: &str) -> &str {
+        line.strip_prefix("# ").filter(|rest| rest.parse::<Table>().is_ok()).unwrap_or(line)
+    }
+    let with_comments = text.lines().map(uncommented).collect::<Vec<_>>().join("\n");
+    for Decision { table, key, value, .. } in entries(&with_comments).unwrap_or_default() {
+        if !decisions.iter().any(|made| made.table == table && made.key == key) {
+            decisions.push(Decision { table, key, value: "".into(), usual: Some(value) });
+        }
+    }
+    Ok(decisions)
+}
+
+fn entries(text: &str) -> Result<Vec<Decision>> {
+    let map: Table = toml::from_str(text).map_err(|error| {
+        Diagnostic::error("invalid-map", format!("this is no map: {}", error.message()))
+    })?;
     let mut decisions = Vec::new();
     for (table, entries) in map {
         let Value::Table(entries) = entries else { continue };
-        let decision = |(key, value)| Decision { table: table.clone(), key, value };
+        let decision = |(key, value)| Decision { table: table.clone(), key, value, usual: None };
         decisions.extend(entries.into_iter().map(decision));
     }
     Ok(decisions)
@@ -28,7 +47,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Decision>> {
 
 pub(crate) fn write(decisions: Vec<Decision>) -> String {
     let mut map = Table::new();
-    for Decision { table, key, value } in decisions {
+    for Decision { table, key, value, .. } in decisions {
         if let Value::Table(entries) = map.entry(table).or_insert(Table::new().into()) {
             entries.insert(key, value);
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use loreport::{MemoryFiles, internal};
 use loreport_ir::Error;
-use loreport_report::losses::Arrivals;
+use loreport_report::losses::{Arrivals, Loss};
 use loreport_report::notes::{Converting, Importing, Layering, Migrating, Note};
 use serde::Serialize;
 use serde_json::json;
@@ -19,11 +19,21 @@ pub(crate) struct Reply {
     notes: Vec<String>,
     /// Findings that did not stop the job.
     warnings: Vec<Finding>,
+    /// What a conversion lost. `None` if nothing was translated.
+    losses: Option<Vec<LostValue>>,
     writes: Vec<String>,
     removals: Vec<String>,
     /// The bytes of `writes`, which do not travel as JSON.
     #[serde(skip)]
     pub(crate) written: MemoryFiles,
+}
+
+#[derive(Serialize)]
+struct LostValue {
+    /// The heading to count it under, which the stored report leaves out.
+    field: String,
+    #[serde(flatten)]
+    loss: Loss,
 }
 
 impl Reply {
@@ -33,6 +43,7 @@ impl Reply {
             value: serde_json::value::to_raw_value(&value).expect("every reply serialises"),
             notes: Vec::new(),
             warnings: Vec::new(),
+            losses: None,
             writes: Vec::new(),
             removals: Vec::new(),
             written: MemoryFiles::new(),
@@ -58,6 +69,12 @@ impl Reply {
                 Note::Findings(findings) => {
                     self.warnings.extend(findings.iter().map(Finding::from))
                 }
+                Note::Migrating(Migrating::Losses(losses)) => {
+                    self.notes.extend(losses.arrivals.iter().flat_map(Arrivals::lines));
+                    let lost =
+                        |loss: &Loss| LostValue { field: loss.field.clone(), loss: loss.clone() };
+                    self.losses = Some(losses.items.iter().map(lost).collect());
+                }
                 _ => self.notes.extend(note_lines(note)),
             }
         }
@@ -79,14 +96,16 @@ pub(crate) fn refusal(error: &Error) -> String {
 pub(crate) fn note_lines(note: &Note) -> Vec<String> {
     match note {
         Note::Converting(
-            Converting::Wrote(..) | Converting::UpToDate(_) | Converting::EarlierEditsSkipped(_),
+            Converting::Wrote(..)
+            | Converting::Removed(_)
+            | Converting::UpToDate(_)
+            | Converting::EarlierEditsSkipped(_),
         )
-        | Note::Migrating(Migrating::OpenQuestions(_) | Migrating::Saved(..))
+        | Note::Migrating(
+            Migrating::BuiltInWords(_) | Migrating::OpenQuestions(_) | Migrating::Saved(..),
+        )
         | Note::Importing(Importing::OnlyMap(_))
         | Note::Layering(Layering::Wrote(..)) => Vec::new(),
-        Note::Migrating(Migrating::Losses(losses)) => {
-            losses.arrivals.iter().flat_map(Arrivals::lines).collect()
-        }
         _ => note.lines().iter().filter_map(|line| without_commands(line)).collect(),
     }
 }

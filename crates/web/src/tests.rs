@@ -28,10 +28,22 @@ impl Page {
             }
         }
         let mut page = Self { engine, path: fixture.to_owned(), record: Value::Null };
-        let tables = page.ask("tables", json!({}));
-        let mut rows = tables[0]["rows"].as_array().unwrap().iter();
-        page.record = rows.find(|row| row["cells"][0] == label).expect(label)["record"].clone();
+        page.show(label);
         page
+    }
+
+    fn of(path: &str, text: &str) -> Self {
+        let mut engine = Engine::default();
+        engine.write(path, text.into());
+        Self { engine, path: path.to_owned(), record: Value::Null }
+    }
+
+    #[track_caller]
+    fn show(&mut self, label: &str) {
+        let tables = self.ask("tables", json!({}));
+        let tables = tables.as_array().unwrap().iter();
+        let mut rows = tables.flat_map(|table| table["rows"].as_array().unwrap());
+        self.record = rows.find(|row| row["cells"][0] == label).expect(label)["record"].clone();
     }
 
     fn call(&mut self, job: &str, mut request: Value) -> Value {
@@ -172,4 +184,55 @@ fn what_a_file_cannot_hold_is_refused() {
         let reply = heron.call("edit", json!({ "edit": edit }));
         assert!(reply["problems"][0]["message"].is_string(), "{reply}");
     }
+}
+
+#[test]
+fn what_belongs_to_a_record_is_deleted_with_it() {
+    let mut page = Page::open("effects/campaign/db.xml", "Odile Fenn");
+    let lines = page.edit(json!({ "action": "delete" }));
+    assert!(lines.iter().any(|line| line.starts_with('-') && line.contains("Marsh Born")));
+    assert!(lines.iter().all(|line| !line.contains("<effects>")), "{lines:?}");
+}
+
+#[test]
+fn a_record_that_is_known_by_its_key_is_copied_under_another() {
+    let mut page = Page::of("herbs.json", r#"{"sedge": {"uses": 1}, "rush": {"uses": 2}}"#);
+    page.show("rush");
+    let key = page.ask("tables", json!({}))[0]["prompts"][0]["address"].take();
+    page.edit(json!({ "action": "copy", "entries": [[key, "reed"]] }));
+    let written: Value =
+        serde_json::from_slice(page.engine.files.get("herbs.json").unwrap()).unwrap();
+    assert_eq!(written["reed"], json!({ "uses": 2 }));
+}
+
+#[test]
+fn a_custom_file_takes_its_fields_and_names_from_the_tables_beside_it() {
+    let table = |kind: &str, records: &[String]| {
+        let records: String =
+            records.iter().map(|fields| format!("<{kind}>{fields}</{kind}>")).collect();
+        format!("<chummer><{kind}s>{records}</{kind}s></chummer>")
+    };
+    let weapons = ["Pike", "Sling", "Gaff"]
+        .map(|name| format!("<name>{name}</name><reach>2</reach><source>FEN</source>"));
+    let mut page = Page::of("custom_weapons.xml", &table("weapon", &["<name>Oar</name>".into()]));
+    page.engine.write("weapons.xml", table("weapon", &weapons).into());
+    page.engine
+        .write("books.xml", table("book", &["<name>Fens</name><code>FEN</code>".into()]).into());
+    page.show("Oar");
+    assert_eq!(page.field("reach")["isPresent"], false);
+    assert_eq!(page.field("source")["input"]["choices"], json!(["FEN"]));
+
+    page.engine
+        .write("books.xml", table("book", &["<name>Bogs</name><code>BOG</code>".into()]).into());
+    assert_eq!(page.field("source")["input"]["choices"], json!(["BOG"]));
+}
+
+#[test]
+fn a_starter_map_offers_the_built_in_words_to_be_overruled() {
+    let map = "loreport = 1\n[skills]\n# to decide\nDiving = \"\"\n# Perception = \"Notice\"\n";
+    let expected = json!([
+        { "table": "skills", "key": "Diving", "value": "" },
+        { "table": "skills", "key": "Perception", "value": "", "usual": "Notice" },
+    ]);
+    assert_eq!(Page::of("map.toml", map).ask("readMap", json!({})), expected);
 }

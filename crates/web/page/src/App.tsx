@@ -39,16 +39,11 @@ const TABS: [Screen, title: string, needsData: boolean][] = [
 export function App() {
   const main = useRef<HTMLElement>(null);
   useEffect(listenToWindow, []);
-  // The button that led here may be gone, and the keyboard would start again from the top.
-  useEffect(
-    () =>
-      screen.subscribe(() => {
-        requestAnimationFrame(() => {
-          if (document.activeElement === document.body) main.current?.focus();
-        });
-      }),
-    [],
-  );
+  useEffect(() => {
+    main.current?.scrollTo(0, 0);
+    // The button that led here may be gone, and the keyboard would start again from the top.
+    if (document.activeElement === document.body) main.current?.focus();
+  }, [screen.value, workspace.value?.opened]);
   return (
     <>
       <Header />

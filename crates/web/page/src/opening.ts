@@ -76,6 +76,11 @@ export function openUnsaved(files: Files): Promise<void> {
   return attempt("Opening", (progress) => open(files, [], progress, NO_FILES));
 }
 
+/** A game's own records come before other records, and those before a file of mere settings. */
+function rank({ isGeneric, records }: Summary): number {
+  return records === 0 ? 2 : Number(isGeneric);
+}
+
 async function recognise(files: Files, progress: Progress) {
   const paths = await engine.ask(files, "list", {});
   const found = {
@@ -94,7 +99,7 @@ async function recognise(files: Files, progress: Progress) {
     }
   }
   progress(paths.length, paths.length);
-  found.datasets.sort((a, b) => Number(a.isGeneric) - Number(b.isGeneric));
+  found.datasets.sort((a, b) => rank(a) - rank(b));
   return found;
 }
 
@@ -119,7 +124,7 @@ async function open(
   onDisk = ownFiles(files),
 ): Promise<void> {
   const { datasets, sheets, problems } = await recognise(files, progress);
-  const [first] = datasets;
+  const [first, second] = datasets;
   const [sheet] = sheets;
   if (first === undefined && sheet !== undefined) {
     showSheet(sheet);
@@ -133,13 +138,14 @@ async function open(
   if (workspace.value !== null) for (const each of [engine, checker]) each.stop();
   const next = await viewOf({ files, path: first.path, record: null });
   if (hasUnsavedEdits.value && !confirm("Your changes are not saved. Discard them?")) return;
+  const hasChoice = second !== undefined && rank(second) === rank(first);
   batch(() => {
-    workspace.value = { datasets, opened: files, onDisk, saved: onDisk, handles };
+    workspace.value = { datasets, hasChoice, opened: files, onDisk, saved: onDisk, handles };
     history.value = { past: [], future: [] };
     view.value = next;
     returnedSheet.value = null;
     sideEffects.value = [];
-    screen.value = datasets.length > 1 ? "start" : "edit";
+    screen.value = hasChoice ? "start" : "edit";
     // A folder holds many things that are no data, and only a damaged file is worth a word.
     alerts.value = problems.filter(({ code }) => code !== "unrecognised");
   });

@@ -5,6 +5,7 @@ import { engine } from "./engine/client.ts";
 import type { Address, Edit, Form, Summary, Table } from "./engine/protocol.ts";
 import { changedPaths, difference, type Files, NO_FILES, withChanges } from "./files/files.ts";
 import { attempt, task } from "./tasks.ts";
+import { count } from "./widgets/Messages.tsx";
 
 /** Each step holds a copy of the files that it changed. Past this size, the oldest steps go. */
 const MAX_HISTORY_BYTES = 256 * 1024 * 1024;
@@ -12,7 +13,10 @@ const MAX_HISTORY_BYTES = 256 * 1024 * 1024;
 export type Screen = "start" | "edit" | "spreadsheet" | "import" | "convert" | "review" | "compare";
 
 export interface Workspace {
+  /** The likeliest to be wanted come first. */
   datasets: Summary[];
+  /** Whether more than one of them is likely, so that the user is asked. */
+  hasChoice: boolean;
   /** The files as they were opened, which house rules are made against. */
   opened: Files;
   /** The files as the disk holds them, for all that we know. */
@@ -139,7 +143,9 @@ export function edit(change: Edit): Promise<void> {
     // Setting a value moves no field, so the inputs stay, and with them the cursor.
     advance(change.action === "set" ? { ...next, visit: next.visit - 1 } : next);
     if (outcome.value.field !== null) wantedField.value = outcome.value.field;
-    sideEffects.value = outcome.notes;
+    const { alsoDeleted } = outcome.value;
+    const deletions = `also deleted: ${count(alsoDeleted, "record")} that belonged to it`;
+    sideEffects.value = [...outcome.notes, ...(alsoDeleted > 0 ? [deletions] : [])];
   });
   return change.action === "set" ? work : moving(work);
 }

@@ -88,7 +88,10 @@ impl Editor {
     fn delete(&self, index: usize) -> Edited {
         let mut dataset = self.input.dataset.clone();
         let deleted = dataset.records.remove(index);
+        // What belongs to the record goes with it, as a character's weapons do.
+        self.input.format.tabular().cascade(&mut dataset.records, &self.input.dataset.records);
         let is_same_kind = |record: &Record| record.kind() == deleted.kind();
+        let index = index.min(dataset.records.len());
         let (before, after) = dataset.records.split_at(index);
         let next = after.iter().position(is_same_kind).map(|offset| index + offset);
         let record = next.or_else(|| before.iter().rposition(is_same_kind));

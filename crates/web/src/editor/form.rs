@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use super::address::{Address, Step, extended, find, steps};
 use super::flatten;
-use super::guide::Guide;
+use super::guide::{Guide, KEY_FIELD};
 
 /// The fields that start with `#` and are the user's data all the same.
-pub(super) const DATA_FIELDS: [&str; 3] = [TEXT, "#key", "#value"];
+pub(super) const DATA_FIELDS: [&str; 3] = [TEXT, KEY_FIELD, "#value"];
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -28,11 +28,15 @@ pub(crate) struct Field {
 }
 
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Input {
     /// The field's own address, or that of its text if it has attributes too.
     address: Address,
     text: String,
     choices: Vec<String>,
+    /// Whether the text may hold several of the choices, with commas between them.
+    takes_several: bool,
+    example: Option<&'static str>,
 }
 
 /// Builds the form of one record.
@@ -101,7 +105,13 @@ impl<'a> Builder<'a> {
 
     fn input(&self, address: &[Step], text: String) -> Input {
         let choices = self.guide.choices(address).into_iter().map(str::to_owned).collect();
-        Input { address: address.to_vec(), text, choices }
+        Input {
+            address: address.to_vec(),
+            text,
+            choices,
+            takes_several: self.guide.is_spelled_list(address),
+            example: self.guide.example(address),
+        }
     }
 
     fn group(&self, address: &[Step], node: &Node, label: String) -> Field {

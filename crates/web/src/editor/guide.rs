@@ -1,11 +1,15 @@
 //! What is known of one kind of record: what its format declares, and what its table shows.
 
+use loreport_engine::Input;
 use loreport_ir::columns::{CellType, Column, HOLE, Spelling};
 use loreport_ir::shape::{Class, Field, Form, Shape};
 use loreport_ir::{Model, Node, Number, Result, Traits, Value, usual_position, wording};
 
 use super::Editor;
-use super::address::{Address, Step};
+use super::address::{Address, Step, extended};
+
+/// The field that holds a record's key in a JSON or YAML mapping.
+pub(super) const KEY_FIELD: &str = "#key";
 
 /// A field that this share of its parents has gets an input even where it is missing.
 const USUAL: f64 = 0.5;
@@ -101,7 +105,7 @@ impl<'a> Guide<'a> {
             return Some(address_of(column));
         }
         let kind = self.shape(&[])?;
-        Some(vec![Step::first(kind.label().or(kind.key())?.name())])
+        Some(vec![Step::first(kind.label().or(kind.key()).or(kind.child(KEY_FIELD))?.name())])
     }
 
     /// The value of the field at `address` before anything is put into it.
@@ -156,6 +160,13 @@ impl<'a> Guide<'a> {
     /// Whether the field at `parent` may have several children called `name`.
     pub(super) fn repeats(&self, parent: &[Step], name: &str) -> bool {
         let shape = self.shape(parent).and_then(|shape| shape.child(name));
+        // Several fields may share one input, as an effect's expressions do.
+        let column = self.column(&extended(parent, Step::first(name)));
+        if column.is_some_and(|column| {
+            matches!(column.cell_type, CellType::Text) && !column.heading.contains(HOLE)
+        }) {
+            return false;
+        }
         name.is_empty()
             || self.traits_of_child(parent, name).repeats
             || shape.is_some_and(Field::repeats)
@@ -237,6 +248,21 @@ impl<'a> Guide<'a> {
             }
         }
         without_repeats(choices.into_iter().filter(|choice| !choice.is_empty()))
+    }
+
+    /// A value that shows how the field at `address` is written, if it has a notation of its own.
+    pub(super) fn example(&self, address: &[Step]) -> Option<&'static str> {
+        let column = self.column(address)?;
+        let Input { format, dataset, .. } = &self.editor.input;
+        let mut examples = format.tabular().examples(dataset.dialect).iter();
+        let is_its_own = |heading: &str| heading == column.heading || heading == column.path[0];
+        examples.find(|[heading, ..]| is_its_own(heading)).map(|[_, example, _]| *example)
+    }
+
+    /// Whether one input holds several values of the field at `address`, with commas between them.
+    pub(super) fn is_spelled_list(&self, address: &[Step]) -> bool {
+        self.spelling(address).is_some()
+            && self.shape(address).is_some_and(|shape| shape.child("").is_some())
     }
 
     /// The text that an input shows for `value`, unless that needs more than one input.

@@ -15,7 +15,7 @@ use loreport_engine::Input;
 use loreport_engine::library::{self, name_in_library};
 use loreport_ir::library::Library;
 use loreport_ir::shape::Shape;
-use loreport_ir::{DOCUMENT, Diagnostic, FieldPath, Format, Node, Record, Result, Schema};
+use loreport_ir::{DOCUMENT, Diagnostic, Error, FieldPath, Format, Node, Record, Result, Schema};
 use serde::Serialize;
 
 pub(crate) use self::address::Address;
@@ -49,9 +49,12 @@ pub(crate) struct Form<'a> {
 
 /// What to show after an edit.
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Focus {
     record: Option<usize>,
     field: Option<Address>,
+    /// How many records belonged to the one that was deleted, and went with it.
+    also_deleted: usize,
 }
 
 impl Editor {
@@ -150,10 +153,15 @@ impl Editor {
         let mut after = files.clone();
         plan.removals().for_each(|path| drop(after.remove(path)));
         plan.writes().for_each(|(path, bytes)| after.insert(path, bytes));
-        let written = read(&Session::new(&after), self.path())?.dataset;
+        let written = match read(&Session::new(&after), self.path()) {
+            Err(_) if dataset.items().next().is_none() => return Err(nothing_left()),
+            written => written?.dataset,
+        };
         let pairing = loreport_diff::align_records(&dataset.records, &written.records);
         let record = pairing.pairs().find(|&(was, _)| Some(was) == record).map(|(_, now)| now);
-        Ok((Focus { record, field }, plan))
+        let also_deleted =
+            self.input.dataset.items().count().saturating_sub(written.items().count() + 1);
+        Ok((Focus { record, field, also_deleted }, plan))
     }
 
     fn record(&self, index: usize) -> Result<&Record> {
@@ -184,6 +192,11 @@ fn flatten(format: &dyn Format, fields: &Node) -> Node {
     let flat =
         tabular.flatten(fields).filter(|flat| tabular.unflatten(flat).as_ref() == Some(fields));
     flat.unwrap_or_else(|| fields.clone())
+}
+
+fn nothing_left() -> Error {
+    let message = "this is the last record, and the files cannot be without one";
+    Diagnostic::error("unwritable", message).help("add another record first").into()
 }
 
 fn read(session: &Session<'_>, path: &Path) -> Result<Input> {

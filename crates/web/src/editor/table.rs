@@ -2,7 +2,7 @@
 
 use loreport_ir::columns::{CellType, EMPTY};
 use loreport_ir::shape::{Class, Field};
-use loreport_ir::{DOCUMENT, Node, Value, wording};
+use loreport_ir::{DOCUMENT, Node, Record, Value, wording};
 use serde::Serialize;
 
 use super::address::{Address, Step, find};
@@ -15,6 +15,8 @@ const COMMON: f64 = 0.3;
 /// More columns would not fit a screen.
 const MAX_COLUMNS: usize = 10;
 
+const LONG_TABLE: usize = 20;
+
 /// A cell shows at most this many bytes.
 const MAX_CELL: usize = 120;
 
@@ -24,8 +26,8 @@ pub(crate) struct Table {
     title: String,
     columns: Vec<String>,
     pub(super) rows: Vec<Row>,
-    /// What to ask before adding a record. There is nothing if none can be added.
-    prompts: Vec<Prompt>,
+    /// What to ask before adding a record. `None` if none can be added or deleted.
+    prompts: Option<Vec<Prompt>>,
 }
 
 #[derive(Debug, Serialize)]
@@ -51,13 +53,23 @@ pub(super) fn table(guide: &Guide<'_>) -> Table {
     let mut columns = candidate_columns(guide);
     columns.retain(|address| {
         let cells =
-            || records.iter().map(|(_, (record, shown))| (record, cell(guide, shown, address)));
-        cells().any(|(record, cell)| !cell.is_empty() && cell != record.label())
+            records.iter().map(|(_, (record, shown))| (record, cell(guide, shown, address)));
+        let mut cells = cells.filter(|(record, cell)| !cell.is_empty() && cell != record.label());
+        // In a long table, a column that says the same of every record only takes room.
+        cells.next().is_some_and(|(_, first)| {
+            records.len() < LONG_TABLE || cells.any(|(_, other)| other != first)
+        })
     });
     columns.truncate(MAX_COLUMNS);
 
+    // Such as whose an entry is, without which many would look alike.
+    let remark = |record: &Record| editor.schema.explain(&[guide.kind], &record.fields);
+    let has_remarks = records.iter().any(|(_, (record, _))| remark(record).is_some());
+
     let rows = records.iter().map(|&(index, (record, shown))| {
         let cells = columns.iter().map(|address| cell(guide, shown, address));
+        let cells =
+            has_remarks.then(|| remark(record).unwrap_or_default()).into_iter().chain(cells);
         Row {
             record: index,
             cells: [title(record)].into_iter().chain(cells).collect(),
@@ -65,6 +77,7 @@ pub(super) fn table(guide: &Guide<'_>) -> Table {
         }
     });
     let headings = columns.iter().map(|address| label_of(&address[0].0));
+    let headings = has_remarks.then(|| "about".to_owned()).into_iter().chain(headings);
     let is_document = guide.kind == DOCUMENT;
     Table {
         kind: guide.kind.to_owned(),
@@ -75,7 +88,7 @@ pub(super) fn table(guide: &Guide<'_>) -> Table {
         },
         columns: ["name".to_owned()].into_iter().chain(headings).collect(),
         rows: rows.collect(),
-        prompts: if is_document { Vec::new() } else { prompts(guide) },
+        prompts: (!is_document).then(|| prompts(guide)),
     }
 }
 

@@ -38,12 +38,14 @@ export function Decisions({ asked, chosen, onChange }: Props) {
   };
   // If a decision is refused, it must stay in sight to be corrected.
   const decisions = chosen.reduce(withDecision, asked).filter(({ table }) => table !== FIELDS);
+  // The order must not depend on what is decided, or a line would move as it is filled in.
+  decisions.sort((a, b) => a.table.localeCompare(b.table) || a.key.localeCompare(b.key));
   const tables = [...new Set(decisions.map(({ table }) => table))];
   return (
     <>
       <p class="faint">
         {decisions.length > 0
-          ? "Fill in what you can. The rest may stay blank."
+          ? "Fill in what you can. A word in grey is used unless you type another."
           : "There is nothing to decide."}
       </p>
       {tables.map((name) => (
@@ -77,7 +79,7 @@ export function Decisions({ asked, chosen, onChange }: Props) {
 }
 
 function Line({ decision, onChange }: { decision: Decision; onChange(to: Decision): void }) {
-  const { key, value } = decision;
+  const { key, value, usual } = decision;
   const isList = Array.isArray(value);
   const parse = (text: string) =>
     isList ? text.split(",").flatMap((word) => word.trim() || []) : text.trim();
@@ -87,7 +89,7 @@ function Line({ decision, onChange }: { decision: Decision; onChange(to: Decisio
       <td>
         <input
           aria-label={key}
-          placeholder={isList ? "Several, with commas" : ""}
+          placeholder={isList ? "Several, with commas" : usual}
           defaultValue={[value].flat().join(", ")}
           onChange={(event) => onChange({ ...decision, value: parse(event.currentTarget.value) })}
         />

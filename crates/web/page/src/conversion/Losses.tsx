@@ -5,8 +5,8 @@ const MAX_ITEMS = 100;
 
 /** What a conversion dropped, approximated and filled in, grouped by the reason. */
 export function Losses({ losses }: { losses: Loss[] }) {
-  const groups = Map.groupBy(losses, ({ outcome, path, reason }) =>
-    JSON.stringify([outcome, path.split(/[ "]/)[0], reason.split("; ")[0]]),
+  const groups = Map.groupBy(losses, ({ outcome, field, reason }) =>
+    JSON.stringify([outcome, field, reason.split("; ")[0]]),
   );
   const largestFirst = [...groups].sort(([, a], [, b]) => b.length - a.length);
   return (
@@ -20,7 +20,7 @@ export function Losses({ losses }: { losses: Loss[] }) {
               <span class={`badge ${outcome}`}>
                 {items.length} {outcome}
               </span>
-              <b>{field || "whole records"}</b> <span class="faint">{reason}</span>
+              <b>{field}</b> <span class="faint">{reason}</span>
             </summary>
             <table class="pairs">
               <tbody>

@@ -1,4 +1,5 @@
 import type { Target } from "../engine/protocol.ts";
+import { GAMES } from "../games.ts";
 import { about } from "../opening.ts";
 
 /** A new file or folder to make. */
@@ -13,6 +14,12 @@ interface Props {
   alternative?: string;
   nameFor?(target: Target): string;
   onChange(output: Output | null): void;
+}
+
+function titleOf({ name, title }: Target): string {
+  const [format, dialect] = name.split(":");
+  const program = GAMES.find((game) => game.format === format)?.program ?? format;
+  return `${program} ${dialect}: ${title.replaceAll("`", "")}`;
 }
 
 export function TargetPicker({ output, alternative, nameFor, onChange }: Props) {
@@ -35,7 +42,7 @@ export function TargetPicker({ output, alternative, nameFor, onChange }: Props) 
           <optgroup key={title} label={title}>
             {dialects.map((dialect) => (
               <option key={dialect.name} value={dialect.name}>
-                {dialect.name.replace(":", " ")}: {dialect.title.replaceAll("`", "")}
+                {titleOf(dialect)}
               </option>
             ))}
           </optgroup>

@@ -46,7 +46,7 @@ export async function withMap({ files, decisions, ...options }: Order) {
 
 export async function convert(order: Order): Promise<Conversion> {
   const aside = unusedName(order.files, ASIDE);
-  const [writeMap, report] = [pathIn(aside, "map.toml"), pathIn(aside, "losses.json")];
+  const [writeMap, report] = [pathIn(aside, "map.toml"), pathIn(aside, "losses.html")];
   const { files, options } = await withMap(order);
   const outcome = await engine.run(files, "convert", { ...options, writeMap, report });
   const only = (wanted: string) =>
@@ -54,16 +54,15 @@ export async function convert(order: Order): Promise<Conversion> {
       aside,
       outcome.writes.filter(([path]) => path === wanted),
     );
-  const [map, losses] = [only(writeMap), only(report)];
-  const [lossBytes] = losses.values();
+  const map = only(writeMap);
   const writes = outcome.writes.filter(([path]) => path !== writeMap && path !== report);
   const afterwards = withChanges(files, outcome);
   return {
     files: withChanges(order.files, { writes, removals: outcome.removals }),
     map,
     decisions: map.size > 0 ? await engine.ask(afterwards, "readMap", { path: writeMap }) : [],
-    losses: lossBytes ? JSON.parse(new TextDecoder().decode(lossBytes)).items : null,
-    report: losses,
+    losses: outcome.losses,
+    report: only(report),
     notes: outcome.notes,
     warnings: outcome.warnings,
   };

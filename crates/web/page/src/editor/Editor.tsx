@@ -1,6 +1,6 @@
 // The records of the open dataset, beside the form for the chosen one.
 
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { checker } from "../engine/client.ts";
 import type { Finding, Table } from "../engine/protocol.ts";
 import { useCheck } from "../tasks.ts";
@@ -27,9 +27,10 @@ export function Editor({ workspace, view, dataset }: Opened) {
   const { tables, form } = view;
   const { findings, isCurrent } = useFindings(view);
   const [search, setSearch] = useState("");
+  // A search of one table would hide the records of the next.
+  useEffect(() => setSearch(""), [view.path, form?.kind]);
   const [adding, setAdding] = useState<"add" | "copy" | null>(null);
   const table = tables.find(({ kind }) => kind === form?.kind) ?? tables[0];
-  const canAdd = table !== undefined && table.prompts.length > 0;
   // Until the next check, a record's position may be another record's.
   const own = (findings ?? []).filter(
     ({ record, label }) => record === form?.record && (isCurrent || label === form.root.label),
@@ -68,9 +69,9 @@ export function Editor({ workspace, view, dataset }: Opened) {
             value={search}
             onInput={(event) => setSearch(event.currentTarget.value)}
           />
-          {canAdd && (
+          {table?.prompts && (
             <button type="button" onClick={() => setAdding("add")}>
-              <Icon name="plus" /> New {table.kind}
+              <Icon name="plus" /> New {table.kind.replaceAll("_", " ")}
             </button>
           )}
         </div>
@@ -107,7 +108,31 @@ export function Editor({ workspace, view, dataset }: Opened) {
   );
 }
 
+/** More kinds than this are offered in a list, since their buttons would crowd out the table. */
+const MAX_KIND_BUTTONS = 6;
+
 function Kinds({ tables, shown }: { tables: Table[]; shown: Table | undefined }) {
+  const show = (wanted: string) => {
+    const first = tables.find(({ kind }) => kind === wanted)?.rows[0];
+    if (first) select(first.record);
+  };
+  if (tables.length > MAX_KIND_BUTTONS) {
+    return (
+      <div class="kinds">
+        <select
+          aria-label="Kind of record"
+          value={shown?.kind}
+          onChange={(event) => show(event.currentTarget.value)}
+        >
+          {tables.map(({ kind, title, rows }) => (
+            <option key={kind} value={kind}>
+              {title} ({rows.length})
+            </option>
+          ))}
+        </select>
+      </div>
+    );
+  }
   return (
     <nav class="kinds" aria-label="Kinds of record">
       {tables.map(({ kind, title, rows }) => (
@@ -115,7 +140,7 @@ function Kinds({ tables, shown }: { tables: Table[]; shown: Table | undefined })
           type="button"
           key={kind}
           aria-current={kind === shown?.kind}
-          onClick={() => rows[0] && select(rows[0].record)}
+          onClick={() => show(kind)}
         >
           {title} <span class="faint">{rows.length}</span>
         </button>

@@ -20,7 +20,7 @@ export function NewRecord({ table, original, onAdded, onClose }: Props) {
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const isCopy = original !== undefined;
   // A copy takes what can be chosen from its original.
-  const prompts = table.prompts.filter(({ choices }) => !isCopy || choices.length === 0);
+  const prompts = (table.prompts ?? []).filter(({ choices }) => !isCopy || choices.length === 0);
 
   const onSubmit = async (event: SubmitEvent) => {
     event.preventDefault();

@@ -22,10 +22,7 @@ export function RecordPane({ view, table, findings, onCopy }: Props) {
   const { form } = view;
   const isLocked = pendingMoves.value > 0;
   const pane = useCursor(isLocked);
-  const name = table?.prompts[0]?.address;
-  const rename = () => {
-    if (name) focusField(name)?.select();
-  };
+  const name = table?.prompts?.[0]?.address;
   return (
     <section class="record" aria-label="Record" ref={pane} tabIndex={-1} inert={isLocked}>
       {form === null ? (
@@ -34,14 +31,16 @@ export function RecordPane({ view, table, findings, onCopy }: Props) {
         <>
           <header>
             <div>
-              <span class="eyebrow">{name ? form.kind : table?.title}</span>
+              <span class="eyebrow">{table?.prompts ? form.kind : table?.title}</span>
               <h2>{form.root.label}</h2>
             </div>
-            {name && (
+            {table?.prompts && (
               <div class="row">
-                <button type="button" onClick={rename}>
-                  Rename
-                </button>
+                {name && (
+                  <button type="button" onClick={() => focusField(name)?.select()}>
+                    Rename
+                  </button>
+                )}
                 <button type="button" onClick={onCopy}>
                   Copy
                 </button>

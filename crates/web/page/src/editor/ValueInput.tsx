@@ -79,6 +79,7 @@ export function ValueInput({ id, input, hint, findings }: Props) {
   };
 
   const value = draft ?? input.text;
+  const placeholder = input.example === null ? undefined : `For example: ${input.example}`;
   const hasLines = input.text.includes("\n");
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.isComposing) return;
@@ -103,6 +104,7 @@ export function ValueInput({ id, input, hint, findings }: Props) {
           onInput={(event) => type(event.currentTarget.value)}
           rows={Math.min(value.split("\n").length + Math.floor(value.length / LINE_LENGTH), 12)}
           spellcheck={false}
+          placeholder={placeholder}
           onKeyDown={onKeyDown}
           onBlur={send}
         />
@@ -112,7 +114,9 @@ export function ValueInput({ id, input, hint, findings }: Props) {
           describedBy={`${id}notes`}
           isInvalid={isInvalid}
           value={value}
+          placeholder={placeholder}
           choices={input.choices}
+          takesSeveral={input.takesSeveral}
           onInput={type}
           onAccept={(text) => {
             if (text !== value) type(text);

@@ -36,6 +36,7 @@ export interface Summary {
   dialectTitle: string;
   /** Whether the file is of no game that loreport knows, and was read as plain records. */
   isGeneric: boolean;
+  records: number;
   /** As in `5 mentors`. */
   contents: string;
   notes: string[];
@@ -69,8 +70,8 @@ export interface Table {
   title: string;
   columns: string[];
   rows: Row[];
-  /** There are none if records of this kind cannot be added. */
-  prompts: Prompt[];
+  /** `null` if records of this kind cannot be added or deleted. */
+  prompts: Prompt[] | null;
 }
 
 export interface Field {
@@ -92,6 +93,9 @@ export interface Input {
   address: Address;
   text: string;
   choices: string[];
+  /** Whether the text may hold several of the choices, with commas between them. */
+  takesSeveral: boolean;
+  example: string | null;
 }
 
 export interface Form {
@@ -113,6 +117,8 @@ export type Edit =
 export interface Loss {
   record: string;
   path: string;
+  /** The heading to count it under. */
+  field: string;
   outcome: "dropped" | "approximated" | "filled" | "missing" | "unknown" | "dangling";
   reason: string;
   value: string;
@@ -123,6 +129,8 @@ export interface Decision {
   table: string;
   key: string;
   value: string | string[];
+  /** What the built-in map makes of the key while the value is empty. */
+  usual?: string;
 }
 
 export interface ColumnMatch {
@@ -172,10 +180,10 @@ export interface Jobs {
   newFindings: Job<{ path: string; old: string }, Finding[]>;
   /** The field in plain words, were it set to `text`. */
   explain: Job<{ path: string; record: number; address: Address; text: string }, string | null>;
-  /** The record to show afterwards, and the field that was added. */
+  /** The record to show afterwards, the field that was added, and how many more records went. */
   edit: Job<
     { path: string; record: number | null; edit: Edit },
-    { record: number | null; field: Address | null }
+    { record: number | null; field: Address | null; alsoDeleted: number }
   >;
   convert: Job<{ input: string; output: string } & ConvertOptions, null>;
   /** The findings in their stored JSON form. */
@@ -197,6 +205,8 @@ export interface Outcome<Value> {
   notes: string[];
   /** Findings that did not stop the job. */
   warnings: Finding[];
+  /** What a conversion lost. `null` if nothing was translated. */
+  losses: Loss[] | null;
   writes: [path: string, bytes: Bytes][];
   removals: string[];
 }

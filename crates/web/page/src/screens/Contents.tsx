@@ -24,8 +24,8 @@ export function Contents({ workspace: { datasets, opened } }: { workspace: Works
     <section class="contents" aria-label="Contents">
       <h1>Which would you like to edit?</h1>
       <p class="lead">
-        loreport found {count(datasets.length, "data file")} in {rootOf(opened) || "what you chose"}
-        . You can edit several, and save them together.
+        loreport found {count(datasets.length, "data file")} in{" "}
+        <b>{rootOf(opened) || "what you chose"}</b>. You can edit several, and save them together.
       </p>
       {datasets.length > SEARCHABLE && (
         <input

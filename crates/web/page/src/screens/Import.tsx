@@ -86,6 +86,7 @@ export function Import() {
         <Step number={1} title="Your sheet">
           <DropZone
             label="Your sheet"
+            isFilled={sheet !== null}
             onChoose={(choice) =>
               attempt("Reading", async (progress) => {
                 legacySheet.value = await readSheet(choice, progress);

@@ -55,7 +55,7 @@ export function NewProblems({ workspace: { datasets, onDisk }, files, changed }:
       {value?.map(([path, findings]) => (
         <FindingList
           key={path}
-          findings={findings}
+          findings={findings.map((finding) => ({ ...finding, place: null }))}
           onChoose={(record, { address }) => goTo(path, record, address)}
         />
       ))}

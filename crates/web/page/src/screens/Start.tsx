@@ -1,16 +1,9 @@
+import { GAMES } from "../games.ts";
 import { openChoice, openSample } from "../opening.ts";
 import { DropZone } from "../widgets/DropZone.tsx";
 import { Icon } from "../widgets/Icon.tsx";
 import { type Screen, screen, workspace } from "../workspace.ts";
 import { Contents } from "./Contents.tsx";
-
-const SAMPLES = [
-  { format: "chummer", program: "Chummer", game: "Shadowrun", what: "Mentor spirits" },
-  { format: "optolith", program: "Optolith", game: "The Dark Eye", what: "Patrons" },
-  { format: "poi", program: "ClanGen", game: "Warrior cats", what: "Points of interest" },
-  { format: "effects", program: "Fantasy Grounds", game: "Savage Worlds", what: "Effects" },
-  { format: "uniforge", program: "UniForge", game: "Unisystem", what: "Metaphysics" },
-];
 
 const OTHER_JOBS: [Screen, title: string, text: string][] = [
   ["import", "Import your own spreadsheet", "Turn a list that you keep in Excel into game data."],
@@ -19,7 +12,7 @@ const OTHER_JOBS: [Screen, title: string, text: string][] = [
 
 export function Start() {
   const open = workspace.value;
-  const hasChoice = open !== null && open.datasets.length > 1;
+  const hasChoice = open?.hasChoice === true;
   return (
     <div class="page start">
       {hasChoice ? (
@@ -42,7 +35,7 @@ export function Start() {
 
       <h2 class="eyebrow">Or try a sample</h2>
       <div class="tiles samples">
-        {SAMPLES.map(({ format, program, game, what }) => (
+        {GAMES.map(({ format, program, game, what }) => (
           <button type="button" key={format} onClick={() => openSample(format)}>
             <b>{program}</b>
             <span>{what}</span>

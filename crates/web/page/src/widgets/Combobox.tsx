@@ -11,6 +11,8 @@ interface Props {
   placeholder?: string;
   value: string;
   choices: string[];
+  /** Whether the text is a list with commas, to which a choice is added. */
+  takesSeveral?: boolean;
   isInvalid?: boolean;
   onInput(text: string): void;
   /** The user has picked a choice or pressed Enter. */
@@ -31,19 +33,25 @@ export function Combobox(props: Props) {
 
   const show = (text: string | null) => {
     setFilter(text);
-    setActive(text === "" ? choices.indexOf(value) : -1);
+    setActive(text === "" && !props.takesSeveral ? choices.indexOf(value) : -1);
   };
   const accept = (text: string) => {
     show(null);
     onAccept(text);
+  };
+  const choose = (choice: string) => {
+    if (!props.takesSeveral) return accept(choice);
+    const items = value.split(",").map((item) => item.trim());
+    // The choice completes the item that is being typed, if there is one.
+    accept([...(filter ? items.slice(0, -1) : items), choice].filter(Boolean).join(", "));
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.isComposing) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step && shown.length > 0) setActive(Math.min(Math.max(active + step, 0), shown.length - 1));
     else if (step && choices.length > 0) show("");
-    else if (event.key === "Enter")
-      accept(shown[active] ?? (event.target as HTMLInputElement).value);
+    else if (event.key === "Enter" && shown[active] !== undefined) choose(shown[active]);
+    else if (event.key === "Enter") accept((event.target as HTMLInputElement).value);
     else if (event.key === "Escape" && shown.length > 0) show(null);
     else if (event.key === "Escape" && props.onEscape) props.onEscape();
     else return;
@@ -72,8 +80,9 @@ export function Combobox(props: Props) {
         onKeyDown={onKeyDown}
         onClick={() => show(filter === null ? "" : null)}
         onInput={({ currentTarget }) => {
-          show(currentTarget.value);
-          onInput(currentTarget.value);
+          const text = currentTarget.value;
+          show(props.takesSeveral ? text.slice(text.lastIndexOf(",") + 1).trim() : text);
+          onInput(text);
         }}
         onBlur={() => {
           show(null);
@@ -97,7 +106,7 @@ export function Combobox(props: Props) {
               tabIndex={-1}
               aria-selected={index === active}
               ref={index === active ? reveal : undefined}
-              onMouseUp={() => accept(choice)}
+              onMouseUp={() => choose(choice)}
             >
               {choice}
             </div>

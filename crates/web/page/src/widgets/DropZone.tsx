@@ -9,11 +9,13 @@ interface Props {
   takesFolders?: boolean;
   /** Whether this is the main thing to do on its screen. */
   isMain?: boolean;
+  /** Whether something has been chosen here, so that it needs less room. */
+  isFilled?: boolean;
   onChoose(choice: Choice): void;
 }
 
 /** A place to drop files, with buttons that pick them. */
-export function DropZone({ label, children, takesFolders, isMain, onChoose }: Props) {
+export function DropZone({ label, children, takesFolders, isMain, isFilled, onChoose }: Props) {
   const [isOver, setOver] = useState(false);
   const choose = (what: "files" | "folder") => async () => {
     const choice = await pick(what);
@@ -27,7 +29,7 @@ export function DropZone({ label, children, takesFolders, isMain, onChoose }: Pr
   };
   return (
     <section
-      class={`drop ${isOver ? "over" : ""} ${isMain ? "main" : ""}`}
+      class={`drop ${isOver ? "over" : ""} ${isMain ? "main" : ""} ${isFilled ? "filled" : ""}`}
       aria-label={label}
       onDragOver={() => setOver(true)}
       onDragLeave={() => setOver(false)}
