@@ -75,3 +75,20 @@ fn mistakes_in_xml() {
         scratch.ok(&["verify", "db.xml"]);
     }
 }
+
+#[test]
+fn a_bracket_may_close_after_inline_markup() {
+    let scratch = Scratch::new();
+    for (text, expected) in [
+        ("<p>[Pace <i>+1</i>]</p>", ""),
+        ("<p><b>[Pace</b> +1] [Parry +1]</p>", ""),
+        ("<p>[Pace <i>+1</i></p><p>]</p>", "error unclosed-bracket"),
+    ] {
+        let name = r#"<name type="string">Quick</name>"#;
+        let entry = format!(r#"{name}<description type="formattedtext">{text}</description>"#);
+        let root =
+            format!(r#"<root version="4"><edges><id-00001>{entry}</id-00001></edges></root>"#);
+        scratch.write("db.xml", root);
+        assert_eq!(found(&scratch, "db.xml"), expected, "{text}");
+    }
+}

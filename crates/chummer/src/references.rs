@@ -64,7 +64,7 @@ pub(crate) const NOTHING: Reference = Reference { targets: &[], is_comma_list: f
 /// What the field at `path` names. `nodes` lead from the record to it, where there is a record.
 pub(crate) fn declared(path: &FieldPath<'_>, nodes: &[&Node]) -> Option<Reference> {
     let parent = nodes.iter().nth_back(1);
-    let parent_has = |name| parent.is_some_and(|parent| parent.child(name).is_some());
+    let parent_has = |name| parent.is_some_and(|parent| early_child(parent, name).is_some());
     let one = |targets| Reference { targets, is_comma_list: false };
     let reference = match *path {
         [_, "source"] if parent_has("ignoresourcedisabled") => NOTHING,
@@ -81,10 +81,16 @@ pub(crate) fn declared(path: &FieldPath<'_>, nodes: &[&Node]) -> Option<Referenc
         _ => one(in_condition(path).or_else(|| in_effect(path)).or_else(|| included(path))?),
     };
     let is_edit = |node: &&Node| {
-        let operation = node.text_of("@amendoperation").unwrap_or_default();
+        let operation = early_child(node, "@amendoperation").map_or("", Node::text);
         ["remove", "regexreplace"].iter().any(|edit| operation.eq_ignore_ascii_case(edit))
     };
     Some(if nodes.iter().any(is_edit) { NOTHING } else { reference })
+}
+
+/// Finds a child among the first few hundred, which is all of them in any real record. This runs for
+/// every value, so a search of a huge element would be quadratic.
+fn early_child<'a>(parent: &'a Node, name: &str) -> Option<&'a Node> {
+    parent.children().iter().take(256).find(|child| child.name == name)
 }
 
 /// The attributes that narrow down what the player may select.

@@ -93,6 +93,12 @@ pub fn open_any_if(
     } else {
         open_file(context, path, choice, &hints, encoding, unclaimed)
     };
+    let opened = opened.and_then(|opened| {
+        if let Opened::Data(input) = &opened {
+            loreport_ir::limits::require_manageable(&input.dataset, 1)?;
+        }
+        Ok(opened)
+    });
     opened.map_err(|error| error.in_file(path.display()))
 }
 

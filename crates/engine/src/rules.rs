@@ -2,7 +2,7 @@
 //! files and lines.
 
 use loreport_ir::library::Library;
-use loreport_ir::{Dataset, Diagnostic};
+use loreport_ir::{Dataset, Diagnostic, FindingList};
 
 use crate::context::Context;
 use crate::input::Input;
@@ -19,9 +19,12 @@ pub(crate) fn check(around: &Surroundings<'_>, before: Option<&Dataset>) -> Vec<
     let input = around.input;
     let mut found = input.format.check(&input.dataset, around);
     library(around, before).check(&name_in_library(input), &mut found);
-    let mut found: Vec<_> = found.into_iter().map(|finding| around.locate(finding)).collect();
     found.sort_by_key(|finding| (finding.span.file, finding.span.start));
-    found
+    FindingList::from_iter(found)
+        .into_vec()
+        .into_iter()
+        .map(|finding| around.locate(finding))
+        .collect()
 }
 
 /// The input with the datasets around it, as a revision of `before` if there is one.

@@ -51,6 +51,8 @@ pub struct Diagnostic {
     pub span: Span,
     /// The line and column.
     pub location: Option<Location>,
+    /// How many later findings with this code were counted and not kept.
+    pub more: usize,
 }
 
 impl Diagnostic {
@@ -66,6 +68,7 @@ impl Diagnostic {
             cell: None,
             span: Span::default(),
             location: None,
+            more: 0,
         }
     }
 
@@ -82,6 +85,11 @@ impl Diagnostic {
     /// A note.
     pub fn note(code: &'static str, message: impl Into<String>) -> Self {
         Self::new(Severity::Note, code, message)
+    }
+
+    /// How many findings this stands for, itself included.
+    pub fn count(&self) -> usize {
+        1 + self.more
     }
 
     /// Says what to do.

@@ -63,10 +63,21 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let length = word.chars().count();
     // One slip in every four letters still reads as the same word; more reads as another.
     let allowed = (length / 4).max(1);
-    let similar = known.into_iter().filter(|it| it.chars().count().abs_diff(length) <= allowed);
-    let scored = similar.map(|it| (strsim::osa_distance(&word, &it.to_lowercase()), it));
+    let letters = letter_set(&word);
+    let similar = known.into_iter().filter(|other| {
+        other.chars().count().abs_diff(length) <= allowed
+            && (letters & !letter_set(other)).count_ones() as usize <= allowed
+    });
+    let scored = similar.map(|other| (strsim::osa_distance(&word, &other.to_lowercase()), other));
     let (distance, best) = scored.min()?;
     (distance <= allowed && distance < length).then_some(best)
+}
+
+/// A bit for each ASCII letter or digit in `word`. Each one that another word lacks costs an edit,
+/// which rules out most words before their distance is worked out.
+fn letter_set(word: &str) -> u128 {
+    let letters = word.bytes().filter(u8::is_ascii_alphanumeric);
+    letters.fold(0, |set, letter| set | 1 << letter.to_ascii_lowercase())
 }
 
 #[cfg(test)]

@@ -87,6 +87,11 @@ impl<'a> Finding<'a> {
         self.0.location.as_ref().map(|location| location.line)
     }
 
+    /// How many later findings with this code, in the same dataset, were counted and not kept.
+    pub fn more(self) -> usize {
+        self.0.more
+    }
+
     /// The label of the record concerned.
     pub fn record(self) -> Option<&'a str> {
         self.0.record.as_deref()

@@ -63,6 +63,7 @@ impl Findings {
     }
 
     fn count(&self, severity: Severity) -> usize {
-        self.0.findings.iter().filter(|finding| finding.severity == severity).count()
+        let findings = self.0.findings.iter().filter(|finding| finding.severity == severity);
+        findings.map(loreport_ir::Diagnostic::count).sum()
     }
 }

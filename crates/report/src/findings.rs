@@ -18,6 +18,11 @@ pub fn findings_text(diagnostics: &[Diagnostic], paint: Paint) -> String {
     if !rest.is_empty() {
         texts.push(rest.iter().map(brief).collect());
     }
+    let counted = diagnostics.iter().filter(|finding| finding.more > 0);
+    texts.extend(counted.map(|Diagnostic { code, more, file, .. }| {
+        let place = file.as_ref().map(|file| format!("{}: ", printable(file))).unwrap_or_default();
+        format!("{place}{more} more [{code}] are counted and not listed\n")
+    }));
     texts.join("\n")
 }
 
@@ -131,6 +136,8 @@ pub fn findings_json(diagnostics: &[Diagnostic]) -> String {
         cell: Option<&'a str>,
         record: Option<&'a str>,
         message: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        more: Option<std::num::NonZero<usize>>,
     }
 
     let findings = diagnostics.iter().map(|it| Finding {
@@ -146,6 +153,7 @@ pub fn findings_json(diagnostics: &[Diagnostic]) -> String {
             .flatten()
             .collect::<Vec<_>>()
             .join("; "),
+        more: it.more.try_into().ok(),
     });
     let findings = Findings { loreport: STORED_VERSION, findings: findings.collect() };
     let json = serde_json::to_string_pretty(&findings).expect("these types always serialise");

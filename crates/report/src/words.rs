@@ -5,6 +5,9 @@ use similar::{Algorithm, DiffTag};
 /// How many bytes of unchanged text are kept on each side of a changed word.
 const CONTEXT: usize = 30;
 
+/// A longer text is shown as replaced whole. Comparing takes about 30 bytes for each of its own.
+const LONGEST: usize = 1 << 20;
+
 /// A stretch of two texts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stretch<'a> {
@@ -24,6 +27,9 @@ fn boundaries(text: &str) -> Vec<usize> {
 
 /// Both texts, cut into what they share and what they do not.
 pub(crate) fn stretches<'a>(old: &'a str, new: &'a str) -> Vec<Stretch<'a>> {
+    if old.len().max(new.len()) > LONGEST {
+        return vec![Stretch::Changed(old, new)];
+    }
     let (was, now) = (boundaries(old), boundaries(new));
     let tokens = |text: &'a str, at: &[usize]| -> Vec<&'a str> {
         at.windows(2).map(|pair| &text[pair[0]..pair[1]]).collect()

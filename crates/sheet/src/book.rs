@@ -1,7 +1,7 @@
 //! The cells of a spreadsheet as they were read, before anything is known of their meaning.
 
 use loreport_ir::headings::SEARCHED_ROWS;
-use loreport_ir::{Diagnostic, Document, Error, Node, Result, Syntax, Value, limits};
+use loreport_ir::{Diagnostic, Document, Error, FindingList, Node, Result, Syntax, Value, limits};
 use loreport_syntax::{Source, table};
 
 use crate::baseline::{self, Baseline};
@@ -9,7 +9,13 @@ use crate::place::{Places, cell_span};
 use crate::{cell, files, header};
 
 /// The columns that a sheet has.
-pub(crate) const MAX_COLUMNS: u32 = 16_384;
+pub(crate) const MAX_COLUMNS: u32 = limits::MAX_COLUMNS as u32;
+
+/// The index of a sheet's last row.
+const LAST_ROW: u32 = 1_048_575;
+
+/// What importing one row costs, beside its cells: measured on a sheet of one column.
+const MEMORY_PER_ROW: u64 = 2500;
 
 /// A workbook, or a table as a workbook of one sheet.
 #[derive(Clone, Debug, Default)]
@@ -58,6 +64,7 @@ impl Book {
         let mut grids = files::read_workbook(bytes)?;
         let hidden = grids.iter().position(baseline::is_in).map(|index| grids.remove(index));
         grids.retain(|grid| !files::is_help(grid));
+        require_memory(&grids)?;
         grids.iter_mut().for_each(header::restore_case);
         let has_narrow_filters = hidden.as_ref().map(baseline::version).transpose()? == Some(1);
         let mut parts = hidden.as_ref().map(Baseline::read_all).transpose()?.unwrap_or_default();
@@ -69,6 +76,7 @@ impl Book {
     /// Reads delimited text. `name` stands in for the name of its sheet.
     pub fn from_text(name: &str, source: Source) -> Result<Self> {
         let mut grid = files::read_delimited(name, source)?;
+        require_memory(std::slice::from_ref(&grid))?;
         header::restore_case(&mut grid);
         Ok(Self { grids: vec![grid], ..Self::default() })
     }
@@ -95,9 +103,8 @@ impl Book {
 
     pub(crate) fn whole_table(&self, sheet: usize) -> Result<Document> {
         let grid = &self.grids[sheet];
-        let (mut problems, mut cells) = (Vec::new(), 0);
+        let mut problems = FindingList::default();
         for Row { index, cells: row } in &grid.rows {
-            cells += row.last().map_or(0, |(column, _)| u64::from(*column));
             problems.extend(row.iter().filter_map(|(column, cell)| match cell {
                 Cell::Unusable(what) => {
                     Some(cell::unusable(what).at(cell_span(sheet, *index, *column)))
@@ -105,9 +112,8 @@ impl Book {
                 Cell::Text(_) => None,
             }));
         }
-        if cells * size_of::<Node>() as u64 > limits::MAX_FILE_BYTES {
-            return Err(too_many_cells());
-        } else if !problems.is_empty() {
+        let problems = problems.into_vec();
+        if !problems.is_empty() {
             let places = self.places();
             return Err(Error::failure(problems).map(|problem| places.locate(problem)));
         }
@@ -124,12 +130,10 @@ impl Grid {
     fn as_table(&self, sheet: usize, rows: usize) -> Document {
         let rows = self.rows.iter().take(rows).filter_map(|row| {
             let span = |column: u32| cell_span(sheet, row.index, column);
-            let mut cells = Vec::new();
-            for (column, text) in row.texts().filter(|(column, _)| *column < MAX_COLUMNS) {
-                cells.resize(column as usize, Node::leaf("", "").at(span(0)));
-                cells.push(Node::leaf("", text).at(span(column)));
-            }
-            (!cells.is_empty()).then(|| table::row(cells).at(span(0)))
+            let texts = row.texts().filter(|(column, _)| *column < MAX_COLUMNS);
+            let cell = |(column, text)| (column as usize, Node::leaf("", text).at(span(column)));
+            let row = table::sparse_row(texts.map(cell)).at(span(0));
+            (!row.children().is_empty()).then_some(row)
         });
         let root = Node::new("", Value::List(rows.collect()));
         Document { path: Default::default(), syntax: Syntax::Table, root }
@@ -151,6 +155,7 @@ impl Row {
 pub(crate) struct Collector {
     pub(crate) grids: Vec<Grid>,
     bytes: u64,
+    values: limits::ValueCount,
 }
 
 impl Collector {
@@ -169,12 +174,28 @@ impl Collector {
         if self.bytes > limits::MAX_FILE_BYTES {
             return Err(too_many_cells());
         }
+        self.values.add(1)?;
+        if row == LAST_ROW && grid.rows.len() > LAST_ROW as usize / 2 {
+            return Err(filled_to_the_end(&grid.name, column));
+        }
         match grid.rows.last_mut() {
             Some(last) if last.index == row => last.cells.push((column, cell)),
             _ => grid.rows.push(Row { index: row, cells: vec![(column, cell)] }),
         }
         Ok(())
     }
+}
+
+/// The refusal for what dragging a cell down a whole column leaves.
+fn filled_to_the_end(sheet: &str, column: u32) -> Error {
+    let message = "this column is filled down to the sheet's last row, which is the limit";
+    let problem = Diagnostic::error("too-large", message).at(cell_span(0, LAST_ROW, column));
+    Places(vec![sheet.to_owned()]).locate(problem.help("delete the rows below the data")).into()
+}
+
+/// Refuses sheets whose import would run out of memory.
+fn require_memory(grids: &[Grid]) -> Result<()> {
+    limits::require_memory(grids.iter().map(|grid| grid.rows.len() as u64 * MEMORY_PER_ROW).sum())
 }
 
 pub(crate) fn too_many_cells() -> Error {

@@ -5,7 +5,7 @@
 //! the present data are printed into the holes.
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::{Identity, Node, Result, Str, Syntax, Value, checksum, fingerprint};
+use loreport_ir::{Identity, Node, Result, Str, Syntax, Value, checksum};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -79,7 +79,7 @@ impl Layout {
     pub fn fill(&self, data: &Node) -> String {
         let kept: HashSet<_> = self.kept.split(' ').collect();
         let mut places = HashMap::new();
-        index(data, "", &kept, &mut places);
+        index(self.syntax, data, "", &kept, &mut places);
         let omitted = self.template.iter().flat_map(|piece| match piece {
             Piece::Omitted { items, .. } => items.split(' '),
             Piece::Text(_) => "".split(' '),
@@ -130,16 +130,17 @@ struct Place<'a> {
 }
 
 fn index<'a>(
+    syntax: Syntax,
     parent: &'a Node,
     address: &str,
     kept: &HashSet<&str>,
     places: &mut HashMap<Str, Place<'a>>,
 ) {
-    let addresses = addresses(parent, address);
+    let addresses = addresses(syntax, parent, address);
     for (position, (node, address)) in parent.children().iter().zip(&addresses).enumerate() {
         let Some(address) = address else { continue };
         if kept.contains(address.as_str()) {
-            index(node, address, kept, places);
+            index(syntax, node, address, kept, places);
         }
         let next = addresses.get(position + 1).cloned().flatten();
         places.insert(address.clone(), Place { parent, node, next });
@@ -147,7 +148,7 @@ fn index<'a>(
 }
 
 /// The address of each child: by name and key, or else by content. Twins have none.
-fn addresses(parent: &Node, address: &str) -> Vec<Option<Str>> {
+fn addresses(syntax: Syntax, parent: &Node, address: &str) -> Vec<Option<Str>> {
     fn is_sole(keys: &[Str]) -> Vec<bool> {
         let mut counts: HashMap<&str, usize> = HashMap::with_capacity(keys.len());
         keys.iter().for_each(|key| *counts.entry(key).or_default() += 1);
@@ -157,7 +158,8 @@ fn addresses(parent: &Node, address: &str) -> Vec<Option<Str>> {
     let mut keys: Vec<_> =
         children.iter().map(|child| address_by_key(parent, address, child)).collect();
     for (index, _) in is_sole(&keys).iter().enumerate().filter(|(_, sole)| !**sole) {
-        keys[index] = hash_address(parent, address, "", &fingerprint([&children[index]]));
+        keys[index] =
+            hash_address(parent, address, "", &notation(syntax).fingerprint(&children[index]));
     }
     is_sole(&keys).into_iter().zip(keys).map(|(sole, key)| sole.then_some(key)).collect()
 }
@@ -180,8 +182,8 @@ struct Thinner<'a> {
 
 impl<'a> Thinner<'a> {
     fn thin(&mut self, parent: &Node, data: &Node, address: &str) {
-        let own = addresses(parent, address);
-        let theirs = addresses(data, address);
+        let own = addresses(self.layout.syntax, parent, address);
+        let theirs = addresses(self.layout.syntax, data, address);
         let counterparts: HashMap<_, _> = theirs.iter().zip(data.children()).collect();
         let children = parent.children();
         let counterpart = |index: usize| own[index].as_ref().zip(counterparts.get(&own[index]));

@@ -39,6 +39,11 @@ pub(crate) trait Notation: Sync {
         Vec::new()
     }
 
+    /// A stable hash of `child`, by which a layout finds one that has no key.
+    fn fingerprint(&self, child: &Node) -> String {
+        loreport_ir::fingerprint([child])
+    }
+
     /// Why this syntax cannot hold `node` itself, leaving its children aside.
     fn objection(&self, node: &Node) -> Option<String>;
 }

@@ -32,6 +32,7 @@ impl Source {
         if bytes.len() as u64 > limits::MAX_FILE_BYTES {
             return Err(limits::too_large().into());
         }
+        limits::require_memory_for_text(bytes.len() as u64)?;
         match Encoding::decode(bytes, stated) {
             Ok((text, encoding)) => Ok(Self::new(text, encoding)),
             Err(Undecodable { lossy, problem }) => {

@@ -2,11 +2,14 @@
 //!
 //! An empty cell is an absent field. The document record holds the headings, and any rows above.
 
+use std::collections::BTreeMap;
+
 use foldhash::{HashMap, HashSet};
+use loreport_ir::limits::MAX_COLUMNS;
 use loreport_ir::{
     DOCUMENT, Dataset, Diagnostic, Document, Error, Hints, Node, Result, Str, Value, headings,
 };
-use loreport_syntax::table::{TABBED, row};
+use loreport_syntax::table::{self, TABBED, all_cells, row};
 
 use crate::field::Field;
 use crate::mapping::{Candidate, Mapping, Wishes};
@@ -24,9 +27,6 @@ pub(crate) const OTHER_DELIMITER: &str = "#other-delimiter";
 
 /// Rows are filled out with empty cells no further than this, lest one wide row multiply the rest.
 const MAX_PADDING: usize = 256;
-
-/// A spreadsheet's last column.
-const MAX_COLUMNS: usize = 16_384;
 
 struct Header {
     /// The row's position.
@@ -50,7 +50,7 @@ impl Header {
             sure.min_by_key(|(_, rank)| *rank)
         };
         let (index, (columns, mapping, wished)) = headings::find_header(table.children(), |row| {
-            let sources = sources(row.children().iter().map(Node::text)).into_iter();
+            let sources = sources(all_cells(row).iter().map(Node::text)).into_iter();
             let columns: Vec<_> =
                 sources.map(|source| Candidate { guess: guess(&source), source }).collect();
             let wished = Mapping::fit(&columns, wishes);
@@ -69,8 +69,7 @@ impl Header {
     }
 
     fn record(&self, row: &Node) -> Node {
-        let cells =
-            row.children().iter().enumerate().filter(|(_, it)| !it.text().trim().is_empty());
+        let cells = table::cells(row).filter(|(_, cell)| !cell.text().trim().is_empty());
         let named = cells.map(|(index, cell)| {
             let name =
                 self.columns.get(index).map_or_else(|| by_number(index), |it| it.source.clone());
@@ -82,7 +81,7 @@ impl Header {
     }
 
     fn notes(&self, table: &Node) -> Vec<String> {
-        let cells = self.columns.iter().zip(table.children()[self.index].children());
+        let cells = self.columns.iter().zip(all_cells(&table.children()[self.index]));
         let headed = cells.filter(|(_, cell)| !cell.text().trim().is_empty());
         let headed = headed.map(|(it, _)| Candidate { source: it.source.clone(), guess: None });
         let mut notes = self.wished.notes(&headed.collect::<Vec<_>>());
@@ -172,7 +171,7 @@ pub(crate) fn import(page: &Node, wishes: &Wishes<'_>) -> Result<Reading> {
 }
 
 fn renamed(row: &Node, name: &str) -> Vec<Node> {
-    row.children().iter().map(|cell| Node { name: name.into(), ..cell.clone() }).collect()
+    all_cells(row).into_iter().map(|cell| Node { name: name.into(), ..cell }).collect()
 }
 
 fn no_header() -> Error {
@@ -194,21 +193,24 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Node> {
     }
     let mut body = Vec::new();
     for values in rows {
-        let mut cells = Vec::new();
+        let mut cells = BTreeMap::new();
         for value in values {
             if value.as_text().is_none() || value.name.starts_with('#') {
                 return Err(values::unwritable(&value, "cannot be a cell of a table"));
             }
-            let position = columns.position(&value.name);
-            cells.resize(cells.len().max(position + 1), Node::leaf("", ""));
-            cells[position] = value;
+            cells.insert(columns.position(&value.name), value);
         }
-        body.push(cells);
+        body.push(Vec::from_iter(cells));
     }
     let width = columns.headings.len().min(MAX_PADDING);
-    body.iter_mut().for_each(|cells| cells.resize(cells.len().max(width), Node::leaf("", "")));
+    let body = body.into_iter().map(|mut cells| {
+        if cells.last().map_or(0, |(position, _)| position + 1) < width {
+            cells.push((width - 1, Node::leaf("", "")));
+        }
+        table::sparse_row(cells)
+    });
     let titles = document.all(TITLE).map(|title| title.all(CELL).cloned().collect());
-    let rows = titles.chain([columns.headings]).chain(body).map(row);
+    let rows = titles.chain([columns.headings]).map(row).chain(body);
     let has_tabs = (dataset.dialect == TSV) != document.child(OTHER_DELIMITER).is_some();
     Ok(Node::new(if has_tabs { TABBED } else { "" }, Value::List(rows.collect())))
 }

@@ -115,14 +115,15 @@ impl Rules<'_> {
 
     fn unknown_effect(&mut self, record: &Record, effect: &Node) {
         let name = &effect.name;
-        let advice = advice(name);
         // The list is Chummer5a's. The older programs have effects of their own.
-        let (severity, consequence) = match (self.dataset.dialect, &advice) {
-            (SR5, _) if effect.as_text() == Some("") => (Severity::Warning, ", and is skipped"),
-            (SR5, _) => (Severity::Error, ", which makes the whole bonus fail"),
-            (_, Some(_)) => (Severity::Warning, ""),
-            (_, None) => return,
+        let (severity, consequence) = match self.dataset.dialect {
+            SR5 if effect.as_text() == Some("") => (Severity::Warning, ", and is skipped"),
+            SR5 => (Severity::Error, ", which makes the whole bonus fail"),
+            _ if advice(name).is_some() => (Severity::Warning, ""),
+            _ => return,
         };
+        let is_kept = !self.found.is_full("unknown-bonus", severity);
+        let advice = if is_kept { advice(name) } else { None };
         let message = format!("`{name}` is not an effect that Chummer knows{consequence}");
         let finding = Diagnostic::new(severity, "unknown-bonus", message);
         self.report(record, effect, Diagnostic { help: advice, ..finding });

@@ -12,7 +12,7 @@ mod loading;
 mod mentor;
 mod placement;
 
-use loreport_ir::{Checker, Dataset, Diagnostic, Node, Record, TEXT};
+use loreport_ir::{Checker, Dataset, Diagnostic, FindingList, Node, Record, TEXT};
 
 use crate::MENTOR;
 use crate::file_name::Layer;
@@ -42,7 +42,7 @@ pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic>
 /// The findings on the records of `dataset`, which belong to the data file with the stem `table`.
 pub(crate) fn check_records(dataset: &Dataset, table: &str, line: Line<'_>) -> Vec<Diagnostic> {
     let layer = Layer::of(dataset);
-    let new_rules = || Rules { dataset, table, layer, found: Vec::new() };
+    let new_rules = || Rules { dataset, table, layer, found: FindingList::default() };
     let mut rules = new_rules();
     let document = dataset.document().map(|document| &document.fields);
     if document.is_some_and(|it| it.text_of(ROOT_FIELD) == Some("manifest")) {
@@ -51,7 +51,7 @@ pub(crate) fn check_records(dataset: &Dataset, table: &str, line: Line<'_>) -> V
     rules.root();
     // A language file holds translations, which only look like records.
     if holds_translations(dataset) {
-        return rules.found;
+        return rules.found.into_vec();
     }
     let mut batches: Vec<_> = dataset.records.chunks(BATCH).map(|it| (new_rules(), it)).collect();
     rayon::in_place_scope(|scope| {
@@ -66,9 +66,9 @@ pub(crate) fn check_records(dataset: &Dataset, table: &str, line: Line<'_>) -> V
         }
     });
     for (batch, _) in batches {
-        rules.found.extend(batch.found);
+        rules.found.extend(batch.found.into_vec());
     }
-    rules.found
+    rules.found.into_vec()
 }
 
 /// How many records one thread takes at a time.
@@ -81,7 +81,7 @@ struct Rules<'a> {
     dataset: &'a Dataset,
     table: &'a str,
     layer: Option<Layer>,
-    found: Vec<Diagnostic>,
+    found: FindingList,
 }
 
 impl Rules<'_> {

@@ -52,6 +52,13 @@ pub(super) fn check(source: &Node, context: Context) -> Vec<Diagnostic> {
     found
 }
 
+/// Whether each `[` under `node` is closed, once its runs of text are joined.
+pub(super) fn are_all_closed(node: &Node) -> bool {
+    let mut text = String::new();
+    node.walk(&mut |part| text.push_str(part.as_text().unwrap_or_default()));
+    bracket::brackets(&text).all(|bracket| bracket.is_closed)
+}
+
 /// Only a whole line can be a comment, since a label may hold `#` and `//`.
 fn trailing_comment(source: &Node) -> Option<Diagnostic> {
     let text = source.text();

@@ -5,7 +5,7 @@ mod expressions;
 mod references;
 mod values;
 
-use loreport_ir::{Dataset, Diagnostic, Node, Record};
+use loreport_ir::{Dataset, Diagnostic, FindingList, Node, Record};
 
 use self::brackets::Context;
 use crate::database::ids::{ID_FIELD, REPEAT_FIELD};
@@ -17,7 +17,7 @@ use crate::{EFFECT, LIST, label, prose};
 type Group<'a> = Vec<(&'a Node, Expression)>;
 
 pub(crate) fn check(dataset: &Dataset) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
+    let mut found = FindingList::default();
     let mut references = references::References::of(dataset);
     for (index, record) in dataset.records.iter().enumerate() {
         let mut own = check_entry(record);
@@ -34,7 +34,7 @@ pub(crate) fn check(dataset: &Dataset) -> Vec<Diagnostic> {
         found.extend(own.into_iter().map(|it| Diagnostic { record: label(), ..it }));
     }
     found.extend(references.cycles());
-    found
+    found.into_vec()
 }
 
 fn check_entry(record: &Record) -> Vec<Diagnostic> {
@@ -89,7 +89,19 @@ fn inspect<'a>(
     } else if node.as_text().is_some() {
         found.extend(brackets::check(node, context));
     } else {
+        let first = found.len();
         let content = node.children().iter().filter(|child| !child.is_attribute());
         content.for_each(|child| inspect(child, context, group, found));
+        // In `[Pace <i>+1</i>]` the bracket closes in a later run of text.
+        if found.len() > first && is_one_paragraph(node) && brackets::are_all_closed(node) {
+            let is_unclosed = |finding: &mut Diagnostic| finding.code == "unclosed-bracket";
+            found.extract_if(first.., is_unclosed).for_each(drop);
+        }
     }
+}
+
+/// Whether all the markup in `node` is inline.
+fn is_one_paragraph(node: &Node) -> bool {
+    let is_inline = |child: &Node| matches!(child.name.as_str(), "b" | "i" | "u");
+    node.elements().all(|child| is_inline(child) || prose::is_effect(child))
 }

@@ -83,6 +83,7 @@ impl Archive {
         if size > limits::MAX_FILE_BYTES {
             return Err(limits::too_large().into());
         }
+        limits::require_memory_for_text(size)?;
         // The limits go by the stated sizes, so a member may not hold more than it states.
         let mut bytes = Vec::new();
         member.take(size + 1).read_to_end(&mut bytes).map_err(damaged)?;

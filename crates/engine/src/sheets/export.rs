@@ -24,6 +24,9 @@ pub(crate) fn workbook(
     hidden: Hidden<'_>,
     path: &Path,
 ) -> Result<(Vec<u8>, Input)> {
+    // The cells are held twice: as they are written, and as they are read back.
+    loreport_ir::limits::require_manageable(dataset, 2)
+        .map_err(|error| error.in_file(path.display()))?;
     let (export, baseline) = match hidden {
         Hidden::Nothing => {
             let mut export = Export::new(format, dataset, &kinds_of(format, dataset))?;

@@ -1,7 +1,7 @@
 //! What is wrong between entries, or between an entry and the file that it is in.
 
 use foldhash::HashMap;
-use loreport_ir::{Checker, Dataset, Diagnostic, Document, Record, Str, Syntax};
+use loreport_ir::{Checker, Dataset, Diagnostic, Document, FindingList, Record, Str, Syntax};
 
 use super::Entry;
 use crate::dialect::{Generation, TSONDB, V1};
@@ -75,11 +75,7 @@ impl Entry<'_> {
 }
 
 /// Finds repeated ids, ids that the file's name contradicts, and v1 halves without a partner.
-pub(super) fn check_identities(
-    dataset: &Dataset,
-    checker: &dyn Checker,
-    found: &mut Vec<Diagnostic>,
-) {
+pub(super) fn check_identities(dataset: &Dataset, checker: &dyn Checker, found: &mut FindingList) {
     let (mut ids, mut labels) = (HashMap::default(), HashMap::default());
     for record in dataset.items() {
         let (fields, identity) = (&record.fields, &record.identity);
@@ -112,7 +108,7 @@ pub(super) fn check_identities(
 }
 
 /// Finds files that upstream's loader would not take for what they hold.
-pub(super) fn check_files(documents: &[Document], found: &mut Vec<Diagnostic>) {
+pub(super) fn check_files(documents: &[Document], found: &mut FindingList) {
     for document in documents.iter().filter(|document| ListFile::of(document).is_none()) {
         let name = document.file_name();
         let problem = if is_stray(document) {
@@ -136,7 +132,7 @@ pub(super) fn check_files(documents: &[Document], found: &mut Vec<Diagnostic>) {
 }
 
 /// A half is missed only where the other half's file is there to miss it in.
-fn check_halves(dataset: &Dataset, found: &mut Vec<Diagnostic>) {
+fn check_halves(dataset: &Dataset, found: &mut FindingList) {
     let files = crate::list_files::listed(dataset);
     for record in dataset.items() {
         let has_file = |is_shared: bool| {

@@ -5,13 +5,13 @@ mod meaning;
 mod shape;
 mod tables;
 
-use loreport_ir::{Checker, Dataset, Diagnostic, Node, Record};
+use loreport_ir::{Checker, Dataset, Diagnostic, FindingList, Node, Record};
 
 use crate::dialect::Generation;
 use crate::kind::Kind;
 
 pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
+    let mut found = FindingList::default();
     let tables = tables::Tables::of(dataset.dialect);
     let categories = database::Categories::of(dataset);
     for record in dataset.items() {
@@ -30,14 +30,14 @@ pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic>
     }
     database::check_identities(dataset, checker, &mut found);
     database::check_files(checker.documents(), &mut found);
-    found
+    found.into_vec()
 }
 
 /// One record being checked.
 struct Entry<'a> {
     record: &'a Record,
     generation: Generation,
-    found: &'a mut Vec<Diagnostic>,
+    found: &'a mut FindingList,
 }
 
 impl Entry<'_> {

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use loreport_ir::wording::series;
-use loreport_ir::{Dataset, Diagnostic, Node, Record, Value};
+use loreport_ir::{Dataset, Diagnostic, FindingList, Node, Record, Value};
 
 use super::{effective, has_dict, is_in_dict, is_list_of_text, words};
 use crate::records::{VALUE, dict_fields, dict_key};
@@ -13,7 +13,7 @@ use crate::{BIOME, CATEGORY, TAGS};
 
 const KEYS: [&str; 3] = [CATEGORY, BIOME, TAGS];
 
-pub(super) fn check(dataset: &Dataset, found: &mut Vec<Diagnostic>) {
+pub(super) fn check(dataset: &Dataset, found: &mut FindingList) {
     let places: Vec<_> = dataset.items().filter(|record| is_in_dict(record)).collect();
     let tags_in_use = places.iter().flat_map(|it| words(&it.fields, TAGS)).collect();
     for &record in &places {
@@ -33,7 +33,7 @@ pub(super) fn check(dataset: &Dataset, found: &mut Vec<Diagnostic>) {
 struct Entry<'a, 'f> {
     record: &'a Record,
     id: &'a str,
-    found: &'f mut Vec<Diagnostic>,
+    found: &'f mut FindingList,
 }
 
 impl<'a> Entry<'a, '_> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use loreport_ir::{Checker, Dataset, Diagnostic, Node, Span, Str, Value};
+use loreport_ir::{Checker, Dataset, Diagnostic, FindingList, Node, Span, Str, Value};
 
 use super::constraint::{self, Places, Request};
 use super::markers::Setting;
@@ -11,7 +11,7 @@ use super::{effective, unloadable};
 use crate::events::{self, EventFile, THOUGHT, own_id};
 use crate::{POI, paths};
 
-pub(super) fn check(dataset: &Dataset, checker: &dyn Checker, found: &mut Vec<Diagnostic>) {
+pub(super) fn check(dataset: &Dataset, checker: &dyn Checker, found: &mut FindingList) {
     let disk = checker.disk();
     if !disk.is_folder(checker.path()) {
         return;
@@ -50,7 +50,7 @@ struct Scan<'a> {
     places: &'a Places<'a>,
     /// Where each id was first used.
     ids: HashMap<Str, (PathBuf, Span)>,
-    found: &'a mut Vec<Diagnostic>,
+    found: &'a mut FindingList,
 }
 
 impl Scan<'_> {

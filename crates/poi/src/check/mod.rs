@@ -7,13 +7,13 @@ mod markers;
 mod names;
 
 use foldhash::{HashMap, HashMapExt};
-use loreport_ir::{Checker, Dataset, Diagnostic, Node, Record, Span, Value};
+use loreport_ir::{Checker, Dataset, Diagnostic, FindingList, Node, Record, Span, Value};
 
 use crate::file::{CONTENT, Role};
 use crate::records::{dict_fields, display_names};
 
 pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
+    let mut found = FindingList::default();
     for file in dataset.records.iter().filter(|record| record.is_document()) {
         if is_native(checker) {
             found.extend(unloadable(file.fields.span, checker));
@@ -27,7 +27,7 @@ pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic>
     dict::check(dataset, &mut found);
     names::check(dataset, &mut found);
     events::check(dataset, checker, &mut found);
-    found
+    found.into_vec()
 }
 
 fn is_native(checker: &dyn Checker) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use foldhash::HashSet;
-use loreport_ir::{Dataset, Diagnostic, Node, Record};
+use loreport_ir::{Dataset, Diagnostic, FindingList, Node, Record};
 
 use super::{about, has_dict, is_in_dict};
 use crate::file::{Role, WRAPPER};
@@ -16,7 +16,7 @@ const ARTICLES: [&str; 3] = ["the", "a", "an"];
 /// With more ids than this to choose from, a search for a near one is not worth its time.
 const SUGGESTIONS_UP_TO: usize = 500;
 
-pub(super) fn check(dataset: &Dataset, found: &mut Vec<Diagnostic>) {
+pub(super) fn check(dataset: &Dataset, found: &mut FindingList) {
     let mut languages = BTreeSet::new();
     for file in dataset.records.iter().filter(|record| record.is_document()) {
         if let Some(Role::Names(language)) = Role::stated(&file.fields) {

@@ -9,9 +9,10 @@ use crate::table::Table;
 pub(crate) fn read(name: &str, source: Source) -> Result<Grid> {
     let mut collector = Collector::default();
     collector.start_sheet(name);
-    for (index, cells) in table::read_cells(&source)? {
-        for (column, text) in (0..).zip(cells) {
-            collector.add(index, column, Cell::Text(text))?;
+    for row in table::read_cells(&source) {
+        let (index, row) = row?;
+        for (column, cell) in table::cells(&row) {
+            collector.add(index, column as u32, Cell::Text(cell.text().to_owned()))?;
         }
     }
     Ok(Grid { is_delimited: true, ..collector.grids.remove(0) })

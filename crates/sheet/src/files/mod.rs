@@ -13,7 +13,7 @@ mod xlsx_writer;
 use std::fmt::Display;
 use std::io::{self, BufReader, Cursor, Read};
 
-use loreport_ir::limits::MAX_FILE_BYTES;
+use loreport_ir::limits::{MAX_FILE_BYTES, require_memory_for_text};
 use loreport_ir::{Diagnostic, Error, Result};
 use quick_xml::XmlVersion;
 use quick_xml::events::BytesStart;
@@ -93,10 +93,11 @@ fn require_bounded_part(archive: &mut ZipArchive<Cursor<&[u8]>>, index: usize) -
     let entry = archive.by_index(index).map_err(unreadable)?;
     let stated = entry.size();
     // The text of an xlsx file's cells is one part, which is read whole.
-    if stated > MAX_FILE_BYTES
-        && entry.name_raw().to_ascii_lowercase().ends_with(b"sharedstrings.xml")
-    {
-        return Err(too_many_cells());
+    if entry.name_raw().to_ascii_lowercase().ends_with(b"sharedstrings.xml") {
+        if stated > MAX_FILE_BYTES {
+            return Err(too_many_cells());
+        }
+        require_memory_for_text(stated)?;
     }
     let mut text = LongestText::default();
     if io::copy(&mut entry.take(stated + 1), &mut text).map_err(unreadable)? > stated {

@@ -22,8 +22,13 @@ impl Notation for Html {
     fn parse(&self, source: &Source, file: u32) -> Result<Node> {
         let mut open: Vec<OpenTable> = Vec::new();
         let mut tables = Vec::new();
+        let mut values = limits::ValueCount::default();
         for (range, token) in Tokens::new(&source.text) {
             let span = Span::new(file, range);
+            if matches!(&token, Token::Open(name, _) if matches!(&**name, "table" | "tr" | "td" | "th"))
+            {
+                values.add(1)?;
+            }
             match &token {
                 Token::Open(name, _) if name == "table" => {
                     if open.len() == limits::MAX_DEPTH {
@@ -138,7 +143,9 @@ mod tests {
     use crate::testing::{check_refusal, parse};
 
     fn rows(table: &Node) -> Vec<String> {
-        let row = |row: &Node| row.children().iter().map(Node::text).collect::<Vec<_>>().join("|");
+        let row = |row: &Node| {
+            crate::table::all_cells(row).iter().map(Node::text).collect::<Vec<_>>().join("|")
+        };
         table.children().iter().map(row).collect()
     }
 

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
+use loreport_ir::limits::ValueCount;
 use loreport_ir::{Diagnostic, Error, Node, Number, Result, Span, Value, limits};
 
 pub(super) fn parse(text: &str, file: u32, max_depth: usize) -> Result<Node> {
@@ -24,7 +25,14 @@ pub(super) fn parse_part(
     max_depth: usize,
 ) -> Result<Node> {
     let scanner = Scanner::new(&text[part.clone()], &ScannerOptions::default());
-    let mut builder = Builder { scanner, offset: part.start, file, max_depth, pending: Vec::new() };
+    let mut builder = Builder {
+        scanner,
+        offset: part.start,
+        file,
+        max_depth,
+        pending: Vec::new(),
+        values: ValueCount::default(),
+    };
     let first = builder.next()?;
     let start = builder.scanner.token_start();
     let value = builder.value(first, 1)?;
@@ -58,6 +66,7 @@ struct Builder<'a> {
     max_depth: usize,
     /// The finished children of all open containers.
     pending: Vec<Node>,
+    values: ValueCount,
 }
 
 impl<'a> Builder<'a> {
@@ -85,6 +94,7 @@ impl<'a> Builder<'a> {
         if depth > self.max_depth {
             return Err(limits::too_deep().at(self.span_from(self.scanner.token_start())).into());
         }
+        self.values.add(1)?;
         Ok(match first {
             Token::OpenBrace => Value::Map(self.children(true, depth)?.into()),
             Token::OpenBracket => Value::List(self.children(false, depth)?.into()),

@@ -11,6 +11,7 @@ mod tests;
 
 use std::ops::Range;
 
+use loreport_ir::limits::ValueCount;
 use loreport_ir::{Node, Result, Span, Value};
 
 pub(crate) use splice::{print_lines, splice_lines};
@@ -27,6 +28,8 @@ pub(crate) struct Lines;
 
 impl Notation for Lines {
     fn parse(&self, source: &Source, file: u32) -> Result<Node> {
+        // A format parses each line further, into about one value for every four bytes.
+        ValueCount::default().add(source.text.len() / 4)?;
         let items = items(&source.text).map(|(range, line)| {
             let unescaped = line.strip_prefix(ESCAPE).filter(|rest| needs_escape(rest));
             Node::leaf("", unescaped.unwrap_or(line)).at(Span::new(file, range))

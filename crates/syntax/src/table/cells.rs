@@ -1,37 +1,16 @@
-//! A table's cells without their byte ranges, through the csv crate: for finding the delimiter, and
-//! for tables whose bytes need not be kept.
+//! The jobs that need no byte ranges, and so go through the csv crate: finding the delimiter, and
+//! writing a new table.
 
 use foldhash::{HashMap, HashMapExt};
-use loreport_ir::Result;
 
-use super::{QUOTE, guard, scan, unguard};
-use crate::Source;
+use super::{QUOTE, guard};
 
 /// What may separate cells, in rising order of likelihood, which settles a tie.
 pub const DELIMITERS: [char; 4] = ['|', ';', ',', '\t'];
 
 /// Enough rows to get past a title, and few enough to cost nothing.
 const SAMPLE_ROWS: usize = 40;
-
-/// The rows that are not blank, each with the number, from 0, that a spreadsheet would give it.
-pub fn read_cells(source: &Source) -> Result<Vec<(u32, Vec<String>)>> {
-    let (text, delimiter) = (source.text.as_str(), delimiter(&source.text));
-    let mut rows = Vec::new();
-    let (mut number, mut end) = (0, 0);
-    for (start, record) in records(text, delimiter) {
-        // The crate guesses at a quote that is out of place, and may swallow rows. The scanner
-        // keeps it as text, or says where it is never closed.
-        let Some(length) = regular_length(&text[start..], &record, delimiter) else {
-            return scan::cells(text, delimiter).map_err(|error| error.map(|p| source.locate(p)));
-        };
-        number += scan::line_ends(&text[end..start]);
-        end = start + length;
-        if !is_blank(&record) {
-            rows.push((number, record.iter().map(|cell| unguard(cell).to_owned()).collect()));
-        }
-    }
-    Ok(rows)
-}
+const SAMPLE_BYTES: usize = 2 << 20;
 
 /// The text of a new table. It gets a `sep=` line if its delimiter could not be told without one.
 pub fn write_cells<'a>(rows: impl Iterator<Item = Vec<&'a str>>, delimiter: char) -> String {
@@ -78,36 +57,13 @@ pub(super) fn declared(text: &str) -> Option<(char, usize)> {
     key.eq_ignore_ascii_case("sep=").then_some((delimiter, line.len()))
 }
 
-/// Each record after any `sep=` line, with the offset of its first byte.
-fn records(text: &str, delimiter: char) -> impl Iterator<Item = (usize, csv::StringRecord)> {
+/// The first records after any `sep=` line.
+fn records(text: &str, delimiter: char) -> impl Iterator<Item = csv::StringRecord> {
     let skipped = declared(text).map_or(0, |(_, length)| length);
+    let sample = &text[skipped..text.floor_char_boundary(skipped + SAMPLE_BYTES)];
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(delimiter as u8);
-    let reader = builder.from_reader(&text.as_bytes()[skipped..]);
-    reader.into_records().map_while(std::result::Result::ok).map(move |record| {
-        // The crate's position lies before the line ends and blank lines that it skipped.
-        let position = skipped + record.position().map_or(0, |position| position.byte() as usize);
-        (text.len() - text[position..].trim_start_matches(['\r', '\n']).len(), record)
-    })
-}
-
-/// How many bytes of `text` spell `record`, if each cell is either bare or wholly in quotes.
-fn regular_length(text: &str, record: &csv::StringRecord, delimiter: char) -> Option<usize> {
-    let mut length = 0;
-    for cell in record {
-        let rest = text.get(length..)?;
-        let after = if rest.trim_start_matches(' ').starts_with(QUOTE) {
-            let inside = rest.strip_prefix(QUOTE)?;
-            inside.strip_prefix(&cell.replace(QUOTE, "\"\""))?.strip_prefix(QUOTE)?
-        } else {
-            rest.strip_prefix(cell)?
-        };
-        if !after.is_empty() && !after.starts_with([delimiter, '\r', '\n']) {
-            return None;
-        }
-        length += rest.len() - after.len() + 1;
-    }
-    length.checked_sub(1)
+    builder.from_reader(sample.as_bytes()).into_records().map_while(Result::ok)
 }
 
 fn is_blank(record: &csv::StringRecord) -> bool {
@@ -117,8 +73,8 @@ fn is_blank(record: &csv::StringRecord) -> bool {
 /// How many of the first rows have each width.
 fn widths(text: &str, delimiter: char) -> HashMap<usize, usize> {
     let mut widths = HashMap::new();
-    let rows = records(text, delimiter).filter(|(_, record)| !is_blank(record));
-    for (_, record) in rows.take(SAMPLE_ROWS) {
+    let rows = records(text, delimiter).filter(|record| !is_blank(record));
+    for record in rows.take(SAMPLE_ROWS) {
         *widths.entry(record.len()).or_default() += 1;
     }
     widths

@@ -1,6 +1,7 @@
 //! Delimited text, such as csv and tsv.
 //!
 //! The tree is a list of rows, and a row is a map of cells named by their column's number, from 1.
+//! Of its empty cells it holds only one that ends it, so a mostly blank table costs little.
 //! Quoting, blank rows, a `sep=` line and the [`guard`] against formulas are presentation. So is
 //! the delimiter, except that the root of a table with tabs is named [`TABBED`].
 
@@ -11,11 +12,12 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-use loreport_ir::{Node, Result, Str, Value};
+use loreport_ir::{Node, Result, Str, Value, fingerprint};
 
 pub(crate) use cells::is_regular;
-pub use cells::{DELIMITERS, delimiter, read_cells, write_cells};
+pub use cells::{DELIMITERS, delimiter, write_cells};
 pub use formula::{guard, unguard};
+pub use scan::read_cells;
 
 use crate::lines::{print_lines, splice_lines};
 use crate::notation::Notation;
@@ -27,10 +29,37 @@ pub const TABBED: &str = "tabbed";
 
 const QUOTE: char = '"';
 
-/// A row of these cells, which it names.
+/// A row of these cells, from the first column on.
 pub fn row(cells: impl IntoIterator<Item = Node>) -> Node {
-    let named = |(cell, number): (Node, usize)| Node { name: number.to_string().into(), ..cell };
-    Node::map("", cells.into_iter().zip(1..).map(named))
+    sparse_row(cells.into_iter().enumerate())
+}
+
+/// A row of cells with their positions, which count from 0 and rise. The last gives it its width.
+pub fn sparse_row(cells: impl IntoIterator<Item = (usize, Node)>) -> Node {
+    let mut cells = cells.into_iter().peekable();
+    let mut kept = Vec::new();
+    while let Some((position, cell)) = cells.next() {
+        if !cell.text().is_empty() || cells.peek().is_none() {
+            kept.push(Node { name: (position + 1).to_string().into(), ..cell });
+        }
+    }
+    Node::map("", kept)
+}
+
+/// The cells that `row` holds, each with its position from 0.
+pub fn cells(row: &Node) -> impl Iterator<Item = (usize, &Node)> {
+    row.children().iter().filter_map(|cell| Some((cell.name.parse::<usize>().ok()? - 1, cell)))
+}
+
+/// Every cell of `row`, the empty ones too.
+pub fn all_cells(row: &Node) -> Vec<Node> {
+    let mut all = Vec::new();
+    for (position, cell) in cells(row) {
+        let empty = |index: usize| Node::leaf((index + 1).to_string(), "").at(row.span);
+        all.extend((all.len()..position).map(empty));
+        all.push(cell.clone());
+    }
+    all
 }
 
 pub(crate) struct Table;
@@ -64,12 +93,22 @@ impl Notation for Table {
             return self.print(wanted, style);
         }
         let (text, rows) = (template.text(), template.root.children());
+        let old_delimiter = delimiter(text);
         let is_quoted = |cell: &Node| text[cell.span.range()].starts_with(QUOTE);
-        let quotes_all = rows.last().is_some_and(|row| row.children().iter().all(is_quoted));
-        let printer = Printer { text, quotes_all, ..Printer::new(wanted, style) };
+        let last_row = rows.last().map(|row| scan::spelt_cells(text, old_delimiter, row));
+        let quotes_all = last_row.is_some_and(|cells| cells.iter().all(is_quoted));
+        let printer = Printer { text, old_delimiter, quotes_all, ..Printer::new(wanted, style) };
         let text =
             splice_lines(template, wanted, style, &|row, old, out| printer.row(row, old, out));
         cells::disambiguate(text, printer.delimiter, &style.newline)
+    }
+
+    fn fingerprint(&self, row: &Node) -> String {
+        // Stored layouts know a row by all its cells.
+        if row.children().is_empty() {
+            return fingerprint([row]);
+        }
+        fingerprint([&Node::map("", all_cells(row))])
     }
 
     fn objection(&self, node: &Node) -> Option<String> {
@@ -81,6 +120,7 @@ impl Notation for Table {
 struct Printer<'a> {
     /// The template.
     text: &'a str,
+    old_delimiter: char,
     delimiter: char,
     quotes_all: bool,
 }
@@ -92,18 +132,26 @@ impl Printer<'_> {
             '\t' => ',',
             other => other,
         };
-        Self { text: "", delimiter, quotes_all: false }
+        Self { text: "", old_delimiter: delimiter, delimiter, quotes_all: false }
     }
 
     fn row(&self, row: &Node, replaced: Option<&Node>, out: &mut String) {
-        for (index, cell) in row.children().iter().enumerate() {
-            out.extend((index > 0).then_some(self.delimiter));
-            let old = replaced.and_then(|row| row.children().get(index));
+        let old_cells = replaced.map(|old| scan::spelt_cells(self.text, self.old_delimiter, old));
+        let mut texts = Vec::new();
+        for (position, cell) in cells(row) {
+            texts.resize(position, "");
+            texts.push(cell.text());
+        }
+        for (index, text) in texts.into_iter().enumerate() {
+            if index > 0 {
+                out.push(self.delimiter);
+            }
+            let old = old_cells.as_ref().and_then(|cells| cells.get(index));
             match old.map(|old| &self.text[old.span.range()]) {
-                Some(raw) if old == Some(cell) => out.push_str(raw),
+                Some(raw) if old.map(Node::text) == Some(text) => out.push_str(raw),
                 raw => {
                     let is_quoted = raw.map_or(self.quotes_all, |raw| raw.starts_with(QUOTE));
-                    self.cell(cell.text(), is_quoted, out);
+                    self.cell(text, is_quoted, out);
                 }
             }
         }

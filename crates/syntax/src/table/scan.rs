@@ -1,24 +1,36 @@
 //! Delimited text to rows and cells with byte ranges, which the csv crate does not give.
 
+use loreport_ir::limits::{self, MAX_COLUMNS, ValueCount};
 use loreport_ir::{Diagnostic, Node, Result, Span};
 
 use super::cells::declared;
-use super::{QUOTE, row, unguard};
+use super::{QUOTE, delimiter, sparse_row, unguard};
+use crate::Source;
 
-/// The rows of `text` as [`read_cells`](super::read_cells) gives them.
-pub(super) fn cells(text: &str, delimiter: char) -> Result<Vec<(u32, Vec<String>)>> {
+/// The rows that are not blank, each with the number, from 0, that a spreadsheet would give it.
+pub fn read_cells(source: &Source) -> impl Iterator<Item = Result<(u32, Node)>> {
     let (mut number, mut end) = (0, 0);
-    let rows = Rows::new(text, delimiter, 0).map(|row| {
-        let row = row?;
-        number += line_ends(&text[end..row.span.range().start]);
+    Rows::new(&source.text, delimiter(&source.text), 0).map(move |row| {
+        let row = row.map_err(|error| error.map(|problem| source.locate(problem)))?;
+        number += line_ends(&source.text[end..row.span.range().start]);
         end = row.span.range().end;
-        Ok((number, row.children().iter().map(|cell| cell.text().to_owned()).collect()))
-    });
-    rows.collect()
+        Ok((number, row))
+    })
+}
+
+/// Every cell of `row` with its range, the empty ones too. `row` was parsed from `text`.
+pub(super) fn spelt_cells(text: &str, delimiter: char, row: &Node) -> Vec<Node> {
+    let at = row.span.range().start;
+    let mut rows = Rows { text, delimiter, file: 0, at, values: ValueCount::default() };
+    let mut cells = Vec::from_iter(rows.cell());
+    while rows.take_delimiter() {
+        cells.extend(rows.cell());
+    }
+    cells
 }
 
 /// How many lines end in `text`, whichever way they end.
-pub(super) fn line_ends(text: &str) -> u32 {
+fn line_ends(text: &str) -> u32 {
     (text.matches(['\r', '\n']).count() - text.matches("\r\n").count()) as u32
 }
 
@@ -32,21 +44,44 @@ pub(super) struct Rows<'a> {
     delimiter: char,
     file: u32,
     at: usize,
+    values: ValueCount,
 }
 
 impl<'a> Rows<'a> {
     pub(super) fn new(text: &'a str, delimiter: char, file: u32) -> Self {
-        Self { text, delimiter, file, at: declared(text).map_or(0, |(_, length)| length) }
+        let at = declared(text).map_or(0, |(_, length)| length);
+        Self { text, delimiter, file, at, values: ValueCount::default() }
     }
 
     fn row(&mut self) -> Result<Node> {
         let start = self.at;
-        let mut cells = vec![self.cell()?];
-        while self.text[self.at..].starts_with(self.delimiter) {
-            self.at += 1;
-            cells.push(self.cell()?);
+        let mut cells = Vec::new();
+        for position in 0.. {
+            // Most cells of a very wide table are empty.
+            if self.take_delimiter() {
+                continue;
+            }
+            cells.push((position, self.cell()?));
+            self.values.add(1)?;
+            if !self.take_delimiter() {
+                break;
+            }
         }
-        Ok(row(cells).at(Span::new(self.file, start..self.at)))
+        let is_too_wide = cells.last().is_some_and(|(position, _)| *position >= MAX_COLUMNS);
+        let row = sparse_row(cells).at(Span::new(self.file, start..self.at));
+        if is_too_wide && !is_blank(row.children()) {
+            let message = format!("this row has more than the limit of {MAX_COLUMNS} columns");
+            return Err(Diagnostic { message, help: None, ..limits::too_large() }
+                .at(row.span)
+                .into());
+        }
+        Ok(row)
+    }
+
+    fn take_delimiter(&mut self) -> bool {
+        let is_next = self.text[self.at..].starts_with(self.delimiter);
+        self.at += usize::from(is_next);
+        is_next
     }
 
     fn cell(&mut self) -> Result<Node> {

@@ -2,14 +2,13 @@ use loreport_ir::Syntax::Table;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{delimiter, guard, read_cells, scan, unguard, write_cells};
+use super::{all_cells, delimiter, guard, unguard, write_cells};
 use crate::testing::{check_laws, check_refusal, check_splice, parse, seeded};
-use crate::{Encoding, Source};
 
 fn cells(text: &str) -> Vec<Vec<String>> {
     let root = parse(Table, text).root;
-    let rows = root.children().iter().map(|row| row.children().iter());
-    rows.map(|row| row.map(|cell| cell.text().to_owned()).collect()).collect()
+    let rows = root.children().iter().map(all_cells);
+    rows.map(|row| row.iter().map(|cell| cell.text().to_owned()).collect()).collect()
 }
 
 #[test]
@@ -26,6 +25,14 @@ fn the_delimiter_is_the_one_that_makes_a_table() {
 fn quotes_guards_and_blank_rows_are_presentation() {
     let text = "sep=,\r\na, \"b \"\"c\"\"\"\r\n,\r\n\r\n'=1,\"x\ny\"\r\n\"Old\" Nick,5\"";
     assert_eq!(cells(text), [["a", "b \"c\""], ["=1", "x\ny"], ["\"Old\" Nick", "5\""]]);
+}
+
+#[test]
+fn empty_cells_are_not_kept_and_are_written_as_they_were() {
+    let wide = format!("a,b\n1{0}x{0}\n", ",".repeat(200));
+    assert_eq!(parse(Table, &wide).root.children()[1].children().len(), 3);
+    check_splice(Table, "a,b,c,d\n1,\"\",,4\n", "a,b,c,d\n1,,,5", "a,b,c,d\n1,\"\",,5\n");
+    check_refusal(Table, &format!("a,b\n1{}", ",".repeat(20_000)), (2, 1), "16384 columns");
 }
 
 #[test]
@@ -75,12 +82,6 @@ proptest! {
         let guarded = guard(&text);
         prop_assert!(!guarded.starts_with(['=', '+', '@']));
         prop_assert_eq!(unguard(&guarded), &text);
-    }
-
-    #[test]
-    fn cells_are_the_same_with_and_without_ranges(text in "[a ,;\"'=\r\n]{0,16}") {
-        let source = Source::new(text.clone(), Encoding::default());
-        prop_assert_eq!(read_cells(&source).ok(), scan::cells(&text, delimiter(&text)).ok());
     }
 
     #[test]

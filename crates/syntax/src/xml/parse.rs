@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use foldhash::{HashMap, HashSet};
+use loreport_ir::limits::ValueCount;
 use loreport_ir::{Diagnostic, Error, Node, Result, Span, Str, TEXT, Value, limits};
 use quick_xml::events::Event;
 
@@ -22,6 +24,8 @@ pub(super) fn parse(source: &Source, file: u32) -> Result<Node> {
         pending: Vec::new(),
         run: Run::default(),
         has_doctype: false,
+        prefixes: HashMap::default(),
+        values: ValueCount::default(),
     };
     builder.read()?;
     builder.check_characters()?;
@@ -55,6 +59,9 @@ struct Builder<'a> {
     pending: Vec<Node>,
     run: Run,
     has_doctype: bool,
+    /// How many open elements declare each namespace prefix.
+    prefixes: HashMap<Str, usize>,
+    values: ValueCount,
 }
 
 impl<'a> Builder<'a> {
@@ -176,6 +183,7 @@ impl<'a> Builder<'a> {
         if self.open.len() == limits::MAX_DEPTH {
             return Err(limits::too_deep().at(Span::new(self.file, place)).into());
         }
+        self.values.add(1)?;
         let first_child = self.pending.len();
         self.open.push(Open { name, start: range.start, first_child, has_blanks: false });
         self.run.start = range.end;
@@ -186,7 +194,7 @@ impl<'a> Builder<'a> {
     }
 
     fn attributes(&mut self, mut within: Range<usize>) -> Result<()> {
-        let mut names = foldhash::HashSet::default();
+        let mut names = HashSet::default();
         let mut prefixed = Vec::new();
         while let Some(tag::Attribute { name: place, value }) =
             tag::next_attribute(self.text, within.clone()).map_err(|fault| self.fault(fault))?
@@ -199,7 +207,12 @@ impl<'a> Builder<'a> {
             let text = self.decode(value, Context::Attribute('"'))?;
             let span = Span::new(self.file, place.start..within.start);
             self.pending.push(Node::leaf(Str::from_iter(["@", name]), text).at(span));
-            prefixed.extend(name.contains(':').then_some((name, place)));
+            self.values.add(1)?;
+            if let Some(prefix) = name.strip_prefix("xmlns:") {
+                *self.prefixes.entry(prefix.into()).or_default() += 1;
+            } else if name.contains(':') {
+                prefixed.push((name, place));
+            }
         }
         prefixed.into_iter().try_for_each(|(name, place)| self.check_prefix(name, place))
     }
@@ -207,12 +220,8 @@ impl<'a> Builder<'a> {
     fn check_prefix(&self, name: &str, place: Range<usize>) -> Result<()> {
         let Some(colon) = name.bytes().position(|byte| byte == b':') else { return Ok(()) };
         let prefix = &name[..colon];
-        let declares = |open: &Open<'_>| {
-            let mut attributes =
-                self.pending[open.first_child..].iter().take_while(|node| node.is_attribute());
-            attributes.any(|node| node.name.strip_prefix("@xmlns:") == Some(prefix))
-        };
-        if matches!(prefix, "xml" | "xmlns") || self.open.iter().any(declares) {
+        let is_declared = self.prefixes.get(prefix).is_some_and(|&count| count > 0);
+        if matches!(prefix, "xml" | "xmlns") || is_declared {
             return Ok(());
         }
         self.fail(place, format!("the prefix `{prefix}` is not declared by any `xmlns:{prefix}`"))
@@ -237,6 +246,9 @@ impl<'a> Builder<'a> {
 
     fn close(&mut self, end: usize) {
         let Some(open) = self.open.pop() else { return };
+        if !self.prefixes.is_empty() {
+            self.forget_prefixes(&open);
+        }
         let value = match &mut self.pending[open.first_child..] {
             [only] if only.name == TEXT && !open.has_blanks => {
                 self.pending.pop().map(|only| only.value).unwrap_or_default()
@@ -251,6 +263,14 @@ impl<'a> Builder<'a> {
         };
         self.pending.push(Node::new(open.name, value).at(Span::new(self.file, open.start..end)));
         self.run.start = end;
+    }
+
+    fn forget_prefixes(&mut self, closed: &Open<'_>) {
+        let attributes =
+            self.pending[closed.first_child..].iter().take_while(|node| node.is_attribute());
+        for prefix in attributes.filter_map(|attribute| attribute.name.strip_prefix("@xmlns:")) {
+            self.prefixes.entry(prefix.into()).and_modify(|count| *count -= 1);
+        }
     }
 
     /// A blank between two elements on one line separates words, if the parent holds words.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle, YamlVersion};
-use loreport_ir::limits::{self, MAX_DEPTH, MAX_FILE_BYTES};
+use loreport_ir::limits::{self, MAX_DEPTH, MAX_FILE_BYTES, ValueCount};
 use loreport_ir::{Diagnostic, Error, Node, Result, Span, Str, Value};
 
 use super::block_scalar::Block;
@@ -52,6 +52,7 @@ struct Builder<'a> {
     /// The anchored nodes that are complete, by the parser's number for them.
     anchors: HashMap<usize, Built>,
     alias_budget: usize,
+    values: ValueCount,
     /// Whether a `%YAML 1.1` directive asks for that version's booleans.
     is_legacy: bool,
 }
@@ -67,6 +68,7 @@ impl<'a> Builder<'a> {
             anchors: HashMap::default(),
             alias_budget: (ALIAS_ALLOWANCE + ALIAS_GROWTH * text.len())
                 .min(MAX_FILE_BYTES as usize),
+            values: ValueCount::default(),
             is_legacy: false,
         }
     }
@@ -260,6 +262,10 @@ impl<'a> Builder<'a> {
         depth: usize,
     ) -> Result<(Node, Built)> {
         let start = self.cursor.advance();
+        // The pass for spellings reads text that has been accepted, and must not fail.
+        if self.spellings.is_none() {
+            self.values.add(1)?;
+        }
         let mut entry = Entry::default();
         let mut name = Str::default();
         if has_key {

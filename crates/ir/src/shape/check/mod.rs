@@ -8,7 +8,7 @@ mod keys;
 mod slips;
 mod values;
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 
 use foldhash::{HashMap, HashSet};
 
@@ -17,7 +17,7 @@ pub(crate) use self::slips::is_slip;
 use self::slips::{Leeway, closest_slip};
 use super::{Field, Form, Shape, Tally};
 use crate::wording::{plural, series};
-use crate::{Dataset, Diagnostic, FieldPath, Node, Record, Value};
+use crate::{Dataset, Diagnostic, FieldPath, FindingList, Node, Record, Value};
 
 /// How many others must have a field before its absence is remarkable. An optional field that half
 /// of all records have is in eight in a row only once in 256 times.
@@ -59,7 +59,7 @@ pub(crate) fn check_shape(
         field_names: OnceCell::new(),
         path: Vec::new(),
         is_new_record: false,
-        found: Vec::new(),
+        found: FindingList::default(),
     };
     let mut is_judged = Vec::new();
     for record in dataset.items() {
@@ -74,7 +74,7 @@ pub(crate) fn check_shape(
         }
     }
     judge.found.extend(keys::repeated(dataset, &is_judged, shape, evidence));
-    judge.found
+    judge.found.into_vec()
 }
 
 struct Judge<'a> {
@@ -88,7 +88,7 @@ struct Judge<'a> {
     path: Vec<&'a str>,
     /// Whether there is a base, and it has no version of the judged record.
     is_new_record: bool,
-    found: Vec<Diagnostic>,
+    found: FindingList,
 }
 
 impl<'a> Judge<'a> {
@@ -111,11 +111,12 @@ impl<'a> Judge<'a> {
 
     fn children(&mut self, record: &Record, node: &'a Node, field: &'a Field, is_nested: bool) {
         let mut misspelt = Vec::new();
+        let present = LazyCell::new(|| node.children().iter().map(|child| &*child.name).collect());
         for child in node.children().iter().filter(|child| !child.name.starts_with('#')) {
             match field.child(&child.name).filter(|known| self.others(known.records) > 0) {
                 Some(known) => self.field(record, child, known),
                 None => {
-                    let Some(meant) = self.meant_field(child, node, field) else { continue };
+                    let Some(meant) = self.meant_field(child, &present, field) else { continue };
                     misspelt.push(meant.name());
                     self.found.push(self.misspelt_field(child, meant).on(record, child));
                 }
@@ -128,13 +129,17 @@ impl<'a> Judge<'a> {
     }
 
     /// The field that `child`, which no other record has there, is probably a slip for.
-    fn meant_field(&self, child: &Node, parent: &Node, field: &'a Field) -> Option<&'a Field> {
+    fn meant_field(
+        &self,
+        child: &Node,
+        present: &HashSet<&str>,
+        field: &'a Field,
+    ) -> Option<&'a Field> {
         let anywhere = self.field_names.get_or_init(|| field_names(self.shape));
         let is_used_elsewhere = anywhere.get(child.name.as_str()).is_some_and(|&n| n > self.own);
         if is_used_elsewhere || field.children.len() == super::learn::MAX_CHILDREN {
             return None;
         }
-        let present: HashSet<_> = parent.children().iter().map(|node| node.name.as_str()).collect();
         // A field beside the one that it resembles is a second field, as `spec2` is beside `spec`.
         let candidates = field.children.iter().filter(|known| {
             known.name != child.name && (known.repeats || !present.contains(known.name()))
