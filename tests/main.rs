@@ -16,6 +16,7 @@ mod merge;
 mod migrate;
 mod optolith;
 mod patch;
+mod platform;
 mod poi;
 mod records;
 mod release;

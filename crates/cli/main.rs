@@ -4,6 +4,7 @@ mod commands;
 mod shared_args;
 mod terminal;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -32,10 +33,30 @@ struct Program {
 }
 
 fn main() -> ExitCode {
-    let program = Program::parse();
+    #[cfg(unix)]
+    exit_cleanly_without_memory();
+    let program = Program::parse_from(arguments());
     let terminal = Terminal::new();
     let status = program.command.run(&terminal).unwrap_or_else(|error| terminal.fail(&error));
     ExitCode::from(terminal.close().max(status) as u8)
+}
+
+/// Most jobs that lack memory are refused beforehand. Where that estimate is too low, Rust says that
+/// an allocation failed and aborts, which should end as any other job that could not be done.
+#[cfg(unix)]
+fn exit_cleanly_without_memory() {
+    let (signal, always) = (signal_hook::consts::SIGABRT, std::sync::Arc::new(true.into()));
+    // Without the handler, only the exit code is different.
+    let _ =
+        signal_hook::flag::register_conditional_shutdown(signal, Status::Trouble as i32, always);
+}
+
+/// The arguments with their wildcards expanded, which on Windows no shell has done.
+fn arguments() -> Vec<OsString> {
+    let typed: Vec<_> = std::env::args_os().collect();
+    // `wild` also takes `[2]` for a pattern, and on Windows that is part of many a file's name.
+    let has_wildcard = typed.iter().any(|argument| argument.to_string_lossy().contains(['*', '?']));
+    if has_wildcard { wild::args_os().collect() } else { typed }
 }
 
 /// The result of a command.

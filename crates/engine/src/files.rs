@@ -1,5 +1,6 @@
 //! The trait that all reading goes through, and what can be said of a path without reading it.
 
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
@@ -62,6 +63,37 @@ pub fn ignoring_case(path: &Path) -> String {
     path.to_string_lossy().to_lowercase()
 }
 
+/// Respells `path` in the letter case that its files and folders have. Windows opens `mentors.xml`
+/// as `MENTORS.XML` too, and that must neither rename the file nor hide its companions.
+pub fn in_stored_case(files: &dyn Files, path: &Path) -> PathBuf {
+    let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+        return path.to_owned();
+    };
+    let stored_folder = in_stored_case(files, folder);
+    let stored_name = stored_name(files, &stored_folder, name);
+    if stored_folder == folder && stored_name == name {
+        return path.to_owned();
+    }
+    let mut stored = stored_folder.join(stored_name);
+    if path.to_string_lossy().ends_with(std::path::is_separator) {
+        stored.push("");
+    }
+    stored
+}
+
+fn stored_name(files: &dyn Files, folder: &Path, name: &OsStr) -> OsString {
+    let wanted = ignoring_case(name.as_ref());
+    // These spare the listing where case counts.
+    let spellings = [name.to_owned(), name.to_ascii_lowercase(), name.to_ascii_uppercase()];
+    if spellings.iter().any(|spelling| files.kind(&folder.join(spelling)).is_none()) {
+        return name.to_owned();
+    }
+    let entries = files.list(folder).unwrap_or_default();
+    let names = entries.iter().filter_map(|entry| entry.file_name());
+    let alike: Vec<_> = names.filter(|other| ignoring_case(other.as_ref()) == wanted).collect();
+    if let [only] = alike[..] { only.to_owned() } else { name.to_owned() }
+}
+
 /// `path` with each `.` left out, and each `..` taken with the name before it.
 pub fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
@@ -83,11 +115,27 @@ pub fn io_error(code: &'static str, doing: &str, path: &Path, error: io::Error) 
         Ok(ours) => ours,
         Err(error) => {
             let cause = error.to_string();
-            let cause = cause.split(" (os error").next().unwrap_or_default().to_lowercase();
-            Diagnostic::error(code, format!("cannot {doing}: {cause}")).into()
+            let cause = cause.split(" (os error").next().unwrap_or_default();
+            let cause = cause.trim_end_matches('.').to_lowercase();
+            let problem = Diagnostic::error(code, format!("cannot {doing}: {cause}"));
+            Diagnostic { help: shell_advice(path, &error).map(str::to_owned), ..problem }.into()
         }
     };
     problem.in_file(path.display())
+}
+
+/// Explains a path that names nothing because the shell passed on something other than was meant.
+fn shell_advice(path: &Path, error: &io::Error) -> Option<&'static str> {
+    let name = path.to_string_lossy();
+    if !matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename) {
+        None
+    } else if name.contains('"') {
+        Some("a `\\` before a closing quote makes the quote part of the name; leave that `\\` out")
+    } else if name.trim_start_matches(r"\\?\").contains(['*', '?']) {
+        Some("the wildcard matches no file, or is in quotes; a folder stands for all its files")
+    } else {
+        None
+    }
 }
 
 /// Refuses a file of `size` bytes if that is past the limit.

@@ -107,9 +107,11 @@ impl Plan {
                 Some(sum) => sum.clone(),
                 None => checksum_of(context.files, &step.path),
             };
+            // Of two new files whose names differ only in case, Windows and macOS would keep one.
+            let identity = if step.expected.is_some() { file } else { ignoring_case(&file).into() };
             let is_needed = match &step.content {
                 None => context.files.kind(&step.path) == Some(crate::FileKind::File),
-                Some(_) if !written.insert(file) => {
+                Some(_) if !written.insert(identity) => {
                     return Err(same_file(&step.path, "this command would write the file twice"));
                 }
                 // Where case is ignored, the bytes that seem to be in place are about to go.

@@ -1,7 +1,7 @@
 //! The operations over any files. None of them writes.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use loreport_engine::check::Checked;
 use loreport_engine::compare::{self, Version};
@@ -49,7 +49,7 @@ impl<'a> Session<'a> {
 
     /// Reads a native file, a dataset's folder or a carrier.
     pub fn read(&self, path: impl AsRef<Path>, options: &ReadOptions) -> Result<Data> {
-        public(|| engine::open::open(self.context(), path.as_ref(), options).map(Data::new))
+        public(|| engine::open::open(self.context(), &self.as_stored(path), options).map(Data::new))
     }
 
     /// As [`Data::show`], and under each record that `name` picks, the places that use it in the
@@ -61,7 +61,8 @@ impl<'a> Session<'a> {
     /// Finds what the game would reject or silently ignore in files, or in all the datasets under
     /// folders. A file that cannot be read does not hide the rest.
     pub fn check(&self, paths: &[impl AsRef<Path>], options: &CheckOptions) -> Result<Findings> {
-        let (context, paths) = (self.context(), &as_paths(paths));
+        let paths = self.all_as_stored(paths);
+        let (context, paths) = (self.context(), &as_paths(&paths));
         public(|| {
             let Some(base) = &options.base else {
                 let mut checked = engine::check::check(context, paths, &options.read)?;
@@ -95,7 +96,9 @@ impl<'a> Session<'a> {
         paths: &[impl AsRef<Path>],
         options: &ReadOptions,
     ) -> Result<Vec<Result<Proof>>> {
-        let results = public(|| engine::verify::verify(self.context(), &as_paths(paths), options))?;
+        let paths = self.all_as_stored(paths);
+        let results =
+            public(|| engine::verify::verify(self.context(), &as_paths(&paths), options))?;
         Ok(results.into_iter().map(|result| result.map_err(Error::new)).collect())
     }
 
@@ -109,7 +112,7 @@ impl<'a> Session<'a> {
         new: impl AsRef<Path>,
         options: &DiffOptions,
     ) -> Result<Diff> {
-        let (old, new) = (old.as_ref(), new.as_ref());
+        let (old, new) = (&self.as_stored(old), &self.as_stored(new));
         public(|| {
             let found = self.with_version(old, |old| {
                 self.with_version(new, |new| compare::compare([old, new], &options.read))
@@ -128,7 +131,7 @@ impl<'a> Session<'a> {
     /// Saves `text` at `path`. It refuses to replace a file that [`read`](Self::read),
     /// [`check`](Self::check), [`verify`](Self::verify) or [`diff`](Self::diff) has read.
     pub fn save_report(&self, path: impl AsRef<Path>, text: String) -> Result<Plan> {
-        let path = path.as_ref();
+        let path = &self.as_stored(path);
         public(|| engine::Plan::new(self.context(), path, Writes::file(path, text.into_bytes())))
             .map(Plan)
     }
@@ -142,9 +145,8 @@ impl<'a> Session<'a> {
         output: impl AsRef<Path>,
         options: &ConvertOptions,
     ) -> Result<Plan> {
-        self.plan(|context| {
-            engine::convert::convert(context, input.as_ref(), output.as_ref(), options)
-        })
+        let (input, output) = (&self.as_stored(input), &self.as_stored(output));
+        self.plan(|context| engine::convert::convert(context, input, output, options))
     }
 
     /// How [`convert`](Self::convert) would match the columns of the sheet at `input` to fields:
@@ -159,7 +161,8 @@ impl<'a> Session<'a> {
     ) -> Result<Vec<TableMatch>> {
         let reads = Reads::default();
         let context = Context { reads: &reads, ..self.context() };
-        public(|| engine::convert::match_columns(context, input.as_ref(), output.as_ref(), options))
+        let (input, output) = (&self.as_stored(input), &self.as_stored(output));
+        public(|| engine::convert::match_columns(context, input, output, options))
     }
 
     /// Writes `data` to `output`, as [`convert`](Self::convert) would.
@@ -169,7 +172,7 @@ impl<'a> Session<'a> {
         output: impl AsRef<Path>,
         options: &ConvertOptions,
     ) -> Result<Plan> {
-        self.plan(|context| data.plan(context, output.as_ref(), options))
+        self.plan(|context| data.plan(context, &self.as_stored(output), options))
     }
 
     /// Applies the JSON diff at `patch` to `file`. The result goes to `output`, which may be `file`
@@ -181,7 +184,8 @@ impl<'a> Session<'a> {
         output: impl AsRef<Path>,
         options: &PatchOptions,
     ) -> Result<Plan> {
-        let (file, patch, output) = (file.as_ref(), patch.as_ref(), output.as_ref());
+        let (file, patch, output) =
+            (&self.as_stored(file), &self.as_stored(patch), &self.as_stored(output));
         self.plan(|context| engine::patch::patch(context, file, patch, output, options))
     }
 
@@ -194,8 +198,11 @@ impl<'a> Session<'a> {
         output: impl AsRef<Path>,
         options: &MergeOptions,
     ) -> Result<Plan> {
-        let versions = [base.as_ref(), ours.as_ref(), theirs.as_ref()];
-        self.plan(|context| engine::merge::merge(context, versions, output.as_ref(), options))
+        let versions = [self.as_stored(base), self.as_stored(ours), self.as_stored(theirs)];
+        let versions = versions.each_ref().map(PathBuf::as_path);
+        self.plan(|context| {
+            engine::merge::merge(context, versions, &self.as_stored(output), options)
+        })
     }
 
     /// Writes to `folder` the Chummer layer that turns `base` into `edited`, having applied it to
@@ -210,7 +217,8 @@ impl<'a> Session<'a> {
         folder: impl AsRef<Path>,
         options: &MakeOptions,
     ) -> Result<Plan> {
-        let (base, edited, folder) = (base.as_ref(), edited.as_ref(), folder.as_ref());
+        let (base, edited, folder) =
+            (&self.as_stored(base), &self.as_stored(edited), &self.as_stored(folder));
         self.plan(|context| loreport_layer::make(context, base, edited, folder, options))
     }
 
@@ -226,13 +234,24 @@ impl<'a> Session<'a> {
         output: impl AsRef<Path>,
         options: &ApplyOptions,
     ) -> Result<Plan> {
-        let (base, folders, output) = (base.as_ref(), &as_paths(folders), output.as_ref());
+        let folders = self.all_as_stored(folders);
+        let (base, folders, output) =
+            (&self.as_stored(base), &as_paths(&folders), &self.as_stored(output));
         self.plan(|context| loreport_layer::apply(context, base, folders, output, options))
     }
 
     pub(crate) fn context(&self) -> Context<'_> {
         self.reads.close_archives();
         Context { files: self.files, own_files: self.files, formats: FORMATS, reads: &self.reads }
+    }
+
+    /// A path that the user named, in the letter case that its file has.
+    fn as_stored(&self, path: impl AsRef<Path>) -> PathBuf {
+        engine::files::in_stored_case(self.files, path.as_ref())
+    }
+
+    fn all_as_stored(&self, paths: &[impl AsRef<Path>]) -> Vec<PathBuf> {
+        paths.iter().map(|path| self.as_stored(path)).collect()
     }
 
     /// Runs an operation that writes. Its plan answers only to what it has read itself.

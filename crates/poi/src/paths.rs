@@ -36,12 +36,18 @@ pub(crate) fn is_safe_language(language: &str) -> bool {
 /// `de`, `pt-BR` or `zh_Hans`.
 fn is_usual_language(code: &str) -> bool {
     let (language, region) = code.split_once(['-', '_']).unwrap_or((code, "XX"));
-    let is_region = region.len() == 2 || region.starts_with(|it: char| it.is_ascii_uppercase());
+    let is_region =
+        region.len() == 2 || region.starts_with(|letter: char| letter.is_ascii_uppercase());
     is_safe_language(code) && is_region && LANGUAGES.split(' ').any(|known| known == language)
 }
 
 fn name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+/// Whether `path` ends with `name` in any letter case, as the game on Windows would see it.
+fn is_named(path: &Path, name: &str) -> bool {
+    path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
 }
 
 fn parent(path: &Path) -> &Path {
@@ -61,14 +67,18 @@ pub(crate) fn json_stem(path: &Path) -> Option<&str> {
 
 pub(crate) fn has_usual_stem(path: &Path) -> bool {
     let stem = json_stem(path).unwrap_or_default();
-    stem == STEM || split_language(path).is_some_and(|(stem, _)| stem == STEM)
+    split_language(path).map_or(stem, |(stem, _)| stem).eq_ignore_ascii_case(STEM)
 }
 
 fn split_language(path: &Path) -> Option<(&str, &str)> {
     let (stem, code) = json_stem(path)?.rsplit_once('.')?;
     let marked = code.strip_prefix(UNUSUAL).filter(|code| is_safe_language(code));
-    let is_language = is_usual_language(code) || (stem == STEM && name(parent(path)) == code);
-    Some((stem, marked.or((is_language && is_safe_language(code)).then_some(code))?))
+    let is_language = is_usual_language(code)
+        || (stem.eq_ignore_ascii_case(STEM) && is_named(parent(path), code));
+    match marked {
+        Some(language) => Some((stem, language)),
+        None => (is_language && is_safe_language(code)).then_some((stem, code)),
+    }
 }
 
 /// The language that a name such as `x.en.json` states.
@@ -80,7 +90,9 @@ pub(crate) fn language_in_name(path: &Path) -> Option<&str> {
 pub(crate) fn role_in_game(path: &Path) -> Option<Role> {
     let language = name(parent(path));
     let names = is_safe_language(language).then(|| Role::Names(language.into()));
-    [Some(Role::Dict), names].into_iter().flatten().find(|it| path.ends_with(in_resources(it)))
+    let lower_case = |path: &Path| PathBuf::from(path.as_os_str().to_ascii_lowercase());
+    let mut roles = [Role::Dict].into_iter().chain(names);
+    roles.find(|role| lower_case(path).ends_with(lower_case(&in_resources(role))))
 }
 
 fn in_resources(role: &Role) -> PathBuf {
@@ -98,7 +110,7 @@ pub(crate) fn usual(role: &Role) -> PathBuf {
 /// The game's `resources`, given that or the folder above it.
 pub(crate) fn resources(folder: &Path, disk: &dyn Disk) -> PathBuf {
     let is_resources = !disk.is_folder(&folder.join(RESOURCES))
-        && (name(folder) == RESOURCES || disk.is_file(&folder.join(in_resources(&Role::Dict))));
+        && (is_named(folder, RESOURCES) || disk.is_file(&folder.join(in_resources(&Role::Dict))));
     if is_resources { folder.to_owned() } else { folder.join(RESOURCES) }
 }
 
@@ -132,9 +144,9 @@ impl Home {
 
     fn of_dict(dict: &Path, disk: &dyn Disk) -> Self {
         let (folder, beside) = (parent(dict), Self::Beside(dict.to_owned()));
-        let is_in_dicts = name(folder) == DICTS
+        let is_in_dicts = is_named(folder, DICTS)
             || (name(folder).is_empty() && disk.is_file(&above(folder).join(DICTS).join(DICT)));
-        if name(dict) != DICT || !is_in_dicts {
+        if !is_named(dict, DICT) || !is_in_dicts {
             return beside;
         }
         let game = Self::Game(above(folder));
@@ -161,8 +173,9 @@ impl Home {
                 .collect(),
             Self::Beside(dict) => {
                 let Some(stem) = json_stem(dict) else { return Vec::new() };
-                let siblings = disk.list_starting(parent(dict), &format!("{stem}.")).into_iter();
-                siblings.filter(|it| split_language(it).is_some_and(|it| it.0 == stem)).collect()
+                let mut siblings = disk.list_starting(parent(dict), &format!("{stem}."));
+                siblings.retain(|path| split_language(path).is_some_and(|(own, _)| own == stem));
+                siblings
             }
         };
         found.retain(|path| disk.is_file(path));
@@ -182,10 +195,11 @@ pub(crate) fn gather(path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
     if json_stem(path).is_none() || language_in_name(path).is_some() {
         return Vec::new();
     }
-    match Home::of_dict(path, disk).names(disk) {
-        names if names.is_empty() => names,
-        names => disk.is_file(path).then(|| path.to_owned()).into_iter().chain(names).collect(),
+    let mut files = Home::of_dict(path, disk).names(disk);
+    if !files.is_empty() && disk.is_file(path) {
+        files.insert(0, path.to_owned());
     }
+    files
 }
 
 pub(crate) fn place(
@@ -200,11 +214,12 @@ pub(crate) fn place(
         Err(Diagnostic::error("several-files", message).help(help).in_file(out.display()).into())
     };
     let has_dict = roles.contains(&Role::Dict);
+    let names_folder = is_folder(out, disk);
     let home = match documents {
-        _ if is_folder(out, disk) => Home::of_folder(out, disk),
+        _ if names_folder => Home::of_folder(out, disk),
         [only]
             if Role::at(out, &only.root) == roles[0]
-                && existing.iter().all(|it| it.path == out) =>
+                && existing.iter().all(|document| document.path == out) =>
         {
             return Ok(vec![out.to_owned()]);
         }
@@ -219,16 +234,18 @@ pub(crate) fn place(
         }
         _ => Home::of_dict(out, disk),
     };
-    let path = |role: &Role| {
-        let present = existing.iter().find(|it| Role::of(it) == *role);
-        present.map_or_else(|| home.path(role), |document| document.path.clone())
+    let path = |role: &Role| match existing.iter().find(|document| Role::of(document) == *role) {
+        Some(document) => document.path.clone(),
+        None if *role == Role::Dict && !names_folder => out.to_owned(),
+        None => home.path(role),
     };
     Ok(roles.iter().map(path).collect())
 }
 
 /// Whether `out` is a folder, or is written like one: `game`, `game/` or `game-1.2`.
 fn is_folder(out: &Path, disk: &dyn Disk) -> bool {
-    let is_word = |it: &std::ffi::OsStr| it.as_encoded_bytes().iter().all(u8::is_ascii_alphabetic);
+    let is_word =
+        |text: &std::ffi::OsStr| text.as_encoded_bytes().iter().all(u8::is_ascii_alphabetic);
     let ends_in_slash = out.to_string_lossy().ends_with(std::path::is_separator);
     disk.is_folder(out)
         || (!disk.is_file(out) && (ends_in_slash || !out.extension().is_some_and(is_word)))

@@ -13,6 +13,7 @@ use loreport_ir::{Diagnostic, Result};
 use rayon::prelude::*;
 use tempfile::TempPath;
 
+use super::in_use::{require_closed, with_retries};
 use super::journal::Journal;
 use super::lock::Locks;
 use super::staging::{NewFolders, stage};
@@ -29,7 +30,10 @@ pub(super) fn commit(plan: &mut Plan) -> Result<()> {
         require_writable(&step.path)?;
         new_folders.make(folder_of(&step.path)).map_err(unwritable(&step.path))?;
     }
-    let _locks = Locks::for_files(targets.iter().map(PathBuf::as_path));
+    let _locks = Locks::for_files(targets.iter().map(PathBuf::as_path))?;
+    for (step, target) in plan.steps.iter().zip(&targets) {
+        require_closed(target).map_err(unwritable(&step.path))?;
+    }
     plan.require_current(&Disk)?;
     let staged = plan.steps.par_iter().zip(&targets).map(|(step, target)| prepare(step, target));
     let staged = staged.collect::<Result<Vec<_>>>()?;
@@ -79,10 +83,10 @@ fn replace_all(
     mut staged: Vec<Option<TempPath>>,
 ) -> Result<()> {
     for (done, (step, target)) in steps.iter().zip(targets).enumerate() {
-        let replaced = match &staged[done] {
+        let replaced = with_retries(|| match &staged[done] {
             Some(file) => fs::rename(file, target),
             None => fs::remove_file(target),
-        };
+        });
         if let Err(error) = replaced {
             let error = unwritable(&step.path)(error);
             if done == 0 {

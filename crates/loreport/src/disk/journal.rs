@@ -12,6 +12,7 @@ use loreport_ir::limits::STORED_VERSION;
 use loreport_ir::{Result, checksum};
 use serde::{Deserialize, Serialize};
 
+use super::in_use::{require_closed, with_retries};
 use super::lock::Locks;
 use super::staging::staged_path;
 use super::{Disk, unwritable};
@@ -94,18 +95,22 @@ impl Step {
 /// Returns whether there was one to finish.
 pub(super) fn resume(output: &Path) -> Result<bool> {
     let Some(journal) = Journal::read(output) else { return Ok(false) };
-    let _locks = Locks::for_files(journal.steps.iter().map(|step| step.file.as_path()));
+    let _locks = Locks::for_files(journal.steps.iter().map(|step| step.file.as_path()))?;
     // The run may have been alive, and have finished while this one waited.
     let Some(journal) = Journal::read(output) else { return Ok(false) };
     let due = journal.due();
     let can_finish = due.iter().all(|step| step.is_ready());
+    if can_finish {
+        due.iter()
+            .try_for_each(|Step { file, .. }| require_closed(file).map_err(unwritable(file)))?;
+    }
     for Step { file, after, .. } in due {
         if !can_finish {
             let _ = fs::remove_file(staged_path(file));
         } else if after.is_some() {
-            fs::rename(staged_path(file), file).map_err(unwritable(file))?;
+            with_retries(|| fs::rename(staged_path(file), file)).map_err(unwritable(file))?;
         } else {
-            fs::remove_file(file).map_err(unwritable(file))?;
+            with_retries(|| fs::remove_file(file)).map_err(unwritable(file))?;
         }
     }
     journal.close();

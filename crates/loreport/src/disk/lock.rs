@@ -7,7 +7,8 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use loreport_engine::files::folder_of;
+use loreport_engine::files::{folder_of, io_error};
+use loreport_ir::Result;
 
 use super::Disk;
 use crate::Files;
@@ -18,38 +19,41 @@ pub(super) struct Locks {
 }
 
 impl Locks {
-    /// Waits for the folder of each of `files`. A folder that cannot be locked, as on some network
-    /// drives, goes without: the commit still checks that its files are unchanged.
-    pub(super) fn for_files<'a>(files: impl Iterator<Item = &'a Path>) -> Self {
+    /// Waits for the folder of each of `files`.
+    pub(super) fn for_files<'a>(files: impl Iterator<Item = &'a Path>) -> Result<Self> {
         let folders: BTreeSet<_> = files.map(folder_of).collect();
         // All runs lock in the same order, so that no two wait for each other.
         let folders: BTreeSet<_> = folders.into_iter().map(|folder| Disk.resolve(folder)).collect();
-        Self { _held: folders.iter().filter_map(|folder| lock(folder).ok()).collect() }
+        let mut held = Vec::new();
+        for folder in folders.iter().filter(|folder| folder.exists()) {
+            let failure = |error| io_error("unwritable-file", "write in the folder", folder, error);
+            held.extend(lock(folder).map_err(failure)?);
+        }
+        Ok(Self { _held: held })
     }
 }
 
+/// A folder that cannot be locked, as on some network drives, goes without: the commit still checks
+/// that its files are unchanged.
 #[cfg(not(windows))]
-fn lock(folder: &Path) -> io::Result<File> {
-    let folder = File::open(folder)?;
-    folder.lock()?;
-    Ok(folder)
+fn lock(folder: &Path) -> io::Result<Option<File>> {
+    Ok(File::open(folder).and_then(|folder| folder.lock().map(|()| folder)).ok())
 }
 
 /// Windows cannot lock a folder. A file that is opened unshared and goes when closed does the same.
 #[cfg(windows)]
-fn lock(folder: &Path) -> io::Result<File> {
+fn lock(folder: &Path) -> io::Result<Option<File>> {
     use std::os::windows::fs::OpenOptionsExt;
 
+    use super::in_use::{PAUSE, is_sharing_violation, with_retries};
+
     const DELETE_ON_CLOSE: u32 = 0x0400_0000;
-    const SHARING_VIOLATION: i32 = 32;
     let mut options = File::options();
     options.write(true).create(true).share_mode(0).custom_flags(DELETE_ON_CLOSE);
     loop {
-        match options.open(folder.join(".loreport.lock")) {
-            Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => {
-                std::thread::sleep(std::time::Duration::from_millis(20));
-            }
-            result => return result,
+        match with_retries(|| options.open(folder.join(".loreport.lock"))) {
+            Err(error) if is_sharing_violation(&error) => std::thread::sleep(PAUSE),
+            result => return result.map(Some),
         }
     }
 }

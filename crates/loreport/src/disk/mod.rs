@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the disk module")]
 
 mod commit;
+mod in_use;
 mod journal;
 mod lock;
 mod staging;
@@ -29,13 +30,14 @@ impl Files for Disk {
         let (reader, size): (Box<dyn Read>, u64) = if is_standard_stream(path) {
             (Box::new(io::stdin()), 0)
         } else {
-            let file = fs::File::open(path)?;
+            let file = in_use::with_retries(|| fs::File::open(path))?;
             let size = file.metadata()?.len();
             (Box::new(file), size)
         };
         require_within_limit(size)?;
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(size as usize)?;
         // A stream does not say how long it is.
-        let mut bytes = Vec::with_capacity(size as usize);
         let size = reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
         require_within_limit(size as u64)?;
         Ok(bytes)
@@ -58,15 +60,14 @@ impl Files for Disk {
     }
 
     fn resolve(&self, path: &Path) -> PathBuf {
-        if let Ok(real) = openable(path).canonicalize() {
+        if let Some(real) = canonical(path) {
             return real;
         }
         // The file does not exist, so only the part of its path that does can be resolved.
         let path = follow_links(path);
-        let resolved = path.ancestors().find_map(|folder| {
-            let real = openable(folder).canonicalize().ok()?;
-            Some(real.join(path.strip_prefix(folder).ok()?))
-        });
+        let resolved = path
+            .ancestors()
+            .find_map(|folder| Some(canonical(folder)?.join(path.strip_prefix(folder).ok()?)));
         without_dots(&resolved.unwrap_or(path))
     }
 
@@ -103,6 +104,10 @@ pub(crate) fn commit_planned(
         plan.0.notes.insert(0, Note::from(Converting::Resumed(output.to_owned())));
     }
     plan.commit_to_disk()
+}
+
+fn canonical(path: &Path) -> Option<PathBuf> {
+    openable(path).canonicalize().ok()
 }
 
 fn openable(path: &Path) -> &Path {
