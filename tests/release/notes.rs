@@ -183,3 +183,24 @@ fn only_and_skip_choose_kinds_and_fields() {
     assert!(!nothing.data_differs && nothing.unmatched == ["cots"]);
     assert_has(&nothing.text, &["changes to 3 records are left out"]);
 }
+
+#[test]
+fn a_breaking_change_that_something_refers_to_says_so_and_comes_first() {
+    let qualities = |names: &[&str]| {
+        table("quality", names.iter().map(|name| (*name, ""))).replace("qualitys", "qualities")
+    };
+    let mentors = table(
+        "mentor",
+        [("Heron", "<required><oneof><quality>Webbed</quality></oneof></required>")],
+    );
+    let files = [
+        ("old/qualities.xml", qualities(&["Shy", "Tall", "Webbed"])),
+        ("new/qualities.xml", qualities(&["Tall"])),
+        ("old/mentors.xml", mentors.clone()),
+        ("new/mentors.xml", mentors),
+    ];
+    let notes = written(&files, DiffFormat::Markdown);
+    assert_has(&notes, &["still used by mentor \"Heron\" in mentors.xml"]);
+    assert_eq!(notes.matches("still used").count(), 1);
+    assert!(notes.find("Webbed") < notes.find("Shy"), "{notes}");
+}

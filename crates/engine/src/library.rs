@@ -84,7 +84,8 @@ pub(crate) fn still_used(
     found
 }
 
-fn with_all_uses(around: &Surroundings<'_>, before: Option<&Dataset>) -> Library {
+/// The input with the datasets around it, and the uses that its game has outside any dataset.
+pub(crate) fn with_all_uses(around: &Surroundings<'_>, before: Option<&Dataset>) -> Library {
     let mut library = rules::library(around, before);
     for (name, place) in around.input.format.uses_elsewhere(around) {
         library.add_use(&name, place);

@@ -4,11 +4,13 @@ mod dataset;
 mod findings;
 mod folders;
 mod moves;
+mod referrers;
 mod version;
 
 use loreport_diff::Op;
 use loreport_ir::{Diagnostic, Result};
-use loreport_report::{DatasetChange, FileChange};
+use loreport_report::{DatasetChange, FileChange, Referrer};
+use rayon::prelude::*;
 
 pub use self::dataset::{Pair, comparison};
 pub use self::findings::{Earlier, remove_earlier};
@@ -16,6 +18,7 @@ use self::moves::Move;
 pub use self::version::Version;
 use crate::options::ReadOptions;
 use crate::stored::patch_file::{self, Part};
+use crate::surroundings::Neighbours;
 
 /// The differences between two versions.
 #[derive(Default)]
@@ -28,6 +31,8 @@ pub struct Differences {
     pub is_one_dataset: bool,
     /// The datasets that have another path now.
     moves: Vec<Move>,
+    /// For each pair and each of its changes, what still names the old record.
+    referrers: Vec<Vec<Vec<Referrer>>>,
 }
 
 impl From<Pair> for Differences {
@@ -38,13 +43,21 @@ impl From<Pair> for Differences {
 
 /// Compares two versions record by record.
 pub fn compare([old, new]: [&Version<'_>; 2], options: &ReadOptions) -> Result<Differences> {
-    if old.is_folder() && new.is_folder() {
+    let mut found = if old.is_folder() && new.is_folder() {
         let found = folders::compare([old, new], options)?;
-        return Ok(Differences { moves: moves::find(&found.pairs)?, ..found });
-    }
-    let open = |version: &Version<'_>| version.open(version.context, &version.path, options);
-    let (was, now) = rayon::join(|| open(old), || open(new));
-    Ok(Pair::new(new.context, None, Some(was?), Some(now?))?.into())
+        Differences { moves: moves::find(&found.pairs)?, ..found }
+    } else {
+        let open = |version: &Version<'_>| version.open(version.context, &version.path, options);
+        let (was, now) = rayon::join(|| open(old), || open(new));
+        Pair::new(new.context, None, Some(was?), Some(now?))?.into()
+    };
+    let neighbours = Neighbours::default();
+    found.referrers = found
+        .pairs
+        .par_iter()
+        .map(|pair| referrers::find(new.context, pair, &neighbours))
+        .collect();
+    Ok(found)
 }
 
 impl Differences {
@@ -60,11 +73,12 @@ impl Differences {
                 moved_from: None,
                 op: pair.op(),
                 comparison: &pair.comparison,
-                referrers: &[],
+                referrers: self.referrers.get(position).map_or(&[], Vec::as_slice),
             };
             if let Some(moved) = self.moves.iter().find(|moved| moved.to == position) {
                 dataset.moved_from = self.pairs[moved.from].name.as_deref();
-                (dataset.op, dataset.comparison) = (Op::Changed, &moved.comparison);
+                (dataset.op, dataset.comparison, dataset.referrers) =
+                    (Op::Changed, &moved.comparison, &[]);
             }
             datasets.push(dataset);
         }
