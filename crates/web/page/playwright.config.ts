@@ -5,10 +5,10 @@ import { defineConfig } from "@playwright/test";
 const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
 
 export default defineConfig({
-  testDir: "tests",
   outputDir: "../../../target/web/test-results",
   reporter: "list",
-  workers: 1,
+  workers: 2,
+  fullyParallel: true,
   timeout: 120_000,
   expect: { timeout: 15_000 },
   forbidOnly: true,

@@ -78,7 +78,7 @@ function Header() {
     <header class="top">
       <span class="brand">
         <Icon name="die" />
-        loreport
+        <span>loreport</span>
       </span>
       <nav aria-label="Screens">
         {TABS.filter(([, , needsData]) => isOpen || !needsData).map(([name, title]) => (

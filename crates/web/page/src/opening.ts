@@ -134,10 +134,10 @@ async function open(
     if (problems.length > 0) throw new Refusal(problems);
     throw Refusal.of("unrecognised", `there is no game data in ${rootOf(files) || "these files"}`);
   }
-  // What the engines have learned of a file must not carry over to another of the same name.
-  if (workspace.value !== null) for (const each of [engine, checker]) each.stop();
-  const next = await viewOf({ files, path: first.path, record: null });
   if (hasUnsavedEdits.value && !confirm("Your changes are not saved. Discard them?")) return;
+  // What the engines have learned of a file must not carry over to another of the same name.
+  for (const each of [engine, checker]) each.stop();
+  const next = await viewOf({ files, path: first.path, record: null });
   const hasChoice = second !== undefined && rank(second) === rank(first);
   batch(() => {
     workspace.value = { datasets, hasChoice, opened: files, onDisk, saved: onDisk, handles };

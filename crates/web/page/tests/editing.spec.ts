@@ -126,6 +126,54 @@ test("a crash of the worker loses no edit", async ({ user, page }) => {
   expect(await user.save()).toEqual(EDITED);
 });
 
+test("text that the worker crashed on stays in its input, and is entered again", async ({
+  user,
+  page,
+}) => {
+  await user.button(/^Chummer/).click();
+  await expect(page.getByText("No problems found")).toBeVisible();
+  await page.workers()[0]?.evaluate(() => {
+    const answer = self.onmessage;
+    self.onmessage = (event) => {
+      if (event.data.request.includes('"edit"')) throw new Error("a crash on purpose");
+      answer?.call(self, event);
+    };
+  });
+  await user.enter("page", "14");
+  await expect(user.input("page")).toHaveAccessibleDescription(/stopped unexpectedly/);
+  await user.input("page").press("Enter");
+  expect(await user.save()).toEqual(EDITED);
+});
+
+test("a choice is added to a list, and does not replace it", async ({ user, page }) => {
+  await user.button(/^Optolith/).click();
+  await user.input("skills").fill("Swimming, Body Control, Perc");
+  await page.getByRole("option", { name: /^Perception/ }).click();
+  await user.settle();
+  await expect(user.input("skills")).toHaveValue("Swimming, Body Control, Perception");
+});
+
+test("every screen fits a tablet, and speaks of no flags", async ({ user, page }) => {
+  await page.setViewportSize({ width: 768, height: 1024 });
+  await editHeron(user);
+  for (const screen of [
+    "Open",
+    "Edit",
+    "Spreadsheet",
+    "Import",
+    "Convert",
+    "Compare",
+    "Review and save",
+  ]) {
+    await user.goTo(screen);
+    if (screen === "Convert") await page.getByLabel("Format").selectOption("optolith:v2");
+    await user.settle();
+    await expect(page.locator("body")).not.toContainText(/carrier|\bIR\b| --[a-z]/);
+    const overflow = await page.locator("main").evaluate((main) => main.scrollWidth - innerWidth);
+    expect(overflow, screen).toBeLessThanOrEqual(0);
+  }
+});
+
 test("long work is cancelled, and loses no edit", async ({ user, page }) => {
   await editHeron(user);
   await expect(page.getByText("No problems found")).toBeVisible();

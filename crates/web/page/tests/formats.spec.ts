@@ -1,8 +1,9 @@
 // Each job on each format, with the command line as the judge of the bytes.
 
+import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { fixture, type Tree } from "./scratch.ts";
-import { test, type User } from "./user.ts";
+import { asDownload, fixture } from "./scratch.ts";
+import { test } from "./user.ts";
 
 interface Sample {
   program: string;
@@ -12,8 +13,14 @@ interface Sample {
   record: string;
   /** A field's label, its value and a new one. No other cell of the workbook holds the value. */
   edit: [label: string, old: string, text: string];
+  /** A table of one record that has a name, and nothing that need not be typed. */
+  newRow: string;
   /** A format to convert to. */
   to: string;
+  /** Somebody's own sheet, the format to import it as, and a column to give another field. */
+  sheet: [file: string, to: string, column: string, field: string];
+  /** A word in that sheet that the game lacks, with its table in a map and its translation. */
+  word?: [table: string, word: string, translation: string];
 }
 
 const SAMPLES: Sample[] = [
@@ -23,7 +30,9 @@ const SAMPLES: Sample[] = [
     path: "mentors.xml",
     record: "Heron",
     edit: ["advantage", "All: +2 dice for Perception tests.", "All: +3 dice to wait."],
+    newRow: "name,advantage\nNovel,\n",
     to: "effects:list",
+    sheet: ["totems.csv", "chummer:sr5", "Played by", "notes"],
   },
   {
     program: "Optolith",
@@ -31,7 +40,10 @@ const SAMPLES: Sample[] = [
     path: "Data",
     record: "Ember Mother",
     edit: ["name", "Glutmutter", "Glutmuhme"],
+    newRow: "name en-US,skills\nNovel,\n",
     to: "optolith:v1",
+    sheet: ["schutzgeister.csv", "optolith:v2", "Schutzgeist", "name de-DE"],
+    word: ["skills", "Schleichen", "Stealth"],
   },
   {
     program: "ClanGen",
@@ -39,7 +51,10 @@ const SAMPLES: Sample[] = [
     path: "resources",
     record: "the scree slope",
     edit: ["en", "the scree slope", "the loose slope"],
+    newRow: "name en,category\nNovel,gathering\n",
     to: "chummer:sr5",
+    sheet: ["places.tsv", "poi:clangen", "Keywords", ""],
+    word: ["availability", "Hills", "plains"],
   },
   {
     program: "Fantasy Grounds",
@@ -47,7 +62,9 @@ const SAMPLES: Sample[] = [
     path: "effects.txt",
     record: "Steady Hand",
     edit: ["expression", "Shooting = 3d, Notice +1wd", "Shooting +2"],
+    newRow: "name,expression\nNovel,\n",
     to: "chummer:sr5",
+    sheet: ["conditions.csv", "effects:list", "Modifiers", ""],
   },
   {
     program: "UniForge",
@@ -55,22 +72,11 @@ const SAMPLES: Sample[] = [
     path: "powers.csv",
     record: "Ash Sight",
     edit: ["notes", "Sees what burned", "Sees what burned, and when"],
+    newRow: "name,notes\nNovel,\n",
     to: "poi:clangen",
+    sheet: ["totems.csv", "uniforge:xml", "Boon", "notes"],
   },
 ];
-
-/** Makes the sample's edit on the command line, and returns what a download of it would hold. */
-function editByCommand({ scratch }: User, { path, edit: [, old, text] }: Sample): Tree {
-  const before = scratch.tree(path);
-  scratch.run("convert", path, "cli.xlsx");
-  scratch.editCell("cli.xlsx", old, text);
-  scratch.run("convert", "cli.xlsx", path);
-  const changed = Object.entries(scratch.tree(path)).filter(
-    ([name, bytes]) => before[name] !== bytes,
-  );
-  expect(changed).toHaveLength(1);
-  return Object.fromEntries(changed.map(([name, bytes]) => [name.split("/").at(-1), bytes]));
-}
 
 for (const sample of SAMPLES) {
   const { path, record, edit } = sample;
@@ -84,32 +90,56 @@ for (const sample of SAMPLES) {
       await user.select(record);
       await expect(user.input(label)).toHaveValue(old);
       await user.enter(label, text);
-      expect(await user.save()).toEqual(editByCommand(user, sample));
+      expect(await user.save()).toEqual(user.scratch.editByWorkbook(path, old, text));
       await expect(user.report.locator("ins").first()).toBeVisible();
     });
 
-    test("records are copied, added and deleted, and that is undone", async ({ user, page }) => {
+    test("a record is renamed, and others are added, copied and deleted", async ({
+      user,
+      page,
+    }) => {
       await user.open(path);
       await user.select(record);
-      for (const [button, name] of [
-        ["Copy", "Twin"],
-        [/^New /, "Novel"],
-      ] as const) {
-        await user.button(button).click();
-        await page.getByRole("dialog").getByLabel("name").fill(name);
-        await page.keyboard.press("Enter");
-        await expect(user.form.getByRole("heading")).toHaveText(name);
-      }
-      await user.select(record);
+      await user.button("Rename").click();
+      await page.keyboard.type("Renamed\n");
+      await user.addRecord("Copy", "Twin");
+      await user.addRecord(/^New /, "Novel");
+      await user.select("Twin");
       await user.button("Delete").click();
-      await expect(page.getByRole("gridcell", { name: record, exact: true })).toHaveCount(0);
       await user.goTo("Review and save");
-      await expect(user.report).toContainText("Twin");
       await expect(user.report).toContainText("Novel");
+      await expect(user.report).not.toContainText("Twin");
+      await user.button("Undo").click();
+      await expect(user.report).toContainText("Twin");
+
       for (let step = 0; step < 3; step++) await user.button("Undo").click();
       await expect(page.getByText("There are no changes to save")).toBeVisible();
       await user.button("Redo").click();
-      await expect(user.report).toContainText("Twin");
+      const renamed = user.scratch.editByWorkbook(path, record, "Renamed");
+      expect(await user.download("Download")).toEqual(renamed);
+    });
+
+    test("a deletion and an addition are saved", async ({ user }) => {
+      const { scratch } = user;
+      await user.open(path);
+      await user.select(record);
+      await user.button("Delete").click();
+      await user.addRecord(/^New /, "Novel");
+      const saved = await user.save();
+
+      const expected = scratch.changesOf(path, () => {
+        scratch.run("convert", path, "cli.lore.json");
+        const stored = JSON.parse(readFileSync(scratch.path("cli.lore.json"), "utf8"));
+        const isKept = ({ label }: { label?: string }) => label !== record;
+        scratch.write(
+          "cli.lore.json",
+          JSON.stringify({ ...stored, records: stored.records.filter(isKept) }),
+        );
+        scratch.run("convert", "cli.lore.json", path);
+        scratch.write("new.csv", sample.newRow);
+        scratch.run("convert", "new.csv", path, "--update", "--allow-errors");
+      });
+      expect(saved).toEqual(expected);
     });
 
     test("a workbook goes out and comes back", async ({ user }) => {
@@ -122,7 +152,7 @@ for (const sample of SAMPLES) {
       await user.choose("Edited workbook", name);
       await expect(user.report.locator("ins").first()).toBeVisible();
       await user.button("Take these changes").click();
-      expect(await user.download("Download")).toEqual(editByCommand(user, sample));
+      expect(await user.download("Download")).toEqual(user.scratch.editByWorkbook(path, old, text));
     });
 
     test("it is converted, with its map and residue", async ({ user, page }) => {
@@ -139,11 +169,43 @@ for (const sample of SAMPLES) {
       expect(await user.download("Map")).toEqual(scratch.tree("map.toml"));
     });
 
+    test("a sheet's columns are matched, and it is imported", async ({ user, page }) => {
+      const { scratch } = user;
+      const [file, to, column, field] = sample.sheet;
+      scratch.copy(fixture(`import/${file}`), file);
+      await user.button(/^Import your own/).click();
+      await user.choose("Your sheet", file);
+      await page.getByLabel("Format").selectOption(to);
+      const choice = page.getByLabel(`Column ${column}`);
+      const guess = await choice.inputValue();
+      expect(guess).not.toBe(field);
+      await choice.selectOption(field);
+      const lines = ["loreport = 1", "[fields]", guess && `"${guess}" = ""`];
+      for (const select of await page.getByLabel(/^Column /).all()) {
+        const heading = (await select.getAttribute("aria-label"))?.replace("Column ", "");
+        if (await select.inputValue()) lines.push(`"${await select.inputValue()}" = "${heading}"`);
+      }
+      if (sample.word) {
+        const [table, word, translation] = sample.word;
+        await expect(page.getByRole("alert")).toContainText(word);
+        await page.getByLabel(word).fill(translation);
+        await page.keyboard.press("Tab");
+        lines.push(`[${table}]`, `${word} = "${translation}"`);
+      }
+      scratch.write("map.toml", lines.join("\n"));
+      const name = await page.getByLabel("Name of the result").inputValue();
+      scratch.run("convert", file, `out/${name}`, "--to", to, "--map", "map.toml");
+      expect(await user.download("Download")).toEqual(
+        asDownload(scratch.tree(`out/${name}`, name)),
+      );
+      await expect(choice).toHaveValue(field);
+    });
+
     test("two versions are compared", async ({ user }) => {
       const { scratch } = user;
       const [before, after] = [`old/${path}`, `new/${path}`];
       scratch.copy(scratch.path(path), before);
-      editByCommand(user, sample);
+      scratch.editByWorkbook(path, old, text);
       scratch.copy(scratch.path(path), after);
       await user.goTo("Compare");
       await user.choose("Older version", before);

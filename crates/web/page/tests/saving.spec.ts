@@ -1,8 +1,12 @@
 // Dropping files, and saving them in place.
 
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { expect } from "@playwright/test";
 import { fixture, type Tree } from "./scratch.ts";
-import { test, type User } from "./user.ts";
+import { pagePath, test, User } from "./user.ts";
 
 declare global {
   interface Window {
@@ -65,10 +69,7 @@ test("a folder is saved in place, with the files that come and go", async ({ use
   await openWritable(user, "Data");
   await user.select("Ember Mother");
   await user.button("Delete").click();
-  await user.button("New patron").click();
-  await page.getByRole("dialog").getByLabel("name").fill("Fen Lark");
-  await user.button("Add").click();
-  await expect(user.form.getByRole("heading")).toHaveText("Fen Lark");
+  await user.addRecord("New patron", "Fen Lark");
   await user.goTo("Review and save");
   await user.button("Save").click();
   await expect(page.getByText("There are no changes to save")).toBeVisible();
@@ -118,13 +119,45 @@ test("a dropped folder opens, and several changed files come as one zip file", a
   }
   await user.select("the scree slope");
   await user.enter("id", "terrain_shale");
-  const before = scratch.tree("resources");
-  scratch.run("convert", "resources", "places.xlsx");
-  scratch.editCell("places.xlsx", "terrain_scree", "terrain_shale");
-  scratch.run("convert", "places.xlsx", "resources");
-  const changed = Object.entries(scratch.tree("resources")).filter(
-    ([path, bytes]) => before[path] !== bytes,
-  );
-  expect(changed.length).toBeGreaterThan(1);
-  expect(await user.save()).toEqual(Object.fromEntries(changed));
+  const changed = scratch.editByWorkbook("resources", "terrain_scree", "terrain_shale");
+  expect(Object.keys(changed).length).toBeGreaterThan(1);
+  expect(await user.save()).toEqual(changed);
+});
+
+test("a module is opened and saved as a module", async ({ user }) => {
+  const { scratch } = user;
+  scratch.run("convert", fixture("effects/module"), "fen.mod");
+  await user.open("fen.mod");
+  const name = await user.form.getByRole("heading").innerText();
+  await user.enter("name", "Renamed");
+  expect(await user.save()).toEqual(scratch.editByWorkbook("fen.mod", name, "Renamed"));
+  await expect(user.report).toContainText("Renamed");
+});
+
+test("on a static host, the browser's own file handles are written", async ({ page }) => {
+  const server = createServer((_, response) => {
+    response.setHeader("Content-Type", "text/html").end(readFileSync(pagePath));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  server.close();
+
+  // A site's private folder needs no permission, but a page from `file://` has none.
+  const original = readFileSync(fixture("chummer/v1/mentors.xml"), "utf8");
+  const handle = await page.evaluateHandle(async (text) => {
+    const folder = await navigator.storage.getDirectory();
+    const file = await folder.getFileHandle("mentors.xml", { create: true });
+    await new Blob([text]).stream().pipeTo(await file.createWritable());
+    window.showOpenFilePicker = async () => [file];
+    return file;
+  }, original);
+  const user = new User(page);
+  await user.button("Choose a file").click();
+  await user.enter("page", "14");
+  await user.goTo("Review and save");
+  await user.button("Save").click();
+  await expect(page.getByText("Saved mentors.xml")).toBeVisible();
+  const saved = await handle.evaluate(async (file) => (await file.getFile()).text());
+  expect(saved).toBe(original.replace(">12<", ">14<"));
+  user.scratch.remove();
 });

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { expect } from "@playwright/test";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 
@@ -43,6 +43,12 @@ export function unzipped(bytes: Uint8Array): Tree {
   return Object.fromEntries(members.map(([path, content]) => [path, strFromU8(content, true)]));
 }
 
+/** A lone file is downloaded under its name, without its folders. */
+export function asDownload(tree: Tree): Tree {
+  const [[path, bytes] = ["", ""], ...others] = Object.entries(tree);
+  return others.length > 0 ? tree : { [basename(path)]: bytes };
+}
+
 export class Scratch {
   readonly folder = mkdtempSync(join(tmpdir(), "loreport-"));
 
@@ -67,6 +73,26 @@ export class Scratch {
   /** The files at or under `name`, by their paths from `shownAs`. */
   tree(name: string, shownAs = name): Tree {
     return Object.fromEntries(filesAt(this.path(name), shownAs));
+  }
+
+  /** What a download holds once `change` has been made: one file, or a zip file of several. */
+  changesOf(name: string, change: () => void): Tree {
+    const before = this.tree(name);
+    change();
+    const changed = Object.entries(this.tree(name)).filter(
+      ([path, bytes]) => before[path] !== bytes,
+    );
+    expect(changed.length, "changed files").toBeGreaterThan(0);
+    return asDownload(Object.fromEntries(changed));
+  }
+
+  /** Changes a cell through a workbook, and returns what a download of that would hold. */
+  editByWorkbook(name: string, old: string, text: string): Tree {
+    return this.changesOf(name, () => {
+      this.run("convert", name, "cli.xlsx");
+      this.editCell("cli.xlsx", old, text);
+      this.run("convert", "cli.xlsx", name, "--allow-errors");
+    });
   }
 
   /** Replaces the first `old`, which must be there. */

@@ -25,7 +25,7 @@ export class User {
   }
 
   /** Picks a file or folder of the scratch folder in the drop zone called `zone`. */
-  async choose(zone: string, name: string): Promise<void> {
+  async choose(zone: string, name: string, ...more: string[]): Promise<void> {
     const path = this.scratch.path(name);
     const button = statSync(path).isFile() ? "Choose a file" : "Choose a folder";
     const dialog = this.page.waitForEvent("filechooser");
@@ -33,12 +33,19 @@ export class User {
       .getByRole("region", { name: zone })
       .getByRole("button", { name: button })
       .click();
-    await (await dialog).setFiles(path);
+    await (await dialog).setFiles([path, ...more.map((other) => this.scratch.path(other))]);
   }
 
-  async open(name: string): Promise<void> {
+  async open(name: string, ...more: string[]): Promise<void> {
     await this.goTo("Open");
-    await this.choose("Open", name);
+    await this.choose("Open", name, ...more);
+    await expect(this.page.getByRole("grid")).toBeVisible();
+  }
+
+  /** Opens a folder of several datasets, and then `file` in it. */
+  async openIn(folder: string, file: string): Promise<void> {
+    await this.choose("Open", folder);
+    await this.page.getByRole("region", { name: "Contents" }).getByText(file).click();
     await expect(this.page.getByRole("grid")).toBeVisible();
   }
 
@@ -69,6 +76,14 @@ export class User {
   /** Waits until the engine has done all that it was asked to. */
   async settle(): Promise<void> {
     await expect(this.page.locator(".activity")).toHaveCount(0);
+  }
+
+  /** Presses a button that asks for the new record's name. */
+  async addRecord(button: string | RegExp, name: string): Promise<void> {
+    await this.button(button).click();
+    await this.page.getByRole("dialog").getByLabel("name").fill(name);
+    await this.page.keyboard.press("Enter");
+    await expect(this.form.getByRole("heading")).toHaveText(name);
   }
 
   /** Presses a button, and returns the file that this downloads, or the members of a zip file. */

@@ -12,12 +12,12 @@ interface Props {
 
 export function Columns({ match, chosen, isStale, onChange }: Props) {
   const assign = ({ heading, field: old }: ColumnMatch, field: string) => {
+    // The guesses that the user has left alone become choices, so that one change makes no other.
+    const kept = match.columns.map((column) => [fieldOf(column), column.heading] as const);
     // A field that is given no column is not guessed either.
-    const changes = [
-      { table: FIELDS, key: old ?? "", value: "" },
-      { table: FIELDS, key: field, value: heading },
-    ];
-    onChange(changes.filter(({ key }) => key !== "").reduce(withDecision, chosen));
+    const lines = [...kept, [old, ""], [field, heading]] as const;
+    const changes = lines.flatMap(([key, value]) => (key ? { table: FIELDS, key, value } : []));
+    onChange(changes.reduce(withDecision, chosen));
   };
   /** What the user has chosen stands in for the engine's answer until that comes. */
   const fieldOf = ({ heading, field }: ColumnMatch) => {

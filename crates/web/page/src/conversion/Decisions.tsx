@@ -44,9 +44,8 @@ export function Decisions({ asked, chosen, onChange }: Props) {
   return (
     <>
       <p class="faint">
-        {decisions.length > 0
-          ? "Fill in what you can. A word in grey is used unless you type another."
-          : "There is nothing to decide."}
+        {decisions.length > 0 ? "Fill in what you can." : "There is nothing to decide."}
+        {decisions.some(({ usual }) => usual) && " A word in grey is used unless you type another."}
       </p>
       {tables.map((name) => (
         <table class="pairs" key={`${name} ${loads}`}>

@@ -21,7 +21,7 @@ interface Props {
 export function RecordPane({ view, table, findings, onCopy }: Props) {
   const { form } = view;
   const isLocked = pendingMoves.value > 0;
-  const pane = useCursor(isLocked);
+  const pane = useCursor(isLocked, form?.record);
   const name = table?.prompts?.[0]?.address;
   return (
     <section class="record" aria-label="Record" ref={pane} tabIndex={-1} inert={isLocked}>
@@ -60,10 +60,13 @@ export function RecordPane({ view, table, findings, onCopy }: Props) {
 }
 
 /** When the form is unlocked, puts the cursor where it is wanted, or else back where it was. */
-function useCursor(isLocked: boolean) {
+function useCursor(isLocked: boolean, record: number | undefined) {
   const pane = useRef<HTMLElement>(null);
   const left = useRef<HTMLElement | null>(null);
   const wanted = wantedField.value;
+  useLayoutEffect(() => {
+    pane.current?.scrollTo(0, 0);
+  }, [record]);
   useLayoutEffect(() => {
     const active = document.activeElement as HTMLElement | null;
     if (isLocked) {

@@ -75,7 +75,9 @@ export function RecordTable({ table, search = "", selected, findings, onSelect }
   }, [table, search, order]);
   const position = rows.findIndex((row) => row.record === selected);
 
-  useLayoutEffect(() => scroller.current?.scrollTo({ top: 0 }), [search, order]);
+  useLayoutEffect(() => {
+    scroller.current?.scrollTo({ top: 0 });
+  }, [search, order]);
   useLayoutEffect(() => {
     const box = scroller.current;
     if (!box || position < 0) return;
