@@ -8,6 +8,7 @@ mod chummer;
 mod docs;
 mod effects;
 mod faults;
+mod import;
 mod layer;
 mod library;
 mod losses;

@@ -8,6 +8,7 @@ mod meanings;
 mod overwriting;
 mod reports;
 mod residues;
+mod vocabulary;
 
 use serde_json::Value;
 

@@ -36,7 +36,7 @@ pub use header::{Fit, Mark};
 pub use import::ids::new_id;
 pub use import::{Import, Imported};
 pub use matching::{
-    CellValue, ColumnMatch, Rewritten, Supplied, TableMatch, Target, supply_defaults,
+    CellValue, ColumnMatch, JOINER, Rewritten, Supplied, TableMatch, Target, supply_defaults,
 };
 pub use place::Places;
 pub use table::Table;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use loreport_ir::entry::fold;
 use loreport_ir::headings::spellings::{BOOK, CATEGORY, NAME, NOTES, PAGE};
 use loreport_ir::headings::{Clue, Values};
 use loreport_ir::map::Table;
@@ -12,9 +13,13 @@ use crate::{MENTOR, SR5};
 const MENTOR_NAMES: &str =
     "totem mentor mentorspirit spirit paragon idol patron schutzgeist schutzpatron geist";
 const ADVANTAGES: &str = "boon benefit gift blessing perk pro upside strength adv bonus bonuses \
-    vorteil vorteile segen gabe";
+    gives grants vorteil vorteile segen gabe";
 const DISADVANTAGES: &str = "bane drawback curse flaw penalty penalties con downside weakness \
-    taboo disadv malus nachteil nachteile fluch tabu schwäche";
+    taboo disadv demands costs malus nachteil nachteile fluch tabu schwäche";
+
+/// What people call the other kinds of record, besides Chummer's own word.
+const ITEM_NAMES: &str = "item gegenstand waffe zauber zauberspruch panzerung ausrüstung fahrzeug \
+    kraft fertigkeit";
 
 /// The tables that hold mainly one kind of record, each with that kind.
 const TABLES: [(&str, &str); 24] = [
@@ -55,15 +60,15 @@ pub(super) fn kind_in(path: &Path) -> Option<&'static str> {
 pub(super) fn clues(dialect: &str, kind: &str) -> Vec<Clue> {
     let name = match kind {
         MENTOR => Clue::new("name", &[NAME, MENTOR_NAMES]),
-        _ => Clue::new("name", &[NAME, "item"]).or_called(kind),
+        _ => Clue::new("name", &[NAME, ITEM_NAMES]).or_called(kind),
     };
     let mut clues = vec![name.holding(Values::Names).required()];
     if kind == "book" {
         clues.push(Clue::new("code", &["code abbreviation short kürzel"]).required());
         return clues;
     }
-    let mut category =
-        Clue::new("category", &[CATEGORY, "sort art"]).translated_by(Table::Categories);
+    let mut category = Clue::new("category", &[CATEGORY, "sort art posneg positivenegative"])
+        .translated_by(Table::Categories);
     category.is_required = kind == MENTOR && dialect != SR5;
     clues.push(category);
     match kind {
@@ -78,7 +83,13 @@ pub(super) fn clues(dialect: &str, kind: &str) -> Vec<Clue> {
         }
         "armor" | "bioware" | "cyberware" | "gear" | "vehicle" | "weapon" => clues.extend([
             Clue::new("avail", &["avail availability verfügbarkeit"]),
-            Clue::new("cost", &["cost price nuyen kosten preis"]),
+            Clue::new("cost", &["cost price nuyen kosten preis"]).respelled_by(bare_price),
+        ]),
+        "spell" => clues.extend([
+            Clue::new("range", &["range reichweite"]),
+            Clue::new("damage", &["damage dmg schaden"]),
+            Clue::new("duration", &["duration dauer"]),
+            Clue::new("dv", &["dv drain drainvalue entzug"]),
         ]),
         _ => {}
     }
@@ -88,8 +99,26 @@ pub(super) fn clues(dialect: &str, kind: &str) -> Vec<Clue> {
     }
     clues.extend([
         Clue::new("source", &[BOOK]).translated_by(Table::Books).required(),
-        Clue::new("page", &[PAGE, "p pp s"]).holding(Values::Numbers).required(),
+        Clue::new("page", &[PAGE, "p pp s"])
+            .holding(Values::Numbers)
+            .respelled_by(|cell| page_number(cell).map(str::to_owned))
+            .required(),
         Clue::new("notes", &[NOTES]),
     ]);
     clues
+}
+
+/// `12` for `p. 12`, `pg 12` or `S. 12`.
+pub(super) fn page_number(text: &str) -> Option<&str> {
+    let (word, number) = text.split_at(text.find(|letter: char| letter.is_ascii_digit())?);
+    let is_page = ["", "p", "pp", "pg", "page", "s", "seite"].contains(&fold(word).as_str());
+    (is_page && number.parse::<u16>().is_ok()).then_some(number)
+}
+
+/// `1200` for `1,200¥`. Prices are whole, so a separator before three digits marks thousands.
+fn bare_price(cell: &str) -> Option<String> {
+    let groups: Vec<_> = cell.trim_matches(['¥', ' ']).split([',', '.', ' ']).collect();
+    let digits = groups.concat();
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    (is_number && groups[1..].iter().all(|group| group.len() == 3)).then_some(digits)
 }

@@ -6,7 +6,7 @@ use loreport_ir::map::Table;
 use loreport_ir::{DOCUMENT, FILE_NAME_FIELD, Node};
 use uuid::Uuid;
 
-use super::{modifiers, words};
+use super::{clues, modifiers, words};
 use crate::file_name::{FileName, Layer};
 use crate::schema::{CHOICE_FIELDS, MENTOR_FIELDS};
 use crate::{MENTOR, SR4, SR5};
@@ -34,6 +34,9 @@ pub(super) fn fill_in(records: &mut Vec<Made>, dialect: &'static str, ledger: &m
             || (layer == Some(Layer::Override) && record.fields.name != MENTOR);
         if !names_another {
             split_reference(&mut record.fields);
+            if let Some(code) = record.fields.text_of("source").filter(|code| !code.is_empty()) {
+                words::ask_about_book(code, dialect, filler.ledger);
+            }
             filler.record(&mut record.fields);
         }
     }
@@ -47,15 +50,19 @@ pub(super) fn fill_in(records: &mut Vec<Made>, dialect: &'static str, ledger: &m
     records.push(document);
 }
 
-/// Takes the page out of a source such as `SG 112` or `SG p. 112`, if the record has no other.
+/// Splits a reference such as `SG 112` or `SG, p. 112`, if the record has only a source or a page.
 fn split_reference(record: &mut Node) {
-    let source = record.text_of("source").unwrap_or_default().to_owned();
-    let Some((book, rest)) = source.split_once(' ') else { return };
-    let page = rest.trim_start_matches(['p', 'g', 'S', '.', ' ']);
-    let is_code = !book.contains(char::is_lowercase);
-    if is_code && page.parse::<u16>().is_ok() && record.child("page").is_none() {
-        put(record, Node::leaf("source", book.trim_end_matches(',')), &MENTOR_FIELDS);
-        put(record, Node::leaf("page", page), &MENTOR_FIELDS);
+    let reference = match (record.text_of("source"), record.text_of("page")) {
+        (Some(reference), None) | (None, Some(reference)) => reference.to_owned(),
+        _ => return,
+    };
+    if let Some((book, rest)) = reference.split_once([' ', ','])
+        && book.starts_with(char::is_uppercase)
+        && !book.contains(char::is_lowercase)
+        && let Some(page) = clues::page_number(rest)
+    {
+        put(record, Node::leaf("source", book), &["source", "page"]);
+        put(record, Node::leaf("page", page), &["source", "page"]);
     }
 }
 

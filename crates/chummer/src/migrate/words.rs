@@ -113,11 +113,24 @@ pub(super) fn is_sr5_book(code: &str) -> bool {
 
 /// Remarks on a book code that the edition lacks, unless the user chose it.
 pub(super) fn doubt_book(code: &str, place: Place, dialect: &str, ledger: &mut Ledger<'_>) {
-    let books = if dialect == SR4 { SR4_BOOKS } else { SR5_BOOKS };
-    if !books.split(' ').any(|known| known == code) && !ledger.is_decided(Table::Books, code) {
-        let edition = edition(dialect);
-        ledger.ask(Table::Books, code, &format!("a code from books.xml, such as {edition}"));
-        ledger
-            .caveat(place, format!("{edition} has no book `{code}`, so Chummer hides the record unless a custom file adds the book"));
+    if ask_about_book(code, dialect, ledger) {
+        let reason = format!(
+            "{} has no book `{code}`, so Chummer hides the record unless a custom file adds the book",
+            edition(dialect)
+        );
+        ledger.caveat(place, reason);
     }
+}
+
+/// Lists `code` in the starter map if the edition has no such book, and says whether it did.
+pub(super) fn ask_about_book(code: &str, dialect: &str, ledger: &mut Ledger<'_>) -> bool {
+    let books = if dialect == SR4 { SR4_BOOKS } else { SR5_BOOKS };
+    let is_chosen = ledger.is_decided(Table::Books, code)
+        || ledger.map.word(Table::Defaults, "book").is_some_and(|book| book.text == code);
+    let is_open = !is_chosen && !books.split(' ').any(|known| known == code);
+    if is_open {
+        let advice = format!("a code from books.xml, such as {}", edition(dialect));
+        ledger.ask(Table::Books, code, &advice);
+    }
+    is_open
 }

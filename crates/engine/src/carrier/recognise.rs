@@ -91,12 +91,29 @@ impl Sheet {
         if self.map.fields.is_empty() || self.stated.is_some() {
             return None;
         }
-        let scored = self.formats.iter().filter_map(|format| {
+        let scores = self.scores().into_iter().rev();
+        scores.max_by_key(|(columns, format)| (*columns, has_own_tables(*format)))
+    }
+
+    /// The format that the author's own headings point to, if they leave no doubt.
+    pub(crate) fn likeliest_format(&self) -> Option<&'static dyn Format> {
+        // Any two formats share a name and a category.
+        const ENOUGH: usize = 3;
+
+        let mut scores = self.scores();
+        scores.sort_by_key(|(columns, _)| *columns);
+        let (most, format) = scores.pop()?;
+        (most >= ENOUGH && scores.iter().all(|(columns, _)| *columns < most)).then_some(format)
+    }
+
+    /// Each game's format that reads some of the columns, with their number.
+    fn scores(&self) -> Vec<(usize, &'static dyn Format)> {
+        let games = self.formats.iter().filter(|format| !format.is_fallback());
+        let scores = games.filter_map(|format| {
             let tables = self.match_columns(format, &Dataset::empty(format.about(), None), None);
             Some((columns_read(&tables.ok()?), format))
         });
-        let scored: Vec<_> = scored.filter(|(columns, _)| *columns > 0).collect();
-        scored.into_iter().rev().max_by_key(|(columns, format)| (*columns, has_own_tables(*format)))
+        scores.filter(|(columns, _)| *columns > 0).collect()
     }
 
     /// How well the headings fit each dialect that the sheet could be in.

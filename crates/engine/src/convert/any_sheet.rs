@@ -96,7 +96,9 @@ impl Request<'_> {
                 Ok(new(format, (!is_usual).then_some(empty.dialect)))
             }
             // A sheet that fits no format is read as the one that is wanted.
-            Err(error) => wanted.into_iter().next().ok_or(error),
+            Err(error) => (wanted.into_iter().next())
+                .or_else(|| Some(new(sheet.likeliest_format()?, None)))
+                .ok_or_else(|| error.map(advise_to)),
         }
     }
 
@@ -154,4 +156,14 @@ impl Request<'_> {
         plan.note(Importing::OnlyMap(self.output.to_owned()));
         Ok(plan)
     }
+}
+
+/// Adds `--to` to the advice for a sheet that fits no format.
+fn advise_to(problem: Diagnostic) -> Diagnostic {
+    let help = problem.help.as_deref().unwrap_or_default();
+    if !help.ends_with("--from") {
+        return problem;
+    }
+    let help = format!("{help}, or name the format to import it into with --to");
+    problem.help(help)
 }

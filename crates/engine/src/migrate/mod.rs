@@ -31,13 +31,13 @@ use self::starter_map::Starter;
 use crate::carrier::Carrier;
 use crate::context::Context;
 use crate::files::{extension, is_standard_stream};
-use crate::input::Input;
+use crate::input::{Input, Origin};
 use crate::map_file::read_map;
 use crate::native::StoredLayout;
 use crate::options::ConvertOptions;
 use crate::plan::Writes;
 use crate::settle::{Baseline, Policy};
-use crate::sheets::{Matching, match_own_table};
+use crate::sheets::{Matching, match_own_table, unread_sheets};
 use crate::translations;
 
 /// The input's data as it is to be written, and what comes with it.
@@ -322,6 +322,16 @@ impl Migration<'_> {
         if let Some(matching) = self.matching {
             self.losses.items.splice(..0, matching.losses.iter().cloned());
             matching.add_to(&mut self.ledger);
+        } else if let Origin::Sheet(sheet) = &self.input.origin
+            && sheet.is_partial()
+            && self.input.is_own_table()
+        {
+            // A format's own file is one table, so only the first was read.
+            let mut tables = match_own_table(self.context, self.input, &self.options.read)?;
+            tables.retain(|table| table.is_foreign);
+            if let Some(table) = tables.first() {
+                self.losses.items.extend(unread_sheets(&sheet.book, std::slice::from_ref(table)));
+            }
         }
         if self.options.strict && !self.losses.items.is_empty() {
             let message =

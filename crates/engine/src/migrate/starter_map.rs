@@ -12,7 +12,7 @@ use loreport_ir::map::{DEFAULTS, Map, Table, Word};
 use loreport_ir::wording::{series, shorten};
 use loreport_report::notes::Risk;
 use loreport_report::printable;
-use loreport_sheet::{ColumnMatch, TableMatch};
+use loreport_sheet::{ColumnMatch, JOINER, TableMatch};
 
 use crate::context::{Context, Reads};
 use crate::map_file::read_map;
@@ -75,7 +75,9 @@ fn fields(tables: &[TableMatch], map: &Map) -> String {
             {
                 let doubt = if sureness.is_sure() { "" } else { "Only a guess, so check it. " };
                 out += &comment(&format!("{doubt}{}", described(column)));
-                out += &line(field, &quoted(&column.heading));
+                let same_field = table.columns.iter().filter(|other| other.guess == column.guess);
+                let headings: Vec<_> = same_field.map(|other| other.heading.as_str()).collect();
+                out += &line(field, &quoted(&headings.join(JOINER)));
             }
         }
         let wanted: String = (table.wanted.iter())
@@ -83,13 +85,16 @@ fn fields(tables: &[TableMatch], map: &Map) -> String {
             .map(|field| line(field, &quoted("")))
             .collect();
         if !wanted.is_empty() {
-            out +=
-                &comment("Still wanted. Give each its column here, or a value under [defaults].");
+            out += &comment(
+                "Still wanted. Give each its column, or several as \"A + B\", or a value under \
+                 [defaults].",
+            );
             out += &wanted;
         }
         let spare: Vec<_> = table.unmatched().filter(|column| column.guess.is_none()).collect();
         if !spare.is_empty() {
             let free = series(table.fields.iter().filter(|field| !keys.contains(field)), "or");
+            let free = if free.is_empty() { "none" } else { &free };
             out += &comment(&format!("These columns are not matched. Free fields: {free}."));
         }
         for column in spare {

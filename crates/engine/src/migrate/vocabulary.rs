@@ -23,7 +23,9 @@ pub(super) fn reword_entry(entry: &mut Entry, built_in: &Map, ledger: &mut Ledge
     for (table, text) in words_of(entry) {
         if let Some(new) = ledger.translate(table, &text.value) {
             text.value = new;
-        } else if let Some(new) = built_in.word(table, &text.value) {
+        } else if table == Table::Skills
+            && let Some(new) = built_in.word(table, &text.value)
+        {
             ledger.way_back.decide(table, &new.text, &text.value);
             text.value.clone_from(&new.text);
         }

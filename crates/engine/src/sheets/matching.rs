@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use loreport_ir::entry::Ledger;
 use loreport_ir::map::{Map, Table};
-use loreport_ir::{Dataset, Diagnostic, Error, Result};
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Error, Result};
 use loreport_report::losses::{Loss, Outcome};
 use loreport_report::notes::Importing;
-use loreport_sheet::{CellValue, Import, Imported, TableMatch, Target};
+use loreport_sheet::{Book, CellValue, Import, Imported, TableMatch, Target};
 
 use super::completion::Completion;
 use crate::carrier::Sheet;
@@ -25,6 +25,8 @@ pub(crate) struct Matching {
     pub(crate) questions: BTreeMap<Table, BTreeMap<String, String>>,
     /// The pairs of the format's built-in map that were used.
     pub(crate) built_in_uses: Map,
+    /// The headings of the columns that have become fields of their own name.
+    new_fields: Vec<String>,
 }
 
 impl Matching {
@@ -79,7 +81,7 @@ impl Matching {
         } else {
             self.match_and_apply(sheet, how, target, &mut ledger)?
         };
-        let mut notes = self.notes();
+        let mut notes = self.notes(&sheet.book);
         notes.extend(sheet.book.totals(model).into_iter().map(|(name, row)| {
             let is_left_out = self.tables.iter().any(|t| t.sheet == name && t.is_foreign);
             Importing::Total { sheet: name.to_owned(), row, is_left_out }
@@ -90,6 +92,11 @@ impl Matching {
             let supplied = completion.run(&mut imported.dataset, !how.keep_missing, &mut ledger)?;
             // Any new row gets an id, and that is no loss.
             self.losses.extend(crate::losses::fills(&mut ledger).filter(|loss| loss.path != "id"));
+            // The defaults that are wanted have been asked for under their columns' names.
+            ledger.questions.remove(&Table::Defaults);
+            for (table, questions) in ledger.questions {
+                self.questions.entry(table).or_default().extend(questions);
+            }
             if !supplied.is_empty() {
                 notes.push(Importing::Defaults(supplied.into_iter().collect()));
             }
@@ -118,6 +125,10 @@ impl Matching {
                 "the built-in map has translated it",
             ));
         }
+        if tables.iter().any(|table| table.is_foreign) {
+            self.losses.extend(unread_sheets(&sheet.book, &tables));
+        }
+        self.new_fields = rewritten.new_fields;
         self.questions = std::mem::take(&mut ledger.questions);
         self.built_in_uses = std::mem::take(&mut ledger.built_in_uses);
         self.tables = tables.into_iter().filter(|table| !table.is_own).collect();
@@ -141,12 +152,19 @@ impl Matching {
     }
 
     /// What was matched to what, and what was not.
-    fn notes(&self) -> Vec<Importing> {
+    fn notes(&self, book: &Book) -> Vec<Importing> {
         let mut notes = Vec::new();
         for table in self.tables.iter().filter(|table| table.is_foreign) {
             let columns = table.matched();
             let pairs = columns.filter_map(|c| Some((c.heading.clone(), c.field()?.to_owned())));
             notes.push(Importing::Matched { kind: table.kind.clone(), columns: pairs.collect() });
+            let rows = book.lone_rows(table);
+            if !rows.is_empty() {
+                notes.push(Importing::LoneRows { sheet: table.sheet.clone(), rows });
+            }
+        }
+        if !self.new_fields.is_empty() {
+            notes.push(Importing::NewFields(self.new_fields.clone()));
         }
         for table in self.tables.iter().filter(|table| !table.absent.is_empty()) {
             notes.push(Importing::Absent(table.absent.clone()));
@@ -167,6 +185,19 @@ fn loss(CellValue { record, heading, value }: CellValue, outcome: Outcome, reaso
         value,
         field: heading,
     }
+}
+
+/// A loss for each sheet of `book` that is none of `tables`.
+pub(crate) fn unread_sheets(book: &Book, tables: &[TableMatch]) -> Vec<Loss> {
+    let dropped = |sheet: CellValue| {
+        let (field, reason) = if sheet.heading == DOCUMENT {
+            ("outside the records".to_owned(), "only records are imported")
+        } else {
+            (format!("all of `{}`", sheet.heading), "its headings do not match the fields wanted")
+        };
+        Loss { path: String::new(), field, ..loss(sheet, Outcome::Dropped, reason) }
+    };
+    book.unread_sheets(tables).into_iter().map(dropped).collect()
 }
 
 fn no_names(table: &TableMatch) -> Error {

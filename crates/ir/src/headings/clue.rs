@@ -6,7 +6,10 @@ use crate::map::Table;
 use crate::wording::closest;
 
 /// Words that add nothing to a heading: `Name of the totem`.
-const FILLERS: [&str; 9] = ["of", "the", "a", "in", "its", "des", "der", "im", "s"];
+const FILLERS: [&str; 11] = ["of", "the", "a", "in", "what", "it", "its", "des", "der", "im", "s"];
+
+/// The heading of a mapping's keys, which are the records' names if nothing else is.
+pub const KEY_HEADING: &str = "key";
 
 /// No heading is as long as a sentence, and skipping those saves time.
 pub const LONGEST_HEADING: usize = 80;
@@ -24,6 +27,10 @@ pub struct Clue {
     pub table: Option<Table>,
     /// Whether every record needs the field.
     pub is_required: bool,
+    /// Gives the field's own spelling for a value as people type it: `12` for `p. 12`.
+    pub respell: fn(&str) -> Option<String>,
+    /// What the field takes, where that is no short list of words. It may be empty.
+    pub advice: &'static str,
     rank: Ranking,
     doubtful: &'static str,
 }
@@ -57,8 +64,16 @@ impl Clue {
 
     /// A field whose headings are too many to list.
     pub fn ranked_by(field: &'static str, rank: impl Fn(&str) -> Option<usize> + 'static) -> Self {
-        let rank = Box::new(rank);
-        Self { field, values: Values::Any, table: None, is_required: false, rank, doubtful: "" }
+        Self {
+            field,
+            values: Values::Any,
+            table: None,
+            is_required: false,
+            respell: |_| None,
+            advice: "",
+            rank: Box::new(rank),
+            doubtful: "",
+        }
     }
 
     /// Adds a word that is known only when the program runs, such as the kind of record.
@@ -87,6 +102,18 @@ impl Clue {
         Self { table: Some(table), ..self }
     }
 
+    /// Sets [`respell`](Self::respell).
+    #[must_use]
+    pub fn respelled_by(self, respell: fn(&str) -> Option<String>) -> Self {
+        Self { respell, ..self }
+    }
+
+    /// Sets [`advice`](Self::advice).
+    #[must_use]
+    pub fn advising(self, advice: &'static str) -> Self {
+        Self { advice, ..self }
+    }
+
     /// Says that every record needs the field.
     #[must_use]
     pub fn required(self) -> Self {
@@ -107,7 +134,11 @@ impl Clue {
         if let Some(rank) = (self.rank)(heading).or_else(bare_rank) {
             return Some((Sureness::Likely, rank));
         }
-        let words = bare.split(|letter: char| !letter.is_alphanumeric()).map(fold);
+        if matches!(self.values, Values::Names) && heading == KEY_HEADING {
+            return Some((Sureness::Likely, 2 * BY_WORDS));
+        }
+        // A number only counts the columns of one field: `Skill 2`.
+        let words = bare.split(|letter: char| !letter.is_alphabetic()).map(fold);
         let words = words.filter(|word| !word.is_empty() && !FILLERS.contains(&word.as_str()));
         let ranks: Vec<_> = words.map(|word| (self.rank)(&word)).collect();
         if let Some(best) = ranks.iter().flatten().min() {
@@ -135,6 +166,7 @@ mod tests {
             (" BOONS ", Some(Likely)),
             ("Vorteil (immer)", Some(Likely)),
             ("The boon / gift", Some(Likely)),
+            ("Boon 2", Some(Likely)),
             ("Boon owner", Some(Possible)),
             ("Effect", Some(Possible)),
             ("advantge", Some(Possible)),

@@ -8,7 +8,7 @@ pub mod spellings;
 
 use std::cmp::Reverse;
 
-pub use self::clue::{Clue, LONGEST_HEADING, Values};
+pub use self::clue::{Clue, KEY_HEADING, LONGEST_HEADING, Values};
 use crate::entry::fold;
 
 /// A header is looked for in this many rows, which leaves room for any title above it.

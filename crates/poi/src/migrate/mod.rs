@@ -30,6 +30,10 @@ impl Migrate for crate::Poi {
         if kind == POI { clues::clues() } else { Vec::new() }
     }
 
+    fn built_in_map(&self) -> Option<&'static str> {
+        Some(include_str!("vocabulary.toml"))
+    }
+
     fn kind_in(&self, path: &Path) -> Option<&'static str> {
         path.file_name()?.eq_ignore_ascii_case("points_of_interest.json").then_some(POI)
     }

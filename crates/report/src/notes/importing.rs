@@ -22,6 +22,10 @@ pub enum Importing {
     Absent(Vec<String>),
     /// A `row` of a `sheet` looks like a total.
     Total { sheet: String, row: u32, is_left_out: bool },
+    /// These `rows` of a `sheet` have a single cell.
+    LoneRows { sheet: String, rows: Vec<u32> },
+    /// The columns with these headings have become fields, though nothing says that there are such.
+    NewFields(Vec<String>),
     /// The map's defaults gave a field to this many records.
     Defaults(Vec<(String, usize)>),
     /// The conversion failed, and only the starter map was written in place of this output.
@@ -65,6 +69,15 @@ impl Importing {
             Self::Total { sheet, row, .. } => format!(
                 "row {row} of `{sheet}` looks like a total, but is read as a record; delete it if \
                  it is none"
+            ),
+            Self::LoneRows { sheet, rows } => format!(
+                "rows of `{sheet}` that have one cell, as a caption has, but are read as records: {}",
+                listed(rows.iter().map(u32::to_string))
+            ),
+            Self::NewFields(headings) => format!(
+                "columns that became fields of their own name: {}; with --base DATA, they are \
+                 matched to the game's own fields",
+                listed(headings.iter().map(quoted))
             ),
             Self::Defaults(fields) => {
                 let fields = fields.iter();

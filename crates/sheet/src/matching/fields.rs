@@ -157,11 +157,16 @@ impl<'a> Fields<'a> {
     /// Whether `text` could be meant for the field at `address`, if need be through the map.
     pub(super) fn accepts(&self, address: &Address, text: &str) -> bool {
         let clue = self.at(address).and_then(|field| field.clue.as_ref());
+        let respelled = clue.and_then(|clue| (clue.respell)(text));
+        let text = respelled.as_deref().unwrap_or(text);
         let id = self.columns.id().filter(|(name, _)| address[0].name == *name);
         match (id.map(|(_, style)| style), clue.map(|clue| clue.values)) {
             (Some(IdStyle::Guid), _) => Uuid::try_parse(text).is_ok(),
             (Some(IdStyle::NextInteger), _) => Number::parse(text).is_some(),
-            (Some(_), _) => text.contains(char::is_alphabetic) && self.reads(address, text),
+            (Some(_), _) => {
+                let is_name = text.starts_with(char::is_uppercase) || text.contains(' ');
+                !is_name && text.contains(char::is_alphabetic) && self.reads(address, text)
+            }
             (_, Some(Values::Numbers)) => text.contains(|letter: char| letter.is_ascii_digit()),
             (_, Some(Values::Notation(recognises))) => recognises(text),
             (_, Some(Values::Names | Values::Prose)) => text.contains(char::is_alphabetic),
@@ -188,12 +193,24 @@ impl<'a> Fields<'a> {
     pub(super) fn is_list(&self, field: &Field) -> bool {
         matches!(self.columns.cell_type(&field.address), CellType::List | CellType::Spelled(_))
     }
+
+    /// Whether people spread the field over numbered columns, as `Skill 1` and `Skill 2`.
+    pub(super) fn may_be_spread(&self, field: &Field) -> bool {
+        matches!(field.values(), Values::Prose | Values::Notation(_))
+            || (self.is_list(field)
+                && field.table().is_some_and(|table| table != Table::Categories))
+    }
 }
 
 impl Field {
     /// The table of the map that translates this field's words.
     pub(super) fn table(&self) -> Option<Table> {
         self.clue.as_ref()?.table
+    }
+
+    /// The field's own spelling of `text`, if that is another.
+    pub(super) fn respell(&self, text: &str) -> Option<String> {
+        (self.clue.as_ref()?.respell)(text)
     }
 
     pub(super) fn values(&self) -> Values {

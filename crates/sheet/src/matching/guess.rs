@@ -1,75 +1,46 @@
-//! Guesses the field of each column, from the map, the heading and the values.
+//! Chooses the field of each column, from the map and the evidence.
 
 use foldhash::HashSet;
-use loreport_ir::columns::items;
+use loreport_ir::Result;
 use loreport_ir::entry::fold;
-use loreport_ir::headings::{self, Guess, LONGEST_HEADING, SEARCHED_ROWS, Sureness, Values};
+use loreport_ir::headings::{self, Guess, Sureness, Values};
 use loreport_ir::map::Table;
-use loreport_ir::{Number, Result, wording};
 
+use super::evidence::{Column, columns, header_row, judge};
 use super::fields::{Field, Fields};
-use super::{ColumnMatch, TableMatch, rows};
-use crate::book::{Grid, Row};
-use crate::columns::{Address, Role};
+use super::{ColumnMatch, JOINER, TableMatch};
+use crate::book::Book;
+use crate::columns::Address;
 use crate::header::mark_of;
 
-/// How many rows are evidence of what a column holds, and how many values are shown to the user.
-const SAMPLED_ROWS: usize = 50;
+/// How many of a column's values are shown to the user.
 const SHOWN_SAMPLES: usize = 3;
 
-/// No table has this many fields.
-const MOST_COLUMNS: usize = 500;
-
-/// Values alone rank after any heading.
-const BY_VALUES: usize = 1000;
-
-struct Column<'g> {
-    index: u32,
-    heading: &'g str,
-    values: Vec<&'g str>,
-}
-
-/// How `grid`, which is at `position` in its book, matches `fields`. `None` for an empty sheet.
+/// How the sheet at `position` in `book` matches `fields`. `None` for an empty sheet.
 pub(super) fn table(
     fields: &Fields<'_>,
+    book: &Book,
     position: usize,
-    grid: &Grid,
 ) -> Result<Option<TableMatch>> {
+    let grid = &book.grids[position];
     let marked_row = mark_of(grid).map(|(row, _)| row);
     let Some(header) = marked_row.or_else(|| header_row(fields, grid)) else { return Ok(None) };
     let columns = columns(fields, grid, header);
-    let Named { mut guesses, absent, withheld } = named(fields, &columns)?;
+    let named = named(fields, &columns)?;
+    let is_mapped = !named.guesses.is_empty();
     let is_own = marked_row.is_some()
         || fields.target.is_exported
-        || (guesses.is_empty() && fields.are_all_headed(columns.iter().map(|c| c.heading)));
-    let is_capitalised = |column: &Column<'_>| column.heading.starts_with(char::is_uppercase);
-    let mut is_foreign =
-        !is_own && (!guesses.is_empty() || (fields.is_open && columns.iter().any(is_capitalised)));
-    for (position, column) in columns.iter().enumerate() {
-        let exact = fields.exact(column.heading);
-        guesses.extend(exact.map(|field| guess(position, field, Sureness::Exact, 0)));
-        if !is_own {
-            guesses.extend(fields.all.iter().filter_map(|field| {
-                let (sureness, rank) = judge(fields, field, column)?;
-                Some(guess(position, field.address.clone(), sureness, rank))
-            }));
-        }
+        || (!is_mapped && fields.are_all_headed(columns.iter().map(|column| column.heading)));
+    let guesses = guesses(fields, &columns, &named, is_own);
+    let mut chosen = headings::assign(trusted(fields, &columns, &guesses));
+    let is_foreign = !is_own && (is_mapped || has_own_headings(fields, &columns, &chosen));
+    if is_foreign {
+        join_numbered(fields, &columns, &mut chosen);
+    } else {
+        chosen = headings::assign(guesses);
     }
-    guesses.retain(|guess| guess.sureness == Sureness::Named || !withheld.contains(&guess.field));
-
-    // In a foreign sheet even a field's own name can mislead: `Bonus` over sentences.
-    let mut trusted = guesses.clone();
-    trusted.retain(|guess| {
-        let values = &columns[guess.column].values;
-        guess.sureness != Sureness::Exact
-            || values.is_empty()
-            || values.iter().any(|value| fields.accepts(&guess.field, value))
-    });
-    let trusted = headings::assign(trusted);
-    is_foreign |= trusted.iter().any(|guess| {
-        guess.sureness == Sureness::Likely && fields.exact(columns[guess.column].heading).is_none()
-    });
-    let chosen = if is_foreign { trusted } else { headings::assign(guesses) };
+    chosen.retain(|guess| named.joined.iter().all(|joined| joined.column != guess.column));
+    chosen.extend(named.joined);
 
     let required = || fields.all.iter().filter(|field| field.is_required);
     let defaults = fields.target.map.pairs(Table::Defaults);
@@ -99,7 +70,7 @@ pub(super) fn table(
             samples: samples.take(SHOWN_SAMPLES).map(|value| (*value).to_owned()).collect(),
             guess: guess.map(|guess| (fields.heading(&guess.field), guess.sureness)),
             index: column.index,
-            top_level: guess.map(|guess| guess.field[0].name.clone()).unwrap_or_default(),
+            address: guess.map(|guess| guess.field.clone()).unwrap_or_default(),
         }
     });
     Ok(Some(TableMatch {
@@ -113,69 +84,124 @@ pub(super) fn table(
         is_foreign,
         is_own,
         has_identity,
-        absent,
+        absent: named.absent,
+        is_exact: columns.iter().all(|column| fields.columns.known_role(column.heading).is_some()),
         grid: position,
         header,
         is_open: fields.is_open,
     }))
 }
 
+/// Every field that each column may hold. In a sheet that `is_own`, headings mean only themselves.
+fn guesses(
+    fields: &Fields<'_>,
+    columns: &[Column<'_>],
+    named: &Named,
+    is_own: bool,
+) -> Vec<Guess<Address>> {
+    let mut guesses = Vec::new();
+    for (position, column) in columns.iter().enumerate() {
+        let exact = fields.exact(column.heading);
+        guesses.extend(exact.map(|field| guess(position, field, Sureness::Exact, 0)));
+        if !is_own {
+            guesses.extend(fields.all.iter().filter_map(|field| {
+                let (sureness, rank) = judge(fields, field, column)?;
+                Some(guess(position, field.address.clone(), sureness, rank))
+            }));
+        }
+    }
+    guesses.retain(|guess| {
+        !named.withheld.contains(&guess.field)
+            && named.joined.iter().all(|joined| joined.column != guess.column)
+    });
+    [named.guesses.clone(), guesses].concat()
+}
+
+/// The `guesses` that hold in a foreign sheet, where even a field's own name can mislead: `Bonus`
+/// over sentences, or `Type` over the names of categories.
+fn trusted(
+    fields: &Fields<'_>,
+    columns: &[Column<'_>],
+    guesses: &[Guess<Address>],
+) -> Vec<Guess<Address>> {
+    let misleads = |exact: &Guess<Address>| {
+        let values = &columns[exact.column].values;
+        let is_rival = |other: &Guess<Address>| {
+            other.column == exact.column && other.field != exact.field && other.sureness.is_sure()
+        };
+        let has_other_words = fields.at(&exact.field).is_some_and(|field| {
+            !field.vocabulary.is_empty()
+                && values.iter().all(|value| fields.own_word(field, value).is_none())
+        });
+        !values.is_empty()
+            && (values.iter().all(|value| !fields.accepts(&exact.field, value))
+                || (has_other_words && guesses.iter().any(is_rival)))
+    };
+    let is_trusted =
+        |guess: &&Guess<Address>| guess.sureness != Sureness::Exact || !misleads(guess);
+    guesses.iter().filter(is_trusted).cloned().collect()
+}
+
+/// Whether the headings are the author's own, given the guesses `chosen` on that assumption.
+fn has_own_headings(
+    fields: &Fields<'_>,
+    columns: &[Column<'_>],
+    chosen: &[Guess<Address>],
+) -> bool {
+    let is_synonym = |guess: &Guess<Address>| {
+        guess.sureness == Sureness::Likely && fields.exact(columns[guess.column].heading).is_none()
+    };
+    // Our own headings are in lower case.
+    let is_capitalised = |column: &Column<'_>| column.heading.starts_with(char::is_uppercase);
+    // `Played by` can be no field, and is no slip for one as `Advantge` is.
+    let is_aside = |(position, column): (usize, &Column<'_>)| {
+        is_capitalised(column)
+            && fields.columns.role(column.heading).is_err()
+            && chosen.iter().all(|guess| guess.column != position)
+    };
+    let is_lacking = |field: &Field| {
+        field.is_required
+            && !chosen.iter().any(|guess| guess.field == field.address && guess.sureness.is_sure())
+    };
+    let is_new = fields.target.model.of_kind(fields.columns.kind).next().is_none();
+    let needs_completion = fields.is_open || (is_new && fields.all.iter().any(is_lacking));
+    chosen.iter().any(is_synonym)
+        || columns.iter().enumerate().any(is_aside)
+        || (needs_completion && columns.iter().any(is_capitalised))
+}
+
+/// Gives `Skill 2` and `Skill 3` the field that was `chosen` for `Skill 1`.
+fn join_numbered(fields: &Fields<'_>, columns: &[Column<'_>], chosen: &mut Vec<Guess<Address>>) {
+    let stem = |column: usize| fold(columns[column].heading).replace(char::is_numeric, "");
+    let mut firsts = chosen.clone();
+    firsts.retain(|guess| {
+        matches!(guess.sureness, Sureness::Likely | Sureness::Exact)
+            && fields.at(&guess.field).is_some_and(|field| fields.may_be_spread(field))
+    });
+    for first in firsts {
+        for column in (0..columns.len()).filter(|&column| stem(column) == stem(first.column)) {
+            // `Advantage 2` is our own heading for a second field of that name.
+            let is_taken = |guess: &Guess<Address>| {
+                guess.column == column && guess.sureness.is_sure() && guess.field[0].nth == 0
+            };
+            if !chosen.iter().any(is_taken) {
+                chosen.retain(|guess| guess.column != column);
+                chosen.push(Guess { column, ..first.clone() });
+            }
+        }
+    }
+}
+
 fn guess(column: usize, field: Address, sureness: Sureness, rank: usize) -> Guess<Address> {
     Guess { column, field, sureness, rank }
-}
-
-/// The row that names the most fields. One word that is merely usual for a field may be a value,
-/// and then the header is the first row that is about as wide as the table.
-fn header_row(fields: &Fields<'_>, grid: &Grid) -> Option<usize> {
-    const ENOUGH: usize = 2;
-
-    let named: HashSet<_> = fields.target.map.fields.values().map(|name| fold(name)).collect();
-    let weight = |text: &str| {
-        if named.contains(&fold(text)) || fields.exact(text).is_some() {
-            return ENOUGH;
-        }
-        let mut clues = fields.all.iter().filter_map(|field| field.clue.as_ref());
-        usize::from(clues.any(|clue| clue.judge(text).is_some_and(|(sure, _)| sure.is_sure())))
-    };
-    let evidence = |row: &Row| {
-        let texts = row.texts().take(MOST_COLUMNS).map(|(_, text)| text.trim());
-        let texts = texts.filter(|text| text.len() <= LONGEST_HEADING && !fold(text).is_empty());
-        let total: usize = texts.collect::<HashSet<_>>().into_iter().map(weight).sum();
-        (total, total)
-    };
-    if let Some((row, ENOUGH..)) = headings::find_header(&grid.rows, evidence) {
-        return Some(row);
-    }
-    let mut widths = grid.rows.iter().take(SEARCHED_ROWS).map(|row| row.texts().count());
-    let widest = widths.clone().max()?;
-    widths.position(|width| width > 0 && 3 * width >= 2 * widest)
-}
-
-/// The columns under the header that are not loreport's own bookkeeping or the user's remarks.
-fn columns<'g>(fields: &Fields<'_>, grid: &'g Grid, header: usize) -> Vec<Column<'g>> {
-    let (header, body) = (&grid.rows[header], &grid.rows[header + 1..]);
-    let is_data =
-        |heading| matches!(fields.columns.known_role(heading), None | Some(Role::Field(_)));
-    let headed = header.texts().filter(|(_, heading)| is_data(heading)).take(MOST_COLUMNS);
-    let mut columns: Vec<_> = headed
-        .map(|(index, heading)| Column { index, heading: heading.trim(), values: Vec::new() })
-        .collect();
-    let records = body.iter().filter(|row| !rows::repeats(row, header) && !rows::is_total(row));
-    for (index, text) in records.flat_map(Row::texts) {
-        if let Ok(position) = columns.binary_search_by_key(&index, |column| column.index)
-            && columns[position].values.len() < SAMPLED_ROWS
-            && !rows::is_dash(text)
-        {
-            columns[position].values.push(text.trim());
-        }
-    }
-    columns
 }
 
 /// What the map's `[fields]` says of a sheet.
 #[derive(Default)]
 struct Named {
     guesses: Vec<Guess<Address>>,
+    /// The further columns of the fields that have several.
+    joined: Vec<Guess<Address>>,
     /// The headings that the sheet lacks.
     absent: Vec<String>,
     /// The fields that are not to be guessed.
@@ -185,10 +211,13 @@ struct Named {
 fn named(fields: &Fields<'_>, columns: &[Column<'_>]) -> Result<Named> {
     let mut named = Named::default();
     for (key, heading) in &fields.target.map.fields {
-        match headings::find_heading(columns.iter().map(|column| column.heading), heading) {
-            Some(column) => {
+        match named_columns(columns, heading) {
+            Some(positions) => {
                 let field = fields.named(key, "fields")?;
-                named.guesses.push(guess(column, field, Sureness::Named, 0));
+                let named_as = |column| guess(column, field.clone(), Sureness::Named, 0);
+                let mut guesses = positions.into_iter().map(named_as);
+                named.guesses.extend(guesses.next());
+                named.joined.extend(guesses);
             }
             None if heading.is_empty() => named.withheld.extend(fields.named(key, "fields")),
             None => named.absent.push(heading.clone()),
@@ -197,55 +226,17 @@ fn named(fields: &Fields<'_>, columns: &[Column<'_>]) -> Result<Named> {
     Ok(named)
 }
 
-/// How sure it is that `column` holds `field`, by its heading and its values together.
-fn judge(fields: &Fields<'_>, field: &Field, column: &Column<'_>) -> Option<(Sureness, usize)> {
-    if column.heading.len() > LONGEST_HEADING {
-        return None;
+/// The columns that a map calls `name`: one, or several as in `Trait + Modifier`.
+fn named_columns(columns: &[Column<'_>], name: &str) -> Option<Vec<usize>> {
+    let mut headings: Vec<_> = columns.iter().map(|column| column.heading).collect();
+    if let Some(column) = headings::find_heading(headings.iter().copied(), name) {
+        return Some(vec![column]);
     }
-    let by_heading = match &field.clue {
-        Some(clue) => clue.judge(column.heading),
-        None => resembles(column.heading, &field.heading).then_some((Sureness::Possible, 0)),
+    let claim = |part: &str| {
+        let column = headings::find_heading(headings.iter().copied(), part)?;
+        // Two columns may have one heading.
+        headings[column] = "\n";
+        Some(column)
     };
-    let by_values = judge_values(fields, field, &column.values);
-    let accepted = column.values.iter().filter(|value| fields.accepts(&field.address, value));
-    let are_values_fit = 2 * accepted.count() >= column.values.len();
-    match (by_heading, by_values) {
-        (Some((Sureness::Likely, rank)), _) if are_values_fit => Some((Sureness::Likely, rank)),
-        (_, Some(Sureness::Likely)) => Some((Sureness::Likely, BY_VALUES)),
-        (Some((_, rank)), _) if are_values_fit => Some((Sureness::Possible, rank)),
-        (_, Some(sureness)) => Some((sureness, BY_VALUES)),
-        _ => None,
-    }
-}
-
-/// Whether one of the two is a slip for the other, or short for it: `Concealability`, `conceal`.
-fn resembles(heading: &str, field: &str) -> bool {
-    let (heading, field) = (fold(heading), fold(field));
-    let is_short_for = heading.len().min(field.len()) >= 3
-        && (heading.starts_with(&field) || field.starts_with(&heading));
-    is_short_for || wording::closest(&heading, [field.as_str()]).is_some()
-}
-
-/// What the values alone say. They are sure only where they are the field's own words or notation.
-fn judge_values(fields: &Fields<'_>, field: &Field, values: &[&str]) -> Option<Sureness> {
-    let nearly_all = |is_fit: &dyn Fn(&str) -> bool| {
-        !values.is_empty() && 5 * values.iter().filter(|v| is_fit(v)).count() >= 4 * values.len()
-    };
-    let is_own_word =
-        |word: &str| word.contains(char::is_alphabetic) && fields.own_word(field, word).is_some();
-    if field.table().is_some() && nearly_all(&|value| items(value).all(is_own_word)) {
-        return Some(Sureness::Likely);
-    }
-    let words = |value: &str| value.split_whitespace().count();
-    let is_fit = match field.values() {
-        Values::Notation(recognises) => return nearly_all(&recognises).then_some(Sureness::Likely),
-        Values::Any => false,
-        Values::Numbers => nearly_all(&|value| Number::parse(value).is_some()),
-        Values::Prose => values.iter().any(|value| words(value) >= 3),
-        Values::Names => {
-            values.iter().collect::<HashSet<_>>().len() == values.len()
-                && nearly_all(&|value| words(value) <= 5 && value.contains(char::is_alphabetic))
-        }
-    };
-    (is_fit && field.is_required).then_some(Sureness::Possible)
+    name.split(JOINER).map(claim).collect()
 }

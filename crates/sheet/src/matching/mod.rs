@@ -5,20 +5,26 @@
 //! known only from a guess or from the map, and then its other columns are left out and reported.
 
 mod defaults;
+mod evidence;
 mod fields;
 mod guess;
 mod rewrite;
 mod rows;
+mod words;
 
 use loreport_ir::headings::Sureness;
 use loreport_ir::map::Map;
-use loreport_ir::{DOCUMENT, Dataset, Document, Format, Result, Str};
+use loreport_ir::{DOCUMENT, Dataset, Document, Format, Result};
 
 pub use self::defaults::{Supplied, supply_defaults};
 use self::fields::Fields;
 pub use self::rewrite::{CellValue, Rewritten};
 use crate::book::Book;
+use crate::columns::Address;
 use crate::header::{Kinds, SEARCHED_KINDS, is_named_after, mark_of};
+
+/// Stands between the headings of columns that hold one field together: `Skill 1 + Skill 2`.
+pub const JOINER: &str = " + ";
 
 /// What a sheet is to be read as.
 #[derive(Clone, Copy)]
@@ -63,6 +69,8 @@ pub struct TableMatch {
     pub is_open: bool,
     /// The headings that the map names and the sheet lacks.
     pub absent: Vec<String>,
+    /// Whether each heading is loreport's own for a field of this kind.
+    is_exact: bool,
     /// The positions of the sheet in its book, and of the header among its rows.
     grid: usize,
     header: usize,
@@ -80,8 +88,8 @@ pub struct ColumnMatch {
     pub guess: Option<(String, Sureness)>,
     /// The column's number in the sheet, from 0.
     index: u32,
-    /// The name of the record's field that the guess is, or lies within.
-    top_level: Str,
+    /// The way to the guessed field. It is empty if there is no guess.
+    address: Address,
 }
 
 impl ColumnMatch {
@@ -94,7 +102,7 @@ impl ColumnMatch {
     /// The name of the record's field that the column is read as, or into.
     #[doc(hidden)]
     pub fn top_level_field(&self) -> Option<&str> {
-        self.field().map(|_| self.top_level.as_str())
+        self.field().map(|_| self.address[0].name.as_str())
     }
 }
 
@@ -123,6 +131,9 @@ impl Book {
         let schema = target.format.schema(target.model);
         let mut matches = Vec::new();
         for (position, grid) in self.grids.iter().enumerate() {
+            if grid.name == DOCUMENT && self.grids.len() > 1 {
+                continue;
+            }
             let mut kinds = match mark_of(grid).map(|(_, mark)| mark.kind).or(target.kind) {
                 Some(kind) => vec![kind],
                 None => Kinds::names(target.format, target.model),
@@ -130,13 +141,13 @@ impl Book {
             kinds.retain(|kind| *kind != DOCUMENT);
             kinds.truncate(SEARCHED_KINDS);
             let tried = kinds.into_iter().rev().filter_map(|kind| {
-                guess::table(&Fields::new(target, schema.as_ref(), kind), position, grid)
+                guess::table(&Fields::new(target, schema.as_ref(), kind), self, position)
                     .transpose()
             });
             // A map that suits one kind is no mistake for the others.
             let best = tried.max_by_key(|tried| {
                 let table = tried.as_ref().ok()?;
-                Some((table.matched().count(), is_named_after(grid, &table.kind)))
+                Some((table.matched().count(), table.is_exact, is_named_after(grid, &table.kind)))
             });
             matches.extend(best.transpose()?);
         }

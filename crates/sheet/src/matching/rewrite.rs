@@ -1,20 +1,16 @@
 //! Gives a matched book loreport's own headings and words, and takes out what is no data.
 
 use foldhash::HashMap;
-use loreport_ir::columns::items;
 use loreport_ir::entry::{Ledger, fold};
 use loreport_ir::headings::{Sureness, Values};
 use loreport_ir::map::Map;
-use loreport_ir::wording::series;
 
-use super::fields::{Field, Fields, top_level};
+use super::fields::{Fields, top_level};
+use super::words::Rewording;
 use super::{TableMatch, Target, rows};
 use crate::book::{Book, Cell, Grid, Row};
 use crate::columns::Address;
 use crate::notation::quoting;
-
-/// More words than this are no help as advice.
-const MOST_ADVISED: usize = 20;
 
 /// A book under loreport's own headings.
 #[derive(Debug, Default)]
@@ -25,6 +21,8 @@ pub struct Rewritten {
     pub left_out: Vec<CellValue>,
     /// The words that the built-in map has replaced, with the field as their heading.
     pub translated: Vec<CellValue>,
+    /// The headings of the columns that have become fields of their own name.
+    pub new_fields: Vec<String>,
 }
 
 /// A value of a foreign sheet, and where it stands.
@@ -50,39 +48,77 @@ impl Book {
     ) -> Rewritten {
         let schema = target.format.schema(target.model);
         let mut rewritten = Rewritten { book: self.clone(), ..Rewritten::default() };
+        if matches.iter().any(|table| table.is_foreign) {
+            for position in self.unmatched_sheets(matches) {
+                rewritten.book.grids[position].rows.clear();
+            }
+        }
         for table in matches {
-            let fields = Fields::new(target, schema.as_ref(), &table.kind);
+            let fields = &Fields::new(target, schema.as_ref(), &table.kind);
             let grid = &mut rewritten.book.grids[table.grid];
-            let addresses = addresses(table, &fields);
+            let addresses = addresses(table, fields, &mut rewritten.new_fields);
+            join(grid, table, &addresses, fields);
             if table.is_foreign {
                 let mut body = grid.rows.split_off(table.header + 1);
-                let header = &grid.rows[table.header];
-                body.retain(|row| {
+                let header = &self.grids[table.grid].rows[table.header];
+                let originals = &self.grids[table.grid].rows[table.header + 1..];
+                let mut are_records = originals.iter().map(|row| {
                     !rows::is_new_total(row, target.model) && !rows::repeats(row, header)
                 });
+                body.retain(|_| are_records.next() == Some(true));
                 grid.rows.extend(body);
-                leave_out(grid, table, &addresses, &fields, &mut rewritten.left_out);
-                let translated = &mut rewritten.translated;
-                let mut words =
-                    Words { fields: &fields, built_in, ledger, record: String::new(), translated };
-                grid.rows[table.header + 1..]
-                    .iter_mut()
-                    .for_each(|row| words.tidy(row, &addresses));
+                leave_out(grid, table, &addresses, fields, &mut rewritten.left_out);
+                for row in &mut grid.rows[table.header + 1..] {
+                    let (record, translated) =
+                        (label(row, &addresses, fields), &mut rewritten.translated);
+                    let mut rewording = Rewording { fields, built_in, ledger, record, translated };
+                    for (column, cell) in &mut row.cells {
+                        if let (Cell::Text(text), Some(address)) = (cell, addresses.get(column)) {
+                            *text = rewording.cell(address, text);
+                        }
+                    }
+                }
             }
-            rename(grid, table, &addresses, &fields);
+            rename(grid, table, &addresses, fields);
         }
         rewritten
     }
+
+    /// The sheets that hold something and are none of `matches`, each with its name as the heading
+    /// and its first cells as the value.
+    pub fn unread_sheets(&self, matches: &[TableMatch]) -> Vec<CellValue> {
+        const SHOWN_CELLS: usize = 12;
+
+        let grids = self.unmatched_sheets(matches).map(|position| &self.grids[position]);
+        let summary = |grid: &Grid| {
+            let cells = grid.rows.iter().flat_map(Row::texts).take(SHOWN_CELLS);
+            let value = cells.map(|(_, text)| text).collect::<Vec<_>>().join(", ");
+            CellValue { record: grid.name.clone(), heading: grid.name.clone(), value }
+        };
+        grids.map(summary).collect()
+    }
+
+    fn unmatched_sheets(&self, matches: &[TableMatch]) -> impl Iterator<Item = usize> {
+        (0..self.grids.len()).filter(|&position| {
+            !self.grids[position].rows.is_empty()
+                && matches.iter().all(|table| table.grid != position)
+        })
+    }
 }
 
-/// The field of each column that is to get another heading, by the column's number.
-fn addresses(table: &TableMatch, fields: &Fields<'_>) -> HashMap<u32, Address> {
+/// The field of each column that is to get another heading, by the column's number. Where any name
+/// may be a field, an unmatched column becomes one, and its heading is added to `new_fields`.
+fn addresses(
+    table: &TableMatch,
+    fields: &Fields<'_>,
+    new_fields: &mut Vec<String>,
+) -> HashMap<u32, Address> {
     let mut addresses = HashMap::default();
     for column in &table.columns {
-        if let Some((field, sureness)) = &column.guess
+        if let Some((_, sureness)) = &column.guess
             && (*sureness == Sureness::Named || (!table.is_own && sureness.is_sure()))
         {
-            addresses.insert(column.index, fields.exact(field).unwrap_or_else(|| top_level(field)));
+            addresses.insert(column.index, column.address.clone());
         }
     }
     if table.is_foreign && table.is_open {
@@ -92,10 +128,59 @@ fn addresses(table: &TableMatch, fields: &Fields<'_>) -> HashMap<u32, Address> {
             let is_free = !addresses.values().any(|taken| *taken == address);
             if is_free && name.starts_with(char::is_alphabetic) && fields.at(&address).is_none() {
                 addresses.insert(column.index, address);
+                new_fields.push(column.heading.clone());
             }
         }
     }
     addresses
+}
+
+/// Moves the cells of the columns that hold one field together into the leftmost of them.
+fn join(
+    grid: &mut Grid,
+    table: &TableMatch,
+    addresses: &HashMap<u32, Address>,
+    fields: &Fields<'_>,
+) {
+    let mut leftmost = HashMap::default();
+    let mut targets = HashMap::default();
+    for column in &table.columns {
+        let Some(address) = addresses.get(&column.index) else { continue };
+        let first = *leftmost.entry(address).or_insert(column.index);
+        if first != column.index {
+            let values = fields.at(address).map(|field| field.values());
+            let is_text = matches!(values, Some(Values::Prose | Values::Names));
+            targets.insert(column.index, (first, if is_text { " " } else { ", " }));
+        }
+    }
+    if targets.is_empty() {
+        return;
+    }
+    grid.rows[table.header].cells.retain(|(column, _)| !targets.contains_key(column));
+    for row in &mut grid.rows[table.header + 1..] {
+        let moved: Vec<_> =
+            row.cells.extract_if(.., |(column, _)| targets.contains_key(column)).collect();
+        for (column, cell) in moved {
+            let (first, separator) = targets[&column];
+            match row.cells.binary_search_by_key(&first, |(column, _)| *column) {
+                Ok(position) => append(&mut row.cells[position].1, cell, separator),
+                Err(position) => row.cells.insert(position, (first, cell)),
+            }
+        }
+    }
+}
+
+/// A cell that cannot be read makes the whole unreadable, so that it is reported.
+fn append(cell: &mut Cell, more: Cell, separator: &str) {
+    let is_blank = |text: &str| text.trim().is_empty() || rows::is_dash(text);
+    match (&mut *cell, more) {
+        (Cell::Unusable(_), _) => {}
+        (Cell::Text(_), Cell::Text(more)) if is_blank(&more) => {}
+        (Cell::Text(text), Cell::Text(more)) if !is_blank(text) => {
+            *text = [text.trim(), more.trim()].join(separator);
+        }
+        (Cell::Text(_), more) => *cell = more,
+    }
 }
 
 /// Takes the columns that hold no field out of `grid`, and lists their values.
@@ -152,65 +237,5 @@ fn rename(
     }
     if !table.is_own {
         grid.matched = Some((table.header, table.kind.clone()));
-    }
-}
-
-/// Puts the cells of a foreign sheet in the words of their fields.
-struct Words<'w, 'l> {
-    fields: &'w Fields<'w>,
-    built_in: &'w Map,
-    ledger: &'w mut Ledger<'l>,
-    /// The label of the present row.
-    record: String,
-    translated: &'w mut Vec<CellValue>,
-}
-
-impl Words<'_, '_> {
-    fn tidy(&mut self, row: &mut Row, addresses: &HashMap<u32, Address>) {
-        self.record = label(row, addresses, self.fields);
-        for (column, cell) in &mut row.cells {
-            let (Cell::Text(text), Some(address)) = (cell, addresses.get(column)) else { continue };
-            let (typed, field) = (text.trim(), self.fields.at(address));
-            let lists_words = field.is_some_and(|field| field.table().is_some());
-            *text = match field {
-                _ if rows::is_dash(typed)
-                    && (lists_words || !self.fields.accepts(address, typed)) =>
-                {
-                    String::new()
-                }
-                Some(field) if lists_words && self.fields.is_list(field) => {
-                    let words: Vec<_> = items(typed).map(|word| self.word(field, word)).collect();
-                    if words.is_empty() { typed.to_owned() } else { words.join(", ") }
-                }
-                Some(field) if !typed.is_empty() => self.word(field, typed),
-                _ => typed.to_owned(),
-            };
-        }
-    }
-
-    fn word(&mut self, field: &Field, word: &str) -> String {
-        let Some(table) = field.table() else { return word.to_owned() };
-        if let Some(own) = self.fields.own_word(field, word) {
-            return own.to_owned();
-        }
-        // Any word will do, and the map is applied to the records later, as within any format.
-        if field.vocabulary.is_empty() && !self.fields.is_spelled(field) {
-            return word.to_owned();
-        }
-        if let Some(new) = self.ledger.map.word(table, word) {
-            return new.text.clone();
-        }
-        if let Some(new) = self.built_in.word(table, word) {
-            self.ledger.built_in_uses.decide(table, word, &new.text);
-            let (record, heading) = (self.record.clone(), field.heading.clone());
-            self.translated.push(CellValue { record, heading, value: word.to_owned() });
-            return new.text.clone();
-        }
-        let advice = match field.vocabulary.len() {
-            1..=MOST_ADVISED => format!("use {}", series(&field.vocabulary, "or")),
-            _ => format!("a value that `{}` takes", field.heading),
-        };
-        self.ledger.ask(table, word, &advice);
-        word.to_owned()
     }
 }

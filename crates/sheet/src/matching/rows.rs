@@ -4,6 +4,7 @@ use loreport_ir::headings::{self, SEARCHED_ROWS};
 use loreport_ir::{Dataset, Diagnostic, Result};
 use loreport_syntax::table::DELIMITERS;
 
+use super::TableMatch;
 use crate::book::{Book, Grid, Row};
 use crate::place::cell_span;
 
@@ -33,6 +34,18 @@ impl Book {
         let rows = self.grids.iter().flat_map(|grid| grid.rows.iter().map(move |row| (grid, row)));
         let totals = rows.filter(|(_, row)| is_new_total(row, known));
         totals.map(|(grid, row)| (grid.name.as_str(), row.index + 1)).collect()
+    }
+
+    /// The numbers, from 1, of the rows of `table` that have one cell where others have several, as
+    /// a caption or a footnote has.
+    pub fn lone_rows(&self, table: &TableMatch) -> Vec<u32> {
+        let body = &self.grids[table.grid].rows[table.header + 1..];
+        let full = body.iter().filter(|row| row.texts().count() >= 3).count();
+        if 3 * full < body.len() {
+            return Vec::new();
+        }
+        let lone = body.iter().filter(|row| row.texts().count() == 1 && !is_total(row));
+        lone.map(|row| row.index + 1).collect()
     }
 
     /// Refuses a table whose rows have each become one cell. That happens when a spreadsheet
