@@ -44,11 +44,13 @@ fn a_column_that_can_be_no_field_is_reported_and_a_slip_is_refused() {
 
 #[test]
 fn numbered_columns_hold_one_field() {
-    let table = "Totem,Advantage 1,Advantage 2,Bane\nWren,Sings.,Hides.,Shy.\nAdder,-,Bites.,Cold.\n";
+    let table =
+        "Totem,Advantage 1,Advantage 2,Bane\nWren,Sings.,Hides.,Shy.\nAdder,-,Bites.,Cold.\n";
     let (scratch, _) = import(table, "out.xml", &[]);
     assert_holds(&scratch, "out.xml", &["<advantage>Sings. Hides.<", "<advantage>Bites.<"]);
 
-    let table = "Patron,Category,Skill 1,Skill 2,Skill 3,Cultures\nCrow,Animal,Flying,Law,Math,all\n";
+    let table =
+        "Patron,Category,Skill 1,Skill 2,Skill 3,Cultures\nCrow,Animal,Flying,Law,Math,all\n";
     let (scratch, _) = import(table, "out", &["--to", "optolith", "--write-map", "map.toml"]);
     assert_holds(&scratch, "map.toml", &["skills = \"Skill 1 + Skill 2 + Skill 3\""]);
     scratch.ok(&["convert", "in.csv", "again", "--to", "optolith", "--map", "map.toml"]);
@@ -115,4 +117,20 @@ fn a_map_means_the_same_for_any_format_and_carrier() {
     (scratch.run(&["convert", "in.csv", "c.json", "--to", "poi", "--map", "map.toml"]))
         .exits(2)
         .says("`boime`, which is no poi field");
+}
+
+#[test]
+fn a_layer_is_made_from_a_table_of_its_bases_kind() {
+    let scratch =
+        with_table("name,category,type,cost,source,page\nFen Zapper,Guns,Ranged,5,SG,1\n");
+    let weapon = "<id>00000000-0000-4000-8000-000000000001</id><name>Reed Pistol</name>\
+                  <category>Guns</category><cost>1</cost><source>SG</source><page>1</page>";
+    scratch.write(
+        "weapons.xml",
+        format!("<chummer><weapons><weapon>{weapon}</weapon></weapons></chummer>"),
+    );
+    scratch.ok(&["layer", "make", "weapons.xml", "in.csv", "-o", "layer", "--update"]);
+    let files = scratch.snapshot("layer");
+    let (name, _) = files.iter().find(|(name, _)| name.ends_with("weapons.xml")).unwrap();
+    assert_holds(&scratch, &format!("layer/{name}"), &["<weapon>", "<name>Fen Zapper</name>"]);
 }

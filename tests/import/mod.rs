@@ -3,6 +3,7 @@
 mod headings;
 mod legacy_sheets;
 mod old_files;
+mod records;
 mod saving;
 
 use crate::support::{Run, Scratch, corpus, fixture};

@@ -20,7 +20,10 @@ fn an_old_weapon_gets_an_id_and_is_held_against_the_base() {
     };
     let weapons: String = (0..12).map(weapon).collect();
     let sling = "<accessories><accessory><id>s</id><name>Sling</name></accessory></accessories>";
-    scratch.write("data/weapons.xml", format!("<chummer><weapons>{weapons}</weapons>{sling}</chummer>"));
+    scratch.write(
+        "data/weapons.xml",
+        format!("<chummer><weapons>{weapons}</weapons>{sling}</chummer>"),
+    );
     (scratch.ok(&["convert", "custom_weapons.xml", "new/custom_weapons.xml", "--base", "data"]))
         .says("1 missing       accuracy")
         .says("1 unknown       smell")
@@ -47,7 +50,8 @@ fn real_old_files_get_their_ids_and_come_back() {
 #[test]
 fn a_chummer_character_is_named_and_not_read() {
     let scratch = Scratch::new();
-    let power = "<power><name>Calm</name><rating>9</rating><page>1</page><source>SR5</source></power>";
+    let power =
+        "<power><name>Calm</name><rating>9</rating><page>1</page><source>SR5</source></power>";
     let character =
         format!("<character><gameedition>SR5</gameedition><powers>{power}</powers></character>");
     scratch.write("runner.chum5", character);
@@ -60,7 +64,7 @@ fn strict_passes_where_every_value_arrives() {
     scratch.ok(&["convert", "in.csv", "powers.xml", "--from", "uniforge", "--strict"]);
     scratch.write("effects.csv", "name,expression,duration\nMired,Pace -2,3\n");
     scratch.ok(&["convert", "effects.csv", "db.xml", "--strict"]);
-    scratch.write("v1/univ/Patrons.yaml", "- id: 1\n  category: 1\n  skills: [TAL_1, TAL_2, TAL_3]\n");
+    scratch.write("v1/univ/Patrons.yaml", "- id: 1\n  category: 1\n  skills: [1, 2, 3]\n");
     scratch.write("v1/en-US/Patrons.yaml", "- id: 1\n  name: Crake\n");
     scratch.write("v1/de-DE/Patrons.yaml", "[]\n");
     scratch.ok(&["convert", "v1", "v2", "--to", "optolith:v2", "--strict"]).says("nothing lost");

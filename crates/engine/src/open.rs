@@ -33,6 +33,8 @@ pub enum Opened {
 pub enum Unclaimed {
     /// It is.
     Read,
+    /// It is, even if it has the fields that the map names, since those are the target's.
+    Import,
     /// It is unrecognised, unless the options name that format.
     Refuse,
 }
@@ -64,10 +66,7 @@ pub fn open_each(
 ) -> Vec<Result<Input>> {
     match open_any_if(unclaimed, context, path, options) {
         Ok(Opened::Data(input)) => vec![Ok(input)],
-        Ok(Opened::Sheet(sheet)) if sheet.parts.is_empty() => vec![sheets::read(context, &sheet)],
-        Ok(Opened::Sheet(sheet)) => {
-            sheet.parts.par_iter().map(|part| sheets::read(context, part)).collect()
-        }
+        Ok(Opened::Sheet(sheet)) => sheets::read_each(context, &sheet),
         Err(error) => vec![Err(error)],
     }
 }
@@ -126,7 +125,9 @@ fn open_file(
         return Ok(Opened::Data(Input { path, format, dataset, origin, notes: Vec::new() }));
     }
     let file = NativeFile::parse(formats, path, source, 0)?;
-    let Some(format) = format_of(context, &file, choice, hints) else {
+    let no_hints = Hints::default();
+    let clues = if unclaimed == Unclaimed::Import { &no_hints } else { hints };
+    let Some(format) = format_of(context, &file, choice, clues) else {
         if file.parsed.syntax != Syntax::Table {
             return Err(formats.unknown_file());
         }

@@ -11,7 +11,7 @@ use loreport_engine::carrier::{Exported, Sheet};
 use loreport_engine::convert::conflicts_in_sheet;
 use loreport_engine::differences::differences;
 use loreport_engine::native::NativeFile;
-use loreport_engine::open::{Unclaimed, open_each};
+use loreport_engine::open::{Opened, open_any};
 use loreport_engine::settle::{self, Baseline, Policy, Settlement, settle};
 use loreport_engine::{Context, Input, Origin, ReadOptions, sheets};
 use loreport_ir::{Dataset, Diagnostic, Error, Format, Node, Result};
@@ -41,8 +41,15 @@ impl<'a> Edited<'a> {
     /// The copy at `path`, or each of those in the workbook of a folder that a layer can be about.
     pub(crate) fn open_each(path: &Path, base: &'a Base<'_>) -> Result<Vec<Self>> {
         let context = base.sources.context;
+        let inputs = match open_any(context, path, &ReadOptions::default())? {
+            Opened::Sheet(sheet) => match Self::plain_table(&sheet, base)? {
+                Some(copy) => return Ok(vec![copy]),
+                None => sheets::read_each(context, &sheet),
+            },
+            Opened::Data(input) => vec![Ok(input)],
+        };
         let mut copies = Vec::new();
-        for input in open_each(Unclaimed::Read, context, path, &ReadOptions::default()) {
+        for input in inputs {
             let input = input?;
             let is_unedited_part = match &input.origin {
                 Origin::Sheet(sheet) if sheet.path_in_folder.is_some() => sheet
@@ -58,6 +65,21 @@ impl<'a> Edited<'a> {
             }
         }
         Ok(copies)
+    }
+
+    /// `sheet` as rows of the table that the base or the sheet's name points to, if it does not say
+    /// itself what it holds. Its rows are read once that table's data is at hand.
+    fn plain_table(sheet: &Arc<Sheet>, base: &'a Base<'_>) -> Result<Option<Self>> {
+        let name = sheet.path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_meant = |table: &str| base.sole.is_some() || name.rsplit('_').next() == Some(table);
+        match base.named().find(|(table, _)| is_meant(table)) {
+            Some((table, original)) if sheet.is_plain() => {
+                let input =
+                    Input::from_sheet(sheet, &Chummer, Dataset::empty(Chummer.about(), None));
+                Ok(Some(Self { input, table, original: base.sources.open(original)? }))
+            }
+            _ => Ok(None),
+        }
     }
 
     fn new(input: Input, base: &'a Base<'_>) -> Result<Self> {

@@ -81,18 +81,6 @@ impl Book {
         Ok(Self { grids: vec![grid], ..Self::default() })
     }
 
-    /// A table that comes from no spreadsheet. The first of `rows` holds the headings.
-    pub fn from_rows(name: &str, rows: impl IntoIterator<Item = Vec<String>>) -> Result<Self> {
-        let mut collector = Collector::default();
-        collector.start_sheet(name);
-        for (index, row) in (0..).zip(rows) {
-            for (column, text) in (0..).zip(row) {
-                collector.add(index, column, Cell::Text(text))?;
-            }
-        }
-        Ok(Self { grids: collector.grids, ..Self::default() })
-    }
-
     /// The first sheet that is `wanted`, as the tree that a csv of it would have, for a format
     /// whose own files are tables. `wanted` sees only the first rows.
     pub fn as_table(&self, wanted: impl Fn(&Document) -> bool) -> Result<Option<Document>> {

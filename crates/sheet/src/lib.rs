@@ -30,13 +30,14 @@ mod translator;
 pub use baseline::Baseline;
 pub use book::Book;
 pub use export::{Choices, Export, kinds_of};
-pub use files::{is_workbook, write_delimited, write_xlsx};
+pub use files::{Origins, is_workbook, write_delimited, write_xlsx};
 pub use folder::{Part, write_folder_xlsx};
 pub use header::{Fit, Mark};
 pub use import::ids::new_id;
 pub use import::{Import, Imported};
 pub use matching::{
-    CellValue, ColumnMatch, JOINER, Rewritten, Supplied, TableMatch, Target, supply_defaults,
+    Author, CellValue, ColumnMatch, JOINER, Rewritten, Supplied, TableMatch, Target,
+    supply_defaults,
 };
 pub use place::Places;
 pub use table::Table;

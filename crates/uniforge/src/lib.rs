@@ -88,7 +88,7 @@ impl Format for UniForge {
     fn recognises(&self, document: &Document, hints: &Hints) -> bool {
         // No other format lets a file choose the names of its fields, so a map of them points here.
         // A table may be a sheet of any format's records, though.
-        if !hints.map.fields.is_empty() && document.syntax != Syntax::Table {
+        if !hints.map.fields.is_empty() && matches!(document.syntax, Syntax::Xml | Syntax::Html) {
             return true;
         }
         match document.syntax {

@@ -76,6 +76,8 @@ impl Mapping {
             // People leave out the `@` and an XML prefix, and do not match case.
             let alike = || candidates.iter().position(|it| fold(&it.source) == fold(wish));
             let found = position(wish).or_else(|| alike().filter(|_| !wish.starts_with("../")));
+            // The map may be that of a table, and this file what the table was converted to.
+            let found = found.or_else(|| position(field.name()));
             mapping.add(field, found.map_or(wish, |at| &candidates[at].source));
         }
         let guesses = candidates.iter().enumerate().filter_map(|(column, candidate)| {

@@ -61,8 +61,12 @@ fn split_reference(record: &mut Node) {
         && !book.contains(char::is_lowercase)
         && let Some(page) = clues::page_number(rest)
     {
-        put(record, Node::leaf("source", book), &["source", "page"]);
-        put(record, Node::leaf("page", page), &["source", "page"]);
+        let halves = [Node::leaf("source", book), Node::leaf("page", page)];
+        let fields = record.children_mut();
+        let position = fields.iter().position(|field| matches!(&*field.name, "source" | "page"));
+        if let Some(position) = position {
+            fields.splice(position..=position, halves);
+        }
     }
 }
 

@@ -79,9 +79,9 @@ impl Sheet {
         model: &Dataset,
         kind: Option<&str>,
     ) -> Result<Vec<TableMatch>> {
-        let is_exported = self.exported.is_some();
+        let author = self.author();
         let tables =
-            self.book.match_columns(Target { format, model, kind, map: &self.map, is_exported });
+            self.book.match_columns(Target { format, model, kind, map: &self.map, author });
         tables.map_err(|error| error.in_file(self.path.display()))
     }
 

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use loreport_ir::map::Map;
 use loreport_ir::{Dataset, Diagnostic, Format, Hints, Record, Result};
 use loreport_report::notes::Note;
-use loreport_sheet::{Baseline, Book, Import, Places};
+use loreport_sheet::{Author, Baseline, Book, Import, Places};
 use loreport_syntax::Source;
 
 use super::has_own_tables;
 use super::pieces::{self, Piece};
 use crate::formats::{Choice, Formats};
+use crate::input::Input;
 use crate::native::{NativeFile, StoredLayout};
 
 /// The cells of a workbook or a table.
@@ -35,6 +36,8 @@ pub struct Sheet {
     pub(crate) map: Map,
     /// What the user should know about how the file was read.
     pub(crate) notes: Vec<Note>,
+    /// Whether the cells are the values of a file of records.
+    is_from_records: bool,
     pub(super) formats: Formats,
     /// What `--from` or the table itself says that it holds.
     pub(super) stated: Option<Choice>,
@@ -179,6 +182,26 @@ impl Sheet {
         Ok(Arc::new(Self { file: Some(file), map, notes, ..sheet }))
     }
 
+    /// The cells of `book`, which were made from the records of `input`.
+    pub(crate) fn of_records(
+        formats: Formats,
+        input: &Input,
+        book: Book,
+        map: Map,
+    ) -> Result<Arc<Self>> {
+        let sheet = Self::new(formats, &input.path, book, None, None)?;
+        Ok(Arc::new(Self { map, notes: input.notes.clone(), is_from_records: true, ..sheet }))
+    }
+
+    /// Who chose the headings.
+    pub(crate) fn author(&self) -> Author {
+        match self.exported {
+            Some(_) => Author::Loreport,
+            None if self.is_from_records => Author::User,
+            None => Author::Unknown,
+        }
+    }
+
     /// What a format is told in reading the sheet as one of its own tables.
     pub(crate) fn hints(&self) -> Hints {
         Hints { dialect: None, map: self.map.clone(), grouping: None }
@@ -218,9 +241,15 @@ impl Sheet {
             book,
             map: Map::default(),
             notes: Vec::new(),
+            is_from_records: false,
             formats,
             stated,
         })
+    }
+
+    /// Whether nothing in it says which format and kind of record it holds.
+    pub fn is_plain(&self) -> bool {
+        self.is_partial() && self.parts.is_empty() && self.stated.is_none()
     }
 
     /// Whether it holds only what its cells show.

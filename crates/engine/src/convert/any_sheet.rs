@@ -18,7 +18,7 @@ use crate::context::Context;
 use crate::files::extension;
 use crate::input::Input;
 use crate::migrate::{base_table, starter_map};
-use crate::open::{Opened, open_any};
+use crate::open::Opened;
 use crate::options::ConvertOptions;
 use crate::plan::{Plan, Writes};
 use crate::sheets::{self, Matching};
@@ -43,12 +43,13 @@ pub fn match_columns(
     output: &Path,
     options: &ConvertOptions,
 ) -> Result<Vec<TableMatch>> {
-    let sheet = match open_any(context, input, &options.read)? {
+    let request = Request::new(context, input, output, options)?;
+    let sheet = match request.open_input()? {
+        Opened::Data(input) if request.imports_records(&input) => request.as_sheet(&input)?.0,
         Opened::Data(input) => return sheets::match_own_table(context, &input, &options.read),
         Opened::Sheet(sheet) if sheet.exported.is_some() => return Ok(Vec::new()),
         Opened::Sheet(sheet) => sheet,
     };
-    let request = Request::new(context, input, output, options)?;
     let destination = request.destination(&sheet, request.starting_point(&sheet)?)?;
     sheet.match_columns(destination.format, &destination.model, destination.kind.as_deref())
 }

@@ -6,6 +6,7 @@
 mod any_sheet;
 mod existing;
 mod folder;
+mod from_records;
 mod from_sheet;
 mod planned;
 mod references;
@@ -34,7 +35,7 @@ use crate::input::{Input, Origin};
 use crate::migrate::{Translation, translate};
 use crate::native::StoredLayout;
 use crate::new_findings::new_findings;
-use crate::open::{Opened, open_any};
+use crate::open::Opened;
 use crate::options::ConvertOptions;
 use crate::plan::{Plan, Writes};
 use crate::regroup::regroup;
@@ -47,9 +48,8 @@ pub fn convert(
     output: &Path,
     options: &ConvertOptions,
 ) -> Result<Plan> {
-    let opened = open_any(context, input, &options.read);
     let request = Request::new(context, input, output, options)?;
-    let opened = match opened {
+    let opened = match request.open_input() {
         Err(error)
             if error.has_code("not-a-dataset")
                 && context.is_folder(input)
@@ -136,6 +136,9 @@ impl<'a> Request<'a> {
 
     /// Converts `input`. If that is the result of a sheet's `edits`, it is settled as those say.
     fn run(self, input: &Input, mut edits: Option<SheetEdits<'_>>) -> Result<Plan> {
+        if self.imports_records(input) {
+            return self.run_for_records(input);
+        }
         let Self { context, output, options, target, .. } = self;
         let (format, carrier) = (target.format(input.format), target.carrier(input.format, output));
         target::require_fitting_name(context.formats, format, carrier, &input.path, output)?;

@@ -22,7 +22,7 @@ use loreport_ir::map::Table;
 use loreport_ir::{Dataset, Diagnostic, Disk, Error, Format, Result, wording};
 use loreport_report::losses::{Losses, ReportFormat};
 use loreport_report::notes::{Companion, Migrating, Note};
-use loreport_sheet::{Target, supply_defaults};
+use loreport_sheet::{Author, Target, supply_defaults};
 
 pub(crate) use self::base::base_table;
 use self::residue::Residue;
@@ -168,7 +168,7 @@ impl Migration<'_> {
         }
         let mut records: Vec<_> =
             dataset.records.iter().map(|record| record.fields.clone()).collect();
-        let target = Target { format, model: &dataset, kind: None, map, is_exported: false };
+        let target = Target { format, model: &dataset, kind: None, map, author: Author::Unknown };
         supply_defaults(target, &mut records.iter_mut().collect::<Vec<_>>())?;
         Ok(route::identified(format, &dataset, records.into_iter()))
     }

@@ -7,7 +7,7 @@
 use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_diff::{Pairing, Summary};
 use loreport_ir::entry::{Entry, Ledger, Made};
-use loreport_ir::map::Map;
+use loreport_ir::map::{Map, Table};
 use loreport_ir::{DOCUMENT, Dataset, Node, Result};
 use loreport_report::losses::{Loss, Outcome};
 
@@ -67,6 +67,8 @@ pub(super) fn restore(
     let mut made = way.assemble(versions);
     let kept = way.keep_required(&mut made);
     route.target.migration().fill_in(&mut made, original.dialect, ledger);
+    // The original's books are the user's own choice.
+    ledger.questions.remove(&Table::Books);
     made.sort_by_key(|it| it.fields.name == DOCUMENT);
     let dataset = identified(route.target, original, made.into_iter().map(|it| it.fields));
     let mut losses = way.new_losses()?;

@@ -4,7 +4,7 @@ use loreport_ir::entry::{Entry, Ledger, Made, NOT_RESCALED};
 use loreport_ir::map::{DEFAULTS, Table};
 use loreport_ir::{DOCUMENT, Dataset, FILE_NAME_FIELD, Format, Node, Record, Result};
 use loreport_report::losses::{Arrivals, Loss};
-use loreport_sheet::{Target, supply_defaults};
+use loreport_sheet::{Author, Target, supply_defaults};
 
 use super::{measure, vocabulary};
 use crate::map_file::built_in_map;
@@ -68,7 +68,7 @@ impl Route {
         }
         let model = &Dataset::empty(self.target.about(), Some(self.dialect));
         let target =
-            Target { format: self.target, model, kind: None, map: &map, is_exported: false };
+            Target { format: self.target, model, kind: None, map: &map, author: Author::Unknown };
         let mut records: Vec<_> = made.iter_mut().map(|made| &mut made.fields).collect();
         for supplied in supply_defaults(target, &mut records)? {
             let reason = "the map's [defaults] has it";

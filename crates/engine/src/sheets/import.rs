@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use loreport_ir::{Dataset, Error, Format, Result, Severity};
 use loreport_report::notes::Note;
-use loreport_sheet::{Book, Import, Imported, TableMatch, Target};
+use loreport_sheet::{Author, Book, Import, Imported, TableMatch, Target};
+use rayon::prelude::*;
 
 use super::Matching;
 use crate::carrier::{Sheet, has_own_tables};
@@ -23,6 +24,14 @@ pub fn read(context: Context<'_>, sheet: &Arc<Sheet>) -> Result<Input> {
         return Ok(input);
     }
     read_cells(context, sheet, true)
+}
+
+/// The data of `sheet`, or each of the datasets in the workbook of a folder.
+pub fn read_each(context: Context<'_>, sheet: &Arc<Sheet>) -> Vec<Result<Input>> {
+    if sheet.parts.is_empty() {
+        return vec![read(context, sheet)];
+    }
+    sheet.parts.par_iter().map(|part| read(context, part)).collect()
 }
 
 /// Whether the cells of a workbook differ from the data that it was exported with.
@@ -70,7 +79,7 @@ pub(crate) fn match_own_table(
         (_, files) => {
             let map = &read_map(context, options.map.as_deref())?;
             let book = Book::from_text("", files[0].parsed.source.clone())?;
-            book.match_columns(Target { format, model, kind: None, map, is_exported: false })
+            book.match_columns(Target { format, model, kind: None, map, author: Author::Unknown })
         }
     }
 }

@@ -8,7 +8,7 @@ use loreport_ir::map::{Map, Table};
 use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Error, Result};
 use loreport_report::losses::{Loss, Outcome};
 use loreport_report::notes::Importing;
-use loreport_sheet::{Book, CellValue, Import, Imported, TableMatch, Target};
+use loreport_sheet::{Author, Book, CellValue, Import, Imported, TableMatch, Target};
 
 use super::completion::Completion;
 use crate::carrier::Sheet;
@@ -71,11 +71,10 @@ impl Matching {
         how: Import<'_>,
         model: &Dataset,
     ) -> Result<Imported> {
-        let is_exported = sheet.exported.is_some();
-        let target =
-            Target { format: how.format, model, kind: how.kind, map: &sheet.map, is_exported };
+        let author = sheet.author();
+        let target = Target { format: how.format, model, kind: how.kind, map: &sheet.map, author };
         let mut ledger = Ledger::new(&sheet.map, None);
-        let is_own = is_exported || sheet.book.is_own();
+        let is_own = author == Author::Loreport || sheet.book.is_own();
         let mut imported = if is_own && sheet.map.fields.is_empty() {
             how.run(&sheet.book)?
         } else {
@@ -112,7 +111,9 @@ impl Matching {
         target: Target<'_>,
         ledger: &mut Ledger<'_>,
     ) -> Result<Imported> {
-        sheet.book.require_split_rows()?;
+        if target.author == Author::Unknown {
+            sheet.book.require_split_rows()?;
+        }
         let tables = sheet.book.match_columns(target)?;
         let rewritten = sheet.book.rewritten(&tables, target, &built_in_map(how.format), ledger);
         for cell in rewritten.left_out {

@@ -7,5 +7,5 @@ mod matching;
 
 pub(crate) use self::export::{Hidden, View, read_back, table, table_for_translator, workbook};
 pub(crate) use self::import::{as_own_file, filled_from, import_matched, match_own_table};
-pub use self::import::{has_edits, import, read};
+pub use self::import::{has_edits, import, read, read_each};
 pub(crate) use self::matching::{Matching, unread_sheets};

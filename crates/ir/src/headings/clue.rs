@@ -140,7 +140,8 @@ impl Clue {
         // A number only counts the columns of one field: `Skill 2`.
         let words = bare.split(|letter: char| !letter.is_alphabetic()).map(fold);
         let words = words.filter(|word| !word.is_empty() && !FILLERS.contains(&word.as_str()));
-        let ranks: Vec<_> = words.map(|word| (self.rank)(&word)).collect();
+        let rank = |word: String| if word == self.field { Some(0) } else { (self.rank)(&word) };
+        let ranks: Vec<_> = words.map(rank).collect();
         if let Some(best) = ranks.iter().flatten().min() {
             let sureness =
                 if ranks.contains(&None) { Sureness::Possible } else { Sureness::Likely };
@@ -166,7 +167,7 @@ mod tests {
             (" BOONS ", Some(Likely)),
             ("Vorteil (immer)", Some(Likely)),
             ("The boon / gift", Some(Likely)),
-            ("Boon 2", Some(Likely)),
+            ("Advantage 2", Some(Likely)),
             ("Boon owner", Some(Possible)),
             ("Effect", Some(Possible)),
             ("advantge", Some(Possible)),

@@ -7,6 +7,7 @@ mod ods;
 mod percentages;
 #[cfg(test)]
 mod reading_tests;
+mod records;
 mod xlsx_guides;
 mod xlsx_writer;
 
@@ -20,9 +21,10 @@ use quick_xml::events::BytesStart;
 use rayon::prelude::*;
 use zip::ZipArchive;
 
+pub use self::delimited::write as write_delimited;
+pub use self::records::Origins;
 use crate::book::{Grid, too_many_cells};
 pub(crate) use delimited::read as read_delimited;
-pub use delimited::write as write_delimited;
 pub(crate) use help::{CONTENTS, Listing, is_help};
 pub use xlsx_writer::write as write_xlsx;
 pub(crate) use xlsx_writer::write_workbook;

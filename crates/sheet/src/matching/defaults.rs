@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use loreport_ir::map::{DEFAULTS, Table};
-use loreport_ir::{DOCUMENT, Diagnostic, Node, Record, Result};
+use loreport_ir::{DOCUMENT, Diagnostic, Node, Record, Result, Value};
 
 use super::Target;
 use super::fields::Fields;
@@ -75,5 +75,9 @@ fn has(fields: &Node, address: &[Step]) -> bool {
     let found = steps.try_fold(fields, |node, step| {
         node.children().iter().filter(|child| child.name == step.name).nth(step.nth)
     });
-    found.is_some()
+    // A new row gets an empty list for a field that is required and may be empty.
+    let is_blank = |field: &Node| {
+        address.len() == 1 && matches!(&field.value, Value::List(items) if items.is_empty())
+    };
+    found.is_some_and(|field| !is_blank(field))
 }

@@ -8,7 +8,7 @@ use loreport_ir::map::Table;
 
 use super::evidence::{Column, columns, header_row, judge};
 use super::fields::{Field, Fields};
-use super::{ColumnMatch, JOINER, TableMatch};
+use super::{Author, ColumnMatch, JOINER, TableMatch};
 use crate::book::Book;
 use crate::columns::Address;
 use crate::header::mark_of;
@@ -24,16 +24,27 @@ pub(super) fn table(
 ) -> Result<Option<TableMatch>> {
     let grid = &book.grids[position];
     let marked_row = mark_of(grid).map(|(row, _)| row);
-    let Some(header) = marked_row.or_else(|| header_row(fields, grid)) else { return Ok(None) };
+    let header = match fields.target.author {
+        Author::User => (!grid.rows.is_empty()).then_some(0),
+        _ => marked_row.or_else(|| header_row(fields, grid)),
+    };
+    let Some(header) = header else { return Ok(None) };
     let columns = columns(fields, grid, header);
     let named = named(fields, &columns)?;
     let is_mapped = !named.guesses.is_empty();
-    let is_own = marked_row.is_some()
-        || fields.target.is_exported
-        || (!is_mapped && fields.are_all_headed(columns.iter().map(|column| column.heading)));
+    let author = fields.target.author;
+    let is_own = match author {
+        Author::Loreport => true,
+        Author::User => false,
+        Author::Unknown => {
+            let headings = columns.iter().map(|column| column.heading);
+            marked_row.is_some() || (!is_mapped && fields.are_all_headed(headings))
+        }
+    };
     let guesses = guesses(fields, &columns, &named, is_own);
     let mut chosen = headings::assign(trusted(fields, &columns, &guesses));
-    let is_foreign = !is_own && (is_mapped || has_own_headings(fields, &columns, &chosen));
+    let is_foreign = !is_own
+        && (author == Author::User || is_mapped || has_own_headings(fields, &columns, &chosen));
     if is_foreign {
         join_numbered(fields, &columns, &mut chosen);
     } else {

@@ -37,8 +37,19 @@ pub struct Target<'a> {
     pub kind: Option<&'a str>,
     /// The user's map, or an empty one.
     pub map: &'a Map,
-    /// Whether loreport wrote the sheet, so that only the map may give a heading another meaning.
-    pub is_exported: bool,
+    /// Who chose the headings.
+    pub author: Author,
+}
+
+/// Who chose a sheet's headings.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Author {
+    /// loreport did, so only the map may give a heading another meaning.
+    Loreport,
+    /// The user did, even where they are the same as loreport's. They are in the first row.
+    User,
+    /// The headings have to show it.
+    Unknown,
 }
 
 /// How the columns of one sheet match the fields of a kind of record.
