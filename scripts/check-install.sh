@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 checkout=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-# One build folder for all four ways, so the dependencies are compiled once.
+# All four ways use the tests' build folder and profile, so the dependencies are compiled once.
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$checkout/target}
 
 cp -R fixtures/chummer/v1 fixtures/chummer/v2 "$scratch"
@@ -19,10 +19,10 @@ runs_the_main_job() {
   echo "works: ${1#"$scratch"/}"
 }
 
-cargo install --quiet --locked --path . --root "$scratch/from-path"
+cargo install --quiet --locked --debug --path . --root "$scratch/from-path"
 runs_the_main_job "$scratch/from-path/bin/loreport"
 
-tar -xzf "$(scripts/release.sh "$scratch")" -C "$scratch"
+tar -xzf "$(PROFILE=dev scripts/release.sh "$scratch")" -C "$scratch"
 archive=$(echo "$scratch"/loreport-*/)
 test -s "${archive}loreport.html"
 test -s "${archive}man/loreport.1"
@@ -32,7 +32,10 @@ runs_the_main_job "${archive}loreport"
 cargo install --quiet --locked --debug --git "file://$checkout" loreport-cli --root "$scratch/from-git"
 runs_the_main_job "$scratch/from-git/bin/loreport"
 
-# Packages go through a registry whose entries cargo caches by version, so an earlier build of the
-# same version must not be reused.
-CARGO_TARGET_DIR=$scratch/package cargo package --quiet --workspace --exclude loreport-web --locked
+# Packages go through a registry in the build folder, whose entries cargo caches by version. A new
+# folder keeps an earlier build of the same version out, and the link lets the dependencies in.
+mkdir "$scratch/package"
+ln -s "$(realpath "$CARGO_TARGET_DIR/debug")" "$scratch/package/debug"
+CARGO_TARGET_DIR=$scratch/package CARGO_PROFILE_DEV_DEBUG=false \
+  cargo package --quiet --workspace --exclude loreport-web --locked
 runs_the_main_job "$scratch/package/debug/loreport"

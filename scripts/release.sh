@@ -1,27 +1,46 @@
 #!/usr/bin/env bash
-# Builds a release archive for this platform: the program, the browser page, shell completions, man
-# pages and docs. It needs what scripts/web.sh needs.
-# Usage: scripts/release.sh [OUTPUT_FOLDER]. Prints the archive's path.
+# Builds a release archive: the program, the browser page, shell completions, man pages and docs.
+# Usage: scripts/release.sh [--windows] [OUTPUT_FOLDER]. Prints the archive's path.
+# It needs what scripts/web.sh needs, and with --windows what scripts/windows-cargo.sh needs.
+# PROFILE=dev packs an unoptimised program, which is quicker to build.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 target=${CARGO_TARGET_DIR:-target}
-output=${1:-$target/dist}
-cargo build --release --locked
+profile=${PROFILE:-release}
+if [[ ${1:-} == --windows ]]; then
+  shift
+  system=x86_64-pc-windows-gnu
+  scripts/windows-cargo.sh build --profile "$profile" --locked
+  program=$target/$system/${profile/#dev/debug}/loreport
+  # That program cannot run here, so one for this system writes the completions.
+  run() { cargo run --quiet --locked -- "$@"; }
+else
+  system=$(rustc -vV | sed -n 's/^host: //p')
+  cargo build --profile "$profile" --locked
+  program=$target/${profile/#dev/debug}/loreport
+  run() { "$program" "$@"; }
+fi
+[[ $system != *windows* ]] || program+=.exe
 page=$(scripts/web.sh)
-program=$target/release/loreport
-[[ ! -f $program.exe ]] || program+=.exe
 
-version=$("$program" --version | cut -d' ' -f2)
-name=loreport-$version-$(rustc -vV | sed -n 's/^host: //p')
+name=loreport-$(run --version | cut -d' ' -f2)-$system
+output=${1:-$target/dist}
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 
 mkdir -p "$stage/$name"/{completions,man} "$output"
 cp -R "$program" "$page" README.md CHANGELOG.md LICENSE docs fixtures "$stage/$name"
-"$program" manual "$stage/$name/man"
+run manual "$stage/$name/man"
 for pair in bash:loreport.bash zsh:_loreport fish:loreport.fish powershell:_loreport.ps1; do
-  "$program" completions "${pair%:*}" -o "$stage/$name/completions/${pair#*:}"
+  run completions "${pair%:*}" -o "$stage/$name/completions/${pair#*:}"
 done
-tar -czf "$output/$name.tar.gz" -C "$stage" "$name"
-echo "$output/$name.tar.gz"
+
+if [[ $system == *windows* ]]; then
+  archive=$output/$name.zip
+  python3 -m zipfile --create "$archive" "$stage/$name"
+else
+  archive=$output/$name.tar.gz
+  tar -czf "$archive" -C "$stage" "$name"
+fi
+echo "$archive"
