@@ -169,7 +169,7 @@ fn save_as_utf8(message: String) -> Diagnostic {
 /// Whether the bytes look like what Windows calls ANSI: some are beyond ASCII, and none of those
 /// form UTF-8. A mixture is a damaged file, which is not guessed at.
 fn is_ansi(bytes: &[u8]) -> bool {
-    std::str::from_utf8(bytes).is_err() && bytes.utf8_chunks().all(|it| it.valid().is_ascii())
+    std::str::from_utf8(bytes).is_err() && bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii())
 }
 
 /// The encoding that an XML declaration names.

@@ -9,7 +9,7 @@ use loreport_ir::{Identity, Node, Result, Str, Syntax, Value, checksum};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::notation::notation;
+use crate::operations::notation;
 use crate::siblings::BLANKS;
 use crate::style::Margin;
 use crate::{Parsed, Source, Style};
@@ -97,12 +97,12 @@ impl Layout {
             };
             let mut previous = places.get(after.as_str());
             for address in items.split(' ') {
-                // A stranger in the place of a missing child is that child under a new key.
-                let stranger = || {
+                // An unknown child in the place of a missing one is that one under a new key.
+                let renamed = || {
                     let next = previous?.next.as_deref().filter(|next| !known.contains(next))?;
                     places.get(next)
                 };
-                let Some(place) = places.get(address).or_else(stranger) else { continue };
+                let Some(place) = places.get(address).or_else(renamed) else { continue };
                 parts.push((lead, Some(place)));
                 previous = Some(place);
             }
@@ -111,7 +111,9 @@ impl Layout {
             let mut out = String::new();
             for (text, place) in parts {
                 out.push_str(text);
-                place.iter().for_each(|it| self.print(it.parent, it.node, text, &mut out));
+                if let Some(Place { parent, node, .. }) = place {
+                    self.print(parent, node, text, &mut out);
+                }
             }
             out
         });
@@ -147,7 +149,7 @@ fn index<'a>(
     }
 }
 
-/// The address of each child: by name and key, or else by content. Twins have none.
+/// The address of each child: by name and key, or else by content. Equal children have none.
 fn addresses(syntax: Syntax, parent: &Node, address: &str) -> Vec<Option<Str>> {
     fn is_sole(keys: &[Str]) -> Vec<bool> {
         let mut counts: HashMap<&str, usize> = HashMap::with_capacity(keys.len());
@@ -189,7 +191,10 @@ impl<'a> Thinner<'a> {
         let counterpart = |index: usize| own[index].as_ref().zip(counterparts.get(&own[index]));
         let leads = (0..children.len()).into_par_iter().with_min_len(BATCH);
         let leads = leads.map_init(String::new, |printed, index| {
-            let child = Some(&children[index]).filter(|it| it.is_element() && !is_section(it))?;
+            let child = &children[index];
+            if !child.is_element() || is_section(child) {
+                return None;
+            }
             // The first child stays, so that no separator is ever left without a child before it.
             // So does one whose predecessor cannot be found again, since it has no other anchor.
             let (after, _) = counterpart(index.checked_sub(1)?)?;
@@ -215,7 +220,7 @@ impl<'a> Thinner<'a> {
         }
     }
 
-    /// What can go with `child` if it is removed. `None` if a comment shares its line.
+    /// The white space and comma that are left out along with `child`. `None` if a comment shares its line.
     fn lead(&self, previous: &Node, child: &Node) -> Option<&'a str> {
         let is_filler = |letter| BLANKS.contains(&letter) || letter == ',';
         let after = self.text[child.span.range().end..].trim_start_matches([' ', '\t', ',']);

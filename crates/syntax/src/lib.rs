@@ -11,6 +11,7 @@ mod json;
 mod layout;
 mod lines;
 mod notation;
+mod operations;
 mod siblings;
 mod source;
 pub mod spelling;
@@ -22,7 +23,8 @@ mod yaml;
 pub use encoding::Encoding;
 pub use json::{parse_stored, parse_stored_part, print_stored};
 pub use layout::Layout;
-pub use notation::{Parsed, guess, unwritable, write};
+pub use notation::Parsed;
+pub use operations::{guess, unwritable, write};
 pub use source::Source;
 pub use style::Style;
 

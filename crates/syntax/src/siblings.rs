@@ -1,7 +1,7 @@
 //! Rewrites the children of one container. Every syntax edits through this.
 //!
-//! The gap before each child is taken apart as below. A *trail* is on the line of the child before
-//! and shares its fate. *Notes* are comments on lines of their own: they move with the child that
+//! The gap before each child is taken apart as below. A *trail* is on the line of the child before,
+//! and is moved or removed with it. *Notes* are comments on lines of their own: they move with the child that
 //! follows, and outlive it, since they may head a whole group.
 //!
 //! ```text
@@ -91,7 +91,7 @@ impl Siblings<'_> {
             let pad = self.pad(&gaps, index == 0, was, model);
             out.push_str(&pad);
             writer.finish_gap(
-                [index.checked_sub(1).map(|it| &new[it]), Some(node)],
+                [index.checked_sub(1).map(|previous| &new[previous]), Some(node)],
                 gap_start,
                 out,
             );
@@ -103,7 +103,12 @@ impl Siblings<'_> {
                     out.push_str(&self.text[old.span.range()]);
                 }
                 Some(old) => writer.edit(old, node, Margin::after(&pad), out),
-                None => writer.print(node, model.map(|it| &self.old[it]), Margin::after(&pad), out),
+                None => writer.print(
+                    node,
+                    model.map(|model| &self.old[model]),
+                    Margin::after(&pad),
+                    out,
+                ),
             }
             gap_start = out.len();
             let next_gap = was.map(|was| gaps[was + 1]).unwrap_or_default();
@@ -113,7 +118,9 @@ impl Siblings<'_> {
                 own => own,
             });
             out.push_str(next_gap.trail);
-            was.into_iter().for_each(|was| keep_orphaned_notes(was + 1, out));
+            if let Some(was) = was {
+                keep_orphaned_notes(was + 1, out);
+            }
         }
         out.push_str(closing.notes);
         let was_filled = self.old.is_empty() && !new.is_empty() && !breaks_line(closing.pad);
@@ -171,8 +178,8 @@ impl Siblings<'_> {
             _ => {
                 // The tighter of the two pads beside the model, since the other may end a group.
                 let beside = (model.max(1)..=model + 1).filter(|&index| index < self.old.len());
-                let tightest =
-                    beside.min_by_key(|&it| (!gaps[it].notes.is_empty(), gaps[it].pad.len()));
+                let tightest = beside
+                    .min_by_key(|&index| (!gaps[index].notes.is_empty(), gaps[index].pad.len()));
                 let fallback = if breaks_line(own) { own } else { self.default_pads[1] };
                 tightest.map_or(fallback, |index| gaps[index].pad)
             }
@@ -219,8 +226,8 @@ impl Imitation {
     }
 }
 
-/// How many characters `old` and `new` share at the start, the rest of `new` less what they share
-/// at the end, and how many that is.
+/// Returns the length of the common prefix, the part of `new` that differs, and the length of the
+/// common suffix. From `cart` to `cost` that is `(1, "os", 1)`.
 pub(crate) fn changed_middle<'n>(old: &[char], new: &'n str) -> (usize, &'n str, usize) {
     let mut rest = new.chars();
     let mut take = |letter: &&char, from_end: bool| {

@@ -38,21 +38,24 @@ pub fn restore(wanted: &mut Node, template: Template<'_>, respell: &Respell) {
 
 fn restore_children(wanted: &mut [Node], template: Template<'_>, respell: &Respell) {
     let (originals, canonicals) = (template.original.children(), template.canonical.children());
-    let origins = namesakes(canonicals, originals);
+    let origins = pair_by_name(canonicals, originals);
     for (was, now) in align_for_splicing(canonicals, wanted).pairs() {
-        if let Some(origin) = origins[was].filter(|_| canonicals[was].name == wanted[now].name) {
+        if canonicals[was].name == wanted[now].name
+            && let Some(origin) = origins[was]
+        {
             let template = Template { original: &originals[origin], canonical: &canonicals[was] };
             restore(&mut wanted[now], template, respell);
         }
     }
     let attributes = wanted.iter().take_while(|child| child.is_attribute()).count();
-    let names = originals.iter().take_while(|child| child.is_attribute()).map(|it| &it.name);
+    let names = originals.iter().take_while(|child| child.is_attribute()).map(|child| &child.name);
     let ranks: HashMap<_, _> = names.zip(0..).collect();
-    wanted[..attributes].sort_by_key(|it| ranks.get(&it.name).copied().unwrap_or(usize::MAX));
+    wanted[..attributes].sort_by_key(|child| ranks.get(&child.name).copied().unwrap_or(usize::MAX));
 }
 
-/// For the nth of `nodes` with some name, the position of the nth of `others` with that name.
-fn namesakes(nodes: &[Node], others: &[Node]) -> Vec<Option<usize>> {
+/// Pairs nodes by name, in order: the second `a` of `nodes` gets the position of the second `a` of
+/// `others`.
+fn pair_by_name(nodes: &[Node], others: &[Node]) -> Vec<Option<usize>> {
     let mut positions: HashMap<&str, Vec<usize>> = HashMap::new();
     for (index, other) in others.iter().enumerate().rev() {
         positions.entry(&other.name).or_default().push(index);

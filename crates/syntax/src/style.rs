@@ -92,7 +92,9 @@ const SAMPLE: usize = 4000;
 pub(crate) fn sample<'a>(node: &'a Node, visit: &mut impl FnMut(&'a Node)) {
     let mut pending = vec![std::slice::from_ref(node).iter()];
     let mut seen = 0;
-    while let Some(level) = pending.last_mut().filter(|_| seen < SAMPLE) {
+    while seen < SAMPLE
+        && let Some(level) = pending.last_mut()
+    {
         match level.next() {
             Some(node) => {
                 visit(node);
@@ -143,14 +145,16 @@ pub(crate) fn learn_indent(text: &str, node: &Node, style: &mut Style) {
     sample(node, &mut |parent| {
         let first = parent.children().iter().find(|child| !child.is_attribute());
         let inner = first.and_then(|child| indent_at(text, child.span.start));
-        if let Some((inner, outer)) = inner.zip(indent_at(text, parent.span.start)) {
-            inner.strip_prefix(outer).into_iter().for_each(|unit| units.add(unit));
+        if let Some((inner, outer)) = inner.zip(indent_at(text, parent.span.start))
+            && let Some(unit) = inner.strip_prefix(outer)
+        {
+            units.add(unit);
         }
     });
     units.decide(&mut style.indent);
 }
 
-/// The commonest line end in the first lines of `text`.
+/// Learns the commonest line end in the first lines of `text`.
 pub(crate) fn learn_newline(text: &str, style: &mut Style) {
     let mut ends = Tally::default();
     let bytes = text.as_bytes();

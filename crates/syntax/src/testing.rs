@@ -22,7 +22,7 @@ pub(crate) fn check_refusal(syntax: Syntax, text: &str, place: (usize, usize), c
     let error = Parsed::new(syntax, Source::new(text.to_owned(), Encoding::default()), 0);
     let problem = error.expect_err(text).diagnostics.remove(0);
     assert!(problem.message.contains(cause), "{text:?} gave {problem}");
-    assert_eq!(problem.location.map(|it| (it.line, it.column)), Some(place), "{text:?}");
+    assert_eq!(problem.location.map(|found| (found.line, found.column)), Some(place), "{text:?}");
 }
 
 /// Laws 1 and 2: `text` comes back from its layout, and `other`'s data can be written fresh, onto

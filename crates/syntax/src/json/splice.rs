@@ -33,7 +33,9 @@ pub(super) fn learn(source: &str, node: &Node, style: &mut Style) {
         } else if print::are_scalars(children) {
             lists.add(!breaks_line(&source[node.span.range().start..first.span.range().start]));
         }
-        let gap = children.get(1).map(|it| &source[first.span.range().end..it.span.range().start]);
+        let gap = children
+            .get(1)
+            .map(|second| &source[first.span.range().end..second.span.range().start]);
         gap.filter(|gap| !breaks_line(gap)).into_iter().for_each(|gap| commas.add(gap));
     });
     colons.decide(&mut style.colon);
@@ -62,8 +64,8 @@ fn spellings(raw: &str) -> impl Iterator<Item = &str> {
 fn split_entry(source: &str, entry: &Node) -> (Range<usize>, Range<usize>) {
     let span = entry.span.range();
     let key_end = span.start + 2 + spellings(&source[span.clone()]).map(str::len).sum::<usize>();
-    let value =
-        source[key_end..span.end].trim_start_matches(|it| it == ':' || BLANKS.contains(&it));
+    let value = source[key_end..span.end]
+        .trim_start_matches(|letter| letter == ':' || BLANKS.contains(&letter));
     (span.start..key_end, span.end - value.len()..span.end)
 }
 
@@ -141,10 +143,10 @@ impl ChildWriter for Splicer<'_> {
         let style = self.imitated.of(model, self.style, |model, style| {
             learn(self.source, model, style);
         });
-        let is_flat = |it: &Node| {
-            matches!(it.value, Value::Map(_))
-                && !it.children().is_empty()
-                && !breaks_line(&self.source[it.span.range()])
+        let is_flat = |node: &Node| {
+            matches!(node.value, Value::Map(_))
+                && !node.children().is_empty()
+                && !breaks_line(&self.source[node.span.range()])
         };
         let at = if model.is_some_and(is_flat) { Margin::default() } else { at };
         print::entry(new, self.has_keys, at, style, out);

@@ -40,13 +40,14 @@ pub(super) fn escapes(file: &Parsed, style: &mut Style) {
     style.ascii = spellings.keys().any(|letter| !letter.is_ascii()) && source.is_ascii();
     let occurrences = |letter: char| {
         let mut count = 0;
-        file.root
-            .walk(&mut |node| count += node.as_text().map_or(0, |it| it.matches(letter).count()));
+        file.root.walk(&mut |node| {
+            count += node.as_text().map_or(0, |text| text.matches(letter).count())
+        });
         count
     };
     let mut has_bare_angle = false;
     sample(&file.root, &mut |node| {
-        has_bare_angle |= node.as_text().is_some_and(|it| it.contains('>'))
+        has_bare_angle |= node.as_text().is_some_and(|text| text.contains('>'))
     });
     if has_bare_angle {
         style.escapes.insert('>', ">".to_owned());

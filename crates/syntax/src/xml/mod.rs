@@ -61,10 +61,14 @@ impl Notation for Xml {
             _ if name != TEXT && !tag::is_name(name.strip_prefix('@').unwrap_or(name)) => {
                 Some(format!("`{name}` is not a name that XML allows"))
             }
-            Value::Text(text) => text.chars().find(|&it| !text::is_allowed(it)).map(|letter| {
-                let code = u32::from(letter);
-                format!("`{name}` holds the control character U+{code:04X}, which XML cannot store")
-            }),
+            Value::Text(text) => {
+                text.chars().find(|&letter| !text::is_allowed(letter)).map(|letter| {
+                    let code = u32::from(letter);
+                    format!(
+                        "`{name}` holds the control character U+{code:04X}, which XML cannot store"
+                    )
+                })
+            }
             Value::Map(_) if node.is_element() => {
                 repeated.map(|child| format!("`{name}` has the attribute `{}` twice", child.name))
             }

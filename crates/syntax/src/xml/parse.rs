@@ -124,8 +124,10 @@ impl<'a> Builder<'a> {
         let is_control = |byte: u8| byte < b' ' && !matches!(byte, b'\t' | b'\n' | b'\r');
         let is_suspect = bytes.iter().fold(false, |found, &byte| found | is_control(byte))
             || memchr::memmem::find(bytes, b"\xEF\xBF").is_some();
-        let mut letters = self.text.char_indices().take_while(|_| is_suspect);
-        match letters.find(|(_, letter)| !text::is_allowed(*letter)) {
+        if !is_suspect {
+            return Ok(());
+        }
+        match self.text.char_indices().find(|(_, letter)| !text::is_allowed(*letter)) {
             Some((at, letter)) => {
                 let code = u32::from(letter);
                 self.fail(at..at + 1, format!("XML cannot hold the control character U+{code:04X}"))
@@ -256,7 +258,7 @@ impl<'a> Builder<'a> {
             _ => {
                 let mut children = self.pending.split_off(open.first_child);
                 if open.has_blanks {
-                    self.settle_blanks(&mut children);
+                    self.resolve_blanks(&mut children);
                 }
                 Value::markup(children)
             }
@@ -273,8 +275,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A blank between two elements on one line separates words, if the parent holds words.
-    fn settle_blanks(&self, children: &mut Vec<Node>) {
+    /// Keeps the blank in `<b>a</b> <i>b</i>` as text if the parent has other text, and else drops it.
+    fn resolve_blanks(&self, children: &mut Vec<Node>) {
         let has_words = super::print::has_words(children);
         children.retain(|child| has_words || child.value != Value::Null);
         for blank in children.iter_mut().filter(|child| child.value == Value::Null) {

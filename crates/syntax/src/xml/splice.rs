@@ -42,7 +42,10 @@ impl Tags {
     fn of(element: &Node, source: &str) -> Self {
         let span = element.span.range();
         let name_end = span.start + 1 + element.name.len();
-        let last = split_attributes(element).0.last().map_or(name_end, |it| it.span.range().end);
+        let last = split_attributes(element)
+            .0
+            .last()
+            .map_or(name_end, |attribute| attribute.span.range().end);
         let end = source[last..].find('>').map_or(span.end, |at| last + at + 1);
         let content = source[end..span.end].rfind("</").map(|length| end..end + length);
         Self { attributes: name_end..last, tag_end: last..end, content }

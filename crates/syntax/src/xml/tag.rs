@@ -44,7 +44,8 @@ pub(super) fn next_attribute(text: &str, within: Range<usize>) -> Result<Option<
     if rest.is_empty() {
         return Ok(None);
     }
-    let length = rest.find(|it| it == '=' || BLANKS.contains(&it)).unwrap_or(rest.len());
+    let length =
+        rest.find(|letter| letter == '=' || BLANKS.contains(&letter)).unwrap_or(rest.len());
     let (name, after_name) = rest.split_at(length);
     let place = offset(rest)..offset(after_name);
     let fault = |message: String| Err((place.clone(), message));
@@ -58,7 +59,7 @@ pub(super) fn next_attribute(text: &str, within: Range<usize>) -> Result<Option<
         return fault(format!("the attribute `{name}` has no value"));
     };
     let rest = rest.trim_start_matches(BLANKS);
-    let Some(quote) = rest.chars().next().filter(|it| matches!(it, '"' | '\'')) else {
+    let Some(quote) = rest.chars().next().filter(|letter| matches!(letter, '"' | '\'')) else {
         return fault(format!("the value of `{name}` must stand between straight quotes"));
     };
     let start = offset(rest) + 1;

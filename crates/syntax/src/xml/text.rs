@@ -47,7 +47,9 @@ pub(super) fn comments(text: &str) -> Vec<Range<usize>> {
         let rest = &text[mark - 1..];
         let comment = comment_length(rest);
         resume = mark - 1 + comment.or(delimited(rest, CDATA_START, CDATA_END)).unwrap_or(0);
-        found.extend(comment.filter(|_| !rest.starts_with("<?xml ")).map(|_| mark - 1..resume));
+        if comment.is_some() && !rest.starts_with("<?xml ") {
+            found.push(mark - 1..resume);
+        }
     }
     found
 }
@@ -64,7 +66,8 @@ pub(super) fn only_comments(raw: &str) -> String {
 
 /// The character that the reference at the start of `raw` stands for, and the reference's length.
 pub(super) fn reference(raw: &str, encoding: Encoding) -> Result<(char, usize), String> {
-    let is_end = |it: char| !(it.is_alphanumeric() || matches!(it, '#' | '_' | '-' | '.'));
+    let is_end =
+        |letter: char| !(letter.is_alphanumeric() || matches!(letter, '#' | '_' | '-' | '.'));
     let end = raw[1..].find(is_end).map(|at| at + 1).filter(|&at| raw[at..].starts_with(';'));
     let name = &raw[1..end.ok_or("a bare `&` must be written `&amp;`")?];
     let number = |digits, radix| u32::from_str_radix(digits, radix).ok();
@@ -112,7 +115,8 @@ fn each_letter(
                 (None, if in_cdata { CDATA_START.len() } else { comment_length(rest).unwrap_or(1) })
             }
             '&' if !in_cdata => {
-                let (letter, length) = reference(rest, encoding).map_err(|it| (at..at + 1, it))?;
+                let (letter, length) =
+                    reference(rest, encoding).map_err(|message| (at..at + 1, message))?;
                 (Some(letter), length)
             }
             '\r' => (space('\n'), if rest.starts_with("\r\n") { 2 } else { 1 }),
@@ -125,7 +129,7 @@ fn each_letter(
     Ok(())
 }
 
-/// What `raw` says. A fault's range is within `raw`.
+/// Decodes `raw`. A fault's range is within `raw`.
 pub(super) fn decode(raw: &str, context: Context, encoding: Encoding) -> Result<Str, Fault> {
     let is_special = |byte| matches!(byte, b'&' | b'<' | b']' | ..b' ');
     // A fold has no early exit, so it compiles to vector instructions.
@@ -183,7 +187,7 @@ fn numeric(letter: char, out: &mut String) {
     let _ = write!(out, "&#{};", u32::from(letter));
 }
 
-/// `raw` changed to say `new`. What the two share at either end keeps its spelling, comments
+/// Edits `raw` to say `new`. What the two share at either end keeps its spelling, comments
 /// stay, and CDATA stays CDATA where it can.
 pub(super) fn edit(raw: &str, new: &str, context: Context, style: &Style) -> String {
     let says_new = |edited: &String| {
@@ -217,7 +221,11 @@ fn edit_middle(raw: &str, new: &str, context: Context, style: &Style) -> String 
     let _ = each_letter(raw, context, style.encoding, |letter, at| old.extend([(letter, at)]));
     let (letters, places): (_, Vec<Range<usize>>) = old;
     let (head, new, tail) = changed_middle(&letters, new);
-    let start = places.get(head).map(|it| it.start).or(places.last().map(|it| it.end)).unwrap_or(0);
+    let start = places
+        .get(head)
+        .map(|place| place.start)
+        .or(places.last().map(|place| place.end))
+        .unwrap_or(0);
     let end = places[head..places.len() - tail].last().map_or(start, |place| place.end);
     let mut out = raw[..start].to_owned();
     escape_part(new, context, style, &mut out);

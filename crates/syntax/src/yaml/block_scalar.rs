@@ -80,9 +80,10 @@ impl Block {
         out.extend([&source[self.start..=self.start], chomping]);
         let trail = out.len()..out.len() + self.trail.len();
         out.push_str(&source[self.trail.clone()]);
-        let lines = match source[self.start..].starts_with('>') {
-            true => fold(lines, self.width(source, indent)),
-            false => lines.split('\n').collect(),
+        let lines = if source[self.start..].starts_with('>') {
+            fold(lines, self.width(source, indent))
+        } else {
+            lines.split('\n').collect()
         };
         for line in lines {
             out.push_str(&style.newline);
@@ -161,7 +162,7 @@ impl Written {
     }
 }
 
-/// `out` with those of `blocks` in quotes that the text after them would change.
+/// Puts in quotes each of `blocks` whose value the text after it in `out` would change.
 pub(super) fn secure(out: &str, blocks: &[Written], style: &Style) -> String {
     let mut secured = String::with_capacity(out.len());
     let mut copied = 0;
@@ -185,9 +186,11 @@ fn fold(text: &str, width: Option<usize>) -> Vec<&str> {
     for mut line in text.split('\n') {
         let is_prose = !line.is_empty() && !line.starts_with(' ');
         // A line break between two lines of prose reads as a space, so it takes a second one.
-        lines.extend((is_prose && follows_prose).then_some(""));
+        if is_prose && follows_prose {
+            lines.push("");
+        }
         follows_prose = is_prose || (line.is_empty() && follows_prose);
-        while let Some(space) = width.filter(|_| is_prose).and_then(|it| wrap_point(line, it)) {
+        while is_prose && let Some(space) = width.and_then(|width| wrap_point(line, width)) {
             lines.push(&line[..space]);
             line = &line[space + 1..];
         }

@@ -47,7 +47,7 @@ impl Cursor<'_> {
     /// Passes `sign` only if it stands alone, since plain text may start with it too.
     pub(super) fn take_alone(&mut self, sign: &str) -> bool {
         let after = self.text[self.peek()..].strip_prefix(sign);
-        after.is_some_and(|it| it.is_empty() || it.starts_with(BLANKS)) && self.take(sign)
+        after.is_some_and(|rest| rest.is_empty() || rest.starts_with(BLANKS)) && self.take(sign)
     }
 
     /// Passes the `...` lines that may stand before and after a document.
@@ -59,9 +59,10 @@ impl Cursor<'_> {
     pub(super) fn take_property(&mut self) -> Range<usize> {
         let start = self.advance();
         let rest = &self.text[start..];
-        let length = match rest.starts_with("!<") {
-            true => rest.find('>').map(|last| last + 1),
-            false => rest.find(|it| BLANKS.contains(&it) || ",[]{}".contains(it)),
+        let length = if rest.starts_with("!<") {
+            rest.find('>').map(|last| last + 1)
+        } else {
+            rest.find(|letter| BLANKS.contains(&letter) || ",[]{}".contains(letter))
         };
         self.at += length.unwrap_or(rest.len());
         start..self.at
@@ -100,7 +101,8 @@ pub(super) fn comment_length(text: &str) -> Option<usize> {
 
 /// Where the line that `offset` is on ends, before its line break.
 pub(super) fn line_end(text: &str, offset: usize) -> usize {
-    memchr::memchr2(b'\n', b'\r', &text.as_bytes()[offset..]).map_or(text.len(), |it| offset + it)
+    memchr::memchr2(b'\n', b'\r', &text.as_bytes()[offset..])
+        .map_or(text.len(), |length| offset + length)
 }
 
 /// How many bytes precede `offset` on its line.

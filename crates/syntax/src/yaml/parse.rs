@@ -300,9 +300,9 @@ impl<'a> Builder<'a> {
         let written = start.0.scalar().map(|(text, _)| Str::from(text));
         let (built, token) = self.node(start, depth)?;
         let name = written.or_else(|| built.value.scalar().map(Str::from));
-        match name.filter(|_| token.form != Form::Omitted) {
-            Some(name) => Ok((name, token)),
-            None => {
+        match name {
+            Some(name) if token.form != Form::Omitted => Ok((name, token)),
+            _ => {
                 let problem = self.unsupported("this key is not text or a number", token.content);
                 Err(problem.help("if it is meant as text, put it in double quotes").into())
             }

@@ -91,11 +91,18 @@ fn is_one_of(text: &str, words: &[&str]) -> bool {
 
 fn number(text: &str) -> Option<Number> {
     let in_radix = |digits: &str, radix| {
-        let whole = u128::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'));
-        Number::parse(&whole?.to_string())
+        // Rust would accept this sign, and YAML does not.
+        if digits.starts_with('+') {
+            return None;
+        }
+        Number::parse(&u128::from_str_radix(digits, radix).ok()?.to_string())
     };
     match text {
-        _ if !text.starts_with(|it: char| it.is_ascii_digit() || "+-.".contains(it)) => None,
+        _ if !text
+            .starts_with(|letter: char| letter.is_ascii_digit() || "+-.".contains(letter)) =>
+        {
+            None
+        }
         ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => Number::parse(".inf"),
         "-.inf" | "-.Inf" | "-.INF" => Number::parse("-.inf"),
         ".nan" | ".NaN" | ".NAN" => Number::parse(".nan"),

@@ -56,10 +56,11 @@ struct Splicer<'a> {
 }
 
 impl<'a> Splicer<'a> {
-    /// Whether `range` of the template can be copied to `offset`. If so, it is taken to be.
+    /// Returns whether `range` of the template can be copied to `offset`. If it can, its anchors and
+    /// block scalars are recorded as written there.
     fn admit(&mut self, range: Range<usize>, offset: usize) -> bool {
         let is_admitted = self.anchors.admit(range.clone());
-        if let Some(block) = self.spellings.blocks.get(&range.end).filter(|_| is_admitted) {
+        if is_admitted && let Some(block) = self.spellings.blocks.get(&range.end) {
             self.blocks.push(block.copied(self.source, offset + range.len()));
         }
         is_admitted
@@ -180,23 +181,26 @@ impl<'a> Splicer<'a> {
     ) {
         let Token { form, properties, content, .. } = &entry.value;
         let in_flow = *form == Form::Flow;
-        let pad = match in_flow {
-            true => [at.pad, &self.style.indent].concat(),
-            false => self.style.newline.clone() + &" ".repeat(column(self.source, content.start)),
+        let pad = if in_flow {
+            [at.pad, &self.style.indent].concat()
+        } else {
+            self.style.newline.clone() + &" ".repeat(column(self.source, content.start))
         };
         // The comments between a key and its first child are that child's.
         let starts_below = breaks_line(&self.source[properties.end..content.start]);
-        let area = match in_flow {
-            true => content.start + 1..content.end - 1,
-            false if starts_below && at.sort != Sort::Root => properties.end..content.end,
-            false => content.clone(),
+        let area = if in_flow {
+            content.start + 1..content.end - 1
+        } else if starts_below && at.sort != Sort::Root {
+            properties.end..content.end
+        } else {
+            content.clone()
         };
-        let between = match in_flow {
-            true => self.style.comma.trim_start_matches(',').to_owned(),
-            false if at.sort == Sort::Root && old.children().len() == 1 && pad == at.pad => {
-                print::between_top_children(new, self.style)
-            }
-            false => pad.clone(),
+        let between = if in_flow {
+            self.style.comma.trim_start_matches(',').to_owned()
+        } else if at.sort == Sort::Root && old.children().len() == 1 && pad == at.pad {
+            print::between_top_children(new, self.style)
+        } else {
+            pad.clone()
         };
         let siblings = Siblings {
             style: self.style,
@@ -219,9 +223,9 @@ impl<'a> Splicer<'a> {
     fn replace(&mut self, entry: &Entry, old: &Node, new: &Node, at: Level<'_>, out: &mut String) {
         let comments = self.comments(entry.head_end..entry.end);
         let is_on_head_line =
-            |it: &Range<usize>| !breaks_line(&self.source[entry.head_end..it.start]);
-        let own = comments.first().filter(|it| is_on_head_line(it));
-        let trail = own.map_or("", |it| self.with_lead(it, &[' ', '\t']));
+            |comment: &Range<usize>| !breaks_line(&self.source[entry.head_end..comment.start]);
+        let own = comments.first().filter(|comment| is_on_head_line(comment));
+        let trail = own.map_or("", |comment| self.with_lead(comment, &[' ', '\t']));
         if at.in_flow {
             out.push_str(if at.sort == Sort::Keyed { " " } else { "" });
             return print::inline(new, true, self.style, out);
@@ -241,9 +245,13 @@ impl<'a> Splicer<'a> {
         let is_mid_line = column(out, out.len()) > 0;
         out.extend(is_mid_line.then_some(self.style.newline.as_str()));
         let comments = self.comments(root.head_end..root.end);
-        let is_trail = |it: &&Range<usize>| it.start >= root.value.content.end;
+        let is_trail = |comment: &&Range<usize>| comment.start >= root.value.content.end;
         let trail = comments.last().filter(is_trail);
-        out.extend(trail.iter().flat_map(|it| [&self.source[(*it).clone()], &self.style.newline]));
+        out.extend(
+            trail
+                .iter()
+                .flat_map(|comment| [&self.source[(*comment).clone()], &self.style.newline]),
+        );
         print::root(wanted, self.style, out);
         self.keep_notes(comments, out);
         let was_blank = root.head_end == self.source.len();
@@ -313,7 +321,8 @@ impl ChildWriter for Children<'_, '_> {
             learn::habits(source, spellings, model, style);
         });
         let has_key = self.level.sort == Sort::Keyed;
-        let is_example = |it: &Node| spellings.of(it).is_some_and(|own| is_flow_like(own, it, new));
+        let is_example =
+            |node: &Node| spellings.of(node).is_some_and(|own| is_flow_like(own, node, new));
         if self.level.in_flow {
             print::flow_child(new, has_key, style, out);
         } else if model.is_some_and(is_example) {
