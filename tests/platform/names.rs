@@ -72,6 +72,13 @@ fn what_a_shell_did_to_a_name_is_explained() {
 }
 
 #[test]
+fn the_owner_file_of_an_open_workbook_is_no_data() {
+    let scratch = with_mentors();
+    scratch.write("~$mentors.xlsx", b"\x05Odile\0\0\0");
+    scratch.ok(&["check", "."]).says("in 1 dataset");
+}
+
+#[test]
 fn a_long_path_works() {
     let scratch = with_mentors();
     let path = "A folder with a rather long name/".repeat(10) + "mentors.xlsx";

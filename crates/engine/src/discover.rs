@@ -43,14 +43,18 @@ pub fn discover(context: Context<'_>, folder: &Path) -> Vec<Candidate> {
             found.push((Candidate { path: path.clone(), files: vec![path.clone()] }, false));
         }
         if is_folder && depth < MAX_DEPTH && (depth == 0 || !context.files.is_link(&path)) {
-            let inside =
-                disk.list(&path).into_iter().filter(|entry| !name(entry).starts_with(b"."));
+            let inside = disk.list(&path).into_iter().filter(|entry| !is_hidden(entry));
             pending.extend(inside.rev().map(|entry| (entry, depth + 1)));
         }
     }
     // A companion may have been met before the file that claims it.
     found.retain(|(candidate, is_group)| *is_group || !claimed.contains(&candidate.path));
     found.into_iter().map(|(candidate, _)| candidate).collect()
+}
+
+/// Excel keeps a hidden `~$book.xlsx` beside each workbook that is open.
+fn is_hidden(path: &Path) -> bool {
+    name(path).starts_with(b".") || name(path).starts_with(b"~$")
 }
 
 fn name(path: &Path) -> &[u8] {

@@ -88,6 +88,15 @@ pub(crate) fn new_findings_in_sheet(
 /// Removes from `new` one finding for each equal one in `old`. `renames` has each new label by the
 /// old one, since a renamed record keeps its old faults.
 fn remove_known(new: &mut Vec<Diagnostic>, old: &[Diagnostic], renames: &HashMap<&str, &str>) {
+    // Of a code whose findings were not all kept, only the numbers can be compared.
+    for Diagnostic { code, .. } in old.iter().filter(|finding| finding.more > 0) {
+        let total = |all: &[Diagnostic]| -> usize {
+            all.iter().filter(|finding| finding.code == *code).map(Diagnostic::count).sum()
+        };
+        if total(new) <= total(old) {
+            new.retain(|finding| finding.code != *code);
+        }
+    }
     let key = |finding: &Diagnostic, label: &str| {
         let quoted_label = format!("\"{}\"", finding.record.as_deref().unwrap_or_default());
         (finding.code, label.to_owned(), finding.message.replace(&quoted_label, ""))
