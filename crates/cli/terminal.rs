@@ -72,7 +72,9 @@ impl Terminal {
         // A file's bytes must pass untouched, so escapes are never filtered out of them.
         let mut stdout = AutoStream::new(io::stdout().lock(), ColorChoice::AlwaysAnsi);
         let written = stdout.write_all(bytes).and_then(|()| stdout.flush());
-        if let Some(error) = written.err().filter(|it| it.kind() != io::ErrorKind::BrokenPipe) {
+        if let Err(error) = written
+            && error.kind() != io::ErrorKind::BrokenPipe
+        {
             self.say(&format!("error: cannot write to standard output: {error}"));
             self.output_failed.set(true);
         }

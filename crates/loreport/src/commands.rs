@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use loreport_ir::Disk as _;
+use loreport_report::notes::{Converting, Note};
 
-use crate::disk::commit_planned;
+use crate::disk;
+use crate::error::public;
 use crate::{
     CheckOptions, ConvertOptions, Data, Diff, DiffOptions, Findings, MergeOptions, Outcome,
-    PatchOptions, Proof, ReadOptions, Result, Session,
+    PatchOptions, Plan, Proof, ReadOptions, Result, Session,
 };
 
 /// Reads a native file, a dataset's folder or a carrier.
@@ -77,4 +79,18 @@ pub fn save_report(path: impl AsRef<Path>, text: String, subjects: &[PathBuf]) -
         }
     }
     session.save_report(path, text)?.commit_to_disk()
+}
+
+/// Finishes any interrupted commit to `output`, and then commits what `operation` plans.
+pub(crate) fn commit_planned(
+    output: &Path,
+    is_dry_run: bool,
+    operation: impl FnOnce(&Session<'_>) -> Result<Plan>,
+) -> Result<Outcome> {
+    let is_resumed = !is_dry_run && public(|| disk::resume(output))?;
+    let mut plan = operation(&Session::on_disk())?;
+    if is_resumed {
+        plan.0.notes.insert(0, Note::from(Converting::Resumed(output.to_owned())));
+    }
+    plan.commit_to_disk()
 }

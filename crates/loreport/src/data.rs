@@ -108,7 +108,7 @@ impl Data {
         options: &ConvertOptions,
     ) -> Result<crate::Outcome> {
         let output = output.as_ref();
-        crate::disk::commit_planned(output, options.dry_run, |session| {
+        crate::commands::commit_planned(output, options.dry_run, |session| {
             session.write(self, output, options)
         })
     }

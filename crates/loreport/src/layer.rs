@@ -14,7 +14,7 @@ mod commands {
     use std::path::Path;
 
     use super::{ApplyOptions, MakeOptions};
-    use crate::disk::commit_planned;
+    use crate::commands::commit_planned;
     use crate::{Outcome, Result};
 
     /// Writes to `output` what Chummer would load from `base` with `folders` enabled: see

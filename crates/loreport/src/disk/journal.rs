@@ -93,7 +93,7 @@ impl Step {
 
 /// Finishes the commit to `output` that a run was cut off in, unless a file has been edited since.
 /// Returns whether there was one to finish.
-pub(super) fn resume(output: &Path) -> Result<bool> {
+pub(crate) fn resume(output: &Path) -> Result<bool> {
     let Some(journal) = Journal::read(output) else { return Ok(false) };
     let _locks = Locks::for_files(journal.steps.iter().map(|step| step.file.as_path()))?;
     // The run may have been alive, and have finished while this one waited.

@@ -16,10 +16,11 @@ use loreport_engine::files::{
     folder_of, io_error, is_standard_stream, require_within_limit, without_dots,
 };
 use loreport_ir::limits::MAX_FILE_BYTES;
-use loreport_report::notes::{Converting, Note};
+use loreport_report::notes::Converting;
 
+pub(crate) use self::journal::resume;
 use crate::error::public;
-use crate::{FileKind, Files, Outcome, Plan, Result, Session};
+use crate::{FileKind, Files, Outcome, Plan, Result};
 
 /// The file system, and standard input as `-`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -90,20 +91,6 @@ impl Plan {
         }
         Ok(self.outcome())
     }
-}
-
-/// Finishes any interrupted commit to `output`, and then commits what `operation` plans.
-pub(crate) fn commit_planned(
-    output: &Path,
-    is_dry_run: bool,
-    operation: impl FnOnce(&Session<'_>) -> Result<Plan>,
-) -> Result<Outcome> {
-    let is_resumed = !is_dry_run && public(|| journal::resume(output))?;
-    let mut plan = operation(&Session::on_disk())?;
-    if is_resumed {
-        plan.0.notes.insert(0, Note::from(Converting::Resumed(output.to_owned())));
-    }
-    plan.commit_to_disk()
 }
 
 fn canonical(path: &Path) -> Option<PathBuf> {
