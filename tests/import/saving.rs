@@ -30,3 +30,10 @@ fn whole_rows_in_one_column_are_explained() {
     let scratch = with_table("\"name,advantage,page\";\n\"Wren,Sings,1\";\n");
     scratch.run(&["convert", "in.csv", "mentors.xml"]).exits(2).says("all in column A");
 }
+
+#[test]
+fn blanks_after_the_delimiter_do_not_reach_uniforge_xml() {
+    let scratch = with_table("Level, Metaphysic\n3, Ember Call\n");
+    scratch.ok(&["convert", "in.csv", "out.xml", "--strict"]);
+    assert_holds(&scratch, "out.xml", &["<name>Ember Call</name>"]);
+}

@@ -98,9 +98,9 @@ fn the_heron_is_the_same_in_every_generation() {
             .as_array()
             .unwrap()
             .iter()
-            .flat_map(|it| it["fields"].as_array().unwrap());
+            .flat_map(|change| change["fields"].as_array().unwrap());
         // The older examples lack what their generations could not hold.
-        assert!(fields.all(|it| it["old"].is_null()), "{old}: {run}");
+        assert!(fields.all(|field| field["old"].is_null()), "{old}: {run}");
         convert(&scratch, ["v2", "tuple", "optolith:v2-tuple"], &["--strict"]);
         assert_valid_patrons(&scratch, "tuple", "v2-tuple");
     }
@@ -117,7 +117,7 @@ fn v1_loses_what_it_cannot_hold() {
     );
     assert_holds(&scratch, "v1/de-DE/Patrons.yaml", "- id: 7name: \"Schilfralle\"");
     let lost: Vec<_> =
-        report(&scratch).iter().map(|it| it.split(" | ").nth(1).unwrap().to_owned()).collect();
+        report(&scratch).iter().map(|item| item.split(" | ").nth(1).unwrap().to_owned()).collect();
     assert_eq!(lost, ["powers", "ae_cost", "improvement_cost"]);
 }
 

@@ -86,7 +86,7 @@ fn every_dialect_can_be_a_target() {
         ("optolith:v2-tuple", "out"),
         ("optolith:tsondb", "out"),
     ] {
-        for source in GAMES.iter().filter(|it| !to.starts_with(it.format)) {
+        for source in GAMES.iter().filter(|game| !to.starts_with(game.format)) {
             let scratch = small();
             let before = scratch.snapshot(source.small);
             scratch.ok(&["convert", source.small, out, "--to", to]);

@@ -25,7 +25,7 @@ fn after(
 /// Asserts that replacing `from` in the conversion replaces exactly `to` in the original.
 #[track_caller]
 fn assert_carries(path: &str, formats: [&str; 2], out: &str, from: [&str; 2], to: [&str; 2]) {
-    let (_, old, new) = after(path, formats, out, |it| it.replace(out, from[0], from[1]));
+    let (_, old, new) = after(path, formats, out, |scratch| scratch.replace(out, from[0], from[1]));
     assert!(old.contains(to[0]));
     assert_eq!(new, old.replacen(to[0], to[1], 1));
 }
@@ -75,31 +75,39 @@ fn a_renamed_record_keeps_what_the_other_format_never_saw() {
     assert_mentors_carry(["Heron [", "Egret ["], name);
     assert_mentors_carry(["Otter\n", "Mink\n"], ["<name>Otter<", "<name>Mink<"]);
     assert_carries(MENTORS, ["chummer", "uniforge"], "out.xml", name, name);
-    let (_, old, new) = after(MENTORS, ["chummer", "poi"], "out.json", |it| {
-        it.replace("out.en.json", "\"terrain_heron\": \"Heron\"", "\"terrain_egret\": \"Egret\"");
-        it.replace("out.json", "terrain_heron", "terrain_egret");
+    let (_, old, new) = after(MENTORS, ["chummer", "poi"], "out.json", |scratch| {
+        scratch.replace(
+            "out.en.json",
+            "\"terrain_heron\": \"Heron\"",
+            "\"terrain_egret\": \"Egret\"",
+        );
+        scratch.replace("out.json", "terrain_heron", "terrain_egret");
     });
     assert_eq!(new, old.replacen(name[0], name[1], 1));
-    let (_, old, new) = after(MENTORS, ["chummer", "optolith"], "out", |it| {
-        it.replace("out/Patrons/1_Heron.yml", "\"Heron\"", "\"Egret\"");
+    let (_, old, new) = after(MENTORS, ["chummer", "optolith"], "out", |scratch| {
+        scratch.replace("out/Patrons/1_Heron.yml", "\"Heron\"", "\"Egret\"");
     });
     assert_eq!(new, old.replacen(name[0], name[1], 1));
 }
 
 #[test]
 fn a_record_that_is_renamed_and_edited_at_once_is_still_itself() {
-    let (_, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
-        it.replace("out.txt", "Heron [Notice +2]", "Egret [Notice +3]");
+    let (_, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |scratch| {
+        scratch.replace("out.txt", "Heron [Notice +2]", "Egret [Notice +3]");
     });
     assert_eq!(changed_lines(&old, &new), (2, 2), "{new}");
 }
 
 #[test]
 fn every_record_can_be_renamed_at_once() {
-    let (_, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
-        it.write(
+    let (_, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |scratch| {
+        scratch.write(
             "out.txt",
-            it.read("out.txt").lines().flat_map(|line| ["Old ", line, "\n"]).collect::<String>(),
+            scratch
+                .read("out.txt")
+                .lines()
+                .flat_map(|line| ["Old ", line, "\n"])
+                .collect::<String>(),
         );
     });
     assert_eq!(new.matches("<name>Old ").count(), 5);
@@ -108,9 +116,9 @@ fn every_record_can_be_renamed_at_once() {
 
 #[test]
 fn records_come_and_go() {
-    let (scratch, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
-        it.replace("out.txt", "Heron [Notice +2]\n", "");
-        it.write("out.txt", it.read("out.txt") + "Vole [Sneaking +1, Pace = 4]\n");
+    let (scratch, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |scratch| {
+        scratch.replace("out.txt", "Heron [Notice +2]\n", "");
+        scratch.write("out.txt", scratch.read("out.txt") + "Vole [Sneaking +1, Pace = 4]\n");
     });
     assert!(!new.contains("Heron"));
     let otter_on = &old[old.find("<id>2cfab11e").unwrap()..old.rfind("</mentor>").unwrap()];
@@ -122,26 +130,30 @@ fn records_come_and_go() {
 
 #[test]
 fn a_new_record_does_not_inherit_from_a_deleted_one_that_looks_alike() {
-    let (_, _, new) = after(MENTORS, ["chummer", "poi"], "out.json", |it| {
-        it.edit_json("out.json", |dict| {
+    let (_, _, new) = after(MENTORS, ["chummer", "poi"], "out.json", |scratch| {
+        scratch.edit_json("out.json", |dict| {
             dict["terrain_vole"] =
                 dict.as_object_mut().unwrap().shift_remove("terrain_heron").unwrap();
         });
-        it.replace("out.en.json", "\"terrain_heron\": \"Heron\"", "\"terrain_vole\": \"Vole\"");
+        scratch.replace(
+            "out.en.json",
+            "\"terrain_heron\": \"Heron\"",
+            "\"terrain_vole\": \"Vole\"",
+        );
     });
     assert!(new.contains("Vole") && !new.contains("Heron"), "{new}");
 }
 
 #[test]
 fn removing_the_last_known_choice_keeps_the_unknown_ones() {
-    let (_, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
-        let kept = it
+    let (_, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |scratch| {
+        let kept = scratch
             .read("out.txt")
             .lines()
-            .filter(|it| !it.starts_with("Otter ("))
+            .filter(|line| !line.starts_with("Otter ("))
             .collect::<Vec<_>>()
             .join("\n");
-        it.write("out.txt", kept);
+        scratch.write("out.txt", kept);
     });
     assert_eq!(changed_lines(&old, &new), (18, 0), "{new}");
     assert!(new.contains("Light Body") && !new.contains("<name>Palming"));
@@ -149,8 +161,8 @@ fn removing_the_last_known_choice_keeps_the_unknown_ones() {
 
 #[test]
 fn an_edit_that_has_no_place_is_reported() {
-    let (scratch, old, new) = after(MENTORS, ["chummer", "uniforge"], "out.xml", |it| {
-        it.replace("out.xml", "<book>", "<cost>6</cost><book>");
+    let (scratch, old, new) = after(MENTORS, ["chummer", "uniforge"], "out.xml", |scratch| {
+        scratch.replace("out.xml", "<book>", "<cost>6</cost><book>");
     });
     assert_eq!(new, old);
     assert_eq!(report(&scratch), ["Heron | cost | dropped | 6 | chummer has no place for it"]);
@@ -159,9 +171,9 @@ fn an_edit_that_has_no_place_is_reported() {
 
 #[test]
 fn what_a_choices_own_line_cannot_carry_is_reported() {
-    let (scratch, _, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
-        it.replace("out.txt", "only: After dark", "at dawn");
-        it.replace("out.txt", "Otter\n", "");
+    let (scratch, _, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |scratch| {
+        scratch.replace("out.txt", "only: After dark", "at dawn");
+        scratch.replace("out.txt", "Otter\n", "");
     });
     assert!(new.contains("After dark") && !new.contains("Otter"));
     assert_reported(&scratch, "Moth (at dawn) | name | dropped");
@@ -237,10 +249,10 @@ fn a_reworded_condition_or_choice_carries_back() {
     assert_mentors_carry(["After dark", "At night"], condition);
     let choice = ["dice on Palming tests", "dice on sleight of hand"];
     assert_mentors_carry(choice, choice);
-    let (scratch, ..) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
-        it.replace("out.txt", "After dark", "At night");
+    let (scratch, ..) = after(MENTORS, ["chummer", "effects"], "out.txt", |scratch| {
+        scratch.replace("out.txt", "After dark", "At night");
     });
-    assert!(!report(&scratch).iter().any(|it| it.contains("| dropped |")));
+    assert!(!report(&scratch).iter().any(|item| item.contains("| dropped |")));
 }
 
 #[test]
@@ -251,8 +263,8 @@ fn a_renamed_choice_keeps_the_bonus_that_the_other_dialect_dropped() {
 
 #[test]
 fn a_record_is_found_again_when_the_one_before_it_is_deleted() {
-    let (scratch, _, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |it| {
-        it.replace("out.txt", "Heron [Notice +2]\nOtter\n", "Beaver\n");
+    let (scratch, _, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |scratch| {
+        scratch.replace("out.txt", "Heron [Notice +2]\nOtter\n", "Beaver\n");
     });
     assert_holds(&scratch, "back.xml", "e42407f9c7b3</id><name>Beaver</name>");
     assert!(new.contains("<name>Palming") && !new.contains("Heron"));
@@ -260,9 +272,10 @@ fn a_record_is_found_again_when_the_one_before_it_is_deleted() {
 
 #[test]
 fn prerequisites_keep_their_levels_around_a_rename() {
-    let (_, old, new) = after("uniforge/powers.csv", ["uniforge", "chummer"], "out.xml", |it| {
-        it.write("out.xml", it.read("out.xml").replace("Ash Sight", "Soot Sight"));
-    });
+    let (_, old, new) =
+        after("uniforge/powers.csv", ["uniforge", "chummer"], "out.xml", |scratch| {
+            scratch.write("out.xml", scratch.read("out.xml").replace("Ash Sight", "Soot Sight"));
+        });
     assert_eq!(new, old.replace("Ash Sight", "Soot Sight"));
 }
 
@@ -285,8 +298,8 @@ fn an_edit_that_cannot_be_held_leaves_the_old_value() {
 
 #[test]
 fn a_required_value_that_is_removed_stays_and_is_reported() {
-    let (scratch, old, new) = after(MENTORS, ["chummer", "uniforge"], "out.xml", |it| {
-        it.replace("out.xml", "<page>12</page>", "");
+    let (scratch, old, new) = after(MENTORS, ["chummer", "uniforge"], "out.xml", |scratch| {
+        scratch.replace("out.xml", "<page>12</page>", "");
     });
     assert_eq!(new, old);
     assert_reported(&scratch, "Heron | page | filled | 12 | it is required");
@@ -301,8 +314,8 @@ fn an_unedited_table_loses_nothing() {
 #[test]
 fn a_first_modifier_joins_a_bonus_that_the_other_game_could_not_show() {
     let (_, old, new) =
-        after("chummer/sr4/mentors.xml", ["chummer:sr4", "effects"], "out.txt", |it| {
-            it.replace("out.txt", "Bittern\n", "Bittern [Notice +1]\n");
+        after("chummer/sr4/mentors.xml", ["chummer:sr4", "effects"], "out.txt", |scratch| {
+            scratch.replace("out.txt", "Bittern\n", "Bittern [Notice +1]\n");
         });
     assert_eq!(changed_lines(&old, &new), (0, 4));
 }

@@ -54,7 +54,7 @@ fn a_category_that_the_target_has_is_no_loss() {
         "out.json",
         r#""moon_ember_call": {"category": "moonplace","biome": ["any"],"tags": []"#,
     );
-    assert!(!report(&scratch).iter().any(|it| it.contains("| category |")));
+    assert!(!report(&scratch).iter().any(|item| item.contains("| category |")));
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn cultures_and_biomes_meet_through_the_map() {
     scratch.write("map.toml", "loreport = 1\n[availability]\n31 = \"beach\"\nwetlands = 9\n");
     migrate(&scratch, "optolith", &POI, &["--map", "map.toml"]);
     assert_holds(&scratch, "out.json", r#""biome": ["beach"]"#);
-    assert!(!report(&scratch).iter().any(|it| it.contains("| culture")));
+    assert!(!report(&scratch).iter().any(|item| item.contains("| culture")));
     migrate(&scratch, "places.json", &OPTOLITH, &["--map", "map.toml"]);
     assert_holds(&scratch, "out/Patrons/1_The-sump.yml", "culture: 9operation: Intersection");
 

@@ -55,7 +55,7 @@ fn report(scratch: &Scratch) -> Vec<String> {
 #[track_caller]
 fn assert_reported(scratch: &Scratch, start: &str) {
     let items = report(scratch);
-    assert!(items.iter().any(|it| it.starts_with(start)), "no `{start}` in {items:#?}");
+    assert!(items.iter().any(|item| item.starts_with(start)), "no `{start}` in {items:#?}");
 }
 
 /// Asserts that the file at `path` holds `part`, whatever the indentation and line breaks.

@@ -66,7 +66,7 @@ fn converting_forward_again_keeps_the_edits_made_in_the_output() {
 fn a_conversion_replaces_its_own_earlier_output() {
     for more in [&[][..], &["--no-residue"]] {
         for source in &GAMES {
-            for target in GAMES.iter().filter(|it| it.format != source.format) {
+            for target in GAMES.iter().filter(|game| game.format != source.format) {
                 let scratch = small();
                 migrate(&scratch, source.small, target, more);
                 migrate(&scratch, source.small, target, more).says("up to date");

@@ -33,7 +33,8 @@ fn mistakes_in_a_table() {
     ] {
         scratch.write("powers.csv", format!("{HEADINGS}\nBase;2\n{rows}\n"));
         let findings = scratch.findings("powers.csv").into_iter();
-        let each = findings.map(|it| format!("{} {}", it["severity"], it["code"]).replace('"', ""));
+        let each = findings
+            .map(|finding| format!("{} {}", finding["severity"], finding["code"]).replace('"', ""));
         assert_eq!(each.collect::<Vec<_>>().join(", "), expected, "{rows}");
     }
 }

@@ -13,7 +13,8 @@ fn sample(name: &str) -> String {
 /// The fields of each metaphysic, less those that say where it stands.
 fn entries(scratch: &Scratch, path: &str) -> Vec<Value> {
     let ir = scratch.ok(&["convert", path, "-", "--to", "ir"]).json();
-    let records = ir["records"].as_array().unwrap().iter().filter(|it| it["kind"] == "metaphysic");
+    let records =
+        ir["records"].as_array().unwrap().iter().filter(|record| record["kind"] == "metaphysic");
     let own = |record: &Value| {
         let fields = record["fields"].as_object().unwrap().clone().into_iter();
         Value::Object(fields.filter(|(name, _)| !name.starts_with('#')).collect())
@@ -85,7 +86,7 @@ fn a_new_category_moves_an_entry_to_the_element_for_it() {
     let text = scratch.read("out.xml");
     let document = roxmltree::Document::parse(&text).unwrap();
     let category = |name| {
-        let entry = document.descendants().find(|it| it.attribute("name") == Some(name));
+        let entry = document.descendants().find(|node| node.attribute("name") == Some(name));
         entry.unwrap().parent().unwrap().attribute("name")
     };
     assert_eq!([category("Ash Sight"), category("Soot")], [Some("User"), Some("Seer")]);

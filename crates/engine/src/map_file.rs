@@ -103,7 +103,7 @@ impl Reader {
     /// A newer map may have tables that this release lacks, so its version is the only complaint.
     fn version(&mut self, value: Option<&Spanned<DeValue<'_>>>) -> Result<()> {
         let place = value.map(Spanned::span).unwrap_or_default();
-        let number = value.and_then(|it| it.get_ref().as_integer()?.as_str().parse().ok());
+        let number = value.and_then(|stated| stated.get_ref().as_integer()?.as_str().parse().ok());
         let Some(number) = number else {
             let problem = invalid("this map lacks its version".to_owned());
             self.mistake(problem.help("make `loreport = 1` its first line"), place);
@@ -144,14 +144,18 @@ impl Reader {
     fn table(&mut self, table: Table, prefix: &str, entries: &DeTable<'_>) {
         for (key, value) in entries {
             let name = format!("{prefix}{}", key.get_ref());
-            let default = DEFAULTS.iter().find(|it| table == Table::Defaults && it.0 == name);
+            let default =
+                DEFAULTS.iter().find(|shared| table == Table::Defaults && shared.0 == name);
             // Any field can have a default, and whether there is such a field is judged later.
             let is_slip = wording::closest(&name, DEFAULTS.map(|(shared, _)| shared)).is_some();
             let may_be_list =
                 table == Table::Defaults && default.is_none_or(|&(_, is_list)| is_list);
             let words: Vec<_> = match value.get_ref() {
                 _ if table == Table::Defaults && default.is_none() && is_slip => {
-                    self.mistake(unknown("default", &name, &DEFAULTS.map(|it| it.0)), key.span());
+                    self.mistake(
+                        unknown("default", &name, &DEFAULTS.map(|shared| shared.0)),
+                        key.span(),
+                    );
                     continue;
                 }
                 DeValue::Table(entries) if table == Table::Ids && prefix.is_empty() => {

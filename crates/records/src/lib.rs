@@ -13,7 +13,7 @@ mod survey;
 mod typed;
 
 use loreport_ir::columns::Tabular;
-use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
+use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::wording::{count, series};
 use loreport_ir::{
     About, Checker, Dataset, Diagnostic, Document, FieldPath, Format, Grouping, Hints, Node,
@@ -163,7 +163,7 @@ impl Migrate for Records {
         Vec::new()
     }
 
-    fn to_records(&self, _: &[Entry], _: &'static str, _: &mut Ledger<'_>) -> Vec<Made> {
+    fn to_records(&self, _: &[Entry], _: &'static str, _: &mut Ledger<'_>) -> Vec<MappedRecord> {
         Vec::new()
     }
 
@@ -172,7 +172,7 @@ impl Migrate for Records {
         dataset: &Dataset,
         dialect: &'static str,
         _: &mut Ledger<'_>,
-    ) -> Result<Vec<Made>> {
+    ) -> Result<Vec<MappedRecord>> {
         if (dataset.dialect == XML) != (dialect == XML) {
             let [from, to] = [dataset.dialect, dialect].map(str::to_uppercase);
             let message = format!("records in {from} have no exact form in {to}");
@@ -180,7 +180,7 @@ impl Migrate for Records {
             return Err(Diagnostic::error("wrong-extension", message).help(help).into());
         }
         let records = dataset.records.iter().enumerate();
-        Ok(records.map(|(index, record)| Made::new(index, record.fields.clone())).collect())
+        Ok(records.map(|(index, record)| MappedRecord::new(index, record.fields.clone())).collect())
     }
 
     fn reword(&self, _: &FieldPath<'_>, _: &str, _: &mut Ledger<'_>) -> Option<String> {

@@ -46,9 +46,8 @@ impl Arrivals {
         } else {
             format!("{} of {records}", self.records)
         };
-        let fields = self.fields.iter().map(|(field, records)| match *records == self.records {
-            true => field.clone(),
-            false => format!("{field} ({records})"),
+        let fields = self.fields.iter().map(|(field, records)| {
+            if *records == self.records { field.clone() } else { format!("{field} ({records})") }
         });
         lines.push(match listed(fields).as_str() {
             "" => format!("arrived: {share}, by name only"),

@@ -109,10 +109,10 @@ impl Losses {
     /// `3 dropped and 1 filled`.
     pub fn totals(&self) -> String {
         let counts = Outcome::ALL.into_iter().filter_map(|outcome| {
-            let count = self.items.iter().filter(|it| it.outcome == outcome).count();
+            let count = self.items.iter().filter(|loss| loss.outcome == outcome).count();
             (count > 0).then(|| format!("{count} {}", outcome.word()))
         });
-        Some(series(counts, "and")).filter(|it| !it.is_empty()).unwrap_or("nothing lost".into())
+        Some(series(counts, "and")).filter(|text| !text.is_empty()).unwrap_or("nothing lost".into())
     }
 
     /// The fields that the summary names, each once.
@@ -125,8 +125,8 @@ impl Losses {
         let groups = self.groups();
         let shown = &groups[..groups.len().min(MOST_GROUPS)];
         let field = |group: &Group<'_>| printable(&shorten(group.field)).into_owned();
-        let width = shown.iter().map(|it| field(it).chars().count()).max().unwrap_or(0);
-        let digits = shown.iter().map(|it| it.count.to_string().len()).max().unwrap_or(0);
+        let width = shown.iter().map(|group| field(group).chars().count()).max().unwrap_or(0);
+        let digits = shown.iter().map(|group| group.count.to_string().len()).max().unwrap_or(0);
         let mut lines = self.arrivals.as_ref().map(Arrivals::lines).unwrap_or_default();
         lines.push(match self.from == self.to {
             true => format!("into {}: {}", self.to, self.totals()),

@@ -174,7 +174,9 @@ impl<'a> Kinds<'a> {
     pub(crate) fn best_header(&self, grid: &Grid) -> Option<Header> {
         let kinds = (0..self.0.len().min(SEARCHED_KINDS)).rev();
         let headers = kinds.filter_map(|kind| self.header_for(grid, kind));
-        headers.max_by_key(|it| (it.fit.known, is_named_after(grid, self.0[it.kind].columns.kind)))
+        headers.max_by_key(|header| {
+            (header.fit.known, is_named_after(grid, self.0[header.kind].columns.kind))
+        })
     }
 
     fn header_for(&self, grid: &Grid, kind: usize) -> Option<Header> {

@@ -14,5 +14,8 @@ pub(crate) fn codes() -> impl Iterator<Item = &'static str> {
 }
 
 pub(crate) fn title(code: &str) -> Option<&'static str> {
-    BOOKS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(code.trim())).map(|(_, it)| it)
+    BOOKS
+        .into_iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(code.trim()))
+        .map(|(_, title)| title)
 }

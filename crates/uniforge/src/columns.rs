@@ -37,7 +37,7 @@ impl Tabular for UniForge {
                 _ => column(CellType::Text),
             }
         };
-        Field::all().filter(|_| kind == METAPHYSIC).map(column).collect()
+        if kind == METAPHYSIC { Field::all().map(column).collect() } else { Vec::new() }
     }
 
     fn examples(&self, _: &str) -> &'static [[&'static str; 3]] {
@@ -57,6 +57,6 @@ impl Spelling for Notation {
 
     fn read(&self, cell: &str) -> Result<Value, Box<Diagnostic>> {
         let text = if cell.trim() == EMPTY { "" } else { cell };
-        Ok(Prerequisites::parse(text).map_or_else(|_| text.into(), |it| it.to_node().value))
+        Ok(Prerequisites::parse(text).map_or_else(|_| text.into(), |parsed| parsed.to_node().value))
     }
 }

@@ -43,7 +43,7 @@ pub(crate) fn adopt(converted: &Dataset, existing: &Dataset) -> Dataset {
     let given = converted.items().flat_map(|record| record.fields.children());
     let given: HashSet<_> = given.map(|field| xml_name(&field.name)).collect();
     let mut namesakes: HashMap<&str, Vec<&Record>> = HashMap::new();
-    for record in existing.records.iter().rev().filter(|it| !it.is_document()) {
+    for record in existing.records.iter().rev().filter(|record| !record.is_document()) {
         namesakes.entry(&record.identity.name).or_default().push(record);
     }
     let records = converted.items().map(|record| {
@@ -52,7 +52,10 @@ pub(crate) fn adopt(converted: &Dataset, existing: &Dataset) -> Dataset {
         let new = record.fields.children().iter().filter(|field| !field.name.starts_with('#'));
         Node::element(record.kind(), overlay(old, new.collect(), &given))
     });
-    dataset(existing.dialect, records.chain(existing.document().map(|it| it.fields.clone())))
+    dataset(
+        existing.dialect,
+        records.chain(existing.document().map(|document| document.fields.clone())),
+    )
 }
 
 /// Whether `new`, in the dialect of `existing`, was laid out for another file: a table that lacks
@@ -62,14 +65,14 @@ pub(crate) fn is_foreign(new: &Dataset, existing: &Dataset) -> bool {
     if existing.dialect != XML {
         return Field::all().any(|field| theirs.has_place_for(field) && !own.has_place_for(field));
     }
-    let is_renamed = |(field, source)| own.source(field).is_some_and(|it| it != source);
+    let is_renamed = |(field, source)| own.source(field).is_some_and(|name| name != source);
     let paths = entry_paths(existing);
     theirs.iter().any(is_renamed) || !entry_paths(new).iter().any(|path| paths.contains(path))
 }
 
 /// `old` with the values of `new`. Of the `given` names, one that `new` lacks has been cleared.
 fn overlay(old: &[Node], new: Vec<&Node>, given: &HashSet<String>) -> Vec<Node> {
-    let names = new.iter().enumerate().rev().map(|(index, it)| (xml_name(&it.name), index));
+    let names = new.iter().enumerate().rev().map(|(index, field)| (xml_name(&field.name), index));
     let positions: HashMap<_, _> = names.collect();
     let mut new: Vec<_> = new.into_iter().map(Some).collect();
     let mut fields = Vec::new();
@@ -88,16 +91,19 @@ fn overlay(old: &[Node], new: Vec<&Node>, given: &HashSet<String>) -> Vec<Node> 
 }
 
 fn fits_a_cell(field: &Node) -> bool {
-    field.as_text().map_or(field.name == Field::Prerequisites.name(), |it| !it.trim().is_empty())
+    field
+        .as_text()
+        .map_or(field.name == Field::Prerequisites.name(), |text| !text.trim().is_empty())
 }
 
 /// A heading as a name that XML allows. One that came from an attribute goes back to one.
 fn xml_name(heading: &str) -> String {
     let (prefix, name) = heading.strip_prefix('@').map_or(("", heading), |name| ("@", name));
-    let is_allowed = |it: char| it.is_alphabetic() || it.is_ascii_digit() || "-._".contains(it);
-    let name = name.trim().replace(|it| !is_allowed(it), "_");
-    let starts_well = name.starts_with(|it: char| it.is_alphabetic() || it == '_');
-    // Trimming must not turn a stranger into one of our fields.
-    let is_usurper = name != heading && prefix.is_empty() && Field::named(&name).is_some();
-    format!("{prefix}{}{name}", if starts_well && !is_usurper { "" } else { "_" })
+    let is_allowed =
+        |letter: char| letter.is_alphabetic() || letter.is_ascii_digit() || "-._".contains(letter);
+    let name = name.trim().replace(|letter| !is_allowed(letter), "_");
+    let starts_well = name.starts_with(|letter: char| letter.is_alphabetic() || letter == '_');
+    // Trimming must not turn an unrecognised heading into the name of a known field.
+    let clashes = name != heading && prefix.is_empty() && Field::named(&name).is_some();
+    format!("{prefix}{}{name}", if starts_well && !clashes { "" } else { "_" })
 }

@@ -71,7 +71,7 @@ impl Field {
 
     /// This field of a record, unless it is absent or blank.
     pub(crate) fn of(self, fields: &Node) -> Option<&Node> {
-        let is_filled = |node: &&Node| node.as_text().is_none_or(|it| !is_blank(it));
+        let is_filled = |node: &&Node| node.as_text().is_none_or(|text| !is_blank(text));
         fields.child(self.name()).filter(is_filled)
     }
 

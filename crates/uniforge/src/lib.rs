@@ -32,7 +32,7 @@ use loreport_ir::{
 };
 use loreport_syntax::spelling::{self, Template};
 
-use crate::mapping::{Mapping, Wishes};
+use crate::mapping::{Mapping, Overrides};
 
 const XML: &str = "xml";
 const CSV: &str = "csv";
@@ -65,12 +65,12 @@ struct Reading {
 }
 
 fn read(documents: &[Document], hints: &Hints) -> Result<Reading> {
-    let wishes = Wishes::of(&hints.map)?;
+    let overrides = Overrides::of(&hints.map)?;
     match documents {
-        [Document { syntax: Syntax::Xml, root, .. }] => xml::read(root, &wishes),
-        [Document { syntax: Syntax::Html, root, .. }] => table::import(root, &wishes),
+        [Document { syntax: Syntax::Xml, root, .. }] => xml::read(root, &overrides),
+        [Document { syntax: Syntax::Html, root, .. }] => table::import(root, &overrides),
         [document @ Document { syntax: Syntax::Table, root, .. }] => {
-            table::read(root, table::dialect(document, hints), &wishes)
+            table::read(root, table::dialect(document, hints), &overrides)
         }
         _ => {
             let message = "metaphysics are read from XML, a table or HTML, and this is none";
@@ -111,14 +111,14 @@ impl Format for UniForge {
     fn hints_for(&self, dataset: &Dataset) -> Hints {
         let mut hints = Hints { dialect: Some(dataset.dialect), ..Hints::default() };
         let entries = (dataset.dialect == XML).then(|| xml::entry_paths(dataset));
-        hints.map.fields = Mapping::for_writing(dataset).to_wishes(entries);
+        hints.map.fields = Mapping::for_writing(dataset).to_overrides(entries);
         hints
     }
 
     fn write(&self, dataset: &Dataset) -> Result<Vec<Document>> {
-        if let Some(stranger) = dataset.items().find(|record| record.kind() != METAPHYSIC) {
-            let message = format!("a UniForge file cannot hold {}", stranger.title());
-            let problem = Diagnostic::error("unwritable", message).on(stranger, &stranger.fields);
+        if let Some(other) = dataset.items().find(|record| record.kind() != METAPHYSIC) {
+            let message = format!("a UniForge file cannot hold {}", other.title());
+            let problem = Diagnostic::error("unwritable", message).on(other, &other.fields);
             return Err(problem.help("a record's kind must be `metaphysic`").into());
         }
         let (syntax, root) = match dataset.dialect {
@@ -138,7 +138,7 @@ impl Format for UniForge {
 
     fn conform(&self, wanted: &mut Document, template: &Document, hints: &Hints) {
         let read = self.read(std::slice::from_ref(template), hints);
-        if let Ok([canonical]) = read.and_then(|it| self.write(&it)).as_deref() {
+        if let Ok([canonical]) = read.and_then(|dataset| self.write(&dataset)).as_deref() {
             let template = Template { original: &template.root, canonical: &canonical.root };
             spelling::restore(&mut wanted.root, template, &pair::respell);
         }

@@ -32,20 +32,20 @@ pub(crate) struct Candidate {
     pub(crate) guess: Option<(Field, usize)>,
 }
 
-/// What the user's map says. An empty source means that the file lacks the field.
+/// The `[fields]` of the user's map, which override the guesses. An empty source means that the file lacks the field.
 #[derive(Default)]
-pub(crate) struct Wishes<'a> {
+pub(crate) struct Overrides<'a> {
     pub(crate) entries: Vec<&'a str>,
     sources: Vec<(Field, &'a str)>,
 }
 
-impl<'a> Wishes<'a> {
+impl<'a> Overrides<'a> {
     pub(crate) fn of(map: &'a Map) -> Result<Self> {
-        let mut wishes = Self::default();
+        let mut overrides = Self::default();
         for (key, source) in &map.fields {
             match guess(key) {
-                Some((field, _)) => wishes.sources.push((field, source)),
-                None if key == ENTRY_KEY => wishes.entries.extend(source.split('|')),
+                Some((field, _)) => overrides.sources.push((field, source)),
+                None if key == ENTRY_KEY => overrides.entries.extend(source.split('|')),
                 None => {
                     let keys = Field::all().map(Field::name).chain([ENTRY_KEY]);
                     let message = format!("the map's [fields] has `{key}`, which is no field");
@@ -55,7 +55,7 @@ impl<'a> Wishes<'a> {
                 }
             }
         }
-        Ok(wishes)
+        Ok(overrides)
     }
 
     pub(crate) fn names(&self, field: Field) -> bool {
@@ -68,21 +68,27 @@ impl<'a> Wishes<'a> {
 pub(crate) struct Mapping(Vec<(Field, Str)>);
 
 impl Mapping {
-    /// Gives each field the source that the user wished, or else its likeliest candidate.
-    pub(crate) fn fit(candidates: &[Candidate], wishes: &Wishes<'_>) -> Self {
-        let position = |source: &str| candidates.iter().position(|it| it.source == source);
+    /// Gives each field the source that the map names, or else its likeliest candidate.
+    pub(crate) fn fit(candidates: &[Candidate], overrides: &Overrides<'_>) -> Self {
+        let position =
+            |source: &str| candidates.iter().position(|candidate| candidate.source == source);
         let mut mapping = Self::default();
-        for &(field, wish) in wishes.sources.iter().filter(|(_, wish)| !wish.is_empty()) {
+        for &(field, name) in overrides.sources.iter().filter(|(_, name)| !name.is_empty()) {
             // People leave out the `@` and an XML prefix, and do not match case.
-            let alike = || candidates.iter().position(|it| fold(&it.source) == fold(wish));
-            let found = position(wish).or_else(|| alike().filter(|_| !wish.starts_with("../")));
+            let alike =
+                || candidates.iter().position(|candidate| fold(&candidate.source) == fold(name));
+            let found = if name.starts_with("../") {
+                position(name)
+            } else {
+                position(name).or_else(alike)
+            };
             // The map may be that of a table, and this file what the table was converted to.
             let found = found.or_else(|| position(field.name()));
-            mapping.add(field, found.map_or(wish, |at| &candidates[at].source));
+            mapping.add(field, found.map_or(name, |at| &candidates[at].source));
         }
         let guesses = candidates.iter().enumerate().filter_map(|(column, candidate)| {
             let (field, rank) = candidate.guess?;
-            let is_open = !wishes.names(field) && mapping.field(&candidate.source).is_none();
+            let is_open = !overrides.names(field) && mapping.field(&candidate.source).is_none();
             is_open.then_some(Guess { column, field, sureness: Sureness::Likely, rank })
         });
         for guess in headings::assign(guesses.collect()) {
@@ -90,8 +96,9 @@ impl Mapping {
         }
         // The labels of the boxes for two rates say "after level 5", as the second alone would.
         for Pair([first, second]) in RATES {
-            let is_free = mapping.source(first).is_none() && !wishes.names(second);
-            for (field, source) in mapping.0.iter_mut().filter(|it| is_free && it.0 == second) {
+            let is_free = mapping.source(first).is_none() && !overrides.names(second);
+            for (field, source) in mapping.0.iter_mut().filter(|entry| is_free && entry.0 == second)
+            {
                 if fold(source) == fold(first.label()) || fold(source).contains("creation") {
                     *field = first;
                 }
@@ -127,7 +134,8 @@ impl Mapping {
         let needed: Vec<_> = Field::all().filter(|field| is_needed(*field)).collect();
         for field in needed {
             let is_new = REFERENCE.0.iter().all(|half| mapping.source(*half).is_none());
-            let fits_a_cell = || dataset.items().all(|it| REFERENCE.survives_joining(&it.fields));
+            let fits_a_cell =
+                || dataset.items().all(|record| REFERENCE.survives_joining(&record.fields));
             if dataset.dialect != XML && is_new && REFERENCE.0.contains(&field) && !fits_a_cell() {
                 mapping.add(Field::Book, BOOK_HEADING);
                 mapping.add(Field::Page, Field::Page.label());
@@ -151,7 +159,8 @@ impl Mapping {
         if dialect != XML {
             return self.add(fields[0], fields[0].label());
         }
-        let uses_attributes = self.source(Field::Name).is_some_and(|it| it.starts_with('@'));
+        let uses_attributes =
+            self.source(Field::Name).is_some_and(|source| source.starts_with('@'));
         let prefix = if uses_attributes { "@" } else { "" };
         fields.into_iter().for_each(|field| self.add(field, &format!("{prefix}{}", field.name())));
     }
@@ -178,7 +187,7 @@ impl Mapping {
     /// The pair that `field` is in, if only one of the two has a source; and that one.
     pub(crate) fn shared(&self, field: Field) -> Option<(Pair, Field)> {
         let pair = Pair::of(field)?;
-        let holder = pair.0.into_iter().find(|it| self.source(*it).is_some())?;
+        let holder = pair.0.into_iter().find(|half| self.source(*half).is_some())?;
         self.source(pair.other(holder)).is_none().then_some((pair, holder))
     }
 
@@ -189,17 +198,21 @@ impl Mapping {
 
     /// The part of the mapping whose sources are among `candidates`.
     pub(crate) fn present(&self, candidates: &[Candidate]) -> Self {
-        let is_there = |source: &str| candidates.iter().any(|it| it.source == source);
+        let is_there = |source: &str| candidates.iter().any(|candidate| candidate.source == source);
         Self(self.0.iter().filter(|(_, source)| is_there(source)).cloned().collect())
     }
 
     pub(crate) fn to_node(&self) -> Node {
-        Node::element(FIELDS_FIELD, self.iter().map(|(field, it)| Node::leaf(field.name(), it)))
+        Node::element(
+            FIELDS_FIELD,
+            self.iter().map(|(field, source)| Node::leaf(field.name(), source)),
+        )
     }
 
     /// The `[fields]` table that makes a reader arrive at exactly this mapping.
-    pub(crate) fn to_wishes(&self, entries: Option<Vec<Str>>) -> BTreeMap<String, String> {
-        let sources = Field::all().map(|it| (it.name(), self.source(it).unwrap_or("").to_owned()));
+    pub(crate) fn to_overrides(&self, entries: Option<Vec<Str>>) -> BTreeMap<String, String> {
+        let sources =
+            Field::all().map(|field| (field.name(), self.source(field).unwrap_or("").to_owned()));
         let all = sources.chain(entries.map(|entries| (ENTRY_KEY, entries.join("|"))));
         all.map(|(key, value)| (key.to_owned(), value)).collect()
     }
@@ -209,18 +222,21 @@ impl Mapping {
         const MAX_LISTED: usize = 12;
         let present = self.present(candidates);
         let is_plain = |field: Field, source: &str| {
-            self.held_with(field).iter().any(|it| [it.name(), it.label()].contains(&source))
+            self.held_with(field).iter().any(|held| [held.name(), held.label()].contains(&source))
         };
         let (mut matched, mut absent) = (Vec::new(), Vec::new());
         for (field, source) in self.iter().filter(|(field, source)| !is_plain(*field, source)) {
-            let fields = wording::series(self.held_with(field).iter().map(|it| it.name()), "and");
-            match present.source(field).is_some() {
-                true => matched.push(format!("`{source}` as {fields}")),
-                false => absent.push(format!("`{source}`")),
+            let fields =
+                wording::series(self.held_with(field).iter().map(|held| held.name()), "and");
+            if present.source(field).is_some() {
+                matched.push(format!("`{source}` as {fields}"));
+            } else {
+                absent.push(format!("`{source}`"));
             }
         }
-        let others = candidates.iter().filter(|it| self.field(&it.source).is_none());
-        let mut others: Vec<_> = others.map(|it| format!("`{}`", it.source)).collect();
+        let others = candidates.iter().filter(|candidate| self.field(&candidate.source).is_none());
+        let mut others: Vec<_> =
+            others.map(|candidate| format!("`{}`", candidate.source)).collect();
         if others.len() > MAX_LISTED {
             others[MAX_LISTED] = format!("{} more", others.len() - MAX_LISTED);
             others.truncate(MAX_LISTED + 1);

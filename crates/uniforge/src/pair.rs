@@ -29,7 +29,8 @@ impl Pair {
         let text = text.trim();
         let parts = if self == REFERENCE { split_reference(text) } else { text.split_once('/') };
         let lone = if holder == self.0[0] { (text, "") } else { ("", text) };
-        <[&str; 2]>::from(parts.unwrap_or(lone)).map(|it| if is_blank(it) { "" } else { it.trim() })
+        <[&str; 2]>::from(parts.unwrap_or(lone))
+            .map(|part| if is_blank(part) { "" } else { part.trim() })
     }
 
     /// Whether one place can hold both of a record's values. Page `xii` would not come apart.
@@ -71,7 +72,7 @@ fn split_reference(text: &str) -> Option<(&str, &str)> {
     let whole_word = text.split_once(' ').filter(|(code, page)| {
         code.starts_with(char::is_alphabetic)
             && code.chars().all(char::is_alphanumeric)
-            && page.starts_with(|it: char| it.is_ascii_digit())
+            && page.starts_with(|letter: char| letter.is_ascii_digit())
     });
     let (book, rest) = match whole_word.unwrap_or_else(|| leading_word(text)) {
         (word, rest) if is_marker(word) && !rest.is_empty() => ("", rest),
@@ -80,7 +81,7 @@ fn split_reference(text: &str) -> Option<(&str, &str)> {
             _ => (book, rest),
         },
     };
-    let is_page = rest.starts_with(|it: char| it.is_ascii_digit());
+    let is_page = rest.starts_with(|letter: char| letter.is_ascii_digit());
     (is_page || book == text).then_some((book, rest))
 }
 

@@ -61,14 +61,15 @@ impl Prerequisites {
 
     pub(crate) fn explain(&self) -> String {
         let joiner = if self.is_choice { "or" } else { "and" };
-        let each = self.requirements.iter().map(|it| format!("{} at level {}", it.name, it.level));
+        let each =
+            self.requirements.iter().map(|need| format!("{} at level {}", need.name, need.level));
         format!("needs {}", wording::series(each, joiner))
     }
 }
 
 impl fmt::Display for Prerequisites {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let each = self.requirements.iter().map(|it| format!("{},{}", it.name, it.level));
+        let each = self.requirements.iter().map(|need| format!("{},{}", need.name, need.level));
         out.write_str(&each.collect::<Vec<_>>().join(operator(self.is_choice)))
     }
 }

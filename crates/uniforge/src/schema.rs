@@ -33,7 +33,7 @@ impl Schema for Fields {
     }
 
     fn identify(&self, fields: &Node) -> Identity {
-        let name = fields.text_of(Field::Name.name()).filter(|_| fields.name != DOCUMENT);
+        let name = if fields.name == DOCUMENT { None } else { fields.text_of(Field::Name.name()) };
         Identity::new("", name.unwrap_or_default().trim())
     }
 
@@ -65,9 +65,8 @@ impl Schema for Fields {
     }
 
     fn describe(&self, path: &FieldPath<'_>, field: &Node) -> Option<String> {
-        Prerequisites::of(field)
-            .filter(|_| matches!(path, [METAPHYSIC, _]))
-            .map(|it| it.to_string())
+        let [METAPHYSIC, _] = path else { return None };
+        Some(Prerequisites::of(field)?.to_string())
     }
 
     fn explain(&self, path: &FieldPath<'_>, field: &Node) -> Option<String> {
@@ -75,7 +74,9 @@ impl Schema for Fields {
             [METAPHYSIC] if cost::is_vulnerability(field)? => "a vulnerability",
             [METAPHYSIC] => "a power",
             [METAPHYSIC, name] => match Field::named(name)? {
-                Field::Prerequisites => return Prerequisites::of(field).map(|it| it.explain()),
+                Field::Prerequisites => {
+                    return Prerequisites::of(field).map(|parsed| parsed.explain());
+                }
                 Field::Book => books::title(field.text())?,
                 Field::RateAfter5 | Field::XpRateAfter5 if is_blank(field.text()) => {
                     "the same rate"
@@ -95,7 +96,7 @@ fn split_in_two(fields: &mut Node, field: Field) -> Option<()> {
     let whole = fields.children()[position].clone();
     let text = whole
         .as_text()
-        .filter(|it| it.contains('/') && fields.child(pair.0[1].name()).is_none())?;
+        .filter(|text| text.contains('/') && fields.child(pair.0[1].name()).is_none())?;
     let halves = pair.0.into_iter().zip(pair.split(field, text));
     let halves = halves.map(|(half, text)| Node::leaf(half.name(), text).at(whole.span));
     fields.children_mut().splice(position..=position, halves);

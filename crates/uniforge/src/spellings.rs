@@ -51,7 +51,8 @@ const THEMES: [&str; 5] = ["metaphysic", "power", "vulnerabilit", "invocation", 
 
 /// The letters and digits of a name, in lower case and without an XML prefix.
 pub(crate) fn fold(name: &str) -> String {
-    let local = name.split_once(':').map(|(_, local)| local).filter(|it| !it.trim().is_empty());
+    let local =
+        name.split_once(':').map(|(_, local)| local).filter(|local| !local.trim().is_empty());
     let letters = local.unwrap_or(name).chars().filter(|letter| letter.is_alphanumeric());
     letters.flat_map(char::to_lowercase).collect()
 }

@@ -12,7 +12,7 @@ use loreport_ir::{
 use loreport_syntax::table::{self, TABBED, all_cells, row};
 
 use crate::field::Field;
-use crate::mapping::{Candidate, Mapping, Wishes};
+use crate::mapping::{Candidate, Mapping, Overrides};
 use crate::migrate::clues;
 use crate::spellings::fold;
 use crate::{CSV, METAPHYSIC, Reading, TSV, values};
@@ -35,12 +35,12 @@ struct Header {
     /// The fields that have a column.
     mapping: Mapping,
     /// The same, with any that a map named in vain.
-    wished: Mapping,
+    named: Mapping,
 }
 
 impl Header {
     /// The first of the rows that name the most fields, the metaphysic's name among them.
-    fn find(table: &Node, wishes: &Wishes<'_>) -> Option<Self> {
+    fn find(table: &Node, overrides: &Overrides<'_>) -> Option<Self> {
         let clues: Vec<_> = clues().collect();
         let guess = |heading: &str| {
             let sure = clues.iter().filter_map(|(field, clue)| {
@@ -49,17 +49,17 @@ impl Header {
             });
             sure.min_by_key(|(_, rank)| *rank)
         };
-        let (index, (columns, mapping, wished)) = headings::find_header(table.children(), |row| {
+        let (index, (columns, mapping, named)) = headings::find_header(table.children(), |row| {
             let sources = sources(all_cells(row).iter().map(Node::text)).into_iter();
             let columns: Vec<_> =
                 sources.map(|source| Candidate { guess: guess(&source), source }).collect();
-            let wished = Mapping::fit(&columns, wishes);
-            let mapping = wished.present(&columns);
+            let named = Mapping::fit(&columns, overrides);
+            let mapping = named.present(&columns);
             let fields =
                 if mapping.source(Field::Name).is_some() { mapping.iter().len() } else { 0 };
-            (fields, (columns, mapping, wished))
+            (fields, (columns, mapping, named))
         })?;
-        Some(Self { index, columns, mapping, wished })
+        Some(Self { index, columns, mapping, named })
     }
 
     /// Whether the name is under the program's own label, as in no other game's table.
@@ -71,8 +71,10 @@ impl Header {
     fn record(&self, row: &Node) -> Node {
         let cells = table::cells(row).filter(|(_, cell)| !cell.text().trim().is_empty());
         let named = cells.map(|(index, cell)| {
-            let name =
-                self.columns.get(index).map_or_else(|| by_number(index), |it| it.source.clone());
+            let name = self
+                .columns
+                .get(index)
+                .map_or_else(|| by_number(index), |column| column.source.clone());
             Node { name, ..cell.clone() }
         });
         let mut fields = values::read(named, &self.mapping);
@@ -83,8 +85,9 @@ impl Header {
     fn notes(&self, table: &Node) -> Vec<String> {
         let cells = self.columns.iter().zip(all_cells(&table.children()[self.index]));
         let headed = cells.filter(|(_, cell)| !cell.text().trim().is_empty());
-        let headed = headed.map(|(it, _)| Candidate { source: it.source.clone(), guess: None });
-        let mut notes = self.wished.notes(&headed.collect::<Vec<_>>());
+        let headed =
+            headed.map(|(column, _)| Candidate { source: column.source.clone(), guess: None });
+        let mut notes = self.named.notes(&headed.collect::<Vec<_>>());
         for row in &table.children()[self.index + 1..] {
             let cells = row.children().iter().map(Node::text);
             if headings::is_total(cells.clone()) {
@@ -120,7 +123,7 @@ fn numbered(source: &str) -> Option<usize> {
 }
 
 pub(crate) fn recognises(table: &Node) -> bool {
-    Header::find(table, &Wishes::default()).is_some_and(|header| header.is_evident())
+    Header::find(table, &Overrides::default()).is_some_and(|header| header.is_evident())
 }
 
 /// The dialect that a table's name says, or failing that its delimiter.
@@ -132,8 +135,12 @@ pub(crate) fn dialect(document: &Document, hints: &Hints) -> &'static str {
     stated.unwrap_or(if document.root.name == TABBED { TSV } else { CSV })
 }
 
-pub(crate) fn read(table: &Node, dialect: &'static str, wishes: &Wishes<'_>) -> Result<Reading> {
-    let header = Header::find(table, wishes).ok_or_else(no_header)?;
+pub(crate) fn read(
+    table: &Node,
+    dialect: &'static str,
+    overrides: &Overrides<'_>,
+) -> Result<Reading> {
+    let header = Header::find(table, overrides).ok_or_else(no_header)?;
     let rows = table.children();
     let titles = rows[..header.index].iter().map(|row| Node::map(TITLE, renamed(row, CELL)));
     let mut document: Vec<_> = titles.chain(renamed(&rows[header.index], COLUMN)).collect();
@@ -147,9 +154,11 @@ pub(crate) fn read(table: &Node, dialect: &'static str, wishes: &Wishes<'_>) -> 
 
 /// The rows of every table on a page that has a Metaphysic column, or failing that of the first
 /// one with any column of names. The rest of the page is not data.
-pub(crate) fn import(page: &Node, wishes: &Wishes<'_>) -> Result<Reading> {
-    let headed = page.children().iter().filter_map(|it| Some((it, Header::find(it, wishes)?)));
-    let (mut tables, others): (Vec<_>, Vec<_>) = headed.partition(|(_, it)| it.is_evident());
+pub(crate) fn import(page: &Node, overrides: &Overrides<'_>) -> Result<Reading> {
+    let headed =
+        page.children().iter().filter_map(|table| Some((table, Header::find(table, overrides)?)));
+    let (mut tables, others): (Vec<_>, Vec<_>) =
+        headed.partition(|(_, header)| header.is_evident());
     if tables.is_empty() {
         tables.push(others.into_iter().next().ok_or_else(no_header)?);
     }
@@ -158,7 +167,7 @@ pub(crate) fn import(page: &Node, wishes: &Wishes<'_>) -> Result<Reading> {
         let rows = &table.children()[header.index..];
         reading
             .records
-            .extend(rows.iter().filter(|it| **it != rows[0]).map(|it| header.record(it)));
+            .extend(rows.iter().filter(|row| **row != rows[0]).map(|row| header.record(row)));
         reading.notes.extend(header.notes(table));
     }
     reading.notes.dedup();
@@ -181,7 +190,7 @@ fn no_header() -> Error {
 }
 
 pub(crate) fn write(dataset: &Dataset) -> Result<Node> {
-    let document = dataset.document().map(|it| it.fields.clone()).unwrap_or_default();
+    let document = dataset.document().map(|document| document.fields.clone()).unwrap_or_default();
     let mapping = Mapping::for_writing(dataset);
     let rows = dataset.items().map(|record| values::write(record.fields.children(), &mapping));
     let rows = rows.collect::<Result<Vec<_>>>()?;

@@ -20,7 +20,9 @@ pub(crate) fn read(values: impl IntoIterator<Item = Node>, mapping: &Mapping) ->
         match field.zip(value.as_text()) {
             Some((field, text)) => {
                 seen.push(field);
-                fields.extend(typed(field, text, mapping).into_iter().map(|it| it.at(value.span)));
+                fields.extend(
+                    typed(field, text, mapping).into_iter().map(|node| node.at(value.span)),
+                );
             }
             None if is_reserved(&value.name) => {
                 fields.push(Node { name: format!("{ESCAPE}{}", value.name).into(), ..value });
@@ -47,8 +49,8 @@ pub(crate) fn write(fields: &[Node], mapping: &Mapping) -> Result<Vec<Node>> {
         let (holder, text) = match mapping.shared(field) {
             Some((pair, _)) if written.contains(&pair.other(field)) => (None, spell(node)?),
             Some((pair, holder)) => {
-                let half = |it: Field| fields.iter().find(|node| node.name == it.name());
-                let halves = pair.0.map(|it| half(it).map_or("", Node::text));
+                let half = |member: Field| fields.iter().find(|node| node.name == member.name());
+                let halves = pair.0.map(|member| half(member).map_or("", Node::text));
                 (Some(holder), spell(node).map(|_| pair.join(holder, halves))?)
             }
             None => (Some(field), spell(node)?),
@@ -72,7 +74,7 @@ fn typed(field: Field, text: &str, mapping: &Mapping) -> Vec<Node> {
     }
     let value = match field {
         Field::Prerequisites => {
-            Prerequisites::parse(text).map_or_else(|_| text.into(), |it| it.to_node().value)
+            Prerequisites::parse(text).map_or_else(|_| text.into(), |parsed| parsed.to_node().value)
         }
         _ if Pair::of(field).is_some() && is_blank(text) => Value::from(""),
         _ if field.is_number() => text.trim().into(),

@@ -1,6 +1,6 @@
 //! Between the editions: a record keeps whatever the other edition's Chummer reads.
 
-use loreport_ir::entry::{Ledger, Made, put};
+use loreport_ir::entry::{Ledger, MappedRecord, put};
 use loreport_ir::{Dataset, Diagnostic, Node, Result, Value};
 
 use super::{old_files, words};
@@ -20,7 +20,7 @@ pub(super) fn convert(
     dataset: &Dataset,
     dialect: &'static str,
     ledger: &mut Ledger<'_>,
-) -> Result<Vec<Made>> {
+) -> Result<Vec<MappedRecord>> {
     if dialect == CHUMMER2 && ledger.home.is_none() {
         let message = "chummer2 can be read and edited, but nothing is migrated to it";
         return Err(Diagnostic::error("unknown-dialect", message).help("use sr5 or sr4").into());
@@ -30,9 +30,11 @@ pub(super) fn convert(
         .insert("the game rules are not rebalanced: numbers and texts are copied as they are");
     let records = dataset.records.iter().enumerate().map(|(index, record)| {
         if record.is_document() {
-            return Made::new(index, record.fields.clone());
+            return MappedRecord::new(index, record.fields.clone());
         }
-        if let Some(source) = record.fields.child("source").filter(|it| !it.text().is_empty()) {
+        if let Some(source) =
+            record.fields.child("source").filter(|source| !source.text().is_empty())
+        {
             words::doubt_book(source.text(), source.into(), dialect, ledger);
         }
         let mut fields = portable(&record.fields, dialect, ledger);
@@ -48,7 +50,7 @@ pub(super) fn convert(
         if record.kind() == MENTOR && dataset.dialect == CHUMMER2 {
             traditions_to_choices(&record.fields, &mut fields, ledger);
         }
-        Made::new(index, fields)
+        MappedRecord::new(index, fields)
     });
     Ok(records.collect())
 }
@@ -66,17 +68,21 @@ fn portable(node: &Node, dialect: &str, ledger: &mut Ledger<'_>) -> Node {
             return None;
         }
         let mut kept = portable(child, dialect, ledger);
-        if let Some(skill) = child.child("name").filter(|_| child.name == "specificskill")
+        if child.name == "specificskill"
+            && let Some(skill) = child.child("name")
             && let Some(doubt) = words::doubt_skill(skill.text(), dialect, ledger)
         {
             ledger.caveat(skill, doubt);
         }
-        if let Some(condition) = child.child("condition").filter(|_| is_effect && dialect == SR4) {
+        if is_effect
+            && dialect == SR4
+            && let Some(condition) = child.child("condition")
+        {
             ledger.approximate(condition, UNCONDITIONAL);
             kept.remove("condition");
         }
         if is_effect && dialect == SR4 {
-            let is_lost = |it: &&Node| !sr4::allows(child, it) && it.name != "condition";
+            let is_lost = |part: &&Node| !sr4::allows(child, part) && part.name != "condition";
             for part in child.children().iter().filter(is_lost) {
                 ledger.excuse(part, format!("SR4's `{}` has no `{}`", child.name, part.name));
                 kept.remove(&part.name);
@@ -93,22 +99,24 @@ fn traditions_to_choices(source: &Node, fields: &mut Node, ledger: &mut Ledger<'
     let mut choices = fields.child("choices").cloned().unwrap_or_else(|| Node::map("choices", []));
     for (text, bonus, prefix) in TRADITIONS {
         let (words, effects) = (fields.remove(text), fields.remove(bonus));
-        let effects = effects.filter(|it| !it.children().is_empty());
+        let effects = effects.filter(|list| !list.children().is_empty());
         let words = words.as_ref().map_or("", Node::text);
         if words.is_empty() && effects.is_none() {
             continue;
         }
         let kept = effects.as_ref().map_or(&[][..], Node::children);
         let old_effects = source.child(bonus).map_or(&[][..], Node::children).iter();
-        let arrived: foldhash::HashSet<_> = kept.iter().map(|it| &it.name).collect();
-        for node in old_effects.filter(|it| arrived.contains(&it.name)).chain(source.child(text)) {
+        let arrived: foldhash::HashSet<_> = kept.iter().map(|effect| &effect.name).collect();
+        for node in
+            old_effects.filter(|effect| arrived.contains(&effect.name)).chain(source.child(text))
+        {
             ledger.approximate(
                 node,
                 format!("it has become a choice whose name starts with `{prefix}:`"),
             );
         }
         let name = Node::leaf("name", format!("{prefix}: {words}").trim_end());
-        let effects = effects.map(|it| Node::new("bonus", it.value));
+        let effects = effects.map(|list| Node::new("bonus", list.value));
         choices.children_mut().push(Node::map("choice", [name].into_iter().chain(effects)));
     }
     if !choices.children().is_empty() {

@@ -1,6 +1,6 @@
 //! A mentor as an [`Entry`], and back. Any other record with a name is read the same way.
 
-use loreport_ir::entry::{Entry, Ledger, Made, Name, Need, Prerequisites, Sourced, Text};
+use loreport_ir::entry::{Entry, Ledger, MappedRecord, Name, Need, Prerequisites, Sourced, Text};
 use loreport_ir::{Dataset, Node};
 
 use super::{modifiers, required, words};
@@ -8,19 +8,22 @@ use crate::MENTOR;
 
 pub(super) fn read(dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
     let records = dataset.records.iter().enumerate().filter(|(_, record)| !record.is_document());
-    let entries = records.filter_map(|(record, it)| {
-        let text = |name| it.fields.child(name).and_then(Text::of);
+    let entries = records.filter_map(|(record, source)| {
+        let text = |name| source.fields.child(name).and_then(Text::of);
         Some(Entry {
             record,
             names: vec![Name::plain(text("name")?)],
             category: text("category"),
             description: text("advantage").or_else(|| text("notes")),
             drawback: text("disadvantage"),
-            options: modifiers::choices(&it.fields).map(|(choice, _)| choice).collect(),
+            options: modifiers::choices(&source.fields).map(|(choice, _)| choice).collect(),
             book: text("source"),
             page: text("page"),
-            modifiers: modifiers::read(&it.fields),
-            prerequisites: it.fields.child("required").and_then(|it| prerequisites(it, ledger)),
+            modifiers: modifiers::read(&source.fields),
+            prerequisites: source
+                .fields
+                .child("required")
+                .and_then(|required| prerequisites(required, ledger)),
             ..Entry::default()
         })
     });
@@ -29,8 +32,8 @@ pub(super) fn read(dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
 
 /// The qualities in the first list of conditions. No other game has Chummer's other conditions.
 fn prerequisites(required: &Node, ledger: &mut Ledger<'_>) -> Option<Sourced<Prerequisites>> {
-    let list = required.elements().find(|it| it.name == "allof" || it.name == "oneof")?;
-    let qualities = list.all("quality").filter_map(Node::as_text).filter(|it| !it.is_empty());
+    let list = required.elements().find(|child| child.name == "allof" || child.name == "oneof")?;
+    let qualities = list.all("quality").filter_map(Node::as_text).filter(|name| !name.is_empty());
     let needs: Vec<_> = qualities.map(|name| Need { name: name.to_owned(), level: 1 }).collect();
     let is_any = list.name == "oneof";
     if is_any && !needs.is_empty() && needs.len() < list.elements().count() {
@@ -46,13 +49,15 @@ pub(super) fn write(
     entries: &[Entry],
     dialect: &'static str,
     ledger: &mut Ledger<'_>,
-) -> Vec<Made> {
-    let mut made: Vec<_> =
-        entries.iter().map(|it| Made::new(it.record, mentor(it, dialect, ledger))).collect();
+) -> Vec<MappedRecord> {
+    let mut mapped: Vec<_> = entries
+        .iter()
+        .map(|entry| MappedRecord::new(entry.record, mentor(entry, dialect, ledger)))
+        .collect();
     let mut document = Node::map(loreport_ir::DOCUMENT, []);
-    required::declare_categories(&mut document, &made);
-    made.push(Made::supporting(document));
-    made
+    required::declare_categories(&mut document, &mapped);
+    mapped.push(MappedRecord::supporting(document));
+    mapped
 }
 
 fn mentor(entry: &Entry, dialect: &'static str, ledger: &mut Ledger<'_>) -> Node {
@@ -61,7 +66,7 @@ fn mentor(entry: &Entry, dialect: &'static str, ledger: &mut Ledger<'_>) -> Node
         words::doubt_book(&book.value, book.place, dialect, ledger);
     }
     let (bonus, choices) = modifiers::write(entry, dialect, ledger);
-    let prerequisites = entry.prerequisites.as_ref().filter(|_| dialect != crate::SR4);
+    let prerequisites = if dialect == crate::SR4 { None } else { entry.prerequisites.as_ref() };
     let required = prerequisites.map(|Sourced { value, place }| {
         ledger.excuse(*place, "Chummer requires a quality, but no level of it");
         let qualities = value.needs.iter().map(|need| Node::leaf("quality", need.name.as_str()));

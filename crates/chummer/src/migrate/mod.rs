@@ -10,7 +10,7 @@ mod words;
 
 use std::path::Path;
 
-use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
+use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::headings::Clue;
 use loreport_ir::map::Table;
 use loreport_ir::{DOCUMENT, Dataset, FieldPath, Result};
@@ -27,7 +27,7 @@ impl Migrate for crate::Chummer {
         entries: &[Entry],
         dialect: &'static str,
         ledger: &mut Ledger<'_>,
-    ) -> Vec<Made> {
+    ) -> Vec<MappedRecord> {
         entries::write(entries, dialect, ledger)
     }
 
@@ -36,11 +36,16 @@ impl Migrate for crate::Chummer {
         dataset: &Dataset,
         dialect: &'static str,
         ledger: &mut Ledger<'_>,
-    ) -> Result<Vec<Made>> {
+    ) -> Result<Vec<MappedRecord>> {
         dialects::convert(dataset, dialect, ledger)
     }
 
-    fn fill_in(&self, records: &mut Vec<Made>, dialect: &'static str, ledger: &mut Ledger<'_>) {
+    fn fill_in(
+        &self,
+        records: &mut Vec<MappedRecord>,
+        dialect: &'static str,
+        ledger: &mut Ledger<'_>,
+    ) {
         required::fill_in(records, dialect, ledger);
     }
 

@@ -28,8 +28,9 @@ pub(super) fn read(mentor: &Node) -> Vec<Modifier> {
     let mut groups = SECOND_SET + 1..;
     for effect in effects(mentor) {
         match effect.name.as_str() {
-            ONE_SKILL_OF => modifiers
-                .extend(groups.next().and_then(|it| options(effect, it)).into_iter().flatten()),
+            ONE_SKILL_OF => modifiers.extend(
+                groups.next().and_then(|group| options(effect, group)).into_iter().flatten(),
+            ),
             _ => modifiers.extend(modifier(effect)),
         }
     }
@@ -51,7 +52,7 @@ pub(super) fn choices(mentor: &Node) -> impl Iterator<Item = (Choice, &Node)> {
 
 fn holds_only(effect: &Node, names: &[&str]) -> bool {
     let children = effect.children();
-    children.len() <= names.len() && children.iter().all(|it| names.contains(&&*it.name))
+    children.len() <= names.len() && children.iter().all(|child| names.contains(&&*child.name))
 }
 
 fn modifier(effect: &Node) -> Option<Modifier> {
@@ -61,16 +62,16 @@ fn modifier(effect: &Node) -> Option<Modifier> {
             (name()?, effect.text_of("bonus")?, if form == SKILL { SKILL } else { SKILL_GROUP })
         }
         ATTRIBUTE if holds_only(effect, &["name", "val"]) => (
-            ATTRIBUTES.iter().find(|it| Some(it.0) == name())?.1,
+            ATTRIBUTES.iter().find(|pair| Some(pair.0) == name())?.1,
             effect.text_of("val")?,
             ATTRIBUTE,
         ),
-        other => (PLAIN_EFFECTS.iter().find(|it| it.0 == other)?.1, effect.as_text()?, ""),
+        other => (PLAIN_EFFECTS.iter().find(|pair| pair.0 == other)?.1, effect.as_text()?, ""),
     };
     Some(Modifier {
         subject: Text::new(subject, effect),
         amount: Some(amount.trim().parse().ok()?),
-        condition: effect.child("condition").and_then(Text::of).map(|it| it.value),
+        condition: effect.child("condition").and_then(Text::of).map(|text| text.value),
         remark: (form == SKILL_GROUP).then_some("a skill group is written as one skill"),
         form,
         ..Modifier::default()
@@ -79,14 +80,18 @@ fn modifier(effect: &Node) -> Option<Modifier> {
 
 /// A bonus to one of several listed skills, as a choice.
 fn options(effect: &Node, group: usize) -> Option<impl Iterator<Item = Modifier>> {
-    let skills =
-        effect.text_of(LISTED_SKILLS).filter(|_| holds_only(effect, &[LISTED_SKILLS, "val"]))?;
+    if !holds_only(effect, &[LISTED_SKILLS, "val"]) {
+        return None;
+    }
+    let skills = effect.text_of(LISTED_SKILLS)?;
     let amount = effect.text_of("val")?.trim().parse().ok()?;
-    Some(skills.split(',').map(str::trim).filter(|it| !it.is_empty()).map(move |skill| Modifier {
-        subject: Text::new(skill, effect),
-        amount: Some(amount),
-        choice: Some(Choice { group, label: Text::new(skill, effect) }),
-        ..Modifier::default()
+    Some(skills.split(',').map(str::trim).filter(|skill| !skill.is_empty()).map(move |skill| {
+        Modifier {
+            subject: Text::new(skill, effect),
+            amount: Some(amount),
+            choice: Some(Choice { group, label: Text::new(skill, effect) }),
+            ..Modifier::default()
+        }
     }))
 }
 
@@ -98,11 +103,12 @@ pub(super) fn write(
 ) -> (Option<Node>, Option<Node>) {
     let mut selections: HashMap<usize, Vec<&Modifier>> = HashMap::new();
     for modifier in &entry.modifiers {
-        let group = modifier.choice.iter().map(|it| it.group).filter(|&it| it > SECOND_SET);
+        let group =
+            modifier.choice.iter().map(|choice| choice.group).filter(|&group| group > SECOND_SET);
         group.for_each(|group| selections.entry(group).or_default().push(modifier));
     }
     // One `selectskill` has one amount, so options that have come to differ need real choices.
-    selections.retain(|_, options| options.iter().all(|it| it.amount == options[0].amount));
+    selections.retain(|_, options| options.iter().all(|option| option.amount == options[0].amount));
 
     let mut bonus = Vec::new();
     let mut choices: Vec<(&Choice, Vec<Node>)> = Vec::new();
@@ -138,7 +144,7 @@ pub(super) fn write(
 }
 
 fn selection(options: &[&Modifier]) -> Node {
-    let skills: Vec<_> = options.iter().map(|it| it.subject.value.as_str()).collect();
+    let skills: Vec<_> = options.iter().map(|option| option.subject.value.as_str()).collect();
     let amount = Node::leaf("val", options[0].amount.unwrap_or_default().to_string());
     Node::map(ONE_SKILL_OF, [Node::leaf(LISTED_SKILLS, skills.join(",")), amount])
 }
@@ -148,13 +154,13 @@ fn effect(modifier: &Modifier, record: &str, dialect: &str, ledger: &mut Ledger<
     let amount = ledger.amount(modifier, record, "bonus").to_string();
     let folded = fold(subject);
     let named = |table: &[(&'static str, &str)]| {
-        let found = table.iter().find(|(_, name)| fold(name) == folded);
-        found
-            .map(|it| it.0)
-            .filter(|_| modifier.condition.is_none() && modifier.form != SKILL_GROUP)
+        if modifier.condition.is_some() || modifier.form == SKILL_GROUP {
+            return None;
+        }
+        table.iter().find(|(_, name)| fold(name) == folded).map(|(code, _)| *code)
     };
     ledger.carry(modifier, NOT_RESCALED);
-    if let Some(name) = named(&PLAIN_EFFECTS).filter(|it| words::knows_effect(dialect, it)) {
+    if let Some(name) = named(&PLAIN_EFFECTS).filter(|kind| words::knows_effect(dialect, kind)) {
         return Node::leaf(name, amount);
     }
     if let Some(code) = named(&ATTRIBUTES) {
@@ -167,7 +173,7 @@ fn effect(modifier: &Modifier, record: &str, dialect: &str, ledger: &mut Ledger<
     if modifier.condition.is_some() && dialect == SR4 {
         ledger.carry(modifier, super::dialects::UNCONDITIONAL);
     }
-    let condition = modifier.condition.as_deref().filter(|_| dialect != SR4);
+    let condition = if dialect == SR4 { None } else { modifier.condition.as_deref() };
     let fields = [
         Some(Node::leaf("name", words::skill(subject).unwrap_or(subject))),
         Some(Node::leaf("bonus", amount)),
@@ -182,6 +188,8 @@ fn effect(modifier: &Modifier, record: &str, dialect: &str, ledger: &mut Ledger<
 /// What a mentor's own bonus does, in words, as far as it is understood.
 pub(super) fn in_words(mentor: &Node) -> String {
     let fixed = read(mentor).into_iter().filter(Modifier::is_fixed);
-    let parts = fixed.map(|it| format!("{:+} {}", it.amount.unwrap_or_default(), it.subject.value));
+    let parts = fixed.map(|modifier| {
+        format!("{:+} {}", modifier.amount.unwrap_or_default(), modifier.subject.value)
+    });
     parts.collect::<Vec<_>>().join(", ")
 }

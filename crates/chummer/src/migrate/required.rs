@@ -1,7 +1,7 @@
 //! Fills in what Chummer requires of a record and of its file.
 
 use foldhash::HashSet;
-use loreport_ir::entry::{Ledger, Made, Namer, put};
+use loreport_ir::entry::{Ledger, MappedRecord, Namer, put};
 use loreport_ir::map::Table;
 use loreport_ir::{DOCUMENT, FILE_NAME_FIELD, Node};
 use uuid::Uuid;
@@ -16,19 +16,23 @@ const DOCUMENT_FIELDS: [&str; 3] = ["version", "categories", "mentors"];
 /// Ids are made within this namespace, which must never change, or reruns would disagree.
 const NAMESPACE: Uuid = Uuid::from_u128(0x6c6f_7265_706f_4274_8d65_6e74_6f72_7321);
 
-pub(super) fn fill_in(records: &mut Vec<Made>, dialect: &'static str, ledger: &mut Ledger<'_>) {
-    let position = records.iter().position(|it| it.fields.name == DOCUMENT);
+pub(super) fn fill_in(
+    records: &mut Vec<MappedRecord>,
+    dialect: &'static str,
+    ledger: &mut Ledger<'_>,
+) {
+    let position = records.iter().position(|record| record.fields.name == DOCUMENT);
     let mut document =
-        position.map_or(Made::supporting(Node::map(DOCUMENT, [])), |at| records.remove(at));
+        position.map_or(MappedRecord::supporting(Node::map(DOCUMENT, [])), |at| records.remove(at));
     let has_categories = dialect != SR5 || document.fields.child("categories").is_some();
     let key = if dialect == SR4 { "name" } else { "id" };
     let mut filler = Filler { dialect, has_categories, keys: Namer::default(), ledger };
-    for record in records.iter().filter(|it| it.is_settled || dialect != SR4) {
+    for record in records.iter().filter(|record| record.is_settled || dialect != SR4) {
         filler.keys.claim(record.fields.text_of(key).unwrap_or_default());
     }
     let name = document.fields.text_of(FILE_NAME_FIELD).and_then(FileName::parse);
     let layer = name.and_then(|name| name.layer);
-    for record in records.iter_mut().filter(|it| !it.is_settled) {
+    for record in records.iter_mut().filter(|record| !record.is_settled) {
         // These layers find their target by id or name, and a made-up id would find nothing.
         let names_another = layer == Some(Layer::Amend)
             || (layer == Some(Layer::Override) && record.fields.name != MENTOR);
@@ -71,11 +75,12 @@ fn split_reference(record: &mut Node) {
 }
 
 /// Adds the categories of the unsettled mentors to those that `document` declares.
-pub(super) fn declare_categories(document: &mut Node, records: &[Made]) {
+pub(super) fn declare_categories(document: &mut Node, records: &[MappedRecord]) {
     let declared = document.all("categories").flat_map(Node::elements);
-    let mut known: HashSet<_> = declared.map(|it| it.text().to_owned()).collect();
-    let mentors = records.iter().filter(|it| !it.is_settled && it.fields.name == MENTOR);
-    let used = mentors.filter_map(|it| it.fields.text_of("category"));
+    let mut known: HashSet<_> = declared.map(|category| category.text().to_owned()).collect();
+    let mentors =
+        records.iter().filter(|record| !record.is_settled && record.fields.name == MENTOR);
+    let used = mentors.filter_map(|mentor| mentor.fields.text_of("category"));
     let mut section = document.child("categories").cloned().unwrap_or(Node::map("categories", []));
     let new: Vec<_> = used.filter(|&name| known.insert(name.to_owned())).collect();
     if !new.is_empty() {
@@ -165,11 +170,11 @@ impl Filler<'_, '_> {
     }
 
     fn choices(&mut self, mentor: &mut Node, name: &str) {
-        let Some(choices) = mentor.child_mut("choices").filter(|it| !it.children().is_empty())
+        let Some(choices) = mentor.child_mut("choices").filter(|list| !list.children().is_empty())
         else {
             return;
         };
-        let is_bare = |it: &&mut Node| it.name == "choice" && it.child("bonus").is_none();
+        let is_bare = |child: &&mut Node| child.name == "choice" && child.child("bonus").is_none();
         for choice in choices.children_mut().iter_mut().filter(is_bare) {
             self.ledger.fill(
                 name,

@@ -86,7 +86,7 @@ pub(super) fn skill(word: &str) -> Option<&'static str> {
         skill
             .bytes()
             .filter(u8::is_ascii_alphabetic)
-            .map(|it| it.to_ascii_lowercase())
+            .map(|byte| byte.to_ascii_lowercase())
             .eq(folded.bytes())
     };
     SKILLS.split(',').find(is_it)

@@ -6,7 +6,7 @@
 //! table switches on when it applies, so that it is never added to the fixed bonuses.
 
 use foldhash::{HashMap, HashMapExt};
-use loreport_ir::entry::{Entry, Ledger, Made, Modifier, NOT_RESCALED, Name, Text};
+use loreport_ir::entry::{Entry, Ledger, MappedRecord, Modifier, NOT_RESCALED, Name, Text};
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, Node};
 
@@ -17,16 +17,17 @@ use crate::{EFFECT, XML, label};
 
 pub(super) fn read(dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
     let records = dataset.records.iter().enumerate().filter(|(_, record)| !record.is_document());
-    let entries = records.filter_map(|(record, it)| {
-        let name = it.fields.child(label::NAME).and_then(Text::of)?;
-        let modifiers = graft::expressions(&it.fields).into_iter().filter_map(modifiers).flatten();
+    let entries = records.filter_map(|(record, source)| {
+        let name = source.fields.child(label::NAME).and_then(Text::of)?;
+        let modifiers =
+            graft::expressions(&source.fields).into_iter().filter_map(modifiers).flatten();
         let mut entry = Entry {
             record,
             names: vec![Name::plain(name)],
             modifiers: modifiers.collect(),
             ..Entry::default()
         };
-        if let Some(text) = ability::text(&it.fields, ledger) {
+        if let Some(text) = ability::text(&source.fields, ledger) {
             entry.set_rules_text(&text);
         }
         Some(entry)
@@ -36,8 +37,9 @@ pub(super) fn read(dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
 
 /// What a plain bonus or penalty comes to. Assignments, references and scopes have no equivalent.
 fn modifiers(node: &Node) -> Option<Vec<Modifier>> {
-    let expression = Expression::of(node).filter(|it| it.scope.is_none() && is_plain(it))?;
-    let amount = expression.amount.filter(|it| it.size > 0)?;
+    let expression =
+        Expression::of(node).filter(|parsed| parsed.scope.is_none() && is_plain(parsed))?;
+    let amount = expression.amount.filter(|amount| amount.size > 0)?;
     let size = match amount.operator {
         Operator::Add => i64::from(amount.size),
         Operator::Subtract => -i64::from(amount.size),
@@ -63,11 +65,11 @@ fn is_plain(expression: &Expression) -> bool {
 /// `subject +amount`, if that is one plain expression.
 pub(super) fn expression(subject: &str, amount: i64, unit: &str) -> Option<Expression> {
     let [only] = <[_; 1]>::try_from(parse(&format!("{subject} {amount:+}{unit}")).ok()?).ok()?;
-    Some(only.expression).filter(|it| it.scope.is_none() && is_plain(it))
+    Some(only.expression).filter(|parsed| parsed.scope.is_none() && is_plain(parsed))
 }
 
 /// The entry's own effect, and one for each of its conditions and options.
-pub(super) fn write(entry: &Entry, dialect: &str, ledger: &mut Ledger<'_>) -> Vec<Made> {
+pub(super) fn write(entry: &Entry, dialect: &str, ledger: &mut Ledger<'_>) -> Vec<MappedRecord> {
     let name = one_line(entry.label());
     let mut effects = vec![Node::map(EFFECT, [Node::leaf(label::NAME, name.as_str())])];
     let mut positions = HashMap::new();
@@ -97,27 +99,31 @@ pub(super) fn write(entry: &Entry, dialect: &str, ledger: &mut Ledger<'_>) -> Ve
         (None, Some(text)) => ability::new(&own, &text),
         (None, None) => own,
     };
-    effects.into_iter().map(|effect| Made::new(entry.record, effect)).collect()
+    effects.into_iter().map(|effect| MappedRecord::new(entry.record, effect)).collect()
 }
 
 /// When `modifier` applies, if not always.
 fn occasion(modifier: &Modifier) -> Option<String> {
-    let choice = modifier.choice.as_ref().map(|it| format!("choice: {}", it.label.value));
-    let condition = modifier.condition.as_ref().map(|it| format!("only: {it}"));
+    let choice = modifier.choice.as_ref().map(|choice| format!("choice: {}", choice.label.value));
+    let condition = modifier.condition.as_ref().map(|condition| format!("only: {condition}"));
     choice.into_iter().chain(condition).reduce(|choice, condition| format!("{choice}; {condition}"))
 }
 
 /// The one expression for modifiers that differ only in their subject.
 fn carry(alternatives: &[Modifier], record: &str, ledger: &mut Ledger<'_>) -> Option<Expression> {
     let modifier = alternatives.first()?;
-    let words = |it: &Modifier| {
-        let words =
-            it.subject.value.split(|letter: char| !letter.is_alphanumeric() && letter != '-');
+    let words = |alternative: &Modifier| {
+        let words = alternative
+            .subject
+            .value
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '-');
         words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
     };
     let subject = alternatives.iter().map(words).collect::<Vec<_>>().join("|");
-    let unit =
-        [Unit::Die, Unit::WildDie].map(Unit::suffix).into_iter().find(|it| *it == modifier.form);
+    let unit = [Unit::Die, Unit::WildDie]
+        .map(Unit::suffix)
+        .into_iter()
+        .find(|suffix| *suffix == modifier.form);
     let amount = ledger.amount(modifier, record, "expression");
     let expression = expression(&subject, amount, unit.unwrap_or_default())?;
     ledger.carry(
@@ -153,5 +159,5 @@ fn one_line(name: &str) -> String {
         _ => letter,
     });
     let line = letters.collect::<String>();
-    Some(line.trim()).filter(|it| !it.is_empty()).unwrap_or("Unnamed").to_owned()
+    Some(line.trim()).filter(|name| !name.is_empty()).unwrap_or("Unnamed").to_owned()
 }

@@ -16,14 +16,17 @@ pub(super) fn expressions(fields: &Node) -> Vec<&Node> {
         return fields.all(EXPRESSION).collect();
     }
     let mut found = Vec::new();
-    fields
-        .walk(&mut |node| found.extend(node.children().iter().filter(|_| prose::is_effect(node))));
+    fields.walk(&mut |node| {
+        if prose::is_effect(node) {
+            found.extend(node.children());
+        }
+    });
     found
 }
 
 /// `original` with the name and expressions of `effect`, or just `effect` if it is no such record.
 pub(super) fn onto(original: Option<&Node>, effect: Node) -> Node {
-    let Some(original) = original.filter(|it| it.name != EFFECT) else { return effect };
+    let Some(original) = original.filter(|record| record.name != EFFECT) else { return effect };
     let mut waiting: Vec<_> = effect.all(EXPRESSION).cloned().map(Some).collect();
     let mut by_subject: HashMap<String, VecDeque<usize>> = HashMap::default();
     for (index, expression) in effect.all(EXPRESSION).enumerate() {
@@ -51,7 +54,7 @@ pub(super) fn onto(original: Option<&Node>, effect: Node) -> Node {
 }
 
 fn subject(expression: &Node) -> String {
-    Expression::of(expression).map(|it| it.subject()).unwrap_or_default()
+    Expression::of(expression).map(|parsed| parsed.subject()).unwrap_or_default()
 }
 
 /// `node` with each pair of brackets holding the next of `brackets`, or gone if that is empty.
@@ -59,9 +62,12 @@ fn refill(node: &Node, brackets: &mut impl Iterator<Item = Vec<Node>>) -> Node {
     if node.children().is_empty() {
         return node.clone();
     }
-    let children = node.children().iter().filter_map(|child| match prose::is_effect(child) {
-        true => brackets.next().filter(|it| !it.is_empty()).map(|it| Node::map(EFFECT, it)),
-        false => Some(refill(child, brackets)),
+    let children = node.children().iter().filter_map(|child| {
+        if !prose::is_effect(child) {
+            return Some(refill(child, brackets));
+        }
+        let expressions = brackets.next()?;
+        (!expressions.is_empty()).then(|| Node::map(EFFECT, expressions))
     });
     node.with_value(Value::markup(children.collect()))
 }

@@ -5,7 +5,7 @@ mod clues;
 mod entries;
 mod graft;
 
-use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
+use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::headings::Clue;
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, FieldPath, Node, Result};
@@ -23,7 +23,7 @@ impl Migrate for crate::Effects {
         entries: &[Entry],
         dialect: &'static str,
         ledger: &mut Ledger<'_>,
-    ) -> Vec<Made> {
+    ) -> Vec<MappedRecord> {
         entries.iter().flat_map(|entry| entries::write(entry, dialect, ledger)).collect()
     }
 
@@ -32,7 +32,7 @@ impl Migrate for crate::Effects {
         dataset: &Dataset,
         dialect: &'static str,
         ledger: &mut Ledger<'_>,
-    ) -> Result<Vec<Made>> {
+    ) -> Result<Vec<MappedRecord>> {
         let records = dataset.records.iter().enumerate().filter_map(|(index, record)| {
             let alone = dataset.with_records(vec![record.clone()]);
             let converted = dialect::convert(&alone, dialect).records.pop()?.fields;
@@ -41,23 +41,31 @@ impl Migrate for crate::Effects {
                     format!("it is now an effect of its own, named after the {}", record.kind());
                 graft::expressions(&record.fields)
                     .into_iter()
-                    .for_each(|it| ledger.approximate(it, &reason));
+                    .for_each(|expression| ledger.approximate(expression, &reason));
             }
             // A label is the user's own in either container, even if it has no brackets.
-            let made = Made::new(index, graft::onto(ledger.original(index), converted));
-            Some(Made { is_settled: true, ..made })
+            let mapped = MappedRecord::new(index, graft::onto(ledger.original(index), converted));
+            Some(MappedRecord { is_settled: true, ..mapped })
         });
         Ok(records.collect())
     }
 
     /// Nothing would tell a list of bare names from any other text, so each gets a neutral effect.
-    fn fill_in(&self, records: &mut Vec<Made>, dialect: &'static str, ledger: &mut Ledger<'_>) {
-        let lines = records.iter().filter_map(|it| label::write(&it.fields).ok());
-        if dialect != LIST || list::recognises(&Node::list("", lines.map(|it| it.as_str().into())))
+    fn fill_in(
+        &self,
+        records: &mut Vec<MappedRecord>,
+        dialect: &'static str,
+        ledger: &mut Ledger<'_>,
+    ) {
+        let lines = records.iter().filter_map(|record| label::write(&record.fields).ok());
+        if dialect != LIST
+            || list::recognises(&Node::list("", lines.map(|line| line.as_str().into())))
         {
             return;
         }
-        let is_bare = |it: &&mut Made| !it.is_settled && it.fields.child(EXPRESSION).is_none();
+        let is_bare = |record: &&mut MappedRecord| {
+            !record.is_settled && record.fields.child(EXPRESSION).is_none()
+        };
         for record in records.iter_mut().filter(is_bare) {
             let name = record.fields.text_of(label::NAME).unwrap_or_default();
             ledger.fill(
@@ -69,7 +77,7 @@ impl Migrate for crate::Effects {
             record
                 .fields
                 .children_mut()
-                .extend(entries::expression("Trait", 0, "").map(|it| it.to_node()));
+                .extend(entries::expression("Trait", 0, "").map(|neutral| neutral.to_node()));
         }
     }
 
@@ -88,7 +96,7 @@ impl Migrate for crate::Effects {
     fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String> {
         let ([.., EXPRESSION, TERM] | [.., EXPRESSION, TERM, EITHER]) = path else { return None };
         let new = ledger.reword(Table::Skills, text)?;
-        if entries::expression(&new, 0, "").is_none_or(|it| it.atoms().count() > 1) {
+        if entries::expression(&new, 0, "").is_none_or(|parsed| parsed.atoms().count() > 1) {
             ledger.reject(
                 Table::Skills,
                 &new,

@@ -1,4 +1,4 @@
-//! Makes in an original entry the edits that were made to its image in another game.
+//! Carries edits from a converted entry, the *image*, back to the original entry.
 //!
 //! The image is coarser than the original: a choice has become a line of its own, a name has lost
 //! its language. So only what changed in the image is touched, and it is changed where it stands.
@@ -13,7 +13,8 @@ use loreport_ir::entry::{
 /// one; the rest hold only modifiers, and may have been deleted.
 pub(super) type Image<'a> = [(&'a Entry, Option<&'a Entry>)];
 
-/// `aliases` has what a subject of the original comes back as, where a built-in map has changed it.
+/// Applies the edits in `image` to `own`. `aliases` maps a skill of the original to the name that it
+/// comes back as, such as `Clubs` to `Blades` where both became `Fighting`.
 pub(super) fn carry(own: &mut Entry, image: &Image<'_>, aliases: &HashMap<String, String>) {
     let Some(&(before, Some(after))) = image.first() else { return };
     carry_names(&mut own.names, &before.names, &after.names);
@@ -95,9 +96,12 @@ pub(super) fn keep_displaced(edited: &mut Entry, unedited: &Entry, held: &Entry)
     keep(&mut edited.availability, &unedited.availability, &held.availability);
     if held.modifiers.len() < edited.modifiers.len() {
         let subjects: HashSet<_> =
-            held.modifiers.iter().map(|it| fold(&it.subject.value)).collect();
+            held.modifiers.iter().map(|modifier| fold(&modifier.subject.value)).collect();
         let mut old: HashMap<_, Vec<_>> = HashMap::new();
-        unedited.modifiers.iter().for_each(|it| old.entry(it.subject.place).or_default().push(it));
+        unedited
+            .modifiers
+            .iter()
+            .for_each(|modifier| old.entry(modifier.subject.place).or_default().push(modifier));
         for modifier in &mut edited.modifiers {
             if let Some(&[old]) = old.get(&modifier.subject.place).map(Vec::as_slice)
                 && old.subject != modifier.subject
@@ -122,20 +126,24 @@ fn carry_within<T: Clone + PartialEq>(
     }
 }
 
-/// A need keeps the level that the image could not show, even under a new name.
+/// Applies edits to prerequisites. Each keeps the level that the image could not show, even if it
+/// is renamed.
 fn carry_needs(own: &mut Prerequisites, before: &Prerequisites, after: &Prerequisites) {
     carry_value(&mut own.is_any, &before.is_any, &after.is_any);
-    let own_of = pair(&before.needs, &own.needs, &[&|it| fold(&it.name)]);
+    let own_of = pair(&before.needs, &own.needs, &[&|need| fold(&need.name)]);
     // Only where none came or went is a new name likelier a rename than another need.
     let may_be_renamed = before.needs.len() == after.needs.len();
     let before_of = pair(
         &after.needs,
         &before.needs,
-        &[&|it| fold(&it.name), &|it| if may_be_renamed { String::new() } else { fold(&it.name) }],
+        &[&|need| fold(&need.name), &|need| {
+            if may_be_renamed { String::new() } else { fold(&need.name) }
+        }],
     );
     let shown: HashSet<_> = own_of.iter().flatten().collect();
     let edited = after.needs.iter().zip(before_of).map(|(now, was)| {
-        let Some((was, at)) = was.and_then(|it| Some((&before.needs[it], own_of[it]?))) else {
+        let Some((was, at)) = was.and_then(|shown| Some((&before.needs[shown], own_of[shown]?)))
+        else {
             return now.clone();
         };
         let mut need = own.needs[at].clone();
@@ -148,18 +156,18 @@ fn carry_needs(own: &mut Prerequisites, before: &Prerequisites, after: &Prerequi
 }
 
 fn carry_among(own: &mut Availability, before: &Availability, after: &Availability) {
-    if [before, after].iter().all(|it| it.is_exclusion == own.is_exclusion) {
+    if [before, after].iter().all(|image| image.is_exclusion == own.is_exclusion) {
         carry_words(&mut own.among, &before.among, &after.among);
     } else {
         own.clone_from(after);
     }
 }
 
-/// The words that the image never showed stay.
+/// Replaces the words that the image showed, and keeps the others.
 fn carry_words(own: &mut Vec<Text>, before: &[Text], after: &[Text]) {
     if before != after {
-        let shown: HashSet<_> = before.iter().chain(after).map(|it| fold(&it.value)).collect();
-        own.retain(|it| !shown.contains(&fold(&it.value)));
+        let shown: HashSet<_> = before.iter().chain(after).map(|word| fold(&word.value)).collect();
+        own.retain(|word| !shown.contains(&fold(&word.value)));
         own.extend_from_slice(after);
     }
 }
@@ -183,10 +191,10 @@ fn carry_names(own: &mut Vec<Name>, before: &[Name], after: &[Name]) {
         (Some(_), None) => before.first().is_some_and(|first| first.locale == image.locale),
         (None, _) => Some(own) == main.as_ref(),
     };
-    for name in before.iter().filter(|it| after.iter().all(|now| now.locale != it.locale)) {
+    for name in before.iter().filter(|name| after.iter().all(|now| now.locale != name.locale)) {
         own.retain(|own| own.locale.is_none() || after.is_empty() || !stands_for(name, own));
     }
-    for name in after.iter().filter(|it| !before.contains(it)) {
+    for name in after.iter().filter(|name| !before.contains(name)) {
         match own.iter_mut().find(|own| stands_for(name, own)) {
             Some(own) => own.text = name.text.clone(),
             None => own.push(name.clone()),
@@ -202,9 +210,9 @@ fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>, aliases: &HashMap
         let parts = entries.enumerate().filter_map(|(part, entry)| Some((part, entry?)));
         parts.flat_map(|(part, entry)| entry.modifiers.iter().map(move |it| (part, it))).collect()
     }
-    let before = held(image.iter().map(|it| Some(it.0)));
-    let after = held(image.iter().map(|it| it.1));
-    let subject = |it: &Held<'_>| fold(&it.1.subject.value);
+    let before = held(image.iter().map(|part| Some(part.0)));
+    let after = held(image.iter().map(|part| part.1));
+    let subject = |held: &Held<'_>| fold(&held.1.subject.value);
     let as_shown = |modifier: &Modifier| {
         let mut shown = modifier.clone();
         let word = &mut shown.subject.value;
@@ -216,9 +224,10 @@ fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>, aliases: &HashMap
         shown
     };
     let shown: Vec<_> = own.iter().map(as_shown).collect();
-    let originals: Vec<_> = shown.iter().map(|it| (usize::from(!it.is_fixed()), it)).collect();
-    let sort = |it: &Held<'_>| format!("{} {:?}", it.0.min(1), it.1.amount);
-    let exact = |it: &Held<'_>| sort(it) + &subject(it);
+    let originals: Vec<_> =
+        shown.iter().map(|modifier| (usize::from(!modifier.is_fixed()), modifier)).collect();
+    let sort = |held: &Held<'_>| format!("{} {:?}", held.0.min(1), held.1.amount);
+    let exact = |held: &Held<'_>| sort(held) + &subject(held);
     let mut own_of = pair(&before, &originals, &[&exact, &subject]);
     // A map that gives two subjects one name cannot tell them apart again, but their order can.
     if own_of.contains(&None) && before.len() == originals.len() {
@@ -231,9 +240,9 @@ fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>, aliases: &HashMap
         &before,
         &after,
         &[
-            &|it| format!("{} {} {:?}", it.0, subject(it), it.1.amount),
-            &|it| format!("{} {}", it.0, subject(it)),
-            &|it| format!("{} {:?}", it.0, it.1.amount),
+            &|held| format!("{} {} {:?}", held.0, subject(held), held.1.amount),
+            &|held| format!("{} {}", held.0, subject(held)),
+            &|held| format!("{} {:?}", held.0, held.1.amount),
         ],
     );
 
@@ -248,7 +257,7 @@ fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>, aliases: &HashMap
         }
         let Some(at) = own_at else { continue };
         let mut modifier = own[at].clone();
-        let label = modifier.choice.as_mut().map(|it| &mut it.label.value);
+        let label = modifier.choice.as_mut().map(|choice| &mut choice.label.value);
         for text in label.into_iter().chain(&mut modifier.condition) {
             carry_wording(text, image, part);
         }
@@ -261,13 +270,13 @@ fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>, aliases: &HashMap
         });
     }
     let added = after.iter().zip(is_new).filter(|(_, is_new)| *is_new).map(|(&(part, new), _)| {
-        match neighbours.get(&part).filter(|_| part > 0) {
-            Some(it) => Modifier {
-                condition: it.condition.clone(),
-                choice: it.choice.clone(),
+        match neighbours.get(&part) {
+            Some(neighbour) if part > 0 => Modifier {
+                condition: neighbour.condition.clone(),
+                choice: neighbour.choice.clone(),
                 ..new.clone()
             },
-            None => new.clone(),
+            _ => new.clone(),
         }
     });
     *own = edited.into_iter().flatten().chain(added).collect();
@@ -277,7 +286,7 @@ fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>, aliases: &HashMap
 fn pair<T>(left: &[T], right: &[T], keys: &[&dyn Fn(&T) -> String]) -> Vec<Option<usize>> {
     let mut matching = Matching::new(left, right);
     for key in keys {
-        matching.pass(|it| Some(key(it)), |it| Some(key(it)));
+        matching.pass(|item| Some(key(item)), |item| Some(key(item)));
     }
     matching.right_of
 }

@@ -20,7 +20,7 @@ pub(super) fn merge(
         like.with_records(vec![Record { fields, identity: record.identity.clone() }])
     });
     let merged = loreport_diff::merge([&base, &ours, &theirs], schema, Side::Theirs).dataset;
-    merged.records.into_iter().next().map_or_else(|| record.fields.clone(), |it| it.fields)
+    merged.records.into_iter().next().map_or_else(|| record.fields.clone(), |merged| merged.fields)
 }
 
 /// Gives `base` an empty version of each container that only `ours` and `theirs` have, so that a
@@ -29,14 +29,16 @@ fn open_containers(base: &mut Node, [ours, theirs]: [&Node; 2]) {
     let is_container = |node: &&Node| matches!(node.value, Value::Map(_));
     for new in theirs.children().iter().filter(is_container) {
         let is_sole = |parent: &Node| parent.all(&new.name).nth(1).is_none();
-        let own = ours.child(&new.name).filter(is_container);
+        let Some(own) = ours.child(&new.name).filter(is_container) else { continue };
         let is_field =
             Identity::conventional(new).is_empty() && [ours, theirs].into_iter().all(is_sole);
-        let Some(own) = own.filter(|_| is_field) else { continue };
+        if !is_field {
+            continue;
+        }
         if base.child(&new.name).is_none() {
             base.children_mut().push(Node::map(new.name.clone(), []));
         }
-        if let Some(known) = base.child_mut(&new.name).filter(|it| is_container(&&**it)) {
+        if let Some(known) = base.child_mut(&new.name).filter(|child| is_container(&&**child)) {
             open_containers(known, [own, new]);
         }
     }
@@ -56,9 +58,12 @@ fn rename_items([base, ours]: [&mut Node; 2], theirs: &Node) {
         let Some(at) = to_theirs.new_of[index].or(Some(next).filter(is_in_place)) else { continue };
         next = at + 1;
         let now = &theirs.children()[at];
-        let Some(ours_at) = ours_at.filter(|_| base.children()[index] != *now) else { continue };
+        let Some(ours_at) = ours_at else { continue };
+        if base.children()[index] == *now {
+            continue;
+        }
         let (was, own) = (&mut base.children_mut()[index], &mut ours.children_mut()[ours_at]);
-        if let Some(name) = now.child("name").filter(|&it| was.child("name") != Some(it))
+        if let Some(name) = now.child("name").filter(|&name| was.child("name") != Some(name))
             && let (Some(old), Some(own)) = (was.child_mut("name"), own.child_mut("name"))
         {
             (*old, *own) = (name.clone(), name.clone());
@@ -68,7 +73,8 @@ fn rename_items([base, ours]: [&mut Node; 2], theirs: &Node) {
 }
 
 fn differ_in_name_only(was: &Node, now: &Node) -> bool {
-    let [old, new] = [was, now].map(|it| it.children().iter().filter(|it| it.name != "name"));
+    let [old, new] =
+        [was, now].map(|version| version.children().iter().filter(|child| child.name != "name"));
     was.name == now.name && was.child("name").is_some() && old.eq(new)
 }
 
@@ -77,12 +83,13 @@ fn differ_in_name_only(was: &Node, now: &Node) -> bool {
 fn with_emptied_containers([base, ours]: [&Node; 2], theirs: &Node) -> Node {
     let mut result = theirs.clone();
     let [to_ours, to_theirs] =
-        [ours, theirs].map(|it| align_for_splicing(base.children(), it.children()).new_of);
+        [ours, theirs].map(|side| align_for_splicing(base.children(), side.children()).new_of);
     let mut emptied = Vec::new();
     for (index, known) in base.children().iter().enumerate() {
-        let whole =
-            to_ours[index].map(|at| &ours.children()[at]).filter(|it| size(it) > size(known));
-        let Some(whole) = whole.filter(|_| known.value.scalar().is_none()) else { continue };
+        let Some(whole) = to_ours[index].map(|at| &ours.children()[at]) else { continue };
+        if known.value.scalar().is_some() || size(whole) <= size(known) {
+            continue;
+        }
         match to_theirs[index] {
             Some(at) => {
                 result.children_mut()[at] =
@@ -90,7 +97,7 @@ fn with_emptied_containers([base, ours]: [&Node; 2], theirs: &Node) -> Node {
             }
             None => {
                 let mut container = known.clone();
-                container.children_mut().retain(|it| matches!(&*it.name, "id" | "name"));
+                container.children_mut().retain(|child| matches!(&*child.name, "id" | "name"));
                 emptied.push((index, with_emptied_containers([known, whole], &container)));
             }
         }

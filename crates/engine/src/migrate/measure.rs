@@ -7,31 +7,31 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_diff::FieldChange;
-use loreport_ir::entry::{Ledger, Made, Place, Verdict};
+use loreport_ir::entry::{Ledger, MappedRecord, Place, Verdict};
 use loreport_ir::wording::shorten;
 use loreport_ir::{DOCUMENT, Dataset, Identity, Node, Record, Schema, TEXT};
 use loreport_report::losses::{Arrivals, Loss, Outcome};
 
 use super::route::Route;
 
-/// What was approximated or dropped of `source`, whose records came back as `returned` and
-/// `documents`, and what arrived.
+/// Lists the losses and the arrivals of `source`. `returned` and `documents` are its records after
+/// converting there and back.
 pub(super) fn losses(
     source: &Dataset,
-    returned: Vec<Made>,
+    returned: Vec<MappedRecord>,
     documents: Vec<Record>,
     schema: &dyn Schema,
     ledger: &Ledger<'_>,
     route: Route,
 ) -> (Vec<Loss>, Arrivals) {
     let mut counterparts = vec![None; source.records.len()];
-    for Made { from, fields, .. } in returned {
+    for MappedRecord { from, fields, .. } in returned {
         if let Some(from) = from {
             counterparts[from].get_or_insert(fields);
         }
     }
     let mut documents: HashMap<_, _> =
-        documents.into_iter().map(|it| (it.identity, it.fields)).collect();
+        documents.into_iter().map(|document| (document.identity, document.fields)).collect();
     let target = if route.is_between_games() { route.target.about().name } else { route.dialect };
     let no_place = format!("{target} has no place for it");
     let mut items = Vec::new();
@@ -90,7 +90,7 @@ fn compare(
         let node = nodes.by_ref().last().unwrap_or(&record.fields);
         let fate = match (change.old.as_ref()?, &change.new) {
             _ if change.is_move() => Fate::Moved,
-            // What a document comes back with is any fresh file's, and no trace of its own.
+            // A document comes back as that of a fresh file, so a changed value is a lost one.
             _ if record.is_document() => Fate::Gone,
             (_, Some(new)) if !new.text().is_empty() || !new.children().is_empty() => Fate::Altered,
             _ => Fate::Gone,
@@ -100,7 +100,7 @@ fn compare(
     diff.changes.iter().flat_map(|change| &change.fields).filter_map(fate).collect()
 }
 
-/// One record's way from its fields to the report's items.
+/// Visits the fields of one record, and adds an item to the report for each loss.
 struct Walk<'a> {
     record: &'a Record,
     schema: &'a dyn Schema,
@@ -200,9 +200,10 @@ impl<'a> Walk<'a> {
                 is_identity |= !name.is_empty() && node.text() == name;
             });
             if has_value && !is_identity {
-                match arrived[field.name.as_str()] {
-                    true => self.arrivals.add(&field.name),
-                    false => self.arrivals.lost_fields += 1,
+                if arrived[field.name.as_str()] {
+                    self.arrivals.add(&field.name);
+                } else {
+                    self.arrivals.lost_fields += 1;
                 }
             }
         }
@@ -245,13 +246,13 @@ impl<'a> Walk<'a> {
     fn reasons(&self, node: &Node, verdict: Verdict) -> Option<String> {
         let marks = self.ledger.marks.get(&node.into())?.iter();
         let reasons: Vec<_> =
-            marks.filter(|it| it.verdict == verdict).map(|it| &*it.reason).collect();
+            marks.filter(|mark| mark.verdict == verdict).map(|mark| &*mark.reason).collect();
         (!reasons.is_empty()).then(|| reasons.join("; "))
     }
 
     fn report(&mut self, node: &Node, outcome: Outcome, reason: String) {
         let steps: Vec<_> =
-            self.steps.iter().map(String::as_str).filter(|it| !it.is_empty()).collect();
+            self.steps.iter().map(String::as_str).filter(|step| !step.is_empty()).collect();
         let field = match self.names[..] {
             [DOCUMENT, ..] => "outside the records".to_owned(),
             [_, field, ..] => field.to_owned(),

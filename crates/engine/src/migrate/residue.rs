@@ -68,7 +68,8 @@ pub(super) fn write(
     way_back: &Map,
 ) -> Result<String> {
     let files = input.as_native()?;
-    let layout = files.map(|it| StoredLayout::of(input.format, &input.dataset, &it)).transpose()?;
+    let layout =
+        files.map(|files| StoredLayout::of(input.format, &input.dataset, &files)).transpose()?;
     let (original, converted) = rayon::join(
         || ir_file::write(input.format, &input.dataset, layout.as_ref()),
         || ir_file::write(target, &conversion.dataset, None),
@@ -125,8 +126,9 @@ impl Residue {
             return Err(damaged("`origins` does not fit its records"));
         }
         // What writing added to the output must not pass for the user's edits.
-        let is_in_order =
-            |it: &Dataset| it.items().map(Record::label).eq(converted.items().map(Record::label));
+        let is_in_order = |version: &Dataset| {
+            version.items().map(Record::label).eq(converted.items().map(Record::label))
+        };
         if let Some(written) = as_written(target, &converted).filter(is_in_order) {
             converted = written;
             origins.resize(converted.records.len(), None);

@@ -6,7 +6,7 @@
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_diff::{Pairing, Summary};
-use loreport_ir::entry::{Entry, Ledger, Made};
+use loreport_ir::entry::{Entry, Ledger, MappedRecord};
 use loreport_ir::map::{Map, Table};
 use loreport_ir::{DOCUMENT, Dataset, Node, Result};
 use loreport_report::losses::{Loss, Outcome};
@@ -59,18 +59,20 @@ pub(super) fn restore(
     }
     let records = ties.pairs().map(|(was, now)| [&converted.records[was], &edited.records[now]]);
     let guesses = records.filter(|[was, now]| ties::is_guess(was, now));
-    let renames = guesses.map(|it| it.map(|record| record.label().to_owned())).collect();
+    let renames =
+        guesses.map(|versions| versions.map(|record| record.label().to_owned())).collect();
     let way = WayBack { route, residue, edited, ties, parts, map: &map };
     let versions =
         if route.is_between_games() { way.through_entries() } else { way.through_dialect()? };
 
-    let mut made = way.assemble(versions);
-    let kept = way.keep_required(&mut made);
-    route.target.migration().fill_in(&mut made, original.dialect, ledger);
+    let mut mapped = way.assemble(versions);
+    let kept = way.keep_required(&mut mapped);
+    route.target.migration().fill_in(&mut mapped, original.dialect, ledger);
     // The original's books are the user's own choice.
     ledger.questions.remove(&Table::Books);
-    made.sort_by_key(|it| it.fields.name == DOCUMENT);
-    let dataset = identified(route.target, original, made.into_iter().map(|it| it.fields));
+    mapped.sort_by_key(|record| record.fields.name == DOCUMENT);
+    let dataset =
+        identified(route.target, original, mapped.into_iter().map(|record| record.fields));
     let mut losses = way.new_losses()?;
     losses.extend(kept);
     losses.extend(way.lost_parts(&dataset));
@@ -93,8 +95,8 @@ struct WayBack<'a> {
 /// Records in the original's format. A `from` past the original's records counts on through
 /// those of the edited output, and is a new record.
 struct Versions {
-    unedited: Vec<Made>,
-    edited: Vec<Made>,
+    unedited: Vec<MappedRecord>,
+    edited: Vec<MappedRecord>,
 }
 
 impl WayBack<'_> {
@@ -126,8 +128,10 @@ impl WayBack<'_> {
         let mut edited = target.migration().to_dialect(self.edited, dialect, &mut ledger)?;
         unedited
             .iter_mut()
-            .for_each(|it| it.from = it.from.and_then(|at| self.residue.origins[at]));
-        edited.iter_mut().for_each(|it| it.from = it.from.and_then(|at| self.origin(at)));
+            .for_each(|record| record.from = record.from.and_then(|at| self.residue.origins[at]));
+        edited
+            .iter_mut()
+            .for_each(|record| record.from = record.from.and_then(|at| self.origin(at)));
         Ok(Versions { unedited, edited })
     }
 
@@ -175,8 +179,9 @@ impl WayBack<'_> {
                 edits::keep_displaced(entry, original, held);
             }
         }
-        let new = after.into_iter().flatten().filter(|it| self.ties.old_of[it.record].is_none());
-        entries.extend(new.map(|it| Entry { record: self.parts.len() + it.record, ..it }));
+        let new =
+            after.into_iter().flatten().filter(|entry| self.ties.old_of[entry.record].is_none());
+        entries.extend(new.map(|entry| Entry { record: self.parts.len() + entry.record, ..entry }));
         Versions {
             unedited,
             edited: target.migration().to_records(&entries, dialect, &mut ledger()),
@@ -184,7 +189,7 @@ impl WayBack<'_> {
     }
 
     /// The original's records, less the deleted, with the edits merged in and the new in place.
-    fn assemble(&self, versions: Versions) -> Vec<Made> {
+    fn assemble(&self, versions: Versions) -> Vec<MappedRecord> {
         let original = &self.residue.original;
         let schema = self.route.target.schema(original);
         let (unedited, mut edited) = (by_origin(versions.unedited), by_origin(versions.edited));
@@ -205,47 +210,55 @@ impl WayBack<'_> {
             }
         }
         let mut after =
-            |origin| newcomers.remove(&origin).into_iter().flatten().map(Made::supporting);
-        let mut made: Vec<_> = after(None).collect();
+            |origin| newcomers.remove(&origin).into_iter().flatten().map(MappedRecord::supporting);
+        let mut mapped: Vec<_> = after(None).collect();
         for (index, record) in original.records.iter().enumerate() {
             let is_deleted =
-                self.parts[index].first().is_some_and(|&it| self.ties.new_of[it].is_none());
+                self.parts[index].first().is_some_and(|&was| self.ties.new_of[was].is_none());
             if record.is_document() || !is_deleted {
-                let [base, theirs] = [&unedited, &edited].map(|it| it.get(&Some(index))?.first());
+                let [base, theirs] =
+                    [&unedited, &edited].map(|version| version.get(&Some(index))?.first());
                 let fields = match base.zip(theirs).filter(|(base, theirs)| base != theirs) {
                     Some((base, theirs)) => {
                         graft::merge(original, record, [base, theirs], schema.as_ref())
                     }
                     None => record.fields.clone(),
                 };
-                made.push(Made { from: Some(index), is_settled: fields == record.fields, fields });
+                mapped.push(MappedRecord {
+                    from: Some(index),
+                    is_settled: fields == record.fields,
+                    fields,
+                });
                 let companions = edited.get(&Some(index)).into_iter().flatten().skip(1);
-                made.extend(companions.cloned().map(Made::supporting));
+                mapped.extend(companions.cloned().map(MappedRecord::supporting));
             }
-            made.extend(after(Some(index)));
+            mapped.extend(after(Some(index)));
         }
         let known: HashSet<_> = unedited.get(&None).into_iter().flatten().collect();
         let supporting = edited.remove(&None).into_iter().flatten();
-        made.extend(
+        mapped.extend(
             supporting
-                .filter(|it| it.name != DOCUMENT && !known.contains(it))
-                .map(Made::supporting),
+                .filter(|fields| fields.name != DOCUMENT && !known.contains(fields))
+                .map(MappedRecord::supporting),
         );
-        made
+        mapped
     }
 
     /// Puts back each field that an edit removed and that would get a placeholder, and says so.
-    fn keep_required(&self, made: &mut [Made]) -> Vec<Loss> {
+    fn keep_required(&self, mapped: &mut [MappedRecord]) -> Vec<Loss> {
         let original = &self.residue.original;
-        let mut filled = made.to_vec();
+        let mut filled = mapped.to_vec();
         self.route.target.migration().fill_in(&mut filled, original.dialect, &mut self.ledger());
         let filled = by_origin(filled);
         let mut losses = Vec::new();
-        for Made { from, fields, .. } in made.iter_mut().filter(|it| !it.is_settled) {
+        for MappedRecord { from, fields, .. } in
+            mapped.iter_mut().filter(|record| !record.is_settled)
+        {
             let Some((from, filled)) = from.zip(filled.get(from)) else { continue };
             let record = &original.records[from];
-            let [present, required] = [&*fields, &filled[0]]
-                .map(|it| it.children().iter().map(|it| it.name.clone()).collect::<HashSet<_>>());
+            let [present, required] = [&*fields, &filled[0]].map(|version| {
+                version.children().iter().map(|field| field.name.clone()).collect::<HashSet<_>>()
+            });
             for (at, field) in record.fields.children().iter().enumerate() {
                 if required.contains(&field.name) && !present.contains(&field.name) {
                     let children = fields.children_mut();
@@ -266,13 +279,14 @@ impl WayBack<'_> {
 
     /// The edits to choices' and conditions' own records that did not reach `restored`.
     fn lost_parts(&self, restored: &Dataset) -> Vec<Loss> {
-        let mut lost: Vec<_> = self.parts.iter().flat_map(|it| self.lost_with_parts(it)).collect();
+        let mut lost: Vec<_> =
+            self.parts.iter().flat_map(|parts| self.lost_with_parts(parts)).collect();
         let forward = self.route.reversed(self.edited.dialect);
         if !lost.is_empty()
             && let Ok(again) = forward.run(restored, &mut Ledger::new(&Map::default(), None))
         {
-            let labels: HashSet<_> = again.dataset.items().map(|it| it.label()).collect();
-            lost.retain(|it| !labels.contains(&*it.record));
+            let labels: HashSet<_> = again.dataset.items().map(|record| record.label()).collect();
+            lost.retain(|loss| !labels.contains(&*loss.record));
         }
         lost
     }
@@ -308,7 +322,9 @@ impl WayBack<'_> {
 
     /// What converting the edited output loses, and converting the unedited one would not.
     fn new_losses(&self) -> Result<Vec<Loss>> {
-        let of = |dataset| self.route.run(dataset, &mut self.ledger()).map(|it| it.losses);
+        let of = |dataset| {
+            self.route.run(dataset, &mut self.ledger()).map(|conversion| conversion.losses)
+        };
         let (before, mut after) = (of(&self.residue.converted)?, of(self.edited)?);
         let renamed: HashMap<_, _> = (self.ties.pairs())
             .map(|(was, now)| {
@@ -316,20 +332,22 @@ impl WayBack<'_> {
             })
             .collect();
         let known: HashSet<_> =
-            before.iter().map(|it| (&*it.record, &*it.field, &*it.value)).collect();
-        after.retain(|it| {
-            let label = renamed.get(&*it.record).copied().unwrap_or(&it.record);
+            before.iter().map(|loss| (&*loss.record, &*loss.field, &*loss.value)).collect();
+        after.retain(|loss| {
+            let label = renamed.get(&*loss.record).copied().unwrap_or(&loss.record);
             // `#` fields, which writing the output may have added, only say where things stand.
-            let is_placement = it.path.starts_with('#');
-            let is_known = known.contains(&(label, &*it.field, &*it.value));
-            it.outcome != Outcome::Filled && !is_placement && !is_known
+            let is_placement = loss.path.starts_with('#');
+            let is_known = known.contains(&(label, &*loss.field, &*loss.value));
+            loss.outcome != Outcome::Filled && !is_placement && !is_known
         });
         Ok(after)
     }
 }
 
-fn by_origin(made: Vec<Made>) -> HashMap<Option<usize>, Vec<Node>> {
+fn by_origin(mapped: Vec<MappedRecord>) -> HashMap<Option<usize>, Vec<Node>> {
     let mut groups: HashMap<_, Vec<_>> = HashMap::new();
-    made.into_iter().for_each(|it| groups.entry(it.from).or_default().push(it.fields));
+    mapped
+        .into_iter()
+        .for_each(|record| groups.entry(record.from).or_default().push(record.fields));
     groups
 }

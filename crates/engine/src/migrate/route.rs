@@ -1,6 +1,6 @@
 //! One conversion, there and back again: the way back shows what did not arrive.
 
-use loreport_ir::entry::{Entry, Ledger, Made, NOT_RESCALED};
+use loreport_ir::entry::{Entry, Ledger, MappedRecord, NOT_RESCALED};
 use loreport_ir::map::{DEFAULTS, Table};
 use loreport_ir::{DOCUMENT, Dataset, FILE_NAME_FIELD, Format, Node, Record, Result};
 use loreport_report::losses::{Arrivals, Loss};
@@ -37,27 +37,27 @@ impl Route {
     }
 
     pub(super) fn run(self, source: &Dataset, ledger: &mut Ledger<'_>) -> Result<Conversion> {
-        let (mut made, returned) = if self.is_between_games() {
+        let (mut mapped, returned) = if self.is_between_games() {
             self.between_games(source, ledger)
         } else {
             self.between_dialects(source, ledger)?
         };
-        self.target.migration().fill_in(&mut made, self.dialect, ledger);
-        self.supply_defaults(&mut made, ledger)?;
+        self.target.migration().fill_in(&mut mapped, self.dialect, ledger);
+        self.supply_defaults(&mut mapped, ledger)?;
         let documents = self.documents(source, &returned);
         let schema = self.source.schema(source);
         let (mut losses, mut arrivals) =
             measure::losses(source, returned, documents, schema.as_ref(), ledger, self);
         arrivals.fillers = ledger.fills.iter().filter(|fill| fill.path != "id").count();
         losses.extend(crate::losses::fills(ledger));
-        made.sort_by_key(|it| it.fields.name == DOCUMENT);
-        let origins = made.iter().map(|it| it.from).collect();
-        Ok(Conversion { dataset: self.dataset(&made), origins, losses, arrivals })
+        mapped.sort_by_key(|record| record.fields.name == DOCUMENT);
+        let origins = mapped.iter().map(|record| record.from).collect();
+        Ok(Conversion { dataset: self.dataset(&mapped), origins, losses, arrivals })
     }
 
-    /// Gives `made` the map's defaults for fields of the target. The defaults that serve every
+    /// Gives `mapped` the map's defaults for fields of the target. The defaults that serve every
     /// format only stand in for what another game requires, which filling in has seen to.
-    fn supply_defaults(self, made: &mut [Made], ledger: &mut Ledger<'_>) -> Result<()> {
+    fn supply_defaults(self, mapped: &mut [MappedRecord], ledger: &mut Ledger<'_>) -> Result<()> {
         if ledger.home.is_some() || !ledger.map.tables.contains_key(&Table::Defaults) {
             return Ok(());
         }
@@ -69,7 +69,7 @@ impl Route {
         let model = &Dataset::empty(self.target.about(), Some(self.dialect));
         let target =
             Target { format: self.target, model, kind: None, map: &map, author: Author::Unknown };
-        let mut records: Vec<_> = made.iter_mut().map(|made| &mut made.fields).collect();
+        let mut records: Vec<_> = mapped.iter_mut().map(|record| &mut record.fields).collect();
         for supplied in supply_defaults(target, &mut records)? {
             let reason = "the map's [defaults] has it";
             ledger.fill(&supplied.record, &supplied.field, &supplied.value, reason);
@@ -85,41 +85,50 @@ impl Route {
         entries
     }
 
-    /// `made` as a dataset of the target.
-    pub(super) fn dataset(self, made: &[Made]) -> Dataset {
+    /// `mapped` as a dataset of the target.
+    pub(super) fn dataset(self, mapped: &[MappedRecord]) -> Dataset {
         let format = self.target.about().name;
         let empty = Dataset { format, dialect: self.dialect, records: Vec::new() };
-        identified(self.target, &empty, made.iter().map(|it| it.fields.clone()))
+        identified(self.target, &empty, mapped.iter().map(|record| record.fields.clone()))
     }
 
-    /// What comes back of what lies outside the source's records. Whatever a fresh file of the
-    /// same records would have too, such as the element around them, is no loss.
-    fn documents(self, source: &Dataset, returned: &[Made]) -> Vec<Record> {
+    /// Returns the `document` records that come back. They include what any fresh file has, such
+    /// as the element around the records, so that this is not reported as lost.
+    fn documents(self, source: &Dataset, returned: &[MappedRecord]) -> Vec<Record> {
         if source.document().is_none() {
             return Vec::new();
         }
-        let documents = returned.iter().map(|it| &it.fields).filter(|it| it.name == DOCUMENT);
-        let records = source.items().map(|it| &it.fields).chain(documents).cloned();
+        let documents =
+            returned.iter().map(|record| &record.fields).filter(|fields| fields.name == DOCUMENT);
+        let records = source.items().map(|record| &record.fields).chain(documents).cloned();
         let written = as_written(self.source, &identified(self.source, source, records));
-        written.into_iter().flat_map(|it| it.records).filter(Record::is_document).collect()
+        written
+            .into_iter()
+            .flat_map(|dataset| dataset.records)
+            .filter(Record::is_document)
+            .collect()
     }
 
     /// The target's records, and what they come back as.
-    fn between_games(self, source: &Dataset, ledger: &mut Ledger<'_>) -> (Vec<Made>, Vec<Made>) {
+    fn between_games(
+        self,
+        source: &Dataset,
+        ledger: &mut Ledger<'_>,
+    ) -> (Vec<MappedRecord>, Vec<MappedRecord>) {
         let entries = self.entries(source, ledger);
-        for cost in entries.iter().flat_map(|it| [&it.cost, &it.level_cost]).flatten() {
+        for cost in entries.iter().flat_map(|entry| [&entry.cost, &entry.level_cost]).flatten() {
             ledger.caveat(cost.place, NOT_RESCALED);
         }
-        let made = self.target.migration().to_records(&entries, self.dialect, ledger);
+        let mapped = self.target.migration().to_records(&entries, self.dialect, ledger);
 
         let way_back = ledger.way_back.clone();
         let mut scratch = Ledger::new(&way_back, Some(source));
         let back = self.reversed(source.dialect);
         let mut awaited = vec![None; source.records.len()];
         entries.iter().for_each(|entry| awaited[entry.record] = Some(entry));
-        let mut returned = back.entries(&self.dataset(&made), &mut scratch);
+        let mut returned = back.entries(&self.dataset(&mapped), &mut scratch);
         returned.retain_mut(|entry| {
-            let Some(sent) = made[entry.record].from.and_then(|from| awaited[from].take()) else {
+            let Some(sent) = mapped[entry.record].from.and_then(|from| awaited[from].take()) else {
                 return false;
             };
             entry.record = sent.record;
@@ -135,27 +144,29 @@ impl Route {
             }
             true
         });
-        (made, self.source.migration().to_records(&returned, source.dialect, &mut scratch))
+        (mapped, self.source.migration().to_records(&returned, source.dialect, &mut scratch))
     }
 
     fn between_dialects(
         self,
         source: &Dataset,
         ledger: &mut Ledger<'_>,
-    ) -> Result<(Vec<Made>, Vec<Made>)> {
-        let made = self.source.migration().to_dialect(source, self.dialect, ledger)?;
+    ) -> Result<(Vec<MappedRecord>, Vec<MappedRecord>)> {
+        let mapped = self.source.migration().to_dialect(source, self.dialect, ledger)?;
         let mut scratch = Ledger::new(&ledger.way_back, Some(source));
         let mut returned = self.source.migration().to_dialect(
-            &self.dataset(&made),
+            &self.dataset(&mapped),
             source.dialect,
             &mut scratch,
         )?;
-        returned.iter_mut().for_each(|it| it.from = it.from.and_then(|at| made[at].from));
-        Ok((made, returned))
+        returned
+            .iter_mut()
+            .for_each(|record| record.from = record.from.and_then(|at| mapped[at].from));
+        Ok((mapped, returned))
     }
 }
 
-/// Rules text whose words come back is no loss, whichever field or markup it had.
+/// Marks rules text as kept if its words come back, in whatever field or markup.
 fn keep_rules_text(returned: &Entry, sent: &Entry, ledger: &mut Ledger<'_>) {
     if let Some((returned, text)) = returned.rules_text().zip(sent.rules_text())
         && returned.split_whitespace().eq(text.split_whitespace())
@@ -166,7 +177,7 @@ fn keep_rules_text(returned: &Entry, sent: &Entry, ledger: &mut Ledger<'_>) {
     }
 }
 
-/// A name that went through a format without languages is still the name that was sent.
+/// Gives a name its language back, after a trip through a format that has no languages.
 fn restore_locale(returned: &mut Entry, sent: &Entry, ledger: &mut Ledger<'_>) {
     let ([name], Some(sent)) = (returned.names.as_mut_slice(), sent.name()) else { return };
     if name.locale.is_none() && sent.locale.is_some() {
@@ -185,9 +196,9 @@ pub(super) fn identified(
 ) -> Dataset {
     let schema = format.schema(like);
     let mut dataset =
-        like.with_records(records.map(|it| Record::new(it, schema.as_ref())).collect());
+        like.with_records(records.map(|fields| Record::new(fields, schema.as_ref())).collect());
     let schema = format.schema(&dataset);
-    dataset.records.iter_mut().for_each(|it| it.identity = schema.identify(&it.fields));
+    dataset.records.iter_mut().for_each(|record| record.identity = schema.identify(&record.fields));
     dataset
 }
 

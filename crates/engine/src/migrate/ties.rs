@@ -19,14 +19,15 @@ pub(super) fn tie(written: &Dataset, edited: &Dataset) -> Pairing {
     }
 
     let [old_contents, new_contents] =
-        [old, new].map(|it| it.iter().map(content).collect::<Vec<_>>());
+        [old, new].map(|records| records.iter().map(content).collect::<Vec<_>>());
     // For each content, the first record that has it and how many do.
     let mut holders = HashMap::new();
     for (index, content) in old_contents.iter().enumerate() {
         holders.entry(content).or_insert((index, 0_usize)).1 += 1;
     }
-    let sole_holder =
-        |now: usize| holders.get(&new_contents[now]).filter(|it| it.1 == 1).map(|it| it.0);
+    let sole_holder = |now: usize| {
+        holders.get(&new_contents[now]).filter(|holder| holder.1 == 1).map(|holder| holder.0)
+    };
     let is_free = |ties: &Pairing, was: usize| ties.new_of.get(was) == Some(&None);
     for now in 0..new.len() {
         if let Some(was) =
@@ -66,8 +67,9 @@ pub(super) fn is_guess(was: &Record, now: &Record) -> bool {
 
 /// Whether the two are equal, or at least half of the words of the first are still there.
 fn is_alike(was: &Content<'_>, now: &Content<'_>) -> bool {
-    let words: Vec<_> = was.1.iter().filter(|it| it.text().contains(char::is_alphabetic)).collect();
+    let words: Vec<_> =
+        was.1.iter().filter(|value| value.text().contains(char::is_alphabetic)).collect();
     let present: HashSet<_> = now.1.iter().collect();
-    let kept = words.iter().filter(|it| present.contains(**it)).count();
+    let kept = words.iter().filter(|word| present.contains(**word)).count();
     was == now || (was.0 == now.0 && kept > 0 && 2 * kept >= words.len())
 }

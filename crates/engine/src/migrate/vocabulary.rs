@@ -9,7 +9,7 @@ use loreport_report::notes::Migrating;
 use super::route::{Route, identified};
 use crate::map_file::built_in_map;
 
-/// Translates the words of `entry` by the user's map, and the subjects that this leaves by the
+/// Translates the words of `entry` by the user's map. A skill that this map lacks goes through the
 /// target's `built_in` one.
 pub(super) fn reword_entry(entry: &mut Entry, built_in: &Map, ledger: &mut Ledger<'_>) {
     for modifier in &mut entry.modifiers {
@@ -53,8 +53,8 @@ fn merge_namesakes(modifiers: &mut Vec<Modifier>, ledger: &mut Ledger<'_>) {
     });
 }
 
-/// What each word of the built-in map comes back as, on `way_back` with `map`. Several words may
-/// have become one, and they all come back as the first.
+/// Maps each skill of the built-in map to the name that it has after a round trip. If `Blades` and
+/// `Clubs` have both become `Fighting`, both come back as the one that was used first.
 pub(super) fn round_trip(way_back: Route, map: &Map) -> HashMap<String, String> {
     let there = built_in_map(way_back.source);
     let pairs = there.pairs(Table::Skills).filter_map(|(old, new)| {
@@ -65,12 +65,13 @@ pub(super) fn round_trip(way_back: Route, map: &Map) -> HashMap<String, String> 
 
 /// The words of `entry` that a map can translate, each with its table.
 fn words_of(entry: &mut Entry) -> impl Iterator<Item = (Table, &mut Text)> {
-    let among = entry.availability.iter_mut().flat_map(|it| &mut it.value.among);
-    (entry.category.iter_mut().map(|it| (Table::Categories, it)))
-        .chain(entry.book.iter_mut().map(|it| (Table::Books, it)))
-        .chain(entry.tags.iter_mut().map(|it| (Table::Tags, it)))
-        .chain(entry.modifiers.iter_mut().map(|it| (Table::Skills, &mut it.subject)))
-        .chain(among.map(|it| (Table::Availability, it)))
+    let among =
+        entry.availability.iter_mut().flat_map(|availability| &mut availability.value.among);
+    (entry.category.iter_mut().map(|word| (Table::Categories, word)))
+        .chain(entry.book.iter_mut().map(|word| (Table::Books, word)))
+        .chain(entry.tags.iter_mut().map(|word| (Table::Tags, word)))
+        .chain(entry.modifiers.iter_mut().map(|modifier| (Table::Skills, &mut modifier.subject)))
+        .chain(among.map(|word| (Table::Availability, word)))
 }
 
 /// `dataset` in the map's vocabulary, and how many values changed.
@@ -104,9 +105,10 @@ pub(super) fn clashes(old: &Dataset, new: &Dataset) -> Vec<Diagnostic> {
 pub(super) fn near_misses(format: &dyn Format, dataset: &Dataset, map: &Map) -> Vec<Migrating> {
     // Each key is compared with every word, so a bound keeps the search linear.
     const MOST_KEYS: usize = 200;
-    let Some((file, text)) = map.source.as_deref().filter(|_| !map.tables.is_empty()) else {
+    let Some((file, text)) = map.source.as_deref() else { return Vec::new() };
+    if map.tables.is_empty() {
         return Vec::new();
-    };
+    }
     let no_map = Map::default();
     let mut ledger = Ledger::new(&no_map, None);
     reword_dataset(format, dataset, &mut ledger);
@@ -116,13 +118,13 @@ pub(super) fn near_misses(format: &dyn Format, dataset: &Dataset, map: &Map) -> 
     }
     let mut notes = Vec::new();
     for (&table, words) in ledger.questions.iter().filter(|(table, _)| **table != Table::Defaults) {
-        let open: Vec<_> = words.keys().filter(|it| map.word(table, it).is_none()).collect();
+        let open: Vec<_> = words.keys().filter(|word| map.word(table, word).is_none()).collect();
         // Numbers that are a digit apart are simply different.
         let is_unused = |key: &str| !words.contains_key(key) && !key.contains(char::is_numeric);
         for (key, word) in map.pairs(table).filter(|(key, _)| is_unused(key)).take(MOST_KEYS) {
-            if let Some(near) = wording::closest(key, open.iter().map(|it| it.as_str())) {
+            if let Some(near) = wording::closest(key, open.iter().map(|word| word.as_str())) {
                 let before = text.bytes().take(word.span.range().start);
-                let line = 1 + before.filter(|it| *it == b'\n').count();
+                let line = 1 + before.filter(|byte| *byte == b'\n').count();
                 let (key, near) = (key.to_owned(), near.to_owned());
                 notes.push(Migrating::UnusedKey {
                     file: file.clone(),
@@ -159,8 +161,10 @@ impl Rewording<'_, '_> {
         let new =
             self.format.migration().reword(path, text, self.ledger).filter(|new| new != text)?;
         self.count += 1;
-        let number = Number::parse(&new).filter(|_| matches!(node.value, Value::Number(_)));
-        Some(node.with_value(number.map_or_else(|| new.as_str().into(), Value::Number)))
+        Some(node.with_value(match (&node.value, Number::parse(&new)) {
+            (Value::Number(_), Some(number)) => Value::Number(number),
+            _ => new.as_str().into(),
+        }))
     }
 
     fn container<'n>(&mut self, node: &'n Node, path: &mut Vec<&'n str>) -> Option<Node> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 use loreport_ir::columns::IdStyle;
-use loreport_ir::entry::{Ledger, Made};
+use loreport_ir::entry::{Ledger, MappedRecord};
 use loreport_ir::map::Map;
 use loreport_ir::{DOCUMENT, Dataset, Error, Record, Result};
 use loreport_sheet::{TableMatch, Target, supply_defaults};
@@ -29,9 +29,9 @@ impl Completion<'_> {
     ) -> Result<BTreeMap<String, usize>> {
         let format = self.target.format;
         let unchanged: HashSet<_> = self.before.items().map(|record| &record.fields).collect();
-        let records = dataset.records.iter().enumerate().map(|(index, record)| Made {
+        let records = dataset.records.iter().enumerate().map(|(index, record)| MappedRecord {
             is_settled: record.is_document() || unchanged.contains(&record.fields),
-            ..Made::new(index, record.fields.clone())
+            ..MappedRecord::new(index, record.fields.clone())
         });
         let mut records: Vec<_> = records.collect();
         let foreign: Vec<_> = self.tables.iter().filter(|table| table.is_foreign).collect();
@@ -65,7 +65,7 @@ impl Completion<'_> {
     }
 
     /// Takes back the ids that new rows got from their other fields, which were not complete yet.
-    fn remove_derived_ids(&self, records: &mut [Made], table: &TableMatch) {
+    fn remove_derived_ids(&self, records: &mut [MappedRecord], table: &TableMatch) {
         let format = self.target.format;
         let columns = format.tabular().columns(self.before, &table.kind);
         let id = columns.iter().find(|column| matches!(column.id, Some(IdStyle::Derived(_))));
@@ -83,9 +83,9 @@ impl Completion<'_> {
 
     /// Removes each field that has no column and holds nothing but what an earlier import of the
     /// sheet filled in. A default that the map has gained since can then take its place.
-    fn remove_placeholders(&self, records: &mut [Made], table: &TableMatch) {
+    fn remove_placeholders(&self, records: &mut [MappedRecord], table: &TableMatch) {
         let Some(first) = self.before.of_kind(&table.kind).next() else { return };
-        let is_of_kind = |record: &Made| record.fields.name == table.kind;
+        let is_of_kind = |record: &MappedRecord| record.fields.name == table.kind;
         for name in first.fields.elements().map(|field| field.name.as_str()) {
             if name == "id" || self.has_column(table, name) {
                 continue;

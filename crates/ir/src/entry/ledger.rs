@@ -121,7 +121,7 @@ impl<'a> Ledger<'a> {
         const ENOUGH: usize = 8;
         let (marks, mark) = (self.marks.entry(place).or_default(), Mark { verdict, reason });
         if !marks.contains(&mark)
-            && marks.iter().filter(|it| it.verdict == verdict).count() < ENOUGH
+            && marks.iter().filter(|other| other.verdict == verdict).count() < ENOUGH
         {
             marks.push(mark);
         }
@@ -211,7 +211,7 @@ impl<'a> Ledger<'a> {
     /// The position of `word` among `known`, the only words that the target takes.
     pub fn choose(&mut self, table: Table, word: &str, known: &[&str]) -> Option<usize> {
         let folded = fold(word);
-        let found = known.iter().position(|it| fold(it) == folded);
+        let found = known.iter().position(|candidate| fold(candidate) == folded);
         if found.is_none() {
             self.reject(table, word, &format!("use {}", wording::series(known, "or")));
         }

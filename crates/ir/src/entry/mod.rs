@@ -19,19 +19,19 @@ pub use self::meaning::{
 use crate::headings::Clue;
 use crate::{Dataset, FieldPath, Node, Result, usual_position};
 
-/// A record that a mapping made.
+/// A record that a mapping has built. Its required fields and its identity come later.
 #[derive(Clone, Debug)]
-pub struct Made {
+pub struct MappedRecord {
     /// The position of the record that it stands for. Where several stand for one, the first
     /// holds its name and the rest hold only modifiers.
     pub from: Option<usize>,
     /// The fields, named after the record's kind.
     pub fields: Node,
-    /// It is the user's own record, unchanged, and nothing may be filled into it.
+    /// Whether it is the user's own record, unchanged, so that nothing may be filled into it.
     pub is_settled: bool,
 }
 
-impl Made {
+impl MappedRecord {
     /// A record that stands for the one at `from`.
     pub fn new(from: usize, fields: Node) -> Self {
         Self { from: Some(from), fields, is_settled: false }
@@ -91,7 +91,7 @@ pub trait Migrate: Sync {
         entries: &[Entry],
         dialect: &'static str,
         ledger: &mut Ledger<'_>,
-    ) -> Vec<Made>;
+    ) -> Vec<MappedRecord>;
 
     /// The records of `dataset` in another `dialect`, again without filling anything in.
     fn to_dialect(
@@ -99,16 +99,22 @@ pub trait Migrate: Sync {
         dataset: &Dataset,
         _dialect: &'static str,
         _ledger: &mut Ledger<'_>,
-    ) -> Result<Vec<Made>> {
+    ) -> Result<Vec<MappedRecord>> {
         let records = dataset.records.iter().enumerate();
-        Ok(records.map(|(index, record)| Made::new(index, record.fields.clone())).collect())
+        Ok(records.map(|(index, record)| MappedRecord::new(index, record.fields.clone())).collect())
     }
 
     /// Gives the records that are not settled whatever `dialect` requires and they lack.
-    fn fill_in(&self, _records: &mut Vec<Made>, _dialect: &'static str, _ledger: &mut Ledger<'_>) {}
+    fn fill_in(
+        &self,
+        _records: &mut Vec<MappedRecord>,
+        _dialect: &'static str,
+        _ledger: &mut Ledger<'_>,
+    ) {
+    }
 
-    /// `converted` as it is to replace `existing`, if that holds things which a conversion cannot
-    /// know of and must not destroy.
+    /// Adds to `converted` the parts of `existing` that a conversion cannot produce, such as
+    /// Fantasy Grounds ids. `None` if the format has no such parts.
     fn adopt(&self, _converted: &Dataset, _existing: &Dataset) -> Option<Dataset> {
         None
     }
@@ -140,7 +146,7 @@ impl Migrate for NoMigration {
         Vec::new()
     }
 
-    fn to_records(&self, _: &[Entry], _: &'static str, _: &mut Ledger<'_>) -> Vec<Made> {
+    fn to_records(&self, _: &[Entry], _: &'static str, _: &mut Ledger<'_>) -> Vec<MappedRecord> {
         Vec::new()
     }
 

@@ -40,14 +40,15 @@ impl<'a> Cultures<'a> {
                 // What tsondb means by no operation is unknown. A list most plainly means "these".
                 let is_exclusion = match field.child("operation") {
                     Some(operation) => word_in(operation, generation)? != ONLY,
-                    None => set.is_none_or(|it| it.children().is_empty()),
+                    None => set.is_none_or(|list| list.children().is_empty()),
                 };
                 (Some(field), set, is_exclusion)
             }
         };
         let items = list.map_or(&[][..], Node::children).iter();
-        let listed = items
-            .filter_map(|it| Some((Reference::parse(it, &[Target::Culture], generation)?, it)));
+        let listed = items.filter_map(|item| {
+            Some((Reference::parse(item, &[Target::Culture], generation)?, item))
+        });
         Some(Self { is_exclusion, listed: listed.collect(), field })
     }
 }
@@ -59,7 +60,7 @@ pub(super) fn spell<'r>(
     to: Generation,
     ids: &mut Ids<'_, '_>,
 ) -> Vec<Node> {
-    let items: Vec<_> = listed.into_iter().map(|it| ids.spell(it, CULTURE, to)).collect();
+    let items: Vec<_> = listed.into_iter().map(|culture| ids.spell(culture, CULTURE, to)).collect();
     let is_open = is_exclusion && items.is_empty();
     let operation = if is_exclusion { ALL_BUT } else { ONLY };
     let items = super::dialects::without_forbidden_repeats(items, to);

@@ -23,9 +23,10 @@ pub(super) const PRIMARY_CULTURES: &str = "primary_patron_cultures";
 pub(super) fn respell(entry: &Node, [from, to]: [Generation; 2], ids: &mut Ids<'_, '_>) -> Node {
     main_name(entry).unwrap_or(&entry.name).clone_into(&mut ids.record);
     let mut fields = Node::map(entry.name.clone(), []);
-    let cultures = Cultures::read(entry, from).filter(|_| entry.name == PATRON);
-    let cultures = cultures
-        .map(|it| cultures::spell(it.is_exclusion, it.listed.iter().map(|it| &it.0), to, ids));
+    let cultures = if entry.name == PATRON { Cultures::read(entry, from) } else { None };
+    let cultures = cultures.map(|own| {
+        cultures::spell(own.is_exclusion, own.listed.iter().map(|pair| &pair.0), to, ids)
+    });
     if entry.find(&[cultures::CULTURE, "operation"]).is_none()
         && from == Tsondb
         && cultures.is_some()
@@ -82,7 +83,7 @@ pub(super) fn respell_field(
         (_, V1) => None,
         ("powers", _) => Some(powers(
             levels(field)
-                .map(|level| level.iter().filter_map(|it| Power::parse(it, from)).collect()),
+                .map(|level| level.iter().filter_map(|power| Power::parse(power, from)).collect()),
             to,
             ids,
         )),
@@ -95,7 +96,7 @@ pub(super) fn respell_field(
         (
             "common_advantages" | "common_disadvantages" | "common_spellworks",
             Tuple | V2 | Tsondb,
-        ) => Some(list(name)).filter(|it| to != Tsondb || !it.children().is_empty()),
+        ) => Some(list(name)).filter(|items| to != Tsondb || !items.children().is_empty()),
         _ => None,
     }
 }
@@ -146,10 +147,10 @@ pub(super) fn without_forbidden_repeats(mut items: Vec<Value>, to: Generation) -
 pub(super) fn translations<'a>(names: impl Iterator<Item = (&'a str, &'a str)>) -> Option<Node> {
     let mut seen = HashSet::default();
     let names = names.filter_map(|(locale, name)| {
-        let locale = full_locale(locale).filter(|it| seen.insert(it.clone()))?;
+        let locale = full_locale(locale).filter(|full| seen.insert(full.clone()))?;
         Some(Node::map(locale, [Node::leaf("name", name)]))
     });
-    Some(Node::map(TRANSLATIONS, names)).filter(|it| !it.children().is_empty())
+    Some(Node::map(TRANSLATIONS, names)).filter(|translations| !translations.children().is_empty())
 }
 
 /// `de-DE` for `de`. Upstream wants a region, and takes only two letters for each part.
@@ -167,9 +168,10 @@ pub(super) fn full_locale(locale: &str) -> Option<String> {
         ("zh", "CN"),
     ];
     let (language, region) = locale.split_once(['-', '_']).unwrap_or_else(|| {
-        (locale, REGIONS.iter().find(|it| it.0 == locale).map_or(locale, |it| it.1))
+        (locale, REGIONS.iter().find(|pair| pair.0 == locale).map_or(locale, |pair| pair.1))
     });
-    let is_part = |part: &str| part.len() == 2 && part.bytes().all(|it| it.is_ascii_alphabetic());
+    let is_part =
+        |part: &str| part.len() == 2 && part.bytes().all(|byte| byte.is_ascii_alphabetic());
     (is_part(language) && is_part(region))
         .then(|| format!("{}-{}", language.to_lowercase(), region.to_uppercase()))
 }

@@ -1,7 +1,7 @@
 //! A patron as an [`Entry`], and back.
 
 use foldhash::HashMap;
-use loreport_ir::entry::{Availability, Entry, Ledger, Made, Name, Sourced, Text, fold};
+use loreport_ir::entry::{Availability, Entry, Ledger, MappedRecord, Name, Sourced, Text, fold};
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, FILE_NAME_FIELD, Node, Value};
 
@@ -20,13 +20,15 @@ pub(super) const ANIMALS: i64 = 1;
 pub(super) const CULTURE_ADVICE: &str = "the number of a culture, such as 31";
 
 pub(super) fn read(dataset: &Dataset, ids: &mut Ids<'_, '_>) -> Vec<Entry> {
-    let own: HashMap<_, _> = dataset.of_kind(CATEGORY).map(|it| (it.key(), it)).collect();
-    let patrons = dataset.records.iter().enumerate().filter(|(_, it)| it.kind() == PATRON);
+    let own: HashMap<_, _> =
+        dataset.of_kind(CATEGORY).map(|category| (category.key(), category)).collect();
+    let patrons = dataset.records.iter().enumerate().filter(|(_, record)| record.kind() == PATRON);
     let entries = patrons.map(|(record, patron)| {
         let fields = &patron.fields;
         let generation = Generation::of(fields, dataset.dialect);
         let category = category_of(fields, generation).and_then(|(id, field)| {
-            let name = match own.get(id.scalar()?).filter(|it| !it.identity.name.is_empty()) {
+            let name = match own.get(id.scalar()?).filter(|record| !record.identity.name.is_empty())
+            {
                 Some(category) => {
                     ids.ledger
                         .excuse(&category.fields, "other games have no record for a category");
@@ -37,8 +39,11 @@ pub(super) fn read(dataset: &Dataset, ids: &mut Ids<'_, '_>) -> Vec<Entry> {
             Some(Text::new(name, field))
         });
         let locales = fields.child(TRANSLATIONS).map_or(&[][..], Node::children).iter();
-        let names = locales.filter_map(|it| {
-            Some(Name { locale: Some(it.name.to_string()), text: Text::of(it.child("name")?)? })
+        let names = locales.filter_map(|translation| {
+            Some(Name {
+                locale: Some(translation.name.to_string()),
+                text: Text::of(translation.child("name")?)?,
+            })
         });
         let mut names: Vec<_> = names.collect();
         if names.is_empty() {
@@ -53,7 +58,7 @@ pub(super) fn read(dataset: &Dataset, ids: &mut Ids<'_, '_>) -> Vec<Entry> {
         }
         let level_cost = fields.child("improvement_cost").and_then(|field| {
             let letter = field.as_text().or_else(|| word_in(field, generation))?;
-            let (factor, _) = (1_i64..).zip(IMPROVEMENT_COSTS).find(|it| it.1 == letter)?;
+            let (factor, _) = (1_i64..).zip(IMPROVEMENT_COSTS).find(|pair| pair.1 == letter)?;
             Some(Sourced::new(factor, field))
         });
         Entry {
@@ -61,7 +66,9 @@ pub(super) fn read(dataset: &Dataset, ids: &mut Ids<'_, '_>) -> Vec<Entry> {
             names,
             category,
             modifiers: modifiers::read(fields, generation, ids),
-            cost: fields.child("ae_cost").and_then(|it| Some(Sourced::new(it.as_integer()?, it))),
+            cost: fields
+                .child("ae_cost")
+                .and_then(|field| Some(Sourced::new(field.as_integer()?, field))),
             level_cost,
             availability: Cultures::read(fields, generation).map(availability),
             ..Entry::default()
@@ -98,28 +105,34 @@ pub(super) fn number(word: &str) -> Option<i64> {
 }
 
 fn availability(cultures: Cultures<'_>) -> Sourced<Availability> {
-    let among =
-        cultures.listed.iter().filter_map(|(it, item)| Some(Text::new(it.id.scalar()?, item)));
+    let among = cultures
+        .listed
+        .iter()
+        .filter_map(|(culture, item)| Some(Text::new(culture.id.scalar()?, item)));
     let value = Availability { is_exclusion: cultures.is_exclusion, among: among.collect() };
     Sourced { value, place: cultures.field.map(Into::into).unwrap_or_default() }
 }
 
-pub(super) fn write(entries: &[Entry], dialect: &'static str, ids: &mut Ids<'_, '_>) -> Vec<Made> {
+pub(super) fn write(
+    entries: &[Entry],
+    dialect: &'static str,
+    ids: &mut Ids<'_, '_>,
+) -> Vec<MappedRecord> {
     let mut categories = Categories::at_home(ids.ledger.home);
     let patrons = entries.iter().map(|entry| {
         entry.label().clone_into(&mut ids.record);
         let to = super::generation(dialect, entry.record, ids.ledger);
-        Made::new(entry.record, patron(entry, &mut categories, to, ids))
+        MappedRecord::new(entry.record, patron(entry, &mut categories, to, ids))
     });
-    let mut made: Vec<_> = patrons.collect();
+    let mut mapped: Vec<_> = patrons.collect();
     let to = Generation::all_of(dialect)[0];
-    made.extend(
+    mapped.extend(
         categories
             .new
             .iter()
             .map(|(number, name)| category_record(&(*number).into(), name, to, ids)),
     );
-    made
+    mapped
 }
 
 /// The record of a category, without the cultures that it needs.
@@ -128,14 +141,14 @@ pub(super) fn category_record(
     name: &str,
     to: Generation,
     ids: &mut Ids<'_, '_>,
-) -> Made {
+) -> MappedRecord {
     name.clone_into(&mut ids.record);
     let id = match ids.id(CATEGORY, id, "id", to) {
         Value::Text(uuid) => Node::leaf(FILE_NAME_FIELD, format!("{uuid}.json")),
         number => Node::new("id", number),
     };
     let translations = dialects::translations([("en", name)].into_iter());
-    Made::supporting(Node::map(CATEGORY, [id].into_iter().chain(translations)))
+    MappedRecord::supporting(Node::map(CATEGORY, [id].into_iter().chain(translations)))
 }
 
 fn patron(
@@ -152,7 +165,7 @@ fn patron(
             .ledger
             .map
             .word(Table::Defaults, "category")
-            .is_none_or(|it| category_number(&it.text) == Some(ANIMALS)),
+            .is_none_or(|default| category_number(&default.text) == Some(ANIMALS)),
     };
     fields.extend(category.map(|id| category_field(id, to, ids)));
 
@@ -170,15 +183,14 @@ fn patron(
     for cost in costs(entry, ids.ledger) {
         fields.extend(dialects::respell_field(&cost, &cost, [Generation::V2, to], ids));
     }
-    let locale = entry.names.iter().any(|it| it.locale.is_none()).then(|| {
+    let locale = entry.names.iter().any(|name| name.locale.is_none()).then(|| {
         let advice = "the language of the names, such as en-US";
         ids.ledger.defaults("locale", advice, dialects::full_locale).pop().unwrap_or("en-US".into())
     });
     ids.ledger.assume_locale(entry, TRANSLATIONS, locale.as_deref().unwrap_or_default());
-    let names = entry
-        .names
-        .iter()
-        .filter_map(|it| Some((it.locale.as_deref().or(locale.as_deref())?, &*it.text.value)));
+    let names = entry.names.iter().filter_map(|name| {
+        Some((name.locale.as_deref().or(locale.as_deref())?, &*name.text.value))
+    });
     fields.extend(dialects::translations(names));
     Node::map(PATRON, fields)
 }
@@ -206,18 +218,18 @@ fn cultures_named(words: &[Text], ledger: &mut Ledger<'_>) -> Vec<Reference> {
         }
         culture
     });
-    cultures.filter(|it| seen.insert(it.clone())).collect()
+    cultures.filter(|culture| seen.insert(culture.clone())).collect()
 }
 
 /// The costs that a patron can have, as v2 spells them. The letters A to D cost 1 to 4 a level.
 fn costs(entry: &Entry, ledger: &mut Ledger<'_>) -> impl Iterator<Item = Node> + use<> {
-    let cost = entry.cost.as_ref().and_then(|it| {
-        ledger.excuse(it.place, "an AE cost is an even number from 2");
-        (it.value >= 2 && it.value % 2 == 0).then(|| Node::new("ae_cost", it.value))
+    let cost = entry.cost.as_ref().and_then(|cost| {
+        ledger.excuse(cost.place, "an AE cost is an even number from 2");
+        (cost.value >= 2 && cost.value % 2 == 0).then(|| Node::new("ae_cost", cost.value))
     });
-    let level_cost = entry.level_cost.as_ref().and_then(|it| {
-        ledger.excuse(it.place, "an improvement cost is one rate from 1 (A) to 4 (D)");
-        Some(Node::leaf("improvement_cost", name_in(&IMPROVEMENT_COSTS, it.value)?))
+    let level_cost = entry.level_cost.as_ref().and_then(|cost| {
+        ledger.excuse(cost.place, "an improvement cost is one rate from 1 (A) to 4 (D)");
+        Some(Node::leaf("improvement_cost", name_in(&IMPROVEMENT_COSTS, cost.value)?))
     });
     cost.into_iter().chain(level_cost)
 }
@@ -233,7 +245,7 @@ impl Categories {
     fn at_home(home: Option<&Dataset>) -> Self {
         let mut this =
             Self { by_name: HashMap::default(), highest: CATEGORIES.len() as i64, new: Vec::new() };
-        for record in home.into_iter().flat_map(|it| it.of_kind(CATEGORY)) {
+        for record in home.into_iter().flat_map(|dataset| dataset.of_kind(CATEGORY)) {
             let number = number(record.key());
             this.highest = this.highest.max(number.unwrap_or_default());
             this.by_name.insert(
@@ -253,7 +265,7 @@ impl Categories {
                 let own = ledger
                     .way_back
                     .word(Table::Categories, name)
-                    .map_or(name, |it| &it.text)
+                    .map_or(name, |word| &word.text)
                     .to_owned();
                 ledger.way_back.decide(Table::Categories, &category_name(number), &own);
                 number

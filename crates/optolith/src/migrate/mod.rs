@@ -8,7 +8,7 @@ mod ids;
 mod modifiers;
 mod required;
 
-use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
+use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::headings::Clue;
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, FieldPath, Result};
@@ -28,7 +28,7 @@ impl Migrate for crate::Optolith {
         entries: &[Entry],
         dialect: &'static str,
         ledger: &mut Ledger<'_>,
-    ) -> Vec<Made> {
+    ) -> Vec<MappedRecord> {
         entries::write(entries, dialect, &mut Ids::new(ledger))
     }
 
@@ -37,7 +37,7 @@ impl Migrate for crate::Optolith {
         dataset: &Dataset,
         dialect: &'static str,
         ledger: &mut Ledger<'_>,
-    ) -> Result<Vec<Made>> {
+    ) -> Result<Vec<MappedRecord>> {
         if dataset.dialect == V1 || dialect == V1 {
             ledger.notes.insert(
                 "upstream renumbered some entities after v1, though not skills or attributes; \
@@ -45,16 +45,22 @@ impl Migrate for crate::Optolith {
             );
         }
         let ids = &mut Ids::new(ledger);
-        let records = dataset.records.iter().enumerate().filter(|(_, it)| !it.is_document());
+        let records =
+            dataset.records.iter().enumerate().filter(|(_, record)| !record.is_document());
         let records = records.map(|(index, record)| {
             let from = Generation::of(&record.fields, dataset.dialect);
             let to = generation(dialect, index, ids.ledger);
-            Made::new(index, dialects::respell(&record.fields, [from, to], ids))
+            MappedRecord::new(index, dialects::respell(&record.fields, [from, to], ids))
         });
         Ok(records.collect())
     }
 
-    fn fill_in(&self, records: &mut Vec<Made>, dialect: &'static str, ledger: &mut Ledger<'_>) {
+    fn fill_in(
+        &self,
+        records: &mut Vec<MappedRecord>,
+        dialect: &'static str,
+        ledger: &mut Ledger<'_>,
+    ) {
         required::fill_in(records, dialect, &mut Ids::new(ledger));
     }
 
@@ -82,14 +88,14 @@ impl Migrate for crate::Optolith {
         let key = format!("{kind}.{text}");
         ledger.ask(Table::Ids, &key, "the new number of each");
         let number =
-            ledger.map.word(Table::Ids, &key).filter(|it| it.text.parse::<u64>().is_ok())?;
+            ledger.map.word(Table::Ids, &key).filter(|word| word.text.parse::<u64>().is_ok())?;
         Some(number.text.clone())
     }
 }
 
 /// The generation to write the record at `index` in: on the way back, the one that it came from.
 fn generation(dialect: &str, index: usize, ledger: &Ledger<'_>) -> Generation {
-    let first = || ledger.home?.of_kind(crate::kind::PATRON).next().map(|it| &it.fields);
+    let first = || ledger.home?.of_kind(crate::kind::PATRON).next().map(|patron| &patron.fields);
     let model = ledger.original(index).or_else(first);
-    model.map_or(Generation::all_of(dialect)[0], |it| Generation::of(it, dialect))
+    model.map_or(Generation::all_of(dialect)[0], |patron| Generation::of(patron, dialect))
 }

@@ -41,7 +41,7 @@ pub(super) fn read(patron: &Node, generation: Generation, ids: &mut Ids<'_, '_>)
         let subject = match &subject {
             Subject::Entry(reference) => name(reference)?,
             Subject::Combat(value) => {
-                COMBAT_SUBJECTS[COMBAT_VALUES.iter().position(|it| it == value)?]
+                COMBAT_SUBJECTS[COMBAT_VALUES.iter().position(|known| known == value)?]
             }
         };
         let remark = Some("a power that has to be learnt is written as a standing bonus");
@@ -59,7 +59,7 @@ pub(super) fn read(patron: &Node, generation: Generation, ids: &mut Ids<'_, '_>)
 /// The skill that `word` names, by its name or its number.
 pub(super) fn skill(word: &str) -> Option<Reference> {
     let number = number_in(&SKILLS, word)
-        .or_else(|| word.parse().ok().filter(|it| name_in(&SKILLS, *it).is_some()));
+        .or_else(|| word.parse().ok().filter(|id| name_in(&SKILLS, *id).is_some()));
     Some(Reference { target: Target::Skill, id: number?.into() })
 }
 
@@ -71,13 +71,17 @@ fn number_in(table: &[&str], word: &str) -> Option<i64> {
 /// What `word` names, and the level of the powers that raise it.
 fn subject(word: &str) -> Option<(Subject, usize)> {
     let combat = number_in(&COMBAT_SUBJECTS, word).or_else(|| number_in(&COMBAT_VALUES, word));
-    let combat =
-        combat.and_then(|it| name_in(&COMBAT_VALUES, it)).map(|it| Subject::Combat(it.into()));
+    let combat = combat
+        .and_then(|number| name_in(&COMBAT_VALUES, number))
+        .map(|name| Subject::Combat(name.into()));
     let attribute = || {
         let id = number_in(&ATTRIBUTES, word)?.into();
         Some((Subject::Entry(Reference { target: Target::Attribute, id }), 2))
     };
-    combat.map(|it| (it, 1)).or_else(attribute).or_else(|| Some((Subject::Entry(skill(word)?), 0)))
+    combat
+        .map(|subject| (subject, 1))
+        .or_else(attribute)
+        .or_else(|| Some((Subject::Entry(skill(word)?), 0)))
 }
 
 /// The patron's skills, and its powers if it `may_have_powers` and has some of every level.
@@ -124,8 +128,9 @@ pub(super) fn write(
             .push((modifier, Power { subject, amount: modifier.amount, option: None }));
     }
     // A patron's own powers come back even if those that no other game has were a whole level.
-    let has_own = entry.modifiers.iter().any(|it| it.form == POWER);
-    let has_powers = has_own || (may_have_powers && candidates.iter().all(|it| !it.is_empty()));
+    let has_own = entry.modifiers.iter().any(|modifier| modifier.form == POWER);
+    let has_powers =
+        has_own || (may_have_powers && candidates.iter().all(|level| !level.is_empty()));
     let powers = has_powers.then(|| {
         candidates.map(|level| {
             level.iter().for_each(|(modifier, _)| carry(modifier, NOT_RESCALED, ledger));

@@ -1,7 +1,7 @@
 //! Fills in what upstream's schemas require of a patron and of a category.
 
 use foldhash::HashSet;
-use loreport_ir::entry::{Made, Namer, put};
+use loreport_ir::entry::{MappedRecord, Namer, put};
 use loreport_ir::map::Table;
 use loreport_ir::{FILE_NAME_FIELD, Node, Value};
 
@@ -25,19 +25,27 @@ const PLAIN_SKILLS: [&str; 3] = ["Perception", "Willpower", "Self-Control"];
 /// The first of the cultures that the game's own patrons have.
 const PLAIN_CULTURE: i64 = 4;
 
-pub(super) fn fill_in(records: &mut Vec<Made>, dialect: &'static str, ids: &mut Ids<'_, '_>) {
+pub(super) fn fill_in(
+    records: &mut Vec<MappedRecord>,
+    dialect: &'static str,
+    ids: &mut Ids<'_, '_>,
+) {
     let usual = Generation::all_of(dialect)[0];
     give_ids(records, usual, ids);
     let founds_categories =
-        records.iter().any(|it| it.fields.name == CATEGORY && it.from.is_none());
-    for record in records.iter_mut().filter(|it| !it.is_settled && it.fields.name == PATRON) {
+        records.iter().any(|record| record.fields.name == CATEGORY && record.from.is_none());
+    for record in
+        records.iter_mut().filter(|record| !record.is_settled && record.fields.name == PATRON)
+    {
         let to = Generation::of(&record.fields, dialect);
         patron(&mut record.fields, to, ids);
     }
     if founds_categories {
         add_missing_categories(records, dialect, ids);
     }
-    for record in records.iter_mut().filter(|it| !it.is_settled && it.fields.name == CATEGORY) {
+    for record in
+        records.iter_mut().filter(|record| !record.is_settled && record.fields.name == CATEGORY)
+    {
         category(&mut record.fields, usual, ids);
     }
 }
@@ -47,22 +55,24 @@ fn id_of(entry: &Node) -> Option<&str> {
     entry.text_of("id").or_else(|| file_name::uuid(entry.text_of(FILE_NAME_FIELD)?))
 }
 
-fn give_ids(records: &mut [Made], to: Generation, ids: &mut Ids<'_, '_>) {
+fn give_ids(records: &mut [MappedRecord], to: Generation, ids: &mut Ids<'_, '_>) {
     let mut taken = Namer::default();
-    let mut patrons: Vec<_> = records.iter_mut().filter(|it| it.fields.name == PATRON).collect();
-    let own: Vec<_> = patrons.iter().filter_map(|it| id_of(&it.fields)).collect();
+    let mut patrons: Vec<_> =
+        records.iter_mut().filter(|record| record.fields.name == PATRON).collect();
+    let own: Vec<_> = patrons.iter().filter_map(|patron| id_of(&patron.fields)).collect();
     own.iter().for_each(|id| _ = taken.claim(id));
     let highest = own.into_iter().filter_map(entries::number).max().unwrap_or(0);
-    patrons.retain(|it| !it.is_settled && id_of(&it.fields).is_none());
-    let label = |it: &Made| main_name(&it.fields).unwrap_or_default().to_owned();
+    patrons.retain(|patron| !patron.is_settled && id_of(&patron.fields).is_none());
+    let label = |patron: &MappedRecord| main_name(&patron.fields).unwrap_or_default().to_owned();
     let is_tsondb = to == Generation::Tsondb;
-    let given = patrons.iter().map(|it| {
-        let word = ids.ledger.map.word(Table::Ids, &label(it))?;
-        if if is_tsondb {
-            !file_name::is_uuid(&word.text)
+    let given = patrons.iter().map(|patron| {
+        let word = ids.ledger.map.word(Table::Ids, &label(patron))?;
+        let is_id = if is_tsondb {
+            file_name::is_uuid(&word.text)
         } else {
-            entries::number(&word.text).is_none()
-        } {
+            entries::number(&word.text).is_some()
+        };
+        if !is_id {
             ids.ledger.mistake(word, "a patron's id is a number from 1, or in tsondb a UUID");
         }
         taken.claim(&word.text).then(|| word.text.clone())
@@ -70,16 +80,21 @@ fn give_ids(records: &mut [Made], to: Generation, ids: &mut Ids<'_, '_>) {
     let given: Vec<_> = given.collect();
     for (patron, given) in patrons.into_iter().zip(given) {
         let id = given.unwrap_or_else(|| {
-            let id = taken.unique(|count| match is_tsondb {
-                true => file_name::invented(Kind::Patron, &patron.fields, count - 1)
-                    .replace(".json", ""),
-                false => (highest + count as i64).to_string(),
+            let id = taken.unique(|count| {
+                if is_tsondb {
+                    file_name::invented(Kind::Patron, &patron.fields, count - 1)
+                        .replace(".json", "")
+                } else {
+                    (highest + count as i64).to_string()
+                }
             });
             ids.ledger.fill(&label(patron), "id", &id, REQUIRED);
             id
         });
-        let field = entries::number(&id)
-            .map_or_else(|| Node::leaf(FILE_NAME_FIELD, id + ".json"), |it| Node::new("id", it));
+        let field = entries::number(&id).map_or_else(
+            || Node::leaf(FILE_NAME_FIELD, id + ".json"),
+            |number| Node::new("id", number),
+        );
         put(&mut patron.fields, field, &ENTRY_ORDER);
     }
 }
@@ -93,7 +108,7 @@ fn name(entry: &mut Node, to: Generation, ids: &mut Ids<'_, '_>) {
         ids.ledger.fill(&id, TRANSLATIONS, &name, REQUIRED);
         dialects::translations([("en", &*name)].into_iter())
             .into_iter()
-            .for_each(|it| put(entry, it, &ENTRY_ORDER));
+            .for_each(|field| put(entry, field, &ENTRY_ORDER));
     }
 }
 
@@ -113,7 +128,7 @@ fn patron(patron: &mut Node, to: Generation, ids: &mut Ids<'_, '_>) {
         ids.ledger.fill(&ids.record, CULTURE, value, REQUIRED);
         cultures::spell(given.is_empty(), &given, to, ids)
             .into_iter()
-            .for_each(|it| put(patron, it, &ENTRY_ORDER));
+            .for_each(|field| put(patron, field, &ENTRY_ORDER));
     }
     complete_cultures(patron, to, ids);
     if to == Generation::Tsondb && patron.child("src").is_none() {
@@ -134,7 +149,7 @@ fn complete_cultures(patron: &mut Node, to: Generation, ids: &mut Ids<'_, '_>) {
 
 fn skills(patron: &mut Node, to: Generation, ids: &mut Ids<'_, '_>) {
     let own = patron.child("skills").map_or(&[][..], Node::children);
-    let mut skills: Vec<_> = own.iter().map(|it| it.value.clone()).collect();
+    let mut skills: Vec<_> = own.iter().map(|skill| skill.value.clone()).collect();
     if skills.len() >= SKILL_COUNT {
         return;
     }
@@ -142,7 +157,7 @@ fn skills(patron: &mut Node, to: Generation, ids: &mut Ids<'_, '_>) {
     let given = ids.ledger.defaults("skills", "up to three skills of The Dark Eye", named);
     for (word, skill) in given.into_iter().chain(PLAIN_SKILLS.into_iter().filter_map(named)) {
         let spelt = (skills.len() < SKILL_COUNT).then(|| ids.spell(&skill, "skills", to));
-        if let Some(spelt) = spelt.filter(|it| !skills.contains(it)) {
+        if let Some(spelt) = spelt.filter(|spelt| !skills.contains(spelt)) {
             ids.ledger.fill(&ids.record, "skills", &word, "a patron has exactly three skills");
             skills.push(spelt);
         }
@@ -166,13 +181,15 @@ fn source(patron: &Node, ids: &mut Ids<'_, '_>) -> Node {
 }
 
 /// Once a dataset has categories of its own, it has to have all that its patrons use.
-fn add_missing_categories(records: &mut Vec<Made>, dialect: &str, ids: &mut Ids<'_, '_>) {
-    let of_kind = |kind| records.iter().map(|it| &it.fields).filter(move |it| it.name == kind);
+fn add_missing_categories(records: &mut Vec<MappedRecord>, dialect: &str, ids: &mut Ids<'_, '_>) {
+    let of_kind =
+        |kind| records.iter().map(|record| &record.fields).filter(move |it| it.name == kind);
     let mut known: HashSet<_> = of_kind(CATEGORY).filter_map(id_of).map(str::to_owned).collect();
-    let used =
-        of_kind(PATRON).filter_map(|it| entries::category_of(it, Generation::of(it, dialect)));
-    let missing =
-        used.map(|it| it.0).filter(|id| id.scalar().is_some_and(|id| known.insert(id.to_owned())));
+    let used = of_kind(PATRON)
+        .filter_map(|patron| entries::category_of(patron, Generation::of(patron, dialect)));
+    let missing = used
+        .map(|category| category.0)
+        .filter(|id| id.scalar().is_some_and(|id| known.insert(id.to_owned())));
     for id in missing.collect::<Vec<Value>>() {
         let name = entries::category_name(id.scalar().and_then(entries::number).unwrap_or(ANIMALS));
         records.push(entries::category_record(&id, &name, Generation::all_of(dialect)[0], ids));
@@ -182,20 +199,20 @@ fn add_missing_categories(records: &mut Vec<Made>, dialect: &str, ids: &mut Ids<
 fn category(category: &mut Node, to: Generation, ids: &mut Ids<'_, '_>) {
     name(category, to, ids);
     let field = if to == Generation::V1 { "primaryPatronCultures" } else { PRIMARY_CULTURES };
-    if category.child(field).is_some_and(|it| !it.children().is_empty()) {
+    if category.child(field).is_some_and(|list| !list.children().is_empty()) {
         return;
     }
     let mut given = ids.ledger.defaults("availability", CULTURE_ADVICE, entries::culture);
     if given.is_empty() {
         given.push(Reference { target: Target::Culture, id: PLAIN_CULTURE.into() });
     }
-    let numbers: Vec<_> = given.iter().filter_map(|it| it.id.scalar()).collect();
+    let numbers: Vec<_> = given.iter().filter_map(|culture| culture.id.scalar()).collect();
     ids.ledger.fill(
         &ids.record,
         field,
         &numbers.join(", "),
         "a category needs at least one culture",
     );
-    let cultures: Vec<_> = given.iter().map(|it| ids.spell(it, field, to)).collect();
+    let cultures: Vec<_> = given.iter().map(|culture| ids.spell(culture, field, to)).collect();
     put(category, Node::list(field, cultures), &ENTRY_ORDER);
 }

@@ -13,20 +13,22 @@ pub(super) const CATEGORY_ADVICE: &str = "use gathering, moonplace or terrain";
 
 pub(super) fn read(dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
     let texts = |list: &Node| list.children().iter().filter_map(Text::of).collect::<Vec<_>>();
-    let places = dataset.records.iter().enumerate().filter(|(_, it)| it.kind() == POI);
+    let places = dataset.records.iter().enumerate().filter(|(_, record)| record.kind() == POI);
     let entries = places.map(|(record, place)| {
         let fields = &place.fields;
         let names = display_names(fields).iter().filter_map(|name| {
             Some(Name { locale: Some(name.name.to_string()), text: Text::of(name)? })
         });
         let mut names: Vec<_> = names.collect();
-        if let Some(id) = fields.child(ID).filter(|_| names.is_empty()) {
+        if names.is_empty()
+            && let Some(id) = fields.child(ID)
+        {
             ledger.approximate(id, "there is no display name, so the name is made from the id");
             names.push(Name::plain(Text::new(name_from(id.text()), id)));
         }
         let availability = fields.child(BIOME).map(|biomes| {
             let mut among = texts(biomes);
-            let is_exclusion = among.iter().any(|it| it.value == ANY_BIOME);
+            let is_exclusion = among.iter().any(|biome| biome.value == ANY_BIOME);
             among.retain(|_| !is_exclusion);
             Sourced::new(Availability { is_exclusion, among }, biomes)
         });
@@ -49,7 +51,9 @@ fn name_from(id: &str) -> String {
         let mut letters = word.chars();
         Some(letters.next()?.to_uppercase().chain(letters).collect::<String>())
     });
-    Some(capitalised.collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty()).unwrap_or(id.into())
+    Some(capitalised.collect::<Vec<_>>().join(" "))
+        .filter(|name| !name.is_empty())
+        .unwrap_or(id.into())
 }
 
 pub(super) fn write(entry: &Entry, ledger: &mut Ledger<'_>) -> Node {
@@ -68,8 +72,11 @@ pub(super) fn write(entry: &Entry, ledger: &mut Ledger<'_>) -> Node {
             if ledger.home.is_some() { known.and(Some(&*word.value))? } else { known?.name },
         ))
     });
-    let biomes =
-        entry.availability.as_ref().map(|it| biomes(it, ledger)).filter(|it| !it.is_empty());
+    let biomes = entry
+        .availability
+        .as_ref()
+        .map(|availability| biomes(availability, ledger))
+        .filter(|list| !list.is_empty());
     ledger.assume_locale(entry, NAMES, ENGLISH);
     let fields = [
         category,
@@ -97,7 +104,10 @@ fn biomes(availability: &Sourced<Availability>, ledger: &mut Ledger<'_>) -> Vec<
                 availability.place,
                 "ClanGen excludes no biome, so the others are listed",
             );
-            BIOMES.into_iter().filter(|it| *it != ANY_BIOME && !listed.contains(it)).collect()
+            BIOMES
+                .into_iter()
+                .filter(|biome| *biome != ANY_BIOME && !listed.contains(biome))
+                .collect()
         }
         _ => listed,
     }
@@ -114,7 +124,8 @@ fn names(entry: &Entry) -> Vec<Node> {
 
 /// `words` in lower case, joined by underscores.
 pub(super) fn slug(words: &str) -> String {
-    let parts = words.split(|it: char| !it.is_alphanumeric() && !"'’".contains(it)).map(fold);
-    let slug = parts.filter(|it| !it.is_empty()).collect::<Vec<_>>().join("_");
+    let parts =
+        words.split(|letter: char| !letter.is_alphanumeric() && !"'’".contains(letter)).map(fold);
+    let slug = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_");
     if slug.is_empty() { "unnamed".to_owned() } else { slug }
 }

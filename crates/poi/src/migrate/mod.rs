@@ -6,7 +6,7 @@ mod required;
 
 use std::path::Path;
 
-use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
+use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::headings::Clue;
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, FieldPath};
@@ -18,11 +18,19 @@ impl Migrate for crate::Poi {
         entries::read(dataset, ledger)
     }
 
-    fn to_records(&self, entries: &[Entry], _: &'static str, ledger: &mut Ledger<'_>) -> Vec<Made> {
-        entries.iter().map(|entry| Made::new(entry.record, entries::write(entry, ledger))).collect()
+    fn to_records(
+        &self,
+        entries: &[Entry],
+        _: &'static str,
+        ledger: &mut Ledger<'_>,
+    ) -> Vec<MappedRecord> {
+        entries
+            .iter()
+            .map(|entry| MappedRecord::new(entry.record, entries::write(entry, ledger)))
+            .collect()
     }
 
-    fn fill_in(&self, records: &mut Vec<Made>, _: &'static str, ledger: &mut Ledger<'_>) {
+    fn fill_in(&self, records: &mut Vec<MappedRecord>, _: &'static str, ledger: &mut Ledger<'_>) {
         required::fill_in(records, ledger);
     }
 

@@ -1,6 +1,6 @@
 //! Fills in what the game requires of a point of interest.
 
-use loreport_ir::entry::{Ledger, Made, Namer, put};
+use loreport_ir::entry::{Ledger, MappedRecord, Namer, put};
 use loreport_ir::map::Table;
 use loreport_ir::wording::series;
 use loreport_ir::{Node, Schema, Value};
@@ -12,10 +12,12 @@ use crate::{BIOME, CATEGORY, ENGLISH, ID, NAMES, POI, TAGS};
 
 const REQUIRED: &str = "a point of interest requires it";
 
-pub(super) fn fill_in(records: &mut [Made], ledger: &mut Ledger<'_>) {
+pub(super) fn fill_in(records: &mut [MappedRecord], ledger: &mut Ledger<'_>) {
     let mut ids = Namer::default();
-    records.iter().filter_map(|it| it.fields.text_of(ID)).for_each(|id| _ = ids.claim(id));
-    for record in records.iter_mut().filter(|it| !it.is_settled && it.fields.name == POI) {
+    records.iter().filter_map(|record| record.fields.text_of(ID)).for_each(|id| _ = ids.claim(id));
+    for record in
+        records.iter_mut().filter(|record| !record.is_settled && record.fields.name == POI)
+    {
         match record.fields.child(ID) {
             None => complete(&mut record.fields, &mut ids, ledger),
             Some(_) => remark_on_prefix(&record.fields, ledger),
@@ -37,8 +39,9 @@ fn complete(fields: &mut Node, ids: &mut Namer, ledger: &mut Ledger<'_>) {
 
     if fields.child(BIOME).is_none() {
         let advice = format!("biomes: {}", series(BIOMES, "or"));
-        let mut biomes = ledger
-            .defaults("availability", &advice, |word| BIOMES.into_iter().find(|it| *it == word));
+        let mut biomes = ledger.defaults("availability", &advice, |word| {
+            BIOMES.into_iter().find(|biome| *biome == word)
+        });
         if biomes.is_empty() {
             biomes.push(ANY_BIOME);
         }
@@ -50,16 +53,16 @@ fn complete(fields: &mut Node, ids: &mut Namer, ledger: &mut Ledger<'_>) {
         put(fields, Node::list(TAGS, []), order);
     }
 
-    if let Some(names) = fields.child_mut(NAMES).filter(|it| it.child(ENGLISH).is_none()) {
+    if let Some(names) = fields.child_mut(NAMES).filter(|names| names.child(ENGLISH).is_none()) {
         ledger.fill(&name, "names > en", &name, "the game falls back on the English name");
         names.children_mut().insert(0, Node::leaf(ENGLISH, name.clone()));
     }
 
     let given = ledger.map.word(Table::Ids, &name);
-    if let Some(word) = given.filter(|it| Category::of_id(&it.text) != Some(category)) {
+    if let Some(word) = given.filter(|word| Category::of_id(&word.text) != Some(category)) {
         ledger.mistake(word, &format!("the id of this place starts with `{}_`", category.prefix));
     }
-    let id = given.map(|it| it.text.clone()).filter(|id| ids.claim(id)).unwrap_or_else(|| {
+    let id = given.map(|word| word.text.clone()).filter(|id| ids.claim(id)).unwrap_or_else(|| {
         let slug = slug(&name);
         let bare = ["the_", "a_", "an_"].iter().find_map(|article| slug.strip_prefix(article));
         let stem = format!("{}_{}", category.prefix, bare.unwrap_or(&slug));

@@ -30,7 +30,10 @@ fn name(record: &Record) -> Option<Diagnostic> {
 }
 
 fn number(record: &Record, field: Field) -> Option<Diagnostic> {
-    let node = field.of(&record.fields).filter(|_| field.is_number())?;
+    if !field.is_number() {
+        return None;
+    }
+    let node = field.of(&record.fields)?;
     let is_level = matches!(field, Field::Level | Field::MinLevel | Field::MaxLevel);
     let is_fit = |number: f64| !is_level || number.fract() == 0.0;
     if field.number(&record.fields).is_some_and(is_fit) {
@@ -64,9 +67,12 @@ fn level(record: &Record) -> Option<Diagnostic> {
 fn limits(record: &Record) -> Option<Diagnostic> {
     let fields = &record.fields;
     let (min, max) = (Field::MinLevel.number(fields)?, Field::MaxLevel.number(fields)?);
+    if min <= max {
+        return None;
+    }
     let message = format!("the minimum level, {min}, is above the maximum of {max}");
     let problem = Diagnostic::error("level-out-of-range", message).help("limits are `min/max`");
-    Some(problem.on(record, Field::MinLevel.of(fields)?)).filter(|_| min > max)
+    Some(problem.on(record, Field::MinLevel.of(fields)?))
 }
 
 fn totals(record: &Record) -> Option<Diagnostic> {
@@ -97,15 +103,16 @@ fn totals(record: &Record) -> Option<Diagnostic> {
 }
 
 fn book(record: &Record) -> Option<Diagnostic> {
-    let node = Field::Book.of(&record.fields).filter(|it| books::title(it.text()).is_none())?;
+    let node = Field::Book.of(&record.fields).filter(|book| books::title(book.text()).is_none())?;
     let message = format!("`{}` is not a book code that the manual lists", node.text());
     let help = format!("it lists {}, and allows others", series(books::codes(), "and"));
     Some(Diagnostic::warning("unknown-book", message).help(help).on(record, node))
 }
 
 fn notes(record: &Record) -> Option<Diagnostic> {
-    let node =
-        Field::Notes.of(&record.fields).filter(|it| it.text().trim().contains(['\r', '\n']))?;
+    let node = Field::Notes
+        .of(&record.fields)
+        .filter(|notes| notes.text().trim().contains(['\r', '\n']))?;
     let problem = Diagnostic::warning("line-break-in-notes", "UniForge drops line breaks in notes");
     Some(problem.help("join the lines").on(record, node))
 }

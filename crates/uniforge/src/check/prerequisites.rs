@@ -49,7 +49,7 @@ pub(super) fn check(records: &[&Record]) -> Vec<Diagnostic> {
 
 fn parse(record: &Record) -> Result<Option<(&Node, Prerequisites)>, Box<Diagnostic>> {
     let field = Field::Prerequisites.of(&record.fields);
-    let Some(node) = field.filter(|it| !it.text().trim().eq_ignore_ascii_case("none")) else {
+    let Some(node) = field.filter(|node| !node.text().trim().eq_ignore_ascii_case("none")) else {
         return Ok(None);
     };
     let problem = match Prerequisites::parse(&prerequisites::spell(node).unwrap_or_default()) {
@@ -76,26 +76,32 @@ impl Catalogue<'_> {
     /// An entry at level 0 has not been bought, so its prerequisites need not be met yet.
     fn unmet(&self, entry: &Entry<'_>) -> Vec<Diagnostic> {
         let Some((node, needs)) = &entry.needs else { return Vec::new() };
-        let level = |it: &Requirement| self.find(it).map(|at| self.entries[at].level);
-        let is_met = |it: &Requirement| level(it).is_some_and(|level| level >= f64::from(it.level));
+        let level =
+            |requirement: &Requirement| self.find(requirement).map(|at| self.entries[at].level);
+        let is_met = |requirement: &Requirement| {
+            level(requirement).is_some_and(|level| level >= f64::from(requirement.level))
+        };
         let is_chosen = needs.is_choice && needs.requirements.iter().any(is_met);
         let is_due = entry.level > 0.0 && !is_chosen;
-        let problems = needs.requirements.iter().filter_map(|it| match level(it) {
-            None => {
-                Some(self.unknown(it, if is_due { Severity::Error } else { Severity::Warning }))
-            }
-            Some(level) if is_due && !is_met(it) => {
-                let (name, needed) = (&it.name, it.level);
-                let message = format!("`{name}` is needed at level {needed}, and is at {level}");
-                let problem = Diagnostic::error("unmet-prerequisite", message);
-                Some(problem.help(if needs.is_choice {
-                    "raise it, or one of the other choices"
-                } else {
-                    "raise it; UniForge will not record this entry before then"
-                }))
-            }
-            Some(_) => None,
-        });
+        let problems =
+            needs.requirements.iter().filter_map(|requirement| match level(requirement) {
+                None => Some(self.unknown(
+                    requirement,
+                    if is_due { Severity::Error } else { Severity::Warning },
+                )),
+                Some(level) if is_due && !is_met(requirement) => {
+                    let (name, needed) = (&requirement.name, requirement.level);
+                    let message =
+                        format!("`{name}` is needed at level {needed}, and is at {level}");
+                    let problem = Diagnostic::error("unmet-prerequisite", message);
+                    Some(problem.help(if needs.is_choice {
+                        "raise it, or one of the other choices"
+                    } else {
+                        "raise it; UniForge will not record this entry before then"
+                    }))
+                }
+                Some(_) => None,
+            });
         problems.map(|problem| problem.on(entry.record, node)).collect()
     }
 
@@ -113,7 +119,11 @@ impl Catalogue<'_> {
         let mut waiting = vec![0; self.entries.len()];
         for (index, entry) in self.entries.iter().enumerate() {
             let Some((_, needs)) = &entry.needs else { continue };
-            let known: Vec<_> = needs.requirements.iter().filter_map(|it| self.find(it)).collect();
+            let known: Vec<_> = needs
+                .requirements
+                .iter()
+                .filter_map(|requirement| self.find(requirement))
+                .collect();
             let all_known = known.len() == needs.requirements.len();
             waiting[index] = if needs.is_choice { usize::from(all_known) } else { known.len() };
             known.into_iter().for_each(|needed| dependants[needed].push(index));
@@ -133,7 +143,11 @@ impl Catalogue<'_> {
         let closed = self.closed();
         let next = |index: usize| {
             let (_, needs) = self.entries[index].needs.as_ref()?;
-            needs.requirements.iter().filter_map(|it| self.find(it)).find(|&it| closed[it])
+            needs
+                .requirements
+                .iter()
+                .filter_map(|requirement| self.find(requirement))
+                .find(|&position| closed[position])
         };
         let mut is_visited = vec![false; closed.len()];
         let mut found = Vec::new();
@@ -153,7 +167,8 @@ impl Catalogue<'_> {
 
     fn circular(&self, circle: &[usize]) -> Option<Diagnostic> {
         let first = &self.entries[*circle.first()?];
-        let shown = circle.iter().take(MAX_SHOWN).map(|&it| self.entries[it].record.label());
+        let shown =
+            circle.iter().take(MAX_SHOWN).map(|&position| self.entries[position].record.label());
         let ellipsis = (circle.len() > MAX_SHOWN).then_some("...");
         let names: Vec<_> = shown.chain(ellipsis).chain([first.record.label()]).collect();
         let message = format!("this can never be bought: {}", names.join(" needs "));

@@ -10,9 +10,10 @@ use crate::prerequisites::{Prerequisites, Requirement};
 use crate::{METAPHYSIC, books};
 
 pub(super) fn read(dataset: &Dataset) -> Vec<Entry> {
-    let records = dataset.records.iter().enumerate().filter(|(_, it)| it.kind() == METAPHYSIC);
-    let entries = records.filter_map(|(record, it)| {
-        let text = |field: Field| field.of(&it.fields).and_then(Text::of);
+    let records =
+        dataset.records.iter().enumerate().filter(|(_, record)| record.kind() == METAPHYSIC);
+    let entries = records.filter_map(|(record, source)| {
+        let text = |field: Field| field.of(&source.fields).and_then(Text::of);
         let number = |field: Field| {
             let Text { value, place } = text(field)?;
             Some(Sourced { value: value.trim().parse().ok()?, place })
@@ -23,7 +24,7 @@ pub(super) fn read(dataset: &Dataset) -> Vec<Entry> {
             category: text(Field::Category),
             book: text(Field::Book),
             page: text(Field::Page),
-            prerequisites: Field::Prerequisites.of(&it.fields).and_then(prerequisites),
+            prerequisites: Field::Prerequisites.of(&source.fields).and_then(prerequisites),
             cost: number(Field::Cost),
             level_cost: number(Field::XpRate),
             ..Entry::default()
@@ -38,22 +39,28 @@ pub(super) fn read(dataset: &Dataset) -> Vec<Entry> {
 
 fn prerequisites(field: &Node) -> Option<Sourced<entry::Prerequisites>> {
     let Prerequisites { is_choice, requirements } = Prerequisites::of(field)?;
-    let needs = requirements.into_iter().map(|it| Need { name: it.name.into(), level: it.level });
+    let needs = requirements
+        .into_iter()
+        .map(|requirement| Need { name: requirement.name.into(), level: requirement.level });
     Some(Sourced::new(entry::Prerequisites { is_any: is_choice, needs: needs.collect() }, field))
 }
 
 pub(super) fn write(entry: &Entry, ledger: &mut Ledger<'_>) -> Node {
     let leaf = |field: Field, text: Option<&str>| Some(Node::leaf(field.name(), text?));
-    let text = |field, text: &Option<Text>| leaf(field, text.as_ref().map(|it| it.value.trim()));
+    let text =
+        |field, text: &Option<Text>| leaf(field, text.as_ref().map(|text| text.value.trim()));
     let number =
-        |field, it: &Option<Sourced<i64>>| leaf(field, Some(&it.as_ref()?.value.to_string()));
+        |field, value: &Option<Sourced<i64>>| leaf(field, Some(&value.as_ref()?.value.to_string()));
     let [book, page] = reference(entry, ledger);
     let fields = [
         text(Field::Category, &entry.category),
         leaf(Field::Name, Some(entry.label())),
         number(Field::Cost, &entry.cost),
         number(Field::XpRate, &entry.level_cost),
-        entry.prerequisites.as_ref().and_then(|it| write_prerequisites(&it.value, entry.label())),
+        entry
+            .prerequisites
+            .as_ref()
+            .and_then(|prerequisites| write_prerequisites(&prerequisites.value, entry.label())),
         leaf(Field::Book, book),
         leaf(Field::Page, page),
         leaf(Field::Notes, notes(entry, ledger).as_deref()),
@@ -70,7 +77,7 @@ fn reference<'a>(entry: &'a Entry, ledger: &mut Ledger<'_>) -> [Option<&'a str>;
         let advice = format!("a Unisystem book: {}", series(books::codes(), "or"));
         ledger.ask(Table::Books, &book.value, &advice);
     }
-    [&entry.book, &entry.page].map(|it| Some(it.as_ref()?.value.trim()))
+    [&entry.book, &entry.page].map(|text| Some(text.as_ref()?.value.trim()))
 }
 
 fn notes(entry: &Entry, ledger: &mut Ledger<'_>) -> Option<String> {
@@ -92,8 +99,9 @@ fn write_prerequisites(prerequisites: &entry::Prerequisites, own_name: &str) -> 
             && !need.name.contains("||")
     };
     let needs = prerequisites.needs.iter().filter(is_sayable);
-    let requirements: Vec<_> =
-        needs.map(|it| Requirement { name: it.name.trim().into(), level: it.level }).collect();
+    let requirements: Vec<_> = needs
+        .map(|need| Requirement { name: need.name.trim().into(), level: need.level })
+        .collect();
     let is_choice = prerequisites.is_any && requirements.len() > 1;
     (!requirements.is_empty()).then(|| Prerequisites { is_choice, requirements }.to_node())
 }

@@ -3,10 +3,10 @@
 mod clues;
 mod entries;
 
-use loreport_ir::entry::{Entry, Ledger, Made, Migrate};
+use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::headings::Clue;
 use loreport_ir::map::Table;
-use loreport_ir::{Dataset, FieldPath, Result};
+use loreport_ir::{Dataset, FieldPath, Node, Result};
 
 pub(crate) use self::clues::clues;
 use crate::field::Field;
@@ -19,8 +19,16 @@ impl Migrate for crate::UniForge {
         entries::read(dataset)
     }
 
-    fn to_records(&self, entries: &[Entry], _: &'static str, ledger: &mut Ledger<'_>) -> Vec<Made> {
-        entries.iter().map(|entry| Made::new(entry.record, entries::write(entry, ledger))).collect()
+    fn to_records(
+        &self,
+        entries: &[Entry],
+        _: &'static str,
+        ledger: &mut Ledger<'_>,
+    ) -> Vec<MappedRecord> {
+        entries
+            .iter()
+            .map(|entry| MappedRecord::new(entry.record, entries::write(entry, ledger)))
+            .collect()
     }
 
     fn to_dialect(
@@ -28,16 +36,21 @@ impl Migrate for crate::UniForge {
         dataset: &Dataset,
         dialect: &'static str,
         ledger: &mut Ledger<'_>,
-    ) -> Result<Vec<Made>> {
+    ) -> Result<Vec<MappedRecord>> {
         keep_headings(dataset, ledger);
         if dialect == XML {
             // Every cell becomes an element, though its heading may have to be respelled for that.
             let cells = dataset.items().flat_map(|record| record.fields.children());
             cells.for_each(|cell| ledger.keep(cell));
         }
+        let trims = dialect == XML && is_padded(dataset);
         let records = dataset.records.iter().enumerate().filter_map(|(index, record)| {
             let alone = dataset.with_records(vec![record.clone()]);
-            Some(Made::new(index, dialect::convert(&alone, dialect).records.pop()?.fields))
+            let mut fields = dialect::convert(&alone, dialect).records.pop()?.fields;
+            if trims {
+                fields.children_mut().iter_mut().for_each(trim);
+            }
+            Some(MappedRecord::new(index, fields))
         });
         Ok(records.collect())
     }
@@ -66,5 +79,18 @@ fn keep_headings(dataset: &Dataset, ledger: &mut Ledger<'_>) {
         && dataset.dialect != XML
     {
         document.fields.all(COLUMN).for_each(|heading| ledger.keep(heading));
+    }
+}
+
+/// Whether a table has a blank after each delimiter, as in `Metaphysic, Level`.
+fn is_padded(dataset: &Dataset) -> bool {
+    let documents = dataset.document().into_iter();
+    let headings: Vec<_> = documents.flat_map(|document| document.fields.all(COLUMN)).collect();
+    headings.len() > 1 && headings[1..].iter().all(|heading| heading.text().starts_with(' '))
+}
+
+fn trim(field: &mut Node) {
+    if let Some(text) = field.as_text() {
+        *field = field.with_value(text.trim().into());
     }
 }

@@ -21,11 +21,13 @@ fn source(mapping: &Mapping) -> Option<(&str, &str)> {
 /// `root` with a copy of the category in each of the entries at `paths`.
 pub(super) fn lend(root: &Node, paths: &[Str], mapping: &Mapping) -> Node {
     fn descend(parent: &mut Node, path: &str, names: (&str, &str)) {
-        let (step, rest) = path.split_once('/').map_or((path, None), |(it, rest)| (it, Some(rest)));
+        let (step, rest) =
+            path.split_once('/').map_or((path, None), |(first, rest)| (first, Some(rest)));
         if parent.child(step).is_none() {
             return;
         }
-        let copy = parent.child(names.1).map(|it| Node::leaf(names.0, it.text()).at(it.span));
+        let copy =
+            parent.child(names.1).map(|child| Node::leaf(names.0, child.text()).at(child.span));
         for child in parent.children_mut().iter_mut().filter(|child| child.name == step) {
             match rest {
                 Some(rest) => descend(child, rest, names),
@@ -43,7 +45,8 @@ pub(super) fn lend(root: &Node, paths: &[Str], mapping: &Mapping) -> Node {
 
 /// Gives an entry that has no category a null one, so that [`regroup`] knows it for an entry.
 pub(super) fn mark(values: &mut Vec<Node>, mapping: &Mapping) {
-    let lacking = source(mapping).filter(|(source, _)| values.iter().all(|it| it.name != source));
+    let lacking =
+        source(mapping).filter(|(source, _)| values.iter().all(|value| value.name != source));
     values.extend(lacking.map(|(source, _)| Node::new(source, Value::Null)));
 }
 

@@ -9,14 +9,15 @@ use crate::mapping::Mapping;
 
 /// The values of `entry`. Only an element that holds a recognised field is spread.
 pub(super) fn flatten(entry: &Node, mapping: &Mapping) -> Vec<Node> {
-    let mut wrappers: Vec<_> = mapping.iter().filter_map(|(_, it)| it.split('/').next()).collect();
+    let mut wrappers: Vec<_> =
+        mapping.iter().filter_map(|(_, source)| source.split('/').next()).collect();
     let mut values = Vec::new();
     for child in entry.clone().children_mut().iter() {
         let is_first = wrappers.contains(&child.name.as_str());
         wrappers.retain(|name| child.name != name);
-        match spread(child).filter(|_| is_first) {
-            Some(spread) => values.extend(spread),
-            None => values.push(child.clone()),
+        match spread(child) {
+            Some(spread) if is_first => values.extend(spread),
+            _ => values.push(child.clone()),
         }
     }
     values.sort_by_key(|value| !value.name.starts_with(PREFIX));
@@ -40,7 +41,7 @@ pub(super) fn unflatten(values: Vec<Node>) -> Vec<Node> {
     // The first child of each name, and whether it has had its own text.
     let mut wrappers: HashMap<Str, (usize, bool)> = HashMap::new();
     for value in values {
-        let path = value.name.split_once('/').filter(|_| !value.name.starts_with(PREFIX));
+        let path = if value.name.starts_with(PREFIX) { None } else { value.name.split_once('/') };
         let (outer, inner) = path.unwrap_or((&value.name, TEXT));
         let is_text = path.is_none();
         let (index, had_text) = wrappers.entry(outer.into()).or_insert((children.len(), false));

@@ -12,7 +12,7 @@ use loreport_ir::wording::series;
 use loreport_ir::{DOCUMENT, Dataset, Node, Result, SECTION_FIELD, Str, Value};
 
 use self::survey::Survey;
-use crate::mapping::{FIELDS_FIELD, Mapping, Wishes};
+use crate::mapping::{FIELDS_FIELD, Mapping, Overrides};
 use crate::{METAPHYSIC, Reading, XML, values};
 
 /// The root and the entries of our own layout.
@@ -26,11 +26,12 @@ pub(crate) const ENTRY_FIELD: &str = "#entry";
 const ELEMENT_FIELD: &str = "#element";
 
 pub(crate) fn recognises(root: &Node) -> bool {
-    Survey::of(root, &Wishes::default()).is_ok_and(|survey| survey.is_evident)
+    Survey::of(root, &Overrides::default()).is_ok_and(|survey| survey.is_evident)
 }
 
 pub(crate) fn entry_paths(dataset: &Dataset) -> Vec<Str> {
-    let stored = dataset.document().into_iter().flat_map(|it| it.fields.all(ENTRY_FIELD));
+    let stored =
+        dataset.document().into_iter().flat_map(|document| document.fields.all(ENTRY_FIELD));
     let paths: Vec<Str> = stored.map(|path| path.text().into()).collect();
     if paths.is_empty() { vec![ENTRY_PATH.into()] } else { paths }
 }
@@ -42,8 +43,8 @@ fn parts(path: &str) -> (&str, &str, &str) {
     (root, section, element)
 }
 
-pub(crate) fn read(root: &Node, wishes: &Wishes<'_>) -> Result<Reading> {
-    let Survey { paths, candidates, mapping, .. } = Survey::of(root, wishes)?;
+pub(crate) fn read(root: &Node, overrides: &Overrides<'_>) -> Result<Reading> {
+    let Survey { paths, candidates, mapping, .. } = Survey::of(root, overrides)?;
     let classify = |ancestors: &[&Node]| classify(ancestors, &paths);
     let (mut frame, placed) = outline::split(&enclosing::lend(root, &paths, &mapping), &classify);
     let (_, usual_section, usual_element) = parts(&paths[0]);
@@ -71,7 +72,8 @@ fn classify(ancestors: &[&Node], paths: &[Str]) -> Vec<Part> {
     let here: String = ancestors.iter().flat_map(|node| ["/", &node.name]).chain(["/"]).collect();
     let onward: Vec<_> = paths.iter().filter_map(|path| path.strip_prefix(&here)).collect();
     let part = |child: &Node| {
-        let leads_on = |path: &&str| path.split_once('/').is_some_and(|(it, _)| child.name == it);
+        let leads_on =
+            |path: &&str| path.split_once('/').is_some_and(|(first, _)| child.name == first);
         match onward.contains(&child.name.as_str()) {
             true => Part::Record,
             false if onward.iter().any(leads_on) => Part::Section,
@@ -90,7 +92,7 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Node> {
     let placed = dataset.items().map(|record| {
         let mut fields = record.fields.clone();
         let mut take =
-            |name, usual| fields.remove(name).map_or(Str::new(usual), |it| it.text().into());
+            |name, usual| fields.remove(name).map_or(Str::new(usual), |field| field.text().into());
         let (section, element) =
             (take(SECTION_FIELD, usual_section), take(ELEMENT_FIELD, usual_element));
         let mut values = values::write(fields.children(), &mapping)?;

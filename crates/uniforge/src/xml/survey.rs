@@ -11,11 +11,11 @@ use super::enclosing::PREFIX;
 use super::{ENTRY_PATH, ROOT, flat};
 use crate::METAPHYSIC;
 use crate::field::Field;
-use crate::mapping::{Candidate, Mapping, Wishes};
+use crate::mapping::{Candidate, Mapping, Overrides};
 use crate::spellings::{fold, guess, has_theme};
 
 /// Elements with names and levels that are something else.
-const STRANGERS: [&str; 6] = ["skill", "qualit", "drawback", "attribute", "prereq", "require"];
+const OTHER_KINDS: [&str; 6] = ["skill", "qualit", "drawback", "attribute", "prereq", "require"];
 
 /// Elements whose children are not the entry's own fields, whatever they are called.
 const FOREIGN: [&str; 6] = ["hidden", "effect", "bonus", "modif", "prereq", "require"];
@@ -43,23 +43,28 @@ struct Group<'a> {
 }
 
 impl Survey {
-    pub(super) fn of(root: &Node, wishes: &Wishes<'_>) -> Result<Self> {
+    pub(super) fn of(root: &Node, overrides: &Overrides<'_>) -> Result<Self> {
         let groups = groups(root);
-        let chosen = if wishes.entries.is_empty() {
-            likeliest(&groups, wishes)
+        let chosen = if overrides.entries.is_empty() {
+            likeliest(&groups, overrides)
         } else {
-            let is_at = |it: &Group<'_>, wish: &str| {
-                it.path.ends_with(&format!("/{}", wish.trim_start_matches('/')))
+            let is_at = |group: &Group<'_>, name: &str| {
+                group.path.ends_with(&format!("/{}", name.trim_start_matches('/')))
             };
-            let named = wishes
+            let named = overrides
                 .entries
                 .iter()
-                .flat_map(|wish| groups.iter().skip(1).filter(move |group| is_at(group, wish)));
+                .flat_map(|name| groups.iter().skip(1).filter(move |group| is_at(group, name)));
             named.collect()
         };
         // A whole path stands even when no entry is left at it.
-        let whole = wishes.entries.iter().filter(|it| it.starts_with('/')).map(|it| Str::from(*it));
-        let mut paths: Vec<_> = whole.chain(chosen.iter().map(|it| it.path.clone())).collect();
+        let whole = overrides
+            .entries
+            .iter()
+            .filter(|path| path.starts_with('/'))
+            .map(|path| Str::from(*path));
+        let mut paths: Vec<_> =
+            whole.chain(chosen.iter().map(|group| group.path.clone())).collect();
         let mut seen = HashSet::default();
         paths.retain(|path| seen.insert(path.clone()));
         let is_ours_but_empty = root.name == ROOT && root.elements().next().is_none();
@@ -69,13 +74,15 @@ impl Survey {
             );
         }
 
-        let mut candidates = candidates(chosen.iter().flat_map(|it| it.members.iter().copied()));
+        let mut candidates =
+            candidates(chosen.iter().flat_map(|group| group.members.iter().copied()));
         let around = chosen.first().and_then(|main| main.parent).filter(|parent| *parent > 0);
         candidates.splice(..0, around.and_then(|parent| enclosing_category(&groups[parent])));
-        let mapping = Mapping::fit(&candidates, wishes);
+        let mapping = Mapping::fit(&candidates, overrides);
         // The name of the element around the entries is not one of their unrecognised fields.
-        candidates
-            .retain(|it| mapping.field(&it.source).is_some() || !it.source.starts_with(PREFIX));
+        candidates.retain(|candidate| {
+            mapping.field(&candidate.source).is_some() || !candidate.source.starts_with(PREFIX)
+        });
         let is_evident = chosen.first().map_or(is_ours_but_empty, |main| {
             fold(&main.path).contains(METAPHYSIC)
                 || (is_evident(main, &mapping, candidates.len()) && !names_another_game(root))
@@ -111,13 +118,17 @@ fn groups(root: &Node) -> Vec<Group<'_>> {
 }
 
 /// The best group, and then its like elsewhere: vulnerabilities beside powers, say.
-fn likeliest<'g, 'a>(groups: &'g [Group<'a>], wishes: &Wishes<'_>) -> Vec<&'g Group<'a>> {
+fn likeliest<'g, 'a>(groups: &'g [Group<'a>], overrides: &Overrides<'_>) -> Vec<&'g Group<'a>> {
     let scored = groups.iter().skip(1).filter_map(|group| {
         let name = fold(group.name());
         let candidates = candidates(group.members.iter().copied());
-        let mapping = Mapping::fit(&candidates, wishes).present(&candidates);
-        let is_stranger = STRANGERS.iter().any(|it| name.contains(it)) && !has_theme(&name);
-        let source = Str::from(mapping.source(Field::Name).filter(|_| !is_stranger)?);
+        let mapping = Mapping::fit(&candidates, overrides).present(&candidates);
+        let is_other_kind =
+            OTHER_KINDS.iter().any(|other| name.contains(other)) && !has_theme(&name);
+        if is_other_kind {
+            return None;
+        }
+        let source = Str::from(mapping.source(Field::Name)?);
         Some((group, mapping.iter().len(), source))
     });
     let scored: Vec<_> = scored.collect();
@@ -178,10 +189,12 @@ fn candidates<'a>(entries: impl Iterator<Item = &'a Node>) -> Vec<Candidate> {
         }
     };
     for child in entries.flat_map(Node::children) {
-        match flat::spread(child).filter(|_| groups_fields(child)) {
-            Some(values) => values.for_each(|it| add(&it, &|| guess_within(&it.name))),
-            None if child.name == TEXT => add(child, &|| Some((Field::Name, WEAK))),
-            None => add(child, &|| guess(&child.name)),
+        match flat::spread(child) {
+            Some(values) if groups_fields(child) => {
+                values.for_each(|value| add(&value, &|| guess_within(&value.name)))
+            }
+            _ if child.name == TEXT => add(child, &|| Some((Field::Name, WEAK))),
+            _ => add(child, &|| guess(&child.name)),
         }
     }
     found
@@ -192,10 +205,10 @@ fn groups_fields(element: &Node) -> bool {
     let name = fold(&element.name);
     let is_named = || {
         let names = ["name", "@name", "Name", "@Name", "title", "@title"];
-        names.iter().any(|it| element.child(it).is_some())
+        names.iter().any(|name| element.child(name).is_some())
     };
     let is_field = element.child(TEXT).is_some() && guess(&name).is_some();
-    is_field || !(FOREIGN.iter().any(|it| name.contains(it)) || has_theme(&name) || is_named())
+    is_field || !(FOREIGN.iter().any(|word| name.contains(word)) || has_theme(&name) || is_named())
 }
 
 /// A guess from both names of a path, or failing that from the inner one.
@@ -217,8 +230,9 @@ fn enclosing_category(around: &Group<'_>) -> Option<Candidate> {
 
 fn missing(groups: &[Group<'_>]) -> Error {
     let commonest = groups.iter().rev().max_by_key(|group| group.members.len());
-    let example = commonest.and_then(|it| Some((it.name(), it.members[0].children().first()?)));
-    let (entry, name) = example.map_or(("ELEMENT", "FIELD"), |(entry, it)| (entry, &it.name));
+    let example =
+        commonest.and_then(|group| Some((group.name(), group.members[0].children().first()?)));
+    let (entry, name) = example.map_or(("ELEMENT", "FIELD"), |(entry, field)| (entry, &field.name));
     let help = format!(
         "give --map a file with a [fields] table that has lines like `entry = \"{entry}\"` and \
          `name = \"{name}\"`"
