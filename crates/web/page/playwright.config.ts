@@ -5,6 +5,10 @@ import { defineConfig } from "@playwright/test";
 const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
 
 export default defineConfig({
+  projects: [
+    { name: "tests", testDir: "tests" },
+    { name: "tools", testDir: "tools" },
+  ],
   outputDir: "../../../target/web/test-results",
   reporter: "list",
   workers: 2,

@@ -174,6 +174,13 @@ fn a_finding_names_its_record_and_field() {
 }
 
 #[test]
+fn a_missing_field_is_reported_beside_its_empty_input() {
+    let mut heron = Page::open(MENTORS, "Heron");
+    heron.set("source", "");
+    assert_eq!(heron.ask("findings", json!({}))[0]["address"], json!(address("source")));
+}
+
+#[test]
 fn what_a_file_cannot_hold_is_refused() {
     let mut heron = Page::open(MENTORS, "Heron");
     for edit in [

@@ -70,6 +70,12 @@ test("Chummer's gear.xml", async ({ user, page }) => {
   const note = (job: string, value: number) =>
     results.set(job, [...(results.get(job) ?? []), value]);
   const checked = () => expect(page.getByText("Checking…")).toHaveCount(0);
+  const browser = await page.context().newCDPSession(page);
+  await browser.send("Performance.enable", { timeDomain: "threadTicks" });
+  const processorTime = async () => {
+    const { metrics } = await browser.send("Performance.getMetrics");
+    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN);
+  };
   page.on("dialog", (dialog) => dialog.accept());
 
   for (let run = 0; run < RUNS; run++) {
@@ -78,7 +84,9 @@ test("Chummer's gear.xml", async ({ user, page }) => {
     const opening = () => user.choose("Open", "data/gear.xml");
     note("Open gear.xml, s", await timed(user, "change", [".record", "gear"], opening));
     await checked();
+    const before = await processorTime();
     const frames = await scrollFrames(user);
+    note("Scroll, main thread a frame, ms", ((await processorTime()) - before) / frames.length);
     note("Scroll, median frame, ms", quantile(frames, 0.5));
     note("Scroll, 99th percentile frame, ms", quantile(frames, 0.99));
     await user.input("name").fill("Edited");

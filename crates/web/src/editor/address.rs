@@ -38,6 +38,11 @@ pub(crate) fn extended(address: &[Step], step: Step) -> Address {
     [address, &[step]].concat()
 }
 
+/// The names from a record's `kind` down to the field at `address`.
+pub(crate) fn path_of<'a>(kind: &'a str, address: &'a [Step]) -> Vec<&'a str> {
+    std::iter::once(kind).chain(address.iter().map(|step| step.0.as_str())).collect()
+}
+
 pub(crate) fn find<'a>(fields: &'a Node, address: &[Step]) -> Option<&'a Node> {
     address.iter().try_fold(fields, |node, step| node.children().get(step.index_in(node)?))
 }

@@ -7,7 +7,8 @@ use loreport_engine::new_findings::new_findings;
 use loreport_engine::rules::check_input;
 use loreport_ir::{Diagnostic, Record, Result};
 
-use super::{Editor, address, read};
+use super::address::{self, Step, path_of};
+use super::{Editor, read};
 use crate::finding::Finding;
 
 impl Editor {
@@ -42,9 +43,27 @@ impl Editor {
             {
                 step.1 = 0;
             }
+            finding.address.extend(self.missing_field(
+                index,
+                &finding.address,
+                &diagnostic.message,
+            ));
         } else if diagnostic.record.is_some() {
             finding.record = candidates.next().map(|(index, _)| index);
         }
         finding
+    }
+
+    /// The one field that `message` names and the group at `address` lacks. A finding on it can only
+    /// point at the group, but the form has an empty input to put it beside.
+    fn missing_field(&self, index: usize, address: &[Step], message: &str) -> Option<Step> {
+        let group = address::find(&self.shown[index], address)?;
+        let quoted = message.split('`').skip(1).step_by(2);
+        let absent: Vec<_> =
+            quoted.filter(|name| *name != group.name && group.child(name).is_none()).collect();
+        let [name] = absent[..] else { return None };
+        let kind = self.input.dataset.records[index].kind();
+        let usual = self.shape_for(kind).field(&path_of(kind, address))?;
+        usual.child(name).map(|_| Step::first(name))
     }
 }

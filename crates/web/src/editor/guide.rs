@@ -6,7 +6,7 @@ use loreport_ir::shape::{Class, Field, Form, Shape};
 use loreport_ir::{Model, Node, Number, Result, Traits, Value, usual_position, wording};
 
 use super::Editor;
-use super::address::{Address, Step, extended};
+use super::address::{Address, Step, extended, path_of};
 
 /// The field that holds a record's key in a JSON or YAML mapping.
 pub(super) const KEY_FIELD: &str = "#key";
@@ -31,9 +31,8 @@ impl<'a> Guide<'a> {
         Self { editor, kind, columns, learned: editor.shape_for(kind) }
     }
 
-    /// The names from the record's kind down to the field at `address`.
     pub(super) fn path<'p>(&'p self, address: &'p [Step]) -> Vec<&'p str> {
-        std::iter::once(self.kind).chain(address.iter().map(|step| step.0.as_str())).collect()
+        path_of(self.kind, address)
     }
 
     pub(super) fn is_markup(&self) -> bool {

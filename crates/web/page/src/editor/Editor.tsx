@@ -65,7 +65,7 @@ export function Editor({ workspace, view, dataset }: Opened) {
           <input
             type="search"
             aria-label="Search"
-            placeholder={`Search ${table?.rows.length ?? 0} ${table?.title ?? "records"}`}
+            placeholder={`Search the ${table?.title ?? "records"} (${table?.rows.length ?? 0})`}
             value={search}
             onInput={(event) => setSearch(event.currentTarget.value)}
           />

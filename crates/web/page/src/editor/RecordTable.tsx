@@ -8,7 +8,10 @@ import { Icon } from "../widgets/Icon.tsx";
 const ROW_HEIGHT = 34;
 
 /** Rows drawn beyond each edge, so that quick scrolling shows no gap. */
-const MARGIN = 10;
+const MARGIN = 8;
+
+/** The drawn rows move on in steps of this many, so that most frames of a scroll draw nothing. */
+const STRIDE = 16;
 
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
@@ -103,12 +106,17 @@ export function RecordTable({ table, search = "", selected, findings, onSelect }
     );
 
   const first = Math.max(Math.min(topRow, rows.length - 1) - MARGIN, 0);
-  const drawn = rows.slice(first, first + Math.ceil(innerHeight / ROW_HEIGHT) + 2 * MARGIN);
+  const drawn = rows.slice(
+    first,
+    first + Math.ceil(innerHeight / ROW_HEIGHT) + STRIDE + 2 * MARGIN,
+  );
   return (
     <div
       class="grid"
       ref={scroller}
-      onScroll={(event) => setTopRow(Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT))}
+      onScroll={(event) =>
+        setTopRow(Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT / STRIDE) * STRIDE)
+      }
     >
       <table
         // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: ARIA's pattern for a grid
