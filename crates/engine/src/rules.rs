@@ -17,8 +17,8 @@ pub fn check_input(context: Context<'_>, input: &Input) -> Vec<Diagnostic> {
 /// As [`check_input`]. If the dataset is an edit of `before`, its shape is learned from that.
 pub(crate) fn check(around: &Surroundings<'_>, before: Option<&Dataset>) -> Vec<Diagnostic> {
     let input = around.input;
-    let mut found = input.format.check(&input.dataset, around);
-    library(around, before).check(&name_in_library(input), &mut found);
+    let own_rules = || input.format.check(&input.dataset, around);
+    let mut found = library(around, before).check(&name_in_library(input), own_rules);
     found.sort_by_key(|finding| (finding.span.file, finding.span.start));
     FindingList::from_iter(found)
         .into_vec()

@@ -69,7 +69,7 @@ impl GameData {
             if !layered.contains_key(stem) {
                 let (path, schema) = (document.path.display().to_string(), Fields::of(&dataset));
                 library.add_layer(&path, &file_name(stem), dataset, Box::new(schema));
-                library.check(&path, &mut own);
+                own = library.check(&path, || own);
             }
             found.extend(own);
         }
@@ -88,9 +88,7 @@ impl GameData {
         library: &Library,
     ) -> Vec<Diagnostic> {
         let findings = |dataset, library: &Library| {
-            let mut found = check_records(dataset, stem, &|_| None);
-            library.check(&file_name(stem), &mut found);
-            found
+            library.check(&file_name(stem), || check_records(dataset, stem, &|_| None))
         };
         let mut found = findings(after, library);
         // A layer that declares categories does not oblige the game's own mentors to have one.

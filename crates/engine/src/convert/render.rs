@@ -62,8 +62,12 @@ impl Conversion<'_> {
         }
         // A carrier has no look of its own to keep: its layout is that of the data's source.
         let has_layout = keeps_current || self.request.options.onto.is_some();
-        let layout = self.layout(if has_layout { start.current() } else { None })?;
-        let text = ir_file::write(self.format, &self.dataset, layout.as_ref())?;
+        let (layout, text) = rayon::join(
+            || self.layout(if has_layout { start.current() } else { None }),
+            || ir_file::start(self.format, &self.dataset),
+        );
+        let layout = layout?;
+        let text = ir_file::finish(text?, layout.as_ref());
         Ok(Writes::file(self.request.output, text.into_bytes()))
     }
 

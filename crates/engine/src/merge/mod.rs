@@ -113,7 +113,9 @@ pub fn merge_inputs(
         }
         Ok(files)
     };
-    let mut files = render(&dataset)?;
+    let summary = || loreport_diff::diff(sides[1], &dataset, schema.as_ref()).summary();
+    let (files, summary) = rayon::join(|| render(&dataset), summary);
+    let mut files = files?;
     let resolution = match on_conflict {
         OnConflict::Ours => Resolution::Ours,
         OnConflict::Theirs => Resolution::Theirs,
@@ -131,7 +133,6 @@ pub fn merge_inputs(
         files = markers::mark(ours.format, files, render(&other)?);
         notes.push(Merging::Marked(conflicts.len()));
     } else {
-        let summary = loreport_diff::diff(sides[1], &dataset, schema.as_ref()).summary();
         notes.push(Merging::Merged(ours.path.clone(), summary));
     }
     Ok(MergedFiles { files, notes: notes.into_iter().map(Note::from).collect(), has_markers })

@@ -57,8 +57,7 @@ pub(super) fn departures(
             }
         }
     }
-    let mut findings = Vec::new();
-    library(context, input, dataset, table).check(MIGRATED, &mut findings);
+    let findings = library(context, input, dataset, table).check(MIGRATED, Vec::new);
     items.extend(findings.iter().filter_map(|finding| from_finding(finding, dataset)));
     items
 }

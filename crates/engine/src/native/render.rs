@@ -79,15 +79,18 @@ pub fn render(format: &dyn Format, dataset: &Dataset, basis: Basis<'_>) -> Resul
         let parsed = loreport_syntax::write(wanted.syntax, &wanted.root, template, style)?;
         Ok(NativeFile { path: wanted.path.clone(), parsed })
     });
-    let files = written.collect::<Vec<Result<_>>>().into_iter().collect::<Result<Vec<_>>>()?;
-    // These trees equal the ones just parsed, and share their nodes with the dataset, which makes
-    // the comparison quick.
-    let trees: Vec<_> = drafts.into_iter().map(|draft| draft.wanted).collect();
-    require_same_data(format, dataset, &trees)?;
-    Ok(files)
+    // The syntax makes sure that its text parses as these trees. They share their nodes with the
+    // dataset, which makes the comparison quick.
+    let trees: Vec<_> = drafts.iter().map(|draft| draft.wanted.clone()).collect();
+    let (files, verdict) = rayon::join(
+        || written.collect::<Vec<Result<_>>>(),
+        || require_same_data(format, dataset, &trees),
+    );
+    let files = files.into_iter().collect::<Result<_>>()?;
+    verdict.and(Ok(files))
 }
 
-/// The syntax has checked the trees. This checks the format's way from trees back to records.
+/// Checks the format's way from trees back to records.
 fn require_same_data(format: &dyn Format, dataset: &Dataset, trees: &[Document]) -> Result<()> {
     let back = format.read(trees, &format.hints_for(dataset))?;
     let diff = loreport_diff::diff(dataset, &back, format.schema(dataset).as_ref());

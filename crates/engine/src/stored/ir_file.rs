@@ -37,6 +37,11 @@ pub(crate) fn write(
     dataset: &Dataset,
     layout: Option<&StoredLayout>,
 ) -> Result<String> {
+    Ok(finish(start(format, dataset)?, layout))
+}
+
+/// The text of an IR file up to its layout, which can be worked out meanwhile.
+pub(crate) fn start(format: &dyn Format, dataset: &Dataset) -> Result<String> {
     let schema = format.schema(dataset);
     let Dataset { format, dialect, records } = dataset;
     let mut out = format!(
@@ -50,12 +55,16 @@ pub(crate) fn write(
             out.extend([if batch + index == 0 { "" } else { "," }, RECORD_PAD, text]);
         }
     }
-    out.push_str("\n  ]");
+    Ok(out + "\n  ]")
+}
+
+/// Completes the text that [`start`] gave.
+pub(crate) fn finish(mut out: String, layout: Option<&StoredLayout>) -> String {
     if let Some(layout) = layout {
         out.push_str(",\n  \"layout\": ");
         out.push_str(&serde_json::to_string(layout).expect("a layout always serialises"));
     }
-    Ok(out + "\n}\n")
+    out + "\n}\n"
 }
 
 const RECORD_PAD: &str = "\n    ";

@@ -23,18 +23,18 @@ struct UnknownNames {
 }
 
 impl Library {
-    /// Adds the findings on the file called `name` to `found`, which holds those of the format's
-    /// own rules. Where both have something to say about one place, the format's word stands.
-    pub fn check(&self, name: &str, found: &mut Vec<Diagnostic>) {
-        let Some(file) = self.file(name) else { return };
-        let UnknownNames { declared, learned } = self.unknown_names(file);
+    /// The findings on the file called `name`, after those of the format's `own_rules`. Where both
+    /// have something to say about one place, the format's word stands.
+    pub fn check(&self, name: &str, own_rules: impl FnOnce() -> Vec<Diagnostic> + Send) -> Vec<Diagnostic> {
+        let Some(file) = self.file(name) else { return own_rules() };
+        // Both of the passes below need these, and one would wait for the other to make them.
+        let (_, (mut found, _)) = rayon::join(|| self.teacher(file).shape(), || (own_rules(), self.lists()));
+        let (UnknownNames { declared, learned }, departures) =
+            rayon::join(|| self.unknown_names(file), || self.departures(file));
         found.extend(declared);
         let mut judged: HashSet<_> = found.iter().map(place).collect();
-        for finding in learned.into_iter().chain(self.departures(file)) {
-            if judged.insert(place(&finding)) {
-                found.push(finding);
-            }
-        }
+        found.extend(learned.into_iter().chain(departures).filter(|finding| judged.insert(place(finding))));
+        found
     }
 
     fn departures(&self, file: &File) -> Vec<Diagnostic> {

@@ -51,8 +51,7 @@ fn library(weapons: impl IntoIterator<Item = Node>) -> Library {
 }
 
 fn findings(library: &Library, file: &str) -> Vec<String> {
-    let mut found = Vec::new();
-    library.check(file, &mut found);
+    let found = library.check(file, Vec::new);
     let line = |found: &crate::Diagnostic| {
         format!("{}: {}; {}", found.code, found.message, found.help.as_deref().unwrap())
     };
