@@ -145,7 +145,8 @@ fn mentor_columns(dataset: &Dataset) -> Vec<Column> {
 }
 
 fn declared_categories(dataset: &Dataset) -> Vec<&str> {
-    let sections = dataset.document().into_iter().flat_map(|it| it.fields.all("categories"));
+    let sections =
+        dataset.document().into_iter().flat_map(|document| document.fields.all("categories"));
     sections.flat_map(|section| section.all("category")).map(Node::text).collect()
 }
 

@@ -30,7 +30,9 @@ impl Layer {
     /// The layer that a dataset is. Where its name is silent, amend controls give it away.
     pub(crate) fn of(dataset: &Dataset) -> Option<Self> {
         fn has_controls(node: &Node) -> bool {
-            node.children().iter().any(|it| AMEND_CONTROLS.contains(&&*it.name) || has_controls(it))
+            node.children()
+                .iter()
+                .any(|child| AMEND_CONTROLS.contains(&&*child.name) || has_controls(child))
         }
         match FileName::of(dataset) {
             Some(name) => name.layer,
@@ -84,7 +86,7 @@ mod tests {
 
     #[test]
     fn only_the_meaning_of_a_name_is_kept() {
-        let meaning = |name| FileName::parse(name).map(|it| it.to_string());
+        let meaning = |name| FileName::parse(name).map(|parsed| parsed.to_string());
         assert_eq!(meaning("Amend_house_Mentors.XML").unwrap(), "amend_mentors.xml");
         assert_eq!(meaning("paragons.xml").unwrap(), "paragons.xml");
         assert_eq!(meaning("my_mentors.xml"), None);

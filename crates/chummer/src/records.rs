@@ -47,8 +47,9 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Document> {
         let message = "a Chummer dataset is one file, so it has one record of kind `document`";
         return Err(Diagnostic::error("unwritable", message).into());
     }
-    let mut frame = dataset.document().map(|it| it.fields.clone()).unwrap_or_default();
-    let path = frame.remove(FILE_NAME_FIELD).map_or("mentors.xml".into(), |it| it.text().into());
+    let mut frame = dataset.document().map(|document| document.fields.clone()).unwrap_or_default();
+    let path =
+        frame.remove(FILE_NAME_FIELD).map_or("mentors.xml".into(), |name| name.text().into());
     frame.name = frame.remove(ROOT_FIELD).map_or(ROOT.into(), |root| root.text().into());
     frame.value = Value::markup(frame.children().to_vec());
 
@@ -87,17 +88,20 @@ fn classify(ancestors: &[&Node]) -> Vec<Part> {
 }
 
 fn infer_dialect(document: &Document, frame: &Node, records: &[Placed]) -> &'static str {
-    let any_has = |field| records.iter().any(|it| it.node.child(field).is_some());
+    let any_has = |field| records.iter().any(|placed| placed.node.child(field).is_some());
     // A dialect shows in its first records, so a large file need not be searched whole.
     let mentor_has = |field| {
-        records.iter().take(200).any(|it| it.node.name == MENTOR && it.node.child(field).is_some())
+        records
+            .iter()
+            .take(200)
+            .any(|placed| placed.node.name == MENTOR && placed.node.child(field).is_some())
     };
     let is_whole_mentor = mentor_has("category") && mentor_has("source");
     if mentor_has("magician") || mentor_has("bonusm") {
         CHUMMER2
     } else if !any_has("id")
         && (is_whole_mentor
-            || frame.text_of("version").is_some_and(|it| it.starts_with('-'))
+            || frame.text_of("version").is_some_and(|version| version.starts_with('-'))
             || is_old_custom_file(document))
     {
         SR4

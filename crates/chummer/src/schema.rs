@@ -181,7 +181,10 @@ impl Schema for Fields {
 
     fn identify_item(&self, _: &FieldPath<'_>, item: &Node) -> Identity {
         let mut attributes = item.children().iter().take_while(|child| child.is_attribute());
-        match (Identity::conventional(item), attributes.find(|it| it.name == "@xpathfilter")) {
+        match (
+            Identity::conventional(item),
+            attributes.find(|attribute| attribute.name == "@xpathfilter"),
+        ) {
             (identity, Some(filter)) if identity.is_empty() => Identity::new("", filter.text()),
             (identity, _) => identity,
         }
@@ -215,7 +218,7 @@ impl Schema for Fields {
         let Some(new) = new else { return (!old.is_document()).then(|| "removed".to_owned()) };
         let choice_names = |record: &'_ Record| -> Vec<String> {
             let choices = record.fields.child("choices").map_or(&[][..], Node::children);
-            choices.iter().filter_map(|it| Some(it.text_of("name")?.to_owned())).collect()
+            choices.iter().filter_map(|choice| Some(choice.text_of("name")?.to_owned())).collect()
         };
         let referrers = match self.dialect {
             SR5 => "saved characters, translations and amend files",
@@ -238,7 +241,8 @@ impl Schema for Fields {
 
 /// A mentor with a bonus for each new choice that has none, if there is one.
 fn with_bonuses(fields: &Node, before: Option<&Node>) -> Option<Node> {
-    let old_choices = before.and_then(|it| it.child("choices")).map_or(&[][..], Node::children);
+    let old_choices =
+        before.and_then(|fields| fields.child("choices")).map_or(&[][..], Node::children);
     let is_new_and_bare = |choice: &Node| {
         choice.name == "choice"
             && choice.child("bonus").is_none_or(|bonus| bonus.as_text() == Some(""))

@@ -29,10 +29,12 @@ pub(crate) fn allows(effect: &Node, child: &Node) -> bool {
 /// and their children in theirs. A bonus that `before` has too is left as it is.
 pub(crate) fn put_in_order(mentor: &mut Node, before: Option<&Node>) {
     let mut settled = Vec::new();
-    before
-        .inspect(|it| it.walk(&mut |node| settled.extend((node.name == "bonus").then_some(node))));
+    before.inspect(|old| {
+        old.walk(&mut |node| settled.extend((node.name == "bonus").then_some(node)))
+    });
     put_holder_in_order(mentor, &settled);
-    if let Some(choices) = mentor.child_mut("choices").filter(|it| it.as_text().is_none()) {
+    if let Some(choices) = mentor.child_mut("choices").filter(|choices| choices.as_text().is_none())
+    {
         choices.children_mut().iter_mut().for_each(|choice| put_holder_in_order(choice, &settled));
     }
 }
@@ -41,12 +43,12 @@ fn put_holder_in_order(holder: &mut Node, settled: &[&Node]) {
     let is_due = |bonus: &Node| bonus.as_text().is_none() && !settled.contains(&bonus);
     let bonus = holder.child("bonus").is_some_and(is_due).then(|| holder.child_mut("bonus"));
     let Some(effects) = bonus.flatten().map(Node::children_mut) else { return };
-    effects.sort_by_key(|it| it.is_element().then(|| it.name.clone()));
-    for effect in effects.iter_mut().filter(|it| it.as_text().is_none()) {
+    effects.sort_by_key(|effect| effect.is_element().then(|| effect.name.clone()));
+    for effect in effects.iter_mut().filter(|effect| effect.as_text().is_none()) {
         let order = children(&effect.name).unwrap_or_default();
         let rank = |child: &Node| order.iter().position(|name| *name == child.name);
         effect
             .children_mut()
-            .sort_by_key(|it| it.is_element().then(|| rank(it).unwrap_or(order.len())));
+            .sort_by_key(|part| part.is_element().then(|| rank(part).unwrap_or(order.len())));
     }
 }

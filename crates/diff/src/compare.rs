@@ -89,7 +89,8 @@ struct Keys<'a> {
 impl<'a> Keys<'a> {
     fn of(dataset: &'a Dataset) -> Self {
         let unique = dataset.keys();
-        let repeats = dataset.records.iter().zip(&unique).filter(|(it, key)| it.key() != *key);
+        let repeats =
+            dataset.records.iter().zip(&unique).filter(|(record, key)| record.key() != *key);
         let repeated = repeats.map(|(record, _)| (record.kind(), record.key())).collect();
         Self { dataset, unique, repeated }
     }
@@ -255,12 +256,12 @@ impl<'t, 's> Comparison<'t, 's> {
         let [mut old_words, mut new_words] = [old, new].map(|node| self.trail.describe(node?));
         // The path ends with the caption, so `Parry: -2 -> -1` need not repeat it.
         if let Some(lead) = self.trail.caption().map(|caption| caption + " ")
-            && [&old_words, &new_words].into_iter().flatten().all(|it| it.starts_with(&lead))
+            && [&old_words, &new_words].into_iter().flatten().all(|words| words.starts_with(&lead))
         {
             [&mut old_words, &mut new_words]
                 .into_iter()
                 .flatten()
-                .for_each(|it| drop(it.drain(..lead.len())));
+                .for_each(|words| drop(words.drain(..lead.len())));
         }
         self.found.changes.push(FieldChange {
             path: self.trail.shown(),

@@ -32,7 +32,9 @@ pub(crate) fn effects(text: &str) -> impl Iterator<Item = (Bracket<'_>, Vec<Loca
 
 /// `[Armor]` and `[see page 12]` have the shape of an effect too, so one must also do something.
 pub(crate) fn as_effect(inside: &str) -> Option<Vec<Located>> {
-    expression::parse(inside).ok().filter(|parsed| parsed.iter().any(|it| acts(&it.expression)))
+    expression::parse(inside)
+        .ok()
+        .filter(|parsed| parsed.iter().any(|located| acts(&located.expression)))
 }
 
 fn acts(expression: &Expression) -> bool {
@@ -70,13 +72,16 @@ impl Bracket<'_> {
     /// Whether this is an effect, or was evidently meant to be one.
     pub(crate) fn resembles_effect(&self) -> bool {
         let repaired = self.repaired();
-        let mut words = repaired.split(|it: char| !it.is_alphanumeric()).filter(|w| !w.is_empty());
+        let mut words =
+            repaired.split(|letter: char| !letter.is_alphanumeric()).filter(|w| !w.is_empty());
         as_effect(&repaired).is_some() || words.next().is_some_and(vocabulary::is_known)
     }
 
     /// The `expression` fields for `parsed`, placed within the text of `source`.
     pub(crate) fn fields(&self, parsed: &[Located], source: &Node) -> Vec<Node> {
-        let field = |it: &Located| it.expression.to_node().at(part(source, self.locate(&it.range)));
+        let field = |located: &Located| {
+            located.expression.to_node().at(part(source, self.locate(&located.range)))
+        };
         parsed.iter().map(field).collect()
     }
 }

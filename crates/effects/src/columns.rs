@@ -69,7 +69,7 @@ impl Tabular for Effects {
         // People who know the notation type the brackets too.
         if let Some(cell) = row.child_mut(EXPRESSION)
             && let Some(text) = cell.as_text().map(str::trim)
-            && let Some(inside) = text.strip_prefix('[').and_then(|it| it.strip_suffix(']'))
+            && let Some(inside) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'))
         {
             *cell = Node::leaf(EXPRESSION, inside);
         }

@@ -25,12 +25,16 @@ pub(crate) fn adopt(converted: &Dataset, existing: &Dataset) -> Option<Dataset> 
     let old = Some(&existing.records).filter(|_| existing.dialect != LIST)?;
     let new: Vec<_> = converted.of_kind(EFFECT).collect();
     let mut matching = Matching::new(&new, old);
-    let by_id: Key = |it| Some(it.identity.id.to_string()).filter(|id| !id.is_empty());
-    let by_name: Key = |it| (it.kind() == EFFECT).then(|| it.identity.name.to_string());
+    let by_id: Key = |record| Some(record.identity.id.to_string()).filter(|id| !id.is_empty());
+    let by_name: Key = |record| (record.kind() == EFFECT).then(|| record.identity.name.to_string());
     let passes = [true, false].map(|is_master| [by_id, line, by_name].map(|key| (is_master, key)));
     for (is_master, key) in passes.into_iter().flatten() {
-        let is_due = |it: &Record| is_in_master_list(it) == is_master && !it.is_document();
-        matching.pass(|it| key(it), |it| Some(it).filter(|it| is_due(it)).and_then(key));
+        let is_due =
+            |record: &Record| is_in_master_list(record) == is_master && !record.is_document();
+        matching.pass(
+            |record| key(record),
+            |new| Some(new).filter(|record| is_due(record)).and_then(key),
+        );
     }
     let kept = old.iter().zip(matching.left_of).filter_map(|(record, partner)| match partner {
         Some(at) if record.kind() == EFFECT => Some(relabelled(&record.fields, new[at])),

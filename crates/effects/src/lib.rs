@@ -96,7 +96,7 @@ impl Format for Effects {
             wanted.root.name = template.root.name.clone();
         }
         let read = self.read(std::slice::from_ref(template), hints);
-        if let Ok([canonical]) = read.and_then(|it| self.write(&it)).as_deref() {
+        if let Ok([canonical]) = read.and_then(|dataset| self.write(&dataset)).as_deref() {
             let template = Template { original: &template.root, canonical: &canonical.root };
             spelling::restore(&mut wanted.root, template, &respell::respell);
         }

@@ -11,8 +11,10 @@ const LINES_PER_EFFECT: usize = 4;
 
 pub(crate) fn recognises(root: &Node) -> bool {
     let has_effect = |line: &&Node| {
-        let is_last = |it: &Bracket<'_>| it.range().end == line.text().len();
-        brackets(line.text()).any(|it| it.resembles_effect() || (is_last(&it) && has_amount(&it)))
+        let is_last = |bracket: &Bracket<'_>| bracket.range().end == line.text().len();
+        brackets(line.text()).any(|bracket| {
+            bracket.resembles_effect() || (is_last(&bracket) && has_amount(&bracket))
+        })
     };
     let effects = root.children().iter().filter(has_effect).count();
     root.name == ABOUT.name || (effects > 0 && effects * LINES_PER_EFFECT >= root.children().len())
@@ -20,8 +22,10 @@ pub(crate) fn recognises(root: &Node) -> bool {
 
 /// Whether there is a number with a sign or the like before it, unlike `[1]` or `[see page 2]`.
 fn has_amount(bracket: &Bracket<'_>) -> bool {
-    let before = bracket.inside.split_once(|it: char| it.is_ascii_digit());
-    before.is_some_and(|(before, _)| before.trim_end().ends_with(|it: char| !it.is_alphabetic()))
+    let before = bracket.inside.split_once(|letter: char| letter.is_ascii_digit());
+    before.is_some_and(|(before, _)| {
+        before.trim_end().ends_with(|letter: char| !letter.is_alphabetic())
+    })
 }
 
 pub(crate) fn read(root: &Node) -> Vec<Record> {
@@ -33,7 +37,7 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Node> {
     let lines = dataset.records.iter().map(|record| {
         let fields = record.fields.children();
         let stray =
-            fields.iter().find(|it| !label::is_part(it)).filter(|_| record.kind() == EFFECT);
+            fields.iter().find(|field| !label::is_part(field)).filter(|_| record.kind() == EFFECT);
         let (what, node) = match stray {
             Some(field) => (format!("the field `{}` of {}", field.name, record.title()), field),
             None if record.kind() != EFFECT => (record.title(), &record.fields),

@@ -42,7 +42,9 @@ pub(crate) fn has_untyped_summary(node: &Node) -> bool {
 /// Whether `node` stands for a pair of brackets, given that it is within prose.
 pub(crate) fn is_effect(node: &Node) -> bool {
     let children = node.children();
-    node.name == EFFECT && !children.is_empty() && children.iter().all(|it| it.name == EXPRESSION)
+    node.name == EFFECT
+        && !children.is_empty()
+        && children.iter().all(|child| child.name == EXPRESSION)
 }
 
 /// A field of prose with its effects typed, at any depth.
@@ -92,8 +94,10 @@ pub(crate) fn write_all(node: &Node) -> Result<Node> {
     if node.elements().next().is_none() {
         return Ok(node.clone());
     }
-    let children =
-        node.children().iter().map(|it| if is_prose(it) { write(it) } else { write_all(it) });
+    let children = node
+        .children()
+        .iter()
+        .map(|child| if is_prose(child) { write(child) } else { write_all(child) });
     Ok(node.with_value(Value::Map(children.collect::<Result<_>>()?)))
 }
 

@@ -28,8 +28,8 @@ pub(crate) fn respell(text: &str, template: Template<'_>) -> String {
         // What stands before each of the model's expressions, and after the last.
         let mut gaps = Vec::new();
         if let Some((model, located)) = models.get(index) {
-            let ends = [0].into_iter().chain(located.iter().map(|it| it.range.end));
-            let starts = located.iter().map(|it| it.range.start).chain([model.inside.len()]);
+            let ends = [0].into_iter().chain(located.iter().map(|part| part.range.end));
+            let starts = located.iter().map(|part| part.range.start).chain([model.inside.len()]);
             gaps.extend(ends.zip(starts).map(|(end, start)| &model.inside[end..start]));
         }
         let closing = gaps.pop().unwrap_or_default();

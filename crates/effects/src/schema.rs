@@ -69,7 +69,7 @@ impl Schema for Fields {
         // An effect keeps its name while a mistake in its brackets makes them part of the text.
         let is_mistyped = fields.name == EFFECT && fields.child(EXPRESSION).is_none();
         let before = name.split_once('[').filter(|_| is_mistyped).map(|(before, _)| before);
-        Identity::new(id, before.filter(|it| !it.is_empty()).map_or(name, label::name))
+        Identity::new(id, before.filter(|name| !name.is_empty()).map_or(name, label::name))
     }
 
     fn traits(&self, path: &FieldPath<'_>) -> Traits {
@@ -82,7 +82,7 @@ impl Schema for Fields {
             [_, .., name] if is_paragraph(name) => Traits { repeats: true, ..Traits::default() },
             // The game finds a node by its name, but formatted text is read in order.
             _ => Traits {
-                keyed: !path.iter().skip(1).any(|it| prose::is_description(it)),
+                keyed: !path.iter().skip(1).any(|step| prose::is_description(step)),
                 ..Traits::default()
             },
         }

@@ -81,7 +81,10 @@ fn lines_respaced(expected: &str, actual: &str, mentioned: [Option<&Parsed>; 2])
     let mut comment_lines = HashSet::default();
     for file in mentioned.into_iter().flatten() {
         comment_lines.extend(
-            file.comments().into_iter().flat_map(|it| file.text()[it].lines()).map(str::trim),
+            file.comments()
+                .into_iter()
+                .flat_map(|comment| file.text()[comment].lines())
+                .map(str::trim),
         );
     }
     let mut balance: HashMap<&str, isize> = HashMap::default();
@@ -90,7 +93,7 @@ fn lines_respaced(expected: &str, actual: &str, mentioned: [Option<&Parsed>; 2])
         lines.for_each(|line| *balance.entry(line).or_default() += sign);
     }
     let surplus =
-        |sign: isize| balance.values().map(|it| (it * sign).max(0) as usize).sum::<usize>();
+        |sign: isize| balance.values().map(|lines| (lines * sign).max(0) as usize).sum::<usize>();
     surplus(1).max(surplus(-1))
 }
 
@@ -141,7 +144,9 @@ fn without<'a>(
 
 fn is_rewording(old: &str, new: &str) -> bool {
     let words = |text| -> HashSet<&str> {
-        str::split(text, |it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect()
+        str::split(text, |letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect()
     };
     let (was, now) = (words(old), words(new));
     4 * was.intersection(&now).count() >= was.len() + now.len()

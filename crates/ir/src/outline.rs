@@ -81,7 +81,9 @@ fn split_section<'a>(
     let mut steps = Steps::default();
     let mut kept = Vec::new();
     let anchors = LazyCell::new(|| {
-        anchors(children.iter().zip(&parts).filter(|it| *it.1 == Part::Record).map(|it| it.0))
+        anchors(
+            children.iter().zip(&parts).filter(|pair| *pair.1 == Part::Record).map(|pair| pair.0),
+        )
     });
     let mut lifted = 0;
     for (index, (child, part)) in children.iter().zip(&parts).enumerate() {

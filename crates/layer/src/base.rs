@@ -87,7 +87,9 @@ pub(crate) fn data_file(input: &Input) -> Result<(String, Node)> {
         return refuse(&format!("{} data", input.dataset.format));
     }
     let written = Chummer.write(&input.dataset).map_err(|error| input.locate_all(error))?;
-    let Some(document) = written.into_iter().next().filter(|it| it.root.name == "chummer") else {
+    let Some(document) =
+        written.into_iter().next().filter(|document| document.root.name == "chummer")
+    else {
         return refuse("not rooted in `<chummer>`");
     };
     if LayerName::parse(document.file_name()).is_some_and(|name| name.table().is_some()) {

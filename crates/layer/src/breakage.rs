@@ -75,20 +75,21 @@ fn broken_by_changes(
         }
     };
     // An amend need not say more of its record than the id.
-    let labels: HashMap<_, _> = old.dataset.items().map(|it| (it.key(), it.label())).collect();
+    let labels: HashMap<_, _> =
+        old.dataset.items().map(|record| (record.key(), record.label())).collect();
     let with_label = |problem: Diagnostic| {
         let label = problem.record.as_deref().and_then(|key| labels.get(key));
-        Diagnostic { record: label.map(|it| (*it).to_owned()).or(problem.record), ..problem }
+        Diagnostic { record: label.map(|label| (*label).to_owned()).or(problem.record), ..problem }
     };
     Ok(sources.sorted(found.into_iter().map(with_new_name).map(with_label)))
 }
 
 fn newly_broken(before: Report, after: Report) -> impl Iterator<Item = Diagnostic> {
     let known = before.findings.iter().chain(&before.additions);
-    let known: HashSet<_> = known.map(|it| (it.code, it.span)).collect();
+    let known: HashSet<_> = known.map(|finding| (finding.code, finding.span)).collect();
     let found = after.findings.into_iter().chain(after.additions);
     // A file that Chummer rejects was not tried to its end, and silence would pass for safety.
-    found.filter(move |it| !known.contains(&(it.code, it.span))).chain(after.shown)
+    found.filter(move |finding| !known.contains(&(finding.code, finding.span))).chain(after.shown)
 }
 
 /// A finding for each layer file for `old`, which the new release lacks.

@@ -213,7 +213,7 @@ fn counterpart<'a>(
     // A copy may be called anything, so only a data file's exact name or content counts against a
     // sole base.
     let name = name_of(edited.own_name()).to_lowercase();
-    let is_surely = LayerName::parse(&format!("custom_{name}")).and_then(|it| it.table());
+    let is_surely = LayerName::parse(&format!("custom_{name}")).and_then(|layer| layer.table());
     let content = |root: &Node| Some(table_of("", root)).filter(|table| !table.is_empty());
     let sole =
         base.sole.as_ref().map(|table| base.sources.open(&base.tables[table])).transpose()?;
@@ -221,7 +221,7 @@ fn counterpart<'a>(
         && sole.is_some_and(|sole| {
             let contents = content(&sole.parsed.root).zip(content(root));
             contents.is_none_or(|(own, copy)| own == copy)
-                && is_surely.is_none_or(|it| name != format!("{it}.xml"))
+                && is_surely.is_none_or(|stem| name != format!("{stem}.xml"))
         });
     base.named().find(|(own, _)| may_be_any || *own == table).ok_or_else(|| {
         let message = format!("this looks like a copy of {table}.xml, which is not the base");

@@ -19,11 +19,13 @@ pub fn check(context: Context<'_>, paths: &[&Path], base: &Path) -> Result<Vec<D
     let stacks = Folder::stacks(context, paths)?;
     let folders = || stacks.iter().flatten();
     let mut found =
-        check_manifests(folders().filter_map(|it| it.manifest.as_deref()), &base.sources);
+        check_manifests(folders().filter_map(|folder| folder.manifest.as_deref()), &base.sources);
     found.extend(folders().flat_map(|folder| folder.never_loaded(context, &base.tables)));
-    if found.is_empty() && folders().all(|it| it.layers.is_empty() && it.manifest.is_none()) {
+    if found.is_empty()
+        && folders().all(|folder| folder.layers.is_empty() && folder.manifest.is_none())
+    {
         let problem = Diagnostic::error(UNRECOGNISED, "there are no layer files here to check");
-        let places = loreport_ir::wording::series(paths.iter().map(|it| it.display()), "or");
+        let places = loreport_ir::wording::series(paths.iter().map(|path| path.display()), "or");
         return Err(problem.help("name a custom-data folder").in_file(places).into());
     }
     // A data file that cannot be read matters only to a layer for it, whose trial says so.
@@ -79,15 +81,16 @@ fn check_manifests<'a>(
     let context = sources.context;
     let real = |path: &Path| context.files.resolve(path);
     let mut seen = HashSet::default();
-    let named: Vec<_> = manifests.filter(|it| seen.insert(real(it))).map(Path::to_owned).collect();
+    let named: Vec<_> =
+        manifests.filter(|manifest| seen.insert(real(manifest))).map(Path::to_owned).collect();
     let homes: HashSet<_> =
-        named.iter().map(|it| folder_of(folder_of(&real(it))).to_owned()).collect();
+        named.iter().map(|manifest| folder_of(folder_of(&real(manifest))).to_owned()).collect();
     let installed = homes.iter().filter(|home| name_of(home).eq_ignore_ascii_case("customdata"));
     let neighbours = installed
         .flat_map(|home| context.list(home))
         .filter_map(|folder| manifest_in(context, &folder));
     let mut holders: HashMap<String, PathBuf> = HashMap::default();
-    for path in neighbours.filter(|it| !seen.contains(&real(it))) {
+    for path in neighbours.filter(|path| !seen.contains(&real(path))) {
         holders.extend(guid(&path, sources).ok().flatten().map(|(guid, _)| (guid, path)));
     }
     let mut found = Vec::new();

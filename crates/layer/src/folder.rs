@@ -143,7 +143,7 @@ pub(crate) fn open_layer(
     const SKIPPED: &str = "correct it: Chummer shows an error and skips the whole file";
     let file = match sources.open(path) {
         Err(error) if error.has_code("malformed-xml") || error.has_code("xml-entities") => {
-            report.shown.extend(error.map(|it| it.help(SKIPPED)).diagnostics);
+            report.shown.extend(error.map(|problem| problem.help(SKIPPED)).diagnostics);
             return Ok(None);
         }
         opened => opened?,

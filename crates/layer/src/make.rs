@@ -252,8 +252,8 @@ fn compare(old: &Dataset, new: &Dataset) -> Diff {
 fn confirm(result: &Dataset, wanted: &Dataset, table: &str, edited: &Input) -> Result<()> {
     let is_layered = LayerName::made_for(table)
         .iter()
-        .filter_map(|it| LayerName::parse(it))
-        .any(|it| it.applies_to(table));
+        .filter_map(|name| LayerName::parse(name))
+        .any(|layer| layer.applies_to(table));
     let why = if !is_layered {
         format!("Chummer applies no layers to {table}.xml")
     } else if wanted.records.iter().any(|record| layer::has_controls(&record.fields)) {
@@ -300,8 +300,12 @@ fn left_out(base: &Node, edited: &Node) -> Vec<Layering> {
         root.children().iter().filter(|child| child.is_attribute()).collect()
     }
     fn strays(root: &Node) -> Vec<&str> {
-        let holders = root.elements().filter(|it| it.elements().next().is_some()).chain([root]);
-        holders.flat_map(|it| it.all(loreport_ir::TEXT)).map(|text| text.text().trim()).collect()
+        let holders =
+            root.elements().filter(|child| child.elements().next().is_some()).chain([root]);
+        holders
+            .flat_map(|holder| holder.all(loreport_ir::TEXT))
+            .map(|text| text.text().trim())
+            .collect()
     }
     let mut notes = Vec::new();
     if attributes(base) != attributes(edited) {

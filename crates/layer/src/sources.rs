@@ -42,14 +42,15 @@ impl<'a> Sources<'a> {
 
     /// `found` located, by file and line, with each finding once.
     pub(crate) fn sorted(&self, found: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
-        let mut found: Vec<_> = found.into_iter().map(|it| self.locate(it)).collect();
+        let mut found: Vec<_> = found.into_iter().map(|finding| self.locate(finding)).collect();
         found.sort_by(|a, b| (&a.file, a.span.start, a.code).cmp(&(&b.file, b.span.start, b.code)));
         // Two passes word one fault differently, while one list may hold several unknown names.
         let mut seen = foldhash::HashSet::default();
-        found.retain(|it| {
-            let is_about_a_name = it.code.starts_with("unknown-") && it.code != "unknown-section";
-            let message = is_about_a_name.then(|| it.message.clone());
-            seen.insert((it.file.clone(), it.span, it.code, message))
+        found.retain(|finding| {
+            let is_about_a_name =
+                finding.code.starts_with("unknown-") && finding.code != "unknown-section";
+            let message = is_about_a_name.then(|| finding.message.clone());
+            seen.insert((finding.file.clone(), finding.span, finding.code, message))
         });
         found
     }

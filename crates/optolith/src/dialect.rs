@@ -51,7 +51,7 @@ impl Generation {
 /// The dialect that most of `documents` show. Where none shows one, it is the default.
 pub(crate) fn infer(documents: &[Document]) -> &'static str {
     let shown: Vec<_> = documents.iter().filter_map(shown_by).collect();
-    let count = |sign| shown.iter().filter(|it| **it == sign).count();
+    let count = |sign| shown.iter().filter(|found| **found == sign).count();
     let tagged = count(Sign::Tagged) + count(Sign::Of(V2)) + count(Sign::Of(V2_TUPLE));
     let votes = |&dialect: &&'static str| {
         let own = count(Sign::Of(dialect));

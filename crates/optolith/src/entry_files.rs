@@ -68,7 +68,8 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Vec<Document>> {
         let kind = Kind::of(record)?;
         let mut root = Node { name: "".into(), ..record.fields.clone() };
         // A record that was copied to make a new one still has the name of the original's file.
-        let own = take_file_name(&mut root, syntax).filter(|it| taken.insert((kind, it.clone())));
+        let own =
+            take_file_name(&mut root, syntax).filter(|name| taken.insert((kind, name.clone())));
         let name = own.unwrap_or_else(|| match syntax {
             Syntax::Json => loop {
                 let count = namesakes.entry((kind, main_name(&record.fields))).or_default();

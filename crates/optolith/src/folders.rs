@@ -19,14 +19,14 @@ const DATA: &str = "Data";
 pub(crate) fn gather(path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
     if let Some(named) = ListFile::at(path) {
         let mut files = lists_under(&above(&above(path)), disk);
-        files.retain(|file| ListFile::at(file).is_some_and(|it| it.kind == named.kind));
+        files.retain(|file| ListFile::at(file).is_some_and(|list| list.kind == named.kind));
         return files;
     }
     if !disk.is_folder(path) {
         return Vec::new();
     }
     let inside = disk.list(path);
-    let data = inside.iter().filter(|it| name(it).eq_ignore_ascii_case(DATA));
+    let data = inside.iter().filter(|folder| name(folder).eq_ignore_ascii_case(DATA));
     let databases = std::iter::once(path).chain(data.map(PathBuf::as_path));
     let mut found = databases.map(|database| gather_database(database, disk));
     found.find(|files| !files.is_empty()).unwrap_or_else(|| {
@@ -37,7 +37,8 @@ pub(crate) fn gather(path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
 
 /// A line for each file beside the entries that could be one, if only it were named as one.
 pub(crate) fn passed_over(gathered: &[PathBuf], disk: &dyn Disk) -> Vec<String> {
-    let entries = gathered.iter().filter_map(|it| Some((above(it), file_name::syntax(name(it))?)));
+    let entries =
+        gathered.iter().filter_map(|file| Some((above(file), file_name::syntax(name(file))?)));
     let mut folders: Vec<_> = entries.collect();
     folders.dedup();
     let lines = folders.into_iter().flat_map(|(folder, syntax)| {
@@ -49,7 +50,9 @@ pub(crate) fn passed_over(gathered: &[PathBuf], disk: &dyn Disk) -> Vec<String> 
             let is_other = file_name::syntax(name(file)).is_none() && !name(file).starts_with('.');
             is_other && extensions.contains(&extension(file).as_str())
         });
-        others.map(move |it| format!("{} is left out: an entry is named {pattern}", it.display()))
+        others.map(move |other| {
+            format!("{} is left out: an entry is named {pattern}", other.display())
+        })
     });
     lines.collect()
 }
@@ -68,7 +71,7 @@ pub(crate) fn place(
     if is_file {
         return place_alone(documents, out);
     }
-    let (strays, entries): (Vec<_>, Vec<_>) = existing.iter().partition(|it| is_stray(it));
+    let (strays, entries): (Vec<_>, Vec<_>) = existing.iter().partition(|file| is_stray(file));
     let mut vacancies = Vacancies::among(&entries, documents);
     let mut folders = HashMap::default();
     let mut paths = Vec::with_capacity(documents.len());
@@ -98,7 +101,7 @@ fn name(path: &Path) -> &str {
 
 /// `path`'s extension in lower case, or nothing.
 pub(crate) fn extension(path: &Path) -> String {
-    path.extension().map(|it| it.to_string_lossy().to_lowercase()).unwrap_or_default()
+    path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).unwrap_or_default()
 }
 
 /// The folder that holds `path`.
@@ -112,11 +115,15 @@ fn above(path: &Path) -> PathBuf {
 /// The entries in `folder` and in its folders for each kind, or else its v1 lists.
 fn gather_database(folder: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
     let inside = disk.list(folder);
-    let of_kind = |kind| inside.iter().filter(move |it| Kind::named(name(it)) == Some(kind));
-    let mut files: Vec<_> =
-        Kind::ALL.into_iter().flat_map(of_kind).flat_map(|it| by_id(disk.list(it))).collect();
+    let of_kind =
+        |kind| inside.iter().filter(move |folder| Kind::named(name(folder)) == Some(kind));
+    let mut files: Vec<_> = Kind::ALL
+        .into_iter()
+        .flat_map(of_kind)
+        .flat_map(|folder| by_id(disk.list(folder)))
+        .collect();
     files.extend(by_id(inside.clone()));
-    let has = |syntax| files.iter().any(|it| file_name::syntax(name(it)) == Some(syntax));
+    let has = |syntax| files.iter().any(|file| file_name::syntax(name(file)) == Some(syntax));
     let syntax = [Syntax::Yaml, Syntax::Json].into_iter().find(|&syntax| has(syntax));
     files.retain(|file| file_name::syntax(name(file)) == syntax && disk.is_file(file));
     if files.is_empty() { lists_under(folder, disk) } else { files }
@@ -163,7 +170,7 @@ fn place_lists(
     existing: &[Document],
     disk: &dyn Disk,
 ) -> Result<Vec<PathBuf>> {
-    let database = match existing.iter().find(|it| ListFile::at(&it.path).is_some()) {
+    let database = match existing.iter().find(|file| ListFile::at(&file.path).is_some()) {
         Some(list) => above(&above(&list.path)),
         None if ListFile::at(out).is_some() && documents.len() > 1 => above(&above(out)),
         None if is_file => return place_alone(documents, out),
@@ -174,7 +181,7 @@ fn place_lists(
         let file = ListFile::of(document);
         let own = present.iter().find(|path| ListFile::at(path) == file);
         // The user named the other kind's list, so this one has not been looked at.
-        if let Some(own) = own.filter(|own| !existing.iter().any(|it| it.path == **own))
+        if let Some(own) = own.filter(|own| !existing.iter().any(|file| file.path == **own))
             && !existing.is_empty()
         {
             let message = "the data would also replace this file, which was not named";
@@ -199,15 +206,17 @@ fn folder_for(
     disk: &dyn Disk,
 ) -> Result<PathBuf> {
     let kind = kind_of(document);
-    let mut entries = existing.iter().filter(|it| it.syntax == document.syntax);
-    if let Some(sibling) = entries.find(|it| ListFile::of(it).is_none() && kind_of(it) == kind) {
+    let mut entries = existing.iter().filter(|file| file.syntax == document.syntax);
+    if let Some(sibling) =
+        entries.find(|file| ListFile::of(file).is_none() && kind_of(file) == kind)
+    {
         return Ok(above(&sibling.path));
     }
     match folder_name(out).and_then(|name| Kind::named(&name)) {
         Some(named) if named == kind && name(out).starts_with(char::is_uppercase) => {
             Ok(out.to_owned())
         }
-        Some(_) if existing.iter().any(|it| above(&it.path) == out) => {
+        Some(_) if existing.iter().any(|file| above(&file.path) == out) => {
             let kinds = wording::plural(kind.name()).replace('_', " ");
             let message = format!("the data has {kinds}, which do not belong in this folder");
             let help = format!("name the folder above, \"{}\"", above(out).display());
@@ -226,11 +235,13 @@ struct Vacancies<'a>(HashMap<(Kind, Option<&'a str>), &'a str>);
 impl<'a> Vacancies<'a> {
     fn among(existing: &[&'a Document], new: &[Document]) -> Self {
         let taken: HashSet<_> = new.iter().map(Document::file_name).collect();
-        let is_vacant = |it: &&&Document| {
-            file_name::uuid(it.file_name()).is_some() && !taken.contains(it.file_name())
+        let is_vacant = |file: &&&Document| {
+            file_name::uuid(file.file_name()).is_some() && !taken.contains(file.file_name())
         };
         let vacant = existing.iter().filter(is_vacant);
-        Self(vacant.map(|it| ((kind_of(it), main_name(&it.root)), it.file_name())).collect())
+        Self(
+            vacant.map(|name| ((kind_of(name), main_name(&name.root)), name.file_name())).collect(),
+        )
     }
 
     /// An entry that came without a UUID gets that of the namesake it replaces, since other files
@@ -259,7 +270,7 @@ mod tests {
         }
 
         fn list(&self, folder: &Path) -> Vec<PathBuf> {
-            self.0.iter().filter(|_| self.is_folder(folder)).map(|it| folder.join(it)).collect()
+            self.0.iter().filter(|_| self.is_folder(folder)).map(|path| folder.join(path)).collect()
         }
     }
 

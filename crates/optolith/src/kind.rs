@@ -49,7 +49,9 @@ impl Kind {
     /// The kind that a folder or a v1 file is named after.
     pub(crate) fn named(name: &str) -> Option<Self> {
         let names = |kind: &Self| [kind.plural(), kind.singular()];
-        Self::ALL.into_iter().find(|it| names(it).iter().any(|it| it.eq_ignore_ascii_case(name)))
+        Self::ALL
+            .into_iter()
+            .find(|kind| names(kind).iter().any(|known| known.eq_ignore_ascii_case(name)))
     }
 
     /// The kind that an entry's keys leave no doubt of. One key is not enough for a patron, since

@@ -67,8 +67,10 @@ impl Format for Optolith {
     }
 
     fn notes(&self, documents: &[Document], _: &Hints) -> Vec<String> {
-        let strays = documents.iter().filter(|it| entry_files::is_stray(it));
-        strays.map(|it| format!("{} is no patron and is left alone", it.path.display())).collect()
+        let strays = documents.iter().filter(|document| entry_files::is_stray(document));
+        strays
+            .map(|stray| format!("{} is no patron and is left alone", stray.path.display()))
+            .collect()
     }
 
     fn write(&self, dataset: &Dataset) -> Result<Vec<Document>> {
@@ -97,7 +99,7 @@ impl Format for Optolith {
         }
         let mut records = new.records.clone();
         records.extend(existing.of_kind(lacking.name()).cloned());
-        records.sort_by_key(|it| (it.is_document(), Kind::of(it).ok()));
+        records.sort_by_key(|record| (record.is_document(), Kind::of(record).ok()));
         let mut whole = new.with_records(records);
         list_files::keep_lists(&mut whole, existing, lacking);
         Some((whole, Kept::Kind(lacking.name())))

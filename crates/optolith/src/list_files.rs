@@ -51,7 +51,7 @@ impl ListFile {
             _ => return None,
         };
         let shown = entries.iter().find_map(Kind::shown_by);
-        let is_names = shown.is_none() && entries.iter().any(|it| it.child("name").is_some());
+        let is_names = shown.is_none() && entries.iter().any(|entry| entry.child("name").is_some());
         let half = document.path.parent().and_then(half_in);
         Some(Self {
             kind: kind_in_name(&document.path).or(shown).unwrap_or(Kind::Patron),
@@ -69,7 +69,7 @@ impl fmt::Display for ListFile {
 pub(crate) fn recognises(document: &Document) -> bool {
     // A list of names looks like many other lists, so only the file's name can vouch for it.
     let is_vouched_for = document.file_name().to_lowercase().contains("patron");
-    let has_entry = || document.root.children().iter().any(|it| Kind::shown_by(it).is_some());
+    let has_entry = || document.root.children().iter().any(|entry| Kind::shown_by(entry).is_some());
     document.syntax == Syntax::Yaml
         && ListFile::of(document).is_some()
         && (is_vouched_for || has_entry())
@@ -120,8 +120,8 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Vec<Document>> {
 
 /// The files that `dataset` says it was read from.
 pub(crate) fn listed(dataset: &Dataset) -> Vec<ListFile> {
-    let paths = dataset.of_kind(DOCUMENT).flat_map(|it| it.fields.all(FILES_FIELD));
-    paths.flat_map(Node::children).filter_map(|it| ListFile::at(Path::new(it.text()))).collect()
+    let paths = dataset.of_kind(DOCUMENT).flat_map(|document| document.fields.all(FILES_FIELD));
+    paths.flat_map(Node::children).filter_map(|path| ListFile::at(Path::new(path.text()))).collect()
 }
 
 /// Gives a locale's list the order that it has in `template`, which the join forgets.
@@ -276,7 +276,7 @@ fn halves(record: &Record) -> Result<Vec<(Option<String>, Node)>> {
 pub(crate) fn keep_lists(dataset: &mut Dataset, existing: &Dataset, kind: Kind) {
     let kept = listed(existing).into_iter().filter(|file| file.kind == kind);
     let files: BTreeSet<_> = listed(dataset).into_iter().chain(kept).collect();
-    if let Some(document) = dataset.records.iter_mut().find(|it| it.is_document())
+    if let Some(document) = dataset.records.iter_mut().find(|record| record.is_document())
         && document.fields.remove(FILES_FIELD).is_some()
     {
         document.fields.children_mut().push(files_field(&files));

@@ -52,8 +52,9 @@ impl Fields {
     }
 
     pub(crate) fn of(dataset: &Dataset) -> Self {
-        let named = dataset.of_kind(CATEGORY).filter(|it| !it.identity.name.is_empty());
-        let categories = named.map(|it| (it.identity.id.clone(), it.identity.name.clone()));
+        let named = dataset.of_kind(CATEGORY).filter(|category| !category.identity.name.is_empty());
+        let categories =
+            named.map(|category| (category.identity.id.clone(), category.identity.name.clone()));
         Self { dialect: dataset.dialect, categories: categories.collect() }
     }
 
@@ -68,7 +69,9 @@ impl Fields {
         else {
             return None;
         };
-        self.in_any_generation(|it| Reference::parse(node, Target::of_field(field), it))
+        self.in_any_generation(|generation| {
+            Reference::parse(node, Target::of_field(field), generation)
+        })
     }
 
     fn power(&self, path: &FieldPath<'_>, node: &Node) -> Option<Power> {
@@ -84,7 +87,9 @@ impl Fields {
                 let own = self.categories.get(id).map(Str::as_str);
                 own.or_else(|| name_in(&CATEGORIES, in_v1?))
             }
-            Target::Culture => V1_CULTURES.iter().find(|it| Some(it.0) == in_v1).map(|it| it.1),
+            Target::Culture => {
+                V1_CULTURES.iter().find(|culture| Some(culture.0) == in_v1).map(|culture| culture.1)
+            }
             _ => None,
         };
         name.map_or_else(|| reference_words(reference), |name| format!("{name} ({id})"))
@@ -148,8 +153,8 @@ impl Schema for Fields {
         // A patron has three skills, so one that differs has replaced the one in its place.
         let words = match path {
             [_, "skills", ""] | [_, _] => None,
-            [_, "powers", ..] => self.power(path, item).map(|it| subject_words(&it.subject)),
-            _ => self.reference(path, item).map(|it| self.reference_words(&it)),
+            [_, "powers", ..] => self.power(path, item).map(|power| subject_words(&power.subject)),
+            _ => self.reference(path, item).map(|reference| self.reference_words(&reference)),
         };
         Identity::new(words.unwrap_or_default(), "")
     }
@@ -176,7 +181,7 @@ impl Schema for Fields {
                 let is_all = field.children() == [Node::leaf("tag", "All")];
                 is_all.then(|| "All".to_owned())
             }
-            _ => self.reference(path, field).map(|it| self.reference_words(&it)),
+            _ => self.reference(path, field).map(|reference| self.reference_words(&reference)),
         }
     }
 

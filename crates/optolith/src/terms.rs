@@ -136,7 +136,7 @@ impl Power {
         let subject = match targets.into_iter().find(|target| target.tag() == tag) {
             Some(target) => Subject::Entry(Reference { target, id: id_in(id, generation)? }),
             None => {
-                let word = word_in(id, generation).filter(|it| COMBAT_VALUES.contains(it))?;
+                let word = word_in(id, generation).filter(|word| COMBAT_VALUES.contains(word))?;
                 Subject::Combat(word.to_owned())
             }
         };
@@ -152,7 +152,7 @@ impl Power {
             Subject::Combat(value) => ("Combat", spell_word(value, generation)),
         };
         let numbers = [(self.subject.amount_key(), self.amount), ("option", self.option)];
-        let numbers = numbers.into_iter().filter_map(|(key, it)| Some(Node::new(key, it?)));
+        let numbers = numbers.into_iter().filter_map(|(key, number)| Some(Node::new(key, number?)));
         let payload = std::iter::once(Node::new("id", id)).chain(numbers);
         match generation {
             Generation::Flat => map(std::iter::once(Node::leaf("tag", tag)).chain(payload)),
@@ -212,7 +212,9 @@ fn map(keys: impl IntoIterator<Item = Node>) -> Value {
 /// The number or UUID inside whatever wraps it.
 fn id_in(node: &Node, generation: Generation) -> Option<Value> {
     let inner = |node: &&Node| node.name != tag_key(generation);
-    let id = std::iter::successors(Some(node), |it| it.children().iter().find(inner)).last()?;
+    let id =
+        std::iter::successors(Some(node), |inner_node| inner_node.children().iter().find(inner))
+            .last()?;
     let is_id = match generation {
         Generation::Tsondb => id.as_text().is_some_and(crate::file_name::is_uuid),
         _ => id.as_integer().is_some(),
@@ -225,7 +227,7 @@ fn same(spelt: &Value, found: &Value) -> bool {
     match (spelt, found) {
         (Value::Map(spelt), Value::Map(found)) => {
             let is_found = |key: &Node| {
-                found.iter().any(|it| it.name == key.name && same(&key.value, &it.value))
+                found.iter().any(|other| other.name == key.name && same(&key.value, &other.value))
             };
             spelt.len() == found.len() && spelt.iter().all(is_found)
         }

@@ -26,7 +26,9 @@ impl Tabular for Poi {
         vec![
             Column::field(ID, CellType::Text).id(IdStyle::Derived(new_id)).always(),
             name.or(&["name", "display name", "names {}"]).always(),
-            Column::field(CATEGORY, CellType::Text).one_of(CATEGORIES.map(|it| it.name)).always(),
+            Column::field(CATEGORY, CellType::Text)
+                .one_of(CATEGORIES.map(|category| category.name))
+                .always(),
             Column::field(BIOME, CellType::List).or(&["biomes"]).one_of(BIOMES).always(),
             Column::field(TAGS, CellType::List).always(),
         ]
@@ -40,7 +42,8 @@ impl Tabular for Poi {
 /// `de` or `pt-BR`, from a heading in any case.
 fn language(typed: &str) -> Option<String> {
     let (code, region) = typed.split_at(typed.find(['-', '_']).unwrap_or(typed.len()));
-    let is_code = matches!(code.len(), 2 | 3) && code.bytes().all(|it| it.is_ascii_alphabetic());
+    let is_code =
+        matches!(code.len(), 2 | 3) && code.bytes().all(|byte| byte.is_ascii_alphabetic());
     is_code.then(|| code.to_lowercase() + region)
 }
 
@@ -51,6 +54,6 @@ fn new_id(fields: &Node) -> Option<String> {
     let name = name.replace(['\'', '’'], "");
     let words = name.split(|letter: char| !letter.is_alphanumeric());
     let words = words.filter(|word| !matches!(*word, "" | "the" | "a" | "an"));
-    let prefix = fields.text_of(CATEGORY).and_then(Category::named).map(|it| it.prefix);
+    let prefix = fields.text_of(CATEGORY).and_then(Category::named).map(|category| category.prefix);
     Some(prefix.into_iter().chain(words).collect::<Vec<_>>().join("_")).filter(|id| !id.is_empty())
 }

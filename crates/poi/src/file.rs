@@ -103,7 +103,8 @@ fn looks_like_dict(root: &Node) -> bool {
 
 fn looks_like_names(root: &Node) -> bool {
     let entries = wrapper(root, ENGLISH).map_or(root, |at| &root.children()[at]).children();
-    let is_name = |it: &&Node| it.as_text().is_some() && Category::of_id(&it.name).is_some();
+    let is_name =
+        |entry: &&Node| entry.as_text().is_some() && Category::of_id(&entry.name).is_some();
     !entries.is_empty() && 2 * entries.iter().filter(is_name).count() >= entries.len()
 }
 
@@ -111,7 +112,9 @@ fn looks_like_names(root: &Node) -> bool {
 fn wrapper(root: &Node, language: &str) -> Option<usize> {
     let keys = if is_object(root) { root.children() } else { &[] };
     let own = keys.iter().position(|key| is_object(key) && key.name == language);
-    own.or_else(|| keys.iter().position(|it| is_object(it) && Category::of_id(&it.name).is_none()))
+    own.or_else(|| {
+        keys.iter().position(|entry| is_object(entry) && Category::of_id(&entry.name).is_none())
+    })
 }
 
 /// A file taken apart.

@@ -69,7 +69,8 @@ mod tests {
         };
         let mut wanted = entries(wanted);
         follow(&mut wanted, &entries(template));
-        let entries: Vec<_> = wanted.iter().map(|it| format!("{}{}", it.name, it.text())).collect();
+        let entries: Vec<_> =
+            wanted.iter().map(|entry| format!("{}{}", entry.name, entry.text())).collect();
         entries.join(" ")
     }
 

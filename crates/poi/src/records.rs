@@ -133,7 +133,7 @@ fn entries(record: &Record) -> Result<Vec<(Role, Node)>> {
     let Some(id) = fields.child(ID).and_then(Node::as_text) else {
         return Err(unwritable(record, fields, "a point of interest needs an `id` that is text"));
     };
-    if let Some(names) = fields.child(NAMES).filter(|it| !matches!(it.value, Value::Map(_))) {
+    if let Some(names) = fields.child(NAMES).filter(|names| !matches!(names.value, Value::Map(_))) {
         let message = "`names` must give each name its language, as in {\"en\": \"the lake\"}";
         return Err(unwritable(record, names, message));
     }
@@ -143,7 +143,8 @@ fn entries(record: &Record) -> Result<Vec<(Role, Node)>> {
         require_safe(&role, record, name)?;
         entries.push((role, Node { name: id.into(), ..name.clone() }));
     }
-    let keys = dict_fields(fields).map(|it| Node { name: dict_key(it).into(), ..it.clone() });
+    let keys =
+        dict_fields(fields).map(|field| Node { name: dict_key(field).into(), ..field.clone() });
     let keys: Vec<_> = keys.collect();
     let value = match fields.child(VALUE) {
         None if keys.is_empty() && !entries.is_empty() => return Ok(entries),

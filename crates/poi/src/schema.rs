@@ -34,7 +34,8 @@ impl Schema for Fields {
 
     /// The game requires `tags`, which a spreadsheet's blank cell does not give.
     fn complete(&self, fields: &Node, before: Option<&Node>) -> Option<Node> {
-        let lacks_tags = |it: &Node| it.child(CATEGORY).is_some() && it.child(TAGS).is_none();
+        let lacks_tags =
+            |fields: &Node| fields.child(CATEGORY).is_some() && fields.child(TAGS).is_none();
         (fields.name == POI && lacks_tags(fields) && !before.is_some_and(lacks_tags)).then(|| {
             let mut fields = fields.clone();
             let at = loreport_ir::usual_position(self.usual_order(&[POI]), fields.children(), TAGS);
@@ -44,7 +45,8 @@ impl Schema for Fields {
     }
 
     fn breakage(&self, old: &Record, new: Option<&Record>) -> Option<String> {
-        let is_in_dict = |it: &Record| !it.is_document() && dict_fields(&it.fields).count() > 0;
+        let is_in_dict =
+            |record: &Record| !record.is_document() && dict_fields(&record.fields).count() > 0;
         let id = &old.identity.id;
         let fate = match new.filter(|new| is_in_dict(new)) {
             _ if !is_in_dict(old) => return None,

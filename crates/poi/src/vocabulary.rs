@@ -23,13 +23,13 @@ impl Category {
     /// The category of this name, in either spelling and any case.
     pub(crate) fn named(word: &str) -> Option<&'static Self> {
         let is_word = |name: &str| name.eq_ignore_ascii_case(word);
-        CATEGORIES.iter().find(|it| is_word(it.name) || is_word(it.documented))
+        CATEGORIES.iter().find(|category| is_word(category.name) || is_word(category.documented))
     }
 
     /// The category that the start of `id` stands for, in either spelling.
     pub(crate) fn of_id(id: &str) -> Option<&'static Self> {
         let (start, _) = id.split_once('_')?;
-        CATEGORIES.iter().find(|it| it.prefix == start || it.documented == start)
+        CATEGORIES.iter().find(|category| category.prefix == start || category.documented == start)
     }
 }
 

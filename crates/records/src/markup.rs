@@ -24,8 +24,10 @@ pub(crate) fn lift(root: &Node, sections: &Sections) -> (Node, Vec<Node>) {
         let parts: Vec<_> = parent.children().iter().map(part).collect();
         let (rest, lifted) = outline::split(parent, &|_| parts.clone());
         for Placed { node, .. } in lifted {
-            records
-                .extend(section_of(&node).map(|it| Node { name: it.kind.clone(), ..node.clone() }));
+            records.extend(
+                section_of(&node)
+                    .map(|section| Node { name: section.kind.clone(), ..node.clone() }),
+            );
         }
         *parent = rest;
     }
@@ -36,7 +38,8 @@ pub(crate) fn lift(root: &Node, sections: &Sections) -> (Node, Vec<Node>) {
 
 /// The inverse of [`lift`].
 pub(crate) fn put_back(dataset: &Dataset, sections: &Sections) -> Node {
-    let mut root = dataset.document().map_or_else(Node::default, |it| it.fields.clone());
+    let mut root =
+        dataset.document().map_or_else(Node::default, |document| document.fields.clone());
     root.remove(SECTIONS_FIELD);
     root.name = root.remove(ROOT_FIELD).map_or(DEFAULT_ROOT.into(), |name| name.text().into());
     root.value = Value::markup(root.children().to_vec());

@@ -118,7 +118,8 @@ impl File<'_> {
         for (name, field) in [(KEY, &mut section.key), (LABEL, &mut section.label)] {
             let Some(wanted) = choice.text_of(name) else { continue };
             let spellings = [wanted.to_owned(), format!("@{wanted}")];
-            let is_present = |name: &&String| records.iter().any(|it| it.child(name).is_some());
+            let is_present =
+                |name: &&String| records.iter().any(|record| record.child(name).is_some());
             if let Some(found) = spellings.iter().find(is_present) {
                 *field = Some(found.into());
             }
@@ -169,7 +170,8 @@ fn tables(node: &Node, path: &[Str], is_main: bool) -> Vec<Path> {
         Value::Map(_) => {
             let are_main = is_main && entries.iter().all(|entry| entry.value.scalar().is_none());
             let mut names = HashSet::default();
-            let parts = entries.iter().filter(|it| !it.name.is_empty() && names.insert(&it.name));
+            let parts =
+                entries.iter().filter(|entry| !entry.name.is_empty() && names.insert(&entry.name));
             let below = |part: &Node| tables(part, &extended(path, &part.name), are_main);
             let found: Vec<_> = parts.flat_map(below).collect();
             if found.len() > MAX_SECTIONS || (found.is_empty() && is_main) { here } else { found }
@@ -251,7 +253,11 @@ mod tests {
             if text.starts_with('<') { (Syntax::Xml, XML) } else { (Syntax::Yaml, crate::YAML) };
         let parsed = Parsed::new(syntax, Source::new(text.into(), Encoding::default()), 0).unwrap();
         let sections = sections(&parsed.root, dialect, &Hints::default()).unwrap();
-        sections.iter().map(|it| format!("{} {it}", it.kind)).collect::<Vec<_>>().join("; ")
+        sections
+            .iter()
+            .map(|section| format!("{} {section}", section.kind))
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 
     #[test]

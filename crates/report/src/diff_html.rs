@@ -161,7 +161,9 @@ impl Section {
             groups: grouped.groups.iter().map(GroupCard::of).collect(),
             cards,
             bundles,
-            comments: comments.map(|it| Row::of(&it.place, Edit::of_comment(it))).collect(),
+            comments: comments
+                .map(|comment| Row::of(&comment.place, Edit::of_comment(comment)))
+                .collect(),
             habits: presentation.summary.iter().map(|habit| printable(habit).into()).collect(),
         }
     }

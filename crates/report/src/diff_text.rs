@@ -103,8 +103,9 @@ fn entry_lines(entry: &Entry<'_>, schema: &dyn Schema, paint: Paint) -> Vec<Stri
     head.extend(handle(change).map(|id| paint.on(FAINT, &format!(" [{id}]"))));
     head.extend(entry.moved_from.as_ref().map(|source| format!(" from {source}")));
     let fields = change.fields.iter();
-    let mut details: Vec<_> =
-        fields.flat_map(|it| edit_lines(&printable(&it.path), Edit::of_field(it), paint)).collect();
+    let mut details: Vec<_> = fields
+        .flat_map(|field| edit_lines(&printable(&field.path), Edit::of_field(field), paint))
+        .collect();
     if let (Op::Added, Some(record)) = (change.op(), &change.record) {
         details = outline(record, schema, paint);
     }

@@ -204,7 +204,7 @@ impl<'a> Rewording<'a> {
 /// says nothing to them.
 pub(crate) fn handle(change: &Change) -> Option<String> {
     let id = change.key().split('#').next().unwrap_or_default();
-    let is_word = id.contains(|it: char| it.is_alphabetic() && !it.is_ascii_hexdigit());
+    let is_word = id.contains(|letter: char| letter.is_alphabetic() && !letter.is_ascii_hexdigit());
     (is_word && !change.label().starts_with(id)).then(|| printable(&shorten(id)).into_owned())
 }
 

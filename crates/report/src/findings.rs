@@ -14,7 +14,7 @@ const SNIPPETS: usize = 200;
 pub fn findings_text(diagnostics: &[Diagnostic], paint: Paint) -> String {
     let renderer = if paint == Paint::Colour { Renderer::styled() } else { Renderer::plain() };
     let (first, rest) = diagnostics.split_at(diagnostics.len().min(SNIPPETS));
-    let mut texts: Vec<_> = first.iter().map(|it| render(it, &renderer) + "\n").collect();
+    let mut texts: Vec<_> = first.iter().map(|finding| render(finding, &renderer) + "\n").collect();
     if !rest.is_empty() {
         texts.push(rest.iter().map(brief).collect());
     }
@@ -32,7 +32,7 @@ fn brief(diagnostic: &Diagnostic) -> String {
         Severity::Warning => "warning",
         _ => "note",
     };
-    let record = diagnostic.record.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
+    let record = diagnostic.record.as_ref().map(|label| format!(" ({label})")).unwrap_or_default();
     printable(&format!("{severity}: {diagnostic}{record}")).into_owned() + "\n"
 }
 
@@ -55,7 +55,7 @@ fn render(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
     let Diagnostic { file, cell, .. } = diagnostic;
     let title = level.primary_title(printable(&title(diagnostic)).into_owned()).id(diagnostic.code);
     let mut group = Group::with_title(title);
-    let place = [file, cell].into_iter().flatten().map(|it| printable(it)).collect::<Vec<_>>();
+    let place = [file, cell].into_iter().flatten().map(|part| printable(part)).collect::<Vec<_>>();
     let place = place.join(", ");
     match &diagnostic.location {
         Some(location) => group = group.element(snippet(location, place)),
@@ -140,20 +140,20 @@ pub fn findings_json(diagnostics: &[Diagnostic]) -> String {
         more: Option<std::num::NonZero<usize>>,
     }
 
-    let findings = diagnostics.iter().map(|it| Finding {
-        code: it.code,
-        severity: it.severity,
-        file: it.file.as_deref(),
-        line: it.location.as_ref().map(|location| location.line),
-        column: it.location.as_ref().map(|location| location.column),
-        cell: it.cell.as_deref(),
-        record: it.record.as_deref(),
-        message: [Some(it.message.as_str()), it.help.as_deref()]
+    let findings = diagnostics.iter().map(|finding| Finding {
+        code: finding.code,
+        severity: finding.severity,
+        file: finding.file.as_deref(),
+        line: finding.location.as_ref().map(|location| location.line),
+        column: finding.location.as_ref().map(|location| location.column),
+        cell: finding.cell.as_deref(),
+        record: finding.record.as_deref(),
+        message: [Some(finding.message.as_str()), finding.help.as_deref()]
             .into_iter()
             .flatten()
             .collect::<Vec<_>>()
             .join("; "),
-        more: it.more.try_into().ok(),
+        more: finding.more.try_into().ok(),
     });
     let findings = Findings { loreport: STORED_VERSION, findings: findings.collect() };
     let json = serde_json::to_string_pretty(&findings).expect("these types always serialise");

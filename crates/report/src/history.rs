@@ -42,7 +42,7 @@ pub fn history_text(entries: &[(Commit, Vec<Event>)], paint: Paint) -> String {
         let Commit { short, date, author, subject } = commit;
         let (short, subject) = (paint.on(CHANGED, short), paint.on(STRONG, &printable(subject)));
         let head = format!("{short} {date} {}: {subject}", printable(author));
-        headed(head, events.iter().flat_map(|it| event_lines(it, paint)).collect()).join("\n")
+        headed(head, events.iter().flat_map(|event| event_lines(event, paint)).collect()).join("\n")
             + "\n"
     };
     entries.iter().map(entry).collect::<Vec<_>>().join("\n")

@@ -87,7 +87,10 @@ impl<'a> Outline<'a> {
             depth,
             name: printable(&field.name).into_owned(),
             words: words.unwrap_or_default(),
-            remark: self.schema.explain(&self.path, field).map(|it| printable(&it).into_owned()),
+            remark: self
+                .schema
+                .explain(&self.path, field)
+                .map(|words| printable(&words).into_owned()),
         });
         children.iter().for_each(|child| self.field(child, depth + 1));
         self.path.pop();

@@ -71,7 +71,9 @@ pub(crate) fn read(cell: &str, cell_type: &CellType, model: Model) -> Result<Val
             Model::Markup => Value::markup(children),
             Model::Typed => Value::Map(children.into()),
         }),
-        CellType::List => notation::parse_values(inside, model).map(|it| Value::List(it.into())),
+        CellType::List => {
+            notation::parse_values(inside, model).map(|items| Value::List(items.into()))
+        }
         _ => match escaped(cell, cell_type, model) {
             Some(text) => Ok(Value::Text(text.into())),
             None => read_unquoted(cell, cell_type, model),
@@ -117,7 +119,7 @@ fn needs_quotes(text: &str, cell_type: &CellType, model: Model) -> bool {
         || quoting::is_fragile(text)
         || is_error_value(text)
         || text.starts_with(RAW)
-        || !read_unquoted(text, cell_type, model).is_ok_and(|it| it == Value::from(text))
+        || !read_unquoted(text, cell_type, model).is_ok_and(|value| value == Value::from(text))
         || escaped(text, cell_type, model).is_some()
 }
 

@@ -138,7 +138,8 @@ impl<'a> Columns<'a> {
     /// The position among the declared columns of the one for `address`.
     pub(crate) fn position(&self, address: &[Step]) -> Option<usize> {
         let mut columns = self.declared.iter();
-        columns.position(|it| it.path.len() == address.len() && leads_through(it, address))
+        columns
+            .position(|column| column.path.len() == address.len() && leads_through(column, address))
     }
 
     pub(crate) fn cell_type(&self, address: &[Step]) -> &CellType {
@@ -181,7 +182,7 @@ impl<'a> Columns<'a> {
         }
         let heading = heading.trim();
         let (name, nth) = split_number(heading);
-        let hole = heading.matches(|it: char| it.is_ascii_digit()).collect::<String>();
+        let hole = heading.matches(|letter: char| letter.is_ascii_digit()).collect::<String>();
         let declared = self.declared.iter().map(|column| {
             column.heading.replace(HOLE, if hole.is_empty() { column.usual_key } else { &hole })
         });
@@ -189,8 +190,10 @@ impl<'a> Columns<'a> {
         let known = declared.iter().map(String::as_str).chain(self.present.iter().copied());
         let problem = |message: String| Diagnostic::error("unknown-heading", message);
         let is_xml_name =
-            name.strip_prefix(['@', '#']).unwrap_or(name).char_indices().all(|(at, it)| {
-                it.is_alphabetic() || it == '_' || (at > 0 && "0123456789.:-".contains(it))
+            name.strip_prefix(['@', '#']).unwrap_or(name).char_indices().all(|(at, letter)| {
+                letter.is_alphabetic()
+                    || letter == '_'
+                    || (at > 0 && "0123456789.:-".contains(letter))
             });
         if let Some(near) = wording::closest(heading, known) {
             let help = format!(
@@ -213,7 +216,9 @@ impl<'a> Columns<'a> {
     pub(crate) fn known_role(&self, heading: &str) -> Option<Role> {
         let heading = heading.trim();
         let own = [(MORE, Role::More), (ORDER, Role::Order), (KNOWN_ERRORS, Role::KnownErrors)];
-        if let Some((_, role)) = own.into_iter().find(|it| it.0.eq_ignore_ascii_case(heading)) {
+        if let Some((_, role)) =
+            own.into_iter().find(|column_role| column_role.0.eq_ignore_ascii_case(heading))
+        {
             return Some(role);
         } else if heading.starts_with(MARK) {
             return Some(Role::Mark);
@@ -226,7 +231,8 @@ impl<'a> Columns<'a> {
         if let Some((name, "")) = quoting::unquote(name) {
             return Some(top_level(&name, nth));
         }
-        let declared = |heading| self.declared.iter().find_map(|it| declared_address(it, heading));
+        let declared =
+            |heading| self.declared.iter().find_map(|column| declared_address(column, heading));
         let repeated = || declared(name).filter(|address| address.len() == 1);
         let present = || self.present.get(name).or_else(|| self.simplified.get(&simplify(name)));
         (declared(heading).map(Role::Field))
@@ -240,7 +246,7 @@ pub(crate) fn flatten(format: &dyn Format, fields: &Node) -> Node {
     let flat = format
         .tabular()
         .flatten(fields)
-        .filter(|it| format.tabular().unflatten(it).as_ref() == Some(fields));
+        .filter(|flat| format.tabular().unflatten(flat).as_ref() == Some(fields));
     flat.unwrap_or_else(|| fields.clone())
 }
 
@@ -275,13 +281,13 @@ fn declared_address(column: &Column, heading: &str) -> Option<Address> {
         None => None,
         Some((before, after)) => {
             let mut letters = heading.chars();
-            let next = |it: &char| is_significant(*it);
+            let next = |letter: &char| is_significant(*letter);
             let same = |wanted: char, found: char| wanted.eq_ignore_ascii_case(&found);
             let fits = significant(before)
-                .all(|it| letters.find(next).is_some_and(|c| same(it, c)))
+                .all(|wanted| letters.find(next).is_some_and(|c| same(wanted, c)))
                 && (significant(after).rev())
-                    .all(|it| letters.rfind(next).is_some_and(|c| same(it, c)));
-            let hole = letters.as_str().trim_matches(|it: char| !it.is_alphanumeric());
+                    .all(|wanted| letters.rfind(next).is_some_and(|c| same(wanted, c)));
+            let hole = letters.as_str().trim_matches(|letter: char| !letter.is_alphanumeric());
             address_of(column, hole).filter(|_| fits)
         }
     })
@@ -307,7 +313,7 @@ pub(crate) fn simplify(text: &str) -> String {
 }
 
 fn significant(text: &str) -> impl DoubleEndedIterator<Item = char> {
-    text.chars().filter(|it| is_significant(*it)).flat_map(char::to_lowercase)
+    text.chars().filter(|letter| is_significant(*letter)).flat_map(char::to_lowercase)
 }
 
 fn is_significant(letter: char) -> bool {

@@ -34,7 +34,7 @@ pub fn kinds_of<'a>(format: &dyn Format, dataset: &'a Dataset) -> Vec<&'a str> {
     if dataset.items().next().is_none() {
         groups.extend(usual.first().map(|kind| (*kind, Vec::new())));
     }
-    let rank = |kind| usual.iter().position(|it| *it == kind).unwrap_or(usize::MAX);
+    let rank = |kind| usual.iter().position(|known| *known == kind).unwrap_or(usize::MAX);
     groups
         .sort_by_key(|(kind, all)| (*kind == DOCUMENT, rank(*kind), std::cmp::Reverse(all.len())));
     groups.into_iter().map(|(kind, _)| kind).collect()
@@ -71,7 +71,8 @@ impl Export {
     /// The tables as a reader would find them.
     pub fn as_book(&self) -> Book {
         let grid = |table: &Table| {
-            let header = table.headings.iter().map(|it| it.text.clone()).enumerate().collect();
+            let header =
+                table.headings.iter().map(|heading| heading.text.clone()).enumerate().collect();
             let rows =
                 std::iter::once(&header).chain(&table.rows).zip(0..).map(|(cells, index)| {
                     let cells =
@@ -114,8 +115,11 @@ impl Export {
         let schema = format.schema(dataset);
         let nothing = dataset.with_records(Vec::new());
         let back = Import::onto(format, &nothing).run(&self.as_book())?.dataset;
-        let back: HashMap<_, _> =
-            back.records.iter().map(|it| (sheet_and_row(it.fields.span), &it.fields)).collect();
+        let back: HashMap<_, _> = back
+            .records
+            .iter()
+            .map(|record| (sheet_and_row(record.fields.span), &record.fields))
+            .collect();
         let groups: HashMap<_, _> = group_by_kind(dataset).into_iter().collect();
         for (sheet, table) in self.tables.iter_mut().enumerate() {
             let positions = groups.get(table.kind.as_str()).into_iter().flatten();
@@ -135,8 +139,10 @@ impl Export {
     /// Lists beside each row the `errors` that it has already. They are findings on the data of
     /// [`as_book`](Self::as_book).
     pub fn state_errors(&mut self, errors: &[Diagnostic]) {
-        let mut places: Vec<_> =
-            errors.iter().filter_map(|it| Some((sheet_and_row(it.span)?, it.code))).collect();
+        let mut places: Vec<_> = errors
+            .iter()
+            .filter_map(|error| Some((sheet_and_row(error.span)?, error.code)))
+            .collect();
         places.sort_unstable();
         places.dedup();
         for on_sheet in places.chunk_by(|a, b| a.0.0 == b.0.0) {

@@ -59,7 +59,9 @@ impl Cells {
         if is_divisible(field, &address, columns) {
             let before = self.shown.len();
             let mut children = steps(field.children());
-            if children.all(|(step, it)| self.show(it, [&address[..], &[step]].concat(), columns)) {
+            if children
+                .all(|(step, child)| self.show(child, [&address[..], &[step]].concat(), columns))
+            {
                 return true;
             }
             self.shown.truncate(before);
@@ -78,7 +80,7 @@ impl Cells {
 /// Whether the children of `field` may go into columns, which do not keep their order.
 fn is_divisible(field: &Node, address: &[Step], columns: &Columns<'_>) -> bool {
     let Value::Map(children) = &field.value else { return false };
-    let mut deeper = columns.declared.iter().filter(|it| it.path.len() > address.len());
+    let mut deeper = columns.declared.iter().filter(|column| column.path.len() > address.len());
     let names = std::iter::once(columns.kind).chain(address.iter().map(|step| step.name.as_str()));
     !children.is_empty()
         && deeper.any(|column| leads_through(column, address))
@@ -161,7 +163,8 @@ impl Editor<'_> {
                 Some(last) => last + 1,
                 None => usual_position(&order, &children, name),
             };
-            let values = run.iter().filter_map(|(step, it)| self.edit_child(step, None, it, path));
+            let values =
+                run.iter().filter_map(|(step, edits)| self.edit_child(step, None, edits, path));
             children.splice(position..position, values.map(|value| Node::new(name, value)));
         }
         children
@@ -179,7 +182,7 @@ impl Editor<'_> {
         let start = whole.unwrap_or(old.map(|old| &old.value));
         // Parts that are blank do not cut into a value that was given whole.
         let parts =
-            edits.iter().filter(|it| !it.0.is_empty() && (whole.is_none() || it.1.is_some()));
+            edits.iter().filter(|edit| !edit.0.is_empty() && (whole.is_none() || edit.1.is_some()));
         let parts: Vec<_> = parts.copied().collect();
         if parts.is_empty() {
             return start.cloned();
@@ -205,7 +208,8 @@ fn arrange(children: Vec<Node>, names: &[Str]) -> Vec<Node> {
     for (rank, name) in names.iter().enumerate().rev() {
         ranks.entry(name).or_default().push(rank);
     }
-    let mut rank = |it: &Node| ranks.get_mut(&*it.name).and_then(Vec::pop).unwrap_or(usize::MAX);
+    let mut rank =
+        |child: &Node| ranks.get_mut(&*child.name).and_then(Vec::pop).unwrap_or(usize::MAX);
     let mut ranked: Vec<_> = children.into_iter().map(|child| (rank(&child), child)).collect();
     ranked.sort_by_key(|(rank, _)| *rank);
     ranked.into_iter().map(|(_, child)| child).collect()

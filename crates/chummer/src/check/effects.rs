@@ -94,7 +94,10 @@ fn children_read(effect: &str) -> Option<&'static [&'static str]> {
 
 impl Rules<'_> {
     pub(super) fn effect(&mut self, record: &Record, effect: &Node) {
-        if effect.text_of("@amendoperation").is_some_and(|it| it.eq_ignore_ascii_case("remove")) {
+        if effect
+            .text_of("@amendoperation")
+            .is_some_and(|operation| operation.eq_ignore_ascii_case("remove"))
+        {
             return;
         }
         if !is_known(&effect.name) {
@@ -131,10 +134,12 @@ impl Rules<'_> {
 
     fn ignored_children(&mut self, record: &Record, effect: &Node, read: &[&str]) {
         let is_kept = |child: &&Node| child.child("@amendoperation").is_none();
-        for child in effect.elements().filter(|it| !read.contains(&&*it.name)).filter(is_kept) {
+        for child in effect.elements().filter(|child| !read.contains(&&*child.name)).filter(is_kept)
+        {
             let (name, parent) = (&child.name, &effect.name);
-            let amount = read.iter().find(|it| AMOUNTS.contains(it) && AMOUNTS.contains(&&**name));
-            let known = series(read.iter().map(|it| format!("`{it}`")), "and");
+            let amount =
+                read.iter().find(|known| AMOUNTS.contains(known) && AMOUNTS.contains(&&**name));
+            let known = series(read.iter().map(|name| format!("`{name}`")), "and");
             let message = format!("`{parent}` does not read `{name}`, so Chummer ignores it");
             let finding = Diagnostic::warning("ignored-bonus-child", message);
             let finding = match amount {
@@ -151,8 +156,9 @@ impl Rules<'_> {
     }
 
     fn misspelt_attributes(&mut self, record: &Record, effect: &Node) {
-        let is_unknown =
-            |it: &&Node| it.is_attribute() && !SELECTSKILL_ATTRIBUTES.contains(&&*it.name);
+        let is_unknown = |attribute: &&Node| {
+            attribute.is_attribute() && !SELECTSKILL_ATTRIBUTES.contains(&&*attribute.name)
+        };
         for attribute in effect.children().iter().filter(is_unknown) {
             let name = &attribute.name[1..];
             let near = closest(name, SELECTSKILL_ATTRIBUTES.map(|known| &known[1..]));
@@ -177,7 +183,8 @@ fn advice(name: &str) -> Option<String> {
         return Some(format!("did you mean `{near}`?"));
     }
     // `livingpersonafirewall` is `livingpersona` with its child run on.
-    let stem = NAMES.iter().filter(|known| name.starts_with(**known)).max_by_key(|it| it.len())?;
+    let stem =
+        NAMES.iter().filter(|known| name.starts_with(**known)).max_by_key(|known| known.len())?;
     let child = &name[stem.len()..];
     (stem.len() > child.len()).then(|| format!("did you mean `{child}` inside `{stem}`?"))
 }

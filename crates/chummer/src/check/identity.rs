@@ -90,10 +90,10 @@ impl Rules<'_> {
                 }
             }
         }
-        let may_hold_records = |it: &&Node| {
-            !it.children().is_empty()
-                && !REFERRING.contains(&&*it.name)
-                && !is_effect_list(&it.name)
+        let may_hold_records = |child: &&Node| {
+            !child.children().is_empty()
+                && !REFERRING.contains(&&*child.name)
+                && !is_effect_list(&child.name)
         };
         for child in node.children().iter().filter(may_hold_records) {
             self.unique_ids(record, child, holders, line);
@@ -122,6 +122,6 @@ impl Rules<'_> {
 /// `` `Heron` on line 12 ``.
 fn other(node: &Node, line: Line<'_>) -> String {
     let name =
-        node.text_of("name").map_or(format!("another {}", node.name), |it| format!("`{it}`"));
+        node.text_of("name").map_or(format!("another {}", node.name), |name| format!("`{name}`"));
     line(node).map_or(name.clone(), |line| format!("{name} on line {line}"))
 }

@@ -49,7 +49,10 @@ impl Rules<'_> {
     pub(super) fn mentor(&mut self, record: &Record, choices_need_a_bonus: bool) {
         let fields = &record.fields;
         let declares_categories = || {
-            self.dataset.records.last().is_some_and(|it| it.fields.child("categories").is_some())
+            self.dataset
+                .records
+                .last()
+                .is_some_and(|last| last.fields.child("categories").is_some())
         };
         let needs_category = self.dataset.dialect != SR5 || declares_categories();
         for name in REQUIRED.into_iter().chain(needs_category.then_some("category")) {

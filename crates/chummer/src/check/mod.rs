@@ -33,7 +33,9 @@ pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic>
     }
     if Layer::of(dataset) == Some(Layer::Amend) {
         found.extend(
-            crate::records::write(dataset).iter().flat_map(|it| crate::layer::lint(&it.root)),
+            crate::records::write(dataset)
+                .iter()
+                .flat_map(|written| crate::layer::lint(&written.root)),
         );
     }
     found
@@ -45,7 +47,7 @@ pub(crate) fn check_records(dataset: &Dataset, table: &str, line: Line<'_>) -> V
     let new_rules = || Rules { dataset, table, layer, found: FindingList::default() };
     let mut rules = new_rules();
     let document = dataset.document().map(|document| &document.fields);
-    if document.is_some_and(|it| it.text_of(ROOT_FIELD) == Some("manifest")) {
+    if document.is_some_and(|fields| fields.text_of(ROOT_FIELD) == Some("manifest")) {
         return Vec::new();
     }
     rules.root();
@@ -53,7 +55,8 @@ pub(crate) fn check_records(dataset: &Dataset, table: &str, line: Line<'_>) -> V
     if holds_translations(dataset) {
         return rules.found.into_vec();
     }
-    let mut batches: Vec<_> = dataset.records.chunks(BATCH).map(|it| (new_rules(), it)).collect();
+    let mut batches: Vec<_> =
+        dataset.records.chunks(BATCH).map(|batch| (new_rules(), batch)).collect();
     rayon::in_place_scope(|scope| {
         for (rules, records) in &mut batches {
             scope.spawn(|_| records.iter().for_each(|record| rules.record(record)));
@@ -105,7 +108,7 @@ impl Rules<'_> {
 
     fn root(&mut self) {
         let Some(document) = self.dataset.document() else { return };
-        let namespace = document.fields.child("@xmlns").filter(|it| !it.text().is_empty());
+        let namespace = document.fields.child("@xmlns").filter(|xmlns| !xmlns.text().is_empty());
         if let Some(node) = document.fields.child(ROOT_FIELD).or(namespace) {
             let message = "Chummer ignores a file whose root is not `<chummer>` in no namespace";
             self.report(document, node, Diagnostic::error("wrong-root", message));
@@ -155,7 +158,9 @@ impl Rules<'_> {
             ('ﬅ', "st"),
             ('ﬆ', "st"),
         ];
-        if let Some((ligature, letters)) = LIGATURES.iter().find(|(it, _)| text.contains(*it)) {
+        if let Some((ligature, letters)) =
+            LIGATURES.iter().find(|(ligature, _)| text.contains(*ligature))
+        {
             let message = format!("`{}` holds the ligature `{ligature}`, as from a PDF", node.name);
             let help = format!("type `{letters}` instead, or searches and filters will miss it");
             self.report(record, node, Diagnostic::warning("ligature", message).help(help));

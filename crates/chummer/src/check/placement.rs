@@ -23,8 +23,8 @@ impl Rules<'_> {
             }
         }
         let Some(document) = self.dataset.document() else { return };
-        let sections = document.fields.elements().filter(|it| it.name != MENTORS);
-        for section in sections.filter(|it| others.contains(it.name.as_str())) {
+        let sections = document.fields.elements().filter(|section| section.name != MENTORS);
+        for section in sections.filter(|section| others.contains(section.name.as_str())) {
             let help = match section.name.as_str() {
                 MENTOR => "put it inside `<mentors>`",
                 _ => "call this section `<mentors>`",

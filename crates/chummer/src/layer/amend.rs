@@ -76,7 +76,9 @@ impl<'a> Amender<'a> {
         };
         self.path.push(Level { element, filter, trace: Trace::default() });
         self.carry_out(element).map_err(|error| {
-            error.map(|it| if it.span.is_known() { it } else { it.at(element.span) })
+            error.map(
+                |problem| if problem.span.is_known() { problem } else { problem.at(element.span) },
+            )
         })?;
         if self.path.last().is_some_and(|level| level.trace.is_remarkable()) {
             let parents = self.select(self.path.len() - 1)?;
@@ -243,6 +245,6 @@ impl<'a> Amender<'a> {
     fn select_under(&mut self, parents: &[Id], level: usize) -> Result<Vec<Id>> {
         let Level { element, filter, .. } = &self.path[level];
         let selected = filter.select(self.tree, parents, &element.name);
-        selected.map_err(|error| error.map(|it| it.at(place(element, FILTER))))
+        selected.map_err(|error| error.map(|problem| problem.at(place(element, FILTER))))
     }
 }

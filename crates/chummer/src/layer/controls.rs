@@ -115,7 +115,8 @@ pub(super) fn clean(element: &Node) -> Node {
 
 /// `element` with its ordinary attributes and nothing inside.
 pub(super) fn shell(element: &Node) -> Node {
-    let attributes = element.children().iter().filter(|it| it.is_attribute() && !is_control(it));
+    let attributes =
+        element.children().iter().filter(|child| child.is_attribute() && !is_control(child));
     element.with_value(Value::markup(attributes.cloned().collect()))
 }
 
@@ -141,7 +142,7 @@ pub(super) fn outside_amends(root: &Node) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     root.walk(&mut |node| {
         // To add is what such a file does anyway.
-        if Operation::of(node).is_some_and(|it| it != Operation::AddNode) {
+        if Operation::of(node).is_some_and(|operation| operation != Operation::AddNode) {
             let message = "Chummer carries out `amendoperation` only in an amend_ file";
             let problem = Diagnostic::warning("ignored-control", message);
             found.push(problem.help("move this to one").at(place(node, OPERATION)));
@@ -153,7 +154,7 @@ pub(super) fn outside_amends(root: &Node) -> Vec<Diagnostic> {
 fn lint_element(element: &Node, record: Option<&str>, found: &mut Vec<Diagnostic>) {
     let record = record.or_else(|| element.text_of("name"));
     let own = mistakes(element).into_iter();
-    found.extend(own.map(|it| Diagnostic { record: record.map(str::to_owned), ..it }));
+    found.extend(own.map(|finding| Diagnostic { record: record.map(str::to_owned), ..finding }));
     if Operation::recurses(element) {
         element.elements().for_each(|child| lint_element(child, record, found));
     }
@@ -163,7 +164,9 @@ fn mistakes(element: &Node) -> Vec<Diagnostic> {
     let operation = Operation::of(element);
     let mut found = Vec::new();
     if operation != Some(Operation::AddNode) && element.child(FILTER).is_some() {
-        found.extend(filter(element).err().map(|it| it.in_filter().at(place(element, FILTER))));
+        found.extend(
+            filter(element).err().map(|fault| fault.in_filter().at(place(element, FILTER))),
+        );
     }
     if operation == Some(Operation::RegexReplace) {
         found.extend(pattern_mistake(element));
@@ -201,7 +204,8 @@ fn misspelt_control(attribute: &Node) -> Option<Diagnostic> {
         let is_miscased = value != "True" && value.eq_ignore_ascii_case("true");
         (attribute.name == IS_KEY && is_miscased).then(|| format!("{name}=\"True\""))?
     } else {
-        closest(name, AMEND_CONTROLS.iter().chain([&IS_KEY]).map(|it| &it[1..]))?.to_owned()
+        closest(name, AMEND_CONTROLS.iter().chain([&IS_KEY]).map(|control| &control[1..]))?
+            .to_owned()
     };
     let message = format!("Chummer does not take `{name}=\"{value}\"` for an instruction");
     let problem = Diagnostic::error("ignored-control", message);

@@ -57,12 +57,13 @@ impl Trace {
         let Some(element) = path.last().map(|last| last.element) else { return };
         let operation = Operation::of(element);
         if let [section] = path {
-            let has_records = |&it: &Id| tree.elements(it).next().is_some();
+            let has_records = |&id: &Id| tree.elements(id).next().is_some();
             section.trace.has_wiped_section =
                 operation.is_none() && targets.iter().any(has_records);
         }
         // Under a filter, even an empty one, or with a pattern, a sweep is deliberate.
-        let is_aimed = |it: &Level<'_>| !it.filter.is_empty() || it.element.child(FILTER).is_some();
+        let is_aimed =
+            |level: &Level<'_>| !level.filter.is_empty() || level.element.child(FILTER).is_some();
         let first_unaimed = path.iter().rposition(is_aimed).map_or(RECORDS, |aimed| aimed + 1);
         let takes_text_for_key = operation == Some(Operation::Remove) && !element.text().is_empty();
         let sweeping = (first_unaimed..path.len()).find(|&level| {
@@ -128,14 +129,14 @@ impl Explainer {
         let siblings = under.iter().flat_map(|&parent| tree.named(parent, &at.element.name));
         let fields = siblings.flat_map(|sibling| tree.named(sibling, field));
         let known: Vec<_> = fields.map(|field| tree.string(field)).collect();
-        problem.suggest(value, known.iter().map(AsRef::as_ref).filter(|it| *it != value))
+        problem.suggest(value, known.iter().map(AsRef::as_ref).filter(|other| *other != value))
     }
 }
 
 /// For the last element of `path`, which added a field that it would have replaced had there been
 /// one: the finding to make if an earlier release had one.
 pub(super) fn addition(path: &[Level<'_>], tree: &Tree, parents: &[Id]) -> Option<Diagnostic> {
-    let level = path.last().filter(|it| it.trace.was_added && it.filter.is_empty())?;
+    let level = path.last().filter(|level| level.trace.was_added && level.filter.is_empty())?;
     Operation::of(level.element).is_none().then(|| on_last(path, no_target(level, tree, parents)))
 }
 
@@ -191,8 +192,8 @@ fn no_target(level: &Level<'_>, tree: &Tree, parents: &[Id]) -> Diagnostic {
     }
     // An empty one may be what this very amend left behind.
     let mut namesakes = parents.iter().flat_map(|&parent| tree.named(parent, tag));
-    let has_tag = namesakes.any(|it| tree.content(it).next().is_some());
-    let home = parents.first().filter(|_| !has_tag).and_then(|&it| home_of(tree, it, tag));
+    let has_tag = namesakes.any(|namesake| tree.content(namesake).next().is_some());
+    let home = parents.first().filter(|_| !has_tag).and_then(|&parent| home_of(tree, parent, tag));
     let (cause, help) = match filter.key().filter(|_| home.is_none()) {
         Some((field, value)) => {
             let otherwise = match Operation::of(element) {

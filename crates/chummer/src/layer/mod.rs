@@ -61,8 +61,8 @@ impl Layered {
             }
             report.findings.extend(self.duplicated_sections(&sections));
         }
-        let shown: HashSet<_> = report.shown.iter().map(|it| it.span).collect();
-        report.findings.retain(|it| !shown.contains(&it.span));
+        let shown: HashSet<_> = report.shown.iter().map(|problem| problem.span).collect();
+        report.findings.retain(|finding| !shown.contains(&finding.span));
         Ok(report)
     }
 
@@ -77,8 +77,8 @@ impl Layered {
         let mut seen = HashSet::default();
         let sections = tree.elements(tree::ROOT);
         let repeated = sections.filter(|&section| {
-            let attributes = tree.children(section).take_while(|&it| tree.is_attribute(it));
-            let attributes: Vec<_> = attributes.map(|it| tree.node(it)).collect();
+            let attributes = tree.children(section).take_while(|&child| tree.is_attribute(child));
+            let attributes: Vec<_> = attributes.map(|attribute| tree.node(attribute)).collect();
             let is_first = seen.insert((tree.name(section), None));
             let is_told_apart = tree.named(section, "@lang").next().is_some()
                 && seen.insert((tree.name(section), Some(attributes)));

@@ -73,7 +73,7 @@ pub fn table_of(stem: &str, root: &Node) -> String {
             (table, other) => other.is_none_or(|other| other == table).then_some(table),
         }
     };
-    let by_name = stem.split(|it: char| !it.is_alphabetic()).find_map(known);
+    let by_name = stem.split(|letter: char| !letter.is_alphabetic()).find_map(known);
     by_name.or_else(by_content).unwrap_or(&stem).to_owned()
 }
 
@@ -85,7 +85,8 @@ fn holds_paragons(root: &Node) -> bool {
 pub fn never_loaded(name: &str) -> Option<Diagnostic> {
     let lower = name.to_lowercase();
     let stem = lower.split('.').next().unwrap_or_default();
-    let mut words = stem.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty());
+    let mut words =
+        stem.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
     let prefixes = Layer::ALL.map(Layer::prefix);
     let prefix = (prefixes.into_iter().find(|prefix| stem.starts_with(prefix)))
         .or_else(|| closest(words.clone().next()?, prefixes));
@@ -97,7 +98,7 @@ pub fn never_loaded(name: &str) -> Option<Diagnostic> {
     let is_misnamed = lower.ends_with(".txt") || !lower.contains('.');
     let is_meant = is_xml || (prefix.is_some() && table.is_some() && is_misnamed);
     let parsed = LayerName::parse(name);
-    if !is_meant || parsed.as_ref().is_some_and(|it| it.table().is_some()) {
+    if !is_meant || parsed.as_ref().is_some_and(|parsed| parsed.table().is_some()) {
         return None;
     }
     let cause = match parsed {
@@ -121,7 +122,7 @@ mod tests {
 
     #[test]
     fn a_name_that_is_never_loaded_gets_the_one_that_was_meant() {
-        let help = |name| never_loaded(name).map(|it| it.help.unwrap_or_default());
+        let help = |name| never_loaded(name).map(|problem| problem.help.unwrap_or_default());
         for name in [
             "ammend_mentors.xml",
             "amend_mentor.xml",

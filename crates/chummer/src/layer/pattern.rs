@@ -35,9 +35,14 @@ impl Pattern {
             let cause = explained.lines().last().unwrap_or_default().trim_start_matches("error: ");
             Fault::Unsupported(format!("syntax outside the common ground ({cause})"))
         })?;
-        let mut groups: Vec<_> = regex.capture_names().map(|it| it.is_some()).zip(0..).collect();
+        let mut groups: Vec<_> =
+            regex.capture_names().map(|group_name| group_name.is_some()).zip(0..).collect();
         groups.sort_unstable();
-        Ok(Self { groups: groups.into_iter().map(|it| it.1).collect(), regex, has_end_anchor })
+        Ok(Self {
+            groups: groups.into_iter().map(|group| group.1).collect(),
+            regex,
+            has_end_anchor,
+        })
     }
 
     /// `text` with every match replaced.
@@ -61,7 +66,8 @@ impl Pattern {
             self.expand(replacement, text, &found, &mut out)?;
             copied = whole.end();
             // Unlike the engine's own loop, .NET allows an empty match right after another match.
-            let next_letter = text[copied..].chars().next().map(|it| copied + it.len_utf8());
+            let next_letter =
+                text[copied..].chars().next().map(|letter| copied + letter.len_utf8());
             from = if whole.is_empty() { next_letter } else { Some(copied) };
         }
         Ok(out + &text[copied..])
@@ -94,13 +100,14 @@ impl Pattern {
         text: &'t str,
         found: &Captures<'t>,
     ) -> Option<(&'t str, usize)> {
-        let captured = |group: usize| found.get(group).map_or("", |it| it.as_str());
+        let captured = |group: usize| found.get(group).map_or("", |capture| capture.as_str());
         let group = |name: &str| match name.parse::<usize>() {
             Ok(number) => self.groups.get(number).copied(),
-            Err(_) => self.regex.capture_names().position(|it| it == Some(name)),
+            Err(_) => self.regex.capture_names().position(|group_name| group_name == Some(name)),
         };
-        let name =
-            |text: &str, fits: fn(char) -> bool| text.find(|it| !fits(it)).unwrap_or(text.len());
+        let name = |text: &str, fits: fn(char) -> bool| {
+            text.find(|letter| !fits(letter)).unwrap_or(text.len())
+        };
         Some(match after.chars().next()? {
             '$' => ("$", 1),
             '&' => (captured(0), 1),
@@ -109,12 +116,12 @@ impl Pattern {
             '+' => (captured(*self.groups.last()?), 1),
             '_' => (text, 1),
             '{' => {
-                let end = 1 + name(&after[1..], |it| it.is_alphanumeric() || it == '_');
+                let end = 1 + name(&after[1..], |letter| letter.is_alphanumeric() || letter == '_');
                 after[end..].starts_with('}').then_some(())?;
                 (captured(group(&after[1..end])?), end + 1)
             }
             _ => {
-                let end = name(after, |it| it.is_ascii_digit());
+                let end = name(after, |letter| letter.is_ascii_digit());
                 (captured(group(&after[..end])?), end)
             }
         })
@@ -151,8 +158,9 @@ impl Speller<'_> {
                     }
                     self.out.push(letter);
                     if letter == '{' {
-                        self.out
-                            .extend(self.rest.by_ref().take_while(|it| *it != '}').chain(['}']));
+                        self.out.extend(
+                            self.rest.by_ref().take_while(|letter| *letter != '}').chain(['}']),
+                        );
                     }
                     self.out.extend(self.rest.next_if_eq(&'?'));
                     last = Last::Quantifier;
@@ -192,7 +200,8 @@ impl Speller<'_> {
             return Ok(());
         }
         self.out.push('?');
-        self.out.extend(std::iter::from_fn(|| self.rest.next_if(|it| "ims-".contains(*it))));
+        self.out
+            .extend(std::iter::from_fn(|| self.rest.next_if(|letter| "ims-".contains(*letter))));
         let mut ahead = self.rest.clone();
         match (ahead.next(), ahead.next()) {
             (Some('=' | '!'), _) | (Some('<'), Some('=' | '!')) => unsupported("look-around"),
@@ -207,7 +216,8 @@ impl Speller<'_> {
             Some('1'..='9' | 'k') => return unsupported("a backreference"),
             Some(letter @ ('p' | 'P')) => {
                 self.out.extend(['\\', letter]);
-                self.out.extend(self.rest.by_ref().take_while(|it| *it != '}').chain(['}']));
+                self.out
+                    .extend(self.rest.by_ref().take_while(|letter| *letter != '}').chain(['}']));
             }
             Some(letter) if "AbBdDsSwWzafnrtvxu".contains(letter) => {
                 self.out.extend(['\\', letter])

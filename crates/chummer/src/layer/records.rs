@@ -19,7 +19,8 @@ pub(super) fn override_records(tree: &mut Tree, root: &Node, report: &mut Report
                 continue;
             };
             let attributes = attributes(tree, target).into_iter();
-            let content = parts(record).into_owned().into_iter().filter(|it| !it.is_attribute());
+            let content =
+                parts(record).into_owned().into_iter().filter(|part| !part.is_attribute());
             let value = Value::markup(attributes.chain(content).collect());
             tree.refill(target, &record.with_value(value))?;
         }
@@ -33,8 +34,8 @@ pub(super) fn add_records(tree: &mut Tree, root: &Node, report: &mut Report) -> 
         let (own, content): (Vec<_>, Vec<_>) =
             parts(section).iter().cloned().partition(Node::is_attribute);
         let namesakes: Vec<_> = tree.named(ROOT, &section.name).collect();
-        let has_own = |&it: &Id| {
-            let present = attributes(tree, it);
+        let has_own = |&candidate: &Id| {
+            let present = attributes(tree, candidate);
             own.iter().all(|attribute| present.contains(attribute))
         };
         let searched: Vec<_> = namesakes.iter().copied().filter(has_own).collect();
@@ -111,8 +112,8 @@ fn stray(tree: &Tree, section: &Node) -> Diagnostic {
     let tag = &section.name;
     let message = format!("the data file has no section `<{tag}>`, so Chummer may never read this");
     let help = super::explain::home_of(tree, ROOT, tag).unwrap_or_else(|| {
-        let holders = tree.children(ROOT).filter(|&it| tree.elements(it).next().is_some());
-        let tags: Vec<_> = holders.map(|it| format!("`<{}>`", tree.name(it))).collect();
+        let holders = tree.children(ROOT).filter(|&child| tree.elements(child).next().is_some());
+        let tags: Vec<_> = holders.map(|holder| format!("`<{}>`", tree.name(holder))).collect();
         format!("its records are in {}", series(&tags, "and"))
     });
     Diagnostic::warning("unknown-section", message).help(help).at(section.span)

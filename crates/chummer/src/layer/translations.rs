@@ -34,7 +34,7 @@ fn orphans(list: &Node, parents: [&Node; 2], record: Option<&str>, found: &mut V
         let name = english(entry);
         let record = record.unwrap_or(name);
         match new.find(entry) {
-            Some(now) => (entry.elements().filter(|it| NESTED.contains(&&*it.name)))
+            Some(now) => (entry.elements().filter(|child| NESTED.contains(&&*child.name)))
                 .for_each(|nested| orphans(nested, [was, now], Some(record), found)),
             None => found.push(orphan(&entry.name, name, record, entry.span)),
         }

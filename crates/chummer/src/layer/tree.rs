@@ -250,7 +250,8 @@ impl Tree {
     fn reread(&mut self, field: Id) {
         let Some(grandparent) = self.lineage(field).nth(2) else { return };
         let name = &self.slots[field.0 as usize].name;
-        if let Some(index) = self.indices.get_mut(&grandparent).and_then(|it| it.get_mut(name))
+        if let Some(index) =
+            self.indices.get_mut(&grandparent).and_then(|by_name| by_name.get_mut(name))
             && index.unread.last() != Some(&field)
         {
             index.unread.push(field);

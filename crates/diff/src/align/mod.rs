@@ -243,8 +243,9 @@ impl<'a> Aligner<'a> {
         let (was, now) = (&self.old.identities, &self.new.identities);
         let by_id: HashMap<_, _> = new.iter().map(|&index| (&now[index].id, index)).collect();
         let by_name: HashMap<_, _> = new.iter().map(|&index| (&now[index].name, index)).collect();
-        for index in
-            old.into_iter().filter(|&it| !was[it].id.is_empty() && !was[it].name.is_empty())
+        for index in old
+            .into_iter()
+            .filter(|&position| !was[position].id.is_empty() && !was[position].name.is_empty())
         {
             let found = by_id.get(&was[index].id).zip(by_name.get(&was[index].name));
             let Some((&holder, &namesake)) = found else { continue };

@@ -73,7 +73,8 @@ pub fn merge([base, ours, theirs]: [&Dataset; 3], schema: &dyn Schema, prefer: S
     let withdrawn;
     if !rivals.is_empty() {
         let loser = usize::from(prefer == Side::Ours);
-        withdrawn = rivals::withdraw(sides[loser + 1], rivals.iter().map(|it| it[loser]), schema);
+        withdrawn =
+            rivals::withdraw(sides[loser + 1], rivals.iter().map(|pair| pair[loser]), schema);
         (sides[loser + 1], pairings[loser]) = (&withdrawn, align(&withdrawn));
     }
     let keyed = !schema.records_are_ordered();

@@ -39,7 +39,8 @@ pub(crate) fn find<'a>(
 ) -> Vec<[Claim<'a>; 2]> {
     let key = |claim: &Claim<'a>| (claim.record.kind(), claim.record.key());
     let mut by_us: HashMap<_, Vec<_>> = HashMap::default();
-    claims(base, ours, &pairings[0]).for_each(|it| by_us.entry(key(&it)).or_default().push(it));
+    claims(base, ours, &pairings[0])
+        .for_each(|claim| by_us.entry(key(&claim)).or_default().push(claim));
     let rivals = claims(base, theirs, &pairings[1]).filter_map(|theirs| {
         // A side that uses a key twice does not mind sharing it.
         let [ours] = by_us.get(&key(&theirs))?[..] else { return None };

@@ -30,7 +30,9 @@ impl Edits {
         }
         let present = children_of(node);
         let kept = present.iter().enumerate().filter_map(|(index, child)| {
-            self.inside.remove(&index).map_or(Some(child.clone()), |it| it.apply(child, trail))
+            self.inside
+                .remove(&index)
+                .map_or(Some(child.clone()), |edits| edits.apply(child, trail))
         });
         let mut kept = kept.collect::<Vec<_>>().into_iter();
         self.inserts.sort_by_key(|(index, _)| *index);
@@ -55,7 +57,8 @@ pub(super) fn edit_fields(
     let mut problems = Vec::new();
     // The file that a patch is applied to is named by the user.
     let is_file_name = |change: &&FieldChange| {
-        fields.name == DOCUMENT && change.from.first().is_some_and(|it| it.name == FILE_NAME_FIELD)
+        fields.name == DOCUMENT
+            && change.from.first().is_some_and(|field| field.name == FILE_NAME_FIELD)
     };
     for change in changes.iter().filter(|change| !is_file_name(change)) {
         // A marker that has drifted is brought up to date afterwards.
@@ -95,7 +98,7 @@ fn plan(
         };
     };
     let claimed = &edits.at(&parent.place).inside;
-    let is_free = |index: usize| claimed.get(&index).is_none_or(|it| it.becomes.is_none());
+    let is_free = |index: usize| claimed.get(&index).is_none_or(|claim| claim.becomes.is_none());
     let expected = parent.find_equal(old, last.index, is_free);
     let present = parent.find(last).map(|index| parent.children[index].clone());
     let mismatch = |parent: &Parent<'_>| {

@@ -112,7 +112,8 @@ fn outcome(
 ) -> std::result::Result<Outcome, Vec<String>> {
     let fields = |index: usize| &finder.dataset.records[index].fields;
     let is_same = |index, whole: &Node| same_fields(fields(index), whole, schema);
-    let added = |it: &Node| Outcome { found: None, record: Some(Record::new(it.clone(), schema)) };
+    let added =
+        |fields: &Node| Outcome { found: None, record: Some(Record::new(fields.clone(), schema)) };
     let problem = |text: &str| Err(vec![text.to_owned()]);
     match (&change.old, &change.new, &change.record) {
         (None, Some(new), Some(whole)) => {
@@ -151,7 +152,8 @@ fn outcome(
             let edited = edit_fields(target, fields(index), &change.fields, schema)?;
             let edited = Record::new(edited, schema);
             let is_rekeyed = edited.key() != finder.dataset.records[index].key();
-            let holder = finder.by_key(&change.kind, edited.key()).filter(|&it| !vacated[it]);
+            let holder =
+                finder.by_key(&change.kind, edited.key()).filter(|&position| !vacated[position]);
             if target == Target::Drifted && is_rekeyed && holder.is_some() && !new.has_twins {
                 return problem("the patch gives it a key that a different record has");
             }

@@ -11,7 +11,8 @@ use crate::trail::{Trail, children_of};
 /// A value in quotes, or else in the format's `words`, or else as an outline.
 pub(super) fn shown(node: &Node, words: Option<String>) -> String {
     let outline = || {
-        let part = |it: &Node| [it.name.as_str(), &shown(it, None)].join(" ").trim().to_owned();
+        let part =
+            |node: &Node| [node.name.as_str(), &shown(node, None)].join(" ").trim().to_owned();
         let parts: Vec<_> = node.children().iter().map(part).collect();
         format!("({})", wording::shorten(&parts.join(", ")))
     };

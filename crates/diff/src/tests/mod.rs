@@ -62,7 +62,8 @@ fn check_diff(old: &str, new: &str, expected: &[&str]) {
     let (old, new) = (dataset(old), dataset(new));
     let mut changes = diff(&old, &new, &Plain).changes;
     let lines = changes.iter().map(|change| {
-        let paths = change.fields.iter().map(|it| format!(", {} {}", it.op().as_str(), it.path));
+        let paths =
+            change.fields.iter().map(|field| format!(", {} {}", field.op().as_str(), field.path));
         format!("{} {}{}", change.op().as_str(), change.label(), paths.collect::<String>())
     });
     assert_eq!(lines.collect::<Vec<_>>(), expected);
@@ -153,7 +154,8 @@ fn check_merge(sides: [&str; 3], expected: &str, conflicts: &[&str]) {
     let [base, ours, theirs] = sides.map(dataset);
     let merged = merge([&base, &ours, &theirs], &Plain, Side::Theirs);
     assert_eq!(merged.dataset, dataset(expected));
-    let messages: Vec<_> = merged.conflicts.iter().map(|it| it.message(["we", "they"])).collect();
+    let messages: Vec<_> =
+        merged.conflicts.iter().map(|conflict| conflict.message(["we", "they"])).collect();
     assert_eq!(messages, conflicts);
 }
 
@@ -193,7 +195,8 @@ fn colliding_edits_conflict() {
 fn check_clash(sides: [&str; 3], message: &str) {
     let [base, ours, theirs] = sides.map(dataset);
     let merged = merge([&base, &ours, &theirs], &Plain, Side::Ours);
-    let messages: Vec<_> = merged.conflicts.iter().map(|it| it.message(["we", "they"])).collect();
+    let messages: Vec<_> =
+        merged.conflicts.iter().map(|conflict| conflict.message(["we", "they"])).collect();
     assert_eq!(messages, [message]);
     assert_eq!(merged.dataset, ours);
     let patched = patch(&ours, &diff(&base, &theirs, &Plain).changes, &Plain);

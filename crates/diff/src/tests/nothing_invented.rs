@@ -156,7 +156,9 @@ fn dataset(things: &[Thing]) -> Dataset {
 fn tokens(dataset: &Dataset) -> HashSet<&str> {
     let mut tokens = HashSet::default();
     for record in &dataset.records {
-        record.fields.walk(&mut |node| tokens.extend(node.as_text().filter(|it| !it.is_empty())));
+        record
+            .fields
+            .walk(&mut |node| tokens.extend(node.as_text().filter(|text| !text.is_empty())));
     }
     tokens
 }

@@ -29,7 +29,7 @@ pub(super) fn check(source: &Node, context: Context) -> Vec<Diagnostic> {
     let mut brackets = bracket::brackets(source.text()).peekable();
     while let Some(bracket) = brackets.next().filter(|_| found.len() < MOST_FINDINGS) {
         // A run of `[` is one mistake.
-        let is_open = |it: &Bracket| !it.is_closed;
+        let is_open = |bracket: &Bracket| !bracket.is_closed;
         if is_open(&bracket) && bracket.inside.is_empty() && brackets.peek().is_some_and(is_open) {
             continue;
         }
@@ -81,7 +81,10 @@ fn unopened(source: &Node, context: Context) -> Option<Diagnostic> {
     }
     let parsed = bracket::as_effect(text).filter(|_| context == Context::Line)?;
     let expression = &parsed.first()?.expression;
-    expression.amount.and(expression.atoms().last()).filter(|it| vocabulary::is_known(&it.word))?;
+    expression
+        .amount
+        .and(expression.atoms().last())
+        .filter(|atom| vocabulary::is_known(&atom.word))?;
     let problem = Diagnostic::warning("missing-brackets", "outside brackets this has no effect");
     Some(problem.help("write it like `Off Balance [Parry -2]`").at(source.span))
 }
@@ -95,7 +98,7 @@ fn look_alikes(source: &Node, bracket: &Bracket<'_>) -> Vec<Diagnostic> {
         let problem = Diagnostic::error(code, message).help(format!("write `[{repaired}]`"));
         Some(problem.at(part(source, bracket.locate(&(at..at + letter.len_utf8())))))
     };
-    let has_amount = repaired.contains(|it: char| it.is_ascii_digit());
+    let has_amount = repaired.contains(|letter: char| letter.is_ascii_digit());
     if bracket::as_effect(&repaired).is_none() && !(has_amount && bracket.resembles_effect()) {
         return Vec::new();
     }
@@ -109,11 +112,15 @@ fn mistakes(source: &Node, bracket: &Bracket<'_>, context: Context) -> Vec<Diagn
     let fault = match expression::parse(inside) {
         Err(fault) => fault,
         Ok(parsed) => {
-            let unsigned = parsed.iter().filter_map(|it| {
-                Some(missing_sign(&it.expression)?.at(part(source, bracket.locate(&it.range))))
+            let unsigned = parsed.iter().filter_map(|located| {
+                Some(
+                    missing_sign(&located.expression)?
+                        .at(part(source, bracket.locate(&located.range))),
+                )
             });
-            let mut found: Vec<_> =
-                unsigned.filter(|it| !is_prose || it.severity == Severity::Error).collect();
+            let mut found: Vec<_> = unsigned
+                .filter(|finding| !is_prose || finding.severity == Severity::Error)
+                .collect();
             if found.is_empty() && !is_prose && bracket.resembles_effect() {
                 let message = format!("`[{shown}]` has no amount, so it is plain text");
                 let problem = Diagnostic::warning("undocumented-form", message);

@@ -23,7 +23,7 @@ pub(super) fn check(group: &Group<'_>) -> Vec<Diagnostic> {
 /// `Parry 2`. It is an error after a known word, and may be plain text after any other.
 pub(super) fn missing_sign(expression: &Expression) -> Option<Diagnostic> {
     let [.., before, last] = expression.terms.as_slice() else { return None };
-    let (before, number) = (before.last()?, &last.first().filter(|it| it.is_number())?.word);
+    let (before, number) = (before.last()?, &last.first().filter(|atom| atom.is_number())?.word);
     let is_sure = vocabulary::is_known(&before.word) || before.role != Role::Keyword;
     let severity = if is_sure { Severity::Error } else { Severity::Warning };
     let message = format!("the `{number}` after `{before}` has no sign");
@@ -35,10 +35,10 @@ pub(super) fn missing_sign(expression: &Expression) -> Option<Diagnostic> {
 }
 
 fn near_miss(expression: &Expression) -> Option<Diagnostic> {
-    let atoms = expression.atoms().filter(|it| matches!(it.role, Role::Keyword | Role::Linked));
+    let atoms = expression.atoms().filter(|atom| matches!(atom.role, Role::Keyword | Role::Linked));
     let words: Vec<_> = atoms.map(|atom| atom.word.as_str()).collect();
     let split = words.windows(2).find_map(|pair| {
-        let joined = vocabulary::words().find(|it| it.eq_ignore_ascii_case(&pair.concat()))?;
+        let joined = vocabulary::words().find(|word| word.eq_ignore_ascii_case(&pair.concat()))?;
         Some((pair.join(" "), joined))
     });
     let (word, known) = split.or_else(|| {
@@ -54,7 +54,8 @@ fn near_miss(expression: &Expression) -> Option<Diagnostic> {
 }
 
 fn undocumented(expression: &Expression) -> Option<Diagnostic> {
-    let advice = meanings(expression).iter().find_map(|it| it.documented_otherwise(expression))?;
+    let advice =
+        meanings(expression).iter().find_map(|meaning| meaning.documented_otherwise(expression))?;
     let message = format!("`{expression}` is not a form that the documentation allows");
     Some(Diagnostic::warning("undocumented-form", message).help(advice))
 }

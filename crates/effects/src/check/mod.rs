@@ -31,7 +31,7 @@ pub(crate) fn check(dataset: &Dataset) -> Vec<Diagnostic> {
             own.extend(references.check(index, &group));
         }
         let label = || Some(record.label().to_owned());
-        found.extend(own.into_iter().map(|it| Diagnostic { record: label(), ..it }));
+        found.extend(own.into_iter().map(|finding| Diagnostic { record: label(), ..finding }));
     }
     found.extend(references.cycles());
     found.into_vec()
@@ -68,7 +68,10 @@ fn places<'a>(record: &'a Record, dialect: &str) -> Vec<(Context, Vec<&'a Node>)
     let mut places = Vec::new();
     if record.kind() == EFFECT {
         let context = if dialect == LIST { Context::Line } else { Context::Label };
-        places.push((context, record.fields.elements().filter(|it| label::is_part(it)).collect()));
+        places.push((
+            context,
+            record.fields.elements().filter(|field| label::is_part(field)).collect(),
+        ));
     }
     add_prose(&record.fields, &mut places);
     places

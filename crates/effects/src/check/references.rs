@@ -32,10 +32,10 @@ impl<'a> References<'a> {
     pub(super) fn of(dataset: &'a Dataset) -> Self {
         let records = dataset.records.as_slice();
         let index = |is_wanted: fn(&Record) -> bool| {
-            let wanted = records.iter().enumerate().rev().filter(|(_, it)| is_wanted(it));
+            let wanted = records.iter().enumerate().rev().filter(|(_, record)| is_wanted(record));
             wanted.map(|(at, record)| (folded(&record.identity.name), at)).collect()
         };
-        let (effects, edges) = (index(is_in_master_list), index(|it| it.kind() == EDGE));
+        let (effects, edges) = (index(is_in_master_list), index(|record| record.kind() == EDGE));
         Self { records, effects, edges, applied: vec![Vec::new(); records.len()] }
     }
 
@@ -44,7 +44,7 @@ impl<'a> References<'a> {
         let mut found = Vec::new();
         for (node, expression) in group {
             found.extend(
-                expression.atoms().filter_map(|it| Some(self.undefined(it)?.at(node.span))),
+                expression.atoms().filter_map(|atom| Some(self.undefined(atom)?.at(node.span))),
             );
             for meaning in meanings(expression) {
                 let Meaning::Apply(atoms) = meaning else { continue };
@@ -123,5 +123,5 @@ fn circular<'a>(mut circle: impl DoubleEndedIterator<Item = &'a str>) -> Diagnos
 }
 
 fn folded(name: &str) -> String {
-    name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

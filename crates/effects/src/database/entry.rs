@@ -30,9 +30,9 @@ pub(super) fn read(kind: &str, entry: &Node) -> Node {
         let fields = entry.children_mut();
         if wants_label && child.name == LABEL && child.elements().next().is_none() {
             wants_label = false;
-            let attributes = child.children().iter().filter(|it| it.is_attribute()).cloned();
+            let attributes = child.children().iter().filter(|part| part.is_attribute()).cloned();
             let unusual = without_usual_type(Node::element(LABEL, attributes));
-            fields.extend(Some(unusual).filter(|it| it.as_text().is_none()));
+            fields.extend(Some(unusual).filter(|attributes| attributes.as_text().is_none()));
             fields.extend(label::read(child.child(TEXT).unwrap_or(&child)));
         } else if kind == EFFECT && is_reserved(&child.name) {
             fields.push(Node { name: format!("{ESCAPE}{}", child.name).into(), ..child });
@@ -47,7 +47,8 @@ pub(super) fn write(fields: &Node) -> Result<Node> {
     let is_effect = fields.name == EFFECT;
     let mut label = is_effect.then(|| label_element(fields)).transpose()?;
     let children = fields.children().iter().filter_map(|field| {
-        let unescaped = field.name.strip_prefix(ESCAPE).filter(|it| is_effect && is_reserved(it));
+        let unescaped =
+            field.name.strip_prefix(ESCAPE).filter(|name| is_effect && is_reserved(name));
         match unescaped {
             Some(name) => Some(Node { name: name.into(), ..field.clone() }),
             None if is_effect && (label::is_part(field) || field.name == LABEL) => label.take(),
@@ -72,7 +73,7 @@ fn label_element(fields: &Node) -> Result<Node> {
 fn without_usual_type(mut value: Node) -> Node {
     let Some(usual) = usual_type(&value.name) else { return value };
     let mut children = std::mem::take(value.children_mut());
-    match &children[..children.iter().take_while(|it| it.is_attribute()).count()] {
+    match &children[..children.iter().take_while(|child| child.is_attribute()).count()] {
         [] => children.insert(0, Node::leaf(TYPE, "")),
         [only] if only.name == TYPE && only.text() == usual => drop(children.remove(0)),
         _ => {}
@@ -87,7 +88,7 @@ fn without_usual_type(mut value: Node) -> Node {
 fn with_usual_type(mut value: Node) -> Node {
     let Some(usual) = usual_type(&value.name) else { return value };
     let mut children = std::mem::take(value.children_mut());
-    match &children[..children.iter().take_while(|it| it.is_attribute()).count()] {
+    match &children[..children.iter().take_while(|child| child.is_attribute()).count()] {
         [] => children.insert(0, Node::leaf(TYPE, usual)),
         [only] if only.name == TYPE && only.text().is_empty() => drop(children.remove(0)),
         _ => {}

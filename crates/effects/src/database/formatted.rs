@@ -61,8 +61,9 @@ fn markup(node: &Node) -> String {
         return node.text().to_owned();
     }
     let attributes = node.children().iter().filter(|child| child.is_attribute());
-    let attributes: String =
-        attributes.map(|it| format!(" {}=\"{}\"", &it.name[1..], it.text())).collect();
+    let attributes: String = attributes
+        .map(|attribute| format!(" {}=\"{}\"", &attribute.name[1..], attribute.text()))
+        .collect();
     let name = &node.name;
     match inner_markup(node) {
         inside if inside.is_empty() => format!("<{name}{attributes} />"),

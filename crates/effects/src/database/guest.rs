@@ -51,9 +51,9 @@ pub(crate) fn admit(guest: &Dataset, host: &Dataset) -> Dataset {
 fn partners(entries: &[Record], host: &[Record]) -> Vec<Option<usize>> {
     /// What two records of one list must share to be the same entry.
     type Key = for<'a> fn(&'a Record) -> (&'a str, &'a str, Vec<&'a Node>);
-    let id_and_name: Key = |it| (&it.identity.id, &it.identity.name, Vec::new());
-    let name: Key = |it| ("", &it.identity.name, Vec::new());
-    let id_and_content: Key = |it| (&it.identity.id, "", all_but_name(it));
+    let id_and_name: Key = |record| (&record.identity.id, &record.identity.name, Vec::new());
+    let name: Key = |record| ("", &record.identity.name, Vec::new());
+    let id_and_content: Key = |record| (&record.identity.id, "", all_but_name(record));
     let mut matching = Matching::new(entries, host);
     for key in [id_and_name, name, id_and_content] {
         let key = |record| Some((list(record), record.kind(), key(record)));

@@ -28,7 +28,8 @@ const ROOT_FIELD: &str = "#root";
 
 pub(crate) fn recognises(root: &Node) -> bool {
     let mut has_ids = false;
-    let is_marked = ["@release", "@dataversion", EFFECTS].iter().any(|it| root.child(it).is_some());
+    let is_marked =
+        ["@release", "@dataversion", EFFECTS].iter().any(|field| root.child(field).is_some());
     if root.name == ROOT && !is_marked {
         root.walk(&mut |node| has_ids |= ids::is_numbered(node));
     }

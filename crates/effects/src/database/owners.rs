@@ -117,8 +117,10 @@ pub(crate) fn follow_owners(records: &mut Vec<Record>, before: &[Record]) {
         if !owners.contains(position) || new.by_address.contains_key(address) {
             continue;
         }
-        let of_kind = || arrivals.iter().filter(|(it, _)| it.kind() == before[*position].kind());
-        let namesakes: Vec<_> = of_kind().filter(|(it, _)| it.identity.name == *name).collect();
+        let of_kind =
+            || arrivals.iter().filter(|(arrival, _)| arrival.kind() == before[*position].kind());
+        let namesakes: Vec<_> =
+            of_kind().filter(|(arrival, _)| arrival.identity.name == *name).collect();
         let fate = match namesakes[..] {
             [(_, Some(address))] => Fate::Moved(address.clone()),
             _ if of_kind().next().is_none() => Fate::Deleted,
@@ -128,8 +130,11 @@ pub(crate) fn follow_owners(records: &mut Vec<Record>, before: &[Record]) {
     }
     let mut addresses = new.addresses.iter();
     records.retain_mut(|record| {
-        let is_old =
-            addresses.next().into_iter().flatten().any(|it| old.by_address.contains_key(it));
+        let is_old = addresses
+            .next()
+            .into_iter()
+            .flatten()
+            .any(|address| old.by_address.contains_key(address));
         let section = section_of(record).unwrap_or_default();
         let fate = prefixes(section).find_map(|owner| Some((owner, fates.get(owner)?)));
         match fate {

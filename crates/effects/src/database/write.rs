@@ -28,7 +28,8 @@ struct Member {
 }
 
 pub(crate) fn write(dataset: &Dataset) -> Result<Node> {
-    let mut frame = dataset.document().map_or_else(|| new_frame(dataset), |it| it.fields.clone());
+    let mut frame =
+        dataset.document().map_or_else(|| new_frame(dataset), |document| document.fields.clone());
     frame.name = frame.remove(ROOT_FIELD).map_or(ROOT.into(), |name| name.text().into());
     frame.value = Value::markup(frame.children().to_vec());
 
@@ -57,7 +58,8 @@ fn members(records: &[Record], frame: &Node) -> Result<Members> {
     let directory = Directory::new(records, &stated);
     let mut previous: HashMap<&str, Home> = HashMap::default();
     let mut members = Members::default();
-    for (position, record) in records.iter().enumerate().filter(|(_, it)| !it.is_document()) {
+    for (position, record) in records.iter().enumerate().filter(|(_, record)| !record.is_document())
+    {
         let mut id = record.fields.text_of(ID_FIELD).unwrap_or_default();
         let home = match (&stated[position], record.fields.text_of(SECTION_FIELD)) {
             (Some(home), _) => home.clone(),

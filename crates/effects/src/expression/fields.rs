@@ -26,8 +26,8 @@ impl Expression {
             [only] => atom_node(TERM, only),
             several => Node::map(TERM, several.iter().map(|atom| atom_node(EITHER, atom))),
         });
-        let amount = self.amount.map(|it| format!("{}{}", it.operator.sign(), it.size));
-        let unit = self.amount.map(|it| it.unit).filter(|unit| *unit != Unit::Points);
+        let amount = self.amount.map(|amount| format!("{}{}", amount.operator.sign(), amount.size));
+        let unit = self.amount.map(|amount| amount.unit).filter(|unit| *unit != Unit::Points);
         let amount = amount.map(|amount| Node::leaf(AMOUNT, amount));
         let unit = unit.map(|unit| Node::leaf(UNIT, unit.suffix()));
         Node::map(EXPRESSION, scope.into_iter().chain(terms).chain(amount).chain(unit))
@@ -55,7 +55,7 @@ pub(crate) fn print_brackets(parent: &Node) -> Result<String> {
             invalid(format!("`{}` is no expression: expected {}", text.trim(), fault.expected))
                 .help("write it like `Parry -2`, `Shooting = 3d` or `@Halve Fire Damage`")
         })?;
-        printed.extend(parsed.iter().map(|it| it.expression.to_string()));
+        printed.extend(parsed.iter().map(|located| located.expression.to_string()));
     }
     Ok(if printed.is_empty() { String::new() } else { format!("[{}]", printed.join(", ")) })
 }
@@ -91,7 +91,7 @@ fn spell_term(term: &Node) -> Option<String> {
             Some(Atom { role, word: only.as_text()?.into() }.to_string())
         }
         (_, alternatives) => {
-            let spell = |it: &Node| (it.name == EITHER).then(|| spell_term(it))?;
+            let spell = |part: &Node| (part.name == EITHER).then(|| spell_term(part))?;
             Some(alternatives.iter().map(spell).collect::<Option<Vec<_>>>()?.join("|"))
         }
     }

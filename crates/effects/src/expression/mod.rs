@@ -96,7 +96,7 @@ impl fmt::Display for Expression {
 
 impl Atom {
     pub(crate) fn is_number(&self) -> bool {
-        self.role == Role::Keyword && self.word.starts_with(|it: char| it.is_ascii_digit())
+        self.role == Role::Keyword && self.word.starts_with(|letter: char| letter.is_ascii_digit())
     }
 }
 

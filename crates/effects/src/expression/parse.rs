@@ -59,7 +59,8 @@ impl<'a> Parser<'a> {
     fn expression(&mut self) -> Result<Located, Fault> {
         self.skip_spaces();
         let start = self.at;
-        let scope = [Scope::Incoming, Scope::OneUse].into_iter().find(|it| self.eat(it.sign()));
+        let scope =
+            [Scope::Incoming, Scope::OneUse].into_iter().find(|scope| self.eat(scope.sign()));
         let mut terms = vec![self.term()?];
         while self.has_another_term() {
             terms.push(self.term()?);
@@ -70,7 +71,8 @@ impl<'a> Parser<'a> {
 
     fn has_another_term(&self) -> bool {
         let after_gap = self.rest().strip_prefix(' ').map(|rest| rest.trim_start_matches(' '));
-        after_gap.is_some_and(|it| it.starts_with(is_word_letter) || it.starts_with(['#', '$']))
+        after_gap
+            .is_some_and(|rest| rest.starts_with(is_word_letter) || rest.starts_with(['#', '$']))
     }
 
     fn term(&mut self) -> Result<Vec<Atom>, Fault> {
@@ -100,7 +102,11 @@ impl<'a> Parser<'a> {
         if self.take_while(is_word_letter).is_empty() {
             return Err(self.fault(Fault::KEYWORD));
         }
-        while self.rest().strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic)) {
+        while self
+            .rest()
+            .strip_prefix('-')
+            .is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+        {
             self.at += 1;
             self.take_while(is_word_letter);
         }
@@ -109,14 +115,15 @@ impl<'a> Parser<'a> {
 
     fn amount(&mut self) -> Result<Option<Amount>, Fault> {
         let operators = [Operator::Add, Operator::Subtract, Operator::Assign];
-        let Some(operator) = operators.into_iter().find(|it| self.eat_after_spaces(it.sign()))
+        let Some(operator) =
+            operators.into_iter().find(|operator| self.eat_after_spaces(operator.sign()))
         else {
             return Ok(None);
         };
         self.skip_spaces();
         let fault = self.fault("a whole number");
-        let size = self.take_while(|it| it.is_ascii_digit()).parse().map_err(|_| fault)?;
-        let unit = [Unit::WildDie, Unit::Die].into_iter().find(|it| self.eat(it.suffix()));
+        let size = self.take_while(|letter| letter.is_ascii_digit()).parse().map_err(|_| fault)?;
+        let unit = [Unit::WildDie, Unit::Die].into_iter().find(|unit| self.eat(unit.suffix()));
         Ok(Some(Amount { operator, size, unit: unit.unwrap_or(Unit::Points) }))
     }
 

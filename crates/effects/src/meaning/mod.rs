@@ -195,8 +195,9 @@ fn adjust_advice(
         _ if amounts.is_empty() => format!("`{name}` needs `@` before it"),
         _ if amounts.contains(&shape) => return None,
         _ => {
-            let example =
-                |it: &&str| format!("`{}`", it.replace("MOD", "+1").replace("ASSIGN", "= 2"));
+            let example = |pattern: &&str| {
+                format!("`{}`", pattern.replace("MOD", "+1").replace("ASSIGN", "= 2"))
+            };
             let examples = loreport_ir::wording::series(amounts.iter().map(example), "or");
             format!("here `{name}` takes an amount like {examples}")
         }

@@ -105,11 +105,14 @@ pub(crate) static LINKED: Form = form("", "{}rolls and those of its linked skill
 pub(crate) static CUSTOM: Form = form("", "rolls with the {}trait or keyword", ANYTHING, ANY_SCOPE);
 
 pub(crate) fn is_among<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> bool {
-    known.into_iter().any(|it| it.eq_ignore_ascii_case(word))
+    known.into_iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
 pub(crate) fn multiplier(word: &str) -> Option<Multiplier> {
-    MULTIPLIERS.iter().find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|(_, it)| *it)
+    MULTIPLIERS
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(word))
+        .map(|(_, meaning)| *meaning)
 }
 
 /// Whether `word` makes an expression act without an amount.

@@ -65,7 +65,8 @@ impl<'a> Member<'a> {
 fn split<'a>(context: Context<'_>, path: &'a Path) -> Option<(&'a Path, PathBuf)> {
     let is_named_so = |ancestor: &&Path| {
         let own = extension(ancestor);
-        let mut used = context.formats.iter().filter_map(|it| it.file_set().archive_extension());
+        let mut used =
+            context.formats.iter().filter_map(|format| format.file_set().archive_extension());
         used.any(|used| used == own)
             && matches!(context.files.kind(ancestor), None | Some(FileKind::File))
     };

@@ -71,7 +71,7 @@ pub fn comparison(old: Option<&Input>, new: Option<&Input>) -> Result<Comparison
     let schema = newest.schema();
     let (Some(old), Some(new)) = (old, new) else {
         let empty = newest.dataset.with_records(Vec::new());
-        let [was, now] = [old, new].map(|it| it.map_or(&empty, |input| &input.dataset));
+        let [was, now] = [old, new].map(|version| version.map_or(&empty, |input| &input.dataset));
         let diff = loreport_diff::diff(was, now, schema.as_ref());
         return Ok(Comparison { diff, presentation: Presentation::default(), schema });
     };
@@ -108,6 +108,7 @@ pub fn comparison(old: Option<&Input>, new: Option<&Input>) -> Result<Comparison
 
 /// The keys of the files that only one version has.
 fn one_sided_documents<'a>(old: &'a Dataset, new: &'a Dataset) -> Vec<&'a str> {
-    let keys = |it: &'a Dataset| it.of_kind(DOCUMENT).map(Record::key).collect::<BTreeSet<_>>();
+    let keys =
+        |dataset: &'a Dataset| dataset.of_kind(DOCUMENT).map(Record::key).collect::<BTreeSet<_>>();
     keys(old).symmetric_difference(&keys(new)).copied().collect()
 }

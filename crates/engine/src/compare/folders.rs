@@ -115,8 +115,9 @@ impl Folders<'_> {
                 if is_foreign(&error) {
                     files.values().for_each(|paths| self.forget(*paths));
                 }
-                let listed =
-                    files.into_iter().filter_map(|(name, it)| self.file_change(name, it, &error));
+                let listed = files
+                    .into_iter()
+                    .filter_map(|(name, paths)| self.file_change(name, paths, &error));
                 share.files.extend(listed);
             }
         }
@@ -188,7 +189,7 @@ impl Folders<'_> {
         let problem = (!is_foreign(error)).then(|| error.diagnostics[0].clone().in_file(&name));
         self.differs(paths).then(|| FileChange {
             name,
-            op: op(paths.map(|it| it.is_some())),
+            op: op(paths.map(|path| path.is_some())),
             problem,
         })
     }

@@ -20,7 +20,7 @@ pub(super) fn carry_over(
     let pairs = sides.map(|files| native::pair(format, &native::documents(files), &documents));
     for (index, file) in merged.iter_mut().enumerate() {
         let [base, ours, theirs] =
-            [0, 1, 2].map(|it| pairs[it][index].map(|at| &sides[it][at].parsed));
+            [0, 1, 2].map(|side| pairs[side][index].map(|at| &sides[side][at].parsed));
         match (ours, theirs) {
             // A file that only they have has no layout of ours to keep.
             (None, Some(theirs)) if theirs.root == file.parsed.root => file.parsed = theirs.clone(),
@@ -86,7 +86,9 @@ fn twins(
     let [in_base, in_merge] = [base, merged].map(|file| {
         let mut sole: HashMap<String, Option<Range<usize>>> = HashMap::default();
         for comment in file.comments() {
-            sole.entry(gist(file, &comment)).and_modify(|it| *it = None).or_insert(Some(comment));
+            sole.entry(gist(file, &comment))
+                .and_modify(|comment| *comment = None)
+                .or_insert(Some(comment));
         }
         sole
     });
@@ -115,8 +117,8 @@ impl Changes {
         let mut spots = base.map(|base| Spots::new(theirs, base));
         // Backwards, since a comment on something new is placed at the next thing that is not.
         let comments = theirs.comments().into_iter().rev();
-        let added =
-            comments.filter(|it| spots.as_mut().is_none_or(|spots| spots.take(it).is_err()));
+        let added = comments
+            .filter(|comment| spots.as_mut().is_none_or(|spots| spots.take(comment).is_err()));
         Self {
             added: added.map(|comment| comment.start).collect(),
             is_reordered: spots.as_ref().is_some_and(|spots| spots.placer.saw_reordering()),
@@ -137,7 +139,7 @@ fn edited(file: &Parsed, mut edits: Vec<Edit>) -> Result<Parsed> {
         copied = range.end.max(copied);
     }
     let source = Source::new(text + &file.text()[copied..], file.source.encoding);
-    let parsed = Parsed::new(file.syntax, source, 0).ok().filter(|it| it.root == file.root);
+    let parsed = Parsed::new(file.syntax, source, 0).ok().filter(|parsed| parsed.root == file.root);
     parsed.ok_or_else(|| {
         Diagnostic::error("read-back", "their comments cannot be placed without changing the data")
             .help(
@@ -153,8 +155,9 @@ fn removal(text: &str, comment: Range<usize>) -> Range<usize> {
     let before = text[line.start..comment.start].trim_end();
     match (before.is_empty(), text[comment.end..line.end].trim().is_empty()) {
         (true, true) => {
-            let ending = ["\r\n", "\n", "\r"].iter().find(|it| text[line.end..].starts_with(**it));
-            line.start..line.end + ending.map_or(0, |it| it.len())
+            let ending =
+                ["\r\n", "\n", "\r"].iter().find(|ending| text[line.end..].starts_with(**ending));
+            line.start..line.end + ending.map_or(0, |ending| ending.len())
         }
         (false, true) => line.start + before.len()..comment.end,
         _ => comment,

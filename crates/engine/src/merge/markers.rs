@@ -26,7 +26,10 @@ pub(super) fn mark(
     for (file, at) in ours.into_iter().zip(pairs) {
         let other = at.and_then(|at| theirs[at].take());
         let text = file.parsed.text().to_owned();
-        files.push(with_markers(file, [&text, other.as_ref().map_or("", |it| it.parsed.text())]));
+        files.push(with_markers(
+            file,
+            [&text, other.as_ref().map_or("", |theirs| theirs.parsed.text())],
+        ));
     }
     for file in theirs.into_iter().flatten() {
         let text = file.parsed.text().to_owned();

@@ -131,21 +131,24 @@ impl<'a> Placer<'a> {
             let pairing = (self.pairings.entry(source))
                 .or_insert_with(|| align_for_splicing(children, counterparts));
             let counterpart = |index: usize| {
-                pairing.new_of[index].map(|it| &counterparts[it]).filter(|it| it.is_element())
+                pairing.new_of[index]
+                    .map(|position| &counterparts[position])
+                    .filter(|node| node.is_element())
             };
             let index = children.partition_point(|child| child.span.range().end <= comment.start);
-            let holder = children.get(index).filter(|it| it.span.range().start <= comment.start);
+            let holder =
+                children.get(index).filter(|child| child.span.range().start <= comment.start);
             if let Some(inner) = holder.and_then(|holder| Some((holder, counterpart(index)?))) {
                 (source, target) = inner;
                 continue;
             }
             let last = counterparts
                 .iter()
-                .rfind(|it| it.is_element())
+                .rfind(|node| node.is_element())
                 .filter(|_| stays_last && index == children.len());
             let after = last.or_else(|| (0..index).rev().find_map(counterpart)).map(ends);
             let next =
-                (index..children.len()).find_map(counterpart).map(|it| it.span.range().start);
+                (index..children.len()).find_map(counterpart).map(|node| node.span.range().start);
             let start = target.span.range().start;
             let previous = (0..index).rev().find_map(|index| pairing.new_of[index]);
             let following = &counterparts[previous.map_or(0, |previous| previous + 1)..];

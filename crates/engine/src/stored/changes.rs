@@ -18,7 +18,10 @@ pub(crate) fn to_json(change: &Change, schema: &dyn Schema) -> (Vec<Node>, Vec<V
         old.filter(|old| *old != new).map(|old| Node::leaf(key, old.clone()))
     };
     let twins = |key: &str, version: &Option<Version>| {
-        version.as_ref().filter(|it| it.has_twins).map(|_| Node::new(key, Value::Bool(true)))
+        version
+            .as_ref()
+            .filter(|version| version.has_twins)
+            .map(|_| Node::new(key, Value::Bool(true)))
     };
     let checksum = |key: &str, version: &Option<Version>| {
         Some(Node::leaf(key, version.as_ref()?.checksum.as_ref()?))
@@ -29,8 +32,8 @@ pub(crate) fn to_json(change: &Change, schema: &dyn Schema) -> (Vec<Node>, Vec<V
         Some(Node::leaf("kind", change.kind.clone())),
         Some(Node::leaf("key", change.key())),
         Some(Node::leaf("label", change.label())),
-        renamed("old_key", old.map(|it| &it.key), change.key()),
-        renamed("old_label", old.map(|it| &it.label), change.label()),
+        renamed("old_key", old.map(|version| &version.key), change.key()),
+        renamed("old_label", old.map(|version| &version.label), change.label()),
         change.moved.then(|| Node::new("moved", Value::Bool(true))),
         place("old_after", &change.old),
         place("after", &change.new),
@@ -54,10 +57,14 @@ fn field_to_json(kind: &str, field: &FieldChange, schema: &dyn Schema) -> Value 
     let value = |key: &str, node: &Option<Node>, steps: &[Step]| {
         let parents = steps.split_last().map_or(&[][..], |(_, parents)| parents);
         let mut path: Vec<_> =
-            [kind].into_iter().chain(parents.iter().map(|it| &*it.name)).collect();
-        Node::new(key, node.as_ref().map_or(Value::Null, |it| to_plain(it, &mut path, schema)))
+            [kind].into_iter().chain(parents.iter().map(|parent| &*parent.name)).collect();
+        Node::new(
+            key,
+            node.as_ref().map_or(Value::Null, |field| to_plain(field, &mut path, schema)),
+        )
     };
-    let words = |key: &str, words: &Option<String>| words.as_ref().map(|it| Node::leaf(key, it));
+    let words =
+        |key: &str, words: &Option<String>| words.as_ref().map(|words| Node::leaf(key, words));
     let is_located = !field.from.is_empty() || !field.to.is_empty();
     let keys = [
         Some(Node::leaf("path", &field.path)),
@@ -108,7 +115,7 @@ pub(crate) fn from_json(entry: &Node, model: Model) -> Result<Change> {
     };
     let items = entry.child("fields").map_or(&[][..], Node::children).iter();
     let mut fields: Vec<_> =
-        items.map(|it| field_from_json(it, op, model)).collect::<Result<_>>()?;
+        items.map(|item| field_from_json(item, op, model)).collect::<Result<_>>()?;
     let record = (op != Op::Changed)
         .then(|| Node::map(kind, fields.drain(..).filter_map(|field| field.new.or(field.old))));
     Ok(Change {
@@ -125,7 +132,7 @@ pub(crate) fn from_json(entry: &Node, model: Model) -> Result<Change> {
 fn op_of(entry: &Node) -> Result<Option<Op>> {
     let Some(op) = entry.child("op") else { return Ok(None) };
     let known =
-        [Op::Added, Op::Removed, Op::Changed].into_iter().find(|it| it.as_str() == op.text());
+        [Op::Added, Op::Removed, Op::Changed].into_iter().find(|known| known.as_str() == op.text());
     known.map(Some).ok_or_else(|| invalid(op, "`op` must be `added`, `removed` or `changed`"))
 }
 

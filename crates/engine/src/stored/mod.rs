@@ -57,5 +57,11 @@ pub(crate) fn damaged(value: &Node, key: &str, cause: &serde_json::Error) -> lor
 
 /// Gives the diagnostics about a stored file their lines.
 pub(crate) fn locate(error: loreport_ir::Error, source: &Source) -> loreport_ir::Error {
-    error.map(|it| if it.span.is_known() && it.location.is_none() { source.locate(it) } else { it })
+    error.map(|problem| {
+        if problem.span.is_known() && problem.location.is_none() {
+            source.locate(problem)
+        } else {
+            problem
+        }
+    })
 }

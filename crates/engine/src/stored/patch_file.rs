@@ -81,7 +81,8 @@ pub(crate) fn write(
     match parts {
         [part] if part.name.is_none() => entries.extend(part_entries(part)?),
         _ => {
-            let texts = parts.iter().map(|it| Ok(block(part_entries(it)?, "\n    ", ['{', '}'])));
+            let texts =
+                parts.iter().map(|part| Ok(block(part_entries(part)?, "\n    ", ['{', '}'])));
             let datasets = block(texts.collect::<Result<Vec<_>>>()?, "\n  ", ['[', ']']);
             entries
                 .extend([format!("\"datasets\": {datasets}"), "\"presentation\": {}".to_owned()]);
@@ -185,7 +186,8 @@ fn finish(
     let rehearsed = apply_changes(Target::Original, format, &dataset, changes)
         .and_then(|patched| native::render(format, &patched.dataset, Basis::Patch(files)));
     let files = touch_ups::between(format, rehearsed.as_deref().unwrap_or(files), wanted);
-    Some(Finish { from_source: rehearsed.is_err(), files }).filter(|it| *it != Finish::default())
+    Some(Finish { from_source: rehearsed.is_err(), files })
+        .filter(|finish| *finish != Finish::default())
 }
 
 /// One dataset's share of a patch that has been read, turned in the direction of its use.
@@ -231,9 +233,10 @@ pub(crate) fn read(formats: Formats, source: &Source, reverse: bool) -> Result<P
         entries.entry(change.text_of("dataset")).or_default().push(change.clone());
     }
     let mut part = |node: &'_ Node, name: Option<&'_ str>| -> Result<Patch> {
-        let end = |key| node.child(key).map(|it| from_entry::<Option<End>>(it, source)).transpose();
+        let end =
+            |key| node.child(key).map(|entry| from_entry::<Option<End>>(entry, source)).transpose();
         let presentation =
-            node.child("presentation").map(|it| from_entry(it, source)).transpose()?;
+            node.child("presentation").map(|entry| from_entry(entry, source)).transpose()?;
         let StoredPresentation { forward, reverse: backward, .. } =
             presentation.unwrap_or_default();
         let (old, new) = (end("old")?.flatten(), end("new")?.flatten());
@@ -257,7 +260,7 @@ pub(crate) fn read(formats: Formats, source: &Source, reverse: bool) -> Result<P
             .map(|node| part(node, Some(required_text(node, "name")?)))
             .collect::<Result<_>>()?,
     };
-    let unread = root.child(UNREAD).map(|it| from_entry(it, source)).transpose()?;
+    let unread = root.child(UNREAD).map(|entry| from_entry(entry, source)).transpose()?;
     match entries.values().flatten().min_by_key(|entry| entry.span.start) {
         Some(stray) => Err(invalid(stray, "this change is for a dataset that the patch lacks")),
         None => Ok(PatchFile { parts, unread: unread.unwrap_or_default() }),

@@ -75,7 +75,8 @@ pub(crate) fn apply(
     files: Vec<NativeFile>,
     touch_ups: &[TouchUp],
 ) -> Option<Vec<NativeFile>> {
-    let mut due: BTreeMap<_, _> = touch_ups.iter().map(|it| (it.role.as_str(), it)).collect();
+    let mut due: BTreeMap<_, _> =
+        touch_ups.iter().map(|touch_up| (touch_up.role.as_str(), touch_up)).collect();
     let mut result = Vec::new();
     for (role, file) in native::roles(format, &native::documents(&files)).iter().zip(files) {
         match due.remove(role.as_str()) {
@@ -110,11 +111,11 @@ impl TouchUp {
         }
         let (old, new) = (from.map(|file| &file.parsed), &to.parsed);
         // A lone file's name is the user's choice, and no part of the patch.
-        let path = if_new(from.map(|it| &it.path), &to.path)
+        let path = if_new(from.map(|file| &file.path), &to.path)
             .filter(|_| from.is_none() || !self.role.is_empty());
         self.path = path.map(|path| path.to_string_lossy().replace('\\', "/"));
-        self.syntax = if_new(old.map(|it| it.syntax), new.syntax);
-        self.encoding = if_new(old.map(|it| it.source.encoding), new.source.encoding);
+        self.syntax = if_new(old.map(|parsed| parsed.syntax), new.syntax);
+        self.encoding = if_new(old.map(|parsed| parsed.source.encoding), new.source.encoding);
         let text = old.map_or("", Parsed::text);
         if text != new.text() {
             if let Some(old) = old {
@@ -143,7 +144,7 @@ impl TouchUp {
 
     fn make(&self, file: Option<&NativeFile>) -> Option<NativeFile> {
         let old = file.map(|file| &file.parsed);
-        if self.newline.as_deref().is_some_and(|it| !["\n", "\r\n", "\r"].contains(&it))
+        if self.newline.as_deref().is_some_and(|newline| !["\n", "\r\n", "\r"].contains(&newline))
             || self.indent.as_ref().is_some_and(|indent| !is_indent(indent))
         {
             return None;
@@ -155,9 +156,10 @@ impl TouchUp {
             copied = at.checked_add(*length)?;
         }
         text.push_str(before.get(copied..)?);
-        let source = Source::new(text, self.encoding.or(old.map(|it| it.source.encoding))?);
-        let parsed = Parsed::new(self.syntax.or(old.map(|it| it.syntax))?, source, 0).ok()?;
-        let path = self.path.as_ref().map(PathBuf::from).or(file.map(|it| it.path.clone()))?;
+        let source = Source::new(text, self.encoding.or(old.map(|parsed| parsed.source.encoding))?);
+        let parsed =
+            Parsed::new(self.syntax.or(old.map(|parsed| parsed.syntax))?, source, 0).ok()?;
+        let path = self.path.as_ref().map(PathBuf::from).or(file.map(|file| file.path.clone()))?;
         Some(NativeFile { path, parsed })
     }
 }

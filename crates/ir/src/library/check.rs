@@ -25,15 +25,22 @@ struct UnknownNames {
 impl Library {
     /// The findings on the file called `name`, after those of the format's `own_rules`. Where both
     /// have something to say about one place, the format's word stands.
-    pub fn check(&self, name: &str, own_rules: impl FnOnce() -> Vec<Diagnostic> + Send) -> Vec<Diagnostic> {
+    pub fn check(
+        &self,
+        name: &str,
+        own_rules: impl FnOnce() -> Vec<Diagnostic> + Send,
+    ) -> Vec<Diagnostic> {
         let Some(file) = self.file(name) else { return own_rules() };
         // Both of the passes below need these, and one would wait for the other to make them.
-        let (_, (mut found, _)) = rayon::join(|| self.teacher(file).shape(), || (own_rules(), self.lists()));
+        let (_, (mut found, _)) =
+            rayon::join(|| self.teacher(file).shape(), || (own_rules(), self.lists()));
         let (UnknownNames { declared, learned }, departures) =
             rayon::join(|| self.unknown_names(file), || self.departures(file));
         found.extend(declared);
         let mut judged: HashSet<_> = found.iter().map(place).collect();
-        found.extend(learned.into_iter().chain(departures).filter(|finding| judged.insert(place(finding))));
+        found.extend(
+            learned.into_iter().chain(departures).filter(|finding| judged.insert(place(finding))),
+        );
         found
     }
 

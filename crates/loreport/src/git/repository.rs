@@ -40,11 +40,10 @@ impl Repository {
     pub(crate) fn around(folder: &Path) -> Result<Self> {
         let place =
             ask(folder, &["rev-parse", "--show-cdup", "--show-prefix"]).map_err(|error| {
-                error.map(|it| match it.help {
-                    None => {
-                        it.help("revisions and history can be read only inside a git repository")
-                    }
-                    Some(_) => it,
+                error.map(|problem| match problem.help {
+                    None => problem
+                        .help("revisions and history can be read only inside a git repository"),
+                    Some(_) => problem,
                 })
             })?;
         let mut lines = place.lines();
@@ -145,7 +144,7 @@ impl Objects {
         // The answer is `HASH TYPE SIZE`, or else the name and a word such as `missing`.
         let words: Vec<_> = header.split_whitespace().collect();
         let (&[hash, _, _], Some(Ok(size))) =
-            (&words[..], words.last().map(|it| it.parse::<u64>()))
+            (&words[..], words.last().map(|size| size.parse::<u64>()))
         else {
             return Ok(Ok(None));
         };

@@ -60,7 +60,7 @@ fn split(name: &str) -> Option<(&str, &str)> {
         letter == ':' && !in_braces
     })?;
     let is_letter =
-        revision.len() == 1 && revision.starts_with(|it: char| it.is_ascii_alphabetic());
+        revision.len() == 1 && revision.starts_with(|letter: char| letter.is_ascii_alphabetic());
     let is_drive = is_letter && (cfg!(windows) || path.starts_with(['\\', '/']));
     let is_path =
         revision.is_empty() || revision.starts_with(['/', '.']) || revision.contains('\\');

@@ -31,7 +31,7 @@ pub(super) fn touching(repository: &Arc<Repository>, path: &Path) -> Result<Vec<
     while let Some(touches) = pending.pop_front() {
         // What came before a rename under the new name was some other file.
         let mut wanted: HashSet<_> =
-            touches.first().map(|it| it.hash.clone()).into_iter().collect();
+            touches.first().map(|newest| newest.hash.clone()).into_iter().collect();
         for mut touch in touches {
             if !wanted.contains(&touch.hash) || !seen.insert(touch.hash.clone()) {
                 continue;
@@ -40,7 +40,8 @@ pub(super) fn touching(repository: &Arc<Repository>, path: &Path) -> Result<Vec<
             touch.renamed_from = former_path(repository, &before, &touch)?;
             if let Some(former) = &touch.renamed_from {
                 let earlier = under_one_name(repository, &before, former)?;
-                touch.parents = earlier.first().map(|it| it.hash.clone()).into_iter().collect();
+                touch.parents =
+                    earlier.first().map(|touch| touch.hash.clone()).into_iter().collect();
                 pending.push_back(earlier);
             } else {
                 wanted.extend(touch.parents.iter().cloned());
@@ -58,8 +59,10 @@ fn under_one_name(repository: &Arc<Repository>, tip: &str, path: &Path) -> Resul
         FORMATS.iter().map(|format| format.file_set().gather(path, &session.context()));
     let files = gathered.find(|files| !files.is_empty()).unwrap_or_default();
     let companions = files.iter().filter(|file| !file.starts_with(path)).map(PathBuf::as_path);
-    let paths =
-        [path].into_iter().chain(companions).map(|it| format!(":(top,literal){}", in_git(it)));
+    let paths = [path]
+        .into_iter()
+        .chain(companions)
+        .map(|listed| format!(":(top,literal){}", in_git(listed)));
     let paths: Vec<_> = paths.collect();
     let format = "--format=%h%x00%as%x00%an%x00%s";
     let mut arguments =
@@ -95,8 +98,12 @@ fn former_path(
     touch: &Touch,
 ) -> Result<Option<PathBuf>> {
     // A merge that brings the dataset from another line of history does not itself move it.
-    let has_it = |revision: &str| Snapshot::of(repository, revision).map(|it| it.has(&touch.path));
-    if has_it(before).unwrap_or(true) || touch.parents.iter().any(|it| has_it(it) == Ok(true)) {
+    let has_it = |revision: &str| {
+        Snapshot::of(repository, revision).map(|snapshot| snapshot.has(&touch.path))
+    };
+    if has_it(before).unwrap_or(true)
+        || touch.parents.iter().any(|parent| has_it(parent) == Ok(true))
+    {
         return Ok(None);
     }
     let options = ["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status"];

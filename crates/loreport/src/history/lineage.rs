@@ -17,13 +17,17 @@ pub(super) fn keep_named(mut steps: Vec<&mut Vec<Change>>, name: &str) -> Result
     };
     let aliases: Vec<_> = lines.aliases.iter().map(alias).collect();
     let picked = pick(&aliases, name).map_err(|error| {
-        error
-            .map(|it| Diagnostic { message: format!("no record was ever called \"{name}\""), ..it })
+        error.map(|problem| Diagnostic {
+            message: format!("no record was ever called \"{name}\""),
+            ..problem
+        })
     })?;
-    let picked: HashSet<_> = picked.into_iter().map(|it| &it.identity).collect();
+    let picked: HashSet<_> = picked.into_iter().map(|version| &version.identity).collect();
     let all = lines.aliases.iter().zip(&aliases);
-    let wanted: HashSet<_> =
-        all.filter(|(_, it)| picked.contains(&it.identity)).map(|(it, _)| it.0).collect();
+    let wanted: HashSet<_> = all
+        .filter(|(_, version)| picked.contains(&version.identity))
+        .map(|(version, _)| version.0)
+        .collect();
     for (changes, numbers) in steps.iter_mut().zip(numbers) {
         let mut numbers = numbers.into_iter();
         changes.retain(|_| numbers.next().is_some_and(|number| wanted.contains(&number)));
@@ -47,7 +51,7 @@ impl Lines {
     /// The number of the record of each of one commit's changes.
     fn follow(&mut self, changes: &[Change]) -> Vec<usize> {
         let place = |change: &Change, key: &str| (change.kind.clone(), Str::from(key));
-        for change in changes.iter().filter(|it| it.op() == Op::Changed) {
+        for change in changes.iter().filter(|change| change.op() == Op::Changed) {
             let old = change.old.iter().filter(|old| old.key != change.key());
             self.given_up.extend(old.map(|old| place(change, &old.key)));
         }

@@ -57,10 +57,15 @@ fn follow(path: &Path, name: Option<&str>, options: &ReadOptions) -> Result<Hist
     }
     if let Some(name) = name {
         let effects = steps.iter_mut().filter_map(|step| step.effect.as_mut().ok()?.as_mut());
-        lineage::keep_named(effects.map(|it| &mut it.comparison.diff.changes).collect(), name)?;
+        lineage::keep_named(
+            effects.map(|effect| &mut effect.comparison.diff.changes).collect(),
+            name,
+        )?;
     }
-    let entries =
-        steps.into_iter().rev().map(|it| (it.touch.commit.clone(), events(it, name.is_some())));
+    let entries = steps
+        .into_iter()
+        .rev()
+        .map(|step| (step.touch.commit.clone(), events(step, name.is_some())));
     Ok(History(entries.filter(|(_, events)| !events.is_empty()).collect()))
 }
 
@@ -88,7 +93,7 @@ fn events(Step { touch, effect }: Step, is_one_record: bool) -> Vec<Event> {
         Ok(Some(Effect { comparison, exists: [false, _] | [_, false], .. })) if !is_one_record => {
             let changes = &comparison.diff.changes;
             let records = changes.iter().filter(|change| change.kind != DOCUMENT).count();
-            events.extend(changes.first().map(|it| Event::Whole(it.op(), records)));
+            events.extend(changes.first().map(|change| Event::Whole(change.op(), records)));
         }
         Ok(Some(Effect { mut comparison, since, .. })) => {
             if is_one_record {

@@ -81,7 +81,7 @@ fn effect(parents: &[Baseline], new: Option<&Input>) -> Result<Option<Effect>> {
         return Ok(None);
     }
     let mut own = comparison(old, new)?;
-    for other in parents.iter().skip(1).filter(|it| it.input.is_some()) {
+    for other in parents.iter().skip(1).filter(|parent| parent.input.is_some()) {
         keep_shared(&mut own.diff, &comparison(other.input.as_deref(), new)?.diff);
         own.presentation = Presentation::default();
     }
@@ -91,7 +91,8 @@ fn effect(parents: &[Baseline], new: Option<&Input>) -> Result<Option<Effect>> {
 
 /// A merge itself did only what sets it apart from every parent. The rest is in their commits.
 fn keep_shared(diff: &mut Diff, other: &Diff) {
-    let theirs: HashMap<_, _> = other.changes.iter().map(|it| ((&it.kind, it.key()), it)).collect();
+    let theirs: HashMap<_, _> =
+        other.changes.iter().map(|change| ((&change.kind, change.key()), change)).collect();
     let keep = |change: &mut Change| {
         let Some(other) = theirs.get(&(&change.kind, change.key())).copied() else {
             return false;

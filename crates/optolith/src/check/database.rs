@@ -53,7 +53,9 @@ impl Entry<'_> {
         let fields = &self.record.fields;
         let Some(node) = fields.child("category").or(fields.child("category_id")) else { return };
         let reference = Reference::parse(node, &[Target::PatronCategory], self.generation);
-        let Some(id) = reference.as_ref().and_then(|it| it.id.scalar()) else { return };
+        let Some(id) = reference.as_ref().and_then(|reference| reference.id.scalar()) else {
+            return;
+        };
         if !categories.names.is_empty() && !categories.names.contains_key(id) {
             let message = format!("category {id} is not among the patron categories here");
             let problem = match name_in_game(id).filter(|_| !categories.replaces_the_games) {
@@ -88,7 +90,7 @@ pub(super) fn check_identities(dataset: &Dataset, checker: &dyn Checker, found: 
             let problem = Diagnostic::error("duplicate-id", message);
             report(problem.help("give one of them an id of its own"), "id");
         }
-        if let Some(in_name) = fields.text_of(FILE_ID_FIELD).filter(|it| *it != identity.id) {
+        if let Some(in_name) = fields.text_of(FILE_ID_FIELD).filter(|id| *id != identity.id) {
             let message = format!("the id is {}, and the file's name says {in_name}", identity.id);
             let help = "Optolith goes by the name; change the id or rename the file";
             report(Diagnostic::error("id-mismatch", message).help(help), "id");
@@ -156,7 +158,7 @@ fn check_halves(dataset: &Dataset, found: &mut FindingList) {
 fn whose(record: &Record, checker: &dyn Checker) -> String {
     let (span, title) = (record.fields.span, record.title());
     let document = checker.documents().get(span.file as usize);
-    match (document.filter(|it| ListFile::at(&it.path).is_none()), checker.line(span)) {
+    match (document.filter(|document| ListFile::at(&document.path).is_none()), checker.line(span)) {
         (Some(document), _) => format!("{title} in {}", document.file_name()),
         (None, Some(line)) => format!("{title} on line {line}"),
         (None, None) => title,

@@ -36,7 +36,8 @@ impl Entry<'_> {
         let mut seen = HashSet::default();
         for item in items.iter().filter(|item| !seen.insert(with_sorted_keys(item))) {
             let reference = Reference::parse(item, targets, self.generation);
-            let words = reference.map_or("this item".to_owned(), |it| reference_words(&it));
+            let words =
+                reference.map_or("this item".to_owned(), |reference| reference_words(&reference));
             self.report(item, problem(&words));
         }
     }
@@ -60,15 +61,16 @@ impl Entry<'_> {
     fn check_skill_numbers(&mut self) {
         let (fields, generation) = (&self.record.fields, self.generation);
         let own = fields.all("skills").flat_map(Node::children);
-        let own = own.map(|it| (it, Reference::parse(it, &[Target::Skill], generation)));
+        let own = own.map(|item| (item, Reference::parse(item, &[Target::Skill], generation)));
         let powers = fields.all("powers").flat_map(Node::children).flat_map(Node::children);
-        let raised = powers.map(|it| match Power::parse(it, generation) {
-            Some(Power { subject: Subject::Entry(reference), .. }) => (it, Some(reference)),
-            _ => (it, None),
+        let raised = powers.map(|power| match Power::parse(power, generation) {
+            Some(Power { subject: Subject::Entry(reference), .. }) => (power, Some(reference)),
+            _ => (power, None),
         });
         for (node, reference) in own.chain(raised) {
-            let number =
-                reference.filter(|it| it.target == Target::Skill).and_then(|it| it.number());
+            let number = reference
+                .filter(|reference| reference.target == Target::Skill)
+                .and_then(|reference| reference.number());
             if let Some(number) = number.filter(|&number| number > SKILLS.len() as i64) {
                 let problem =
                     Diagnostic::warning("unknown-skill", format!("there is no skill {number}"));
@@ -92,7 +94,7 @@ impl Entry<'_> {
     fn check_names(&mut self) {
         let locales = self.record.fields.all(TRANSLATIONS).flat_map(Node::children);
         let names = locales.filter_map(|locale| locale.child("name"));
-        for name in names.filter(|it| !it.text().is_empty() && it.text().trim().is_empty()) {
+        for name in names.filter(|name| !name.text().is_empty() && name.text().trim().is_empty()) {
             self.report(name, Diagnostic::warning("missing-name", "the name is only white space"));
         }
     }

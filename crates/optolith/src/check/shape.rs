@@ -68,8 +68,10 @@ impl Entry<'_> {
             (Shape::Uuid, Value::Text(text)) if is_uuid(text) => {}
             (Shape::Word(words), Value::Text(text)) if words.contains(&text.as_str()) => {}
             (&Shape::Integer { least, most, is_even }, Value::Number(_))
-                if node.as_integer().is_some_and(|it| {
-                    it >= least && most.is_none_or(|most| it <= most) && (!is_even || it % 2 == 0)
+                if node.as_integer().is_some_and(|number| {
+                    number >= least
+                        && most.is_none_or(|most| number <= most)
+                        && (!is_even || number % 2 == 0)
                 }) => {}
             (Shape::List { item, least, is_unique }, Value::List(items)) => {
                 if items.len() < *least {
@@ -78,8 +80,8 @@ impl Entry<'_> {
                 }
                 self.items(node, what, std::iter::repeat(&**item));
                 if *is_unique {
-                    self.repeats(node, |it| {
-                        Diagnostic::error("repeated-item", format!("{what} has {it} twice"))
+                    self.repeats(node, |repeat| {
+                        Diagnostic::error("repeated-item", format!("{what} has {repeat} twice"))
                     });
                 }
             }
@@ -114,7 +116,7 @@ impl Entry<'_> {
                 Diagnostic::error("missing-field", format!("{what} lacks `{}`", key.name));
             self.report(node, problem.help(format!("add it as {}", expectation(&key.shape))));
         }
-        for child in node.children().iter().filter(|it| !exempt.contains(&it.name.as_str())) {
+        for child in node.children().iter().filter(|child| !exempt.contains(&child.name.as_str())) {
             match keys.iter().find(|key| key.name == child.name) {
                 Some(key) => self.value(child, &format!("`{}`", key.name), &key.shape),
                 None => {
@@ -218,7 +220,10 @@ fn expectation(shape: &Shape) -> String {
         Shape::Tuple(items) => format!("a list of {}", count(items.len(), "item")),
         Shape::Mapping(keys) => {
             let required = keys.iter().filter(|key| key.is_required);
-            format!("a mapping with {}", series(required.map(|it| format!("`{}`", it.name)), "and"))
+            format!(
+                "a mapping with {}",
+                series(required.map(|field| format!("`{}`", field.name)), "and")
+            )
         }
         Shape::Union { tag, variants } => {
             let tags = series(variants.iter().map(|(name, _)| name), "or");

@@ -14,8 +14,11 @@ pub(super) struct Tables(Vec<((Kind, Generation), Vec<Key>)>);
 
 impl Tables {
     pub(super) fn of(dialect: &str) -> Self {
-        let tables = Generation::all_of(dialect).iter().flat_map(|&it| {
-            [((Kind::Patron, it), Table(it).patron()), ((Kind::Category, it), Table(it).category())]
+        let tables = Generation::all_of(dialect).iter().flat_map(|&generation| {
+            [
+                ((Kind::Patron, generation), Table(generation).patron()),
+                ((Kind::Category, generation), Table(generation).category()),
+            ]
         });
         Self(tables.collect())
     }
@@ -107,13 +110,15 @@ impl Table {
         let levels = levels.map(|variants| {
             let power = match self.0 {
                 Flat => Shape::Union { tag: "tag", variants },
-                _ => self.union(variants.into_iter().map(|(tag, it)| (tag, Shape::Mapping(it)))),
+                _ => self.union(
+                    variants.into_iter().map(|(tag, variant)| (tag, Shape::Mapping(variant))),
+                ),
             };
             list(power, 1, self.0 == Tsondb)
         });
         match self.0 {
             V2 | Tsondb => Shape::Mapping(
-                LEVELS.into_iter().zip(levels).map(|it| required(it.0, it.1)).collect(),
+                LEVELS.into_iter().zip(levels).map(|level| required(level.0, level.1)).collect(),
             ),
             _ => Shape::Tuple(levels.into()),
         }
@@ -127,7 +132,9 @@ impl Table {
     fn reference(self, field: &str) -> Shape {
         let id = match Target::of_field(field) {
             &[target] => self.identifier(target),
-            targets => self.union(targets.iter().map(|it| (it.tag(), self.number(*it)))),
+            targets => {
+                self.union(targets.iter().map(|target| (target.tag(), self.number(*target))))
+            }
         };
         match self.0 {
             V1 | Tsondb => id,

@@ -128,7 +128,8 @@ fn spelled(spelling: impl Spelling + 'static) -> CellType {
 /// `de-DE`, from a heading in any case.
 fn locale(typed: &str) -> Option<String> {
     let (language, region) = typed.split_once(['-', '_', ' '])?;
-    let is_code = |code: &str| code.len() == 2 && code.bytes().all(|it| it.is_ascii_alphabetic());
+    let is_code =
+        |code: &str| code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_alphabetic());
     (is_code(language) && is_code(region))
         .then(|| format!("{}-{}", language.to_lowercase(), region.to_uppercase()))
 }

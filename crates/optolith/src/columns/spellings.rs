@@ -179,8 +179,9 @@ impl Powers {
             }
             Subject::Combat(value) => (value, false),
         };
-        let amount =
-            amount.map(|it| if is_advantage { format!(" level {it}") } else { format!(" {it:+}") });
+        let amount = amount.map(|number| {
+            if is_advantage { format!(" level {number}") } else { format!(" {number:+}") }
+        });
         let option = option.map(|option| format!(" option {option}"));
         Some([Some(subject), amount, option].into_iter().flatten().collect())
     }
@@ -206,7 +207,9 @@ impl Powers {
         let subject = match position(&COMBAT_VALUES, &name) {
             Some(index) => Subject::Combat(COMBAT_VALUES[index].to_owned()),
             None => Subject::Entry(
-                self.subjects.reference(&name).map_err(|it| it.suggest(&name, COMBAT_VALUES))?,
+                self.subjects
+                    .reference(&name)
+                    .map_err(|problem| problem.suggest(&name, COMBAT_VALUES))?,
             ),
         };
         Ok(Power { subject, amount, option }.spell(self.subjects.generation))
@@ -284,5 +287,5 @@ fn position(words: &[&str], typed: &str) -> Option<usize> {
     words
         .iter()
         .position(|word| *word == typed)
-        .or_else(|| words.iter().position(|it| letters(it) == wanted))
+        .or_else(|| words.iter().position(|word| letters(word) == wanted))
 }

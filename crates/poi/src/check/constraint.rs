@@ -39,9 +39,10 @@ pub(super) struct Places<'a> {
 impl<'a> Places<'a> {
     pub(super) fn of(dataset: &'a Dataset) -> Self {
         let mut index: HashMap<_, Vec<_>> = HashMap::default();
-        for (position, place) in dataset.items().filter(|it| is_in_dict(it)).enumerate() {
+        for (position, place) in dataset.items().filter(|record| is_in_dict(record)).enumerate() {
             let tags = words(&place.fields, TAGS).flat_map(|tag| [Some(tag), family(tag)]);
-            let category = effective(&place.fields, CATEGORY).map(|it| (By::Category, it.text()));
+            let category =
+                effective(&place.fields, CATEGORY).map(|field| (By::Category, field.text()));
             let keys = tags.flatten().map(|tag| (By::Tag, tag)).chain(category);
             let whole_tags = words(&place.fields, TAGS).map(|tag| (By::WholeTag, tag));
             for key in keys.chain(whole_tags).chain([(By::Name, place.key())]) {
@@ -102,7 +103,7 @@ impl<'a> Places<'a> {
 }
 
 fn unknown_category(word: &str) -> Option<Diagnostic> {
-    let names = CATEGORIES.map(|it| it.name);
+    let names = CATEGORIES.map(|category| category.name);
     (!names.contains(&word)).then(|| {
         let problem = Diagnostic::error("unknown-category", format!("`{word}` is no category"));
         match Category::named(word) {
@@ -138,7 +139,7 @@ pub(super) fn read(poi: &Node, places: &Places<'_>, found: &mut Vec<Diagnostic>)
         }
         let items = [field].into_iter().chain(field.children());
         let items: Vec<_> =
-            items.filter(|it| it.as_text().is_some_and(|it| !it.is_empty())).collect();
+            items.filter(|item| item.as_text().is_some_and(|text| !text.is_empty())).collect();
         for item in &items {
             // Some versions read a leading hyphen as "without this tag".
             let word = item.text().strip_prefix('-').filter(|_| by == By::Tag);

@@ -15,7 +15,7 @@ const KEYS: [&str; 3] = [CATEGORY, BIOME, TAGS];
 
 pub(super) fn check(dataset: &Dataset, found: &mut FindingList) {
     let places: Vec<_> = dataset.items().filter(|record| is_in_dict(record)).collect();
-    let tags_in_use = places.iter().flat_map(|it| words(&it.fields, TAGS)).collect();
+    let tags_in_use = places.iter().flat_map(|place| words(&place.fields, TAGS)).collect();
     for &record in &places {
         let mut entry = Entry { record, id: record.key(), found };
         if entry.is_object() {
@@ -43,7 +43,7 @@ impl<'a> Entry<'a, '_> {
 
     fn is_object(&mut self) -> bool {
         let whole = self.record.fields.child(VALUE);
-        let Some(whole) = whole.filter(|it| !matches!(it.value, Value::Map(_))) else {
+        let Some(whole) = whole.filter(|whole| !matches!(whole.value, Value::Map(_))) else {
             return true;
         };
         let message = "the entry must be an object with `category`, `biome` and `tags`";
@@ -75,7 +75,7 @@ impl<'a> Entry<'a, '_> {
 
     fn category(&mut self) {
         let Some(field) = effective(&self.record.fields, CATEGORY) else { return };
-        let names = CATEGORIES.map(|it| it.name);
+        let names = CATEGORIES.map(|category| category.name);
         let choices = format!("use {}", series(names, "or"));
         let Some(word) = field.as_text() else {
             let problem = Diagnostic::error("wrong-type", "`category` must be one word in quotes");
@@ -131,7 +131,9 @@ impl<'a> Entry<'a, '_> {
 
     fn biomes(&mut self) {
         let field = effective(&self.record.fields, BIOME);
-        if let Some(field) = field.filter(|it| is_list_of_text(it) && it.children().is_empty()) {
+        if let Some(field) =
+            field.filter(|field| is_list_of_text(field) && field.children().is_empty())
+        {
             let problem = Diagnostic::error("no-biome", "no Clan can draw a place with no biome");
             self.report(field, problem.help("list its biomes, or `any`"));
         }
@@ -150,7 +152,7 @@ impl<'a> Entry<'a, '_> {
 
     fn tags(&mut self, in_use: &HashSet<&str>) {
         let items = self.list(TAGS);
-        let members = items.iter().filter_map(|it| Some((family(it.text())?, it.text())));
+        let members = items.iter().filter_map(|item| Some((family(item.text())?, item.text())));
         let members: foldhash::HashMap<_, _> = members.collect();
         for item in items {
             let tag = item.text();
@@ -192,9 +194,9 @@ fn shortage(places: &[&Record], biome: &str) -> Option<Diagnostic> {
     let lacking = CATEGORIES.iter().filter_map(|category| {
         let is_candidate = |place: &&&Record| {
             effective(&place.fields, CATEGORY).and_then(Node::as_text) == Some(category.name)
-                && words(&place.fields, BIOME).any(|it| it == biome || it == ANY_BIOME)
+                && words(&place.fields, BIOME).any(|word| word == biome || word == ANY_BIOME)
         };
-        let ids: HashSet<_> = places.iter().filter(is_candidate).map(|it| it.key()).collect();
+        let ids: HashSet<_> = places.iter().filter(is_candidate).map(|place| place.key()).collect();
         let (have, need) = (ids.len(), category.drawn);
         (have < need).then(|| format!("{have} of {need} {}", category.name))
     });

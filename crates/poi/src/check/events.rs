@@ -72,10 +72,11 @@ impl Scan<'_> {
         } else if let Some(text) = node.as_text() {
             let Context { constraint, is_history, .. } = context;
             let setting = Setting { places: self.places, constraint, is_history };
-            problems.extend(setting.check(text).into_iter().map(|it| it.at(node.span)));
+            problems.extend(setting.check(text).into_iter().map(|problem| problem.at(node.span)));
         }
         let record = || context.event.map(str::to_owned);
-        self.found.extend(problems.into_iter().map(|it| Diagnostic { record: record(), ..it }));
+        self.found
+            .extend(problems.into_iter().map(|problem| Diagnostic { record: record(), ..problem }));
         for child in node.children().iter().filter(|child| may_hold_prose(&child.name)) {
             self.visit(child, context);
         }

@@ -30,7 +30,8 @@ impl Setting<'_> {
                 _ => ("", piece),
             };
             found.extend(self.braced(inside));
-            has_bare_word |= prose.split(|it: char| !is_in_word(it)).any(|word| word == WORD);
+            has_bare_word |=
+                prose.split(|letter: char| !is_in_word(letter)).any(|word| word == WORD);
         }
         found.extend(has_bare_word.then(|| self.bare()).flatten());
         found
@@ -59,7 +60,7 @@ impl Setting<'_> {
         };
         let (by, words) = &request;
         let mut found: Vec<_> =
-            words.iter().filter_map(|it| self.places.dangling(*by, it)).collect();
+            words.iter().filter_map(|word| self.places.dangling(*by, word)).collect();
         match by {
             // Every Clan has a place of each category.
             By::Category => {}

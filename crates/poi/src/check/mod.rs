@@ -53,7 +53,9 @@ fn repeated_ids(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
     for record in dataset.items() {
         let in_dict = is_in_dict(record).then_some((Role::Dict, &record.fields));
         let names = display_names(&record.fields).iter();
-        for (role, node) in names.map(|it| (Role::Names(it.name.clone()), it)).chain(in_dict) {
+        for (role, node) in
+            names.map(|language| (Role::Names(language.name.clone()), language)).chain(in_dict)
+        {
             let id = record.key();
             let Some(earlier) = first_uses.insert((role.clone(), id), node.span) else { continue };
             let line = checker.line(earlier).map(|line| format!(", on line {line}"));
@@ -70,7 +72,8 @@ fn is_in_dict(record: &Record) -> bool {
 }
 
 fn has_dict(dataset: &Dataset) -> bool {
-    let is_dict = |it: &Record| it.is_document() && Role::stated(&it.fields) == Some(Role::Dict);
+    let is_dict =
+        |record: &Record| record.is_document() && Role::stated(&record.fields) == Some(Role::Dict);
     dataset.records.iter().any(is_dict) || dataset.items().any(is_in_dict)
 }
 

@@ -34,7 +34,8 @@ pub(super) fn check(dataset: &Dataset, found: &mut FindingList) {
     }
     let mut unnamed = Vec::new();
     for record in dataset.items().filter(|record| is_in_dict(record)) {
-        for language in languages.iter().filter(|it| !named.contains(&(record.key(), it.as_str())))
+        for language in
+            languages.iter().filter(|language| !named.contains(&(record.key(), language.as_str())))
         {
             found.push(about(record, &record.fields, missing(record.key(), language)));
             unnamed.push(record.key());
@@ -45,7 +46,7 @@ pub(super) fn check(dataset: &Dataset, found: &mut FindingList) {
     }
     if has_dict(dataset) {
         let ids: HashSet<_> =
-            dataset.items().filter(|it| is_in_dict(it)).map(Record::key).collect();
+            dataset.items().filter(|record| is_in_dict(record)).map(Record::key).collect();
         for record in dataset.items().filter(|record| !ids.contains(record.key())) {
             let problem =
                 Diagnostic::warning("orphaned-name", "the dict has no place with this id")
@@ -82,7 +83,8 @@ fn phrasing(record: &Record, name: &Node) -> Option<Diagnostic> {
     };
     let category = record.fields.text_of(CATEGORY).and_then(Category::named);
     // A Clan has only one of such a place, and calls it by a name of its own.
-    let is_landmark = category.or(Category::of_id(record.key())).is_some_and(|it| it.drawn == 1);
+    let is_landmark =
+        category.or(Category::of_id(record.key())).is_some_and(|category| category.drawn == 1);
     let is_article = ARTICLES.iter().any(|article| article.eq_ignore_ascii_case(first));
     let help = if text.trim() != text || text.ends_with(['.', ',']) {
         "remove the space or punctuation at its edge".to_owned()

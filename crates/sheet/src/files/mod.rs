@@ -53,7 +53,7 @@ pub(crate) fn has_cell_notes(bytes: &[u8]) -> bool {
     let is_notes = |name: &[u8]| name.to_ascii_lowercase().starts_with(b"xl/comments");
     ZipArchive::new(Cursor::new(bytes)).is_ok_and(|mut archive| {
         (0..archive.len())
-            .any(|at| archive.by_index_raw(at).is_ok_and(|it| is_notes(it.name_raw())))
+            .any(|at| archive.by_index_raw(at).is_ok_and(|file| is_notes(file.name_raw())))
     })
 }
 

@@ -61,7 +61,7 @@ struct Sheets {
 
 impl Sheets {
     fn open(&mut self, tag: &BytesStart<'_>) {
-        let count = |name| attribute(tag, name).and_then(|it| it.parse().ok()).unwrap_or(1_u32);
+        let count = |name| attribute(tag, name).and_then(|text| text.parse().ok()).unwrap_or(1_u32);
         match tag.name().as_ref() {
             "table:table" => {
                 self.collector.start_sheet(&attribute(tag, "table:name").unwrap_or_default());

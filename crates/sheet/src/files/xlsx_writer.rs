@@ -90,8 +90,9 @@ fn build(
     let mut lists = Vec::new();
     let (written, hidden_rows) = rayon::join(
         || {
-            (export.tables.into_iter())
-                .try_for_each(|it| write_table(workbook.add_worksheet(), &it, &styles, &mut lists))
+            (export.tables.into_iter()).try_for_each(|table| {
+                write_table(workbook.add_worksheet(), &table, &styles, &mut lists)
+            })
         },
         || Baseline::rows(baselines),
     );
@@ -191,7 +192,7 @@ fn write_table(
     let is_tall = table.headings.iter().any(|heading| heading.text.contains(" ("));
     sheet.set_name(&table.name)?.set_row_height(0, if is_tall { 48 } else { 22 })?;
     let is_name = |text: &str| text.to_lowercase().starts_with("name") || text == "key";
-    let label = table.headings.iter().take(3).position(|it| is_name(&it.text));
+    let label = table.headings.iter().take(3).position(|heading| is_name(&heading.text));
     let (mut starts, mut next, mut total_width, mut frozen) = (Vec::new(), 0_u16, 0, 0);
     for (index, (heading, mut needs)) in table.headings.iter().zip(Needs::of(table)).enumerate() {
         let (style, width) = match heading.is_quiet {

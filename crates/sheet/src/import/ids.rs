@@ -21,8 +21,9 @@ pub(super) fn assign(
     outcomes: &mut [Outcome],
 ) {
     let Some((field, style)) = columns.id() else { return };
-    let lacks_id =
-        |it: &Outcome| it.was.is_none() && !it.is_verbatim && it.fields.child(field).is_none();
+    let lacks_id = |outcome: &Outcome| {
+        outcome.was.is_none() && !outcome.is_verbatim && outcome.fields.child(field).is_none()
+    };
     if !outcomes.iter().any(lacks_id) {
         return;
     }
@@ -34,11 +35,14 @@ pub(super) fn assign(
     if !base.is_empty() && base.iter().all(|record| id_of(&record.fields).is_none()) {
         return;
     }
-    let known = base.iter().map(|it| &it.fields).chain(outcomes.iter().map(|it| &it.fields));
+    let known = base
+        .iter()
+        .map(|record| &record.fields)
+        .chain(outcomes.iter().map(|outcome| &outcome.fields));
     let mut taken: HashSet<Str> = known.filter_map(id_of).collect();
 
-    let mut lacking: Vec<_> = outcomes.iter_mut().filter(|it| lacks_id(it)).collect();
-    let new = lacking.iter().map(|it| Record::new(it.fields.clone(), columns.schema));
+    let mut lacking: Vec<_> = outcomes.iter_mut().filter(|outcome| lacks_id(outcome)).collect();
+    let new = lacking.iter().map(|outcome| Record::new(outcome.fields.clone(), columns.schema));
     let new: Vec<_> = new.collect();
     let mut ids: Vec<Option<Value>> = vec![None; new.len()];
     // A row that has reached the output before keeps the id that it got then.
@@ -111,10 +115,13 @@ pub(super) fn duplicates(
         let id = fields.text_of(field).map(str::trim).filter(|id| !id.is_empty())?;
         Some((fields.text_of(SECTION_FIELD).map(Str::from), Str::from(id)))
     };
-    let (settled, new): (Vec<_>, Vec<_>) = (outcomes.iter())
-        .partition(|it| it.was.is_some_and(|was| key(&base[was].fields) == key(&it.fields)));
-    let mut owners: HashMap<_, _> =
-        settled.iter().filter_map(|it| Some((key(&it.fields)?, &it.fields))).collect();
+    let (settled, new): (Vec<_>, Vec<_>) = (outcomes.iter()).partition(|outcome| {
+        outcome.was.is_some_and(|was| key(&base[was].fields) == key(&outcome.fields))
+    });
+    let mut owners: HashMap<_, _> = settled
+        .iter()
+        .filter_map(|outcome| Some((key(&outcome.fields)?, &outcome.fields)))
+        .collect();
     let errors = new.iter().filter_map(|outcome| {
         let owner = *owners.entry(key(&outcome.fields)?).or_insert(&outcome.fields);
         let id = outcome.fields.child(field).filter(|_| !std::ptr::eq(owner, &outcome.fields))?;

@@ -98,7 +98,10 @@ impl Imported {
         let row = sheet_and_row(finding.span);
         row.is_some()
             && !self.has_faulty_heading
-            && self.unreadable.binary_search_by_key(&row, |it| sheet_and_row(it.span)).is_err()
+            && self
+                .unreadable
+                .binary_search_by_key(&row, |problem| sheet_and_row(problem.span))
+                .is_err()
     }
 
     /// Whether the table says that its data had this error before any edit.
@@ -289,7 +292,7 @@ impl<'a> Import<'a> {
         kind.records
             .iter()
             .copied()
-            .filter(|&it| !keys.contains(self.base.records[it].key()))
+            .filter(|&position| !keys.contains(self.base.records[position].key()))
             .collect()
     }
 
@@ -361,9 +364,9 @@ impl<'a> Import<'a> {
             } else if header.is_some() {
                 continue;
             }
-            *header = kinds.best_header(grid).filter(|it| {
-                let is_new = claimed.insert(it.kind) || self.exported_sheets.is_none();
-                is_new && (it.fit.is_convincing || book.grids.len() == 1)
+            *header = kinds.best_header(grid).filter(|found| {
+                let is_new = claimed.insert(found.kind) || self.exported_sheets.is_none();
+                is_new && (found.fit.is_convincing || book.grids.len() == 1)
             });
         }
         headers

@@ -51,17 +51,19 @@ pub(super) fn apply(
     problems.extend(faults.into_iter().flatten());
 
     let record = |given: &[Given], order: &[Str]| {
-        let edits: Vec<_> = given.iter().map(|it| (&it.address[..], Some(&it.value))).collect();
+        let edits: Vec<_> =
+            given.iter().map(|field| (&field.address[..], Some(&field.value))).collect();
         let fields = editor.apply(&Node::map(table.columns.kind, []), &edits, order);
         Record::new(fields, table.columns.schema)
     };
     let claimed: HashSet<_> = was.iter().flatten().copied().collect();
     let spare: Vec<_> =
-        candidates.free.iter().copied().filter(|it| !claimed.contains(it)).collect();
+        candidates.free.iter().copied().filter(|index| !claimed.contains(index)).collect();
     // Only what the table shows of a record can be compared with a row.
     let as_shown = |&index: &usize| record(&table.values_of(&candidates.all[index].fields), &[]);
     let old: Vec<_> = spare.par_iter().map(as_shown).collect();
-    let new = given.par_iter().zip(&changed).map(|(it, &line)| record(it, &lines[line].order));
+    let new =
+        given.par_iter().zip(&changed).map(|(values, &line)| record(values, &lines[line].order));
     let new: Vec<_> = new.collect();
     for (from, to) in loreport_diff::align_records(&old, &new).pairs() {
         if is_same_record(&old[from], &new[to], table, candidates) {
@@ -71,7 +73,7 @@ pub(super) fn apply(
     // A row that was given its id last time has no id to be known by once it is renamed.
     let claimed: HashSet<_> = was.iter().flatten().copied().collect();
     let is_added = |index: &usize| candidates.added.contains(index) && !claimed.contains(index);
-    let mut added: Vec<_> = spare.iter().zip(&old).filter(|it| is_added(it.0)).collect();
+    let mut added: Vec<_> = spare.iter().zip(&old).filter(|pair| is_added(pair.0)).collect();
     for (line, row) in changed.iter().zip(&new) {
         let is_row =
             |(_, old): &(_, &Record)| asks_for_id(old, row, table) && is_mostly_kept(row, old);
@@ -85,7 +87,7 @@ pub(super) fn apply(
     let mut changed = changed.into_iter().zip(given.into_iter().zip(new)).peekable();
     let outcomes = lines.iter().zip(was).enumerate().map(|(position, (line, was))| {
         let before = was.map(|index| &candidates.all[index].fields);
-        let change = changed.next_if(|it| it.0 == position);
+        let change = changed.next_if(|change| change.0 == position);
         let is_edited = change.is_some();
         let (fields, is_verbatim) = match (before, change) {
             (Some(before), Some((_, (given, _)))) => {
@@ -93,7 +95,7 @@ pub(super) fn apply(
             }
             (None, Some((_, (_, Record { fields, .. })))) => {
                 let flat = table.columns.flatten(&fields);
-                let is_verbatim = flat.children().iter().map(|it| &it.name).eq(&line.order);
+                let is_verbatim = flat.children().iter().map(|field| &field.name).eq(&line.order);
                 let completed = table.columns.schema.complete(&fields, None);
                 (completed.filter(|_| !is_verbatim).unwrap_or(fields), is_verbatim)
             }
@@ -110,7 +112,8 @@ fn pair_unchanged(
     lines: &[&Line<'_>],
     candidates: &Candidates<'_>,
 ) -> Vec<Option<usize>> {
-    let texts = candidates.free.par_iter().map(|&it| table.texts_of(&candidates.all[it].fields));
+    let texts =
+        candidates.free.par_iter().map(|&index| table.texts_of(&candidates.all[index].fields));
     let texts: Vec<_> = texts.collect();
     let mut by_texts: HashMap<_, Vec<usize>> = HashMap::with_capacity(texts.len());
     for (texts, &index) in texts.iter().zip(&candidates.free).rev() {
@@ -153,7 +156,8 @@ fn edit(
     problems: &mut Vec<Diagnostic>,
 ) -> Node {
     let shown = table.values_of(before);
-    let mut old: HashMap<_, _> = shown.iter().map(|it| (&it.address[..], &it.value)).collect();
+    let mut old: HashMap<_, _> =
+        shown.iter().map(|field| (&field.address[..], &field.value)).collect();
     let mut edits: Vec<Edit<'_>> = Vec::new();
     for new in given {
         let old = old.remove(&new.address[..]);
@@ -168,8 +172,12 @@ fn edit(
             .id()
             .is_some_and(|(field, _)| address[0] == Step { name: field.into(), nth: 0 })
     };
-    let cleared = shown.iter().map(|it| &it.address[..]);
-    edits.extend(cleared.filter(|it| old.contains_key(it) && !is_id(it)).map(|it| (it, None)));
+    let cleared = shown.iter().map(|field| &field.address[..]);
+    edits.extend(
+        cleared
+            .filter(|address| old.contains_key(address) && !is_id(address))
+            .map(|address| (address, None)),
+    );
     if edits.is_empty() {
         return before.clone();
     }
@@ -179,8 +187,9 @@ fn edit(
     // A blank cell means here what it would in a new row, where it may stand for a default.
     let defaults = schema.complete(&fields, None).filter(|_| !old.is_empty());
     let defaults = defaults.map_or_else(Vec::new, |completed| table.values_of(&completed));
-    let defaults = defaults.iter().filter(|it| old.contains_key(&it.address[..]));
-    let edits: Vec<_> = defaults.map(|it| (&it.address[..], Some(&it.value))).collect();
+    let defaults = defaults.iter().filter(|default| old.contains_key(&default.address[..]));
+    let edits: Vec<_> =
+        defaults.map(|default| (&default.address[..], Some(&default.value))).collect();
     if edits.is_empty() { fields } else { editor.apply(&fields, &edits, &[]) }
 }
 
@@ -207,7 +216,8 @@ fn point_at_cells(table: &Table<'_>, line: &Line<'_>, fields: &mut Node) {
     point(fields, first);
     for &(position, _) in &line.texts {
         let span = table.span(line, position);
-        let Some((last, way)) = table.address(position).and_then(|it| it.split_last()) else {
+        let Some((last, way)) = table.address(position).and_then(|address| address.split_last())
+        else {
             continue;
         };
         let parent = way.iter().try_fold(&mut *fields, |parent, step| {

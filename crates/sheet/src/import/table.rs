@@ -115,7 +115,7 @@ impl<'a> Table<'a> {
                 Err(Diagnostic::error("duplicate-heading", message).help("keep one of the two"))
             });
             let span = cell_span(self.sheet, header.index, column);
-            places.insert(column, position.map_err(|it| problems.push(it.at(span))).ok());
+            places.insert(column, position.map_err(|problem| problems.push(problem.at(span))).ok());
         }
         places
     }
@@ -153,7 +153,7 @@ impl<'a> Table<'a> {
             (position == earlier).then(|| text.to_mut().push_str(more)).is_some()
         });
         let names = |role| {
-            let cell = texts.iter().find(|it| Some(&it.0) == self.positions.get(&role));
+            let cell = texts.iter().find(|cell| Some(&cell.0) == self.positions.get(&role));
             cell.map_or_else(Vec::new, |(_, text)| parse_names(text))
         };
         let (order, known_errors) = (names(Role::Order), names(Role::KnownErrors));
@@ -169,8 +169,11 @@ impl<'a> Table<'a> {
     /// The headings under which the rows bring a field that no record has had.
     pub(super) fn new_fields(&self) -> impl Iterator<Item = &str> {
         let filled: HashSet<_> =
-            self.lines.iter().flat_map(|line| &line.texts).map(|it| it.0).collect();
-        self.new_headings.iter().filter(move |it| filled.contains(&it.0)).map(|it| it.1)
+            self.lines.iter().flat_map(|line| &line.texts).map(|cell| cell.0).collect();
+        self.new_headings
+            .iter()
+            .filter(move |heading| filled.contains(&heading.0))
+            .map(|heading| heading.1)
     }
 
     pub(super) fn span(&self, line: &Line<'_>, position: usize) -> Span {
@@ -207,7 +210,8 @@ impl<'a> Table<'a> {
     pub(super) fn texts_of(&self, fields: &Node) -> Texts<'static> {
         let cells = Cells::of(fields, self.columns);
         let more = cells.more_text(self.columns.model()).map(|text| (Role::More, text));
-        let all = cells.shown.into_iter().map(|it| (Role::Field(it.address), it.text)).chain(more);
+        let all =
+            cells.shown.into_iter().map(|cell| (Role::Field(cell.address), cell.text)).chain(more);
         let held = all.filter_map(|(role, text)| Some((*self.positions.get(&role)?, text.into())));
         let mut texts: Texts<'static> = held.collect();
         texts.sort_by_key(|(position, _)| *position);
@@ -217,9 +221,9 @@ impl<'a> Table<'a> {
     /// The parts of `fields` that this table has columns for.
     pub(super) fn values_of(&self, fields: &Node) -> Vec<Given> {
         let cells = Cells::of(fields, self.columns);
-        let shown = cells.shown.into_iter().filter_map(|it| {
-            let column = *self.positions.get(&Role::Field(it.address.clone()))?;
-            Some(Given { address: it.address, value: it.value, column })
+        let shown = cells.shown.into_iter().filter_map(|cell| {
+            let column = *self.positions.get(&Role::Field(cell.address.clone()))?;
+            Some(Given { address: cell.address, value: cell.value, column })
         });
         let more = cells.more.into_iter().filter_map(|(step, field)| {
             let column = *self.positions.get(&Role::More)?;
@@ -244,7 +248,8 @@ impl<'a> Table<'a> {
         }
         // The fields in `#more` come after their namesakes in columns.
         let mut counts: HashMap<Str, usize> = HashMap::new();
-        for Step { name, nth } in given.iter().map(|it| &it.address[0]).filter(|_| !more.is_empty())
+        for Step { name, nth } in
+            given.iter().map(|field| &field.address[0]).filter(|_| !more.is_empty())
         {
             let count = counts.entry(name.clone()).or_default();
             *count = (nth + 1).max(*count);

@@ -32,8 +32,9 @@ pub(crate) fn parse_name(text: &str) -> Option<(Str, &str)> {
 }
 
 pub(super) fn name_length(text: &str) -> usize {
-    let ends = |it: char| {
-        it.is_whitespace() || matches!(it, ',' | ':' | '=' | '(' | ')' | '[' | ']' | '"' | '“')
+    let ends = |letter: char| {
+        letter.is_whitespace()
+            || matches!(letter, ',' | ':' | '=' | '(' | ')' | '[' | ']' | '"' | '“')
     };
     text.find(ends).unwrap_or(text.len())
 }
@@ -72,7 +73,9 @@ impl Parser<'_> {
         }
         let mut nodes = Vec::new();
         loop {
-            self.rest = self.rest.trim_start_matches(|it: char| it.is_whitespace() || it == ',');
+            self.rest = self
+                .rest
+                .trim_start_matches(|letter: char| letter.is_whitespace() || letter == ',');
             match closer {
                 Some(closer) if self.eat(closer) => break,
                 Some(closer) if self.rest.is_empty() => {
@@ -140,7 +143,8 @@ impl Parser<'_> {
     }
 
     fn skip_spaces(&mut self) {
-        self.rest = self.rest.trim_start_matches(|it: char| it.is_whitespace() && it != '\n');
+        self.rest =
+            self.rest.trim_start_matches(|letter: char| letter.is_whitespace() && letter != '\n');
     }
 
     fn eat(&mut self, letter: char) -> bool {

@@ -48,7 +48,8 @@ pub(crate) fn unquote(input: &str) -> Option<(String, &str)> {
     let mut rest = input.strip_prefix(['"', '“'])?;
     let mut text = String::new();
     loop {
-        let end = rest.find(|it| it == '"' || it == '\\' || (is_curly && it == '”'))?;
+        let end =
+            rest.find(|letter| letter == '"' || letter == '\\' || (is_curly && letter == '”'))?;
         text.push_str(&rest[..end]);
         let Some(escape) = rest[end..].strip_prefix('\\') else {
             return Some((text, rest[end..].strip_prefix(['"', '”'])?));

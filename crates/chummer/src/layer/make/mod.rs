@@ -34,8 +34,10 @@ impl Made {
     /// The sections of records that the amend replaces whole, for want of a finer way.
     pub fn replaced_sections(&self) -> impl Iterator<Item = &str> {
         let sections = self.amend.iter().flat_map(Node::elements);
-        let replaced = sections.filter(|it| it.text_of(OPERATION) == Some("replace"));
-        replaced.filter(|it| it.elements().next().is_some()).map(|it| it.name.as_str())
+        let replaced = sections.filter(|section| section.text_of(OPERATION) == Some("replace"));
+        replaced
+            .filter(|section| section.elements().next().is_some())
+            .map(|section| section.name.as_str())
     }
 }
 
@@ -83,15 +85,15 @@ impl Maker<'_> {
     /// The amends that give `old` the children of `new`, unless it must be replaced whole. Changes
     /// come first and removals run backwards, so a position holds until it is used.
     fn edits(&mut self, old: &Node, new: &Node) -> Option<Vec<Node>> {
-        let has_text = |it: &Node| it.child(TEXT).is_some() || !it.text().is_empty();
+        let has_text = |node: &Node| node.child(TEXT).is_some() || !node.text().is_empty();
         if has_text(old) || has_text(new) || attributes(old) != attributes(new) {
             return None;
         }
-        let [was, now] = [old, new].map(|it| it.elements().cloned().collect::<Vec<_>>());
+        let [was, now] = [old, new].map(|node| node.elements().cloned().collect::<Vec<_>>());
         let (became, mut added) = self.match_up(&was, &now);
         let selectors = Selectors::new(&was, &became, &added);
-        let touched =
-            (0..was.len()).filter(|&at| became[at].is_none_or(|it| !self.same(&was[at], it)));
+        let touched = (0..was.len())
+            .filter(|&at| became[at].is_none_or(|counterpart| !self.same(&was[at], counterpart)));
         let touched: Vec<_> =
             touched.map(|at| (at, selectors.of(at, self.repeats(&was[at])))).collect();
         let searches = match self.path.len() {
@@ -110,7 +112,8 @@ impl Maker<'_> {
             }
         }
         self.move_to_custom(old, &mut added);
-        let additions = added.into_iter().map(|it| edit(it, "addnode").at(Span::default()));
+        let additions =
+            added.into_iter().map(|addition| edit(addition, "addnode").at(Span::default()));
         Some(changes.into_iter().chain(removals.into_iter().rev()).chain(additions).collect())
     }
 
@@ -122,7 +125,7 @@ impl Maker<'_> {
         now: &'n [Node],
     ) -> (Vec<Option<&'n Node>>, Vec<&'n Node>) {
         let is_records =
-            self.path.len() == 1 && now.iter().any(|it| it.elements().next().is_some());
+            self.path.len() == 1 && now.iter().any(|item| item.elements().next().is_some());
         let is_keyed = self.is_keyed(&[]);
         let (mut became, mut added) = (vec![None; was.len()], Vec::new());
         let mut earliest: HashMap<&str, usize> = HashMap::default();
@@ -168,8 +171,8 @@ impl Maker<'_> {
         match self.path.len() {
             0 => {
                 let mut seen = HashSet::default();
-                let is_new = |it: &mut &Node| {
-                    self.base.child(&it.name).is_none() && seen.insert(it.name.clone())
+                let is_new = |section: &mut &Node| {
+                    self.base.child(&section.name).is_none() && seen.insert(section.name.clone())
                 };
                 self.custom.extend(added.extract_if(.., is_new).cloned());
             }
@@ -178,7 +181,8 @@ impl Maker<'_> {
                 let keys = fields.filter(|field| matches!(&*field.name, "id" | "name"));
                 let taken: HashSet<(Str, Str)> =
                     keys.map(|key| (key.name.clone(), controls::string(key).into())).collect();
-                let is_free = |it: &mut &Node| own_key(it).is_none_or(|key| !taken.contains(&key));
+                let is_free =
+                    |record: &mut &Node| own_key(record).is_none_or(|key| !taken.contains(&key));
                 let mut section = shell(parent);
                 section.children_mut().extend(added.extract_if(.., is_free).cloned());
                 if section.elements().next().is_some() {
@@ -200,10 +204,10 @@ impl Maker<'_> {
         }
         below.push(&node.name);
         let mut children: Vec<_> =
-            node.children().iter().map(|it| self.sorted(it, below)).collect();
+            node.children().iter().map(|child| self.sorted(child, below)).collect();
         let is_keyed = self.is_keyed(below) && node.child(TEXT).is_none();
-        children.sort_by_key(|it| {
-            (it.is_element(), (is_keyed || it.is_attribute()).then(|| it.name.clone()))
+        children.sort_by_key(|child| {
+            (child.is_element(), (is_keyed || child.is_attribute()).then(|| child.name.clone()))
         });
         below.pop();
         Node::map(node.name.clone(), children)

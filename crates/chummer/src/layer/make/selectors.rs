@@ -56,8 +56,9 @@ impl<'a> Selectors<'a> {
             }
         }
         let mut counts: HashMap<&str, usize> = HashMap::default();
-        let position =
-            |child: &'a Node| *counts.entry(&child.name).and_modify(|it| *it += 1).or_insert(1);
+        let position = |child: &'a Node| {
+            *counts.entry(&child.name).and_modify(|count| *count += 1).or_insert(1)
+        };
         Self { old, positions: old.iter().map(position).collect(), owners }
     }
 
@@ -91,8 +92,9 @@ fn traits(child: &Node) -> Vec<Trait> {
     let keys = KEYS.into_iter().flat_map(|key| child.all(key));
     let keys = keys.map(|field| (field.name.clone(), controls::string(field)));
     let attributes =
-        child.children().iter().filter(|it| it.is_attribute() && !it.name.contains(':'));
-    let attributes = attributes.map(|it| (it.name.clone(), it.text().to_owned()));
+        child.children().iter().filter(|child| child.is_attribute() && !child.name.contains(':'));
+    let attributes =
+        attributes.map(|attribute| (attribute.name.clone(), attribute.text().to_owned()));
     keys.chain([(OWN_TEXT.into(), controls::string(child))]).chain(attributes).collect()
 }
 

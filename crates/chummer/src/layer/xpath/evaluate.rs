@@ -126,7 +126,9 @@ impl<'a> Evaluator<'a> {
     /// Each node's string value, or the one value as text.
     pub(super) fn texts(&mut self, value: Value<'a>) -> Result<Vec<Cow<'a, str>>> {
         match value {
-            Value::Nodes(all) => all.iter().map(|&it| self.text(Value::Nodes(vec![it]))).collect(),
+            Value::Nodes(all) => {
+                all.iter().map(|&node| self.text(Value::Nodes(vec![node]))).collect()
+            }
             other => Ok(vec![self.text(other)?]),
         }
     }
@@ -134,7 +136,7 @@ impl<'a> Evaluator<'a> {
     /// Each node's number, or the one value as a number.
     pub(super) fn numbers(&mut self, value: Value<'a>) -> Result<Vec<f64>> {
         match value {
-            Value::Nodes(_) => Ok(self.texts(value)?.iter().map(|it| to_number(it)).collect()),
+            Value::Nodes(_) => Ok(self.texts(value)?.iter().map(|text| to_number(text)).collect()),
             other => Ok(vec![self.number(other)?]),
         }
     }
@@ -211,7 +213,7 @@ impl<'a> Evaluator<'a> {
             self.spend(1 + nodes.len())?;
             nodes.retain(|&node| self.fits(step, node));
             let passed = self.filter(nodes, &step.predicates)?;
-            reached.extend(passed.into_iter().filter(|&it| from.len() == 1 || seen.insert(it)));
+            reached.extend(passed.into_iter().filter(|&node| from.len() == 1 || seen.insert(node)));
         }
         let is_ordered = from.len() == 1 && matches!(step.axis, Axis::Child | Axis::Attribute);
         Ok(if is_ordered { reached } else { self.in_document_order(reached) })
@@ -225,9 +227,9 @@ impl<'a> Evaluator<'a> {
             Axis::Itself => vec![node],
             Axis::Child => tree.content(node).collect(),
             Axis::Attribute => {
-                let is_namespace = |it| tree.name(it).split(':').next() == Some("@xmlns");
-                let attributes = tree.children(node).take_while(|it| !is_content(it));
-                attributes.filter(|&it| !is_namespace(it)).collect()
+                let is_namespace = |id| tree.name(id).split(':').next() == Some("@xmlns");
+                let attributes = tree.children(node).take_while(|child| !is_content(child));
+                attributes.filter(|&attribute| !is_namespace(attribute)).collect()
             }
             Axis::Parent => tree.parent(node).into_iter().collect(),
             Axis::Ancestor => tree.lineage(node).skip(1).collect(),
@@ -238,12 +240,18 @@ impl<'a> Evaluator<'a> {
             Axis::FollowingSibling => tree.after(node).collect(),
             Axis::PrecedingSibling => tree.before(node).filter(is_content).collect(),
             Axis::Following => {
-                let later = tree.lineage(node).flat_map(|it| tree.after(it)).filter(is_content);
-                later.flat_map(|it| tree.subtree(it)).collect()
+                let later =
+                    tree.lineage(node).flat_map(|ancestor| tree.after(ancestor)).filter(is_content);
+                later.flat_map(|sibling| tree.subtree(sibling)).collect()
             }
             Axis::Preceding => {
-                let earlier = tree.lineage(node).flat_map(|it| tree.before(it)).filter(is_content);
-                earlier.flat_map(|it| Vec::from_iter(tree.subtree(it)).into_iter().rev()).collect()
+                let earlier = tree
+                    .lineage(node)
+                    .flat_map(|ancestor| tree.before(ancestor))
+                    .filter(is_content);
+                earlier
+                    .flat_map(|sibling| Vec::from_iter(tree.subtree(sibling)).into_iter().rev())
+                    .collect()
             }
         }
     }

@@ -141,7 +141,10 @@ impl<'a> Evaluator<'a> {
                 let (text, start) = (self.text(next())?, round(self.number(next())?));
                 let has_length = arguments.len() == 3;
                 let end = if has_length { start + round(self.number(next())?) } else { f64::MAX };
-                let inside = text.chars().zip(1..).filter(|it| (start..end).contains(&it.1.into()));
+                let inside = text
+                    .chars()
+                    .zip(1..)
+                    .filter(|numbered| (start..end).contains(&numbered.1.into()));
                 Value::Text(inside.map(|(letter, _): (char, u32)| letter).collect())
             }
             Function::NormalizeSpace => {

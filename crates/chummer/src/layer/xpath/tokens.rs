@@ -58,7 +58,8 @@ fn token(text: &str, first: char) -> Result<(Token<'_>, usize), Fault> {
             None => Err(Fault::Invalid(format!("a {first} is never closed"))),
         },
         _ if first.is_alphabetic() || first == '_' => {
-            let ends = |it: char| !it.is_alphanumeric() && !matches!(it, '_' | '-' | '.');
+            let ends =
+                |letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | '-' | '.');
             let length = text.find(ends).unwrap_or(text.len());
             Ok((Token::Word(&text[..length]), length))
         }
