@@ -61,8 +61,10 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Document> {
         let section = section.unwrap_or_else(|| {
             // A new `query` joins the others in `xpathqueries`, and does not found `queries`.
             let usual = usual_sections.of(record.kind());
-            let last = last_sections.get(record.kind()).filter(|_| frame.child(usual).is_none());
-            last.cloned().unwrap_or_else(|| usual.into())
+            match last_sections.get(record.kind()) {
+                Some(last) if frame.child(usual).is_none() => last.clone(),
+                _ => usual.into(),
+            }
         });
         last_sections.insert(record.kind(), section.clone());
         if node.elements().next().is_none() {

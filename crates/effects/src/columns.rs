@@ -53,7 +53,9 @@ impl Tabular for Effects {
     fn flatten(&self, fields: &Node) -> Option<Node> {
         let mut flat = prose::write_all(fields).ok()?;
         let first = flat.children().iter().position(|field| field.name == EXPRESSION);
-        if let Some(first) = first.filter(|_| fields.name == EFFECT) {
+        if let Some(first) = first
+            && fields.name == EFFECT
+        {
             let brackets = print_brackets(fields).ok()?;
             let inside = brackets.strip_prefix('[')?.strip_suffix(']')?;
             let children = flat.children_mut();

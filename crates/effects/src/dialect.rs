@@ -22,7 +22,10 @@ pub(crate) fn convert(dataset: &Dataset, dialect: &'static str) -> Dataset {
 /// The XML file `existing` with the labels of `converted`, which knows nothing of ids, durations
 /// or the rest of a campaign. Only the master list gains and loses entries. `None` for a list.
 pub(crate) fn adopt(converted: &Dataset, existing: &Dataset) -> Option<Dataset> {
-    let old = Some(&existing.records).filter(|_| existing.dialect != LIST)?;
+    if existing.dialect == LIST {
+        return None;
+    }
+    let old = &existing.records;
     let new: Vec<_> = converted.of_kind(EFFECT).collect();
     let mut matching = Matching::new(&new, old);
     let by_id: Key = |record| Some(record.identity.id.to_string()).filter(|id| !id.is_empty());

@@ -36,11 +36,11 @@ pub(crate) fn read(root: &Node) -> Vec<Record> {
 pub(crate) fn write(dataset: &Dataset) -> Result<Node> {
     let lines = dataset.records.iter().map(|record| {
         let fields = record.fields.children();
-        let stray =
-            fields.iter().find(|field| !label::is_part(field)).filter(|_| record.kind() == EFFECT);
+        let stray = fields.iter().find(|field| !label::is_part(field));
         let (what, node) = match stray {
+            _ if record.kind() != EFFECT => (record.title(), &record.fields),
             Some(field) => (format!("the field `{}` of {}", field.name, record.title()), field),
-            None if record.kind() != EFFECT => (record.title(), &record.fields),
+
             None => return Ok(Node::leaf("", label::write(&record.fields)?).at(record.fields.span)),
         };
         let problem = Diagnostic::error("unwritable", format!("a text list cannot hold {what}"))

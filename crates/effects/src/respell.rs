@@ -21,9 +21,10 @@ pub(crate) fn respell(text: &str, template: Template<'_>) -> String {
     let (mut out, mut done) = (String::new(), 0);
     for (index, (bracket, parsed)) in effects(text).enumerate() {
         let before = &text[done..bracket.start];
-        match irregular_gap(template).filter(|_| index == 0 && !before.trim().is_empty()) {
-            Some(gap) => out.extend([label::name(before), gap]),
-            None => out.push_str(before),
+        let follows_name = index == 0 && !before.trim().is_empty();
+        match irregular_gap(template) {
+            Some(gap) if follows_name => out.extend([label::name(before), gap]),
+            _ => out.push_str(before),
         }
         // What stands before each of the model's expressions, and after the last.
         let mut gaps = Vec::new();

@@ -68,8 +68,12 @@ impl Schema for Fields {
         let name = name.unwrap_or_default();
         // An effect keeps its name while a mistake in its brackets makes them part of the text.
         let is_mistyped = fields.name == EFFECT && fields.child(EXPRESSION).is_none();
-        let before = name.split_once('[').filter(|_| is_mistyped).map(|(before, _)| before);
-        Identity::new(id, before.filter(|name| !name.is_empty()).map_or(name, label::name))
+        match name.split_once('[') {
+            Some((before, _)) if is_mistyped && !before.is_empty() => {
+                Identity::new(id, label::name(before))
+            }
+            _ => Identity::new(id, name),
+        }
     }
 
     fn traits(&self, path: &FieldPath<'_>) -> Traits {

@@ -66,7 +66,8 @@ pub(crate) fn tables_in(context: Context<'_>, folder: &Path) -> BTreeMap<String,
         let name = name_of(&path).to_lowercase();
         let is_data =
             LayerName::parse(&name).is_none() && name != MANIFEST && context.is_file(&path);
-        Some((name.strip_suffix(".xml").filter(|_| is_data)?.to_owned(), path))
+        let stem = name.strip_suffix(".xml")?;
+        is_data.then(|| (stem.to_owned(), path))
     };
     context.list(folder).into_iter().filter_map(table).collect()
 }

@@ -117,7 +117,7 @@ fn read_entry(document: &Document) -> Result<Node> {
     if is_named_as_entry(document) && name != usual {
         let is_uuid = document.syntax == Syntax::Json;
         let own = if is_uuid { name.to_owned() } else { [name, INSTEAD_OF, &usual].concat() };
-        let id = root.child("id").and_then(Node::as_integer).filter(|_| !is_uuid);
+        let id = if is_uuid { None } else { root.child("id").and_then(Node::as_integer) };
         let other_id = file_name::id(name).filter(|&in_name| id.is_some_and(|id| id != in_name));
         fields.children_mut().push(Node::leaf(FILE_NAME_FIELD, own));
         fields.children_mut().extend(other_id.map(|id| Node::new(FILE_ID_FIELD, id)));
@@ -130,7 +130,8 @@ fn take_file_name(entry: &mut Node, syntax: Syntax) -> Option<String> {
     entry.remove(FILE_ID_FIELD);
     let field = entry.remove(FILE_NAME_FIELD)?;
     let name = match field.text().rsplit_once(INSTEAD_OF) {
-        Some((name, usual)) => Some(name).filter(|_| usual == file_name::usual(entry))?,
+        Some((name, usual)) if usual == file_name::usual(entry) => name,
+        Some(_) => return None,
         None => field.text(),
     };
     (file_name::syntax(name) == Some(syntax)).then(|| name.to_owned())

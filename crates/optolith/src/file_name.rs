@@ -34,7 +34,7 @@ pub(crate) fn syntax(name: &str) -> Option<Syntax> {
 /// The number before the underscore, which is the id that upstream's loader goes by.
 pub(crate) fn id(name: &str) -> Option<i64> {
     let (digits, _) = name.split_once(['_', '.'])?;
-    digits.parse().ok().filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit()))
+    if digits.bytes().all(|byte| byte.is_ascii_digit()) { digits.parse().ok() } else { None }
 }
 
 /// The UUID in the name of a tsondb file.

@@ -106,9 +106,9 @@ pub(crate) fn extension(path: &Path) -> String {
 
 /// The folder that holds `path`.
 fn above(path: &Path) -> PathBuf {
-    match path.parent().filter(|_| path.file_name().is_some()) {
-        Some(parent) => parent.to_owned(),
-        None => path.join(".."),
+    match path.parent() {
+        Some(parent) if path.file_name().is_some() => parent.to_owned(),
+        _ => path.join(".."),
     }
 }
 
@@ -270,7 +270,10 @@ mod tests {
         }
 
         fn list(&self, folder: &Path) -> Vec<PathBuf> {
-            self.0.iter().filter(|_| self.is_folder(folder)).map(|path| folder.join(path)).collect()
+            if !self.is_folder(folder) {
+                return Vec::new();
+            }
+            self.0.iter().map(|path| folder.join(path)).collect()
         }
     }
 

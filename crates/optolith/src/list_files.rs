@@ -177,7 +177,10 @@ fn is_locale(name: &str) -> bool {
 }
 
 fn kind_in_name(path: &Path) -> Option<Kind> {
-    let stem = path.file_stem().filter(|_| matches!(&*extension(path), "yaml" | "yml"))?;
+    if !matches!(&*extension(path), "yaml" | "yml") {
+        return None;
+    }
+    let stem = path.file_stem()?;
     Kind::ALL.into_iter().find(|kind| stem.eq_ignore_ascii_case(kind.plural()))
 }
 

@@ -81,7 +81,7 @@ impl Fields {
 
     fn reference_words(&self, reference: &Reference) -> String {
         let id = reference.id.scalar().unwrap_or_default();
-        let in_v1 = reference.number().filter(|_| self.dialect == V1);
+        let in_v1 = if self.dialect == V1 { reference.number() } else { None };
         let name = match reference.target {
             Target::PatronCategory => {
                 let own = self.categories.get(id).map(Str::as_str);

@@ -189,7 +189,10 @@ pub(crate) fn fold(dataset: &Dataset, keys: &[&str]) -> Option<Dataset> {
             spread.push(document);
         }
     }
-    let mut folded = read(&spread).ok().filter(|_| !whole.is_empty())?;
-    folded.records.extend(whole);
-    Some(folded)
+    if whole.is_empty() {
+        return None;
+    }
+    let mut collapsed = read(&spread).ok()?;
+    collapsed.records.extend(whole);
+    Some(collapsed)
 }

@@ -153,7 +153,10 @@ impl Collector {
 
     pub(crate) fn add(&mut self, row: u32, column: u32, mut cell: Cell) -> Result<()> {
         let (Cell::Text(text) | Cell::Unusable(text)) = &mut cell;
-        let Some(grid) = self.grids.last_mut().filter(|_| !text.is_empty()) else { return Ok(()) };
+        if text.is_empty() {
+            return Ok(());
+        }
+        let Some(grid) = self.grids.last_mut() else { return Ok(()) };
         // A carriage return that is data is escaped, so this one is the spreadsheet's.
         if text.contains('\r') {
             *text = text.replace("\r\n", "\n").replace('\r', "\n");

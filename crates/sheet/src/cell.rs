@@ -110,7 +110,10 @@ fn is_error_value(cell: &str) -> bool {
 
 /// The text inside a cell's quotes, if it needs them. Other quotes are the user's own, and stay.
 fn escaped(cell: &str, cell_type: &CellType, model: Model) -> Option<String> {
-    let (text, rest) = quoting::unquote(cell).filter(|_| cell.starts_with('"'))?;
+    if !cell.starts_with('"') {
+        return None;
+    }
+    let (text, rest) = quoting::unquote(cell)?;
     (rest.is_empty() && needs_quotes(&text, cell_type, model)).then_some(text)
 }
 

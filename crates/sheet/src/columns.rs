@@ -288,7 +288,7 @@ fn declared_address(column: &Column, heading: &str) -> Option<Address> {
                 && (significant(after).rev())
                     .all(|wanted| letters.rfind(next).is_some_and(|c| same(wanted, c)));
             let hole = letters.as_str().trim_matches(|letter: char| !letter.is_alphanumeric());
-            address_of(column, hole).filter(|_| fits)
+            if fits { address_of(column, hole) } else { None }
         }
     })
 }

@@ -27,7 +27,7 @@ const REFERRING: [&str; 10] = [
 
 /// The section within which ids must differ. All of a file's mentors end up in one list.
 fn scope(record: &Record) -> (&str, &str) {
-    let section = record.fields.text_of(SECTION_FIELD).filter(|_| record.kind() != MENTOR);
+    let section = if record.kind() == MENTOR { None } else { record.fields.text_of(SECTION_FIELD) };
     (record.kind(), section.unwrap_or_default())
 }
 
@@ -106,7 +106,10 @@ impl Rules<'_> {
         for record in self.dataset.items() {
             let is_key = record.fields.child("id").is_none();
             let name = record.fields.child("name").filter(|name| !name.text().is_empty());
-            let Some(name) = name.filter(|_| is_key || record.kind() == MENTOR) else { continue };
+            let Some(name) = name else { continue };
+            if !is_key && record.kind() != MENTOR {
+                continue;
+            }
             let first = *holders.entry((scope(record), name.text())).or_insert(&record.fields);
             if !std::ptr::eq(first, &record.fields) {
                 let is_sr4 = self.dataset.dialect == SR4;

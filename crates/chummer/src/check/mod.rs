@@ -90,7 +90,7 @@ struct Rules<'a> {
 impl Rules<'_> {
     fn report(&mut self, record: &Record, node: &Node, finding: Diagnostic) {
         let finding = finding.on(record, node);
-        let record = finding.record.filter(|_| !record.is_document());
+        let record = if record.is_document() { None } else { finding.record };
         self.found.push(Diagnostic { record, ..finding });
     }
 

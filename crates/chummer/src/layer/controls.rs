@@ -68,7 +68,11 @@ fn key(field: &Node) -> (Str, Str) {
 /// All the text at and under an element.
 pub(super) fn string(element: &Node) -> String {
     let mut text = String::new();
-    element.walk(&mut |node| text.extend(node.as_text().filter(|_| !node.is_attribute())));
+    element.walk(&mut |node| {
+        if !node.is_attribute() {
+            text.extend(node.as_text());
+        }
+    });
     text
 }
 
@@ -80,7 +84,8 @@ pub(super) fn filter(element: &Node) -> Result<Filter, Fault> {
     // A name with nothing beside it is taken for a new name.
     let is_key = element.elements().any(|field| field.name != "name")
         || Operation::of(element) == Some(Operation::Remove);
-    let keys = own_key(element).filter(|_| is_key).into_iter().chain(marked_keys(element));
+    let own = if is_key { own_key(element) } else { None };
+    let keys = own.into_iter().chain(marked_keys(element));
     Ok(Filter::keys(&keys.collect::<Vec<_>>()))
 }
 
@@ -224,7 +229,10 @@ fn buried_control(element: &Node) -> Option<Diagnostic> {
             }
         });
     }
-    let (word, span) = first.filter(|_| Operation::of(element) != Some(Operation::Remove))?;
+    if Operation::of(element) == Some(Operation::Remove) {
+        return None;
+    }
+    let (word, span) = first?;
     let (tag, outer) = (&element.name, element.text_of(OPERATION)?);
     let message = format!("this `{word}` is not carried out: `{outer}` copies `<{tag}>` as it is");
     let help = format!("take amendoperation off `<{tag}>` to amend what is inside it");

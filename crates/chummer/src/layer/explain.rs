@@ -74,7 +74,9 @@ impl Trace {
                 _ => trace.targets > trace.parents && (operation.is_none() || takes_text_for_key),
             }
         });
-        if let Some(level) = sweeping.filter(|_| operation != Some(Operation::RegexReplace)) {
+        if let Some(level) = sweeping
+            && operation != Some(Operation::RegexReplace)
+        {
             path[level].trace.is_sweeping = true;
         }
     }
@@ -124,8 +126,10 @@ impl Explainer {
         under: &[Id],
     ) -> Diagnostic {
         self.suggestions += 1;
-        let key = at.filter.key().filter(|_| self.suggestions <= MAX_SUGGESTIONS);
-        let Some((field, value)) = key else { return problem };
+        if self.suggestions > MAX_SUGGESTIONS {
+            return problem;
+        }
+        let Some((field, value)) = at.filter.key() else { return problem };
         let siblings = under.iter().flat_map(|&parent| tree.named(parent, &at.element.name));
         let fields = siblings.flat_map(|sibling| tree.named(sibling, field));
         let known: Vec<_> = fields.map(|field| tree.string(field)).collect();
@@ -182,7 +186,9 @@ fn no_target(level: &Level<'_>, tree: &Tree, parents: &[Id]) -> Diagnostic {
     let Level { element, filter, .. } = level;
     let tag = &element.name;
     let (severity, result) = consequence(level);
-    if let Some(text) = element.text_of(FILTER).filter(|_| !filter.is_empty()) {
+    if let Some(text) = element.text_of(FILTER)
+        && !filter.is_empty()
+    {
         let message = format!("no {tag} matches `{}`, so {result}", shorten(text));
         let help = match text.contains(['\'', '"']) {
             true => "text must match exactly, capitals and spaces included",
@@ -193,9 +199,10 @@ fn no_target(level: &Level<'_>, tree: &Tree, parents: &[Id]) -> Diagnostic {
     // An empty one may be what this very amend left behind.
     let mut namesakes = parents.iter().flat_map(|&parent| tree.named(parent, tag));
     let has_tag = namesakes.any(|namesake| tree.content(namesake).next().is_some());
-    let home = parents.first().filter(|_| !has_tag).and_then(|&parent| home_of(tree, parent, tag));
-    let (cause, help) = match filter.key().filter(|_| home.is_none()) {
-        Some((field, value)) => {
+    let home =
+        if has_tag { None } else { parents.first().and_then(|&parent| home_of(tree, parent, tag)) };
+    let (cause, help) = match filter.key() {
+        Some((field, value)) if home.is_none() => {
             let otherwise = match Operation::of(element) {
                 Some(Operation::Remove) => "if it is gone already, delete this".to_owned(),
                 _ => format!("to add a new {tag}, say amendoperation=\"addnode\""),
@@ -205,7 +212,7 @@ fn no_target(level: &Level<'_>, tree: &Tree, parents: &[Id]) -> Diagnostic {
                 format!("correct the {field}; {otherwise}"),
             )
         }
-        None => (
+        _ => (
             format!("there is no `<{tag}>` here"),
             home.unwrap_or_else(|| "correct the tag or delete this".to_owned()),
         ),

@@ -101,7 +101,7 @@ fn overrides_nothing(record: &Node, key: Option<&(Str, Str)>) -> Diagnostic {
 
 fn dropped((field, value): &(Str, Str), holder: &Node) -> Diagnostic {
     let tag = &holder.name;
-    let owner = holder.text_of("name").filter(|_| field != "name");
+    let owner = if field == "name" { None } else { holder.text_of("name") };
     let owner = owner.map(|name| format!(" by \"{name}\"")).unwrap_or_default();
     let message = format!("the {field} \"{value}\" is taken{owner}, so Chummer drops this {tag}");
     Diagnostic::error("custom-dropped", message)

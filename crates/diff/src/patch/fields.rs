@@ -69,8 +69,10 @@ pub(super) fn edit_fields(
             problems.push(format!("{}: {problem}", change.path));
         }
     }
-    let edited = edits.apply(fields, &Trail::new(schema));
-    edited.filter(|_| problems.is_empty()).ok_or(problems)
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    edits.apply(fields, &Trail::new(schema)).ok_or(problems)
 }
 
 /// Adds what `change` calls for to `edits`, which is nothing if it has been made already.
@@ -125,8 +127,9 @@ fn plan(
         }
         (new, Some(index)) => {
             let edits = edits.at(&parent.place);
-            let destination = change.to.last().filter(|_| change.is_move());
-            edits.at(&[index]).becomes = Some(new.clone().filter(|_| destination.is_none()));
+            let destination = if change.is_move() { change.to.last() } else { None };
+            edits.at(&[index]).becomes =
+                Some(if destination.is_some() { None } else { new.clone() });
             edits.inserts.extend(destination.map(|step| (step.index, old.clone())));
         }
     }

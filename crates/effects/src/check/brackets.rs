@@ -27,7 +27,9 @@ pub(super) fn check(source: &Node, context: Context) -> Vec<Diagnostic> {
         found.extend(trailing_comment(source));
     }
     let mut brackets = bracket::brackets(source.text()).peekable();
-    while let Some(bracket) = brackets.next().filter(|_| found.len() < MOST_FINDINGS) {
+    while found.len() < MOST_FINDINGS
+        && let Some(bracket) = brackets.next()
+    {
         // A run of `[` is one mistake.
         let is_open = |bracket: &Bracket| !bracket.is_closed;
         if is_open(&bracket) && bracket.inside.is_empty() && brackets.peek().is_some_and(is_open) {
@@ -79,7 +81,10 @@ fn unopened(source: &Node, context: Context) -> Option<Diagnostic> {
         let problem = Diagnostic::error("unclosed-bracket", "this `]` closes nothing");
         return Some(problem.help("start the effect with `[`").at(part(source, at..at + 1)));
     }
-    let parsed = bracket::as_effect(text).filter(|_| context == Context::Line)?;
+    if context != Context::Line {
+        return None;
+    }
+    let parsed = bracket::as_effect(text)?;
     let expression = &parsed.first()?.expression;
     expression
         .amount

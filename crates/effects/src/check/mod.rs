@@ -40,7 +40,8 @@ pub(crate) fn check(dataset: &Dataset) -> Vec<Diagnostic> {
 fn check_entry(record: &Record) -> Vec<Diagnostic> {
     let fields = &record.fields;
     let is_nameless = fields.text_of(label::NAME).is_none_or(|name| name.trim().is_empty());
-    let unnamed = fields.child(EXPRESSION).filter(|_| is_nameless).map(|expression| {
+    let expression = if is_nameless { fields.child(EXPRESSION) } else { None };
+    let unnamed = expression.map(|expression| {
         Diagnostic::warning("missing-name", "this effect has no name")
             .help("put one before the brackets, as in `Off Balance [Parry -2]`")
             .at(expression.span)

@@ -58,8 +58,11 @@ fn edits(base: Option<&Parsed>, theirs: &Parsed, merged: &Parsed) -> Vec<Edit> {
     }
     let mut removals = Vec::new();
     let mut cancelled: HashMap<String, Vec<Option<Range<usize>>>> = HashMap::default();
-    let base = base.filter(|_| !removed.is_empty());
-    for (gist, twin) in base.map(|base| twins(base, &removed, merged)).unwrap_or_default() {
+    let gone = match base {
+        Some(base) if !removed.is_empty() => twins(base, &removed, merged),
+        _ => Vec::new(),
+    };
+    for (gist, twin) in gone {
         match twin {
             Some(twin) if wanted.contains(&twin.start) => {}
             Some(twin) if !is_reordered => removals.push(twin),

@@ -142,10 +142,11 @@ impl<'a> Placer<'a> {
                 (source, target) = inner;
                 continue;
             }
-            let last = counterparts
-                .iter()
-                .rfind(|node| node.is_element())
-                .filter(|_| stays_last && index == children.len());
+            let last = if stays_last && index == children.len() {
+                counterparts.iter().rfind(|node| node.is_element())
+            } else {
+                None
+            };
             let after = last.or_else(|| (0..index).rev().find_map(counterpart)).map(ends);
             let next =
                 (index..children.len()).find_map(counterpart).map(|node| node.span.range().start);
@@ -156,9 +157,11 @@ impl<'a> Placer<'a> {
             let is_bare = self.from.syntax == Syntax::Xml && after.is_none() && next.is_none();
             // A remark on something that is gone must not end the line of something else.
             let is_orphan = holder.is_some();
-            let after = after
-                .or(ends_line.then_some((start, start)))
-                .filter(|_| !is_orphan || next.is_none());
+            let after = if is_orphan && next.is_some() {
+                None
+            } else {
+                after.or(ends_line.then_some((start, start)))
+            };
             return Neighbours {
                 after,
                 next: next.or(after.is_none().then_some(start)),
@@ -182,7 +185,7 @@ fn insertion_inside(
     let own = &text[span.clone()];
     let margin = indentation(&text[line_around(text, span.start)]);
     // White space beside text would become part of it.
-    let indent = indent.filter(|_| element.text().is_empty());
+    let indent = if element.text().is_empty() { indent } else { None };
     if let Some(tag) = own.strip_suffix("/>") {
         let (lead, trail) = match indent {
             Some(indent) => (format!("{newline}{indent}"), format!("{newline}{margin}")),

@@ -78,7 +78,8 @@ pub(crate) fn from_plain(plain: &Node, model: Model) -> Result<Value> {
     Ok(match &plain.value {
         Value::Map(entries) => {
             if let [only] = &entries[..]
-                && let Some(number) = Number::parse(only.text()).filter(|_| only.name == NUMBER)
+                && only.name == NUMBER
+                && let Some(number) = Number::parse(only.text())
             {
                 return Ok(Value::Number(number));
             }

@@ -111,8 +111,8 @@ impl TouchUp {
         }
         let (old, new) = (from.map(|file| &file.parsed), &to.parsed);
         // A lone file's name is the user's choice, and no part of the patch.
-        let path = if_new(from.map(|file| &file.path), &to.path)
-            .filter(|_| from.is_none() || !self.role.is_empty());
+        let is_lone_file = from.is_some() && self.role.is_empty();
+        let path = if is_lone_file { None } else { if_new(from.map(|file| &file.path), &to.path) };
         self.path = path.map(|path| path.to_string_lossy().replace('\\', "/"));
         self.syntax = if_new(old.map(|parsed| parsed.syntax), new.syntax);
         self.encoding = if_new(old.map(|parsed| parsed.source.encoding), new.source.encoding);

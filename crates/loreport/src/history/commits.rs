@@ -113,9 +113,7 @@ fn former_path(
     Ok(words.chunks_exact(3).find_map(|rename| {
         let (old, inside) =
             (Path::new(rename[1]), Path::new(rename[2]).strip_prefix(&touch.path).ok()?);
-        old.ancestors()
-            .nth(inside.iter().count())
-            .filter(|_| old.ends_with(inside))
-            .map(Path::to_owned)
+        let folder = old.ancestors().nth(inside.iter().count())?;
+        old.ends_with(inside).then(|| folder.to_owned())
     }))
 }

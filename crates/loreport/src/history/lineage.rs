@@ -59,10 +59,13 @@ impl Lines {
         let numbers = changes.iter().map(|change| {
             let start = place(change, change.old.as_ref().map_or(change.key(), |old| &old.key));
             let is_newcomer = change.op() == Op::Added && self.given_up.contains(&start);
-            self.numbers.get(&start).copied().filter(|_| !is_newcomer).unwrap_or_else(|| {
-                self.count += 1;
-                self.count
-            })
+            match self.numbers.get(&start) {
+                Some(&number) if !is_newcomer => number,
+                _ => {
+                    self.count += 1;
+                    self.count
+                }
+            }
         });
         let numbers: Vec<_> = numbers.collect();
         for (change, &number) in changes.iter().zip(&numbers) {

@@ -58,15 +58,18 @@ impl Entry<'_> {
         };
         if !categories.names.is_empty() && !categories.names.contains_key(id) {
             let message = format!("category {id} is not among the patron categories here");
-            let problem = match name_in_game(id).filter(|_| !categories.replaces_the_games) {
-                Some(name) => Diagnostic::note("unknown-category", message)
-                    .help(format!("all is well if it is the game's own, which in v1 is {name}")),
-                None => Diagnostic::error("unknown-category", message)
+            let problem = match name_in_game(id) {
+                Some(name) if !categories.replaces_the_games => {
+                    Diagnostic::note("unknown-category", message)
+                        .help(format!("all is well if it is the game's own, which in v1 is {name}"))
+                }
+                _ => Diagnostic::error("unknown-category", message)
                     .help("add the category, or use the id of one that exists"),
             };
             self.report(node, problem);
         }
-        if let Some(powers) = fields.child("powers").filter(|_| self.generation != Generation::V1)
+        if let Some(powers) = fields.child("powers")
+            && self.generation != Generation::V1
             && categories.is_surely_no_animal(id)
         {
             let message = format!("only animals have powers, and category {id} is not of animals");
@@ -95,7 +98,10 @@ pub(super) fn check_identities(dataset: &Dataset, checker: &dyn Checker, found: 
             let help = "Optolith goes by the name; change the id or rename the file";
             report(Diagnostic::error("id-mismatch", message).help(help), "id");
         }
-        for name in names(fields).filter(|_| dataset.dialect == TSONDB) {
+        if dataset.dialect != TSONDB {
+            continue;
+        }
+        for name in names(fields) {
             let first = *labels.entry((record.kind(), name)).or_insert(record);
             if !std::ptr::eq(first, record) {
                 let message = format!("{} has this name in {} too", whose(first, checker), name.0);

@@ -142,7 +142,7 @@ pub(super) fn read(poi: &Node, places: &Places<'_>, found: &mut Vec<Diagnostic>)
             items.filter(|item| item.as_text().is_some_and(|text| !text.is_empty())).collect();
         for item in &items {
             // Some versions read a leading hyphen as "without this tag".
-            let word = item.text().strip_prefix('-').filter(|_| by == By::Tag);
+            let word = if by == By::Tag { item.text().strip_prefix('-') } else { None };
             let problem = places.dangling(by, word.unwrap_or(item.text()));
             found.extend(problem.map(|problem| problem.at(item.span)));
         }

@@ -61,7 +61,9 @@ impl Scan<'_> {
         let own;
         if let Value::Map(_) = node.value {
             // An event that mentions another one inside it does not define that one.
-            if let Some(id) = own_id(node).filter(|_| outer.event.is_none()) {
+            if outer.event.is_none()
+                && let Some(id) = own_id(node)
+            {
                 context.event = Some(id.text());
                 problems.extend(self.repeat(id, outer.path));
             }

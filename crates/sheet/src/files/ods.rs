@@ -121,7 +121,9 @@ impl Sheets {
             "table:table-row" => {
                 let (cells, end) =
                     (std::mem::take(&mut self.cells), self.row.saturating_add(self.row_repeats));
-                for row in (self.row..end).take_while(|_| !cells.is_empty()) {
+                // A blank row may be repeated a million times.
+                let filled_rows = if cells.is_empty() { 0..0 } else { self.row..end };
+                for row in filled_rows {
                     for (first, repeats, cell) in &cells {
                         (*first..first.saturating_add(*repeats))
                             .try_for_each(|column| self.collector.add(row, column, cell.clone()))?;

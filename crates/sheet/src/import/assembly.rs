@@ -43,7 +43,9 @@ impl<'a> Assembly<'a> {
                 Some(was) => self.kept[was] = Some(fields),
                 None => added.push((next, fields)),
             }
-            next = was.filter(|_| is_in_order).unwrap_or(next);
+            if is_in_order {
+                next = was.unwrap_or(next);
+            }
         }
         for (position, fields) in added.into_iter().rev() {
             self.added.entry(position).or_default().push(fields);

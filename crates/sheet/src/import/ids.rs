@@ -124,7 +124,10 @@ pub(super) fn duplicates(
         .collect();
     let errors = new.iter().filter_map(|outcome| {
         let owner = *owners.entry(key(&outcome.fields)?).or_insert(&outcome.fields);
-        let id = outcome.fields.child(field).filter(|_| !std::ptr::eq(owner, &outcome.fields))?;
+        if std::ptr::eq(owner, &outcome.fields) {
+            return None;
+        }
+        let id = outcome.fields.child(field)?;
         let (text, row) = (id.text(), Place::of(owner.span)?.row + 1);
         let problem = Diagnostic::error("duplicate-id", format!("row {row} has the id {text} too"))
             .help("clear the id of the copied row, and it gets a new one");

@@ -96,8 +96,9 @@ pub(super) fn apply(
             (None, Some((_, (_, Record { fields, .. })))) => {
                 let flat = table.columns.flatten(&fields);
                 let is_verbatim = flat.children().iter().map(|field| &field.name).eq(&line.order);
-                let completed = table.columns.schema.complete(&fields, None);
-                (completed.filter(|_| !is_verbatim).unwrap_or(fields), is_verbatim)
+                let completed =
+                    if is_verbatim { None } else { table.columns.schema.complete(&fields, None) };
+                (completed.unwrap_or(fields), is_verbatim)
             }
             (before, None) => (before.cloned().unwrap_or_default(), false),
         };
@@ -185,7 +186,7 @@ fn edit(
     let schema = table.columns.schema;
     let fields = schema.complete(&fields, Some(before)).unwrap_or(fields);
     // A blank cell means here what it would in a new row, where it may stand for a default.
-    let defaults = schema.complete(&fields, None).filter(|_| !old.is_empty());
+    let defaults = if old.is_empty() { None } else { schema.complete(&fields, None) };
     let defaults = defaults.map_or_else(Vec::new, |completed| table.values_of(&completed));
     let defaults = defaults.iter().filter(|default| old.contains_key(&default.address[..]));
     let edits: Vec<_> =

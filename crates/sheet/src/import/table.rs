@@ -248,11 +248,11 @@ impl<'a> Table<'a> {
         }
         // The fields in `#more` come after their namesakes in columns.
         let mut counts: HashMap<Str, usize> = HashMap::new();
-        for Step { name, nth } in
-            given.iter().map(|field| &field.address[0]).filter(|_| !more.is_empty())
-        {
-            let count = counts.entry(name.clone()).or_default();
-            *count = (nth + 1).max(*count);
+        if !more.is_empty() {
+            for Step { name, nth } in given.iter().map(|field| &field.address[0]) {
+                let count = counts.entry(name.clone()).or_default();
+                *count = (nth + 1).max(*count);
+            }
         }
         for (column, Node { name, value, .. }) in more {
             let count = counts.entry(name.clone()).or_default();

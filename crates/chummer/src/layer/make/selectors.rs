@@ -74,7 +74,11 @@ impl<'a> Selectors<'a> {
             let is_steady = fact.0 != OWN_TEXT || child.elements().next().is_none();
             is_plain && is_steady && !fact.1.is_empty() && owns(Some(fact.clone()))
         };
-        let own = traits(child).into_iter().find(is_usable).filter(|_| is_list_item || !is_alone);
+        let own = if is_alone && !is_list_item {
+            None
+        } else {
+            traits(child).into_iter().find(is_usable)
+        };
         match own {
             Some((operand, value)) => Selector {
                 filter: Some(format!("{operand} = {}", literal(&value))),

@@ -119,8 +119,12 @@ impl<'a> Evaluator<'a> {
             Function::Name | Function::LocalName => {
                 let name = next().into_nodes().first().map_or("", |&node| self.tree.name(node));
                 let name = if name.starts_with('#') { "" } else { name.trim_start_matches('@') };
-                let local = name.split_once(':').filter(|_| function == Function::LocalName);
-                Value::Text(local.map_or(name, |(_, local)| local).into())
+                match name.split_once(':') {
+                    Some((_, local)) if function == Function::LocalName => {
+                        Value::Text(local.into())
+                    }
+                    _ => Value::Text(name.into()),
+                }
             }
             Function::String => Value::Text(self.text(next())?),
             Function::StringLength => Value::Number(self.text(next())?.chars().count() as f64),

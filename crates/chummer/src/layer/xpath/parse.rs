@@ -201,8 +201,9 @@ impl<'a> Parser<'a> {
         }
         let Token::Word(name) = self.peek(0) else { return self.expected("a name or a value") };
         self.next += 1;
-        let Some(test) = node_type(name).filter(|_| self.take("(")) else {
-            return Ok(Test::Name(name.into()));
+        let test = match node_type(name) {
+            Some(test) if self.take("(") => test,
+            _ => return Ok(Test::Name(name.into())),
         };
         if name == "processing-instruction" && matches!(self.peek(0), Token::Quoted(_)) {
             self.next += 1;
