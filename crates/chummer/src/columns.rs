@@ -86,7 +86,7 @@ impl Tabular for Chummer {
     fn supplement(&self, dataset: &mut Dataset, before: &Dataset) {
         let declared = declared_categories(dataset);
         let (used, used_before) = (used_categories(dataset), used_categories(before));
-        // What is nearly a declared category is a slip, and is left for the checks to name.
+        // A near miss of a declared category is a typo. Declaring it would hide it from the checks.
         let new = used.difference(&used_before).copied();
         let new = new.filter(|name| wording::closest(name, declared.iter().copied()).is_none());
         let new: Vec<_> = new.map(|name| Node::leaf("category", name)).collect();

@@ -27,7 +27,7 @@ impl Layer {
         }
     }
 
-    /// The layer that a dataset is. Where its name is silent, amend controls give it away.
+    /// Tells which kind of layer a dataset is, by its file name or else by its amend attributes.
     pub(crate) fn of(dataset: &Dataset) -> Option<Self> {
         fn has_controls(node: &Node) -> bool {
             node.children()
@@ -36,7 +36,8 @@ impl Layer {
         }
         match FileName::of(dataset) {
             Some(name) => name.layer,
-            // An amend file shows itself early, and a large data file need not be searched whole.
+            // Amend attributes appear in the first records, so a large file need not be searched
+            // whole.
             None => (dataset.records.iter().take(200).chain(dataset.document()))
                 .any(|record| has_controls(&record.fields))
                 .then_some(Self::Amend),
@@ -44,7 +45,7 @@ impl Layer {
     }
 }
 
-/// The meaning of a file's name, without whatever else the name holds.
+/// The parts of a file name that Chummer reads: `custom` and `mentors` in `custom_fen_mentors.xml`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct FileName {
     pub(crate) layer: Option<Layer>,

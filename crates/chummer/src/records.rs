@@ -59,7 +59,8 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Document> {
         let mut node = record.fields.clone();
         let section = node.remove(SECTION_FIELD).map(|section| section.text().into());
         let section = section.unwrap_or_else(|| {
-            // A new `query` joins the others in `xpathqueries`, and does not found `queries`.
+            // A new `query` joins the others in `xpathqueries`, and does not start a section
+            // `queries`.
             let usual = usual_sections.of(record.kind());
             match last_sections.get(record.kind()) {
                 Some(last) if frame.child(usual).is_none() => last.clone(),

@@ -1,4 +1,4 @@
-//! The shape that the original Chummer's schema gives a mentor's bonus.
+//! The order of elements that the original Chummer's schema requires in a mentor's bonus.
 
 use loreport_ir::Node;
 

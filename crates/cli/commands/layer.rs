@@ -17,11 +17,11 @@ Examples:
   loreport check \"customdata/House Rules\" --base data")]
 pub(crate) struct Args {
     #[command(subcommand)]
-    job: Job,
+    action: Action,
 }
 
 #[derive(clap::Subcommand)]
-enum Job {
+enum Action {
     Apply(Apply),
     Make(Make),
 }
@@ -79,13 +79,13 @@ struct Make {
 
 impl Args {
     pub(super) fn run(self, terminal: &Terminal) -> Finished {
-        let outcome = match self.job {
-            Job::Apply(Apply { base, folders, output, force }) => {
+        let outcome = match self.action {
+            Action::Apply(Apply { base, folders, output, force }) => {
                 let mut options = ApplyOptions::default();
                 options.force = force;
                 layer::apply(base, &folders, output.path().unwrap_or(Path::new("-")), &options)
             }
-            Job::Make(Make { base, edited, output, update, dry_run, force }) => {
+            Action::Make(Make { base, edited, output, update, dry_run, force }) => {
                 let mut options = MakeOptions::default();
                 options.update = update;
                 options.dry_run = dry_run;

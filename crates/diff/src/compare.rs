@@ -36,9 +36,10 @@ pub fn diff(old: &Dataset, new: &Dataset, schema: &dyn Schema) -> Diff {
             continue;
         };
         let mut trail = Trail::new(schema);
-        let found = match pairing.is_equal[index] {
-            true => Findings::default(),
-            false => Comparison::run(&mut trail, &old.records[was].fields, &record.fields),
+        let found = if pairing.is_equal[index] {
+            Findings::default()
+        } else {
+            Comparison::run(&mut trail, &old.records[was].fields, &record.fields)
         };
         let move_is_data = moved[index] && schema.records_are_ordered();
         diff.records_moved += usize::from(moved[index] && !move_is_data);

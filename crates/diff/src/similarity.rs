@@ -97,8 +97,8 @@ impl Index {
         self.candidates(&Words::of_name(name), near)
     }
 
-    /// The holders of the rarest of `words`. Of a word that many hold, those closest to the
-    /// position `near` are taken, since edits seldom move things far.
+    /// Finds the nodes that contain the rarest of `words`. If a word is in many nodes, those
+    /// closest to the position `near` are taken, since edits seldom move things far.
     pub(crate) fn candidates(&self, words: &Words, near: usize) -> Vec<usize> {
         if self.size <= EXHAUSTIVE {
             return (0..self.size).collect();

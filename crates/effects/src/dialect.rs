@@ -19,8 +19,9 @@ pub(crate) fn convert(dataset: &Dataset, dialect: &'static str) -> Dataset {
     Dataset { format: dataset.format, dialect, records: records.collect() }
 }
 
-/// The XML file `existing` with the labels of `converted`, which knows nothing of ids, durations
-/// or the rest of a campaign. Only the master list gains and loses entries. `None` for a list.
+/// Updates the labels in the XML file `existing` from `converted`, keeping its ids, durations and
+/// the rest of the campaign. Only the master list gains and loses entries. `None` if `existing` is
+/// a text list.
 pub(crate) fn adopt(converted: &Dataset, existing: &Dataset) -> Option<Dataset> {
     if existing.dialect == LIST {
         return None;

@@ -49,7 +49,8 @@ pub(crate) fn replaced(fields: &Node, parts: impl IntoIterator<Item = Node>) -> 
     fields
 }
 
-/// What stands before the first effect, less the gap. With no word before it, a blank is no gap.
+/// The name: the text before the first effect, without the blanks that separate the two. Text that
+/// is only blanks is kept as it is.
 pub(crate) fn name(before: &str) -> &str {
     if is_blank(before) { before } else { before.trim_end_matches([' ', '\t']) }
 }

@@ -65,9 +65,8 @@ pub(crate) fn write(field: &Node) -> Result<Node> {
     if field.children().is_empty() {
         return Ok(field.clone());
     }
-    let children = field.children().iter().map(|child| match is_effect(child) {
-        true => Ok(Node::leaf(TEXT, print_brackets(child)?)),
-        false => write(child),
+    let children = field.children().iter().map(|child| {
+        if is_effect(child) { Ok(Node::leaf(TEXT, print_brackets(child)?)) } else { write(child) }
     });
     Ok(field.with_value(Value::markup(children.collect::<Result<_>>()?)))
 }

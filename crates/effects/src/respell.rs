@@ -8,7 +8,7 @@ use crate::bracket::effects;
 use crate::expression::{Expression, Operator};
 use crate::label;
 
-/// `text`, which is in the canonical spelling, in that of `template`.
+/// Gives `text`, which has the canonical spacing, the spacing of `template`.
 pub(crate) fn respell(text: &str, template: Template<'_>) -> String {
     let original = template.original.text();
     let models: Vec<_> = effects(original).collect();
@@ -26,7 +26,7 @@ pub(crate) fn respell(text: &str, template: Template<'_>) -> String {
             Some(gap) if follows_name => out.extend([label::name(before), gap]),
             _ => out.push_str(before),
         }
-        // What stands before each of the model's expressions, and after the last.
+        // The separators around the model's expressions: one before each, and one after the last.
         let mut gaps = Vec::new();
         if let Some((model, located)) = models.get(index) {
             let ends = [0].into_iter().chain(located.iter().map(|part| part.range.end));
@@ -64,15 +64,18 @@ impl<'a> Spellings<'a> {
 
     fn take(&mut self, expression: &Expression) -> String {
         let model = self.0.get_mut(&expression.subject()).and_then(Vec::pop);
-        let respelled = model.and_then(|(model, text)| match model == expression {
-            true => Some(text.to_owned()),
-            false => with_amount(text, model, expression),
+        let respelled = model.and_then(|(model, text)| {
+            if model == expression {
+                Some(text.to_owned())
+            } else {
+                with_amount(text, model, expression)
+            }
         });
         respelled.unwrap_or_else(|| expression.to_string())
     }
 }
 
-/// `text`, which spells `model`, with the amount of `expression`.
+/// Replaces the amount in `text`, which is the source of `model`, with that of `expression`.
 fn with_amount(text: &str, model: &Expression, expression: &Expression) -> Option<String> {
     let (old, new) = (model.amount?, expression.amount?);
     let (subject, number) = text.rsplit_once(old.operator.sign())?;

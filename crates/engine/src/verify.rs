@@ -79,11 +79,12 @@ fn prove(context: Context<'_>, input: &Input) -> Result<Proof> {
     };
     // Of a file that loreport can only read, the data is all that can come back.
     let has_bytes = files.iter().all(|file| file.parsed.syntax.is_writable());
-    let unchanged = |route, back: Result<Vec<NativeFile>>| match has_bytes {
-        true => {
+    let unchanged = |route, back: Result<Vec<NativeFile>>| {
+        if has_bytes {
             Trial::of(route, "same bytes", back.and_then(|back| same_bytes(input, files, &back)))
+        } else {
+            Trial::of(route, "same data", back.and_then(|back| same_data(input, back)))
         }
-        false => Trial::of(route, "same data", back.and_then(|back| same_data(input, back))),
     };
     let tables = tables(context, input);
     let trials = vec![

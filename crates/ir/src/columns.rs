@@ -52,8 +52,8 @@ pub trait Tabular: Sync {
         &[]
     }
 
-    /// Adds to `dataset` what a table of one kind has no way to say, such as the declaration of a
-    /// category that its rows use. `before` is the data that the table was applied to.
+    /// Adds to `dataset` what a csv cannot hold, such as the declaration of a category that its
+    /// rows use. `before` is the data that the csv was applied to.
     fn supplement(&self, _dataset: &mut Dataset, _before: &Dataset) {}
 
     /// Carries the moves and deletions of rows over to the `records` that belong to those rows'

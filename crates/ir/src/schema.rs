@@ -52,8 +52,8 @@ pub trait Schema: Send + Sync {
         &[]
     }
 
-    /// `fields` with what the game requires and a user need not type, or `None` if nothing is
-    /// lacking. What was already lacking in `before`, the record before the edit, is left alone.
+    /// Adds the fields that the game requires and a user need not type. `None` if none is missing.
+    /// A field that was missing in `before`, the record before the edit, is not added.
     fn complete(&self, _fields: &Node, _before: Option<&Node>) -> Option<Node> {
         None
     }
@@ -102,7 +102,7 @@ pub trait Schema: Send + Sync {
         true
     }
 
-    /// What stops working when `old` becomes `new`, or is removed.
+    /// Describes what breaks when `old` becomes `new`, or is removed.
     fn breakage(&self, old: &Record, new: Option<&Record>) -> Option<String> {
         match new {
             _ if old.is_document() => None,

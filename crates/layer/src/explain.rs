@@ -41,7 +41,7 @@ pub fn check(context: Context<'_>, paths: &[&Path], base: &Path) -> Result<Vec<D
 
 fn check_stack(folders: &[Folder], base: &Base<'_>, game: &GameData) -> Result<Vec<Diagnostic>> {
     let mut report = Report::default();
-    let mut shells = HashSet::default();
+    let mut empty_copies = HashSet::default();
     let mut layered = BTreeMap::new();
     for (table, path) in &base.tables {
         if folders.iter().all(|folder| folder.layers_for(table).next().is_none()) {
@@ -51,7 +51,7 @@ fn check_stack(folders: &[Folder], base: &Base<'_>, game: &GameData) -> Result<V
         match Trial::run(&file.parsed.root, table, folders, &base.sources) {
             Ok(Trial { root, report: own, .. }) => {
                 report.findings.extend(own.shown.into_iter().chain(own.findings));
-                shells.extend(own.shells);
+                empty_copies.extend(own.empty_copies);
                 layered.insert(table.as_str(), root);
             }
             Err(error) => report.findings.extend(error.diagnostics),
@@ -69,7 +69,9 @@ fn check_stack(folders: &[Folder], base: &Base<'_>, game: &GameData) -> Result<V
     }
     let found = game.check(&files, &layered, &|node: &Node| base.sources.line(node.span))?;
     // The empty record that a failed amend leaves has its finding, and needs none per field.
-    report.findings.extend(found.into_iter().filter(|finding| !shells.contains(&finding.span)));
+    report
+        .findings
+        .extend(found.into_iter().filter(|finding| !empty_copies.contains(&finding.span)));
     Ok([report.shown, report.findings].concat())
 }
 

@@ -127,7 +127,7 @@ impl Trial {
             applied += 1;
             report.shown.extend(own.shown);
             report.findings.extend(own.findings);
-            report.shells.extend(own.shells);
+            report.empty_copies.extend(own.empty_copies);
             report.additions.extend(own.additions);
         }
         Ok(Self { root: layered.root(), layers: applied, report })

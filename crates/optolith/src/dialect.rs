@@ -1,4 +1,5 @@
-//! Tells the generations apart. No file states its own, so the shape has to.
+//! Detects the generation of the database from the structure of its entries, since no file states
+//! it.
 
 use loreport_ir::{Document, Node, Syntax, Value};
 
@@ -76,7 +77,7 @@ fn shown_by(document: &Document) -> Option<Sign> {
     if document.syntax == Syntax::Json {
         return Some(Sign::Of(TSONDB));
     }
-    // One mistyped reference must not decide for the whole entry, so all of them have a say.
+    // The references vote, so that one mistyped reference cannot decide for the whole entry.
     let lists = ["skills", "primary_patron_cultures"].iter().filter_map(|key| entry.child(key));
     let references = entry.child("category").into_iter().chain(lists.flat_map(Node::children));
     let ids: Vec<_> = references.filter_map(|reference| reference.child("id")).collect();

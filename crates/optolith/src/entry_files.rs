@@ -30,7 +30,7 @@ pub(crate) fn recognises(document: &Document) -> bool {
             || (is_named_as_entry(document) && !is_stray(document)))
 }
 
-/// Whether `document` was gathered for its name, but has nothing of an entry.
+/// Whether `document` has an entry's file name, but none of an entry's fields.
 pub(crate) fn is_stray(document: &Document) -> bool {
     let is_in_place = || {
         let has_key = |key: &&str| document.root.child(key).is_some();

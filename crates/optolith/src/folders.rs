@@ -35,7 +35,7 @@ pub(crate) fn gather(path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
     })
 }
 
-/// A line for each file beside the entries that could be one, if only it were named as one.
+/// Writes a note for each file that looks like an entry, but is skipped because of its name.
 pub(crate) fn passed_over(gathered: &[PathBuf], disk: &dyn Disk) -> Vec<String> {
     let entries =
         gathered.iter().filter_map(|file| Some((above(file), file_name::syntax(name(file))?)));

@@ -140,7 +140,7 @@ pub(crate) fn conform(wanted: &mut Document, template: &Document) {
                 let last = at.min(keys.len() - 1);
                 keys[..=last].rotate_left(1);
             }
-            // A new entry follows the one that it follows among the records.
+            // A new entry goes after the one that precedes it in the dataset.
             rank = was.or(rank);
             (rank, entry)
         });
@@ -150,14 +150,15 @@ pub(crate) fn conform(wanted: &mut Document, template: &Document) {
     }
 }
 
-/// Whether a record is only names, which no shared half goes with.
+/// Whether a record has only names, and no entry in the shared list.
 pub(crate) fn lacks_shared_half(fields: &Node) -> bool {
     let others = fields.children().iter().filter(|field| field.name != TRANSLATIONS);
     let has_id = fields.child("id").is_some();
     fields.child(TRANSLATIONS).is_some() && others.count() == usize::from(has_id)
 }
 
-/// The half that the files in `folder` hold, if its name says: a locale's, or else the shared one.
+/// Which half of the entries a folder holds, judging by its name: one locale's names, or the shared
+/// fields.
 pub(crate) fn half_in(folder: &Path) -> Option<Option<String>> {
     match folder_name(folder)? {
         name if name.eq_ignore_ascii_case(SHARED) => Some(None),

@@ -1,7 +1,7 @@
 //! The small values that entries are made of, and how each generation spells them.
 //!
-//! `parse` succeeds only if `spell` gives the same value back, apart from the order of keys. So a
-//! term says all that its spelling does, and nothing is lost by using it in the spelling's place.
+//! `parse` succeeds only if `spell` gives the same value back, apart from the order of keys. So
+//! converting a value to a term never loses anything.
 
 use loreport_ir::{Node, Value};
 

@@ -30,9 +30,8 @@ pub(crate) fn subject_words(subject: &Subject) -> String {
 /// `Swimming (7) +3`, or `advantage 22, level 2`.
 pub(crate) fn power_words(power: &Power) -> String {
     let has_levels = matches!(&power.subject, Subject::Entry(it) if it.target == Target::Advantage);
-    let amount = power.amount.map(|amount| match has_levels {
-        true => format!(", level {amount}"),
-        false => format!(" {amount:+}"),
+    let amount = power.amount.map(|amount| {
+        if has_levels { format!(", level {amount}") } else { format!(" {amount:+}") }
     });
     let option = power.option.map(|option| format!(", option {option}"));
     [Some(subject_words(&power.subject)), amount, option].into_iter().flatten().collect()

@@ -20,8 +20,8 @@ pub(crate) fn follow_file(wanted: &mut Node, template: &Node) {
     follow(wanted.children_mut(), template.children());
 }
 
-/// A new key takes the place of a vanished one with its value, since that is a renamed id. Any
-/// other follows the key that it follows in `wanted`, or goes last if it is last there.
+/// A new key with the value of a removed key is a rename, and takes its place. Any other new key
+/// goes after the key that precedes it in `wanted`, or last if it is last there.
 fn follow(wanted: &mut Vec<Node>, template: &[Node]) {
     let mut by_key: HashMap<&str, VecDeque<usize>> = HashMap::with_capacity(template.len());
     for (position, entry) in template.iter().enumerate() {

@@ -63,9 +63,12 @@ fn add_entry(place: &mut Node, role: &Role, entry: &Node) {
             let is_reserved = |key: &str| {
                 [ID, NAMES].contains(&key) || key.starts_with(['#', '@']) || key.starts_with(ESCAPE)
             };
-            place.children_mut().extend(keys.iter().map(|key| match is_reserved(&key.name) {
-                true => renamed(&format!("{ESCAPE}{}", key.name), key),
-                false => key.clone(),
+            place.children_mut().extend(keys.iter().map(|key| {
+                if is_reserved(&key.name) {
+                    renamed(&format!("{ESCAPE}{}", key.name), key)
+                } else {
+                    key.clone()
+                }
             }));
         }
         (Role::Dict, _) => place.children_mut().push(renamed(VALUE, entry)),

@@ -21,10 +21,12 @@ impl Comparison {
 
     /// The counts, or that there is nothing to count.
     pub(crate) fn verdict(&self) -> String {
-        match self.diff.is_empty() {
-            true if self.presentation.is_empty() => "no differences".to_owned(),
-            true => "the data is the same".to_owned(),
-            false => self.diff.summary().to_string(),
+        if !self.diff.is_empty() {
+            self.diff.summary().to_string()
+        } else if self.presentation.is_empty() {
+            "no differences".to_owned()
+        } else {
+            "the data is the same".to_owned()
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What a reader is told of one change, before any report gives it a look.
+//! One change as a reader sees it, shared by the text, Markdown and HTML reports.
 
 use loreport_diff::{Change, FieldChange, Op};
 use loreport_ir::wording::shorten;
@@ -208,7 +208,7 @@ pub(crate) fn handle(change: &Change) -> Option<String> {
     (is_word && !change.label().starts_with(id)).then(|| printable(&shorten(id)).into_owned())
 }
 
-/// Why the change is breaking, unless its being a removal says all.
+/// Why the change is breaking. `None` for a removal, which needs no explanation.
 pub(crate) fn breaking_reason(change: &Change) -> Option<String> {
     let reason = change.breaking.as_ref().filter(|reason| *reason != change.op().as_str());
     reason.map(|reason| printable(reason).into_owned())

@@ -50,9 +50,8 @@ pub fn printable_json(json: String) -> String {
     if !json.contains(is_raw) {
         return json;
     }
-    let spell = |letter| match is_raw(letter) {
-        true => format!("\\u{:04x}", u32::from(letter)),
-        false => letter.to_string(),
+    let spell = |letter| {
+        if is_raw(letter) { format!("\\u{:04x}", u32::from(letter)) } else { letter.to_string() }
     };
     json.chars().map(spell).collect()
 }

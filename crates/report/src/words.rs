@@ -82,12 +82,13 @@ impl Extent {
         extent
     }
 
-    /// Whether what is shared is mere chance. A text that only grew or shrank is not rewritten.
+    /// Whether the two texts share so few words that the new one is a rewrite. A text that only
+    /// grew or shrank is not.
     pub(crate) fn is_rewritten(&self) -> bool {
         self.kept < self.removed.min(self.added)
     }
 
-    /// Whether one text with both versions in it would be more marks than sentence.
+    /// Whether marking both versions inside one text would be too cluttered to read.
     pub(crate) fn is_tangled(&self) -> bool {
         self.is_rewritten() || (self.places > 3 && self.removed + self.added > self.kept)
     }

@@ -81,7 +81,7 @@ pub(crate) fn read(cell: &str, cell_type: &CellType, model: Model) -> Result<Val
     }
 }
 
-/// The error for a cell whose text is gone, and is `what` instead.
+/// The error for a cell that holds `what`, such as a date, in place of the text that was typed.
 pub(crate) fn unusable(what: &str) -> Diagnostic {
     Diagnostic::error("unusable-cell", format!("this cell holds {what}"))
         .help("set the cell's format to Text, and type the value again")

@@ -180,7 +180,7 @@ impl Editor<'_> {
     ) -> Option<Value> {
         let whole = edits.iter().find(|(address, _)| address.is_empty()).map(|(_, value)| *value);
         let start = whole.unwrap_or(old.map(|old| &old.value));
-        // Parts that are blank do not cut into a value that was given whole.
+        // If one cell gives the whole value, blank cells for its parts remove nothing from it.
         let parts =
             edits.iter().filter(|edit| !edit.0.is_empty() && (whole.is_none() || edit.1.is_some()));
         let parts: Vec<_> = parts.copied().collect();

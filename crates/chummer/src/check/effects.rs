@@ -172,7 +172,7 @@ impl Rules<'_> {
     }
 }
 
-/// What was probably meant by an effect that Chummer does not know.
+/// Suggests the known effect that an unknown one was probably meant to be.
 fn advice(name: &str) -> Option<String> {
     let name = name.to_lowercase();
     let list = loreport_ir::wording::plural(&name);
@@ -182,7 +182,7 @@ fn advice(name: &str) -> Option<String> {
     if let Some(near) = closest(&name, NAMES.iter().copied()) {
         return Some(format!("did you mean `{near}`?"));
     }
-    // `livingpersonafirewall` is `livingpersona` with its child run on.
+    // Catches an effect and its child written as one word, as in `livingpersonafirewall`.
     let stem =
         NAMES.iter().filter(|known| name.starts_with(**known)).max_by_key(|known| known.len())?;
     let child = &name[stem.len()..];

@@ -104,9 +104,10 @@ impl Rules<'_> {
             let (name, parent) = (&field.name, &parent.name);
             let message = format!("Chummer does not read `{name}` in `{parent}`");
             let finding = Diagnostic::warning("unknown-field", message);
-            let finding = match super::effects::is_known(name) {
-                true => finding.help("it is an effect, and belongs inside `bonus`"),
-                false => finding.suggest(name, known.iter().copied()),
+            let finding = if super::effects::is_known(name) {
+                finding.help("it is an effect, and belongs inside `bonus`")
+            } else {
+                finding.suggest(name, known.iter().copied())
             };
             self.report(record, field, finding);
         }

@@ -89,7 +89,8 @@ impl<'a> Amender<'a> {
         Ok(())
     }
 
-    /// Chummer shows what is invalid and goes on. What is unsupported has no known result.
+    /// Chummer reports an invalid filter and goes on. For an unsupported one, we cannot know the
+    /// result.
     fn meet(&mut self, fault: &Fault, problem: Diagnostic) -> Result<()> {
         match fault {
             Fault::Invalid(_) => self.report.shown.push(problem),
@@ -202,18 +203,18 @@ impl<'a> Amender<'a> {
 
     fn add_missing(&mut self, element: &Node) -> Result<()> {
         let level = self.path.len() - 1;
-        let mut shells = Vec::new();
+        let mut empty_copies = Vec::new();
         if self.path[level].filter.is_empty() {
             for ancestor in std::mem::take(&mut self.pending) {
                 let parents = self.select(ancestor)?;
-                shells.extend(parents.first().map(|_| self.path[ancestor].element.span));
+                empty_copies.extend(parents.first().map(|_| self.path[ancestor].element.span));
                 self.add_to(&parents, &controls::shell(self.path[ancestor].element))?;
             }
         }
         let parents = self.select(level)?;
         if parents.is_empty() {
-            self.report.shells.extend(&shells);
-            return self.missed(level, !shells.is_empty());
+            self.report.empty_copies.extend(&empty_copies);
+            return self.missed(level, !empty_copies.is_empty());
         }
         self.path[level].trace.was_added = true;
         Trace::changing(&mut self.path, self.tree, &[]);
@@ -224,7 +225,7 @@ impl<'a> Amender<'a> {
         parents.iter().try_for_each(|&parent| self.tree.append(parent, node))
     }
 
-    /// Blames an edit that found no place on the first of `depth` levels that selects nothing.
+    /// Records why an edit had no target: the first of the top `depth` levels that selects nothing.
     fn missed(&mut self, depth: usize, has_made_shells: bool) -> Result<()> {
         let mut selected = vec![ROOT];
         for level in 0..depth {

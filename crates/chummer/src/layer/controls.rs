@@ -94,7 +94,7 @@ pub(super) fn pattern(element: &Node) -> Option<Result<Pattern, Fault>> {
     element.text_of(PATTERN).filter(|text| !text.trim().is_empty()).map(Pattern::parse)
 }
 
-/// Where an attribute of `element` stands, or else the element itself.
+/// The span of an attribute of `element`, or of the element if it lacks that attribute.
 pub(super) fn place(element: &Node, attribute: &str) -> Span {
     element.child(attribute).unwrap_or(element).span
 }
@@ -133,7 +133,7 @@ pub(super) fn keeping(element: &Node, keep: impl FnMut(&Node) -> Option<Node>) -
     }
 }
 
-/// The mistakes in the amend file with this root that need no base to be seen.
+/// Finds the mistakes in an amend file that can be seen without the data file that it amends.
 pub(crate) fn lint(root: &Node) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for section in root.elements() {

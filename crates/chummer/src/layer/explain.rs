@@ -1,4 +1,4 @@
-//! Says why an amend did not do what its author will have meant.
+//! Explains why an amend did not do what its author meant.
 //!
 //! One mistake gets one finding, on the element that is to blame, however many edits it spoils.
 
@@ -22,12 +22,12 @@ const RECORDS: usize = 1;
 pub(super) struct Trace {
     parents: usize,
     targets: usize,
-    /// It, or an edit inside it, found no place because it selected nothing.
+    /// This element selected nothing, so it or an edit inside it had no target.
     has_missed: bool,
     has_left_shell: bool,
     /// It selected nothing and was added instead.
     pub(super) was_added: bool,
-    /// It has no key, and everything that it selects was changed alike.
+    /// This element has no key, so it changed every record or item that has its tag.
     is_sweeping: bool,
     has_wiped_section: bool,
     /// Its pattern changed none of its targets.
@@ -61,7 +61,7 @@ impl Trace {
             section.trace.has_wiped_section =
                 operation.is_none() && targets.iter().any(has_records);
         }
-        // Under a filter, even an empty one, or with a pattern, a sweep is deliberate.
+        // With a filter (even an empty one) or a pattern, changing every item is deliberate.
         let is_aimed =
             |level: &Level<'_>| !level.filter.is_empty() || level.element.child(FILTER).is_some();
         let first_unaimed = path.iter().rposition(is_aimed).map_or(RECORDS, |aimed| aimed + 1);
@@ -150,7 +150,7 @@ fn on_last(path: &[Level<'_>], problem: Diagnostic) -> Diagnostic {
     Diagnostic { record, ..problem.at(span) }
 }
 
-/// Where an element called `tag`, of which `parent` has none, was probably meant to be.
+/// Suggests where an element called `tag` belongs, given that `parent` has no such child.
 pub(super) fn home_of(tree: &Tree, parent: Id, tag: &str) -> Option<String> {
     let holder = tree.elements(parent).find(|&child| tree.named(child, tag).next().is_some());
     let inside = holder.map(|holder| format!("put it inside `<{}>`", tree.name(holder)));
@@ -170,7 +170,7 @@ fn label<'a>(record: &'a Level<'_>) -> Option<&'a str> {
 }
 
 fn consequence(Level { element, filter, trace }: &Level<'_>) -> (Severity, String) {
-    // To clear a field that is not there is to get what was wanted.
+    // Clearing a field that is absent already does no harm.
     let is_moot =
         filter.is_empty() && element.elements().next().is_none() && element.text().is_empty();
     if trace.has_left_shell {
@@ -190,9 +190,10 @@ fn no_target(level: &Level<'_>, tree: &Tree, parents: &[Id]) -> Diagnostic {
         && !filter.is_empty()
     {
         let message = format!("no {tag} matches `{}`, so {result}", shorten(text));
-        let help = match text.contains(['\'', '"']) {
-            true => "text must match exactly, capitals and spaces included",
-            false => "text needs quotes, as in name = 'Heron'",
+        let help = if text.contains(['\'', '"']) {
+            "text must match exactly, capitals and spaces included"
+        } else {
+            "text needs quotes, as in name = 'Heron'"
         };
         return Diagnostic::new(severity, "filter-matches-nothing", message).help(help);
     }

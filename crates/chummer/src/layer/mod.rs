@@ -19,7 +19,7 @@ use loreport_ir::{Diagnostic, Node, Result, Span};
 pub use self::controls::has_controls;
 pub(crate) use self::controls::lint;
 pub use self::game_data::GameData;
-pub use self::make::{Made, Pair, loaded, make, manifest};
+pub use self::make::{LayerFiles, Pair, loaded, make, manifest};
 pub use self::names::{LayerName, is_table, never_loaded, table_of};
 pub use self::translations::orphaned_translations;
 use self::tree::Tree;
@@ -37,8 +37,9 @@ pub struct Report {
     /// What Chummer keeps quiet about.
     pub findings: Vec<Diagnostic>,
     /// The amends that left an empty copy of themselves in the data.
-    pub shells: Vec<Span>,
-    /// The fields that amends added for want of one to replace. That is a fault only if it is new.
+    pub empty_copies: Vec<Span>,
+    /// The fields that amends added because there was none to replace. That is a mistake only if no
+    /// record has such a field.
     pub additions: Vec<Diagnostic>,
 }
 
@@ -71,7 +72,8 @@ impl Layered {
         self.0.node(tree::ROOT)
     }
 
-    /// The sections not among `before` that no attribute tells from an earlier one.
+    /// Finds the sections, other than those in `before`, that repeat the tag and attributes of an
+    /// earlier one.
     fn duplicated_sections(&self, before: &HashSet<tree::Id>) -> Vec<Diagnostic> {
         let tree = &self.0;
         let mut seen = HashSet::default();

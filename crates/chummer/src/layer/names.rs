@@ -36,7 +36,7 @@ impl LayerName {
         [Layer::Custom, Layer::Amend].map(|layer| format!("{}_{table}.xml", layer.prefix()))
     }
 
-    /// What sorts the files of one folder by when Chummer applies their kind.
+    /// The sort key that puts layer files in the order in which Chummer applies them.
     pub fn turn(&self) -> impl Ord + use<> {
         self.layer
     }
@@ -81,7 +81,7 @@ fn holds_paragons(root: &Node) -> bool {
     root.all("categories").flat_map(Node::elements).any(|category| category.text() == "Resonance")
 }
 
-/// Why Chummer never loads the file called `name` in a custom-data folder, if it was meant to.
+/// Explains why Chummer never loads the file called `name`, if the name looks meant as a layer.
 pub fn never_loaded(name: &str) -> Option<Diagnostic> {
     let lower = name.to_lowercase();
     let stem = lower.split('.').next().unwrap_or_default();
@@ -94,7 +94,8 @@ pub fn never_loaded(name: &str) -> Option<Diagnostic> {
         closest(word.strip_prefix(prefix.unwrap_or_default()).unwrap_or(word), TABLES.split(' '))
     });
     let is_xml = lower.ends_with(".xml");
-    // A read-me or a backup is not meant to be loaded; `amend_gear.xml.txt` is an editor's doing.
+    // A read-me or a backup is not meant to be loaded, but `amend_gear.xml.txt` is: Notepad adds
+    // `.txt`.
     let is_misnamed = lower.ends_with(".txt") || !lower.contains('.');
     let is_meant = is_xml || (prefix.is_some() && table.is_some() && is_misnamed);
     let parsed = LayerName::parse(name);

@@ -93,7 +93,8 @@ impl Pattern {
         Err(overgrown().into())
     }
 
-    /// What the start of `after`, which follows a `$`, stands for, and how long that start is.
+    /// Reads the substitution at the start of `after`, which follows a `$`. Returns its text and
+    /// its length.
     fn substitution<'t>(
         &self,
         after: &str,

@@ -54,7 +54,7 @@ fn english(item: &Node) -> &str {
     item.text_of("name").unwrap_or_else(|| item.text())
 }
 
-/// The items of a list by what an entry can know them by. The first with a key has it.
+/// Indexes the items of a list by id and by name. Where two share a key, the first wins.
 #[derive(Default)]
 struct Items<'a> {
     by_id: HashMap<(&'a str, String), &'a Node>,

@@ -146,7 +146,8 @@ impl Tree {
         }
     }
 
-    /// In order, some children of `parent` that include all whose `field` has this value.
+    /// Narrows the children of `parent` down for a search. The result is in order, and includes
+    /// every child whose `field` has this value.
     pub(super) fn candidates(&mut self, parent: Id, field: &str, value: &str) -> Vec<Id> {
         if self.children(parent).nth(FEW).is_none() {
             return self.children(parent).collect();
@@ -180,7 +181,8 @@ impl Tree {
 
     /// Gives `id` the attributes and content of `node`.
     pub(super) fn refill(&mut self, id: Id, node: &Node) -> Result<()> {
-        // An amend's key replaces itself, and should not pass for something that the layer wrote.
+        // An amend also rewrites its own key field. Keeping the old span stops findings from
+        // blaming the layer.
         if self.node(id) == *node {
             return Ok(());
         }
@@ -238,7 +240,7 @@ impl Tree {
         id
     }
 
-    /// The string values of `id` and of everything above it are no longer what was indexed.
+    /// Drops the indexes that depend on the text of `id` or of its ancestors.
     fn changed(&mut self, id: Id) {
         let mut above = Some(id);
         while let Some(field) = above {

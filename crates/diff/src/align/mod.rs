@@ -18,9 +18,9 @@ use crate::similarity::{Index, Words, hash, name_likeness};
 /// one real file reach about 0.5 through their shared boilerplate, so records need more.
 const ALIKE_ITEMS: f32 = 0.45;
 const ALIKE_RECORDS: f32 = 0.6;
-/// Two different ids speak against a pairing, so the content must speak louder.
+/// Items with different ids must be more alike than this to be paired.
 const ALIKE_DESPITE_IDS: f32 = 0.75;
-/// Below this likeness, content says nothing in favour of an id.
+/// Below this likeness, the content does not confirm a pairing by id.
 const VOUCHES: f32 = 0.45;
 /// From this likeness, two names are versions of one name.
 const ALIKE_NAMES: f32 = 0.4;
@@ -263,7 +263,8 @@ impl<'a> Aligner<'a> {
         }
     }
 
-    /// Pairs a name that each side has once: a field, which stays itself whatever it holds.
+    /// Pairs children whose name occurs once on each side. Such a field is the same field, whatever
+    /// its value.
     fn pair_sole_namesakes(&mut self, eligible: impl Fn(&Identity) -> bool) {
         let mut seen: HashMap<&str, [(usize, usize); 2]> = HashMap::new();
         for (side, items) in [&self.old, &self.new].into_iter().enumerate() {

@@ -10,7 +10,7 @@ use super::parent::{Parent, shown};
 use crate::change::FieldChange;
 use crate::trail::{Trail, children_of};
 
-/// What is to be done under one node, by the present positions of its children.
+/// The pending edits under one node, by the current positions of its children.
 #[derive(Default)]
 struct Edits {
     /// `Some(None)` removes the node.
@@ -46,7 +46,7 @@ impl Edits {
     }
 }
 
-/// `fields` with `changes` made, or what stands in the way of each that cannot be.
+/// Applies `changes` to `fields`, or returns the reason for each change that cannot be made.
 pub(super) fn edit_fields(
     target: Target,
     fields: &Node,
@@ -75,7 +75,7 @@ pub(super) fn edit_fields(
     edits.apply(fields, &Trail::new(schema)).ok_or(problems)
 }
 
-/// Adds what `change` calls for to `edits`, which is nothing if it has been made already.
+/// Adds the edits for `change` to `edits`, unless the change has been made already.
 fn plan(
     target: Target,
     fields: &Node,

@@ -11,7 +11,8 @@ use crate::meaning::vocabulary;
 /// A text with more mistakes than this is no label, and listing them all would help nobody.
 const MOST_FINDINGS: usize = 100;
 
-/// Where a text stands, which decides how sure it is that its brackets were meant as effects.
+/// The kind of text being checked. Brackets in a label are surely effects; in prose they may not
+/// be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Context {
     /// A line of a list, which is Savage Worlds.

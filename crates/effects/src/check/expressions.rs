@@ -9,7 +9,7 @@ use crate::expression::{Expression, Role};
 use crate::meaning::vocabulary::{self, Multiplier};
 use crate::meaning::{Meaning, meanings};
 
-/// Shorter words are a slip away from too many others: `Gun`, `Run`.
+/// Shorter words get no suggestion, as too many differ by one letter: `Gun`, `Run`.
 const SHORTEST_NEAR_MISS: usize = 4;
 
 pub(super) fn check(group: &Group<'_>) -> Vec<Diagnostic> {

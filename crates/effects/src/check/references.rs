@@ -33,7 +33,7 @@ impl<'a> References<'a> {
         let records = dataset.records.as_slice();
         let index = |is_wanted: fn(&Record) -> bool| {
             let wanted = records.iter().enumerate().rev().filter(|(_, record)| is_wanted(record));
-            wanted.map(|(at, record)| (folded(&record.identity.name), at)).collect()
+            wanted.map(|(at, record)| (comparable(&record.identity.name), at)).collect()
         };
         let (effects, edges) = (index(is_in_master_list), index(|record| record.kind() == EDGE));
         Self { records, effects, edges, applied: vec![Vec::new(); records.len()] }
@@ -49,7 +49,7 @@ impl<'a> References<'a> {
             for meaning in meanings(expression) {
                 let Meaning::Apply(atoms) = meaning else { continue };
                 let effects = atoms.iter().filter(|atom| atom.role == Role::Effect);
-                let targets = effects.filter_map(|atom| self.effects.get(&folded(&atom.word)));
+                let targets = effects.filter_map(|atom| self.effects.get(&comparable(&atom.word)));
                 self.applied[index].extend(targets.map(|&target| (target, node.span)));
             }
         }
@@ -64,7 +64,7 @@ impl<'a> References<'a> {
             Role::Edge => (&self.edges, "Edge in this file"),
             _ => return None,
         };
-        if names.contains_key(&folded(&atom.word)) {
+        if names.contains_key(&comparable(&atom.word)) {
             return None;
         }
         let problem =
@@ -122,6 +122,6 @@ fn circular<'a>(mut circle: impl DoubleEndedIterator<Item = &'a str>) -> Diagnos
     Diagnostic { record: Some(last.to_owned()), ..problem.help("remove one of these references") }
 }
 
-fn folded(name: &str) -> String {
+fn comparable(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -83,18 +83,21 @@ impl<'a> Placer<'a> {
             (_, Some(next)) => {
                 let line = line_around(text, next);
                 let indent = indentation(&text[line.clone()]);
-                match is_markup && line.start + indent.len() < next {
-                    true => (next, words),
-                    false if before.is_empty() => (line.start, format!("{words}{newline}")),
-                    false => (line.start, format!("{indent}{words}{newline}")),
+                if is_markup && line.start + indent.len() < next {
+                    (next, words)
+                } else if before.is_empty() {
+                    (line.start, format!("{words}{newline}"))
+                } else {
+                    (line.start, format!("{indent}{words}{newline}"))
                 }
             }
             (after, None) => {
                 let (end, start) = after.unwrap_or((text.len(), text.len()));
                 let (line, first) = (line_around(text, end), line_around(text, start));
-                match is_markup && !text[end..line.end].trim().is_empty() {
-                    true => (end, words),
-                    false => (line.end, format!("{newline}{}{words}", indentation(&text[first]))),
+                if is_markup && !text[end..line.end].trim().is_empty() {
+                    (end, words)
+                } else {
+                    (line.end, format!("{newline}{}{words}", indentation(&text[first])))
                 }
             }
         };

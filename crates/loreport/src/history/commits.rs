@@ -29,7 +29,7 @@ pub(super) fn touching(repository: &Arc<Repository>, path: &Path) -> Result<Vec<
     let mut seen = HashSet::default();
     let mut pending = VecDeque::from([under_one_name(repository, "HEAD", path)?]);
     while let Some(touches) = pending.pop_front() {
-        // What came before a rename under the new name was some other file.
+        // Before the rename, this name belonged to some other file.
         let mut wanted: HashSet<_> =
             touches.first().map(|newest| newest.hash.clone()).into_iter().collect();
         for mut touch in touches {
@@ -109,7 +109,7 @@ fn former_path(
     let options = ["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status"];
     let listing = repository.ask(&[&options[..], &[before, &touch.hash]].concat())?;
     let words: Vec<_> = listing.split('\0').collect();
-    // A folder has moved if a file has that keeps its place inside it.
+    // If a file moved and kept its path inside the folder, the folder has moved.
     Ok(words.chunks_exact(3).find_map(|rename| {
         let (old, inside) =
             (Path::new(rename[1]), Path::new(rename[2]).strip_prefix(&touch.path).ok()?);

@@ -13,7 +13,7 @@ use crate::names::{TRANSLATIONS, names};
 use crate::terms::{Reference, Target};
 use crate::vocabulary::{CATEGORIES, name_in};
 
-/// What the names of the game's categories have in them, in English and German.
+/// Words from the names of the game's own categories, in English and German.
 const ANIMALS: [&str; 2] = ["animal", "tier"];
 const OTHER_BEINGS: [&str; 5] = ["element", "ancest", "ahnen", "demon", "dämon"];
 
@@ -139,7 +139,8 @@ pub(super) fn check_files(documents: &[Document], found: &mut FindingList) {
     }
 }
 
-/// A half is missed only where the other half's file is there to miss it in.
+/// Reports an entry that is in the shared list and not in a list of names, or the reverse. A list
+/// that is absent is not checked.
 fn check_halves(dataset: &Dataset, found: &mut FindingList) {
     let files = crate::list_files::listed(dataset);
     for record in dataset.items() {

@@ -44,18 +44,20 @@ impl Table {
             return keys;
         }
         let is_tsondb = self.0 == Tsondb;
-        let costs = match is_tsondb {
-            true => self.word(&IMPROVEMENT_COSTS),
-            false => Shape::Word(IMPROVEMENT_COSTS.into()),
+        let costs = if is_tsondb {
+            self.word(&IMPROVEMENT_COSTS)
+        } else {
+            Shape::Word(IMPROVEMENT_COSTS.into())
         };
         keys.extend([
             required("culture", self.culture()),
             optional("powers", self.powers()),
             optional("ae_cost", Shape::Integer { least: 2, most: None, is_even: true }),
             optional("improvement_cost", costs),
-            match is_tsondb {
-                true => required("src", list(Shape::Any, 1, false)),
-                false => self.references("primary_patron_cultures", (self.0 == Flat).into(), true),
+            if is_tsondb {
+                required("src", list(Shape::Any, 1, false))
+            } else {
+                self.references("primary_patron_cultures", (self.0 == Flat).into(), true)
             },
         ]);
         if matches!(self.0, Tuple | V2 | Tsondb) {

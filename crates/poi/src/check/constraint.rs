@@ -71,7 +71,7 @@ impl<'a> Places<'a> {
         })
     }
 
-    /// What is wrong with asking for `word`, if no place answers to it.
+    /// The finding for an event that asks for `word`, if no place has that id, tag or category.
     pub(super) fn dangling(&self, by: By, word: &str) -> Option<Diagnostic> {
         let mixed = |what: &str, asked: &str| {
             let message = format!("`{word}` is {what}, and stands where {asked} belongs");
@@ -113,7 +113,7 @@ fn unknown_category(word: &str) -> Option<Diagnostic> {
     })
 }
 
-/// What the constraint `poi` asks for, which is nothing if it is empty. Its faults go to `found`.
+/// Reads the constraint `poi`, and adds its mistakes to `found`. An empty one asks for nothing.
 pub(super) fn read(poi: &Node, places: &Places<'_>, found: &mut Vec<Diagnostic>) -> Vec<Request> {
     let wrong_type =
         |node: &Node, message: &str| Diagnostic::error("wrong-type", message).at(node.span);

@@ -190,14 +190,15 @@ impl<'a> Import<'a> {
         let schema = self.format.schema(self.base);
         let exported = self.exported_sheets.into_iter().flatten().map(|(_, kind)| kind.as_str());
         let marked: Vec<_> = Kinds::marked(book).collect();
-        let names = match marked.len() == book.grids.len() {
-            true => marked,
-            false => Kinds::names(self.format, self.base)
+        let names = if marked.len() == book.grids.len() {
+            marked
+        } else {
+            Kinds::names(self.format, self.base)
                 .into_iter()
                 .chain(exported)
                 .chain(self.kind)
                 .chain(marked)
-                .collect(),
+                .collect()
         };
         let mut kinds = Kinds::new(self.format, self.base, schema.as_ref(), names);
         if !std::ptr::eq(names_from, self.base) {

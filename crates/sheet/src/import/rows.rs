@@ -20,7 +20,7 @@ pub(super) struct Outcome {
     pub(super) was: Option<usize>,
     pub(super) fields: Node,
     pub(super) is_edited: bool,
-    /// Whether the row says that its fields are all there should be, id or no id.
+    /// Whether the row lists its fields in `#order`, so that none is to be added, not even an id.
     pub(super) is_verbatim: bool,
 }
 
@@ -147,7 +147,7 @@ fn is_mostly_kept(row: &Record, old: &Record) -> bool {
     2 * fields.iter().filter(|field| old.contains(field)).count() >= fields.len()
 }
 
-/// `before` with the differences between its cells and `given`.
+/// Applies to `before` the cells in `given` that differ from those that it would be exported with.
 fn edit(
     table: &Table<'_>,
     editor: &Editor<'_>,

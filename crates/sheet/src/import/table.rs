@@ -262,7 +262,8 @@ impl<'a> Table<'a> {
         (given, problems)
     }
 
-    /// Why a cell that held a tree is now only text, if it looks meant to be a tree still.
+    /// Explains why a cell that held nested data now reads as plain text, if it still looks meant
+    /// to be nested.
     pub(super) fn broken_tree(
         &self,
         line: &Line<'_>,

@@ -23,15 +23,15 @@ pub type Pair<'a> = dyn Fn(&[Node], &[Node]) -> Vec<Option<usize>> + 'a;
 
 /// The roots of a layer's files, where it needs them.
 #[derive(Debug)]
-pub struct Made {
+pub struct LayerFiles {
     /// The new records.
     pub custom: Option<Node>,
     /// The other changes. An edit has the span of what it changes.
     pub amend: Option<Node>,
 }
 
-impl Made {
-    /// The sections of records that the amend replaces whole, for want of a finer way.
+impl LayerFiles {
+    /// The sections that the amend file replaces whole, because no smaller edit gives the data.
     pub fn replaced_sections(&self) -> impl Iterator<Item = &str> {
         let sections = self.amend.iter().flat_map(Node::elements);
         let replaced = sections.filter(|section| section.text_of(OPERATION) == Some("replace"));
@@ -41,14 +41,14 @@ impl Made {
     }
 }
 
-/// The layer that gives `base` the data of `edited`, as far as that is [`loaded`].
-pub fn make(base: &Node, edited: &Node, pair: &Pair<'_>) -> Made {
+/// Makes the layer that turns `base` into `edited`, comparing only what is [`loaded`].
+pub fn make(base: &Node, edited: &Node, pair: &Pair<'_>) -> LayerFiles {
     let (base, edited) = (loaded(base), loaded(edited));
     let schema = Fields::new(crate::SR5, None);
     let mut maker = Maker { schema, pair, base: &base, path: Vec::new(), custom: Vec::new() };
     let amends = maker.edits(&base, &edited).unwrap_or_default();
     let file = |sections: Vec<Node>| (!sections.is_empty()).then(|| Node::map(ROOT, sections));
-    Made { custom: file(maker.custom), amend: file(amends) }
+    LayerFiles { custom: file(maker.custom), amend: file(amends) }
 }
 
 /// A data file without what Chummer never reads: the root's attributes and text between records.
@@ -143,7 +143,8 @@ impl Maker<'_> {
         (became, added)
     }
 
-    /// The amend that turns `old` into `new`, if the custom file does not see to all of it.
+    /// Makes the amend that turns `old` into `new`. `None` if the custom file covers the whole
+    /// change.
     fn change(&mut self, old: &Node, new: &Node, selector: &Selector) -> Option<Node> {
         let whole = selector.aim(edit(new, "replace")).at(old.span);
         self.path.push(old.name.clone());
@@ -165,7 +166,7 @@ impl Maker<'_> {
         Some(if is_inside_record && size(&whole) < size(&piecemeal) { whole } else { piecemeal })
     }
 
-    /// Takes from `added`, the new children of `parent`, those that a custom file can add.
+    /// Moves out of `added`, the new children of `parent`, those that can go in the custom file.
     fn move_to_custom(&mut self, parent: &Node, added: &mut Vec<&Node>) {
         let namesakes = |name| self.base.all(name);
         match self.path.len() {

@@ -22,7 +22,7 @@ pub(super) struct Selector {
 impl Selector {
     /// `amend` with the filter that leads it to its target.
     pub(super) fn aim(&self, mut amend: Node) -> Node {
-        // Left to itself, Chummer would take a new id or name for the key.
+        // Without an explicit filter, Chummer would look for the record by its new id or name.
         let has_own_key = controls::filter(&amend).is_ok_and(|filter| !filter.is_empty());
         if let Some(filter) = self.filter.as_deref().or(has_own_key.then_some("1")) {
             amend.children_mut().insert(0, Node::leaf(FILTER, filter));
@@ -31,7 +31,7 @@ impl Selector {
     }
 }
 
-/// Something that may be true of a child: an XPath operand, and its value.
+/// A test that a filter can make of a child: an XPath operand and its value.
 type Trait = (Str, String);
 
 /// What tells the children of one element apart, both before and while they are edited.

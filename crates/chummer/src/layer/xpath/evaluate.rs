@@ -192,7 +192,7 @@ impl<'a> Evaluator<'a> {
             _ => (left, right),
         };
         let (left, right) = (self.numbers(left)?, self.numbers(right)?);
-        // Only an order compares two sets as numbers, and for an order the extremes decide.
+        // `<` and `>` compare two sets as numbers, so only their least and greatest members matter.
         let extreme =
             |all: &[f64], pick: fn(f64, f64) -> f64| all.iter().copied().fold(f64::NAN, pick);
         let mut pairs = left.iter().flat_map(|a| right.iter().map(move |b| (a, b)));
@@ -289,7 +289,7 @@ impl Value<'_> {
         }
     }
 
-    /// The parser has seen to it that only a set of nodes is asked for its nodes.
+    /// The parser rejects any expression that would use another value as a set of nodes.
     pub(super) fn into_nodes(self) -> Vec<Id> {
         if let Self::Nodes(nodes) = self { nodes } else { Vec::new() }
     }

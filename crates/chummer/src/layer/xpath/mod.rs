@@ -28,7 +28,7 @@ impl Filter {
         if text.is_empty() { Ok(Self::default()) } else { parse::predicates(text).map(Self) }
     }
 
-    /// Passes what has, for each field, a child of that name with that value.
+    /// A filter that matches an element if it has each of these fields with the given value.
     pub(super) fn keys(keys: &[(Str, Str)]) -> Self {
         let test = |(field, value): &(Str, Str)| {
             let step = Step::new(Axis::Child, Test::Name(field.clone()));
@@ -42,7 +42,7 @@ impl Filter {
         self.0.is_empty()
     }
 
-    /// A field and the value that it has in everything that passes.
+    /// A field and a value that every match must have, which allows a search by index.
     pub(super) fn key(&self) -> Option<(&str, &str)> {
         self.0.first().filter(|first| !first.counts_siblings())?.key()
     }

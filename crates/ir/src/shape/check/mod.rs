@@ -97,10 +97,12 @@ impl<'a> Judge<'a> {
         self.path.push(&node.name);
         let is_record = self.path.len() == 1;
         let has_elements = node.elements().next().is_some();
-        let finding = match has_elements {
-            _ if is_record => None,
-            true => self.nested_value(field),
-            false => self.plain_value(node, field),
+        let finding = if is_record {
+            None
+        } else if has_elements {
+            self.nested_value(field)
+        } else {
+            self.plain_value(node, field)
         };
         self.found.extend(finding.map(|finding| finding.on(record, node)));
         if is_record || !node.children().is_empty() {
