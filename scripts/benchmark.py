@@ -1,14 +1,17 @@
 """Measures loreport beside other tools, and how its time grows with the input.
 
     cargo build --release
-    python3 scripts/benchmark.py [peers] [sizes] [growth]
+    python3 scripts/benchmark.py [peers] [real] [sizes] [growth]
 
+LOREPORT names another build to measure.
 Needs xmllint and GNU time. xmltodict, yq and xmldiff are measured if they are installed.
+`real` needs two releases of Chummer, in the folder `releases` of the one that LOREPORT_CORPUS names.
 Prints Markdown tables. Each figure is the best of several runs.
 """
 
 import argparse
 import importlib.util
+import os
 import random
 import shutil
 import subprocess
@@ -21,7 +24,8 @@ from pathlib import Path
 
 import datasets
 
-PROGRAM = str(Path(__file__).resolve().parent.parent / "target" / "release" / "loreport")
+RELEASE_BUILD = Path(__file__).resolve().parent.parent / "target" / "release" / "loreport"
+PROGRAM = os.environ.get("LOREPORT", str(RELEASE_BUILD))
 PATIENCE_SECONDS = 60
 XMLTODICT = (
     "import json, sys, xmltodict; json.dump(xmltodict.parse(open(sys.argv[1], 'rb')), sys.stdout)"
@@ -139,6 +143,27 @@ def peers(scratch: Path) -> None:
     table(heading, (row(*job) for job in jobs))
 
 
+def real(scratch: Path) -> None:
+    if "LOREPORT_CORPUS" not in os.environ:
+        print("\nThe real jobs are skipped, as LOREPORT_CORPUS is not set.")
+        return
+    old, new = sorted(Path(os.environ["LOREPORT_CORPUS"], "releases").iterdir())[-2:]
+    shutil.copytree(old, scratch / "old")
+    shutil.copytree(new, scratch / "new")
+    jobs = [
+        ("`diff` of two releases, as HTML", ["diff old new -o out.html"]),
+        ("`check` of an installation", ["check new"]),
+        ("the data folder to one workbook", ["convert new/data out.xlsx"]),
+        ("to that workbook and back", ["convert new/data out.xlsx", "convert out.xlsx new/data"]),
+    ]
+
+    def row(name: str, steps: list[str]) -> list[str]:
+        cost = measure(scratch, *map(loreport, steps))
+        return [name, seconds(cost), f"{cost.megabytes:.0f}" if cost else ""]
+
+    table([f"Chummer {old.name} and {new.name}", "Seconds", "Peak MB"], (row(*job) for job in jobs))
+
+
 def sizes(scratch: Path) -> None:
     columns = {}
     for units in (1, 10, 100, 1000):
@@ -215,7 +240,7 @@ def growth(scratch: Path) -> None:
             write(Path(name, f"old{extension}"), count, False)
             write(Path(name, f"new{extension}"), count, True)
             jobs = (
-                [loreport(it.replace("{}", extension)) for it in steps]
+                [loreport(step.replace("{}", extension)) for step in steps]
                 for steps in GROWTH_JOBS.values()
             )
             return [measure(Path(name), *steps) for steps in jobs]
@@ -236,7 +261,7 @@ def growth(scratch: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (peers, sizes, growth)}
+    parts = {part.__name__: part for part in (peers, real, sizes, growth)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"some of {', '.join(parts)}; by default all")
     for name in parser.parse_args().parts or parts:

@@ -195,16 +195,21 @@ fn write_table(
     let label = table.headings.iter().take(3).position(|heading| is_name(&heading.text));
     let (mut starts, mut next, mut total_width, mut frozen) = (Vec::new(), 0_u16, 0, 0);
     for (index, (heading, mut needs)) in table.headings.iter().zip(Needs::of(table)).enumerate() {
-        let (style, width) = match heading.is_quiet {
-            true => (&styles.quiet, QUIET_WIDTH),
-            false if label == Some(index) => (&styles.label, needs.width(&heading.text)),
-            false => (&styles.text, needs.width(&heading.text)),
+        let (style, width) = if heading.is_quiet {
+            (&styles.quiet, QUIET_WIDTH)
+        } else {
+            (
+                if label == Some(index) { &styles.label } else { &styles.text },
+                needs.width(&heading.text),
+            )
         };
 
-        let lines = match heading.is_quiet {
-            true => 1,
-            false if total_width > SCREEN_WIDTH => MAX_LINES_OFF_SCREEN,
-            false => MAX_LINES,
+        let lines = if heading.is_quiet {
+            1
+        } else if total_width > SCREEN_WIDTH {
+            MAX_LINES_OFF_SCREEN
+        } else {
+            MAX_LINES
         };
         starts.push((next, Room { width, lines }));
         if !heading.vocabulary.is_empty() {
