@@ -44,7 +44,9 @@ impl Tabular for Chummer {
 
     fn field_names(&self, path: &[&str]) -> Vec<&'static str> {
         match path {
-            [_, .., name] if crate::schema::is_effect_list(name) => crate::check::effects::names(),
+            [_, .., name] if crate::references::is_effect_list(name) => {
+                crate::check::effects::names()
+            }
             _ => Vec::new(),
         }
     }

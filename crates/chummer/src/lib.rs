@@ -6,6 +6,7 @@
 mod check;
 mod columns;
 mod file_name;
+mod game_data;
 pub mod language;
 pub mod layer;
 mod library;
@@ -14,6 +15,8 @@ mod records;
 mod references;
 mod schema;
 mod sr4;
+
+pub use self::game_data::GameData;
 
 use loreport_ir::columns::Tabular;
 use loreport_ir::entry::Migrate;

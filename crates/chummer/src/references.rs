@@ -6,8 +6,6 @@
 use loreport_ir::library::{Reference, Target};
 use loreport_ir::{FieldPath, Node};
 
-use crate::schema::is_effect_list;
-
 const BOOK: Target = Target {
     code: "unknown-book",
     failure: Some("Chummer leaves the record out of its lists"),
@@ -193,4 +191,21 @@ fn included(path: &FieldPath<'_>) -> Option<&'static [Target]> {
         [_, "useskill"] => &[SKILL],
         _ => return None,
     })
+}
+
+/// Fields that hold a list of effects, when they hold elements at all.
+const EFFECT_LISTS: [&str; 9] = [
+    "bonus",
+    "bonusoverride",
+    "bonusm",
+    "bonusa",
+    "firstlevelbonus",
+    "wirelessbonus",
+    "pairbonus",
+    "wirelesspairbonus",
+    "flechettebonus",
+];
+
+pub(crate) fn is_effect_list(name: &str) -> bool {
+    EFFECT_LISTS.contains(&name)
 }

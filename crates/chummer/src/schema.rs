@@ -8,6 +8,7 @@ use loreport_ir::{
 };
 
 use crate::file_name::Layer;
+use crate::references::is_effect_list;
 use crate::{MENTOR, ROOT, SR4, SR5, references};
 
 /// A mentor's fields in their usual order. `magician` to `bonusa` are Chummer2's.
@@ -33,19 +34,6 @@ pub(crate) const MENTOR_FIELDS: [&str; 17] = [
 
 pub(crate) const CHOICE_FIELDS: [&str; 2] = ["name", "bonus"];
 
-/// Fields that hold a list of effects, when they hold elements at all.
-const EFFECT_LISTS: [&str; 9] = [
-    "bonus",
-    "bonusoverride",
-    "bonusm",
-    "bonusa",
-    "firstlevelbonus",
-    "wirelessbonus",
-    "pairbonus",
-    "wirelesspairbonus",
-    "flechettebonus",
-];
-
 /// Other fields whose every child is an item of a list, whatever its name.
 const LISTS: [&str; 8] = [
     "allof",
@@ -61,10 +49,6 @@ const LISTS: [&str; 8] = [
 /// Fields that repeat beside fields that do not.
 const REPEATING: [&str; 7] =
     ["addoncategory", "addweapon", "district", "borough", "excludeattribute", "allof", "oneof"];
-
-pub(crate) fn is_effect_list(name: &str) -> bool {
-    EFFECT_LISTS.contains(&name)
-}
 
 /// Whether every child of `parent` called `child` is one of a list: `choices/choice`.
 fn is_list_of(parent: &str, child: &str) -> bool {

@@ -9,6 +9,7 @@
 
 mod apply_changes;
 mod archive;
+mod baseline;
 pub mod carrier;
 pub mod check;
 pub mod compare;
@@ -33,6 +34,7 @@ pub mod new_findings;
 pub mod open;
 mod options;
 pub mod patch;
+mod placement;
 mod plan;
 mod presentation;
 mod regroup;

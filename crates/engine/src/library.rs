@@ -6,7 +6,6 @@ use loreport_ir::{Dataset, Diagnostic, FieldPath, Record};
 
 use crate::context::Context;
 use crate::input::Input;
-use crate::rules;
 use crate::surroundings::{Neighbours, Surroundings};
 
 /// How many uses a warning spells out. `show` lists them all.
@@ -23,7 +22,7 @@ pub(crate) fn choices(
     input: &Input,
     neighbours: &Neighbours,
 ) -> impl Fn(&FieldPath<'_>) -> Vec<String> + Sync + use<> {
-    let library = rules::library(&Surroundings::new(context, input, neighbours), None);
+    let library = of(&Surroundings::new(context, input, neighbours), None);
     let name = name_in_library(input);
     move |path| library.choices(&name, path).into_iter().map(str::to_owned).collect()
 }
@@ -86,7 +85,7 @@ pub(crate) fn still_used(
 
 /// The input with the datasets around it, and the uses that its game has outside any dataset.
 pub(crate) fn with_all_uses(around: &Surroundings<'_>, before: Option<&Dataset>) -> Library {
-    let mut library = rules::library(around, before);
+    let mut library = of(around, before);
     for (name, place) in around.input.format.uses_elsewhere(around) {
         library.add_use(&name, place);
     }
@@ -101,4 +100,14 @@ fn located_uses(around: &Surroundings<'_>, library: &Library, record: &Record) -
         }
     }
     uses
+}
+
+/// The input with the datasets around it, as a revision of `before` if there is one.
+pub(crate) fn of(around: &Surroundings<'_>, before: Option<&Dataset>) -> Library {
+    let Input { format, dataset, .. } = around.input;
+    let mut library = format.library(before.unwrap_or(dataset), around);
+    if before.is_some() {
+        library.revise(&name_in_library(around.input), dataset.clone());
+    }
+    library
 }

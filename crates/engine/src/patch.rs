@@ -11,12 +11,13 @@ use loreport_syntax::Source;
 
 use crate::apply_changes::apply_changes;
 use crate::context::Context;
-use crate::deliver::{self, deliver};
+use crate::deliver::deliver;
 use crate::files::{ignoring_case, is_standard_stream};
 use crate::input::Input;
 use crate::native::{self, Basis, NativeFile};
 use crate::open::open;
 use crate::options::ReadOptions;
+use crate::placement;
 use crate::plan::{Plan, Writes};
 use crate::stored::patch_file::{self, End, Patch, PatchFile};
 use crate::stored::{self, touch_ups};
@@ -116,7 +117,7 @@ impl Patcher<'_> {
             return Err(Error::verdict(conflicts));
         }
         if !self.context.is_same_file(folder, output) {
-            writes = deliver::into_copy(self.context, writes, folder, output)?;
+            writes = placement::into_copy(self.context, writes, folder, output)?;
         }
         let mut plan = Plan::new(self.context, output, writes)?;
         plan.notes = notes;
@@ -151,7 +152,7 @@ impl Patcher<'_> {
         let (files, patched) = self.apply(part, format, input.as_ref())?;
         let mut writes = Writes::default();
         if part.goal.is_some() {
-            writes = deliver::writes_for(context, format, input.as_ref(), &files, &path)?;
+            writes = placement::writes_for(context, format, input.as_ref(), &files, &path)?;
         } else {
             for file in input.iter().flat_map(Input::files) {
                 context.will_replace(&file.path);

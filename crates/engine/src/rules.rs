@@ -1,12 +1,11 @@
 //! Runs a format's own rules and the learned ones on one dataset, and gives the findings their
 //! files and lines.
 
-use loreport_ir::library::Library;
 use loreport_ir::{Dataset, Diagnostic, FindingList};
 
 use crate::context::Context;
 use crate::input::Input;
-use crate::library::name_in_library;
+use crate::library::{self, name_in_library};
 use crate::surroundings::{Neighbours, Surroundings};
 
 /// The findings on one dataset, located and in order.
@@ -18,21 +17,11 @@ pub fn check_input(context: Context<'_>, input: &Input) -> Vec<Diagnostic> {
 pub(crate) fn check(around: &Surroundings<'_>, before: Option<&Dataset>) -> Vec<Diagnostic> {
     let input = around.input;
     let own_rules = || input.format.check(&input.dataset, around);
-    let mut found = library(around, before).check(&name_in_library(input), own_rules);
+    let mut found = library::of(around, before).check(&name_in_library(input), own_rules);
     found.sort_by_key(|finding| (finding.span.file, finding.span.start));
     FindingList::from_iter(found)
         .into_vec()
         .into_iter()
         .map(|finding| around.locate(finding))
         .collect()
-}
-
-/// The input with the datasets around it, as a revision of `before` if there is one.
-pub(crate) fn library(around: &Surroundings<'_>, before: Option<&Dataset>) -> Library {
-    let Input { format, dataset, .. } = around.input;
-    let mut library = format.library(before.unwrap_or(dataset), around);
-    if before.is_some() {
-        library.revise(&name_in_library(around.input), dataset.clone());
-    }
-    library
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
-use loreport_chummer::layer::{GameData, Report};
+use loreport_chummer::GameData;
+use loreport_chummer::layer::Report;
 use loreport_engine::files::folder_of;
 use loreport_engine::{Context, UNRECOGNISED};
 use loreport_ir::{Diagnostic, Disk, Node, Result, Span};

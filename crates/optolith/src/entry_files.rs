@@ -12,7 +12,7 @@ use loreport_ir::{
 
 use crate::dialect::TSONDB;
 use crate::file_name;
-use crate::folders::folder_name;
+use crate::file_name::folder_name;
 use crate::kind::Kind;
 use crate::names::{TRANSLATIONS, main_name};
 

@@ -1,5 +1,7 @@
 //! The name of an entry's own file: `<id>_<Name>.yml` in v2 and `<uuid>.json` in tsondb.
 
+use std::path::Path;
+
 use loreport_ir::{Node, Syntax};
 use uuid::Uuid;
 
@@ -109,6 +111,20 @@ fn to_ascii(name: &str) -> String {
         }
     }
     ascii
+}
+
+/// The name of `folder`, even if the path is only `.` or empty.
+#[allow(clippy::disallowed_methods, reason = "without a current folder, the name is unknown")]
+pub(crate) fn folder_name(folder: &Path) -> Option<String> {
+    match folder.file_name() {
+        Some(name) => name.to_str().map(str::to_owned),
+        None => Some(std::path::absolute(folder.join(".")).ok()?.file_name()?.to_str()?.to_owned()),
+    }
+}
+
+/// `path`'s extension in lower case, or nothing.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 use loreport_ir::{Diagnostic, Disk, Document, Result, Syntax, wording};
 
 use crate::entry_files::{is_stray, kind_of};
+use crate::file_name::{extension, folder_name};
 use crate::kind::Kind;
 use crate::list_files::{ListFile, half_in};
 use crate::names::main_name;
@@ -86,22 +87,8 @@ pub(crate) fn place(
     Ok(paths)
 }
 
-/// The name of `folder`, even if the path is only `.` or empty.
-#[allow(clippy::disallowed_methods, reason = "without a current folder, the name is unknown")]
-pub(crate) fn folder_name(folder: &Path) -> Option<String> {
-    match folder.file_name() {
-        Some(name) => name.to_str().map(str::to_owned),
-        None => Some(std::path::absolute(folder.join(".")).ok()?.file_name()?.to_str()?.to_owned()),
-    }
-}
-
 fn name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
-}
-
-/// `path`'s extension in lower case, or nothing.
-pub(crate) fn extension(path: &Path) -> String {
-    path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).unwrap_or_default()
 }
 
 /// The folder that holds `path`.

@@ -13,7 +13,7 @@ use loreport_ir::{
 };
 
 use crate::entry_files::require_unreserved;
-use crate::folders::{extension, folder_name};
+use crate::file_name::{extension, folder_name};
 use crate::kind::Kind;
 use crate::names::TRANSLATIONS;
 

@@ -10,7 +10,7 @@ use loreport_ir::{Dataset, Diagnostic, Document, Error, Node, Record, Result, St
 
 use crate::file::{CONTENT, File, Role};
 use crate::paths::{self, is_safe_language};
-use crate::schema::Fields;
+use crate::schema::{Fields, dict_fields, display_names};
 use crate::{ABOUT, DIALECT, ID, NAMES, POI};
 
 /// The field that holds a dict entry that has no keys to become fields.
@@ -79,19 +79,9 @@ fn add_entry(place: &mut Node, role: &Role, entry: &Node) {
     }
 }
 
-/// The fields of a record that are stored in the dict. It has no entry there if there are none.
-pub(crate) fn dict_fields(fields: &Node) -> impl Iterator<Item = &Node> {
-    fields.children().iter().filter(|field| field.name != ID && field.name != NAMES)
-}
-
 /// The key in the dict that a field stands for.
 pub(crate) fn dict_key(field: &Node) -> &str {
     field.name.strip_prefix(ESCAPE).unwrap_or(&field.name)
-}
-
-/// A record's display names, each named after its language.
-pub(crate) fn display_names(fields: &Node) -> &[Node] {
-    fields.child(NAMES).map_or(&[], Node::children)
 }
 
 pub(crate) fn write(dataset: &Dataset) -> Result<Vec<Document>> {

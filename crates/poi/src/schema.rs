@@ -3,7 +3,6 @@
 use loreport_ir::{DOCUMENT, FieldPath, Identity, Model, Node, Record, Schema, Traits, Value};
 
 use crate::file::Role;
-use crate::records::{dict_fields, display_names};
 use crate::{BIOME, CATEGORY, ENGLISH, ID, NAMES, POI, TAGS};
 
 pub(crate) struct Fields;
@@ -56,4 +55,14 @@ impl Schema for Fields {
         };
         Some(format!("the id {id} {fate}, so saved games that hold it no longer load"))
     }
+}
+
+/// The fields of a record that are stored in the dict. It has no entry there if there are none.
+pub(crate) fn dict_fields(fields: &Node) -> impl Iterator<Item = &Node> {
+    fields.children().iter().filter(|field| field.name != ID && field.name != NAMES)
+}
+
+/// A record's display names, each named after its language.
+pub(crate) fn display_names(fields: &Node) -> &[Node] {
+    fields.child(NAMES).map_or(&[], Node::children)
 }

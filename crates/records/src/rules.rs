@@ -7,7 +7,7 @@ use loreport_ir::{
 
 use crate::XML;
 use crate::sections::Sections;
-use crate::typed::{KEY_FIELD, VALUE_FIELD};
+use crate::sections::{KEY_FIELD, VALUE_FIELD};
 
 pub(crate) struct Fields {
     pub(crate) dialect: &'static str,

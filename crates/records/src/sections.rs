@@ -9,7 +9,8 @@ use loreport_ir::shape::Field;
 use loreport_ir::wording::plural;
 use loreport_ir::{DOCUMENT, Dataset, Node, Str, TEXT};
 
-use crate::typed::{KEY_FIELD, VALUE_FIELD};
+pub(crate) const KEY_FIELD: &str = "#key";
+pub(crate) const VALUE_FIELD: &str = "#value";
 use crate::{RECORD, XML};
 
 /// The document's field that holds the description.

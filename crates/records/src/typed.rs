@@ -5,11 +5,8 @@
 
 use loreport_ir::{DOCUMENT, Dataset, Node, Record, Result, Str, Value};
 
-use crate::sections::{SECTIONS_FIELD, Sections};
+use crate::sections::{KEY_FIELD, SECTIONS_FIELD, Sections, VALUE_FIELD};
 use crate::unwritable;
-
-pub(crate) const KEY_FIELD: &str = "#key";
-pub(crate) const VALUE_FIELD: &str = "#value";
 
 /// The document's fields, in which each section is empty, and the fields of each record.
 pub(crate) fn lift(root: &Node, sections: &Sections) -> (Node, Vec<Node>) {

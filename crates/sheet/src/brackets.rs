@@ -8,7 +8,8 @@ use foldhash::{HashMap, HashSet};
 use loreport_ir::columns::CellType;
 use loreport_ir::{Diagnostic, Model, Node, Str, TEXT, Value};
 
-use crate::{cell, notation};
+use crate::cell;
+use crate::notation::{self, first_name, is_unmistakably_nested};
 
 /// What each top-level field holds in some records.
 #[derive(Default)]
@@ -108,32 +109,6 @@ impl Content {
         };
         Ok(Some(cell::write(&value, &CellType::Any, model)))
     }
-}
-
-/// The name that `text` starts with, if a colon or a bracket follows it at once.
-fn first_name(text: &str) -> Option<&str> {
-    let is_in_name = |letter: char| letter.is_alphanumeric() || "@#_-".contains(letter);
-    let (name, rest) = text.split_at(text.find(|letter| !is_in_name(letter))?);
-    (!name.is_empty() && rest.starts_with([':', '('])).then_some(name)
-}
-
-/// Whether `text` starts as `accessory(name: ...` does, or has `power: ...` on each of several
-/// lines. Prose has capitals and spaces there, and a formula has no colon.
-pub(crate) fn is_unmistakably_nested(text: &str) -> bool {
-    let field = |line| {
-        first_name(line).filter(|name| {
-            !name.starts_with(|first: char| first.is_uppercase() || first.is_numeric())
-        })
-    };
-    let Some(name) = field(text) else { return false };
-    let mut inside = &text[name.len()..];
-    while let Some(name) = inside.strip_prefix('(').and_then(first_name) {
-        inside = &inside[1 + name.len()..];
-        if inside.starts_with(':') {
-            return true;
-        }
-    }
-    text.contains('\n') && text.lines().all(|line| field(line).is_some())
 }
 
 #[cfg(test)]

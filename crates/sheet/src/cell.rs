@@ -3,7 +3,7 @@
 use loreport_ir::columns::{CellType, EMPTY};
 use loreport_ir::{Diagnostic, Model, Node, TEXT, Value};
 
-use crate::brackets::is_unmistakably_nested;
+use crate::notation::is_unmistakably_nested;
 use crate::notation::{self, quoting};
 
 /// Starts a cell whose value does not have its column's type, and is in the general notation.

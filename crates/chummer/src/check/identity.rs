@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::{Line, Rules};
 use crate::file_name::Layer;
-use crate::schema::is_effect_list;
+use crate::references::is_effect_list;
 use crate::{MENTOR, SR4};
 
 /// Fields whose `id`s refer to other records. Chummer's own id check skips the same ones.

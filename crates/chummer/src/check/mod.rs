@@ -17,7 +17,8 @@ use loreport_ir::{Checker, Dataset, Diagnostic, FindingList, Node, Record, TEXT}
 use crate::MENTOR;
 use crate::file_name::Layer;
 use crate::records::ROOT_FIELD;
-use crate::schema::{Fields, holds_translations, is_effect_list};
+use crate::references::is_effect_list;
+use crate::schema::{Fields, holds_translations};
 
 /// The tables whose bonuses never reach Chummer's list of effects. A vehicle reads what its mods
 /// give it and passes over the rest, and so does a drug.

@@ -4,7 +4,6 @@
 mod amend;
 mod controls;
 mod explain;
-mod game_data;
 mod make;
 mod names;
 mod pattern;
@@ -18,7 +17,6 @@ use loreport_ir::{Diagnostic, Node, Result, Span};
 
 pub use self::controls::has_controls;
 pub(crate) use self::controls::lint;
-pub use self::game_data::GameData;
 pub use self::make::{LayerFiles, Pair, loaded, make, manifest};
 pub use self::names::{LayerName, is_table, never_loaded, table_of};
 pub use self::translations::orphaned_translations;

@@ -4,7 +4,8 @@ use loreport_ir::entry::{Ledger, MappedRecord, put};
 use loreport_ir::{Dataset, Diagnostic, Node, Result, Value};
 
 use super::{old_files, words};
-use crate::schema::{MENTOR_FIELDS, is_effect_list};
+use crate::references::is_effect_list;
+use crate::schema::MENTOR_FIELDS;
 use crate::{CHUMMER2, MENTOR, SR4, sr4};
 
 pub(super) const UNCONDITIONAL: &str = "SR4 has no conditions, so the bonus always applies";

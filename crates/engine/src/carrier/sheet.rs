@@ -12,7 +12,6 @@ use loreport_syntax::Source;
 use super::has_own_tables;
 use super::pieces::{self, Piece};
 use crate::formats::{Choice, Formats};
-use crate::input::Input;
 use crate::native::{NativeFile, StoredLayout};
 
 /// The cells of a workbook or a table.
@@ -182,15 +181,16 @@ impl Sheet {
         Ok(Arc::new(Self { file: Some(file), map, notes, ..sheet }))
     }
 
-    /// The cells of `book`, which were made from the records of `input`.
+    /// The cells of `book`, which were made from the records of the file at `path`.
     pub(crate) fn of_records(
         formats: Formats,
-        input: &Input,
+        path: &Path,
         book: Book,
         map: Map,
+        notes: Vec<Note>,
     ) -> Result<Arc<Self>> {
-        let sheet = Self::new(formats, &input.path, book, None, None)?;
-        Ok(Arc::new(Self { map, notes: input.notes.clone(), is_from_records: true, ..sheet }))
+        let sheet = Self::new(formats, path, book, None, None)?;
+        Ok(Arc::new(Self { map, notes, is_from_records: true, ..sheet }))
     }
 
     /// Who chose the headings.

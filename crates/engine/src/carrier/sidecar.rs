@@ -10,10 +10,10 @@ use loreport_ir::{Dataset, Diagnostic, Disk, Error, Format, Result, limits};
 use serde::{Deserialize, Serialize};
 
 use super::pieces::{self, Piece};
+use crate::baseline::Baseline;
 use crate::context::Context;
 use crate::files::folder_of;
 use crate::plan::Writes;
-use crate::settle::Baseline;
 
 /// How many imports before the last are remembered. Each holds every record edited until then, so
 /// keeping all would make the file grow with the square of their number.

@@ -33,7 +33,10 @@ impl Request<'_> {
     pub(super) fn as_sheet(self, input: &Input) -> Result<(Arc<Sheet>, Origins)> {
         let (book, origins) = Book::from_records(&input.dataset)?;
         let map = read_map(self.context, self.options.read.map.as_deref())?;
-        Ok((Sheet::of_records(self.context.formats, input, book, map)?, origins))
+        Ok((
+            Sheet::of_records(self.context.formats, &input.path, book, map, input.notes.clone())?,
+            origins,
+        ))
     }
 
     pub(super) fn run_for_records(self, input: &Input) -> Result<Plan> {

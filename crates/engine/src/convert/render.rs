@@ -9,11 +9,11 @@ use loreport_syntax::Style;
 use super::existing::Start;
 use super::{Conversion, Request};
 use crate::carrier::{Carrier, Sidecar};
-use crate::deliver;
 use crate::discard::discard;
 use crate::input::{Input, Origin};
 use crate::library;
 use crate::native::{self, Basis, StoredLayout};
+use crate::placement;
 use crate::plan::Writes;
 use crate::sheets::{self, Hidden, View};
 use crate::stored::ir_file;
@@ -46,7 +46,7 @@ impl Conversion<'_> {
         let Request { context, output, onto, .. } = self.request;
         let source = onto.unwrap_or(&self.input.path);
         let existing = start.existing().map_or(&[][..], Input::files);
-        let writes = deliver::place(context, self.format, &files, Some(source), output, existing);
+        let writes = placement::place(context, self.format, &files, Some(source), output, existing);
         discard(files);
         writes
     }

@@ -5,7 +5,8 @@ use loreport_ir::wording::series;
 use loreport_ir::{Dataset, Diagnostic, FindingList, Node, Record, Value};
 
 use super::{effective, has_dict, is_in_dict, is_list_of_text, words};
-use crate::records::{VALUE, dict_fields, dict_key};
+use crate::records::{VALUE, dict_key};
+use crate::schema::dict_fields;
 use crate::vocabulary::{
     ANY_BIOME, BIOMES, CATEGORIES, Category, KNOWN_TAGS, PLAYABLE_BIOMES, RENAMED_TAGS, family,
 };

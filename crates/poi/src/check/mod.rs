@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashMapExt};
 use loreport_ir::{Checker, Dataset, Diagnostic, FindingList, Node, Record, Span, Value};
 
 use crate::file::{CONTENT, Role};
-use crate::records::{dict_fields, display_names};
+use crate::schema::{dict_fields, display_names};
 
 pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
     let mut found = FindingList::default();

@@ -7,7 +7,7 @@ use loreport_ir::{Dataset, Diagnostic, FindingList, Node, Record};
 
 use super::{about, has_dict, is_in_dict};
 use crate::file::{Role, WRAPPER};
-use crate::records::display_names;
+use crate::schema::display_names;
 use crate::vocabulary::Category;
 use crate::{CATEGORY, ENGLISH};
 

@@ -5,7 +5,7 @@ use loreport_ir::entry::{Availability, Entry, Ledger, Name, Sourced, Text, fold}
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, Node, Value};
 
-use crate::records::display_names;
+use crate::schema::display_names;
 use crate::vocabulary::{ANY_BIOME, BIOMES, Category};
 use crate::{BIOME, CATEGORY, ENGLISH, ID, NAMES, POI, TAGS};
 

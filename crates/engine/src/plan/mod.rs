@@ -3,13 +3,14 @@
 //! An operation collects [`Writes`], and only [`Plan::new`] turns them into something that can be
 //! committed. That is the one place that keeps outputs off inputs.
 
+mod pack;
+
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 use loreport_ir::{Diagnostic, Error, Result, checksum};
 use loreport_report::notes::Note;
 
-use crate::archive;
 use crate::context::Context;
 use crate::files::{Files, ignoring_case, is_standard_stream};
 
@@ -85,7 +86,7 @@ impl Plan {
     /// Checks `writes` against what `context` has read. It is an error to write a file twice, or to
     /// touch one that was read for another purpose.
     pub fn new(context: Context<'_>, target: &Path, writes: Writes) -> Result<Self> {
-        let writes = archive::pack(context, writes)?;
+        let writes = pack::pack(context, writes)?;
         let seen = context.seen();
         let removed: HashSet<_> = writes.removals().map(ignoring_case).collect();
         let mut plan = Self { target: target.to_owned(), ..Self::default() };

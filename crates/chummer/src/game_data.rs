@@ -10,8 +10,8 @@ use loreport_ir::library::Library;
 use loreport_ir::wording::count;
 use loreport_ir::{Dataset, Diagnostic, Document, Hints, Node, Result, Span};
 
-use super::LayerName;
 use crate::check::check_records;
+use crate::layer::LayerName;
 use crate::records::read;
 use crate::schema::Fields;
 

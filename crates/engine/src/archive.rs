@@ -14,7 +14,7 @@ use crate::files::FileKind;
 const MAX_UNPACKED_BYTES: u128 = 1 << 30;
 
 /// The new content of some members, by their paths. `None` removes one.
-pub(super) type Changes = BTreeMap<PathBuf, Option<Vec<u8>>>;
+pub(crate) type Changes = BTreeMap<PathBuf, Option<Vec<u8>>>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Archive {
@@ -26,12 +26,12 @@ pub(crate) struct Archive {
 }
 
 /// Whether `bytes` start as a zip archive does, with a member or with the end of an empty one.
-pub(super) fn is_archive(bytes: &[u8]) -> bool {
+pub(crate) fn is_archive(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06")
 }
 
 impl Archive {
-    pub(super) fn open(bytes: Vec<u8>) -> Result<Self> {
+    pub(crate) fn open(bytes: Vec<u8>) -> Result<Self> {
         let checksum = checksum(&bytes);
         let zip = ZipArchive::new(Cursor::new(bytes.into())).map_err(damaged)?;
         let (mut members, mut unpacked) = (BTreeMap::new(), 0);
@@ -96,7 +96,7 @@ impl Archive {
 
 /// The bytes of `old`, or of an empty archive, with `changes` made. `None` if no file is left in it.
 /// The other members are copied without being unpacked.
-pub(super) fn rewrite(old: Option<&Archive>, mut changes: Changes) -> Result<Option<Vec<u8>>> {
+pub(crate) fn rewrite(old: Option<&Archive>, mut changes: Changes) -> Result<Option<Vec<u8>>> {
     let stays = |path: &PathBuf| !changes.contains_key(path);
     let keeps_some = old.is_some_and(|old| old.members.keys().any(stays));
     if !keeps_some && changes.values().all(Option::is_none) {

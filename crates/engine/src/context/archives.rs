@@ -1,20 +1,16 @@
 //! Archives, such as a Fantasy Grounds `.mod`, seen as the folders that they unpack to.
 //!
-//! A [`Context`] reads `fen.mod/db.xml` as it would any file, so no operation knows of archives. A
-//! plan's writes to members become one write of the archive.
+//! A [`Context`] reads `fen.mod/db.xml` as it would any file, so no operation knows of archives.
 
-mod zip;
-
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use loreport_ir::{Diagnostic, Result};
+use loreport_ir::Result;
 
-use self::zip::{Archive, Changes, is_archive};
-use crate::context::Context;
+use super::Context;
+use crate::archive::{Archive, is_archive};
 use crate::files::{FileKind, extension, io_error, without_dots};
-use crate::plan::Writes;
 
 /// How many archives stay in memory. A merge has four open, and a folder may hold hundreds.
 const KEPT_OPEN: usize = 6;
@@ -62,7 +58,7 @@ impl<'a> Member<'a> {
 }
 
 /// The part of `path` that is named as an archive is, and the rest. The archive need not exist.
-fn split<'a>(context: Context<'_>, path: &'a Path) -> Option<(&'a Path, PathBuf)> {
+pub(crate) fn split<'a>(context: Context<'_>, path: &'a Path) -> Option<(&'a Path, PathBuf)> {
     let is_named_so = |ancestor: &&Path| {
         let own = extension(ancestor);
         let mut used =
@@ -76,7 +72,7 @@ fn split<'a>(context: Context<'_>, path: &'a Path) -> Option<(&'a Path, PathBuf)
     (!inside.starts_with("..")).then_some((archive, inside))
 }
 
-fn open(context: Context<'_>, path: &Path) -> Opened {
+pub(crate) fn open(context: Context<'_>, path: &Path) -> Opened {
     let mut open = context.reads.archives.0.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some((_, known)) = open.iter().find(|(known, _)| known == path) {
         return known.clone();
@@ -90,58 +86,4 @@ fn open(context: Context<'_>, path: &Path) -> Opened {
     open.push_front((path.to_owned(), archive.clone()));
     open.truncate(KEPT_OPEN);
     archive
-}
-
-/// `writes` with those to the members of each archive replaced by one write of the archive, in the
-/// place of the first. An archive in which nothing changes is not written.
-pub(crate) fn pack(context: Context<'_>, writes: Writes) -> Result<Writes> {
-    let mut changes: BTreeMap<PathBuf, Changes> = BTreeMap::new();
-    for step in &writes.0 {
-        let Some((archive, inside)) = split(context, &step.path) else { continue };
-        if !inside.as_os_str().is_empty() {
-            changes.entry(archive.to_owned()).or_default().insert(inside, step.content.clone());
-        } else if step.content.is_some() && open(context, archive).is_some() {
-            let problem = Diagnostic::error("wrong-extension", "this is an archive of other files");
-            return Err(problem.help("name another output").in_file(archive.display()).into());
-        }
-    }
-    let archives: Vec<_> = changes.keys().cloned().collect();
-    let mut packed = Writes::default();
-    for step in writes.0 {
-        match archives.iter().find(|archive| step.path.starts_with(archive)) {
-            None => packed.0.push(step),
-            Some(path) => {
-                if let Some(changes) = changes.remove(path) {
-                    packed.append(repack(context, path, changes)?);
-                }
-            }
-        }
-    }
-    Ok(packed)
-}
-
-fn repack(context: Context<'_>, path: &Path, mut changes: Changes) -> Result<Writes> {
-    // What is there and is no sound archive has been given up already, as with `--force`.
-    let old = open(context, path).and_then(Result::ok);
-    if let Some(old) = &old {
-        context.record(path, old.checksum.clone());
-        context.will_replace(path);
-        changes.retain(|member, content| old.read(member).ok() != *content);
-    }
-    let mut writes = Writes::default();
-    if changes.is_empty() {
-        return Ok(writes);
-    }
-    let in_file = |error: loreport_ir::Error| error.in_file(path.display());
-    let Some(bytes) = zip::rewrite(old.as_deref(), changes.clone()).map_err(in_file)? else {
-        writes.remove(path);
-        return Ok(writes);
-    };
-    let new = Archive::open(bytes.clone()).map_err(in_file)?;
-    if changes.iter().any(|(member, content)| new.read(member).ok() != *content) {
-        let message = "the new archive would not read back as the files given";
-        return Err(in_file(Diagnostic::error("read-back", message).into()));
-    }
-    writes.write(path, bytes);
-    Ok(writes)
 }

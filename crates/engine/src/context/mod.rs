@@ -1,6 +1,8 @@
 //! What an operation reads through. It remembers each file that was read and what it held, so that
 //! a plan can keep its writes off the inputs, and a commit can tell that a file has changed since.
 
+pub(crate) mod archives;
+
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -8,7 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use foldhash::{HashMap, HashSet};
 use loreport_ir::{Disk, Result, checksum};
 
-use crate::archive::{Member, OpenArchives};
+use self::archives::{Member, OpenArchives};
 use crate::files::{FileKind, Files, io_error, is_standard_stream, require_within_limit};
 use crate::formats::Formats;
 
