@@ -100,3 +100,14 @@ fn a_map_of_uniforges_fields_still_makes_a_file_uniforges() {
         .ok(&["convert", &gifts, "out.xml", "--to", "chummer", "--map", &map])
         .says("uniforge:xml");
 }
+
+#[test]
+fn bare_texts_are_names_or_the_values_of_their_keys() {
+    let scratch = Scratch::new();
+    scratch.write("names.json", r#"["Wren", "Adder"]"#);
+    scratch.ok(&["convert", "names.json", "out.xml", "--to", "chummer"]);
+    assert_holds(&scratch, "out.xml", &["<name>Wren</name>", "<name>Adder</name>"]);
+    scratch.write("effects.yaml", "Mired: Pace -2\nKeen: Notice +2\n");
+    scratch.ok(&["convert", "effects.yaml", "out.txt", "--to", "effects"]);
+    assert_eq!(scratch.read("out.txt"), "Mired [Pace -2]\nKeen [Notice +2]\n");
+}

@@ -66,6 +66,10 @@ fn values(record: &Node) -> Vec<(String, &Node)> {
     for field in record.children() {
         match field.name.as_str() {
             "#key" => collect(field, KEY_HEADING, &mut found),
+            // A list of bare texts is a list of names.
+            "#value" | TEXT if record.children().len() == 1 => {
+                collect(field, KEY_HEADING, &mut found);
+            }
             "#value" | TEXT => collect(field, "text", &mut found),
             // These say how the file is laid out.
             name if name.starts_with('#') && !name.starts_with("##") => {}
@@ -73,7 +77,7 @@ fn values(record: &Node) -> Vec<(String, &Node)> {
         }
     }
     if record.children().is_empty() {
-        collect(record, "text", &mut found);
+        collect(record, KEY_HEADING, &mut found);
     }
     found
 }

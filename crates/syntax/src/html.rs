@@ -3,12 +3,9 @@
 //! The tree is a list of tables, each a list of rows as in [`crate::table`]. Real pages leave tags
 //! unclosed and nest tables for layout, so nothing here is an error but nesting past the limit.
 
-mod entity;
-mod token;
-
+use html5gum::{DefaultEmitter, EndTag, StartTag, State, Token, Tokenizer};
 use loreport_ir::{Node, Result, Span, Value, limits};
 
-use self::token::{Token, Tokens};
 use crate::notation::Notation;
 use crate::style::Margin;
 use crate::{Parsed, Source, Style, table};
@@ -23,23 +20,35 @@ impl Notation for Html {
         let mut open: Vec<OpenTable> = Vec::new();
         let mut tables = Vec::new();
         let mut values = limits::ValueCount::default();
-        for (range, token) in Tokens::new(&source.text) {
-            let span = Span::new(file, range);
-            if matches!(&token, Token::Open(name, _) if matches!(&**name, "table" | "tr" | "td" | "th"))
-            {
-                values.add(1)?;
-            }
-            match &token {
-                Token::Open(name, _) if name == "table" => {
-                    if open.len() == limits::MAX_DEPTH {
-                        return Err(limits::too_deep().at(span).into());
+        for token in tokens(&source.text) {
+            match token {
+                Token::StartTag(tag) => {
+                    let span = Span::new(file, tag.span.start..tag.span.end);
+                    if matches!(&tag.name[..], b"table" | b"tr" | b"td" | b"th") {
+                        values.add(1)?;
                     }
-                    open.push(OpenTable::default());
+                    if tag.name == b"table" {
+                        if open.len() == limits::MAX_DEPTH {
+                            return Err(limits::too_deep().at(span).into());
+                        }
+                        open.push(OpenTable::default());
+                    } else if let Some(table) = open.last_mut() {
+                        table.start(&tag, span);
+                    }
                 }
-                Token::Close(name) if name == "table" => {
+                Token::EndTag(tag) if tag.name == b"table" => {
                     tables.extend(open.pop().map(OpenTable::finish));
                 }
-                _ => open.last_mut().into_iter().for_each(|table| table.take(&token, span)),
+                Token::EndTag(EndTag { name, .. }) => {
+                    open.last_mut().into_iter().for_each(|table| table.separate(&name));
+                }
+                Token::String(text) => {
+                    if let Some(OpenTable { cell: Some(cell), .. }) = open.last_mut() {
+                        cell.text += &String::from_utf8_lossy(&text.value).replace('\n', " ");
+                        cell.span.end = source.text.floor_char_boundary(text.span.end) as u32;
+                    }
+                }
+                _ => {}
             }
         }
         tables.extend(open.into_iter().map(OpenTable::finish));
@@ -65,10 +74,27 @@ impl Notation for Html {
 
 /// Whether `text` starts as only a web page does.
 pub(crate) fn is_page(text: &str) -> bool {
-    Tokens::new(text).find_map(|(_, token)| match token {
-        Token::Open(name, _) => Some(matches!(name.as_str(), "html" | "head" | "body")),
+    let first_tag = tokens(text).find_map(|token| match token {
+        Token::StartTag(tag) => Some(tag.name),
         _ => None,
-    }) == Some(true)
+    });
+    first_tag.is_some_and(|name| matches!(&name[..], b"html" | b"head" | b"body"))
+}
+
+/// The tokens of `text`, without the content of scripts and styles.
+fn tokens(text: &str) -> impl Iterator<Item = Token<usize>> {
+    let mut tokenizer = Tokenizer::new_with_emitter(text, DefaultEmitter::new_with_span());
+    std::iter::from_fn(move || {
+        let Ok(token) = tokenizer.next()?;
+        // XHTML's `<script/>` has no content and no end tag.
+        if let Token::StartTag(StartTag { name, self_closing: false, .. }) = &token
+            && matches!(&name[..], b"script" | b"style")
+        {
+            tokenizer.set_state(State::RawText);
+            tokenizer.find(|token| matches!(token, Ok(Token::EndTag(_))));
+        }
+        Some(token)
+    })
 }
 
 #[derive(Default)]
@@ -86,24 +112,23 @@ struct OpenCell {
 }
 
 impl OpenTable {
-    fn take(&mut self, token: &Token<'_>, span: Span) {
-        match (token, &mut self.cell) {
-            (Token::Open(name, attributes), _) if name == "td" || name == "th" => {
-                self.end_cell();
-                let columns = token::number(attributes, "colspan").unwrap_or(1).min(MAX_COLSPAN);
-                self.cell = Some(OpenCell { text: String::new(), columns, span });
-            }
-            (Token::Open(name, _) | Token::Close(name), cell) => match (name.as_str(), cell) {
-                ("td" | "th", _) => self.end_cell(),
-                ("tr" | "thead" | "tbody" | "tfoot", _) => self.end_row(),
-                ("br" | "p" | "div" | "li", Some(cell)) => cell.text.push('\n'),
-                _ => {}
-            },
-            (Token::Text(text), Some(cell)) => {
-                cell.text.push_str(&entity::decode(&text.replace(['\r', '\n'], " ")));
-                cell.span.end = span.end;
-            }
-            (Token::Text(_), None) => {}
+    fn start(&mut self, tag: &StartTag<usize>, span: Span) {
+        self.separate(&tag.name);
+        if matches!(&tag.name[..], b"td" | b"th") {
+            let colspan = tag.attributes.get(b"colspan".as_slice());
+            let colspan = colspan.and_then(|text| str::from_utf8(text).ok()?.trim().parse().ok());
+            let columns = colspan.unwrap_or(1).min(MAX_COLSPAN);
+            self.cell = Some(OpenCell { text: String::new(), columns, span });
+        }
+    }
+
+    /// Ends the cell, the row or the line at a start or end tag of this `name`.
+    fn separate(&mut self, name: &[u8]) {
+        match (name, &mut self.cell) {
+            (b"td" | b"th", _) => self.end_cell(),
+            (b"tr" | b"thead" | b"tbody" | b"tfoot", _) => self.end_row(),
+            (b"br" | b"p" | b"div" | b"li", Some(cell)) => cell.text.push('\n'),
+            _ => {}
         }
     }
 
@@ -121,7 +146,7 @@ impl OpenTable {
         self.end_cell();
         let cells = std::mem::take(&mut self.cells);
         let [first, others @ ..] = cells.as_slice() else { return };
-        let is_caption = !others.is_empty() && others.iter().all(|it| it.value == Value::Null);
+        let is_caption = !others.is_empty() && others.iter().all(|cell| cell.value == Value::Null);
         let is_blank = cells.iter().all(|cell| cell.as_text().is_none_or(str::is_empty));
         if !is_caption && !is_blank {
             let span = first.span;
@@ -158,6 +183,13 @@ mod tests {
         let root = parse(Syntax::Html, page).root;
         let tables: Vec<_> = root.children().iter().map(rows).collect();
         assert_eq!(tables, [vec!["A|B||C", "x y\nz||1 < 2 && 3|é–A&no;"], vec!["layout"]]);
+    }
+
+    #[test]
+    fn scripts_and_styles_are_no_text() {
+        let page = "<script src=a /><table><tr><td>a<style>b{}</style><script>if (c<d) e</script>\r\n\
+                    &Zcaron;";
+        assert_eq!(rows(&parse(Syntax::Html, page).root.children()[0]), ["a Ž"]);
     }
 
     #[test]
