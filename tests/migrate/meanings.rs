@@ -13,7 +13,7 @@ fn dog_tracks_and_the_heron_dodges() {
     assert_holds(
         &scratch,
         "out.txt",
-        "Marsh Heron [Perception +1, Fishing +1, Stealth +1, Fishing +2, Dodge +1,",
+        "Marsh Heron [Notice +1, Survival +1, Stealth +1, Survival +2, Dodge +1,",
     );
     migrate(&scratch, &corpus("optolith/invented/v2"), &CHUMMER, &[]);
     assert_holds(&scratch, "out.xml", "<dodge>1</dodge>");
