@@ -64,8 +64,13 @@ mod tests {
 
     #[test]
     fn counts_survive_a_second_list_and_hide_no_other_code() {
-        let batch = || FindingList::from_iter(vec![Diagnostic::warning("a", ""); 1500]).into_vec();
-        let all = [batch(), batch(), vec![Diagnostic::error("a", ""), Diagnostic::note("b", "")]];
+        let batch =
+            || FindingList::from_iter(vec![Diagnostic::warning("ligature", ""); 1500]).into_vec();
+        let all = [
+            batch(),
+            batch(),
+            vec![Diagnostic::error("ligature", ""), Diagnostic::note("stray-text", "")],
+        ];
         let kept = FindingList::from_iter(all.concat()).into_vec();
         assert_eq!(kept.len(), KEPT_PER_CODE + 2);
         assert_eq!(kept.iter().map(Diagnostic::count).sum::<usize>(), 3002);

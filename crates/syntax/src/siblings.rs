@@ -228,18 +228,13 @@ impl Imitation {
 
 /// Returns the length of the common prefix, the part of `new` that differs, and the length of the
 /// common suffix. From `cart` to `cost` that is `(1, "os", 1)`.
-pub(crate) fn changed_middle<'n>(old: &[char], new: &'n str) -> (usize, &'n str, usize) {
-    let mut rest = new.chars();
-    let mut take = |letter: &&char, from_end: bool| {
-        let mut shorter = rest.clone();
-        let is_shared =
-            Some(**letter) == if from_end { shorter.next_back() } else { shorter.next() };
-        if is_shared {
-            rest = shorter;
-        }
-        is_shared
-    };
-    let head = old.iter().take_while(|letter| take(letter, false)).count();
-    let tail = old[head..].iter().rev().take_while(|letter| take(letter, true)).count();
-    (head, rest.as_str(), tail)
+pub(crate) fn changed_middle<'n>(old: &str, new: &'n str) -> (usize, &'n str, usize) {
+    let is_shared = |(was, now): &(char, char)| was == now;
+    let count =
+        |(letters, bytes), (letter, _): (char, char)| (letters + 1, bytes + letter.len_utf8());
+    let (head, head_bytes) = old.chars().zip(new.chars()).take_while(is_shared).fold((0, 0), count);
+    let (old, new) = (&old[head_bytes..], &new[head_bytes..]);
+    let from_the_end = old.chars().rev().zip(new.chars().rev());
+    let (tail, tail_bytes) = from_the_end.take_while(is_shared).fold((0, 0), count);
+    (head, &new[..new.len() - tail_bytes], tail)
 }

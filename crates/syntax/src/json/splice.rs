@@ -117,12 +117,11 @@ impl Splicer<'_> {
 
     /// What the two strings share at either end keeps its escapes.
     fn string(&self, raw: &str, old: &str, new: &str, out: &mut String) {
-        let spelt: Vec<_> = spellings(raw).collect();
-        let (head, middle, tail) = changed_middle(&old.chars().collect::<Vec<_>>(), new);
+        let (head, middle, tail) = changed_middle(old, new);
         out.push('"');
-        out.extend(spelt.iter().take(head).copied());
+        out.extend(spellings(raw).take(head));
         print::escape(middle, self.style, out);
-        out.extend(spelt.iter().skip(spelt.len().saturating_sub(tail)).copied());
+        out.extend(spellings(raw).skip(spellings(raw).count().saturating_sub(tail)));
         out.push('"');
     }
 }

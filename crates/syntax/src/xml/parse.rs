@@ -80,6 +80,8 @@ impl<'a> Builder<'a> {
         let mut reader = quick_xml::Reader::from_str(self.text);
         let config = reader.config_mut();
         config.check_comments = true;
+        // The white space between tags then costs no event. A run of text is read from the source.
+        config.trim_text_start = true;
         // These three are checked here instead, for the sake of better messages.
         config.check_end_names = false;
         config.allow_unmatched_ends = true;
@@ -87,8 +89,12 @@ impl<'a> Builder<'a> {
         let mut start = 0;
         loop {
             let event = reader.read_event();
-            let range = start..reader.buffer_position() as usize;
-            start = range.end;
+            let end = reader.buffer_position() as usize;
+            let blanks = self.text.as_bytes()[start..end]
+                .iter()
+                .take_while(|byte| byte.is_ascii_whitespace());
+            let range = start + blanks.count()..end;
+            start = end;
             match event {
                 Ok(Event::Start(_)) => self.start(range, ">".len())?,
                 Ok(Event::Empty(_)) => {
@@ -96,7 +102,6 @@ impl<'a> Builder<'a> {
                     self.close(range.end);
                 }
                 Ok(Event::End(_)) => self.end(range)?,
-                Ok(Event::Text(_)) if text::is_blank(&self.text[range.clone()]) => {}
                 Ok(Event::Text(_) | Event::CData(_) | Event::GeneralRef(_)) => self.text(range)?,
                 Ok(Event::Comment(_)) => {}
                 Ok(Event::PI(_) | Event::Decl(_)) => self.instruction(range)?,
@@ -138,8 +143,7 @@ impl<'a> Builder<'a> {
 
     fn text(&mut self, range: Range<usize>) -> Result<()> {
         if self.open.is_empty() {
-            let start = range.end - self.text[range.clone()].trim_start_matches(BLANKS).len();
-            return self.fail(start..range.end, "there is text outside the root element");
+            return self.fail(range, "there is text outside the root element");
         }
         self.run.has_text = true;
         Ok(())

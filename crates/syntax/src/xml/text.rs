@@ -123,7 +123,9 @@ fn each_letter(
             '\n' | '\t' => (space(first), 1),
             _ => (Some(first), first.len_utf8()),
         };
-        letter.into_iter().for_each(|letter| visit(letter, at..at + length));
+        if let Some(letter) = letter {
+            visit(letter, at..at + length);
+        }
         at += length;
     }
     Ok(())
@@ -210,23 +212,32 @@ pub(super) fn edit(raw: &str, new: &str, context: Context, style: &Style) -> Str
 }
 
 fn strip_comments(raw: &str) -> String {
-    let mut text = raw.to_owned();
-    comments(raw).into_iter().rev().for_each(|range| text.replace_range(range, ""));
-    text
+    let (mut text, mut copied) = (String::new(), 0);
+    for comment in comments(raw) {
+        text.push_str(&raw[copied..comment.start]);
+        copied = comment.end;
+    }
+    text + &raw[copied..]
 }
 
 fn edit_middle(raw: &str, new: &str, context: Context, style: &Style) -> String {
-    let mut old = (Vec::new(), Vec::new());
+    let mut old = String::new();
     // The template has been parsed, so it has no faults.
-    let _ = each_letter(raw, context, style.encoding, |letter, at| old.extend([(letter, at)]));
-    let (letters, places): (_, Vec<Range<usize>>) = old;
-    let (head, new, tail) = changed_middle(&letters, new);
-    let start = places
-        .get(head)
-        .map(|place| place.start)
-        .or(places.last().map(|place| place.end))
-        .unwrap_or(0);
-    let end = places[head..places.len() - tail].last().map_or(start, |place| place.end);
+    let _ = each_letter(raw, context, style.encoding, |letter, _| old.push(letter));
+    let (head, new, tail) = changed_middle(&old, new);
+    let changed = head..old.chars().count() - tail;
+    // A second pass finds the bytes of those letters. A list of all places would be 16 times the text.
+    let (mut index, mut start, mut end) = (0, 0, 0);
+    let _ = each_letter(raw, context, style.encoding, |_, place| {
+        if index <= head {
+            start = if index == head { place.start } else { place.end };
+            end = start;
+        }
+        if changed.contains(&index) {
+            end = place.end;
+        }
+        index += 1;
+    });
     let mut out = raw[..start].to_owned();
     escape_part(new, context, style, &mut out);
     out + &only_comments(&raw[start..end]) + &raw[end..]

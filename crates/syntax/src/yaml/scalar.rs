@@ -53,14 +53,14 @@ pub(super) fn text(
 /// Writes `new` in place of `raw`, the double-quoted spelling of `old`. What the two share at
 /// either end keeps its escapes.
 pub(super) fn requote(raw: &str, old: &str, new: &str, style: &Style, out: &mut String) {
-    let spelt: Vec<_> = spellings(&raw[1..raw.len() - 1]).collect();
-    let old: Vec<_> = old.chars().collect();
-    let is_letter_by_letter = !breaks_line(raw) && spelt.len() == old.len();
-    let (head, middle, tail) = changed_middle(if is_letter_by_letter { &old } else { &[] }, new);
+    let spelt = || spellings(&raw[1..raw.len() - 1]);
+    let length = spelt().count();
+    let is_letter_by_letter = !breaks_line(raw) && length == old.chars().count();
+    let (head, middle, tail) = changed_middle(if is_letter_by_letter { old } else { "" }, new);
     out.push('"');
-    out.extend(spelt[..head].iter().copied());
+    out.extend(spelt().take(head));
     escape(middle, style, out);
-    out.extend(spelt[spelt.len() - tail..].iter().copied());
+    out.extend(spelt().skip(length - tail));
     out.push('"');
 }
 
