@@ -42,7 +42,7 @@ const SAMPLES: Sample[] = [
     edit: ["name", "Glutmutter", "Glutmuhme"],
     newRow: "name en-US,skills\nNovel,\n",
     to: "optolith:v1",
-    sheet: ["schutzgeister.csv", "optolith:v2", "Schutzgeist", "name de-DE"],
+    sheet: ["schutzgeister.csv", "optolith:v2", "Schutzgeist", "name en-US"],
     word: ["skills", "Schleichen", "Stealth"],
   },
   {
