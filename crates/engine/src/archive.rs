@@ -39,7 +39,8 @@ impl Archive {
             let entry = zip.by_index_data(index).map_err(damaged)?;
             unpacked += u128::from(entry.size());
             let path = member_path(&entry.name().map_err(damaged)?)?;
-            if !entry.is_dir() {
+            // A member without a name would stand for the archive itself.
+            if !entry.is_dir() && !path.as_os_str().is_empty() {
                 members.insert(path, index);
             }
         }
