@@ -152,6 +152,30 @@ fn frozen_workbooks_and_patches_keep_newer_work() {
 }
 
 #[test]
+fn frozen_workbooks_of_version_2_bring_their_one_edit() {
+    for (sample, output, file, edit) in [
+        ("nested", "metatypes.xml", "metatypes.xml", [">25<", ">77<"]),
+        ("folder", "data", "data/metatypes.xml", [">25<", ">77<"]),
+        ("translator", "de-de_data.xml", "de-de_data.xml", [">Ralle<", ">Sumpfralle<"]),
+    ] {
+        let scratch = Scratch::new();
+        scratch.copy(&fixture(&format!("frozen/v2/{sample}")), ".");
+        let expected = replaced(scratch.bytes(file), edit);
+        scratch.ok(&["convert", "book.xlsx", output]);
+        assert_eq!(scratch.bytes(file), expected, "{sample}");
+    }
+}
+
+#[test]
+fn a_frozen_workbook_from_layer_apply_still_holds_its_rules() {
+    let scratch = Scratch::new();
+    scratch.copy(&fixture("frozen/v2/layered"), ".");
+    scratch
+        .ok(&["layer", "make", "mentors.xml", "book.xlsx", "-o", "rules"])
+        .says("2 records changed");
+}
+
+#[test]
 #[ignore = "needs Python with jsonschema"]
 fn ir_files_and_patches_fit_their_schemas() {
     let scratch = Scratch::new();

@@ -71,7 +71,7 @@ fn a_folders_diff_and_patch_include_these_files() {
 #[test]
 fn the_frozen_samples_open() {
     let scratch = Scratch::new();
-    scratch.copy(&fixture("frozen/records"), ".");
+    scratch.copy(&fixture("frozen/v2/records"), ".");
     for carrier in ["totems.lore.json", "totems.xlsx"] {
         scratch.ok(&["convert", carrier, &format!("{carrier}.d/totems.json")]);
         assert_eq!(scratch.bytes(&format!("{carrier}.d/totems.json")), scratch.bytes("old.json"));
