@@ -43,5 +43,10 @@ fn real_files_come_back_whole_and_one_label_is_one_line() {
 #[ignore = "needs the corpus"]
 fn another_rulesets_labels_are_no_mistake() {
     let findings = Scratch::new().findings(&corpus("effects/module-5e/client.xml"));
-    assert_eq!(findings, [] as [serde_json::Value; 0]);
+    // The learned checks find real slips in it, such as the alignment `Lawful Neutrl`.
+    let learned = ["missing-field", "duplicate-key", "unknown-word", "not-a-number"];
+    for finding in findings {
+        assert!(learned.iter().any(|code| finding["code"] == *code), "{finding}");
+        assert!(!finding["message"].as_str().unwrap().starts_with("`p`"), "{finding}");
+    }
 }

@@ -129,7 +129,7 @@ fn a_layer_is_made_from_a_table_of_its_bases_kind() {
         "weapons.xml",
         format!("<chummer><weapons><weapon>{weapon}</weapon></weapons></chummer>"),
     );
-    scratch.ok(&["layer", "make", "weapons.xml", "in.csv", "-o", "layer", "--update"]);
+    scratch.ok(&["layer", "make", "weapons.xml", "in.csv", "-o", "layer"]);
     let files = scratch.snapshot("layer");
     let (name, _) = files.iter().find(|(name, _)| name.ends_with("weapons.xml")).unwrap();
     assert_holds(&scratch, &format!("layer/{name}"), &["<weapon>", "<name>Fen Zapper</name>"]);

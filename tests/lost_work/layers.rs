@@ -104,7 +104,7 @@ fn an_earlier_rule_is_named_when_lost_and_kept_by_update() {
 
 #[test]
 fn a_partial_copy_removes_nothing_unless_forced() {
-    let table = "name,advantage,disadvantage,source,page\nNewt,Swims,Dries out,SR5,7\n";
+    let table = "name,advantage,disadvantage,source,page\nNewt,Swims,Dries out,SR5,7\nHeron,Wades,Shy,SR5,11\n";
     let file = super::file_of([mentor(9, "Newt", "Swims", "7")]);
     for (name, text) in [("new.csv", table), ("new.xml", &file)] {
         let mut memory = Memory::with(&[("mentors.xml", &mentors()), (name, text)]);
@@ -112,7 +112,7 @@ fn a_partial_copy_removes_nothing_unless_forced() {
         make(&mut memory, name, |options| options.update = true).unwrap();
         assert_eq!(loaded(&mut memory).matches("<mentor>").count(), 5);
         make(&mut memory, name, |options| options.force = true).unwrap();
-        assert_eq!(loaded(&mut memory).matches("<mentor>").count(), 1);
+        assert!(!loaded(&mut memory).contains("Leech"));
     }
 }
 
@@ -142,4 +142,12 @@ fn a_workbook_from_layer_apply_brings_its_rules_to_a_new_folder() {
         String::from_utf8(applied.unwrap().output).unwrap(),
         updated.replace(">11<", ">77<")
     );
+}
+
+#[test]
+fn a_table_of_only_new_rows_adds_them() {
+    let table = "name,advantage,disadvantage,source,page\nNewt,Swims,Dries out,SR5,7\n";
+    let mut memory = Memory::with(&[("mentors.xml", &mentors()), ("new.csv", table)]);
+    make(&mut memory, "new.csv", |_| {}).unwrap();
+    assert_eq!(loaded(&mut memory).matches("<mentor>").count(), 5);
 }

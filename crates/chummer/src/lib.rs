@@ -3,6 +3,7 @@
 //!
 //! This crate is internal: only the `loreport` crate has a stable interface.
 
+mod books;
 mod check;
 mod columns;
 mod file_name;

@@ -12,7 +12,7 @@ use loreport_ir::{
 };
 
 use crate::file_name::FileName;
-use crate::migrate::is_old_custom_file;
+use crate::sr4::is_old_custom_file;
 use crate::schema::Fields;
 use crate::{ABOUT, CHUMMER2, MENTOR, ROOT, SR4, SR5};
 

@@ -1,6 +1,11 @@
-//! The order of elements that the original Chummer's schema requires in a mentor's bonus.
+//! What marks the original Chummer's files, and the order that its schema requires in a mentor's
+//! bonus.
 
-use loreport_ir::Node;
+use loreport_ir::{Document, Node};
+
+use crate::MENTOR;
+use crate::books::is_sr5_book;
+use crate::file_name::{AMEND_CONTROLS, FileName, Layer};
 
 /// The children of each effect that has several, in their order.
 pub(crate) fn children(effect: &str) -> Option<&'static [&'static str]> {
@@ -52,3 +57,28 @@ fn put_holder_in_order(holder: &mut Node, settled: &[&Node]) {
             .sort_by_key(|part| part.is_element().then(|| rank(part).unwrap_or(order.len())));
     }
 }
+
+/// Whether `document` is an old custom file. Such a file has no version, so only the missing ids
+/// tell: SR5 does without them in a few small tables, and in the layers that refer to other records.
+pub(crate) fn is_old_custom_file(document: &Document) -> bool {
+    let records = || document.root.elements().flat_map(Node::elements);
+    let layer = FileName::parse(document.file_name()).and_then(|name| name.layer);
+    let is_whole = |record: &Node| {
+        let has = |field| record.child(field).is_some();
+        let has_game_values = has("source") && record.elements().count() > 3;
+        record.name != MENTOR
+            && has("name")
+            && (has_game_values || (record.name == "book" && has("code")))
+    };
+    let is_of_sr5 = |record: &Node| {
+        let mut has_controls = false;
+        record.walk(&mut |node| has_controls |= AMEND_CONTROLS.contains(&&*node.name));
+        has_controls
+            || record.child("id").is_some()
+            || record.text_of("source").is_some_and(is_sr5_book)
+    };
+    matches!(layer, None | Some(Layer::Custom))
+        && !records().any(is_of_sr5)
+        && records().any(is_whole)
+}
+

@@ -3,7 +3,7 @@
 use loreport_ir::columns::{CellType, Column, IdStyle, Tabular};
 use loreport_ir::{DOCUMENT, Dataset, Node, Record, SECTION_FIELD};
 
-use crate::database::ids::ID_FIELD;
+use crate::ID_FIELD;
 use crate::database::owners::{self, Owners};
 use crate::database::types::{self, TYPES_FIELD};
 use crate::expression::fields::{EXPRESSION, print_brackets};

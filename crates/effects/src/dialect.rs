@@ -14,7 +14,7 @@ pub(crate) fn convert(dataset: &Dataset, dialect: &'static str) -> Dataset {
     let records = dataset.items().filter_map(|record| {
         let line = line(record)?.replace(['\r', '\n'], " ");
         let line = Some(line.trim_matches([' ', '\t'])).filter(|line| !line.is_empty())?;
-        Some(schema::record(Node::map(EFFECT, label::read(&Node::leaf("", line)))))
+        Some(crate::identity::record(Node::map(EFFECT, label::read(&Node::leaf("", line)))))
     });
     Dataset { format: dataset.format, dialect, records: records.collect() }
 }
@@ -57,7 +57,7 @@ type Key = fn(&Record) -> Option<String>;
 
 fn relabelled(fields: &Node, new: &Record) -> Record {
     let parts = new.fields.children().iter().filter(|field| label::is_part(field));
-    schema::record(label::replaced(fields, parts.cloned()))
+    crate::identity::record(label::replaced(fields, parts.cloned()))
 }
 
 fn line(record: &Record) -> Option<String> {

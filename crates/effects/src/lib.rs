@@ -6,6 +6,7 @@
 //!
 //! This crate is internal: only the `loreport` crate has a stable interface.
 
+mod identity;
 mod bracket;
 mod check;
 mod columns;
@@ -35,6 +36,10 @@ const XML: &str = "xml";
 /// The kind of a named effect, and the field that holds one pair of brackets within prose.
 const EFFECT: &str = "effect";
 const EDGE: &str = "edge";
+
+const TYPE: &str = "@type";
+
+const ID_FIELD: &str = "#id";
 
 static ABOUT: About = About {
     name: "effects",

@@ -30,7 +30,7 @@ fn has_amount(bracket: &Bracket<'_>) -> bool {
 
 pub(crate) fn read(root: &Node) -> Vec<Record> {
     let fields = |line: &Node| Node::map(EFFECT, label::read(line)).at(line.span);
-    root.children().iter().map(|line| schema::record(fields(line))).collect()
+    root.children().iter().map(|line| crate::identity::record(fields(line))).collect()
 }
 
 pub(crate) fn write(dataset: &Dataset) -> Result<Node> {

@@ -7,10 +7,13 @@ use loreport_ir::{
     Traits,
 };
 
-use crate::database::ids::ID_FIELD;
+use crate::ID_FIELD;
 use crate::database::owners::Owners;
-use crate::database::types::{Habits, TYPE};
+use crate::database::types::{Habits};
+use crate::TYPE;
+use crate::database::types::FORMATTED;
 use crate::expression::Expression;
+use crate::identity::Identities;
 use crate::expression::fields::{EITHER, EXPRESSION, TERM};
 use crate::{EFFECT, XML, label, meaning, prose};
 
@@ -35,10 +38,6 @@ impl Fields {
     }
 }
 
-/// The record that has these fields.
-pub(crate) fn record(fields: Node) -> Record {
-    Record::new(fields, &Fields::default())
-}
 
 /// `fields` with the effects typed that were entered as plain notation. `None` if some do not parse.
 pub(crate) fn with_typed_effects(fields: &Node) -> Option<Node> {
@@ -55,25 +54,12 @@ impl Schema for Fields {
         Model::Markup
     }
 
-    /// An id is unique only within its list, so outside the master list it comes with its path.
     fn identify(&self, fields: &Node) -> Identity {
-        if fields.name == DOCUMENT {
-            return Identity::default();
-        }
-        let id = match (fields.text_of(SECTION_FIELD), fields.text_of(ID_FIELD)) {
-            (Some(section), Some(id)) if !section.is_empty() => format!("{section}/{id}"),
-            (_, id) => id.unwrap_or_default().to_owned(),
-        };
-        let name = fields.text_of(label::NAME).or_else(|| fields.text_of("label"));
-        let name = name.unwrap_or_default();
-        // An effect keeps its name while a mistake in its brackets makes them part of the text.
-        let is_mistyped = fields.name == EFFECT && fields.child(EXPRESSION).is_none();
-        match name.split_once('[') {
-            Some((before, _)) if is_mistyped && !before.is_empty() => {
-                Identity::new(id, label::name(before))
-            }
-            _ => Identity::new(id, name),
-        }
+        Identities.identify(fields)
+    }
+
+    fn is_prose(&self, field: &Node) -> bool {
+        field.text_of(TYPE) == Some(FORMATTED)
     }
 
     fn traits(&self, path: &FieldPath<'_>) -> Traits {

@@ -96,6 +96,11 @@ pub trait Schema: Send + Sync {
         record.identity.clone()
     }
 
+    /// Whether `field` holds formatted text, whose paragraphs and tags follow no rule.
+    fn is_prose(&self, _field: &Node) -> bool {
+        false
+    }
+
     /// Whether the records are whole, so that one may be judged by the shape of the others. The
     /// records of an amend file are only fragments.
     fn has_whole_records(&self) -> bool {

@@ -80,6 +80,11 @@ fn letter_set(word: &str) -> u128 {
     letters.fold(0, |set, letter| set | 1 << letter.to_ascii_lowercase())
 }
 
+/// `word` without case, spaces and punctuation, in which games differ without meaning to.
+pub fn fold(word: &str) -> String {
+    word.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,12 +4,11 @@
 use loreport_ir::{Document, Node, Syntax, Value};
 
 use crate::list_files::ListFile;
+use crate::{TSONDB, V1};
 
 pub(crate) const V2: &str = "v2";
 pub(crate) const V2_TUPLE: &str = "v2-tuple";
 pub(crate) const V2_EARLY: &str = "v2-early";
-pub(crate) const V1: &str = "v1";
-pub(crate) const TSONDB: &str = "tsondb";
 
 /// One way to spell an entry. Each dialect is one generation, except that v2-early is three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

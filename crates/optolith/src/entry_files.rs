@@ -10,7 +10,7 @@ use loreport_ir::{
     Dataset, Diagnostic, Document, FILE_NAME_FIELD, Hints, Node, Result, Syntax, Value,
 };
 
-use crate::dialect::TSONDB;
+use crate::TSONDB;
 use crate::file_name;
 use crate::file_name::folder_name;
 use crate::kind::Kind;

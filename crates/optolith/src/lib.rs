@@ -29,8 +29,11 @@ use loreport_ir::{
     Result, Schema,
 };
 
-use crate::dialect::{TSONDB, V1, V2, V2_EARLY, V2_TUPLE};
+use crate::dialect::{V2, V2_EARLY, V2_TUPLE};
 use crate::kind::Kind;
+
+const V1: &str = "v1";
+const TSONDB: &str = "tsondb";
 
 static ABOUT: About = About {
     name: "optolith",

@@ -7,7 +7,8 @@ use loreport_ir::limits::MAX_DEPTH;
 use loreport_ir::{Disk, Node};
 
 use crate::ID;
-use crate::paths::{self, LANG};
+use crate::paths::{self};
+use crate::file_name::{LANG};
 
 /// What the records of the `thoughts` folder are called.
 pub(crate) const THOUGHT: &str = "thought";
@@ -56,7 +57,7 @@ pub(crate) fn json_files(folder: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
         for path in disk.list(&folder) {
             if disk.is_folder(&path) && depth < MAX_DEPTH {
                 pending.push_back((path, depth + 1));
-            } else if paths::json_stem(&path).is_some() {
+            } else if crate::file_name::json_stem(&path).is_some() {
                 files.push(path);
             }
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use loreport_ir::{DOCUMENT, Diagnostic, Document, Node, Result, Str, Syntax, Value};
 
-use crate::paths::{self, is_safe_language};
+use crate::file_name::{self, Role, is_safe_language};
 use crate::vocabulary::Category;
 use crate::{BIOME, CATEGORY, ENGLISH, TAGS};
 
@@ -20,13 +20,6 @@ pub(crate) const BESIDE: &str = "beside";
 /// The file's whole tree, where it is not spread over the records.
 pub(crate) const CONTENT: &str = "content";
 
-/// The part that a file plays.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Role {
-    Dict,
-    /// The display names in one language.
-    Names(Str),
-}
 
 impl Role {
     pub(crate) fn of(document: &Document) -> Self {
@@ -36,10 +29,10 @@ impl Role {
     /// The part that `root` would play at `path`. The game's own paths decide; elsewhere the
     /// content does, and the name only says which language.
     pub(crate) fn at(path: &Path, root: &Node) -> Self {
-        if let Some(role) = paths::role_in_game(path) {
+        if let Some(role) = file_name::role_in_game(path) {
             return role;
         }
-        match paths::language_in_name(path) {
+        match file_name::language_in_name(path) {
             _ if looks_like_dict(root) => Self::Dict,
             Some(language) => Self::Names(language.into()),
             None if looks_like_names(root) => {
@@ -83,7 +76,7 @@ impl fmt::Display for Role {
 pub(crate) fn recognises(document: &Document) -> bool {
     let Document { path, syntax, root } = document;
     *syntax == Syntax::Json
-        && (paths::has_usual_stem(path) || looks_like_dict(root) || looks_like_names(root))
+        && (file_name::has_usual_stem(path) || looks_like_dict(root) || looks_like_names(root))
 }
 
 fn is_object(node: &Node) -> bool {

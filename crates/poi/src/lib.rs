@@ -2,6 +2,7 @@
 //!
 //! This crate is internal: only the `loreport` crate has a stable interface.
 
+mod file_name;
 mod check;
 mod columns;
 mod events;
@@ -25,7 +26,7 @@ use loreport_ir::{
     Result, Schema,
 };
 
-use crate::file::Role;
+use crate::file_name::{Role};
 
 const DIALECT: &str = "clangen";
 

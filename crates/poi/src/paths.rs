@@ -7,100 +7,27 @@ use std::path::{Path, PathBuf};
 
 use loreport_ir::{Diagnostic, Disk, Document, Result};
 
-use crate::file::Role;
+use crate::file_name::{DICT, DICTS, LANG, LANGUAGES, Role, STEM, UNUSUAL, has_usual_stem, in_resources, is_named, is_safe_language, is_usual_language, json_stem, language_in_name, name, parent, role_in_game, split_language};
 
-const STEM: &str = "points_of_interest";
-const DICT: &str = "points_of_interest.json";
 const RESOURCES: &str = "resources";
-const DICTS: &str = "dicts";
-pub(crate) const LANG: &str = "lang";
 
-/// Marks a language in a file's name that could not otherwise be told from `old` or `bak`.
-const UNUSUAL: &str = "lang-";
 
-/// The two-letter codes of ISO 639-1.
-const LANGUAGES: &str = "\
-    aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca ce ch co cr cs cu cv cy da \
-    de dv dz ee el en eo es et eu fa ff fi fj fo fr fy ga gd gl gn gu gv ha he hi ho hr ht hu hy \
-    hz ia id ie ig ii ik io is it iu ja jv ka kg ki kj kk kl km kn ko kr ks ku kv kw ky la lb lg \
-    li ln lo lt lu lv mg mh mi mk ml mn mr ms mt my na nb nd ne ng nl nn no nr nv ny oc oj om or \
-    os pa pi pl ps pt qu rm rn ro ru rw sa sc sd se sg si sk sl sm sn so sq sr ss st su sv sw ta \
-    te tg th ti tk tl tn to tr ts tt tw ty ug uk ur uz ve vi vo wa wo xh yi yo za zh zu";
 
-/// Whether `language` can be a folder's name, and lead nowhere else.
-pub(crate) fn is_safe_language(language: &str) -> bool {
-    let is_plain = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
-    (1..=35).contains(&language.len()) && language.chars().all(is_plain)
-}
 
-/// `de`, `pt-BR` or `zh_Hans`.
-fn is_usual_language(code: &str) -> bool {
-    let (language, region) = code.split_once(['-', '_']).unwrap_or((code, "XX"));
-    let is_region =
-        region.len() == 2 || region.starts_with(|letter: char| letter.is_ascii_uppercase());
-    is_safe_language(code) && is_region && LANGUAGES.split(' ').any(|known| known == language)
-}
 
-fn name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
-}
 
-/// Whether `path` ends with `name` in any letter case, as the game on Windows would see it.
-fn is_named(path: &Path, name: &str) -> bool {
-    path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
-}
 
-fn parent(path: &Path) -> &Path {
-    path.parent().unwrap_or(Path::new(""))
-}
 
 /// The folder above `folder`, also where the path does not spell it out.
 fn above(folder: &Path) -> PathBuf {
     if name(folder).is_empty() { folder.join("..") } else { parent(folder).to_owned() }
 }
 
-/// The name of a JSON file without its extension.
-pub(crate) fn json_stem(path: &Path) -> Option<&str> {
-    let (stem, extension) = name(path).rsplit_once('.')?;
-    extension.eq_ignore_ascii_case("json").then_some(stem)
-}
 
-pub(crate) fn has_usual_stem(path: &Path) -> bool {
-    let stem = json_stem(path).unwrap_or_default();
-    split_language(path).map_or(stem, |(stem, _)| stem).eq_ignore_ascii_case(STEM)
-}
 
-fn split_language(path: &Path) -> Option<(&str, &str)> {
-    let (stem, code) = json_stem(path)?.rsplit_once('.')?;
-    let marked = code.strip_prefix(UNUSUAL).filter(|code| is_safe_language(code));
-    let is_language = is_usual_language(code)
-        || (stem.eq_ignore_ascii_case(STEM) && is_named(parent(path), code));
-    match marked {
-        Some(language) => Some((stem, language)),
-        None => (is_language && is_safe_language(code)).then_some((stem, code)),
-    }
-}
 
-/// The language that a name such as `x.en.json` states.
-pub(crate) fn language_in_name(path: &Path) -> Option<&str> {
-    split_language(path).map(|(_, language)| language)
-}
 
-/// The part that the game gives the file at `path`, if it looks there.
-pub(crate) fn role_in_game(path: &Path) -> Option<Role> {
-    let language = name(parent(path));
-    let names = is_safe_language(language).then(|| Role::Names(language.into()));
-    let lower_case = |path: &Path| PathBuf::from(path.as_os_str().to_ascii_lowercase());
-    let mut roles = [Role::Dict].into_iter().chain(names);
-    roles.find(|role| lower_case(path).ends_with(lower_case(&in_resources(role))))
-}
 
-fn in_resources(role: &Role) -> PathBuf {
-    match role {
-        Role::Dict => [DICTS, DICT].iter().collect(),
-        Role::Names(code) => [LANG, code, &format!("{STEM}.{code}.json")].iter().collect(),
-    }
-}
 
 /// A file's path from the game's root.
 pub(crate) fn usual(role: &Role) -> PathBuf {

@@ -1,6 +1,6 @@
 //! What a conversion did carry, which its summary starts with.
 
-use crate::notes::listed;
+use crate::lists::listed;
 
 /// What arrived of the source's records.
 #[derive(Clone, Debug, Default)]

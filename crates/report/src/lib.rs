@@ -12,6 +12,7 @@ mod digest;
 mod edit;
 mod findings;
 mod history;
+mod lists;
 pub mod losses;
 mod markdown;
 pub mod notes;

@@ -8,7 +8,6 @@ use loreport_ir::columns::{CellType, Column, HOLE, IdStyle};
 use loreport_ir::shape::Field;
 use loreport_ir::{Dataset, Diagnostic, Format, Model, Node, Record, Schema, Str, wording};
 
-use crate::nested::{NestedList, PARENT};
 use crate::notation::quoting;
 
 /// Holds, in the general notation, the fields of a record that has too many for columns.
@@ -17,6 +16,8 @@ pub(crate) const MORE: &str = "#more";
 pub(crate) const ORDER: &str = "#order";
 /// Lists the errors that a record had when it was exported, which no edit is to be blamed for.
 pub(crate) const KNOWN_ERRORS: &str = "#known errors";
+/// The field that names an item's parent while the item is a row.
+pub(crate) const PARENT: &str = "#parent";
 /// Starts the heading that says what a table holds.
 pub(crate) const MARK: &str = "#table ";
 /// Starts the heading of a column of the user's own remarks.
@@ -88,19 +89,20 @@ impl<'a> Columns<'a> {
         }
     }
 
-    /// The columns for `rows`, which are the items of a nested list.
+    /// The columns for `rows`, which are nested records of one `kind`.
     pub(crate) fn of_list(
         format: &'a dyn Format,
         dataset: &Dataset,
         schema: &'a dyn Schema,
-        list: &'a NestedList,
+        kind: &'a str,
+        parent_heading: String,
         rows: &'a [Record],
     ) -> Self {
-        let mut columns = Self::new(format, dataset, schema, list.kind(), rows);
+        let mut columns = Self::new(format, dataset, schema, kind, rows);
         // What a format declares for the records of a kind need not hold inside other records.
         columns.declared.retain(|column| column.path.len() == 1);
         columns.declared.push(Column::field(PARENT, CellType::Text));
-        Self { parent_heading: Some(list.heading()), ..columns }
+        Self { parent_heading: Some(parent_heading), ..columns }
     }
 
     /// Declares the columns again, for other data of the same dialect.

@@ -4,7 +4,8 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::headings::{self, SEARCHED_ROWS};
 use loreport_ir::{DOCUMENT, Dataset, Format, Schema, wording};
 
-use crate::book::{Book, Cell, Grid, Row};
+use crate::book::Book;
+use crate::grid::{Cell, Grid, Row};
 use crate::columns::{Columns, MARK, Role, simplify};
 use crate::nested::NestedList;
 

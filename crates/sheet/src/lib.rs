@@ -9,6 +9,8 @@
 // Diagnostics are the cold path, and boxing them would only add noise.
 #![allow(clippy::result_large_err)]
 
+mod open;
+mod grid;
 mod baseline;
 mod book;
 mod brackets;

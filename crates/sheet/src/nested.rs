@@ -8,11 +8,9 @@ use foldhash::HashMap;
 use loreport_ir::shape::{Field, Form};
 use loreport_ir::{Identity, Model, Node, Record, Schema, Str, Value};
 
-use crate::columns::Columns;
+use crate::columns::{Columns, PARENT};
 use crate::row::Cells;
 
-/// The field that names an item's parent while the item is a row.
-pub(crate) const PARENT: &str = "#parent";
 
 const HEADING_START: &str = "belongs to ";
 

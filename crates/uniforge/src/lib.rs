@@ -8,6 +8,7 @@
 
 mod books;
 mod check;
+mod clues;
 mod columns;
 mod cost;
 mod dialect;

@@ -11,9 +11,9 @@ use loreport_ir::{
 };
 use loreport_syntax::table::{self, TABBED, all_cells, row};
 
+use crate::clues::clues;
 use crate::field::Field;
 use crate::mapping::{Candidate, Mapping, Overrides};
-use crate::migrate::clues;
 use crate::spellings::fold;
 use crate::{CSV, METAPHYSIC, Reading, TSV, values};
 

@@ -3,7 +3,7 @@
 use loreport_ir::{Diagnostic, Severity};
 use serde::Serialize;
 
-use crate::editor::Address;
+use crate::address::Address;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Finding {

@@ -9,6 +9,7 @@
 // Diagnostics are the cold path, and boxing them would only add noise.
 #![allow(clippy::result_large_err)]
 
+mod address;
 mod catalogue;
 mod columns;
 mod editor;

@@ -6,8 +6,9 @@ use loreport::{ConvertOptions, DiffFormat, DiffOptions, ReportOptions, Session, 
 use loreport_ir::Result;
 use serde::Deserialize;
 
+use crate::address::Address;
 use crate::columns::SheetMatch;
-use crate::editor::{Address, Edit};
+use crate::editor::Edit;
 use crate::map::Decision;
 use crate::reply::Reply;
 use crate::{Engine, catalogue, map};

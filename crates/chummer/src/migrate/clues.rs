@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use loreport_ir::entry::fold;
 use loreport_ir::headings::spellings::{BOOK, CATEGORY, NAME, NOTES, PAGE};
 use loreport_ir::headings::{Clue, Values};
 use loreport_ir::map::Table;
+use loreport_ir::wording::fold;
 
 use crate::file_name::FileName;
 use crate::{MENTOR, SR5};

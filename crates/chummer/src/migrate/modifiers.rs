@@ -5,7 +5,8 @@
 
 use foldhash::{HashMap, HashMapExt};
 use loreport_ir::Node;
-use loreport_ir::entry::{Choice, Entry, Ledger, Modifier, NOT_RESCALED, Text, fold};
+use loreport_ir::entry::{Choice, Entry, Ledger, Modifier, NOT_RESCALED, Text};
+use loreport_ir::wording::fold;
 
 use super::words::{self, ATTRIBUTES, PLAIN_EFFECTS};
 use crate::SR4;

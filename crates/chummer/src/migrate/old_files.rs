@@ -7,29 +7,6 @@ use super::words;
 use crate::MENTOR;
 use crate::file_name::{AMEND_CONTROLS, FileName, Layer};
 
-/// Whether `document` is an old custom file. Such a file has no version, so only the missing ids
-/// tell: SR5 does without them in a few small tables, and in the layers that refer to other records.
-pub(crate) fn is_old_custom_file(document: &Document) -> bool {
-    let records = || document.root.elements().flat_map(Node::elements);
-    let layer = FileName::parse(document.file_name()).and_then(|name| name.layer);
-    let is_whole = |record: &Node| {
-        let has = |field| record.child(field).is_some();
-        let has_game_values = has("source") && record.elements().count() > 3;
-        record.name != MENTOR
-            && has("name")
-            && (has_game_values || (record.name == "book" && has("code")))
-    };
-    let is_of_sr5 = |record: &Node| {
-        let mut has_controls = false;
-        record.walk(&mut |node| has_controls |= AMEND_CONTROLS.contains(&&*node.name));
-        has_controls
-            || record.child("id").is_some()
-            || record.text_of("source").is_some_and(words::is_sr5_book)
-    };
-    matches!(layer, None | Some(Layer::Custom))
-        && !records().any(is_of_sr5)
-        && records().any(is_whole)
-}
 
 /// Lists the accessories and the mods of the SR4 weapon `source` in `fields` as SR5 does: all as
 /// accessories, each with a `name`.

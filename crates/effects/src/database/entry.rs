@@ -5,7 +5,7 @@
 
 use loreport_ir::{Node, Result, TEXT, Value};
 
-use super::types::TYPE;
+use crate::TYPE;
 use crate::{EFFECT, label};
 
 const LABEL: &str = "label";

@@ -4,7 +4,8 @@
 use foldhash::{HashMap, HashSet};
 use loreport_ir::{Dataset, Matching, Node, Record, SECTION_FIELD, Str};
 
-use super::ids::{self, ID_FIELD};
+use super::ids::{self};
+use crate::ID_FIELD;
 use super::lists::list_address;
 use super::owners::Owners;
 use super::section_of;
@@ -81,7 +82,7 @@ fn id(record: &Record) -> &str {
 fn set(record: &mut Record, name: &str, text: Str) {
     let mut fields = record.fields.clone();
     loreport_ir::entry::put(&mut fields, Node::leaf(name, text), &[]);
-    *record = schema::record(fields);
+    *record = crate::identity::record(fields);
 }
 
 /// Hands out ids that the host does not use.

@@ -4,9 +4,10 @@
 use foldhash::HashMap;
 use loreport_ir::{Node, Str};
 
+use crate::ID_FIELD;
+
 use super::lists::CATEGORY;
 
-pub(crate) const ID_FIELD: &str = "#id";
 
 /// Marks an entry whose file gave it an earlier entry's id. Without the mark, such a record is a
 /// copy that somebody made of another, and so a new entry.

@@ -8,7 +8,7 @@ use loreport_ir::wording::{plural, singular};
 use loreport_ir::{DOCUMENT, Node, Str};
 
 use super::ids;
-use super::types::TYPE;
+use crate::TYPE;
 use crate::label::NAME;
 use crate::{EDGE, EFFECT};
 

@@ -17,7 +17,8 @@ mod write;
 use loreport_ir::outline::{self, Placed};
 use loreport_ir::{DOCUMENT, Node, Record, SECTION_FIELD};
 
-use self::ids::{Addresses, ID_FIELD, REPEAT_FIELD};
+use self::ids::{Addresses, REPEAT_FIELD};
+use crate::ID_FIELD;
 use self::lists::{EFFECTS, Within};
 pub(crate) use self::write::write;
 use crate::{EFFECT, prose, schema};
@@ -71,7 +72,7 @@ fn record(entry: &Node, section: &str, is_repeat: bool) -> Record {
     if section != EFFECTS {
         children.push(Node::leaf(SECTION_FIELD, section));
     }
-    schema::record(fields)
+    crate::identity::record(fields)
 }
 
 fn document(mut frame: Node) -> Record {
@@ -79,7 +80,7 @@ fn document(mut frame: Node) -> Record {
     if name != ROOT {
         frame.children_mut().push(Node::leaf(ROOT_FIELD, name));
     }
-    schema::record(frame)
+    crate::identity::record(frame)
 }
 
 /// Where `record` says that it stands. An effect that does not say is in the master list.

@@ -7,7 +7,8 @@ use foldhash::{HashMap, HashSet};
 use loreport_ir::columns::Spelling;
 use loreport_ir::{Dataset, Diagnostic, Node, Record, SECTION_FIELD, Str, Value};
 
-use super::ids::{self, Addresses, ID_FIELD, REPEAT_FIELD};
+use super::ids::{self, Addresses, REPEAT_FIELD};
+use crate::ID_FIELD;
 use super::{lists, section_of};
 use crate::schema;
 
@@ -142,7 +143,7 @@ pub(crate) fn follow_owners(records: &mut Vec<Record>, before: &[Record]) {
             Some((owner, Fate::Moved(address))) => {
                 let section = Node::leaf(SECTION_FIELD, address.clone() + &section[owner.len()..]);
                 loreport_ir::entry::put(&mut record.fields, section, &[]);
-                *record = schema::record(record.fields.clone());
+                *record = crate::identity::record(record.fields.clone());
                 true
             }
             _ => true,
@@ -166,7 +167,7 @@ pub(crate) fn add_missing_owners(dataset: &mut Dataset) {
         let (section, id) = address.rsplit_once('/').unwrap_or(("", address));
         if ids::number(id).is_some() && known.insert(address.into()) {
             let place = [Node::leaf(ID_FIELD, id), Node::leaf(SECTION_FIELD, section)];
-            missing.push(schema::record(Node::map(lists::kind_at(section, id), place)));
+            missing.push(crate::identity::record(Node::map(lists::kind_at(section, id), place)));
         }
     }
     let end = dataset.items().count();

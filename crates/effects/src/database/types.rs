@@ -10,10 +10,9 @@ use loreport_ir::{DOCUMENT, Node, Number, Record, Str, TEXT, Value};
 
 use super::entry::usual_type;
 use super::formatted::{self, Lines};
-use super::ids::ID_FIELD;
-use crate::{EFFECT, label, prose};
+use crate::ID_FIELD;
+use crate::{EFFECT, TYPE, label, prose};
 
-pub(crate) const TYPE: &str = "@type";
 pub(crate) const TYPES_FIELD: &str = "#types";
 
 pub(crate) const NUMBER: &str = "number";

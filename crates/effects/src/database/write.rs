@@ -5,7 +5,8 @@ use loreport_ir::limits::{MAX_DEPTH, too_deep};
 use loreport_ir::outline::{self, Placed};
 use loreport_ir::{Dataset, Diagnostic, Node, Record, Result, SECTION_FIELD, Str, Value};
 
-use super::ids::{self, ID_FIELD, REPEAT_FIELD};
+use super::ids::{self, REPEAT_FIELD};
+use crate::ID_FIELD;
 use super::lists::{self, CATEGORY, EFFECTS, Within};
 use super::owners::{self, Owners};
 use super::{ROOT, ROOT_FIELD, entry, section_of};

@@ -6,8 +6,9 @@
 use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::Matching;
 use loreport_ir::entry::{
-    Availability, Choice, Entry, Modifier, Name, Prerequisites, Sourced, Text, fold,
+    Availability, Choice, Entry, Modifier, Name, Prerequisites, Sourced, Text,
 };
+use loreport_ir::wording::fold;
 
 /// The entries that stand for one original, as written and as they are now. The first is the main
 /// one; the rest hold only modifiers, and may have been deleted.

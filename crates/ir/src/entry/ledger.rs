@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use super::{Entry, Modifier, Place, fold};
+use super::{Entry, Modifier, Place};
 use crate::map::{Map, Table, Word};
+use crate::wording::fold;
 use crate::{Dataset, Diagnostic, Node, wording};
 
 /// Why a number that is copied from one game to another is only approximated.

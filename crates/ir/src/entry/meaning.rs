@@ -45,11 +45,6 @@ impl Text {
     }
 }
 
-/// `word` without case, spaces and punctuation, in which games differ without meaning to.
-pub fn fold(word: &str) -> String {
-    word.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
 /// One mentor, patron, effect, metaphysic or place.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entry {

@@ -14,7 +14,7 @@ use foldhash::{HashMap, HashSet};
 
 pub use self::ledger::{Fill, Ledger, Mark, NOT_RESCALED, Verdict};
 pub use self::meaning::{
-    Availability, Choice, Entry, Modifier, Name, Need, Place, Prerequisites, Sourced, Text, fold,
+    Availability, Choice, Entry, Modifier, Name, Need, Place, Prerequisites, Sourced, Text,
 };
 use crate::headings::Clue;
 use crate::{Dataset, FieldPath, Node, Result, usual_position};

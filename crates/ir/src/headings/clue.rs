@@ -1,9 +1,9 @@
 //! What a format knows that helps to find one of its fields in someone's own table.
 
 use super::Sureness;
-use crate::entry::fold;
 use crate::map::Table;
 use crate::wording::closest;
+use crate::wording::fold;
 
 /// Words that add nothing to a heading: `Name of the totem`.
 const FILLERS: [&str; 11] = ["of", "the", "a", "in", "what", "it", "its", "des", "der", "im", "s"];

@@ -9,7 +9,7 @@ pub mod spellings;
 use std::cmp::Reverse;
 
 pub use self::clue::{Clue, KEY_HEADING, LONGEST_HEADING, Values};
-use crate::entry::fold;
+use crate::wording::fold;
 
 /// A header is looked for in this many rows, which leaves room for any title above it.
 pub const SEARCHED_ROWS: usize = 30;

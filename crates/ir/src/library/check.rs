@@ -54,7 +54,7 @@ impl Library {
         let is_name = |path: &FieldPath<'_>, value: &str| {
             self.link(file, path, &[]).is_some_and(|link| link.resolves(value, self.lists()))
         };
-        check_shape(&file.dataset, teacher.shape(), evidence, &is_name)
+        check_shape(&file.dataset, file.schema.as_ref(), teacher.shape(), evidence, &is_name)
     }
 
     fn unknown_names(&self, file: &File) -> UnknownNames {

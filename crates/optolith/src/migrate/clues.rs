@@ -1,12 +1,12 @@
 //! How the fields of a patron show in someone's own sheet.
 
-use loreport_ir::entry::fold;
 use loreport_ir::headings::spellings::{CATEGORY, ENGLISH_NAME, GERMAN_NAME, NAME};
 use loreport_ir::headings::{Clue, Values};
 use loreport_ir::map::Table;
+use loreport_ir::wording::fold;
 
 use super::entries::{CULTURE_ADVICE, category_number};
-use crate::dialect::V1;
+use crate::V1;
 use crate::kind::PATRON;
 
 const PATRONS: &str = "patron totem spirit animal";

@@ -1,8 +1,9 @@
 //! A patron as an [`Entry`], and back.
 
 use foldhash::HashMap;
-use loreport_ir::entry::{Availability, Entry, Ledger, MappedRecord, Name, Sourced, Text, fold};
+use loreport_ir::entry::{Availability, Entry, Ledger, MappedRecord, Name, Sourced, Text};
 use loreport_ir::map::Table;
+use loreport_ir::wording::fold;
 use loreport_ir::{Dataset, FILE_NAME_FIELD, Node, Value};
 
 use super::cultures::{self, Cultures};

@@ -14,7 +14,8 @@ use loreport_ir::map::Table;
 use loreport_ir::{Dataset, FieldPath, Result};
 
 use self::ids::Ids;
-use crate::dialect::{Generation, V1};
+use crate::V1;
+use crate::dialect::Generation;
 
 use crate::terms::Target;
 

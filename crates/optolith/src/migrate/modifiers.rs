@@ -1,8 +1,9 @@
 //! A patron's skills and powers as modifiers, and back.
 
 use loreport_ir::Node;
-use loreport_ir::entry::{Entry, Ledger, Modifier, NOT_RESCALED, Text, fold};
+use loreport_ir::entry::{Entry, Ledger, Modifier, NOT_RESCALED, Text};
 use loreport_ir::map::Table;
+use loreport_ir::wording::fold;
 
 use super::dialects::levels;
 use super::ids::Ids;

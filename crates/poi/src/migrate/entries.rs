@@ -1,8 +1,9 @@
 //! A point of interest as an [`Entry`], and back.
 
 use foldhash::HashSet;
-use loreport_ir::entry::{Availability, Entry, Ledger, Name, Sourced, Text, fold};
+use loreport_ir::entry::{Availability, Entry, Ledger, Name, Sourced, Text};
 use loreport_ir::map::Table;
+use loreport_ir::wording::fold;
 use loreport_ir::{Dataset, Node, Value};
 
 use crate::schema::display_names;
@@ -117,7 +118,7 @@ fn biomes(availability: &Sourced<Availability>, ledger: &mut Ledger<'_>) -> Vec<
 fn names(entry: &Entry) -> Vec<Node> {
     let mut seen = HashSet::default();
     let names = entry.names.iter().map(|name| (name.language().unwrap_or(ENGLISH), name));
-    let is_usable = |language: &str| crate::paths::is_safe_language(language);
+    let is_usable = |language: &str| crate::file_name::is_safe_language(language);
     let names = names.filter(|(language, _)| is_usable(language) && seen.insert(*language));
     names.map(|(language, name)| Node::leaf(language, name.text.value.as_str())).collect()
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use loreport_ir::wording::{count, series, shorten};
 
-use super::MOST_LISTED;
+use crate::lists::{MOST_LISTED, listed};
 
 /// A note about how someone's own sheet or file was read.
 #[derive(Clone, Debug)]
@@ -90,11 +90,4 @@ impl Importing {
             ),
         }
     }
-}
-
-/// `items` with commas between them. Past the first few, they are only counted.
-pub(crate) fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
-    let more = items.len().saturating_sub(MOST_LISTED);
-    let rest = (more > 0).then(|| format!("and {more} more"));
-    items.take(MOST_LISTED).chain(rest).collect::<Vec<_>>().join(", ")
 }

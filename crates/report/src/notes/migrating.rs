@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use loreport_diff::Summary;
 use loreport_ir::wording::count;
 
-use super::listed;
+use crate::lists::listed;
 use crate::losses::Losses;
 
 /// How many guessed renames are listed for the user to confirm.

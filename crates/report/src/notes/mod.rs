@@ -14,15 +14,12 @@ use loreport_ir::Diagnostic;
 
 pub use self::converting::{Converting, Difference, Written};
 pub use self::importing::Importing;
-pub(crate) use self::importing::listed;
 pub use self::layering::Layering;
 pub use self::merging::{Merging, Patched, Resolution};
 pub use self::migrating::{Companion, Migrating};
 pub use self::risk::Risk;
+use crate::lists::MOST_LISTED;
 use crate::{Paint, findings_text, printable};
-
-/// How many items of a list are spelt out. The rest are counted.
-const MOST_LISTED: usize = 20;
 
 /// One thing that was done, or that the user should know.
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use loreport_ir::Result;
 use loreport_syntax::{Source, table};
 
-use crate::book::{Cell, Collector, Grid};
+use crate::grid::{Cell, Collector, Grid};
 use crate::table::Table;
 
 pub(crate) fn read(name: &str, source: Source) -> Result<Grid> {

@@ -12,7 +12,7 @@ use loreport_ir::{Diagnostic, Error, Result};
 
 use super::percentages::{self, Percent, Percentages};
 use super::{DATE, UNCALCULATED, boolean_text, number_text, unreadable};
-use crate::book::{Cell, Collector, Grid};
+use crate::grid::{Cell, Collector, Grid};
 
 pub(super) fn read_xlsx(bytes: &[u8]) -> Result<Vec<Grid>> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;

@@ -23,7 +23,7 @@ use zip::ZipArchive;
 
 pub use self::delimited::write as write_delimited;
 pub use self::records::Origins;
-use crate::book::{Grid, too_many_cells};
+use crate::grid::{Grid, too_many_cells};
 pub(crate) use delimited::read as read_delimited;
 pub(crate) use help::{CONTENTS, Listing, is_help};
 pub use xlsx_writer::write as write_xlsx;

@@ -9,7 +9,7 @@ use loreport_ir::Result;
 use quick_xml::events::{BytesStart, Event};
 
 use super::{DATE, UNCALCULATED, attribute, boolean_text, number_text, unreadable};
-use crate::book::{Cell, Collector, Grid};
+use crate::grid::{Cell, Collector, Grid};
 
 /// A run of spaces is stored as a count. No cell can hold more than this.
 const MAX_SPACES: usize = 32_767;

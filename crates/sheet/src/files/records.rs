@@ -9,7 +9,8 @@ use loreport_ir::headings::KEY_HEADING;
 use loreport_ir::wording::plural;
 use loreport_ir::{Dataset, Node, Result, Span, TEXT, Value};
 
-use crate::book::{Book, Cell, Collector};
+use crate::book::Book;
+use crate::grid::{Cell, Collector};
 use crate::header::group_by_kind;
 use crate::place::{Place, cell_span};
 

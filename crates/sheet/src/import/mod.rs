@@ -6,7 +6,8 @@ mod nested;
 mod parents;
 mod review;
 mod rows;
-pub(crate) mod slips;
+mod slips;
+pub(crate) mod translator;
 mod table;
 
 use foldhash::{HashMap, HashSet};
@@ -17,7 +18,7 @@ use crate::book::Book;
 use crate::columns::REMARK;
 use crate::header::{Header, Kind, Kinds, group_by_kind};
 use crate::place::{Place, Places, sheet_and_row};
-use crate::translator::Reading;
+use translator::Reading;
 use assembly::{Assembled, Assembly};
 use nested::NestedSheet;
 use rows::Candidates;

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::columns::{CellType, EMPTY, bad_cell};
 use loreport_ir::{Diagnostic, Model, Node, Span, Str, Value};
 
-use crate::book::{Cell, Grid, Row};
+use crate::grid::{Cell, Grid, Row};
 use crate::columns::{Address, CONTINUED, Columns, Role, Step};
 use crate::place::{cell_span, letters};
 use crate::row::{Cells, Editor};

@@ -2,13 +2,13 @@
 
 use foldhash::HashSet;
 use loreport_ir::columns::items;
-use loreport_ir::entry::fold;
 use loreport_ir::headings::{self, LONGEST_HEADING, SEARCHED_ROWS, Sureness, Values};
+use loreport_ir::wording::fold;
 use loreport_ir::{Number, wording};
 
 use super::fields::{Field, Fields};
 use super::{JOINER, rows};
-use crate::book::{Grid, Row};
+use crate::grid::{Grid, Row};
 use crate::columns::Role;
 
 /// How many rows are evidence of what a column holds.

@@ -2,9 +2,9 @@
 //! records show.
 
 use loreport_ir::columns::{CellType, Column, HOLE, IdStyle};
-use loreport_ir::entry::fold;
 use loreport_ir::headings::{Clue, Sureness, Values};
 use loreport_ir::map::Table;
+use loreport_ir::wording::fold;
 use loreport_ir::{Diagnostic, Number, Schema, shape, wording};
 use uuid::Uuid;
 

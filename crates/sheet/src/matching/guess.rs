@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 use loreport_ir::Result;
-use loreport_ir::entry::fold;
 use loreport_ir::headings::{self, Guess, Sureness, Values};
 use loreport_ir::map::Table;
+use loreport_ir::wording::fold;
 
 use super::evidence::{Column, columns, header_row, judge};
 use super::fields::{Field, Fields};

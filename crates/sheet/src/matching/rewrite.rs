@@ -1,14 +1,16 @@
 //! Gives a matched book loreport's own headings and words, and takes out what is no data.
 
 use foldhash::HashMap;
-use loreport_ir::entry::{Ledger, fold};
+use loreport_ir::entry::Ledger;
 use loreport_ir::headings::{Sureness, Values};
 use loreport_ir::map::Map;
+use loreport_ir::wording::fold;
 
 use super::fields::{Fields, top_level};
 use super::words::Rewording;
 use super::{TableMatch, Target, rows};
-use crate::book::{Book, Cell, Grid, Row};
+use crate::book::Book;
+use crate::grid::{Cell, Grid, Row};
 use crate::columns::Address;
 use crate::notation::quoting;
 

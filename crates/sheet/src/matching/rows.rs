@@ -5,7 +5,8 @@ use loreport_ir::{Dataset, Diagnostic, Result};
 use loreport_syntax::table::DELIMITERS;
 
 use super::TableMatch;
-use crate::book::{Book, Grid, Row};
+use crate::book::Book;
+use crate::grid::{Grid, Row};
 use crate::place::cell_span;
 
 pub(super) fn is_total(row: &Row) -> bool {

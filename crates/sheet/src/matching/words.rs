@@ -1,8 +1,9 @@
 //! Puts the cells of a foreign sheet in the words and the spelling of their fields.
 
 use loreport_ir::columns::items;
-use loreport_ir::entry::{Ledger, fold};
+use loreport_ir::entry::Ledger;
 use loreport_ir::map::Map;
+use loreport_ir::wording::fold;
 use loreport_ir::wording::series;
 
 use super::fields::{Field, Fields};

@@ -1,6 +1,5 @@
 //! Metaphysics in another container and in other games.
 
-mod clues;
 mod entries;
 
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
@@ -8,7 +7,7 @@ use loreport_ir::headings::Clue;
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, FieldPath, Node, Result};
 
-pub(crate) use self::clues::clues;
+use crate::clues::clues;
 use crate::field::Field;
 use crate::table::COLUMN;
 use crate::{METAPHYSIC, XML, dialect};

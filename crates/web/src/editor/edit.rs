@@ -3,9 +3,9 @@
 use loreport_ir::{Dataset, Diagnostic, Node, Record, Result, SECTION_FIELD, Value};
 use serde::Deserialize;
 
-use super::address::{Address, Step, extended, find};
 use super::guide::{Guide, address_of};
 use super::{Editor, flatten};
+use crate::address::{Address, Step, extended, find};
 
 /// A change to the record that is shown, or beside it.
 #[derive(Debug, Deserialize)]

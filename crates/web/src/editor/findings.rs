@@ -7,8 +7,8 @@ use loreport_engine::new_findings::new_findings;
 use loreport_engine::rules::check_input;
 use loreport_ir::{Diagnostic, Record, Result};
 
-use super::address::{self, Step, path_of};
 use super::{Editor, read};
+use crate::address::{self, Step, path_of};
 use crate::finding::Finding;
 
 impl Editor {

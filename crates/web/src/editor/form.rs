@@ -4,9 +4,9 @@ use loreport_ir::shape::Class;
 use loreport_ir::{DOCUMENT, Node, Record, TEXT, Value};
 use serde::Serialize;
 
-use super::address::{Address, Step, extended, find, steps};
 use super::flatten;
 use super::guide::{Guide, KEY_FIELD};
+use crate::address::{Address, Step, extended, find, steps};
 
 /// The fields that start with `#` and are the user's data all the same.
 pub(super) const DATA_FIELDS: [&str; 3] = [TEXT, KEY_FIELD, "#value"];

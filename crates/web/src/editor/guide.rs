@@ -6,7 +6,7 @@ use loreport_ir::shape::{Class, Field, Form, Shape};
 use loreport_ir::{Model, Node, Number, Result, Traits, Value, usual_position, wording};
 
 use super::Editor;
-use super::address::{Address, Step, extended, path_of};
+use crate::address::{Address, Step, extended, path_of};
 
 /// The field that holds a record's key in a JSON or YAML mapping.
 pub(super) const KEY_FIELD: &str = "#key";

@@ -1,6 +1,5 @@
 //! One open dataset as tables and forms, and the edits made through them.
 
-mod address;
 mod cache;
 mod edit;
 mod findings;
@@ -18,13 +17,13 @@ use loreport_ir::shape::Shape;
 use loreport_ir::{DOCUMENT, Diagnostic, Error, FieldPath, Format, Node, Record, Result, Schema};
 use serde::Serialize;
 
-pub(crate) use self::address::Address;
 pub(crate) use self::cache::Cache;
 pub(crate) use self::edit::Edit;
 use self::edit::Edited;
 use self::form::{Builder, Field};
 use self::guide::Guide;
 use self::table::Table;
+use crate::address::Address;
 
 /// A dataset, with all that has been worked out about it.
 pub(crate) struct Editor {

@@ -5,9 +5,9 @@ use loreport_ir::shape::{Class, Field};
 use loreport_ir::{DOCUMENT, Node, Record, Value, wording};
 use serde::Serialize;
 
-use super::address::{Address, Step, find};
 use super::form::{label_of, title};
 use super::guide::{Guide, address_of};
+use crate::address::{Address, Step, find};
 
 /// A field gets a column if this share of the records has it.
 const COMMON: f64 = 0.3;

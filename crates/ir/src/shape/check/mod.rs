@@ -17,7 +17,7 @@ pub(crate) use self::slips::is_slip;
 use self::slips::{Leeway, closest_slip};
 use super::{Field, Form, Shape, Tally};
 use crate::wording::{plural, series};
-use crate::{Dataset, Diagnostic, FieldPath, FindingList, Node, Record, Value};
+use crate::{Dataset, Diagnostic, FieldPath, FindingList, Node, Record, Schema, Value};
 
 /// How many others must have a field before its absence is remarkable. An optional field that half
 /// of all records have is in eight in a row only once in 256 times.
@@ -41,6 +41,7 @@ type IsName<'a> = &'a dyn Fn(&FieldPath<'_>, &str) -> bool;
 /// The warnings on the records of `dataset`. Those that the base has too are passed over.
 pub(crate) fn check_shape(
     dataset: &Dataset,
+    schema: &dyn Schema,
     shape: &Shape,
     evidence: Evidence<'_>,
     is_name: IsName<'_>,
@@ -52,6 +53,7 @@ pub(crate) fn check_shape(
         }
     }
     let mut judge = Judge {
+        schema,
         shape,
         own: usize::from(matches!(evidence, Evidence::Itself)),
         is_name,
@@ -78,6 +80,7 @@ pub(crate) fn check_shape(
 }
 
 struct Judge<'a> {
+    schema: &'a dyn Schema,
     shape: &'a Shape,
     /// What the judged record itself has added to each count in the shape: 1 or 0.
     own: usize,
@@ -94,6 +97,9 @@ struct Judge<'a> {
 impl<'a> Judge<'a> {
     /// Judges `node`, and everything in it.
     fn field(&mut self, record: &Record, node: &'a Node, field: &'a Field) {
+        if self.schema.is_prose(node) {
+            return;
+        }
         self.path.push(&node.name);
         let is_record = self.path.len() == 1;
         let has_elements = node.elements().next().is_some();
