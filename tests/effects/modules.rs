@@ -139,3 +139,12 @@ fn a_damaged_or_unsafe_archive_is_refused() {
         assert_eq!(scratch.snapshot(".").len(), 1);
     }
 }
+
+#[test]
+fn a_member_without_a_name_is_passed_over() {
+    let (scratch, mut members) = (Scratch::new(), members("", ""));
+    members.push((".".to_owned(), b"stray".to_vec()));
+    scratch.write("fen.mod", pack(&members));
+    scratch.ok(&["diff", "fen.mod/db.xml", &fixture("effects/module/db.xml")]);
+    scratch.ok(&["show", "fen.mod"]);
+}

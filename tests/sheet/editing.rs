@@ -257,7 +257,7 @@ filled = [it for cells in sheet.iter_rows() for it in cells if it.value]
 assert all(it.data_type == 's' and it.number_format == '@' and it.alignment.wrap_text for it in filled)
 assert openpyxl.utils.range_boundaries(sheet.auto_filter.ref)[2] > sheet.max_column + 20
 assert sheet['C2'].value == '+2 dice for Illusion spells.'
-assert [str(it.sqref) for it in sheet.data_validations.dataValidation] == ['B2:B1048576']",
+assert [str(it.sqref) for it in sheet.data_validations.dataValidation] == ['B2:B1048576', 'J2:J1048576']",
     );
 }
 

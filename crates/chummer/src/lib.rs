@@ -81,7 +81,7 @@ impl Format for Chummer {
 
     fn notes(&self, documents: &[Document], hints: &Hints) -> Vec<String> {
         match documents {
-            [document] if hints.dialect.is_none() && migrate::is_old_custom_file(document) => {
+            [document] if hints.dialect.is_none() && sr4::is_old_custom_file(document) => {
                 let note = "no record has an id, so this is read as a custom file for SR4; \
                             `convert --to chummer:sr5` migrates it";
                 vec![note.to_owned()]

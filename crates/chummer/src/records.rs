@@ -12,8 +12,8 @@ use loreport_ir::{
 };
 
 use crate::file_name::FileName;
-use crate::sr4::is_old_custom_file;
 use crate::schema::Fields;
+use crate::sr4::is_old_custom_file;
 use crate::{ABOUT, CHUMMER2, MENTOR, ROOT, SR4, SR5};
 
 /// The document's field for a root element that is not `chummer`.

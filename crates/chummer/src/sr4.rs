@@ -81,4 +81,3 @@ pub(crate) fn is_old_custom_file(document: &Document) -> bool {
         && !records().any(is_of_sr5)
         && records().any(is_whole)
 }
-

@@ -3,7 +3,7 @@
 use loreport_ir::{Dataset, Matching, Node, Record};
 
 use crate::database::is_in_master_list;
-use crate::{EFFECT, LIST, bracket, label, prose, schema};
+use crate::{EFFECT, LIST, bracket, label, prose};
 
 /// `dataset` in `dialect`. A list becomes a master effect list. XML becomes a line for each
 /// effect, and one for each Edge, item or the like that has effects in its text.

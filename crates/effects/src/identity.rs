@@ -1,6 +1,8 @@
 //! What identifies an effect or another entry.
 
-use loreport_ir::{DOCUMENT, FieldPath, Identity, Model, Node, Record, SECTION_FIELD, Schema, Traits};
+use loreport_ir::{
+    DOCUMENT, FieldPath, Identity, Model, Node, Record, SECTION_FIELD, Schema, Traits,
+};
 
 use crate::expression::fields::EXPRESSION;
 use crate::{EFFECT, ID_FIELD, label};

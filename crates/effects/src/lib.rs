@@ -6,13 +6,13 @@
 //!
 //! This crate is internal: only the `loreport` crate has a stable interface.
 
-mod identity;
 mod bracket;
 mod check;
 mod columns;
 mod database;
 mod dialect;
 mod expression;
+mod identity;
 mod label;
 mod list;
 mod meaning;

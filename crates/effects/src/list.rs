@@ -3,7 +3,7 @@
 use loreport_ir::{Dataset, Diagnostic, Node, Record, Result, Value};
 
 use crate::bracket::{Bracket, brackets};
-use crate::{ABOUT, EFFECT, label, schema};
+use crate::{ABOUT, EFFECT, label};
 
 /// A list may have many bare names, such as `Shaken`. Prose that quotes an effect has far fewer
 /// than one effect in this many lines.

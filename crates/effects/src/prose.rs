@@ -6,8 +6,8 @@
 use loreport_ir::{Node, Result, TEXT, Value};
 
 use crate::EFFECT;
-use crate::bracket::{self, excerpt};
 use crate::TYPE;
+use crate::bracket::{self, excerpt};
 use crate::expression::fields::{EXPRESSION, print_brackets};
 
 /// The elements that Fantasy Grounds or its extensions are known to look for effects in.

@@ -3,18 +3,17 @@
 use std::sync::OnceLock;
 
 use loreport_ir::{
-    DOCUMENT, Dataset, FieldPath, Identity, Model, Node, Record, SECTION_FIELD, Schema, TEXT,
-    Traits,
+    Dataset, FieldPath, Identity, Model, Node, Record, SECTION_FIELD, Schema, TEXT, Traits,
 };
 
 use crate::ID_FIELD;
-use crate::database::owners::Owners;
-use crate::database::types::{Habits};
 use crate::TYPE;
+use crate::database::owners::Owners;
 use crate::database::types::FORMATTED;
+use crate::database::types::Habits;
 use crate::expression::Expression;
-use crate::identity::Identities;
 use crate::expression::fields::{EITHER, EXPRESSION, TERM};
+use crate::identity::Identities;
 use crate::{EFFECT, XML, label, meaning, prose};
 
 /// The schema of both dialects.
@@ -37,7 +36,6 @@ impl Fields {
         self.owners.get_or_init(|| Owners::of(records)).name_of(section)
     }
 }
-
 
 /// `fields` with the effects typed that were entered as plain notation. `None` if some do not parse.
 pub(crate) fn with_typed_effects(fields: &Node) -> Option<Node> {

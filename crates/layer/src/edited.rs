@@ -110,14 +110,16 @@ impl<'a> Edited<'a> {
             // A plain table says nothing of the columns and the kinds of record that it lacks.
             Some((sheet, None)) => {
                 let onto = Import::onto(&Chummer, if update { layered } else { game });
-                let added_to = sheets::import(context, sheet, Import { keep_missing: true, ..onto })?;
+                let added_to =
+                    sheets::import(context, sheet, Import { keep_missing: true, ..onto })?;
                 let replacing = sheets::import(context, sheet, onto)?;
                 // Rows that are all new are house rules to add, and no copy of the game's table.
                 let is_all_new = replacing.kinds.iter().all(|kind| {
                     let count = |dataset: &Dataset| dataset.of_kind(kind).count();
                     count(&added_to.dataset) == count(game) + count(&replacing.dataset)
                 });
-                let imported = if update || (is_all_new && !policy.force) { added_to } else { replacing };
+                let imported =
+                    if update || (is_all_new && !policy.force) { added_to } else { replacing };
                 require_aligned(sheet, &imported, policy)?;
                 self.input.notes = imported.notes.into_iter().map(Note::Reading).collect();
                 settle::replace(game, &imported.dataset, schema.as_ref(), policy)?;

@@ -7,8 +7,7 @@ use loreport_ir::limits::MAX_DEPTH;
 use loreport_ir::{Disk, Node};
 
 use crate::ID;
-use crate::paths::{self};
-use crate::file_name::{LANG};
+use crate::file_name::LANG;
 
 /// What the records of the `thoughts` folder are called.
 pub(crate) const THOUGHT: &str = "thought";

@@ -4,7 +4,7 @@
 use std::fmt;
 use std::path::Path;
 
-use loreport_ir::{DOCUMENT, Diagnostic, Document, Node, Result, Str, Syntax, Value};
+use loreport_ir::{DOCUMENT, Diagnostic, Document, Node, Result, Syntax, Value};
 
 use crate::file_name::{self, Role, is_safe_language};
 use crate::vocabulary::Category;
@@ -19,7 +19,6 @@ pub(crate) const WRAPPER: &str = "wrapper";
 pub(crate) const BESIDE: &str = "beside";
 /// The file's whole tree, where it is not spread over the records.
 pub(crate) const CONTENT: &str = "content";
-
 
 impl Role {
     pub(crate) fn of(document: &Document) -> Self {

@@ -2,11 +2,11 @@
 //!
 //! This crate is internal: only the `loreport` crate has a stable interface.
 
-mod file_name;
 mod check;
 mod columns;
 mod events;
 mod file;
+mod file_name;
 mod key_order;
 mod migrate;
 mod paths;
@@ -26,7 +26,7 @@ use loreport_ir::{
     Result, Schema,
 };
 
-use crate::file_name::{Role};
+use crate::file_name::Role;
 
 const DIALECT: &str = "clangen";
 

@@ -7,27 +7,17 @@ use std::path::{Path, PathBuf};
 
 use loreport_ir::{Diagnostic, Disk, Document, Result};
 
-use crate::file_name::{DICT, DICTS, LANG, LANGUAGES, Role, STEM, UNUSUAL, has_usual_stem, in_resources, is_named, is_safe_language, is_usual_language, json_stem, language_in_name, name, parent, role_in_game, split_language};
+use crate::file_name::{
+    DICT, DICTS, LANG, Role, UNUSUAL, in_resources, is_named, is_safe_language, is_usual_language,
+    json_stem, language_in_name, name, parent, split_language,
+};
 
 const RESOURCES: &str = "resources";
-
-
-
-
-
-
-
 
 /// The folder above `folder`, also where the path does not spell it out.
 fn above(folder: &Path) -> PathBuf {
     if name(folder).is_empty() { folder.join("..") } else { parent(folder).to_owned() }
 }
-
-
-
-
-
-
 
 /// A file's path from the game's root.
 pub(crate) fn usual(role: &Role) -> PathBuf {

@@ -6,8 +6,8 @@ use foldhash::{HashMap, HashSet};
 use loreport_ir::{Dataset, Disk, Matching, Node, Record, Renames, Renaming, Value};
 
 use crate::events::json_files;
+use crate::file_name::LANG;
 use crate::paths::{self};
-use crate::file_name::{LANG};
 use crate::{ID, NAMES, POI, Poi};
 
 impl Renaming for Poi {

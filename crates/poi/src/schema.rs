@@ -2,7 +2,7 @@
 
 use loreport_ir::{DOCUMENT, FieldPath, Identity, Model, Node, Record, Schema, Traits, Value};
 
-use crate::file_name::{Role};
+use crate::file_name::Role;
 use crate::{BIOME, CATEGORY, ENGLISH, ID, NAMES, POI, TAGS};
 
 pub(crate) struct Fields;

@@ -12,7 +12,7 @@ mod sections;
 mod survey;
 mod typed;
 
-use loreport_ir::columns::Tabular;
+use loreport_ir::columns::{CellType, Column, Tabular};
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::wording::{count, series};
 use loreport_ir::{
@@ -21,7 +21,7 @@ use loreport_ir::{
 };
 
 use crate::rules::Fields;
-use crate::sections::Sections;
+use crate::sections::{KEY_FIELD, Sections};
 
 const JSON: &str = "json";
 const YAML: &str = "yaml";
@@ -153,6 +153,11 @@ impl Grouping for Records {
 impl Tabular for Records {
     fn kinds(&self, _: &str) -> &'static [&'static str] {
         &[RECORD]
+    }
+
+    /// A mapping's key is what the row is about, so it comes first.
+    fn columns(&self, _: &Dataset, _: &str) -> Vec<Column> {
+        vec![Column::field(KEY_FIELD, CellType::Text)]
     }
 }
 

@@ -13,7 +13,7 @@ use loreport_ir::{Diagnostic, Error, Model, Node, Result, limits};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::grid::{Grid};
+use crate::grid::Grid;
 use crate::notation;
 
 /// The name of the sheet, and the key of its first row.

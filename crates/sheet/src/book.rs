@@ -1,16 +1,12 @@
 //! The cells of a spreadsheet as they were read, before anything is known of their meaning.
 
 use loreport_ir::headings::SEARCHED_ROWS;
-use loreport_ir::{Diagnostic, Document, Error, FindingList, Node, Result, Syntax, Value, limits};
-use loreport_syntax::{Source, table};
+use loreport_ir::{Document, Error, FindingList, Result};
 
-use crate::baseline::{self, Baseline};
-use crate::place::{Places, cell_span};
+use crate::baseline::Baseline;
 use crate::cell;
 use crate::grid::{Cell, Grid, Row};
-
-
-
+use crate::place::{Places, cell_span};
 
 /// A workbook, or a table as a workbook of one sheet.
 #[derive(Clone, Debug, Default)]
@@ -26,9 +22,6 @@ pub struct Book {
     /// The sheets of that workbook that belong to none of its datasets.
     pub(crate) unclaimed_sheets: Vec<String>,
 }
-
-
-
 
 impl Book {
     /// The first sheet that is `wanted`, as the tree that a csv of it would have, for a format
@@ -63,10 +56,3 @@ impl Book {
         Places(self.grids.iter().map(|grid| grid.name.clone()).collect())
     }
 }
-
-
-
-
-
-
-

@@ -10,13 +10,13 @@ use loreport_ir::{
 use rayon::prelude::*;
 
 use crate::book::Book;
-use crate::grid::{Cell, Grid, Row};
 use crate::brackets::Contents;
+use crate::columns::PARENT;
 use crate::columns::{Columns, KNOWN_ERRORS, MARK, ORDER, flatten};
+use crate::grid::{Cell, Grid, Row};
 use crate::header::group_by_kind;
 use crate::import::{Import, print_names};
 use crate::nested::{NestedList, references};
-use crate::columns::PARENT;
 use crate::place::sheet_and_row;
 use crate::table::{Heading, Layout, Table};
 
@@ -213,7 +213,14 @@ impl Exporter<'_> {
         let rows = rows.flat_map(|(parent, name)| list.rows(&parent.fields, name, self.schema));
         let rows: Vec<_> = rows.collect();
         let records: Vec<_> = rows.iter().collect();
-        let columns = Columns::of_list(self.format, self.dataset, self.schema, list.kind(), list.heading(), &[]);
+        let columns = Columns::of_list(
+            self.format,
+            self.dataset,
+            self.schema,
+            list.kind(),
+            list.heading(),
+            &[],
+        );
         let (shape, contents) = self.learn(&records, &columns);
         let layout = Layout {
             columns: &columns,

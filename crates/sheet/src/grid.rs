@@ -3,7 +3,7 @@
 use loreport_ir::{Diagnostic, Document, Error, Node, Result, Syntax, Value, limits};
 use loreport_syntax::table;
 
-use crate::place::cell_span;
+use crate::place::{Places, cell_span};
 
 /// The columns that a sheet has.
 pub(crate) const MAX_COLUMNS: u32 = limits::MAX_COLUMNS as u32;

@@ -5,8 +5,8 @@ use loreport_ir::headings::{self, SEARCHED_ROWS};
 use loreport_ir::{DOCUMENT, Dataset, Format, Schema, wording};
 
 use crate::book::Book;
-use crate::grid::{Cell, Grid, Row};
 use crate::columns::{Columns, MARK, Role, simplify};
+use crate::grid::{Cell, Grid, Row};
 use crate::nested::NestedList;
 
 /// How many kinds are tried on a sheet that does not say which it holds.

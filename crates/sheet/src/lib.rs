@@ -9,8 +9,6 @@
 // Diagnostics are the cold path, and boxing them would only add noise.
 #![allow(clippy::result_large_err)]
 
-mod open;
-mod grid;
 mod baseline;
 mod book;
 mod brackets;
@@ -19,11 +17,13 @@ mod columns;
 mod export;
 mod files;
 mod folder;
+mod grid;
 mod header;
 mod import;
 mod matching;
 mod nested;
 pub mod notation;
+mod open;
 mod place;
 mod row;
 mod table;

@@ -11,7 +11,6 @@ use loreport_ir::{Identity, Model, Node, Record, Schema, Str, Value};
 use crate::columns::{Columns, PARENT};
 use crate::row::Cells;
 
-
 const HEADING_START: &str = "belongs to ";
 
 /// One list field of one kind of record.

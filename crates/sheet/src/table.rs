@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use crate::brackets::Contents;
 use crate::cell;
-use crate::columns::{Address, Columns, MORE, address_of};
-use crate::nested::{NestedList, };
 use crate::columns::PARENT;
+use crate::columns::{Address, Columns, MORE, address_of};
+use crate::nested::NestedList;
 use crate::row::Cells;
 
 /// A spreadsheet's limits, less the header, and less room for the columns that we add.

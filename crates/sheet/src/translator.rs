@@ -3,22 +3,12 @@
 //! Only two columns are read back: the translation, and the address that says where it goes. So a
 //! row that is left blank, sorted or deleted changes nothing.
 
-use foldhash::{HashMap, HashSet};
-use loreport_ir::columns::{CellType, bad_cell};
-use loreport_ir::translation::{Edit, Phrase, State, Translations};
-use loreport_ir::{Dataset, Diagnostic, Model, Result, Span, Str, Value};
+use loreport_ir::Model;
+use loreport_ir::translation::{Phrase, State};
 
-use crate::book::Book;
-use crate::grid::{Cell, Grid, Row};
-use crate::columns::{MARK, simplify};
 use crate::export::{Export, reserved_names, sheet_name};
-use crate::import::translator::{ADDRESS, TRANSLATION};
-use crate::place::cell_span;
+use crate::import::translator::{ADDRESS, HEADINGS, TRANSLATION, address, spell};
 use crate::table::{Heading, Table};
-use crate::{cell, notation};
-use loreport_ir::headings::SEARCHED_ROWS;
-
-const HEADINGS: [&str; 7] = ["table", "record", "part", "original", TRANSLATION, "status", ADDRESS];
 
 impl Export {
     /// A table for the phrases of each file.
@@ -70,23 +60,3 @@ fn table(name: String, phrases: &[Phrase], model: Model) -> Table {
     let headings = HEADINGS.map(heading).into();
     Table { name, kind: TRANSLATION.to_owned(), headings, rows: phrases.iter().map(row).collect() }
 }
-
-fn spell(text: &str, model: Model) -> String {
-    if text.trim().is_empty() {
-        String::new()
-    } else {
-        cell::write(&text.into(), &CellType::Text, model)
-    }
-}
-
-fn address(phrase: &Phrase, model: Model) -> String {
-    notation::entries(&phrase.address, ", ", model)
-}
-
-
-
-
-
-
-
-

@@ -15,7 +15,6 @@ use loreport_ir::headings::Clue;
 use loreport_ir::map::Table;
 use loreport_ir::{DOCUMENT, Dataset, FieldPath, Result};
 
-
 impl Migrate for crate::Chummer {
     fn to_entries(&self, dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
         entries::read(dataset, ledger)

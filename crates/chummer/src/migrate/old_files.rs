@@ -1,12 +1,7 @@
 //! Custom files that were written for the SR4 Chummer, of any table.
 
 use loreport_ir::entry::Ledger;
-use loreport_ir::{Document, Node, Value};
-
-use super::words;
-use crate::MENTOR;
-use crate::file_name::{AMEND_CONTROLS, FileName, Layer};
-
+use loreport_ir::{Node, Value};
 
 /// Lists the accessories and the mods of the SR4 weapon `source` in `fields` as SR5 does: all as
 /// accessories, each with a `name`.

@@ -1,13 +1,11 @@
 //! What each edition of Shadowrun calls its books, skills and effects.
 
 use loreport_ir::entry::{Ledger, Place};
-use loreport_ir::wording::fold;
 use loreport_ir::map::Table;
+use loreport_ir::wording::fold;
 
-use crate::books::{SR4_BOOKS, SR5_BOOKS};
 use crate::SR4;
-
-
+use crate::books::{SR4_BOOKS, SR5_BOOKS};
 
 /// The active skills of SR5.
 const SKILLS: &str = "Aeronautics Mechanic,Alchemy,Animal Handling,Arcana,Archery,Armorer,\
@@ -101,7 +99,6 @@ pub(super) fn doubt_skill(
     ledger.ask(Table::Skills, word, "a Shadowrun skill or attribute, such as Sneaking or Agility");
     Some("SR5 has no such skill, so it has no effect until it is mapped")
 }
-
 
 /// Remarks on a book code that the edition lacks, unless the user chose it.
 pub(super) fn doubt_book(code: &str, place: Place, dialect: &str, ledger: &mut Ledger<'_>) {

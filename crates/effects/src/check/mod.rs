@@ -8,8 +8,8 @@ mod values;
 use loreport_ir::{Dataset, Diagnostic, FindingList, Node, Record};
 
 use self::brackets::Context;
-use crate::database::ids::{REPEAT_FIELD};
 use crate::ID_FIELD;
+use crate::database::ids::REPEAT_FIELD;
 use crate::expression::Expression;
 use crate::expression::fields::EXPRESSION;
 use crate::{EFFECT, LIST, label, prose};

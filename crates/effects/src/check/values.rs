@@ -2,8 +2,8 @@
 
 use loreport_ir::{Diagnostic, Node, Record};
 
-use crate::database::types::{self, FORMATTED, NUMBER};
 use crate::TYPE;
+use crate::database::types::{self, FORMATTED, NUMBER};
 use crate::database::{entry, formatted};
 
 pub(super) fn check(record: &Record) -> Vec<Diagnostic> {

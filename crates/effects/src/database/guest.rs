@@ -5,11 +5,11 @@ use foldhash::{HashMap, HashSet};
 use loreport_ir::{Dataset, Matching, Node, Record, SECTION_FIELD, Str};
 
 use super::ids::{self};
-use crate::ID_FIELD;
 use super::lists::list_address;
 use super::owners::Owners;
 use super::section_of;
-use crate::{label, schema};
+use crate::ID_FIELD;
+use crate::label;
 
 /// `guest` with the ids of the same entries in `host`, free ids for the others, and no attributes
 /// on its root, which say what program wrote a file.

@@ -4,10 +4,7 @@
 use foldhash::HashMap;
 use loreport_ir::{Node, Str};
 
-use crate::ID_FIELD;
-
 use super::lists::CATEGORY;
-
 
 /// Marks an entry whose file gave it an earlier entry's id. Without the mark, such a record is a
 /// copy that somebody made of another, and so a new entry.

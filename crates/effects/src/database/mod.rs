@@ -18,10 +18,10 @@ use loreport_ir::outline::{self, Placed};
 use loreport_ir::{DOCUMENT, Node, Record, SECTION_FIELD};
 
 use self::ids::{Addresses, REPEAT_FIELD};
-use crate::ID_FIELD;
 use self::lists::{EFFECTS, Within};
 pub(crate) use self::write::write;
-use crate::{EFFECT, prose, schema};
+use crate::ID_FIELD;
+use crate::{EFFECT, prose};
 
 const ROOT: &str = "root";
 /// The document's field for a root element of another name.

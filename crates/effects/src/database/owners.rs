@@ -8,9 +8,8 @@ use loreport_ir::columns::Spelling;
 use loreport_ir::{Dataset, Diagnostic, Node, Record, SECTION_FIELD, Str, Value};
 
 use super::ids::{self, Addresses, REPEAT_FIELD};
-use crate::ID_FIELD;
 use super::{lists, section_of};
-use crate::schema;
+use crate::ID_FIELD;
 
 /// The entries of a dataset by address.
 #[derive(Clone, Default)]

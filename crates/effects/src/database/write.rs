@@ -6,10 +6,10 @@ use loreport_ir::outline::{self, Placed};
 use loreport_ir::{Dataset, Diagnostic, Node, Record, Result, SECTION_FIELD, Str, Value};
 
 use super::ids::{self, REPEAT_FIELD};
-use crate::ID_FIELD;
 use super::lists::{self, CATEGORY, EFFECTS, Within};
 use super::owners::{self, Owners};
 use super::{ROOT, ROOT_FIELD, entry, section_of};
+use crate::ID_FIELD;
 use crate::{EFFECT, prose};
 
 /// The list that a record goes into.

@@ -9,8 +9,8 @@ mod names;
 use foldhash::{HashMap, HashMapExt};
 use loreport_ir::{Checker, Dataset, Diagnostic, FindingList, Node, Record, Span, Value};
 
-use crate::file::{CONTENT};
-use crate::file_name::{Role};
+use crate::file::CONTENT;
+use crate::file_name::Role;
 use crate::schema::{dict_fields, display_names};
 
 pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {

@@ -6,8 +6,8 @@ use foldhash::HashSet;
 use loreport_ir::{Dataset, Diagnostic, FindingList, Node, Record};
 
 use super::{about, has_dict, is_in_dict};
-use crate::file::{WRAPPER};
-use crate::file_name::{Role};
+use crate::file::WRAPPER;
+use crate::file_name::Role;
 use crate::schema::display_names;
 use crate::vocabulary::Category;
 use crate::{CATEGORY, ENGLISH};

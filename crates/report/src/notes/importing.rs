@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use loreport_ir::wording::{count, series, shorten};
 
-use crate::lists::{MOST_LISTED, listed};
+use crate::lists::listed;
 
 /// A note about how someone's own sheet or file was read.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use loreport_ir::columns::EMPTY;
 
-use crate::grid::{Grid};
+use crate::grid::Grid;
 
 pub(super) const TITLE: &str = "How to edit this workbook";
 

@@ -7,8 +7,8 @@ mod parents;
 mod review;
 mod rows;
 mod slips;
-pub(crate) mod translator;
 mod table;
+pub(crate) mod translator;
 
 use foldhash::{HashMap, HashSet};
 use loreport_ir::translation::Translations;
@@ -18,12 +18,12 @@ use crate::book::Book;
 use crate::columns::REMARK;
 use crate::header::{Header, Kind, Kinds, group_by_kind};
 use crate::place::{Place, Places, sheet_and_row};
-use translator::Reading;
 use assembly::{Assembled, Assembly};
 use nested::NestedSheet;
 use rows::Candidates;
 use table::Table;
 pub(crate) use table::print_names;
+use translator::Reading;
 
 /// What a book is applied to, and how.
 #[derive(Clone, Copy)]

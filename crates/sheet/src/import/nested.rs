@@ -14,11 +14,11 @@ use super::rows::{self, Candidates, Outcome};
 use super::table::{Line, Table};
 use super::{Import, Imported, ids};
 use crate::book::Book;
-use crate::grid::{Grid};
 use crate::cell;
 use crate::columns::Columns;
-use crate::nested::{NestedList, references};
 use crate::columns::PARENT;
+use crate::grid::Grid;
+use crate::nested::{NestedList, references};
 use loreport_ir::headings::SEARCHED_ROWS;
 
 /// A sheet that holds a nested list.
@@ -65,7 +65,14 @@ impl<'a> NestedSheet<'a> {
         let lists_by_position: HashMap<_, _> =
             of_kind(&import.base.records, list).map(|(position, _)| position).zip(&base).collect();
         let [all_base, exported, others] = [&base, &exported, &others].map(|lists| lists.concat());
-        let columns = Columns::of_list(import.format, import.base, schema, list.kind(), list.heading(), &all_base);
+        let columns = Columns::of_list(
+            import.format,
+            import.base,
+            schema,
+            list.kind(),
+            list.heading(),
+            &all_base,
+        );
         let mut table =
             Table::read((self.sheet, self.grid), self.header, &columns, &mut imported.unreadable);
         table.add_brackets(&exported, &mut imported.unreadable);

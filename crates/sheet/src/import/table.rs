@@ -6,8 +6,8 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::columns::{CellType, EMPTY, bad_cell};
 use loreport_ir::{Diagnostic, Model, Node, Span, Str, Value};
 
-use crate::grid::{Cell, Grid, Row};
 use crate::columns::{Address, CONTINUED, Columns, Role, Step};
+use crate::grid::{Cell, Grid, Row};
 use crate::place::{cell_span, letters};
 use crate::row::{Cells, Editor};
 use crate::{cell, notation};

@@ -1,21 +1,22 @@
 //! Reads the sheets of a translator's workbook as edits to a language file.
 
-use foldhash::{HashMap, HashSet};
-use loreport_ir::columns::{CellType, bad_cell};
-use loreport_ir::translation::{Edit, Phrase, State, Translations};
-use loreport_ir::{Dataset, Diagnostic, Model, Result, Span, Str, Value};
-use crate::book::Book;
-use crate::grid::{Cell, Grid, Row};
-use crate::columns::{MARK, simplify};
 use super::slips::{self, Keys};
+use crate::book::Book;
+use crate::columns::{MARK, simplify};
+use crate::grid::{Cell, Grid, Row};
 use crate::place::cell_span;
 use crate::{cell, notation};
+use foldhash::{HashMap, HashSet};
+use loreport_ir::columns::{CellType, bad_cell};
 use loreport_ir::headings::SEARCHED_ROWS;
-
+use loreport_ir::translation::{Edit, Phrase, Translations};
+use loreport_ir::{Dataset, Diagnostic, Model, Result, Span, Str, Value};
 
 pub(crate) const TRANSLATION: &str = "translation";
 
 pub(crate) const ADDRESS: &str = "#address";
+pub(crate) const HEADINGS: [&str; 7] =
+    ["table", "record", "part", "original", TRANSLATION, "status", ADDRESS];
 
 /// Where a translator's sheet has its header, and the two columns that are read.
 #[derive(Clone, Copy)]
@@ -161,4 +162,16 @@ fn has_own_columns(grid: &Grid, header: Header) -> bool {
     let ours = grid.rows[header.row].texts().filter(|(_, text)| is_ours(text));
     let ours: HashSet<_> = ours.map(|(column, _)| column).collect();
     grid.rows.iter().flat_map(Row::texts).any(|(column, _)| !ours.contains(&column))
+}
+
+pub(crate) fn spell(text: &str, model: Model) -> String {
+    if text.trim().is_empty() {
+        String::new()
+    } else {
+        cell::write(&text.into(), &CellType::Text, model)
+    }
+}
+
+pub(crate) fn address(phrase: &Phrase, model: Model) -> String {
+    notation::entries(&phrase.address, ", ", model)
 }

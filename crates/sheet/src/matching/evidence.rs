@@ -8,8 +8,8 @@ use loreport_ir::{Number, wording};
 
 use super::fields::{Field, Fields};
 use super::{JOINER, rows};
-use crate::grid::{Grid, Row};
 use crate::columns::Role;
+use crate::grid::{Grid, Row};
 
 /// How many rows are evidence of what a column holds.
 const SAMPLED_ROWS: usize = 50;

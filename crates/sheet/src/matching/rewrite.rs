@@ -10,8 +10,8 @@ use super::fields::{Fields, top_level};
 use super::words::Rewording;
 use super::{TableMatch, Target, rows};
 use crate::book::Book;
-use crate::grid::{Cell, Grid, Row};
 use crate::columns::Address;
+use crate::grid::{Cell, Grid, Row};
 use crate::notation::quoting;
 
 /// A book under loreport's own headings.
