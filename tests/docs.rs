@@ -112,8 +112,10 @@ fn every_flag_is_in_the_command_reference() {
     let (scratch, reference) = (Scratch::new(), read(&format!("{ROOT}/docs/commands.md")));
     let script = scratch.ok(&["completions", "bash"]).stdout;
     let lists = script.lines().filter_map(|line| line.trim().strip_prefix("opts=\""));
-    let flags: Vec<_> =
-        lists.flat_map(|list| list.split([' ', '"'])).filter(|it| it.starts_with("--")).collect();
+    let flags: Vec<_> = lists
+        .flat_map(|list| list.split([' ', '"']))
+        .filter(|word| word.starts_with("--"))
+        .collect();
     assert!(flags.contains(&"--dry-run"));
     let missing: Vec<_> = flags.iter().filter(|flag| !reference.contains(**flag)).collect();
     assert!(missing.is_empty(), "undocumented: {missing:?}");
@@ -124,7 +126,7 @@ fn links_between_pages_lead_somewhere() {
     for path in pages() {
         let page = read(&path);
         let targets = page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
-        for target in targets.filter(|it| !it.is_empty() && !it.contains(':')) {
+        for target in targets.filter(|target| !target.is_empty() && !target.contains(':')) {
             assert!(
                 std::path::Path::new(&path).with_file_name(target).exists(),
                 "{path}: {target}"

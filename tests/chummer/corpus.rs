@@ -21,10 +21,15 @@ pub(crate) fn histories() -> [Vec<String>; 2] {
 
 /// An element's data as an independent parser sees it.
 fn data(element: roxmltree::Node<'_, '_>) -> Value {
-    let attributes: Vec<_> = element.attributes().map(|it| (it.name(), it.value())).collect();
-    let text: String =
-        element.children().filter(|it| it.is_text()).filter_map(|it| it.text()).collect();
-    let children: Vec<_> = element.children().filter(|it| it.is_element()).map(data).collect();
+    let attributes: Vec<_> =
+        element.attributes().map(|attribute| (attribute.name(), attribute.value())).collect();
+    let text: String = element
+        .children()
+        .filter(|child| child.is_text())
+        .filter_map(|child| child.text())
+        .collect();
+    let children: Vec<_> =
+        element.children().filter(|child| child.is_element()).map(data).collect();
     let text = if children.is_empty() && !text.trim().is_empty() {
         text
     } else {
@@ -51,7 +56,7 @@ fn every_file_comes_back_with_and_without_its_layout() {
             let run = scratch.run(&["convert", &path, "a.lore.json"]).exits(2);
             let place = run.stderr.split_once(".xml:").unwrap().1.lines().next().unwrap();
             assert_eq!(
-                place.split(':').filter_map(|it| it.parse::<u32>().ok()).count(),
+                place.split(':').filter_map(|part| part.parse::<u32>().ok()).count(),
                 2,
                 "{place}"
             );
@@ -82,7 +87,9 @@ fn the_layout_is_small_and_edits_are_too() {
         changed_lines(&source, &scratch.ok(&["convert", "b.lore.json", "-"]).stdout)
     };
     assert!(100 * converted(&drop_layout).0 <= 3 * source.lines().count());
-    for mentor in ir["records"].as_array().unwrap().iter().filter(|it| it["kind"] == "mentor") {
+    for mentor in
+        ir["records"].as_array().unwrap().iter().filter(|record| record["kind"] == "mentor")
+    {
         let label = mentor["label"].as_str().unwrap();
         assert_eq!(
             converted(&|ir| record(ir, label)["fields"]["name"] = json!("X")),
@@ -102,13 +109,13 @@ fn newer_data_written_onto_an_older_file_leaves_unchanged_records_alone() {
         assert!(data_of(&written) == data_of(&new), "{pair:?}");
         let mentors = |text: &str| -> Vec<_> {
             let document = roxmltree::Document::parse(text).unwrap();
-            let mentors = document.descendants().filter(|it| it.has_tag_name("mentor"));
-            mentors.map(|it| (data(it), text[it.range()].to_owned())).collect()
+            let mentors = document.descendants().filter(|node| node.has_tag_name("mentor"));
+            mentors.map(|mentor| (data(mentor), text[mentor.range()].to_owned())).collect()
         };
         let kept = mentors(&new);
         for (data, text) in mentors(&old) {
             assert!(
-                written.contains(&text) || kept.iter().all(|it| it.0 != data),
+                written.contains(&text) || kept.iter().all(|twin| twin.0 != data),
                 "{pair:?}: {text}"
             );
         }
@@ -117,8 +124,9 @@ fn newer_data_written_onto_an_older_file_leaves_unchanged_records_alone() {
 
 fn labels(diff: &Value, op: &str) -> Vec<String> {
     let changes = diff["changes"].as_array().unwrap().iter();
-    let changes = changes.filter(|it| it["op"] == op && it["kind"] == "mentor");
-    let mut labels: Vec<_> = changes.map(|it| it["label"].as_str().unwrap().to_owned()).collect();
+    let changes = changes.filter(|change| change["op"] == op && change["kind"] == "mentor");
+    let mut labels: Vec<_> =
+        changes.map(|change| change["label"].as_str().unwrap().to_owned()).collect();
     labels.sort();
     labels
 }
@@ -148,8 +156,11 @@ fn recycled_ids_are_distrusted() {
         history_diff("paragons/010-20180102-daa50a7c0.xml", "paragons/011-20180822-d09f564e5.xml");
     assert_eq!((labels(&diff, "added").len(), labels(&diff, "removed").len()), (0, 15));
     assert!(labels(&diff, "removed").contains(&"Abort".to_owned()));
-    let archivist =
-        diff["changes"].as_array().unwrap().iter().find(|it| it["old_label"] == "Archivist");
+    let archivist = diff["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|change| change["old_label"] == "Archivist");
     assert!(archivist.unwrap()["label"].as_str().unwrap().starts_with("Archivist"));
 }
 
@@ -166,8 +177,10 @@ fn a_shuffled_copy_has_the_same_data() {
 #[ignore = "needs the corpus"]
 fn check_finds_the_known_faults_and_no_others() {
     let findings = Scratch::new().findings(&corpus(CURRENT));
-    let found: Vec<_> =
-        findings.iter().map(|it| json!([it["record"], it["line"], it["code"]])).collect();
+    let found: Vec<_> = findings
+        .iter()
+        .map(|finding| json!([finding["record"], finding["line"], finding["code"]]))
+        .collect();
     let expected = json!([
         ["Alligator", 1082, "unknown-skill"],
         ["Alligator", 1092, "unknown-skill"],

@@ -5,7 +5,8 @@ use crate::support::{Scratch, fixture};
 /// The severity and code of each finding.
 fn found(scratch: &Scratch, path: &str) -> String {
     let findings = scratch.findings(path).into_iter();
-    let each = findings.map(|it| format!("{} {}", it["severity"], it["code"]).replace('"', ""));
+    let each = findings
+        .map(|finding| format!("{} {}", finding["severity"], finding["code"]).replace('"', ""));
     each.collect::<Vec<_>>().join(", ")
 }
 

@@ -21,7 +21,7 @@ fn all_documented_examples_are_typed_explained_and_sound() {
     let mut expressions = shown.lines().filter(|line| line.contains("expression:"));
     assert!(expressions.all(|line| line.ends_with(')') && !line.contains("not a documented")));
     scratch.ok(&["check", &path]);
-    assert!(scratch.findings(&path).iter().all(|it| it["code"] == "undefined-reference"));
+    assert!(scratch.findings(&path).iter().all(|finding| finding["code"] == "undefined-reference"));
 }
 
 #[test]

@@ -36,7 +36,8 @@ fn every_entry_of_every_list_is_a_record() {
     scratch.ok(&["convert", "db.xml", "db.lore.json"]);
     let ir = scratch.json("db.lore.json");
     let records = ir["records"].as_array().unwrap().iter();
-    let records: Vec<_> = records.map(|it| format!("{} {}", it["kind"], it["key"])).collect();
+    let records: Vec<_> =
+        records.map(|record| format!("{} {}", record["kind"], record["key"])).collect();
     assert_eq!(
         records.join(", ").replace('"', ""),
         "item item/category[Tools]/id-00001, item item/category[Tools]/id-00002, \
@@ -164,7 +165,7 @@ fn mistakes_in_values_and_in_an_npcs_strings() {
     ] {
         scratch.write("db.xml", scratch.read(&fixture(MODULE)).replace(old, new));
         let codes: Vec<_> =
-            scratch.findings("db.xml").iter().map(|it| it["code"].clone()).collect();
+            scratch.findings("db.xml").iter().map(|finding| finding["code"].clone()).collect();
         assert_eq!(codes, expected, "{new}");
     }
 }
@@ -175,7 +176,9 @@ fn workbooks_of_the_first_release_keep_types_and_lists() {
     scratch.copy(&fixture("frozen/v1/effects/workbooks"), ".");
     scratch.ok(&["convert", "typed-over.xlsx", "typed-over.xml"]);
     let xml = scratch.read("typed-over.xml");
-    assert!(["6", "3"].iter().all(|it| xml.contains(&format!("<weight type=\"number\">{it}<"))));
+    assert!(
+        ["6", "3"].iter().all(|weight| xml.contains(&format!("<weight type=\"number\">{weight}<")))
+    );
 
     let before = scratch.read("last-effect.xml");
     scratch.ok(&["convert", "last-effect.xlsx", "last-effect.xml"]);

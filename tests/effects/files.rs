@@ -56,7 +56,7 @@ fn new_and_copied_entries_take_the_next_free_ids() {
 #[test]
 fn a_diff_goes_by_expression_and_respacing_is_presentation() {
     let scratch = Scratch::new();
-    let [old, new] = ["v1", "v2"].map(|it| fixture(&format!("effects/{it}/effects.txt")));
+    let [old, new] = ["v1", "v2"].map(|version| fixture(&format!("effects/{version}/effects.txt")));
     let run = scratch.run(&["diff", &old, &new]).exits(1).says("  Parry: -2 -> -1\n");
     assert!(!run.stdout.contains("Steady Hand"));
     scratch.write("other.txt", scratch.read(&old).replace("[Parry -2]", "[Pace -2]"));
@@ -69,8 +69,8 @@ fn a_list_and_a_master_list_convert_into_each_other() {
     scratch.ok(&["convert", &list, "db.xml", "--no-residue"]);
     let xml = scratch.read("db.xml");
     let document = roxmltree::Document::parse(&xml).unwrap();
-    let label = document.descendants().find(|it| it.has_tag_name("label")).unwrap();
-    let path: Vec<_> = label.ancestors().map(|it| it.tag_name().name()).collect();
+    let label = document.descendants().find(|node| node.has_tag_name("label")).unwrap();
+    let path: Vec<_> = label.ancestors().map(|node| node.tag_name().name()).collect();
     assert_eq!(path, ["label", "id-00001", "effects", "root", ""]);
     assert_eq!(label.text(), Some("Off Balance [Parry -2]"));
     scratch.ok(&["convert", "db.xml", "back.txt", "--no-residue"]);
@@ -131,7 +131,7 @@ fn entries_from_another_database_take_free_ids() {
     let changes = scratch.run(&["diff", &fixture(CAMPAIGN), "db.xml", "--format", "json"]).json();
     let changes = changes["changes"].as_array().unwrap();
     assert!(
-        changes.iter().all(|it| it["kind"] == "effect" && it["old_key"].is_null()),
+        changes.iter().all(|change| change["kind"] == "effect" && change["old_key"].is_null()),
         "{changes:#?}"
     );
 }

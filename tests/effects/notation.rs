@@ -76,7 +76,7 @@ Ignore #Illumination -1 ~ up to 1 of the penalty from any lighting
 /// Notation printed from an expression's fields, by other means than the program's.
 pub(super) fn spell(expression: &Value) -> String {
     fn term(value: &Value) -> String {
-        let Some((key, inner)) = value.as_object().and_then(|it| it.iter().next()) else {
+        let Some((key, inner)) = value.as_object().and_then(|object| object.iter().next()) else {
             return value.as_str().unwrap().to_owned();
         };
         match key.as_str() {
@@ -112,7 +112,10 @@ fn every_form_is_typed_explained_and_allowed() {
         assert!(line.contains(english), "{line}");
     }
     let findings = scratch.findings("list.txt");
-    assert!(findings.iter().all(|it| it["code"] == "undefined-reference"), "{findings:?}");
+    assert!(
+        findings.iter().all(|finding| finding["code"] == "undefined-reference"),
+        "{findings:?}"
+    );
 }
 
 #[test]

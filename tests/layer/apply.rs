@@ -92,7 +92,7 @@ fn a_broken_filter_ends_its_file_and_keeps_the_edits_before_it() {
     scratch.write("rules/amend_c_mentors.xml", mentors(&page("4", "fourth")));
     let result = scratch.run(&APPLY).exits(1).says("bad-filter").says("malformed-xml").stdout;
     let applied =
-        ["first", "second", "third", "fourth"].map(|it| result.contains(&format!(">{it}<")));
+        ["first", "second", "third", "fourth"].map(|word| result.contains(&format!(">{word}<")));
     assert_eq!(applied, [true, false, false, true]);
 }
 

@@ -12,7 +12,7 @@ fn findings(scratch: &Scratch, folder: &str, base: &str) -> Vec<Value> {
 
 fn codes(scratch: &Scratch, folder: &str) -> Vec<String> {
     let findings = findings(scratch, folder, "data");
-    findings.iter().map(|it| it["code"].as_str().unwrap().to_owned()).collect()
+    findings.iter().map(|finding| finding["code"].as_str().unwrap().to_owned()).collect()
 }
 
 /// Asserts the codes of the findings on a folder with this one file.
@@ -179,8 +179,10 @@ fn a_copied_manifest_is_found() {
 fn a_real_layer_is_told_which_mentors_it_no_longer_finds() {
     let folder = corpus("chummer/sr5/customdata/Delnar Skills Remake");
     let findings = findings(&Scratch::new(), &folder, &corpus("chummer/sr5/data"));
-    let lost = findings.iter().filter(|it| it["message"].as_str().unwrap().contains("`<mentor/>`"));
-    let mut lost: Vec<_> = lost.map(|it| it["record"].as_str().unwrap()).collect();
+    let lost = findings
+        .iter()
+        .filter(|finding| finding["message"].as_str().unwrap().contains("`<mentor/>`"));
+    let mut lost: Vec<_> = lost.map(|finding| finding["record"].as_str().unwrap()).collect();
     lost.sort_unstable();
     assert_eq!(lost, ["Blacksmith", "Dachshund", "Electro Marten", "Klabautermann", "Luna"]);
 }
@@ -191,15 +193,16 @@ fn a_release_is_blamed_only_for_what_it_breaks() {
     scratch.copy(&fixture("chummer/v2/mentors.xml"), "new/mentors.xml");
     scratch.replace("new/mentors.xml", "for Detection spells", "for all Detection spells");
     scratch.replace("new/mentors.xml", "<name>Heron", "<name>Grey Heron");
-    let [marsh, old, german] =
-        ["Marsh Rules", "Old Rules", "de-de_data.xml"].map(|it| fixture(&format!("layer/{it}")));
+    let [marsh, old, german] = ["Marsh Rules", "Old Rules", "de-de_data.xml"]
+        .map(|name| fixture(&format!("layer/{name}")));
     for [was, now] in [["data/mentors.xml", "new/mentors.xml"], ["data", "new"]] {
         let diff =
             ["diff", was, now, "--format", "json", "--layers", &marsh, &old, "--lang", &german];
         let report = scratch.run(&diff).exits(1).json();
         let found = report["findings"].as_array().unwrap().iter();
-        let found: Vec<_> =
-            found.map(|it| ["code", "record"].map(|key| it[key].as_str().unwrap())).collect();
+        let found: Vec<_> = found
+            .map(|finding| ["code", "record"].map(|key| finding[key].as_str().unwrap()))
+            .collect();
         let orphan = "orphaned-translation";
         assert_eq!(found, [["amend-no-target", "Moth"], [orphan, "Heron"], [orphan, "Leech"]]);
     }

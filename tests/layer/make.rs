@@ -32,19 +32,21 @@ fn every_step_of_the_history_becomes_a_layer() {
     /// Each mentor's data, whatever the order of the mentors and of their named fields.
     fn records(xml: &str) -> Vec<String> {
         fn write(node: roxmltree::Node<'_, '_>) -> String {
-            let mut fields: Vec<_> = node.children().filter(|it| it.is_element()).collect();
+            let mut fields: Vec<_> = node.children().filter(|child| child.is_element()).collect();
             if !node.has_tag_name("bonus") {
                 fields.sort_by_key(|field| field.tag_name().name());
             }
-            let texts = node.children().filter(|it| it.is_text()).filter_map(|it| it.text());
+            let texts =
+                node.children().filter(|child| child.is_text()).filter_map(|child| child.text());
             let text: String = texts.filter(|text| !text.trim().is_empty()).collect();
-            let attributes = node.attributes().map(|it| (it.name(), it.value()));
+            let attributes =
+                node.attributes().map(|attribute| (attribute.name(), attribute.value()));
             let attributes: std::collections::BTreeSet<_> = attributes.collect();
             let fields: String = fields.into_iter().map(write).collect();
             format!("<{:?} {attributes:?}>{text}{fields}</>", node.tag_name().name())
         }
         let document = roxmltree::Document::parse(xml).unwrap();
-        let all = document.descendants().filter(|it| it.has_tag_name("mentor"));
+        let all = document.descendants().filter(|node| node.has_tag_name("mentor"));
         let mut records: Vec<_> = all.map(write).collect();
         records.sort();
         records
@@ -194,7 +196,7 @@ fn another_table_is_known_by_its_content_too() {
 fn a_copied_id_and_an_old_edition_are_mentioned() {
     let scratch = install();
     let base = scratch.read("data/mentors.xml");
-    let leech = base.split_inclusive("</mentor>\n").find(|it| it.contains("Leech")).unwrap();
+    let leech = base.split_inclusive("</mentor>\n").find(|piece| piece.contains("Leech")).unwrap();
     scratch.write(
         "edited.xml",
         base.replace(leech, &(leech.to_owned() + &leech.replace("Leech", "Eel"))),

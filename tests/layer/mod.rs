@@ -26,8 +26,9 @@ fn data(xml: &str) -> String {
             let text = node.text().filter(|text| node.is_text() && !text.trim().is_empty());
             return text.unwrap_or_default().to_owned();
         }
-        let attributes = node.attributes().filter(|it| it.namespace().is_none());
-        let attributes: Vec<_> = attributes.map(|it| (it.name(), it.value())).collect();
+        let attributes = node.attributes().filter(|attribute| attribute.namespace().is_none());
+        let attributes: Vec<_> =
+            attributes.map(|attribute| (attribute.name(), attribute.value())).collect();
         let content: String = node.children().map(write).collect();
         format!("\n<{} {attributes:?}>{content}</>", node.tag_name().name())
     }

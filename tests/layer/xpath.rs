@@ -26,11 +26,18 @@ fn compare(scratch: &Scratch, base: &str, path: &[&str], filter: &str) -> usize 
     let text = scratch.read("marked.xml");
     let marked = roxmltree::Document::parse(&text).unwrap();
     let is_at_path = |node: &roxmltree::Node<'_, '_>| {
-        let names = node.ancestors().filter(|it| it.is_element()).map(|it| it.tag_name().name());
+        let names = node
+            .ancestors()
+            .filter(|ancestor| ancestor.is_element())
+            .map(|ancestor| ancestor.tag_name().name());
         names.eq(path.iter().rev().copied())
     };
-    let ours = marked.descendants().filter(|it| it.is_element()).filter(is_at_path).zip(1..);
-    let ours = ours.filter(|(node, _)| node.children().any(|it| it.has_tag_name("marked")));
+    let ours = marked
+        .descendants()
+        .filter(|marked_node| marked_node.is_element())
+        .filter(is_at_path)
+        .zip(1..);
+    let ours = ours.filter(|(node, _)| node.children().any(|child| child.has_tag_name("marked")));
     let all = format!("/{}", path.join("/"));
     let ours: Vec<_> = ours.map(|(_, position)| format!(" | ({all})[{position}]")).collect();
     let theirs = format!("{all}[{filter}]");
@@ -50,8 +57,10 @@ fn every_filter_in_the_corpus() {
         let Ok(document) = roxmltree::Document::parse(&text) else { continue };
         for node in document.descendants() {
             let Some(filter) = node.attribute("xpathfilter") else { continue };
-            let names =
-                node.ancestors().filter(|it| it.is_element()).map(|it| it.tag_name().name());
+            let names = node
+                .ancestors()
+                .filter(|ancestor| ancestor.is_element())
+                .map(|ancestor| ancestor.tag_name().name());
             filters.insert((
                 table.to_owned(),
                 names.map(str::to_owned).collect::<Vec<_>>(),

@@ -6,9 +6,12 @@ use crate::support::Scratch;
 #[track_caller]
 fn check(sides: [&str; 3], expected: &str) {
     let list = |short: &str| -> String {
-        let line = |it: &str| match it.starts_with('#') {
-            true => format!("{it}\n"),
-            false => format!("{it} [{it}{it} +1]\n"),
+        let line = |text: &str| {
+            if text.starts_with('#') {
+                format!("{text}\n")
+            } else {
+                format!("{text} [{text}{text} +1]\n")
+            }
         };
         short.split('|').map(line).collect()
     };
@@ -55,7 +58,7 @@ fn one_inside_a_removed_record_is_not_another_with_its_words() {
 
 #[test]
 fn a_list_of_one_record_takes_a_comment() {
-    let [plain, noted] =
-        ["", " # why"].map(|it| format!("- id: 1\n  category: 1\n  skills:\n    - 3{it}\n"));
+    let [plain, noted] = ["", " # why"]
+        .map(|comment| format!("- id: 1\n  category: 1\n  skills:\n    - 3{comment}\n"));
     assert_eq!(merged("yaml", [plain.clone(), plain, noted.clone()]), noted);
 }

@@ -171,7 +171,7 @@ fn what_a_table_cannot_hold_is_neither_removed_nor_reported() {
 
 #[test]
 fn a_merge_into_a_table_says_what_the_table_leaves_out() {
-    let [old, new] = ["v1", "v2"].map(|it| fixture(&format!("chummer/{it}/mentors.xml")));
+    let [old, new] = ["v1", "v2"].map(|version| fixture(&format!("chummer/{version}/mentors.xml")));
     let run = Scratch::new().ok(&["merge", &old, &old, &new, "-o", "merged.csv"]);
     run.says("a table holds one kind of record").says("1 added, 1 removed, 2 changed");
 }
@@ -181,7 +181,7 @@ fn collisions_are_conflicts() {
     let base = base();
     let page = |to| edited(&base, &[("<page>21", to)]);
     check_conflict(&page("<page>1"), &page("<page>2"), r#""Leech", page: ours changed it to "1""#);
-    let leech = base.split_inclusive("</mentor>\n").find(|it| it.contains("Leech")).unwrap();
+    let leech = base.split_inclusive("</mentor>\n").find(|piece| piece.contains("Leech")).unwrap();
     check_conflict(
         &edited(&base, &[(leech, "")]),
         &page("<page>2"),
@@ -247,7 +247,7 @@ fn one_id_for_two_records_is_a_conflict() {
 #[test]
 fn each_half_of_the_markers_is_that_sides_merge() {
     let base = base();
-    let leech = base.split_inclusive("</mentor>\n").find(|it| it.contains("Leech")).unwrap();
+    let leech = base.split_inclusive("</mentor>\n").find(|piece| piece.contains("Leech")).unwrap();
     let ours = edited(&base, &[(leech, "")]);
     let theirs = edited(&base, &[("<page>21</page>", "<page>2</page> <!-- why -->")]);
     let output = |flag| merge([&base, &ours, &theirs], &[flag]).1.read("out.xml");
@@ -257,7 +257,7 @@ fn each_half_of_the_markers_is_that_sides_merge() {
             "<<<<<<< ours" => side = Some(0),
             "=======" => side = Some(1),
             ">>>>>>> theirs" => side = None,
-            _ => side.map_or(0..2, |it| it..it + 1).for_each(|half| halves[half] += line),
+            _ => side.map_or(0..2, |index| index..index + 1).for_each(|half| halves[half] += line),
         }
     }
     assert_eq!(halves, [output("--ours"), output("--theirs")]);

@@ -6,7 +6,7 @@ use super::*;
 
 fn others(source: &Game) -> impl Iterator<Item = &'static Game> {
     let format = source.format;
-    GAMES.iter().filter(move |it| it.format != format)
+    GAMES.iter().filter(move |game| game.format != format)
 }
 
 /// Each expectation lists the output's files and then the whole report, under `===` headings.

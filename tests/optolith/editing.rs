@@ -114,7 +114,7 @@ fn a_copied_tsondb_entry_gets_a_uuid_of_its_own() {
 #[test]
 fn no_name_in_the_data_leads_out_of_the_output() {
     let stays_inside = |scratch: &Scratch| {
-        let is_expected = |it: &String| it.starts_with("db") || it.starts_with("a/b/out/");
+        let is_expected = |path: &String| path.starts_with("db") || path.starts_with("a/b/out/");
         assert!(file_names(scratch, "").iter().all(is_expected), "{:?}", file_names(scratch, ""));
     };
     for name in ["v2", "tsondb"] {

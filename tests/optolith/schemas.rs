@@ -53,7 +53,7 @@ fn mutations(value: &Value) -> Vec<Value> {
         }
         _ => {}
     }
-    let keys = value.as_object().into_iter().flat_map(|it| it.keys().cloned());
+    let keys = value.as_object().into_iter().flat_map(|object| object.keys().cloned());
     let indices = (0..value.as_array().map_or(0, Vec::len)).map(|index| index.to_string());
     for pointer in keys.chain(indices).map(|step| format!("/{step}")) {
         all.extend(mutations(value.pointer(&pointer).unwrap()).into_iter().map(|inner| {
@@ -92,7 +92,7 @@ fn check_finds_an_error_in_each_entry_that_the_validator_rejects() {
         let scratch = database(name);
         scratch.ok(&["convert", "db", "db.lore.json"]);
         let original = record(&mut scratch.json("db.lore.json"), label)["fields"].clone();
-        let entries = mutations(&original).into_iter().filter(|it| it != &json!({}));
+        let entries = mutations(&original).into_iter().filter(|entry| entry != &json!({}));
         let folder = kind(label).1;
         let mut count = 0;
         for mut entry in entries.filter(Value::is_object) {
@@ -107,13 +107,16 @@ fn check_finds_an_error_in_each_entry_that_the_validator_rejects() {
         assert!(count / 2 < rejected.len() && rejected.len() < count, "{name}");
 
         let mut findings = scratch.findings("out");
-        findings.retain(|it| it["severity"] == "error" && it["code"] != "id-mismatch");
-        let file = |it: &Value| Some(it["file"].as_str()?.rsplit(['/', '\\']).next()?.to_owned());
+        findings
+            .retain(|finding| finding["severity"] == "error" && finding["code"] != "id-mismatch");
+        let file = |finding: &Value| {
+            Some(finding["file"].as_str()?.rsplit(['/', '\\']).next()?.to_owned())
+        };
         let faulted: BTreeSet<_> = findings.iter().filter_map(file).collect();
         let missed = rejected.difference(&faulted);
         // The older schemas let through such ids as skill 2.5 and attribute 9.
         let stricter = faulted.difference(&rejected).filter(|_| name == "v2");
-        let disputed = missed.chain(stricter).map(|it| scratch.read(&format!("{folder}/{it}")));
+        let disputed = missed.chain(stricter).map(|file| scratch.read(&format!("{folder}/{file}")));
         assert_eq!(disputed.collect::<Vec<_>>(), [""; 0], "{name}");
     }
 }

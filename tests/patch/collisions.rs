@@ -15,7 +15,7 @@ const LIST: &str = "Haste [Pace +2, Parry +1]\n";
 
 #[test]
 fn a_name_that_the_fork_has_added_too_is_a_conflict() {
-    let [new, fork] = [1, 2].map(|it| format!("{LIST}Newt [Pace +{it}]\n"));
+    let [new, fork] = [1, 2].map(|amount| format!("{LIST}Newt [Pace +{amount}]\n"));
     patch("txt", [LIST, &new, &fork]).exits(1).says("a different record has its key");
 }
 
@@ -36,6 +36,7 @@ fn a_rename_to_a_name_that_is_taken_is_a_conflict() {
 
 #[test]
 fn a_conflict_shows_both_values() {
-    let [new, fork] = ["Soak +1", "Soak +2"].map(|it| LIST.replace(']', &format!(", {it}]")));
+    let [new, fork] =
+        ["Soak +1", "Soak +2"].map(|effect| LIST.replace(']', &format!(", {effect}]")));
     patch("txt", [LIST, &new, &fork]).exits(1).says("Soak +1").says("Soak +2");
 }

@@ -13,9 +13,11 @@ fn finds(file: &str, cases: &[(&str, &str, &str, &str)]) {
         scratch.replace(file, old, new);
         let findings = scratch.findings("game");
         let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
-        let codes = findings.iter().map(|it| text(&it["severity"]) + " " + &text(&it["code"]));
+        let codes = findings
+            .iter()
+            .map(|finding| text(&finding["severity"]) + " " + &text(&finding["code"]));
         assert_eq!(codes.collect::<Vec<_>>().join(", "), *expected, "{new}: {findings:#?}");
-        let message = findings.last().map(|it| text(&it["message"])).unwrap_or_default();
+        let message = findings.last().map(|finding| text(&finding["message"])).unwrap_or_default();
         assert!(message.contains(words), "{new}: {message}");
     }
 }
@@ -143,6 +145,7 @@ fn a_file_that_is_not_utf8_cannot_be_loaded() {
 fn a_malformed_event_file_is_reported_once() {
     let scratch = game();
     scratch.replace(EVENTS, "\"frequency\": 2,", "\"frequency\": 2");
-    let codes: Vec<_> = scratch.findings("game").iter().map(|it| it["code"].clone()).collect();
+    let codes: Vec<_> =
+        scratch.findings("game").iter().map(|finding| finding["code"].clone()).collect();
     assert_eq!(codes, ["malformed-json"]);
 }

@@ -29,8 +29,9 @@ fn the_known_defects_are_found() {
 #[test]
 #[ignore = "needs the corpus"]
 fn a_names_file_that_one_release_lacks_is_reported_once() {
-    let [early, late] = ["early", "late"]
-        .map(|it| corpus(&format!("poi/official-{it}/resources/dicts/points_of_interest.json")));
+    let [early, late] = ["early", "late"].map(|version| {
+        corpus(&format!("poi/official-{version}/resources/dicts/points_of_interest.json"))
+    });
     let run = Scratch::new().run(&["diff", &early, &late]).exits(1);
     let run = run.says("3 added, 1 removed, 17 changed").says("removed document \"en names\"");
     assert_eq!(run.stdout.matches("names").count(), 1, "{}", run.stdout);

@@ -43,8 +43,10 @@ fn one_changed_value_rewrites_one_line_of_one_file() {
         });
         let before = scratch.read(file);
         let others = || {
-            let others = [DICT, ENGLISH, GERMAN].into_iter().filter(|it| *it != file);
-            others.map(|it| scratch.path(it).metadata().unwrap().modified().unwrap()).collect()
+            let others = [DICT, ENGLISH, GERMAN].into_iter().filter(|other| *other != file);
+            others
+                .map(|other| scratch.path(other).metadata().unwrap().modified().unwrap())
+                .collect()
         };
         let times: Vec<_> = others();
         scratch.ok(&["convert", "game.lore.json", "game"]);
@@ -60,9 +62,10 @@ fn a_renamed_id_keeps_its_line_in_each_file_and_breaks_saves() {
     scratch.edit_json("game.lore.json", |ir| {
         record(ir, "the old fox den")["fields"]["id"] = "terrain_earth".into();
     });
-    let expected = [DICT, ENGLISH, GERMAN].map(|it| scratch.read(it).replace("_foxden", "_earth"));
+    let expected =
+        [DICT, ENGLISH, GERMAN].map(|path| scratch.read(path).replace("_foxden", "_earth"));
     scratch.ok(&["convert", "game.lore.json", "game"]);
-    assert_eq!([DICT, ENGLISH, GERMAN].map(|it| scratch.read(it)), expected);
+    assert_eq!([DICT, ENGLISH, GERMAN].map(|path| scratch.read(path)), expected);
     let run = scratch.run(&["diff", &fixture("poi/v1"), "game"]).exits(1);
     run.says("the id terrain_foxden is now terrain_earth, so saved games");
 }

@@ -25,9 +25,10 @@ fn two_versions_of_a_real_module_diff_by_name() {
         .map(|version| corpus(&format!("neighbours/fantasy-grounds/maladies-{version}")));
     let patch = Scratch::new().run(&["diff", &old, &new, "--format", "json"]).exits(1).json();
     let changes = patch["changes"].as_array().unwrap();
-    let count =
-        |op: &str| changes.iter().filter(|it| it["kind"] == "disease" && it["op"] == op).count();
+    let count = |op: &str| {
+        changes.iter().filter(|change| change["kind"] == "disease" && change["op"] == op).count()
+    };
     // The older version has 680 diseases, and the newer 661.
     assert_eq!([count("removed"), count("added")], [20, 1]);
-    assert!(changes.iter().any(|it| it["old_label"] == "Heartrot Disease SPECIAL"));
+    assert!(changes.iter().any(|change| change["old_label"] == "Heartrot Disease SPECIAL"));
 }

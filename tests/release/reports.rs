@@ -17,7 +17,8 @@ fn release_notes_give_counts_then_breakage_then_the_changes() {
         "  - *page*: 12 → 14\n",
         "## Removed\n\n- **Leech** (mentor)\n",
     ];
-    let places = landmarks.map(|it| notes.find(it).unwrap_or_else(|| panic!("{it}:\n{notes}")));
+    let places = landmarks
+        .map(|landmark| notes.find(landmark).unwrap_or_else(|| panic!("{landmark}:\n{notes}")));
     assert!(places.is_sorted(), "{notes}");
 }
 

@@ -9,7 +9,7 @@ fn a_workbook_that_unpacks_past_the_limit_is_refused() {
     const SIZE: usize = 24;
     let scratch = mentors();
     let mut bytes = scratch.bytes("book.xlsx");
-    let entry = bytes.windows(4).rposition(|it| it == b"PK\x01\x02").unwrap();
+    let entry = bytes.windows(4).rposition(|window| window == b"PK\x01\x02").unwrap();
     for (size, message) in [(2_000_000_000_u32, "1 GiB"), (10, "not a sound workbook")] {
         bytes[entry + SIZE..][..4].copy_from_slice(&size.to_le_bytes());
         scratch.write("book.xlsx", &bytes);

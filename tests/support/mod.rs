@@ -24,7 +24,7 @@ pub(crate) fn corpus(path: &str) -> String {
 /// Every file under `folder` whose name ends with `ending`, in name order. There is at least one.
 pub(crate) fn files_under(folder: &str, ending: &str) -> Vec<String> {
     let mut files: Vec<_> =
-        walk(Path::new(folder)).iter().map(|it| it.display().to_string()).collect();
+        walk(Path::new(folder)).iter().map(|path| path.display().to_string()).collect();
     files.retain(|file| file.ends_with(ending));
     assert!(!files.is_empty(), "no *{ending} under {folder}");
     files
@@ -47,7 +47,10 @@ pub(crate) fn changed_lines(old: &str, new: &str) -> (usize, usize) {
 /// The record with this label in an IR file's JSON.
 pub(crate) fn record<'a>(ir: &'a mut Value, label: &str) -> &'a mut Value {
     let records = ir["records"].as_array_mut().unwrap();
-    records.iter_mut().find(|it| it["label"] == label).unwrap_or_else(|| panic!("no {label}"))
+    records
+        .iter_mut()
+        .find(|record| record["label"] == label)
+        .unwrap_or_else(|| panic!("no {label}"))
 }
 
 /// A temporary folder to run the program in. Paths are relative to it, unless absolute.

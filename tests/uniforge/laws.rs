@@ -24,9 +24,8 @@ fn table() -> impl Strategy<Value = Sample> {
     (entries(), style).prop_map(|(entries, (head, delimiter, newline, quotes_all))| {
         let headings =
             ["Metaphysic", "level", "XP Cost/After Level 5", "Prereqs", "Page", "Essence"];
-        let cell = |text: &str| match quotes_all || text.contains(',') {
-            true => format!("\"{text}\""),
-            false => text.to_owned(),
+        let cell = |text: &str| {
+            if quotes_all || text.contains(',') { format!("\"{text}\"") } else { text.to_owned() }
         };
         let rows = [headings].into_iter().chain(entries).map(|row| row.map(cell).join(delimiter));
         let text = format!("{head}{}\n", rows.collect::<Vec<_>>().join("\n"));

@@ -30,7 +30,7 @@ impl<'a, L, R> Matching<'a, L, R> {
         right_key: impl Fn(&'a R) -> Option<K>,
     ) {
         let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::default();
-        for right in (0..self.right.len()).filter(|&it| self.left_of[it].is_none()) {
+        for right in (0..self.right.len()).filter(|&position| self.left_of[position].is_none()) {
             if let Some(key) = right_key(&self.right[right]) {
                 waiting.entry(key).or_default().push_back(right);
             }
@@ -55,7 +55,7 @@ mod tests {
         let (left, right) = (["a1", "a2", "a3", "", "a4"], ["a2", "", "a8", "a9"]);
         let mut matching = Matching::new(&left, &right);
         for length in [2, 1] {
-            matching.pass(|it| it.get(..length), |it| it.get(..length));
+            matching.pass(|word| word.get(..length), |word| word.get(..length));
         }
         assert_eq!(matching.right_of, [Some(2), Some(0), Some(3), None, None]);
         assert_eq!(matching.left_of, [Some(1), None, Some(0), Some(2)]);

@@ -268,7 +268,7 @@ mod tests {
     fn a_misnamed_entry_is_mentioned_and_not_gathered() {
         let disk = Names(&[".1_Draft.yml", "10_Elk.yml", "9_Owl.yml", "README.md", "otter.yml"]);
         let gathered = gather(Path::new("Patrons"), &disk);
-        assert!(gathered.iter().map(|it| name(it)).eq(["9_Owl.yml", "10_Elk.yml"]));
+        assert!(gathered.iter().map(|path| name(path)).eq(["9_Owl.yml", "10_Elk.yml"]));
         let lines = passed_over(&gathered, &disk);
         assert!(matches!(&lines[..], [line] if line.contains("otter.yml is left out")));
     }

@@ -82,7 +82,9 @@ impl Format for Records {
 
     fn write(&self, dataset: &Dataset) -> Result<Vec<Document>> {
         let sections = Sections::of(dataset);
-        if let Some(stray) = dataset.items().find(|it| sections.of_kind(it.kind()).is_none()) {
+        if let Some(stray) =
+            dataset.items().find(|record| sections.of_kind(record.kind()).is_none())
+        {
             let kinds = series(sections.iter().map(|section| &section.kind), "or");
             let problem = unwritable(stray, "has no section in this file");
             return Err(problem.help(format!("its kind must be {kinds}")).into());
@@ -129,7 +131,8 @@ impl Grouping for Records {
     fn divide_alike(&self, versions: &[&Dataset]) -> Option<Vec<Dataset>> {
         // XML and JSON have no paths in common, and a table by itself has no file to divide again.
         let is_xml = versions.first()?.dialect == XML;
-        let is_divisible = |it: &&Dataset| it.document().is_some() && (it.dialect == XML) == is_xml;
+        let is_divisible =
+            |dataset: &&Dataset| dataset.document().is_some() && (dataset.dialect == XML) == is_xml;
         let divisible: Vec<_> = versions.iter().copied().filter(is_divisible).collect();
         let common = Sections::common(&divisible)?.to_node();
         let divided = |version: &&Dataset| {

@@ -128,9 +128,10 @@ impl Losses {
         let width = shown.iter().map(|group| field(group).chars().count()).max().unwrap_or(0);
         let digits = shown.iter().map(|group| group.count.to_string().len()).max().unwrap_or(0);
         let mut lines = self.arrivals.as_ref().map(Arrivals::lines).unwrap_or_default();
-        lines.push(match self.from == self.to {
-            true => format!("into {}: {}", self.to, self.totals()),
-            false => format!("{} to {}: {}", self.from, self.to, self.totals()),
+        lines.push(if self.from == self.to {
+            format!("into {}: {}", self.to, self.totals())
+        } else {
+            format!("{} to {}: {}", self.from, self.to, self.totals())
         });
         lines.extend(shown.iter().map(|group| {
             let (count, outcome, reason) =

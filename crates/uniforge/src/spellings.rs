@@ -79,7 +79,7 @@ fn numeric(mut name: &str) -> Option<(Field, usize)> {
     let mut senses = Vec::new();
     while !name.is_empty() {
         let words =
-            WORDS.iter().flat_map(|(sense, all)| all.split(' ').map(move |it| (it, *sense)));
+            WORDS.iter().flat_map(|(sense, all)| all.split(' ').map(move |word| (word, *sense)));
         let starting = words.filter(|(word, _)| name.starts_with(word));
         // `costspent` is `cost` and `spent`, though `costs` is longer.
         let next =

@@ -209,7 +209,9 @@ type Held<'a> = (usize, &'a Modifier);
 fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>, aliases: &HashMap<String, String>) {
     fn held<'a>(entries: impl Iterator<Item = Option<&'a Entry>>) -> Vec<Held<'a>> {
         let parts = entries.enumerate().filter_map(|(part, entry)| Some((part, entry?)));
-        parts.flat_map(|(part, entry)| entry.modifiers.iter().map(move |it| (part, it))).collect()
+        parts
+            .flat_map(|(part, entry)| entry.modifiers.iter().map(move |modifier| (part, modifier)))
+            .collect()
     }
     let before = held(image.iter().map(|part| Some(part.0)));
     let after = held(image.iter().map(|part| part.1));

@@ -182,8 +182,9 @@ fn source(patron: &Node, ids: &mut Ids<'_, '_>) -> Node {
 
 /// Once a dataset has categories of its own, it has to have all that its patrons use.
 fn add_missing_categories(records: &mut Vec<MappedRecord>, dialect: &str, ids: &mut Ids<'_, '_>) {
-    let of_kind =
-        |kind| records.iter().map(|record| &record.fields).filter(move |it| it.name == kind);
+    let of_kind = |kind| {
+        records.iter().map(|record| &record.fields).filter(move |fields| fields.name == kind)
+    };
     let mut known: HashSet<_> = of_kind(CATEGORY).filter_map(id_of).map(str::to_owned).collect();
     let used = of_kind(PATRON)
         .filter_map(|patron| entries::category_of(patron, Generation::of(patron, dialect)));

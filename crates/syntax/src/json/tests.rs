@@ -46,9 +46,12 @@ fn document() -> impl Strategy<Value = String> {
     prop::sample::select(scalars).prop_map(String::from).prop_recursive(4, 24, 4, move |inner| {
         let entries = prop::collection::vec((pad.clone(), key.clone(), inner, pad.clone()), 0..4);
         (entries, any::<bool>()).prop_map(|(entries, is_map)| {
-            let entry = |(before, key, value, after): &(_, &str, String, _)| match is_map {
-                true => format!("{before}\"{key}\":{before}{value}{after}"),
-                false => format!("{before}{value}{after}"),
+            let entry = |(before, key, value, after): &(_, &str, String, _)| {
+                if is_map {
+                    format!("{before}\"{key}\":{before}{value}{after}")
+                } else {
+                    format!("{before}{value}{after}")
+                }
             };
             let inside = entries.iter().map(entry).collect::<Vec<_>>().join(",");
             if is_map { format!("{{{inside}}}") } else { format!("[{inside}]") }
