@@ -159,8 +159,10 @@ impl Tabular for Records {
     }
 
     /// A mapping's key is what the row is about, so it comes first.
-    fn columns(&self, _: &Dataset, _: &str) -> Vec<Column> {
-        vec![Column::field(KEY_FIELD, CellType::Text)]
+    fn columns(&self, dataset: &Dataset, kind: &str) -> Vec<Column> {
+        let key = Column::field(KEY_FIELD, CellType::Text);
+        let is_keyed = dataset.of_kind(kind).any(|record| record.fields.child(KEY_FIELD).is_some());
+        vec![if is_keyed { key.always() } else { key }]
     }
 }
 
