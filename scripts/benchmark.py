@@ -112,6 +112,14 @@ def seconds(cost: Cost | None) -> str:
     return f"{cost.seconds:.3f}" if cost else f"over {PATIENCE_SECONDS}"
 
 
+def has_yq() -> bool:
+    """Whether Mike Farah's yq is installed. A wrapper of jq has the same name and other flags."""
+    if not shutil.which("yq"):
+        return False
+    version = subprocess.run(["yq", "--version"], capture_output=True, check=False)
+    return b"mikefarah" in version.stdout
+
+
 def peers(scratch: Path) -> None:
     size = write_mentors(scratch, 100)
     xmllint = ["xmllint", "--noout", "old.xml"]
@@ -121,7 +129,7 @@ def peers(scratch: Path) -> None:
     jobs += [(name, files, [loreport(step) for step in steps]) for name, files, steps in JOBS]
     if importlib.util.find_spec("xmltodict"):
         jobs.append(("xmltodict to JSON", 1, [[sys.executable, "-c", XMLTODICT, "old.xml"]]))
-    if shutil.which("yq"):
+    if has_yq():
         jobs.append(("yq to JSON", 1, [["yq", "-p=xml", "-o=json", "old.xml"]]))
     if shutil.which("xmldiff"):
         jobs.append(("xmldiff, three edits", 2, [["xmldiff", "old.xml", "new.xml"]]))
