@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashMapExt};
+use loreport_ir::Node;
 
 use super::{Aligner, map_many};
 use crate::similarity::hash;
@@ -17,10 +18,30 @@ impl Aligner<'_> {
         (0..head).for_each(|index| self.pairing.link(index, index));
         (1..=tail).for_each(|back| self.pairing.link(old.len() - back, new.len() - back));
         if old.len().min(new.len()) > head + tail && old.len().max(new.len()) > head + tail + 1 {
+            self.pair_equal_by_surface();
             self.pair_equal_anywhere();
         }
         self.pairing.is_equal = self.pairing.old_of.iter().map(Option::is_some).collect();
         self.both_have_leftovers()
+    }
+
+    /// A shortcut for the usual item, whose plain fields already tell it from all others. It gets
+    /// the partner that the full search would give it, with no hash of all that is nested in it.
+    fn pair_equal_by_surface(&mut self) {
+        let (old, new) = self.leftovers();
+        let old_by_surface: HashMap<_, _> =
+            sole_items_by_surface(&self.old.nodes, &old).into_iter().collect();
+        let candidates: Vec<_> = sole_items_by_surface(&self.new.nodes, &new)
+            .into_iter()
+            .filter_map(|(surface, new)| Some((*old_by_surface.get(&surface)?, new)))
+            .collect();
+        let is_equal =
+            map_many(&candidates, |(old, new)| self.old.nodes[old] == self.new.nodes[new]);
+        for ((old, new), is_equal) in candidates.into_iter().zip(is_equal) {
+            if is_equal {
+                self.pairing.link(old, new);
+            }
+        }
     }
 
     /// Twins are paired last, each within the gap that its paired neighbours leave if possible,
@@ -90,4 +111,23 @@ impl Aligner<'_> {
         partners.reverse();
         partners
     }
+}
+
+/// Those of `indices` whose surface no other of them has, in order, each with its surface.
+fn sole_items_by_surface(nodes: &[&Node], indices: &[usize]) -> Vec<(u64, usize)> {
+    let surfaces = map_many(indices, |index| surface(nodes[index]));
+    let mut counts: HashMap<u64, usize> = HashMap::with_capacity(indices.len());
+    for &surface in &surfaces {
+        *counts.entry(surface).or_default() += 1;
+    }
+    let items = surfaces.into_iter().zip(indices.iter().copied());
+    items.filter(|(surface, _)| counts[surface] == 1).collect()
+}
+
+/// A hash of the text that stands directly in `node` or in its first few children, where ids and
+/// names are. Equal nodes have equal surfaces.
+fn surface(node: &Node) -> u64 {
+    let first_children = node.children().iter().take(3);
+    let start = hash((&node.name, node.as_text()));
+    first_children.fold(start, |so_far, child| hash((so_far, child.as_text())))
 }

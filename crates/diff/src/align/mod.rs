@@ -118,12 +118,12 @@ fn unpaired(partners: &[Option<usize>]) -> Vec<usize> {
     (0..partners.len()).filter(|&index| partners[index].is_none()).collect()
 }
 
-/// Maps `indices` on both cores where there is enough work to repay the handover.
-fn map_many<T: Send>(indices: &[usize], work: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    if indices.len() < 256 {
-        indices.iter().map(|&index| work(index)).collect()
+/// Maps `items` on all cores where there is enough work to repay the handover.
+fn map_many<I: Copy + Sync, T: Send>(items: &[I], work: impl Fn(I) -> T + Sync) -> Vec<T> {
+    if items.len() < 256 {
+        items.iter().map(|&item| work(item)).collect()
     } else {
-        indices.par_iter().map(|&index| work(index)).collect()
+        items.par_iter().map(|&item| work(item)).collect()
     }
 }
 

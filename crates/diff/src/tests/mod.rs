@@ -131,6 +131,16 @@ fn twins_in_a_list_are_counted() {
 }
 
 #[test]
+fn records_that_start_alike_are_told_apart_by_what_lies_deeper() {
+    let [x, y, z] = ["x", "y", "z"].map(|deep| format!("name=A a=1 b=1 list(c={deep})"));
+    let (old, shuffled) =
+        (format!("{x}; {y}; id=1 list(c=x)"), format!("id=1 list(c=x); {y}; {x}"));
+    check_diff(&old, &shuffled, &[]);
+    check_diff(&old, &format!("id=1 list(c=y); {y}; {x}"), &["changed 1, changed list > c"]);
+    check_diff(&old, &format!("id=1 list(c=x); {y}; {z}; {x}"), &["added A"]);
+}
+
+#[test]
 fn an_element_that_gains_an_attribute_keeps_its_text() {
     check_diff("id=1 a=x", "id=1 a(@k=v #text=x)", &["changed 1, added a > @k"]);
 }
