@@ -3,7 +3,9 @@
 
 use std::sync::Mutex;
 
-use crate::{Dataset, Diagnostic};
+use rayon::prelude::*;
+
+use crate::{Dataset, Diagnostic, Record};
 
 /// The largest file that is read. It also lets byte offsets fit in 32 bits.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -99,8 +101,12 @@ impl ValueCount {
 /// Refuses a dataset that is past [`MAX_VALUES`], or on which a job would run out of memory.
 /// `weight` is the job's cost as a multiple of the usual one.
 pub fn require_manageable(dataset: &Dataset, weight: u64) -> crate::Result<()> {
-    let mut values = 0;
-    dataset.records.iter().for_each(|record| record.fields.walk(&mut |_| values += 1));
+    let values_in = |record: &Record| {
+        let mut values = 0;
+        record.fields.walk(&mut |_| values += 1);
+        values
+    };
+    let values = dataset.records.par_iter().with_min_len(256).map(values_in).sum();
     ValueCount(values).check()?;
     let records = dataset.records.len() as u64;
     require_memory(weight * (records * MEMORY_PER_RECORD + values as u64 * MEMORY_PER_VALUE))

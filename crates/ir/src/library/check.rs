@@ -32,8 +32,8 @@ impl Library {
     ) -> Vec<Diagnostic> {
         let Some(file) = self.file(name) else { return own_rules() };
         // Both of the passes below need these, and one would wait for the other to make them.
-        let (_, (mut found, _)) =
-            rayon::join(|| self.teacher(file).shape(), || (own_rules(), self.lists()));
+        let (_, (_, mut found)) =
+            rayon::join(|| self.teacher(file).shape(), || (self.lists(), own_rules()));
         let (UnknownNames { declared, learned }, departures) =
             rayon::join(|| self.unknown_names(file), || self.departures(file));
         found.extend(declared);

@@ -5,12 +5,15 @@ use std::fmt::Write;
 /// Whether saving the workbook again could change `text`. LibreOffice turns CRLF into LF, drops
 /// control characters, and reads `_x000D_` as an escape.
 pub(crate) fn is_fragile(text: &str) -> bool {
-    let is_plain = |byte: u8| matches!(byte, b' '..=b'^' | b'`'..=b'~');
-    !text.bytes().all(is_plain)
-        && (text.starts_with('\n')
-            || text.ends_with('\n')
-            || (text.char_indices())
-                .any(|(at, letter)| letter != '\n' && needs_escape(letter, &text[at..])))
+    if text.starts_with('\n') || text.ends_with('\n') {
+        return true;
+    }
+    // Most text is plain. Unlike `all`, a `fold` is compiled to test many bytes at once.
+    let is_plain = |byte: u8| matches!(byte, b'\n' | b' '..=b'^' | b'`'..=b'~');
+    if text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+        return false;
+    }
+    text.char_indices().any(|(at, letter)| letter != '\n' && needs_escape(letter, &text[at..]))
 }
 
 fn needs_escape(letter: char, from_here: &str) -> bool {

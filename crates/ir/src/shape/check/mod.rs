@@ -36,14 +36,14 @@ pub(crate) enum Evidence<'a> {
 }
 
 /// Says whether a value at a path is the name of something, and so is no slip.
-type IsName<'a> = &'a dyn Fn(&FieldPath<'_>, &str) -> bool;
+type IsName<'a> = &'a (dyn Fn(&FieldPath<'_>, &str) -> bool + Sync);
 
 /// The warnings on the records of `dataset`. Those that the base has too are passed over.
-pub(crate) fn check_shape(
-    dataset: &Dataset,
+pub(crate) fn check_shape<'a>(
+    dataset: &'a Dataset,
     schema: &dyn Schema,
     shape: &Shape,
-    evidence: Evidence<'_>,
+    evidence: Evidence<'a>,
     is_name: IsName<'_>,
 ) -> Vec<Diagnostic> {
     let mut base: HashMap<_, Vec<&Node>> = HashMap::default();
@@ -52,31 +52,35 @@ pub(crate) fn check_shape(
             base.entry((record.kind(), record.key())).or_default().push(&record.fields);
         }
     }
-    let mut judge = Judge {
-        schema,
-        shape,
-        own: usize::from(matches!(evidence, Evidence::Itself)),
-        is_name,
-        formulas: Formulas::default(),
-        field_names: OnceCell::new(),
-        path: Vec::new(),
-        is_new_record: false,
-        found: FindingList::default(),
+    let versions_in_base = |record: &'a Record| base.get(&(record.kind(), record.key()));
+    let is_unchanged = |record: &'a Record| {
+        versions_in_base(record).is_some_and(|versions| versions.contains(&&record.fields))
     };
-    let mut is_judged = Vec::new();
-    for record in dataset.items() {
-        let earlier = base.get(&(record.kind(), record.key()));
-        let is_unchanged = earlier.is_some_and(|earlier| earlier.contains(&&record.fields));
-        is_judged.push(!is_unchanged);
-        if let Some(kind) = shape.kind(record.kind())
-            && !is_unchanged
-        {
-            judge.is_new_record = judge.own == 0 && earlier.is_none();
-            judge.field(record, &record.fields, kind);
+    let is_judged: Vec<_> = dataset.items().map(|record| !is_unchanged(record)).collect();
+    let judge_records = || {
+        let mut judge = Judge {
+            schema,
+            shape,
+            own: usize::from(matches!(evidence, Evidence::Itself)),
+            is_name,
+            formulas: Formulas::default(),
+            field_names: OnceCell::new(),
+            path: Vec::new(),
+            is_new_record: false,
+            found: FindingList::default(),
+        };
+        for (record, &is_judged) in dataset.items().zip(&is_judged) {
+            if is_judged && let Some(kind) = shape.kind(record.kind()) {
+                judge.is_new_record = judge.own == 0 && versions_in_base(record).is_none();
+                judge.field(record, &record.fields, kind);
+            }
         }
-    }
-    judge.found.extend(keys::repeated(dataset, &is_judged, shape, evidence));
-    judge.found.into_vec()
+        judge.found
+    };
+    let (mut found, repeats) =
+        rayon::join(judge_records, || keys::repeated(dataset, &is_judged, shape, evidence));
+    found.extend(repeats);
+    found.into_vec()
 }
 
 struct Judge<'a> {
