@@ -184,3 +184,13 @@ fn workbooks_of_the_first_release_keep_types_and_lists() {
     scratch.ok(&["convert", "last-effect.xlsx", "last-effect.xml"]);
     assert_eq!(scratch.read("last-effect.xml"), before.replace(" [Parry +1]", ""));
 }
+
+#[test]
+fn no_column_of_an_unedited_workbook_is_called_new() {
+    let scratch = exported();
+    scratch.ok(&["convert", "db.xml", "bare.xlsx", "--fresh"]);
+    for workbook in ["db.xlsx", "bare.xlsx"] {
+        let run = scratch.ok(&["convert", workbook, "db.xml"]).says("is up to date");
+        assert!(!run.stderr.contains("new field"), "{workbook}: {}", run.stderr);
+    }
+}

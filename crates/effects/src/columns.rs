@@ -32,6 +32,9 @@ impl Tabular for Effects {
         let expression = Column::field(EXPRESSION, CellType::Text);
         let name = Column::field(NAME, CellType::Text).always();
         let mut columns = match kind {
+            DOCUMENT if dataset.dialect == XML => {
+                return vec![Column::field(TYPES_FIELD, CellType::Any)];
+            }
             DOCUMENT => return Vec::new(),
             EFFECT => vec![
                 name.or(&["label"]),
