@@ -55,3 +55,13 @@ fn errors_that_the_data_had_do_not_stop_a_table() {
     scratch.ok(&["convert", "mentors.xml", "table.csv"]);
     scratch.ok(&["convert", "table.csv", "back.xml"]);
 }
+
+#[test]
+fn rewriting_a_hand_made_table_with_its_own_records_reports_no_removal() {
+    let scratch = Scratch::new();
+    scratch.copy(&fixture("sheet/new-mentors.csv"), "new.csv");
+    scratch.ok(&["convert", "new.csv", "new.xlsx"]);
+    let run = scratch.ok(&["convert", "new.xlsx", "new.csv"]).says("wrote new.csv");
+    assert!(!run.stderr.contains("1 removed"), "{}", run.stderr);
+    scratch.ok(&["diff", &fixture("sheet/new-mentors.csv"), "new.csv"]);
+}

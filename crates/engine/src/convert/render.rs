@@ -1,5 +1,6 @@
 //! Turns the settled data into the bytes of the output.
 
+use loreport_diff::Op;
 use loreport_ir::translation::Phrase;
 use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, HouseStyle, Result, wording};
 use loreport_report::notes::Converting;
@@ -93,7 +94,15 @@ impl Conversion<'_> {
             )?,
             (_, None) => self.table(delimiter)?,
         };
-        self.diff = start.existing().map(|existing| self.replace(existing)).transpose()?;
+        self.diff = None;
+        if let Some(existing) = start.existing() {
+            let mut diff = self.replace(existing)?;
+            // Reading a table can make up a `document` around its records. No cell held that.
+            if carrier != Carrier::Xlsx && existing.dataset.items().next().is_some() {
+                diff.changes.retain(|change| change.kind != DOCUMENT || change.op() != Op::Removed);
+            }
+            self.diff = Some(diff);
+        }
         let mut writes = Writes::file(output, bytes);
         Sidecar::remove_all(context, output, &mut writes);
         Ok(writes)
