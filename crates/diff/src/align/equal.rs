@@ -29,10 +29,13 @@ impl Aligner<'_> {
     /// the partner that the full search would give it, with no hash of all that is nested in it.
     fn pair_equal_by_surface(&mut self) {
         let (old, new) = self.leftovers();
-        let old_by_surface: HashMap<_, _> =
-            sole_items_by_surface(&self.old.nodes, &old).into_iter().collect();
-        let candidates: Vec<_> = sole_items_by_surface(&self.new.nodes, &new)
-            .into_iter()
+        let old_surfaces = map_many(&old, |index| surface(self.old.nodes[index]));
+        let new_surfaces = map_many(&new, |index| surface(self.new.nodes[index]));
+        let counts = count_hashes(&old_surfaces, &new_surfaces);
+        let old_by_surface: HashMap<_, _> = old_surfaces.into_iter().zip(old).collect();
+        // A surface that is on both sides and occurs twice in all is on each side once.
+        let candidates: Vec<_> = (new_surfaces.into_iter().zip(new))
+            .filter(|(surface, _)| counts[surface] == 2)
             .filter_map(|(surface, new)| Some((*old_by_surface.get(&surface)?, new)))
             .collect();
         let is_equal =
@@ -50,8 +53,7 @@ impl Aligner<'_> {
         let (old, new) = self.leftovers();
         let old_hashes = map_many(&old, |index| hash(self.old.nodes[index]));
         let new_hashes = map_many(&new, |index| hash(self.new.nodes[index]));
-        let mut counts: HashMap<u64, usize> = HashMap::with_capacity(old.len());
-        old_hashes.iter().chain(&new_hashes).for_each(|h| *counts.entry(*h).or_default() += 1);
+        let counts = count_hashes(&old_hashes, &new_hashes);
         let mut free: BTreeSet<_> = old_hashes.into_iter().zip(old).collect();
         #[derive(PartialEq)]
         enum Pass {
@@ -113,15 +115,13 @@ impl Aligner<'_> {
     }
 }
 
-/// Those of `indices` whose surface no other of them has, in order, each with its surface.
-fn sole_items_by_surface(nodes: &[&Node], indices: &[usize]) -> Vec<(u64, usize)> {
-    let surfaces = map_many(indices, |index| surface(nodes[index]));
-    let mut counts: HashMap<u64, usize> = HashMap::with_capacity(indices.len());
-    for &surface in &surfaces {
-        *counts.entry(surface).or_default() += 1;
+/// How often each hash occurs on the two sides together.
+fn count_hashes(old: &[u64], new: &[u64]) -> HashMap<u64, usize> {
+    let mut counts = HashMap::with_capacity(old.len());
+    for &hash in old.iter().chain(new) {
+        *counts.entry(hash).or_default() += 1;
     }
-    let items = surfaces.into_iter().zip(indices.iter().copied());
-    items.filter(|(surface, _)| counts[surface] == 1).collect()
+    counts
 }
 
 /// A hash of the text that stands directly in `node` or in its first few children, where ids and
