@@ -1,6 +1,6 @@
 //! Turns the settled data into the bytes of the output.
 
-use loreport_diff::Op;
+use loreport_diff::{Diff, Op};
 use loreport_ir::translation::Phrase;
 use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, HouseStyle, Result, wording};
 use loreport_report::notes::Converting;
@@ -94,18 +94,21 @@ impl Conversion<'_> {
             )?,
             (_, None) => self.table(delimiter)?,
         };
-        self.diff = None;
-        if let Some(existing) = start.existing() {
-            let mut diff = self.replace(existing)?;
-            // Reading a table can make up a `document` around its records. No cell held that.
-            if carrier != Carrier::Xlsx && existing.dataset.items().next().is_some() {
-                diff.changes.retain(|change| change.kind != DOCUMENT || change.op() != Op::Removed);
-            }
-            self.diff = Some(diff);
-        }
+        self.diff =
+            start.existing().map(|existing| self.replace_sheet(carrier, existing)).transpose()?;
         let mut writes = Writes::file(output, bytes);
         Sidecar::remove_all(context, output, &mut writes);
         Ok(writes)
+    }
+
+    /// As [`replace`](Self::replace), for a workbook or a table.
+    fn replace_sheet(&self, carrier: Carrier, existing: &Input) -> Result<Diff> {
+        let mut diff = self.replace(existing)?;
+        // Reading a table can make up a `document` around its records. No cell held that.
+        if carrier != Carrier::Xlsx && existing.dataset.items().next().is_some() {
+            diff.changes.retain(|change| change.kind != DOCUMENT || change.op() != Op::Removed);
+        }
+        Ok(diff)
     }
 
     /// The texts to show a translator, if the data is a language file and `--base` has its originals.

@@ -32,6 +32,7 @@ impl Library {
     ) -> Vec<Diagnostic> {
         let Some(file) = self.file(name) else { return own_rules() };
         // Both of the passes below need these, and one would wait for the other to make them.
+        // The format's rules come last, because a core that is free by then can share their work.
         let (_, (_, mut found)) =
             rayon::join(|| self.teacher(file).shape(), || (self.lists(), own_rules()));
         let (UnknownNames { declared, learned }, departures) =
