@@ -166,6 +166,29 @@ fn frozen_workbooks_of_version_2_bring_their_one_edit() {
     }
 }
 
+/// Each folder under `frozen/v2/runs/` has the files that a user had `before`, a `command`, and the
+/// files that it must write, in `after`.
+#[test]
+fn what_version_0_2_0_stored_gives_the_same_files() {
+    for command in files_under(&fixture("frozen/v2/runs"), "command") {
+        let sample = command.trim_end_matches("command");
+        let scratch = Scratch::new();
+        scratch.copy(&format!("{sample}before"), ".");
+        scratch.ok(&scratch.read(&command).split_whitespace().collect::<Vec<_>>());
+        for (file, expected) in scratch.snapshot(&format!("{sample}after")) {
+            assert_eq!(scratch.read(&file), String::from_utf8_lossy(&expected), "{sample}{file}");
+        }
+    }
+}
+
+#[test]
+fn a_frozen_workbook_from_layer_apply_edits_the_rules_that_it_shows() {
+    let scratch = Scratch::new();
+    scratch.copy(&fixture("frozen/v2/layer-from-apply"), ".");
+    scratch.ok(&["layer", "make", "mentors.xml", "book.xlsx", "-o", "Rules"]);
+    scratch.ok(&["layer", "apply", "mentors.xml", "Rules"]).says("Very keen eyes.").says(">9<");
+}
+
 #[test]
 fn a_frozen_workbook_from_layer_apply_still_holds_its_rules() {
     let scratch = Scratch::new();
