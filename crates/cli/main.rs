@@ -7,7 +7,7 @@ mod terminal;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::terminal::{Status, Terminal};
 
@@ -35,8 +35,11 @@ struct Program {
 fn main() -> ExitCode {
     #[cfg(unix)]
     exit_cleanly_without_memory();
-    let program = Program::parse_from(arguments());
-    let terminal = Terminal::new();
+    let mut definition = Program::command();
+    let matches = definition.clone().get_matches_from(arguments());
+    let program = Program::from_arg_matches(&matches)
+        .unwrap_or_else(|error| error.format(&mut definition).exit());
+    let terminal = Terminal::new(flags_of(&definition, &matches));
     let status = program.command.run(&terminal).unwrap_or_else(|error| terminal.fail(&error));
     ExitCode::from(terminal.close().max(status) as u8)
 }
@@ -49,6 +52,19 @@ fn exit_cleanly_without_memory() {
     // Without the handler, only the exit code is different.
     let _ =
         signal_hook::flag::register_conditional_shutdown(signal, Status::Trouble as i32, always);
+}
+
+/// The long flags of the command that the user has chosen.
+fn flags_of(command: &clap::Command, matches: &clap::ArgMatches) -> Vec<String> {
+    match matches
+        .subcommand()
+        .and_then(|(name, matches)| Some((command.find_subcommand(name)?, matches)))
+    {
+        Some((chosen, matches)) => flags_of(chosen, matches),
+        None => {
+            command.get_arguments().filter_map(|flag| Some(flag.get_long()?.to_owned())).collect()
+        }
+    }
 }
 
 /// The arguments with their wildcards expanded, which on Windows no shell has done.

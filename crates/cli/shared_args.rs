@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use loreport::ReadOptions;
+use loreport::{OnConflict, ReadOptions};
 
 #[derive(clap::Args)]
 pub(crate) struct Reading {
@@ -41,5 +41,24 @@ impl Output {
 
     pub(crate) fn or_stdout(&self) -> &Path {
         self.path().unwrap_or(Path::new("-"))
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Writing {
+    /// Write nothing, and print what would change
+    #[arg(long)]
+    pub(crate) dry_run: bool,
+    /// Overwrite a file that looks unrelated, or holds work that is saved nowhere else
+    #[arg(long)]
+    pub(crate) force: bool,
+}
+
+/// What to do about conflicts, given `--ours` and `--theirs`.
+pub(crate) fn on_conflict(ours: bool, theirs: bool) -> OnConflict {
+    match (ours, theirs) {
+        (true, _) => OnConflict::Ours,
+        (_, true) => OnConflict::Theirs,
+        _ => OnConflict::Stop,
     }
 }

@@ -33,12 +33,14 @@ impl Status {
 pub(crate) struct Terminal {
     spinner: Cell<Option<Spinner>>,
     output_failed: Cell<bool>,
+    /// The flags of the command that is running. No message advises another.
+    flags: Vec<String>,
 }
 
 impl Terminal {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(flags: Vec<String>) -> Self {
         let spinner = io::stderr().is_terminal().then(Spinner::after_a_second);
-        Self { spinner: Cell::new(spinner), output_failed: Cell::new(false) }
+        Self { spinner: Cell::new(spinner), output_failed: Cell::new(false), flags }
     }
 
     /// The colour for a result that goes to `output`, or else to standard output.
@@ -54,7 +56,7 @@ impl Terminal {
         text: String,
         output: Option<&Path>,
     ) -> loreport::Result<()> {
-        let plan = session.save_report(output.unwrap_or(Path::new("-")), text)?;
+        let plan = session.save_text(output.unwrap_or(Path::new("-")), text)?;
         self.print(&plan.commit_to_disk()?.output);
         Ok(())
     }
@@ -62,8 +64,16 @@ impl Terminal {
     /// Passes on what a job that writes has to say.
     pub(crate) fn report(&self, outcome: &Outcome) -> Status {
         self.print(&outcome.output);
-        outcome.notes.iter().for_each(|note| self.say(note));
+        outcome.notes.iter().cloned().for_each(|note| self.note(note));
         Status::found_if(outcome.needs_attention)
+    }
+
+    pub(crate) fn note(&self, note: loreport::Note) {
+        self.say(&note.for_flags(|name| self.has_flag(name)).to_string());
+    }
+
+    fn has_flag(&self, name: &str) -> bool {
+        self.flags.iter().any(|flag| flag == name)
     }
 
     /// Writes to standard output. A reader that has gone away is no error.
@@ -88,6 +98,7 @@ impl Terminal {
     }
 
     pub(crate) fn fail(&self, error: &loreport::Error) -> Status {
+        let error = error.clone().for_flags(|name| self.has_flag(name));
         self.say(&error.to_text(colour_of(AutoStream::choice(&io::stderr()))));
         if error.is_verdict() { Status::Found } else { Status::Trouble }
     }

@@ -1,32 +1,13 @@
 //! Modules, packed in a `.mod` and unpacked.
 
-use std::io::{Cursor, Read, Write};
-
-use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
-
 use crate::support::{Scratch, fixture};
 
 type Members = Vec<(String, Vec<u8>)>;
 
 fn pack(members: &Members) -> Vec<u8> {
-    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in members {
-        writer.start_file(name, SimpleFileOptions::default()).unwrap();
-        writer.write_all(bytes).unwrap();
-    }
-    writer.finish().unwrap().into_inner()
-}
-
-fn unpack(bytes: Vec<u8>) -> Members {
-    let mut zip = ZipArchive::new(Cursor::new(bytes)).unwrap();
-    let count = zip.len();
-    let member = |index| {
-        let (mut file, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
-        file.read_to_end(&mut bytes).unwrap();
-        (file.name().unwrap().into_owned(), bytes)
-    };
-    (0..count).map(member).collect()
+    crate::support::zipped(
+        &members.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])).collect::<Vec<_>>(),
+    )
 }
 
 /// The module's files and a picture, with `old` replaced in each.
@@ -55,7 +36,7 @@ fn a_workbook_edits_one_member_and_an_unedited_module_is_not_rewritten() {
     assert_eq!(scratch.bytes("fen.mod"), before);
     scratch.edit_workbook("fen.xlsx", |book| book.sheet("items").set("Reed Shield", "weight", "6"));
     scratch.ok(&["convert", "fen.xlsx", "fen.mod"]);
-    assert_eq!(unpack(scratch.bytes("fen.mod")), members(">4<", ">6<"));
+    assert_eq!(crate::support::unzipped(scratch.bytes("fen.mod")), members(">4<", ">6<"));
 }
 
 #[test]
@@ -67,10 +48,13 @@ fn modules_are_compared_patched_and_merged_with_their_other_members() {
     for (other, old, new) in [("heavy.mod", ">4<", ">6<"), ("renamed.mod", "Fen", "Moor")] {
         scratch.run(&["diff", "fen.mod", other, "--format", "json", "-o", "fix.json"]).exits(1);
         scratch.ok(&["patch", "fen.mod", "fix.json", "-o", &format!("patched-{other}")]);
-        assert_eq!(unpack(scratch.bytes(&format!("patched-{other}"))), members(old, new));
+        assert_eq!(
+            crate::support::unzipped(scratch.bytes(&format!("patched-{other}"))),
+            members(old, new)
+        );
     }
     scratch.ok(&["merge", "fen.mod", "fen.mod", "heavy.mod", "-o", "merged.mod"]);
-    assert_eq!(unpack(scratch.bytes("merged.mod")), members(">4<", ">6<"));
+    assert_eq!(crate::support::unzipped(scratch.bytes("merged.mod")), members(">4<", ">6<"));
 }
 
 #[test]
@@ -79,7 +63,7 @@ fn a_module_is_unpacked_and_packed_whole() {
     scratch.ok(&["convert", "fen.mod", "fen/"]);
     assert_eq!(scratch.snapshot("fen"), members("", ""));
     scratch.ok(&["convert", "fen", "again.mod"]);
-    assert_eq!(unpack(scratch.bytes("again.mod")), members("", ""));
+    assert_eq!(crate::support::unzipped(scratch.bytes("again.mod")), members("", ""));
 }
 
 #[test]
@@ -87,7 +71,7 @@ fn a_list_becomes_a_new_module_or_joins_one() {
     let scratch = with_module();
     scratch.write("list.txt", "Mired [Pace -2]\n");
     scratch.ok(&["convert", "list.txt", "Bog & Co.mod"]);
-    let new = unpack(scratch.bytes("Bog & Co.mod"));
+    let new = crate::support::unzipped(scratch.bytes("Bog & Co.mod"));
     let text =
         |members: &Members, index: usize| String::from_utf8_lossy(&members[index].1).into_owned();
     assert_eq!([&new[0].0, &new[1].0], ["db.xml", "definition.xml"]);
@@ -95,7 +79,7 @@ fn a_list_becomes_a_new_module_or_joins_one() {
     assert!(text(&new, 1).contains("<name>Bog &amp; Co</name>"));
 
     scratch.ok(&["convert", "list.txt", "fen.mod"]);
-    let joined = unpack(scratch.bytes("fen.mod"));
+    let joined = crate::support::unzipped(scratch.bytes("fen.mod"));
     assert!(text(&joined, 0).contains("Mired") && text(&joined, 0).contains("Reed Shield"));
     assert_eq!(joined[1..], members("", "")[1..]);
 }

@@ -58,7 +58,7 @@ fn every_step_of_the_history_becomes_a_layer() {
         let path =
             |side: &str| corpus(&format!("chummer/history/{}", pair[side].as_str().unwrap()));
         let (scratch, old, new) = (Scratch::new(), path("old"), path("new"));
-        scratch.ok(&["layer", "make", &old, &new, "-o", "rules"]);
+        scratch.ok(&["layer", "make", &old, &new, "-o", "rules", "--allow-errors"]);
         let applied = scratch.ok(&["layer", "apply", &old, "rules"]);
         assert!(!applied.stderr.contains("mistake"), "{new}: {}", applied.stderr);
         assert!(records(&applied.stdout) == records(&scratch.read(&new)), "{new}");
@@ -117,7 +117,8 @@ fn a_table_leaves_alone_the_columns_that_it_lacks() {
 #[test]
 fn a_row_without_an_id_gets_the_same_one_each_time() {
     let scratch = install();
-    let make = ["layer", "make", "data", &fixture("layer/edited.xlsx"), "-o", "rules"];
+    scratch.copy(&fixture("layer/edited.xlsx"), "edited.xlsx");
+    let make = ["layer", "make", "data", "edited.xlsx", "-o", "rules"];
     scratch.ok(&make).says("1 record added, 1 record changed, 1 record removed");
     scratch.ok(&make).says("up to date");
     scratch.copy(&fixture("chummer/v2/mentors.xml"), "data/mentors.xml");
@@ -193,7 +194,7 @@ fn another_table_is_known_by_its_content_too() {
 }
 
 #[test]
-fn a_copied_id_and_an_old_edition_are_mentioned() {
+fn a_copied_id_is_refused_and_an_old_edition_is_mentioned() {
     let scratch = install();
     let base = scratch.read("data/mentors.xml");
     let leech = base.split_inclusive("</mentor>\n").find(|piece| piece.contains("Leech")).unwrap();
@@ -201,7 +202,7 @@ fn a_copied_id_and_an_old_edition_are_mentioned() {
         "edited.xml",
         base.replace(leech, &(leech.to_owned() + &leech.replace("Leech", "Eel"))),
     );
-    scratch.ok(&MAKE).says("mentor \"Eel\" has the id");
+    scratch.run(&MAKE).exits(1).says("error[duplicate-id]").says("--> edited.xml:");
     for name in ["data/mentors.xml", "edited.xml"] {
         scratch.copy(&fixture("chummer/sr4/mentors.xml"), name);
     }
@@ -243,7 +244,7 @@ proptest! {
         let scratch = Scratch::new();
         scratch.write("mentors.xml", base);
         scratch.write("edited.xml", edited);
-        scratch.ok(&["layer", "make", "mentors.xml", "edited.xml", "-o", "rules", "--force"]);
+        scratch.ok(&["layer", "make", "mentors.xml", "edited.xml", "-o", "rules", "--force", "--allow-errors"]);
         scratch.ok(&["layer", "apply", "mentors.xml", "rules", "-o", "applied.xml"]);
         scratch.ok(&["diff", "applied.xml", "edited.xml"]);
     }

@@ -16,7 +16,7 @@ fn compare(scratch: &Scratch, base: &str, path: &[&str], filter: &str) -> usize 
     let (_, table) = base.rsplit_once('/').unwrap();
     let layer = format!("amend_{table}");
     scratch.write(&layer, amend);
-    scratch.ok(&["layer", "apply", base, &layer, "-o", "marked.xml"]);
+    scratch.ok(&["layer", "apply", base, &layer, "-o", "marked.xml", "--force"]);
 
     // Chummer drops comments and blank text before it layers a file.
     let count = |file: &str, path: String| -> usize {

@@ -22,7 +22,7 @@ fn make_with_page(
     update: bool,
 ) -> String {
     memory.edit_workbook(workbook, |book| book.set(name, "page", page));
-    make(memory, workbook, |options| options.update = update).unwrap().notes.join("\n")
+    crate::support::said(&make(memory, workbook, |options| options.update = update).unwrap().notes)
 }
 
 fn apply(memory: &mut Memory, output: &str) -> Outcome {
@@ -54,7 +54,7 @@ fn a_stale_workbook_gives_only_its_edits() {
     let updated = update_the_game(&mut memory);
     let notes = make_with_page(&mut memory, "m.xlsx", ["Heron", "77"], false);
     assert_eq!(loaded(&mut memory), updated.replace(">11<", ">77<"));
-    assert!(notes.contains(r#"mentor "Wren": only in the game's data"#), "{notes}");
+    assert!(notes.contains(r#"mentor "Wren": only in the file"#), "{notes}");
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_workbook_from_layer_apply_keeps_the_rules_across_an_update() {
 }
 
 #[test]
-fn an_earlier_rule_is_named_when_lost_and_kept_by_update() {
+fn an_earlier_rule_that_a_workbook_did_not_edit_stays() {
     let mut memory = exported();
     memory.copy("m.xlsx", "march.xlsx");
     make_with_page(&mut memory, "m.xlsx", ["Heron", "77"], false);
@@ -96,10 +96,10 @@ fn an_earlier_rule_is_named_when_lost_and_kept_by_update() {
 
     let notes = make_with_page(&mut memory, "march.xlsx", ["Otter", "88"], false);
     assert!(
-        notes.contains(r#"mentor "Heron", page: "77" in the folder, "11" in your copy"#),
+        notes.contains(r#"mentor "Heron", page: "11" in the workbook, "77" in the file"#),
         "{notes}"
     );
-    assert_eq!(loaded(&mut memory), mentors().replace(">12<", ">88<"));
+    assert_eq!(loaded(&mut memory), loaded(&mut updated));
 }
 
 #[test]

@@ -63,8 +63,11 @@ fn a_second_copy_stops_and_names_both_choices() {
     let mut memory = with_second_copy();
     memory.edit_workbook("m.xlsx", |book| book.set("Heron", "page", "77"));
     let error = import(&mut memory).unwrap_err();
-    let help = error.findings().next().unwrap().help().unwrap();
-    assert!(help.contains("delete m.xlsx.loreport") && help.contains("--force"), "{help}");
+    let refusal = error.findings().next().unwrap();
+    assert!(
+        refusal.help().unwrap().contains("delete m.xlsx.loreport") && refusal.flags().eq(["force"]),
+        "{error:?}"
+    );
 
     let has = |memory: &Memory| {
         [">77<", ">99<", "Newt"].map(|text| memory.read("mentors.xml").contains(text))
@@ -152,7 +155,7 @@ fn an_import_shows_the_warnings_that_it_introduces() {
         .write("new.csv", "id,category,biome,tags,name en\nterrain_bog,terrain,any,rocs,the bog\n");
     let import = |memory: &mut Memory| {
         let outcome = memory.try_convert("new.csv", "game", |options| options.update = true);
-        outcome.unwrap().notes.join("\n")
+        crate::support::said(&outcome.unwrap().notes)
     };
     let notes = import(&mut memory);
     assert!(notes.contains("warning[unknown-tag]") && notes.contains("new!D2"), "{notes}");

@@ -12,7 +12,7 @@ fn merge(name: &str, sides: [&str; 3]) -> Result<(String, String), String> {
     let [base, ours, theirs] = &paths;
     let plan = Session::new(&files).merge(base, ours, theirs, "-", &Default::default());
     let plan = plan.map_err(|error| error.to_string())?;
-    Ok((String::from_utf8(plan.output().to_vec()).unwrap(), plan.notes().join("\n")))
+    Ok((String::from_utf8(plan.output().to_vec()).unwrap(), crate::support::said(&plan.notes())))
 }
 
 /// `fork` with the stored patch that leads from `old` to `new`, or else the error.

@@ -164,9 +164,27 @@ fn one_map_takes_patrons_to_tsondb_and_back() {
 }
 
 #[test]
-fn tsondb_without_a_map_gets_stand_ins_and_comes_back() {
+fn tsondb_stops_until_a_map_gives_its_numbers_and_then_comes_back() {
     let (scratch, tsondb) = (Scratch::new(), fixture("optolith/tsondb"));
-    convert(&scratch, [&tsondb, "v2", "optolith:v2"], &[]).says("may take this stand-in for");
+    let there = ["convert", &tsondb, "v2", "--to", "optolith:v2"];
+    scratch
+        .run(&[&there[..], &["--force"]].concat())
+        .exits(1)
+        .says("error[undecided]")
+        .says("--write-map");
+    scratch
+        .run(&[&there[..], &["--write-map", "map.toml"]].concat())
+        .exits(1)
+        .says("v2 was not written");
+    assert_eq!(scratch.snapshot("").len(), 1);
+
+    let mut numbers = 1..;
+    let filled = |line: &str| match line.strip_suffix("= \"\"") {
+        Some(key) if key.contains('.') => format!("{key}= \"{}\"\n", numbers.next().unwrap()),
+        _ => format!("{line}\n"),
+    };
+    scratch.write("map.toml", scratch.read("map.toml").lines().map(filled).collect::<String>());
+    scratch.ok(&[&there[..], &["--map", "map.toml"]].concat());
     scratch.ok(&["convert", "v2", "back", "--to", "optolith:tsondb"]);
     assert!(scratch.snapshot("back") == scratch.snapshot(&tsondb));
 }

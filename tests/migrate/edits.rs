@@ -8,6 +8,17 @@ const MENTORS: &str = "chummer/v1/mentors.xml";
 /// The fixture at `path`, and what it comes back as after `edit` to its conversion.
 fn after(
     path: &str,
+    formats: [&str; 2],
+    out: &str,
+    edit: impl FnOnce(&Scratch),
+) -> (Scratch, String, String) {
+    after_edit(false, path, formats, out, edit)
+}
+
+/// As [`after`]. If the edit `is_doubtful`, the way back must stop until it is told to go on.
+fn after_edit(
+    is_doubtful: bool,
+    path: &str,
     [own, other]: [&str; 2],
     out: &str,
     edit: impl FnOnce(&Scratch),
@@ -16,7 +27,13 @@ fn after(
     let back = format!("back.{}", path.rsplit('.').next().unwrap());
     scratch.ok(&["convert", &fixture(path), out, "--to", other]);
     edit(&scratch);
-    scratch.ok(&["convert", out, &back, "--to", own, "--report", "report.json"]).says("restored");
+    let way_back = ["convert", out, &back, "--to", own, "--report", "report.json"];
+    if is_doubtful {
+        scratch.run(&way_back).exits(1).says("under a new name, or a new record");
+    }
+    scratch
+        .ok(&[&way_back[..], if is_doubtful { &["--theirs"] } else { &[] }].concat())
+        .says("restored");
     scratch.ok(&["check", &back]);
     let texts = (scratch.read(&fixture(path)), scratch.read(&back));
     (scratch, texts.0, texts.1)
@@ -91,8 +108,8 @@ fn a_renamed_record_keeps_what_the_other_format_never_saw() {
 }
 
 #[test]
-fn a_record_that_is_renamed_and_edited_at_once_is_still_itself() {
-    let (_, old, new) = after(MENTORS, ["chummer", "effects"], "out.txt", |scratch| {
+fn a_record_that_is_renamed_and_edited_at_once_is_itself_only_if_the_user_says_so() {
+    let (_, old, new) = after_edit(true, MENTORS, ["chummer", "effects"], "out.txt", |scratch| {
         scratch.replace("out.txt", "Heron [Notice +2]", "Egret [Notice +3]");
     });
     assert_eq!(changed_lines(&old, &new), (2, 2), "{new}");

@@ -31,14 +31,15 @@ fn converting_back_again_and_again_keeps_newer_work() {
 }
 
 #[test]
-fn edits_that_collide_write_nothing_unless_forced() {
+fn edits_that_collide_write_nothing_unless_a_side_is_chosen() {
     let (scratch, original) = converted();
     scratch.replace("m.xml", "<bonus>2<", "<bonus>5<");
     scratch.replace("e.txt", "Notice +2", "Notice +3");
     let before = scratch.read("m.xml");
     scratch.run(&BACK).exits(1).says("error[conflict]");
+    scratch.run(&[&BACK[..], &["--force"]].concat()).exits(1);
     assert_eq!(scratch.read("m.xml"), before);
-    scratch.ok(&[&BACK[..], &["--force"]].concat());
+    scratch.ok(&[&BACK[..], &["--theirs"]].concat());
     assert_eq!(scratch.read("m.xml"), original.replacen("<bonus>2<", "<bonus>3<", 1));
 }
 

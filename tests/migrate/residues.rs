@@ -108,8 +108,8 @@ fn the_frozen_samples_still_open() {
         scratch.read("mentors.xml").replace("<bonus>2<", "<bonus>3<")
     );
     let frozen = scratch.json("report.json");
-    migrate(&scratch, "mentors.xml", &EFFECTS, &["--map", "map.toml", "--force"]);
-    assert_holds(&scratch, "out.txt", "Stoat [Notice +2]");
+    migrate(&scratch, "mentors.xml", &EFFECTS, &["--map", "map.toml"]);
+    assert_holds(&scratch, "out.txt", "Stoat [Notice +3]");
     let keys = |report: &Value| {
         report["items"][0].as_object().unwrap().keys().cloned().collect::<Vec<_>>()
     };

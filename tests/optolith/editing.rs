@@ -143,6 +143,7 @@ fn patrons_alone_leave_the_categories_of_a_database_alone() {
         scratch.ok(&["convert", patrons, "patrons.lore.json"]);
         scratch.ok(&["convert", "patrons.lore.json", "db"]).says("kept the patron categories");
         assert_eq!(scratch.snapshot("db"), before);
-        scratch.ok(&["convert", "patrons.lore.json", "db", "--force"]).says("removed db");
+        scratch.ok(&["convert", "patrons.lore.json", "db", "--force"]);
+        assert_eq!(scratch.snapshot("db"), before);
     }
 }

@@ -69,8 +69,6 @@ fn references_follow_a_workbook() {
         scratch.ok(&["convert", "game", "places.xlsx"]);
         scratch.edit_workbook("places.xlsx", |book| {
             book.set("the Hollow", "id", "moon_grotto");
-            *book.rows[1].iter_mut().find(|cell| *cell == "the Hollow").unwrap() =
-                "the Grotto".into();
         });
         scratch.ok(&["convert", "places.xlsx", output]);
         assert_references_name(&scratch, "moon_grotto");

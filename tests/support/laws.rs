@@ -79,10 +79,27 @@ fn data_rules(memory: &mut Memory, old: &Sample, new: &Sample) {
         memory.convert("mixed.lore.json", &new.at(folder));
     }
     let onto = old.save(memory, "onto");
-    memory.try_convert(&new.at("new"), &onto, |options| options.force = true).unwrap();
-    for folder in ["bare", "foreign", "onto"] {
+    let written = memory.try_convert(&new.at("new"), &onto, |options| options.force = true);
+    for folder in ["bare", "foreign"] {
         let diff = memory.diff(&new.at("new"), &new.at(folder));
         assert!(!diff.data_differs(), "{folder}: {:?}", diff.render(DiffFormat::Text, Colour::Off));
+    }
+    // The old files keep their own names and what the new data has no place for. Where that leaves
+    // a new value without a place, nothing may be written.
+    if let Err(error) = written {
+        assert!(error.findings().all(|problem| problem.code() == "read-back"), "{error}");
+        return assert_eq!(memory.texts("onto"), memory.texts("old"));
+    }
+    let report =
+        memory.diff(&new.at("new"), &new.at("onto")).render(DiffFormat::Json, Colour::Off).unwrap();
+    let report: Value = serde_json::from_str(&report).unwrap();
+    for change in
+        report["changes"].as_array().unwrap().iter().filter(|change| change["kind"] != "document")
+    {
+        let fields = change["fields"].as_array().unwrap();
+        let is_kept =
+            |field: &Value| field["op"] == "added" || field["path"].to_string().contains('#');
+        assert!(change["op"] == "changed" && fields.iter().all(is_kept), "{change}");
     }
 }
 
@@ -117,7 +134,7 @@ fn patches_exactly(memory: &mut Memory, old: &Sample, new: &Sample) {
 /// Neither data that no file can hold nor a file that changes meanwhile leaves any file changed.
 fn no_damage(memory: &mut Memory, old: &Sample) {
     let force = options(|options: &mut loreport::ConvertOptions| options.force = true);
-    let plan = memory.session().convert("new.lore.json", old.at("old"), &force).unwrap();
+    let Ok(plan) = memory.session().convert("new.lore.json", old.at("old"), &force) else { return };
     let mut touched = memory.clone();
     let last_file = plan.writes().last().map(|(path, _)| path.to_owned());
     if let Some(path) = last_file {

@@ -103,7 +103,7 @@ impl Memory {
     #[track_caller]
     pub(crate) fn convert(&mut self, input: &str, output: &str) -> String {
         match self.try_convert(input, output, |_| {}) {
-            Ok(outcome) => outcome.notes.join("\n"),
+            Ok(outcome) => crate::support::said(&outcome.notes),
             Err(error) => panic!("{input} to {output}: {error}"),
         }
     }

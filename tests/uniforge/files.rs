@@ -212,7 +212,6 @@ fn a_file_keeps_what_another_of_its_kind_has_no_place_for() {
         scratch.ok(&["convert", &sample(source), target, "--update"]);
         assert_eq!(scratch.read(target), scratch.read(&sample(target)));
         scratch.ok(&["convert", &sample(source), target]).says("kept the file's own names");
-        scratch.ok(&["convert", &sample(source), target, "--force"]);
-        scratch.ok(&["diff", &sample(source), target]);
+        scratch.ok(&["convert", &sample(source), target, "--force"]).says("is up to date");
     }
 }

@@ -5,10 +5,10 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
-use loreport_ir::library::Library;
+use foldhash::{HashMap, HashSet};
 use loreport_ir::wording::count;
-use loreport_ir::{Dataset, Diagnostic, Document, Hints, Node, Result, Span};
+use loreport_ir::{Dataset, Diagnostic, Document, Hints, Node, Result, remove_known};
+use loreport_shape::Catalog;
 
 use crate::check::check_records;
 use crate::layer::LayerName;
@@ -19,14 +19,14 @@ use crate::schema::Fields;
 pub struct GameData {
     /// By the stem of the file.
     tables: BTreeMap<String, Table>,
-    library: Library,
+    catalog: Catalog,
 }
 
 struct Table {
     document: Document,
     dataset: Dataset,
-    /// The place and the message of each finding that the file has by itself.
-    own_findings: OnceCell<HashSet<(Span, String)>>,
+    /// The findings that the file has by itself.
+    own_findings: OnceCell<Vec<Diagnostic>>,
 }
 
 impl GameData {
@@ -37,7 +37,7 @@ impl GameData {
             let dataset = read(&document, &Hints::default())?;
             tables.insert(stem, Table { document, dataset, own_findings: OnceCell::new() });
         }
-        Ok(Self { library: library_of(&tables), tables })
+        Ok(Self { catalog: catalog_of(&tables), tables })
     }
 
     /// The findings on the layer `files`, and on the data that they lead to. `layered` has the new
@@ -48,7 +48,7 @@ impl GameData {
         layered: &BTreeMap<&str, Node>,
         line: &dyn Fn(&Node) -> Option<usize>,
     ) -> Result<Vec<Diagnostic>> {
-        let mut library = library_of(&self.tables);
+        let mut catalog = catalog_of(&self.tables);
         let mut revised = Vec::new();
         for (&stem, root) in layered {
             let Some(table) = self.tables.get(stem) else { continue };
@@ -57,7 +57,7 @@ impl GameData {
                 &document,
                 &Hints { dialect: Some(table.dataset.dialect), ..Hints::default() },
             )?;
-            library.revise(&file_name(stem), dataset.clone());
+            catalog.revise(&file_name(stem), dataset.clone());
             revised.push((stem, table, dataset));
         }
         let mut found = Vec::new();
@@ -68,14 +68,14 @@ impl GameData {
             // Without its table a file was not applied, but what it names may still be at hand.
             if !layered.contains_key(stem) {
                 let (path, schema) = (document.path.display().to_string(), Fields::of(&dataset));
-                library.add_layer(&path, &file_name(stem), dataset, Box::new(schema));
-                own = library.check(&path, || own);
+                catalog.add_layer(&path, &file_name(stem), dataset, Box::new(schema));
+                own = catalog.check(&path, || own);
             }
             found.extend(own);
         }
         for (stem, table, dataset) in &revised {
-            found.extend(self.new_findings(stem, table, dataset, &library));
-            found.extend(orphans(stem, table, dataset, &library, layered));
+            found.extend(self.new_findings(stem, table, dataset, &catalog));
+            found.extend(orphans(stem, table, dataset, &catalog, layered));
         }
         Ok(found)
     }
@@ -85,12 +85,12 @@ impl GameData {
         stem: &str,
         table: &Table,
         after: &Dataset,
-        library: &Library,
+        catalog: &Catalog,
     ) -> Vec<Diagnostic> {
-        let findings = |dataset, library: &Library| {
-            library.check(&file_name(stem), || check_records(dataset, stem, &|_| None))
+        let findings = |dataset, catalog: &Catalog| {
+            catalog.check(&file_name(stem), || check_records(dataset, stem, &|_| None))
         };
-        let mut found = findings(after, library);
+        let mut found = findings(after, catalog);
         // A layer that declares categories does not oblige the game's own mentors to have one.
         let originals: HashSet<_> = table.dataset.items().map(|record| &record.fields).collect();
         let untouched =
@@ -99,13 +99,18 @@ impl GameData {
         found.retain(|finding| {
             finding.code != "missing-field" || !untouched.contains(&finding.span)
         });
-        found.retain(|finding| {
-            let inherited = table.own_findings.get_or_init(|| {
-                let before = findings(&table.dataset, &self.library).into_iter();
-                before.map(|finding| (finding.span, finding.message)).collect()
-            });
-            !inherited.contains(&(finding.span, finding.message.clone()))
-        });
+        if !found.is_empty() {
+            let inherited =
+                table.own_findings.get_or_init(|| findings(&table.dataset, &self.catalog));
+            // A record that a layer renames still stands where it stood.
+            let labels: HashMap<_, _> =
+                after.items().map(|record| (record.fields.span, record.label())).collect();
+            let renamed = |label: &str| {
+                let record = table.dataset.items().find(|record| record.label() == label)?;
+                labels.get(&record.fields.span).map(|&label| label.to_owned())
+            };
+            remove_known(&mut found, inherited, &renamed);
+        }
         found
     }
 }
@@ -116,7 +121,7 @@ fn orphans(
     stem: &str,
     table: &Table,
     after: &Dataset,
-    library: &Library,
+    catalog: &Catalog,
     layered: &BTreeMap<&str, Node>,
 ) -> Vec<Diagnostic> {
     let remaining: HashSet<_> =
@@ -127,7 +132,7 @@ fn orphans(
         .filter(|record| !remaining.contains(&(record.kind(), &record.identity)));
     let mut found = Vec::new();
     for record in gone {
-        let mut uses = library.uses(&file_name(stem), record);
+        let mut uses = catalog.uses(&file_name(stem), record);
         uses.retain(|place| {
             place.is_dangling && !layered.contains_key(place.file.trim_end_matches(".xml"))
         });
@@ -143,12 +148,12 @@ fn orphans(
     found
 }
 
-fn library_of(tables: &BTreeMap<String, Table>) -> Library {
-    let mut library = Library::default();
+fn catalog_of(tables: &BTreeMap<String, Table>) -> Catalog {
+    let mut catalog = Catalog::default();
     for (stem, Table { dataset, .. }) in tables {
-        library.add(&file_name(stem), dataset.clone(), Box::new(Fields::of(dataset)));
+        catalog.add(&file_name(stem), dataset.clone(), Box::new(Fields::of(dataset)));
     }
-    library
+    catalog
 }
 
 fn file_name(stem: &str) -> String {

@@ -10,22 +10,21 @@ mod file_name;
 mod game_data;
 pub mod language;
 pub mod layer;
-mod library;
 mod migrate;
+mod neighbours;
 mod records;
 mod references;
 mod schema;
 mod sr4;
 
-pub use self::game_data::GameData;
-
 use loreport_ir::columns::Tabular;
 use loreport_ir::entry::Migrate;
-use loreport_ir::library::Library;
 use loreport_ir::{
-    About, Checker, Dataset, Diagnostic, Document, Format, Hints, HouseStyle, Node, Result, Schema,
-    Syntax,
+    About, Checker, Dataset, Diagnostic, Document, Flag, Format, Hints, HouseStyle, Neighbour,
+    Node, Result, Schema, Syntax,
 };
+
+pub use self::game_data::GameData;
 
 const SR5: &str = "sr5";
 /// The dialect of the original Chummer.
@@ -79,12 +78,14 @@ impl Format for Chummer {
         records::read(document, hints)
     }
 
-    fn notes(&self, documents: &[Document], hints: &Hints) -> Vec<String> {
+    fn notes(&self, documents: &[Document], hints: &Hints) -> Vec<Diagnostic> {
         match documents {
             [document] if hints.dialect.is_none() && sr4::is_old_custom_file(document) => {
-                let note = "no record has an id, so this is read as a custom file for SR4; \
-                            `convert --to chummer:sr5` migrates it";
-                vec![note.to_owned()]
+                let message = "no record has an id, so this is read as a custom file for SR4";
+                vec![
+                    Diagnostic::note("read-as", message)
+                        .remedy(Flag::To.which("chummer:sr5 migrates it")),
+                ]
             }
             _ => Vec::new(),
         }
@@ -102,8 +103,8 @@ impl Format for Chummer {
         check::check(dataset, checker)
     }
 
-    fn library(&self, dataset: &Dataset, checker: &dyn Checker) -> Library {
-        library::around(dataset, checker)
+    fn neighbours(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Neighbour> {
+        neighbours::around(dataset, checker)
     }
 
     fn house_style(&self, dialect: &str) -> HouseStyle {

@@ -3,8 +3,7 @@
 //! Conditions, effects and lists of included items are the same in every table, so they are known
 //! by the end of their path. What is not declared here is learned from the data.
 
-use loreport_ir::library::{Reference, Target};
-use loreport_ir::{FieldPath, Node};
+use loreport_ir::{FieldPath, Node, Reference, Target};
 
 const BOOK: Target = Target {
     code: "unknown-book",

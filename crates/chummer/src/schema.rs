@@ -1,11 +1,10 @@
 //! What is known of the fields in Chummer's files.
 
-use loreport_ir::library::Reference;
-use loreport_ir::shape::Keys;
 use loreport_ir::{
-    DOCUMENT, Dataset, FieldPath, Identity, Model, Node, Record, SECTION_FIELD, Schema, Traits,
-    usual_position,
+    DOCUMENT, Dataset, FieldPath, Identity, Model, Node, Record, Reference, SECTION_FIELD, Schema,
+    Traits, usual_position,
 };
+use loreport_shape::Keys;
 
 use crate::file_name::Layer;
 use crate::references::is_effect_list;

@@ -19,9 +19,9 @@ pub(crate) struct Args {
     /// Files, or folders to search
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// How to write the findings
-    #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    /// How to write the findings [default: json if OUT ends so, or else text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     /// Chummer's own data file or folder: try the layers in PATH on it, or list what a language file leaves untranslated
     #[arg(long, value_name = "BASE")]
     base: Option<PathBuf>,
@@ -52,11 +52,17 @@ impl Args {
             Some(old) => session.check_since(old, &self.paths, &options)?,
             None => session.check(&self.paths, &options)?,
         };
-        let text = match self.format {
-            Format::Text => findings.to_text(terminal.colour(self.output.path())),
-            Format::Json => findings.to_json(),
-            Format::Github => findings.to_github(),
-        };
+        let is_named_json = self
+            .output
+            .or_stdout()
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
+        let text =
+            match self.format.unwrap_or(if is_named_json { Format::Json } else { Format::Text }) {
+                Format::Text => findings.to_text(terminal.colour(self.output.path())),
+                Format::Json => findings.to_json(),
+                Format::Github => findings.to_github(),
+            };
         terminal.deliver(&session, text, self.output.path())?;
         let mut status = Status::found_if(findings.has_errors());
         for unreadable in findings.unreadable() {

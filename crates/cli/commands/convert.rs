@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use loreport::ConvertOptions;
 
 use crate::Finished;
-use crate::shared_args::Reading;
+use crate::shared_args::{Reading, Writing, on_conflict};
 use crate::terminal::Terminal;
 
 /// Convert a dataset to a spreadsheet, the IR file, another dialect or another game, and back
@@ -65,12 +65,14 @@ pub(crate) struct Args {
     /// Write even if edits made in a spreadsheet introduce errors
     #[arg(long)]
     allow_errors: bool,
-    /// Write nothing, and print what would change
+    /// Where IN and OUT have changed the same value, keep OUT's
+    #[arg(long, conflicts_with = "theirs")]
+    ours: bool,
+    /// Where IN and OUT have changed the same value, take IN's
     #[arg(long)]
-    dry_run: bool,
-    /// Overwrite a file that looks unrelated, or holds edits that are saved nowhere else
-    #[arg(long)]
-    force: bool,
+    theirs: bool,
+    #[command(flatten)]
+    writing: Writing,
 }
 
 impl Args {
@@ -89,8 +91,8 @@ impl Args {
         options.strict = self.strict;
         options.no_residue = self.no_residue;
         options.allow_errors = self.allow_errors;
-        options.dry_run = self.dry_run;
-        options.force = self.force;
+        options.on_conflict = on_conflict(self.ours, self.theirs);
+        (options.dry_run, options.force) = (self.writing.dry_run, self.writing.force);
         options.colour = terminal.colour(None);
         Ok(terminal.report(&loreport::convert(self.input, self.output, &options)?))
     }

@@ -89,7 +89,8 @@ impl Args {
         wanted.colour = terminal.colour(output);
         (wanted.summary, wanted.only, wanted.skip) = (self.summary, self.only, self.skip);
         let report = diff.report(&wanted)?;
-        terminal.deliver(&session, report.text, output)?;
+        terminal
+            .report(&session.save_report(self.output.or_stdout(), report.text)?.commit_to_disk()?);
         for name in report.unmatched {
             terminal.say(&format!("no change matches {name:?}"));
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use loreport::layer::{self, ApplyOptions, MakeOptions};
 
 use crate::Finished;
-use crate::shared_args::Output;
+use crate::shared_args::{Output, Reading, Writing, on_conflict};
 use crate::terminal::Terminal;
 
 /// Apply or make Chummer custom data
@@ -43,14 +43,13 @@ struct Apply {
     folders: Vec<PathBuf>,
     #[command(flatten)]
     output: Output,
-    /// Allow OUT to replace BASE or a layer file
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    writing: Writing,
 }
 
 /// Turn an edited copy of Chummer's data into a custom-data folder
 ///
-/// Running it again replaces the files that it made for the same data file, and keeps the rest.
+/// The folder's earlier rules stay unless EDITED sets out to change them.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -66,13 +65,24 @@ struct Make {
     /// The custom-data folder to write
     #[arg(short, long, value_name = "FOLDER")]
     output: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
     /// Keep the folder's earlier rules, and remove no record that EDITED lacks
     #[arg(long)]
     update: bool,
     /// Write nothing, and print how the data that Chummer loads would change
     #[arg(long)]
     dry_run: bool,
-    /// Replace hand-written layer files for the same data file, or remove most of its records
+    /// Where EDITED clashes with an earlier rule, keep the rule
+    #[arg(long, conflicts_with = "theirs")]
+    ours: bool,
+    /// Where EDITED clashes with an earlier rule, take EDITED's value
+    #[arg(long)]
+    theirs: bool,
+    /// Write even if the edits introduce errors
+    #[arg(long)]
+    allow_errors: bool,
+    /// Give up earlier rules and hand-written files for the same data file, or most of its records
     #[arg(long)]
     force: bool,
 }
@@ -80,13 +90,28 @@ struct Make {
 impl Args {
     pub(super) fn run(self, terminal: &Terminal) -> Finished {
         let outcome = match self.action {
-            Action::Apply(Apply { base, folders, output, force }) => {
+            Action::Apply(Apply { base, folders, output, writing }) => {
                 let mut options = ApplyOptions::default();
-                options.force = force;
+                (options.dry_run, options.force) = (writing.dry_run, writing.force);
+                options.colour = terminal.colour(None);
                 layer::apply(base, &folders, output.path().unwrap_or(Path::new("-")), &options)
             }
-            Action::Make(Make { base, edited, output, update, dry_run, force }) => {
+            Action::Make(Make {
+                base,
+                edited,
+                output,
+                reading,
+                update,
+                dry_run,
+                ours,
+                theirs,
+                allow_errors,
+                force,
+            }) => {
                 let mut options = MakeOptions::default();
+                options.on_conflict = on_conflict(ours, theirs);
+                options.read = reading.into();
+                options.allow_errors = allow_errors;
                 options.update = update;
                 options.dry_run = dry_run;
                 options.colour = terminal.colour(None);

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::Finished;
 use crate::shared_args::{Output, Reading};
 use crate::terminal::Terminal;
+use crate::{Finished, Status};
 
 /// Follow a dataset, or one record, through git history
 #[derive(clap::Args)]
@@ -26,9 +26,10 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self, terminal: &Terminal) -> Finished {
         let options = loreport::ReadOptions::from(self.reading);
-        let history = loreport::history::log(&self.path, self.name.as_deref(), &options)?;
+        let session = loreport::Session::on_disk();
+        let history = session.log(&self.path, self.name.as_deref(), &options)?;
         let text = history.to_text(terminal.colour(self.output.path()));
-        let subjects: Vec<_> = [self.path].into_iter().chain(options.map).collect();
-        Ok(terminal.report(&loreport::save_report(self.output.or_stdout(), text, &subjects)?))
+        terminal.deliver(&session, text, self.output.path())?;
+        Ok(Status::Clean)
     }
 }

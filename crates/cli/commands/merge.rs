@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use loreport::{MergeOptions, OnConflict};
 
 use crate::Finished;
-use crate::shared_args::{Output, Reading};
+use crate::shared_args::{Output, Reading, Writing, on_conflict};
 use crate::terminal::Terminal;
 
 /// Combine two edited copies, by record and field
@@ -15,7 +15,7 @@ use crate::terminal::Terminal;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  loreport merge original.xml mine.xml upstream.xml -o mine.xml")]
 pub(crate) struct Args {
-    /// The version that both sides started from
+    /// The version that both sides started from: a file, a folder or a module
     base: PathBuf,
     /// Your version
     #[arg(value_name = "OURS")]
@@ -32,6 +32,11 @@ pub(crate) struct Args {
     /// Write git-style markers around the disputed lines; no game can load such a file
     #[arg(long, group = "conflicts")]
     markers: bool,
+    /// Write even if the two sides together have errors that neither has alone
+    #[arg(long)]
+    allow_errors: bool,
+    #[command(flatten)]
+    writing: Writing,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -42,12 +47,10 @@ impl Args {
     pub(super) fn run(self, terminal: &Terminal) -> Finished {
         let mut options = MergeOptions::default();
         options.read = self.reading.into();
-        options.on_conflict = match (self.ours, self.theirs, self.markers) {
-            (true, ..) => OnConflict::Ours,
-            (_, true, _) => OnConflict::Theirs,
-            (.., true) => OnConflict::Markers,
-            _ => OnConflict::Stop,
-        };
+        options.on_conflict =
+            if self.markers { OnConflict::Markers } else { on_conflict(self.ours, self.theirs) };
+        (options.allow_errors, options.colour) = (self.allow_errors, terminal.colour(None));
+        (options.dry_run, options.force) = (self.writing.dry_run, self.writing.force);
         let (ours, theirs, output) =
             (self.our_version, self.their_version, self.output.or_stdout());
         Ok(terminal.report(&loreport::merge(self.base, ours, theirs, output, &options)?))

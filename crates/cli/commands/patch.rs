@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use loreport::PatchOptions;
 
 use crate::Finished;
-use crate::shared_args::{Output, Reading};
+use crate::shared_args::{Output, Reading, Writing, on_conflict};
 use crate::terminal::Terminal;
 
 /// Apply a JSON diff, to the file that it was made from or to one that has drifted
@@ -23,6 +23,17 @@ pub(crate) struct Args {
     /// Undo the patch
     #[arg(long)]
     reverse: bool,
+    /// Settle conflicts in favour of FILE
+    #[arg(long, conflicts_with = "theirs")]
+    ours: bool,
+    /// Settle conflicts in favour of the patch
+    #[arg(long)]
+    theirs: bool,
+    /// Write even if the patch introduces errors
+    #[arg(long)]
+    allow_errors: bool,
+    #[command(flatten)]
+    writing: Writing,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -34,6 +45,9 @@ impl Args {
         let mut options = PatchOptions::default();
         options.read = self.reading.into();
         options.reverse = self.reverse;
+        options.on_conflict = on_conflict(self.ours, self.theirs);
+        (options.allow_errors, options.colour) = (self.allow_errors, terminal.colour(None));
+        (options.dry_run, options.force) = (self.writing.dry_run, self.writing.force);
         Ok(terminal.report(&loreport::patch(
             self.file,
             self.patch,

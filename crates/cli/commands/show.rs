@@ -26,7 +26,7 @@ impl Args {
     pub(super) fn run(self, terminal: &Terminal) -> Finished {
         let session = Session::on_disk();
         let data = session.read(&self.path, &self.reading.into())?;
-        data.notes().for_each(|note| terminal.say(note));
+        data.notes().for_each(|note| terminal.note(note));
         let text =
             session.show(&data, self.name.as_deref(), terminal.colour(self.output.path()))?;
         terminal.deliver(&session, text, self.output.path())?;

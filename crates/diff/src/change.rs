@@ -99,9 +99,15 @@ pub struct Version {
     pub after: Option<(Str, Str)>,
     /// Whether another record of its kind has the same id or, without one, the same name.
     pub has_twins: bool,
-    /// A fingerprint of its fields, where a change may as well have replaced it as renamed it. A
-    /// patch then applies only to exactly this content, so that no edit lands on another record.
+    /// A fingerprint of its fields, where its key cannot be relied on. A patch then applies only to
+    /// exactly this content, so that no edit lands on another record.
     pub checksum: Option<String>,
+    /// The fields that tell it from its namesakes. With these in its old place, a patch knows it
+    /// although its content has changed.
+    pub key_fields: Vec<Node>,
+    /// Fingerprints of a few values that no other record has. By them a patch sees that the key has
+    /// gone to another record.
+    pub marks: Vec<Str>,
 }
 
 /// One record's difference.

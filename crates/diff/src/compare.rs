@@ -2,16 +2,17 @@
 //! that does not.
 
 use std::borrow::Cow;
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::{Dataset, FILE_NAME_FIELD, Node, Record, Schema, Str, TEXT, fingerprint};
 
-use crate::align::{Pairing, align_fields, align_records};
+use crate::Certainty;
+use crate::align::{Pairing, align_fields, align_records, key_of_namesakes};
 use crate::census::Census;
 use crate::change::{Change, Diff, FieldChange, Landmark, Step, Version};
 use crate::order::stays_in_order;
-use crate::subject::{Evidence, evidence, is_one_of_many};
+use crate::subject::is_one_of_many;
 use crate::trail::Trail;
 
 /// The differences in data between `old` and `new`.
@@ -19,11 +20,15 @@ pub fn diff(old: &Dataset, new: &Dataset, schema: &dyn Schema) -> Diff {
     let pairing = align_records(&old.records, &new.records);
     let moved = moved(&pairing, |index| (!new.records[index].is_document()).then_some(()));
     let (old_keys, new_keys) = (LazyCell::new(|| Keys::of(old)), LazyCell::new(|| Keys::of(new)));
+    let key_fields = LazyCell::new(|| key_of_namesakes(&old.records, &new.records));
     let mut diff = Diff::default();
     for (index, record) in old.records.iter().enumerate() {
         if pairing.new_of[index].is_none() {
+            let version = old_keys.version(index);
+            let checksum = (version.has_twins && old_keys.is_distinct(record))
+                .then(|| fingerprint([&record.fields]));
             diff.changes.push(Change {
-                old: Some(old_keys.version(index)),
+                old: Some(Version { checksum, ..version }),
                 breaking: schema.breakage(record, None),
                 ..whole(record)
             });
@@ -36,7 +41,7 @@ pub fn diff(old: &Dataset, new: &Dataset, schema: &dyn Schema) -> Diff {
             continue;
         };
         let mut trail = Trail::new(schema);
-        let found = if pairing.is_equal[index] {
+        let found = if pairing.certainty[index] == Certainty::Equal {
             Findings::default()
         } else {
             Comparison::run(&mut trail, &old.records[was].fields, &record.fields)
@@ -46,10 +51,17 @@ pub fn diff(old: &Dataset, new: &Dataset, schema: &dyn Schema) -> Diff {
         diff.records_with_moved_fields += usize::from(found.reordered);
         if move_is_data || !found.changes.is_empty() {
             let before = &old.records[was];
-            let is_doubtful = evidence(&trail, &before.fields, &record.fields) == Evidence::Weak;
-            let pinned = |version: Version, record: &Record| {
-                let checksum = is_doubtful.then(|| fingerprint([&record.fields]));
-                Some(Version { checksum, ..version })
+            let is_sure = pairing.is_sure(index);
+            let pinned = |mut version: Version, record: &Record| {
+                if !is_sure || version.has_twins {
+                    version.checksum = Some(fingerprint([&record.fields]));
+                }
+
+                if is_sure && version.has_twins {
+                    let fields = key_fields.iter().filter_map(|name| record.fields.child(name));
+                    version.key_fields = fields.cloned().collect();
+                }
+                Some(version)
             };
             diff.changes.push(Change {
                 kind: record.kind().into(),
@@ -85,6 +97,8 @@ struct Keys<'a> {
     unique: Vec<Str>,
     /// The kind and key of each record that repeats an earlier one's.
     repeated: HashSet<(&'a str, &'a str)>,
+    /// How many records have each content.
+    copies: OnceCell<HashMap<&'a Node, usize>>,
 }
 
 impl<'a> Keys<'a> {
@@ -93,7 +107,20 @@ impl<'a> Keys<'a> {
         let repeats =
             dataset.records.iter().zip(&unique).filter(|(record, key)| record.key() != *key);
         let repeated = repeats.map(|(record, _)| (record.kind(), record.key())).collect();
-        Self { dataset, unique, repeated }
+        Self { dataset, unique, repeated, copies: OnceCell::new() }
+    }
+
+    /// Whether no other record is equal to `record`.
+    fn is_distinct(&self, record: &Record) -> bool {
+        let copies = self.copies.get_or_init(|| {
+            let mut copies = HashMap::new();
+            self.dataset
+                .records
+                .iter()
+                .for_each(|record| *copies.entry(&record.fields).or_default() += 1);
+            copies
+        });
+        copies[&record.fields] == 1
     }
 
     fn version(&self, index: usize) -> Version {
@@ -104,7 +131,7 @@ impl<'a> Keys<'a> {
             label: records[index].label().into(),
             after: index.checked_sub(1).map(place),
             has_twins: self.repeated.contains(&(records[index].kind(), records[index].key())),
-            checksum: None,
+            ..Version::default()
         }
     }
 }
@@ -177,7 +204,9 @@ impl<'t, 's> Comparison<'t, 's> {
     }
 
     fn compare_children(&mut self, old: &[Node], new: &[Node]) {
-        let mut pairing = align_fields(old, new, |child| self.trail.identify(child));
+        self.trail.learn_repeats(old);
+        self.trail.learn_repeats(new);
+        let mut pairing = align_fields(old, new, self.trail);
         let keyed = self.trail.traits().keyed && !new.iter().any(|child| child.name == TEXT);
         let moved = moved(&pairing, |index| Some(order_group(&new[index], keyed)));
         self.found.reordered |= !moved.contains(&true) && !pairing.pairs().is_sorted();
@@ -198,35 +227,37 @@ impl<'t, 's> Comparison<'t, 's> {
         if work.is_empty() {
             return;
         }
-        self.trail.learn_repeats(old);
-        self.trail.learn_repeats(new);
         let census = [old, new].map(|siblings| Census::of(siblings, self.trail));
         for (was, now) in work {
             self.compare_child(
                 [was.map(|index| (index, &old[index])), now.map(|index| (index, &new[index]))],
+                now.is_some_and(|now| pairing.is_sure(now)),
                 &census,
             );
         }
     }
 
-    fn compare_child(&mut self, [old, new]: [Option<(usize, &Node)>; 2], census: &[Census<'_>; 2]) {
+    fn compare_child(
+        &mut self,
+        [old, new]: [Option<(usize, &Node)>; 2],
+        is_sure: bool,
+        census: &[Census<'_>; 2],
+    ) {
         let Some((_, node)) = new.or(old) else { return };
         // Only the way through an item needs a landmark: a whole one is found by its value.
-        let passes_through = old.zip(new).map(|(old, new)| (old.1, new.1)).filter(|(old, new)| {
+        let passes_through = old.zip(new).is_some_and(|((_, old), (_, new))| {
             old != new && !(old.children().is_empty() && new.children().is_empty())
         });
-        let evidence = passes_through.map(|(old, new)| evidence(self.trail, old, new));
         let step = |(index, node): (usize, &Node), census: &Census<'_>| {
             let key = self.trail.key(node);
             let is_named = !key.is_empty() && census.alike(node, &key) == 1;
-            let landmark = match evidence {
-                Some(Evidence::Weak) => {
-                    Some(Landmark { checksum: fingerprint([node]), subject: None })
-                }
-                Some(_) if !is_named && is_one_of_many(self.trail, node) => {
-                    Some(census.landmark(node, self.trail))
-                }
-                _ => None,
+            let landmark = if !passes_through {
+                None
+            } else if !is_sure {
+                Some(Landmark { checksum: fingerprint([node]), subject: None })
+            } else {
+                (!is_named && is_one_of_many(self.trail, node))
+                    .then(|| census.landmark(node, self.trail))
             };
             Step { name: node.name.clone(), index, key, landmark }
         };

@@ -11,15 +11,20 @@ mod compare;
 mod merge;
 mod order;
 mod patch;
+mod related;
 mod similarity;
 mod subject;
 mod trail;
 
-pub use align::{Pairing, align_for_splicing, align_records, align_without_learned_keys};
+pub use align::{
+    Certainty, Pairing, align_for_splicing, align_outlines, align_records,
+    align_without_learned_keys, is_counted,
+};
 pub use change::{Change, Diff, FieldChange, Landmark, Op, Step, Summary, Version};
 pub use compare::{diff, same_fields};
 pub use merge::{Conflict, Merged, Renumbered, Side, merge};
-pub use patch::{Patched, Target, patch, patch_as};
+pub use patch::{Patched, Target, add_marks, patch, patch_as};
+pub use related::are_versions;
 
 #[cfg(test)]
 mod tests;

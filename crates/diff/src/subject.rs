@@ -1,23 +1,9 @@
-//! Tells what an item is about, and whether an edited item is clearly still the same one.
-//!
-//! The matcher pairs generously, because a diff reads best that way and loses nothing by a wrong
-//! guess. A merge or a patch that follows a wrong guess puts one side's edit on something that the
-//! other side wrote, so they ask here first.
+//! Tells what an item is called, what it is about and what else it holds.
 
-use loreport_ir::wording::closest;
-use loreport_ir::{DOCUMENT, Identity, Node, SECTION_FIELD, Str, TEXT, Value, fingerprint};
+use loreport_ir::outline::AFTER;
+use loreport_ir::{DOCUMENT, Identity, Node, Str, TEXT, Value, fingerprint};
 
-use crate::similarity::name_likeness;
 use crate::trail::Trail;
-
-/// Above this likeness a name was extended, as `Moth` to `Lantern Moth`. Two names that only share
-/// one word of two, as `Fire Bolt` and `Ice Bolt`, reach 0.4.
-const ALIKE_NAMES: f32 = 0.5;
-
-/// A new name is a rename if this many values, or this many words of text, stayed the same. Fewer
-/// agree by chance: many rows of a table have the same level, cost and book.
-const TELLING_VALUES: usize = 6;
-const TELLING_WORDS: usize = 4;
 
 /// Whether `text` is a number or a formula, and so a quantity and not the name of something.
 pub(crate) fn is_amount(text: &str) -> bool {
@@ -45,15 +31,24 @@ pub(crate) fn is_one_of_many(trail: &Trail<'_>, item: &Node) -> bool {
 pub(crate) fn subject(trail: &Trail<'_>, item: &Node) -> Option<Node> {
     let part = match &item.value {
         Value::List(_) => return None,
-        Value::Map(children) => children.iter().find(|child| !child.is_attribute())?.clone(),
+        Value::Map(_) => first_field(item)?.clone(),
         _ if item.name.is_empty() => return Some(item.clone()),
         scalar => Node::new(TEXT, scalar.clone()),
     };
     if trail.grandchild_traits(item, &part).repeats || item.all(&part.name).nth(1).is_some() {
         return None;
     }
+    Some(without_amount(&part))
+}
+
+/// The first child of `item` that is data. A marker only says where records stand.
+pub(crate) fn first_field(item: &Node) -> Option<&Node> {
+    item.children().iter().find(|child| !child.is_attribute() && child.name != AFTER)
+}
+
+pub(crate) fn without_amount(part: &Node) -> Node {
     let is_quantity = part.name != "id" && is_amount(part.text());
-    Some(if is_quantity { Node::leaf(part.name, "") } else { part })
+    if is_quantity { Node::leaf(part.name.clone(), "") } else { part.clone() }
 }
 
 /// Whether `items` are elements that hold only text, and have no sibling of their name.
@@ -82,59 +77,16 @@ pub(crate) fn label(trail: &Trail<'_>, item: &Node) -> Str {
     }
 }
 
-/// How sure it is that two paired items are versions of one thing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Evidence {
-    /// The id or the name says so.
-    Named,
-    /// The name is another, but enough of the content stayed.
-    Content,
-    /// The one may as well have replaced the other.
-    Weak,
-}
-
-/// How sure it is that `new` is `old`, edited.
-pub(crate) fn evidence(trail: &Trail<'_>, old: &Node, new: &Node) -> Evidence {
-    let (was, now) = (identity(trail, old), identity(trail, new));
-    if was.is_empty() && !is_one_of_many(trail, old) {
-        return Evidence::Named;
-    }
-    let has_same_id = !was.id.is_empty() && was.id == now.id;
-    let is_named = match (was.is_empty(), subject(trail, old)) {
-        (true, None) => true,
-        (true, before) if before == subject(trail, new) => true,
-        _ => names_are_alike(&label(trail, old), &label(trail, new)),
-    };
-    // A serial id is handed out again once its entry is deleted.
-    if is_named || (has_same_id && trail.schema.serial_id(old).is_none()) {
-        return Evidence::Named;
-    }
-    let (before, after) = (content(trail, old), content(trail, new));
-    let kept = shared(&before, &after);
-    let words = kept.iter().flat_map(|(_, text)| text.split_whitespace());
-    let words = words.filter(|word| !is_amount(word)).count();
-    let is_telling = has_same_id || kept.len() >= TELLING_VALUES || words >= TELLING_WORDS;
-    let is_mostly_kept = 3 * kept.len() >= 2 * before.len();
-    if is_telling && is_mostly_kept { Evidence::Content } else { Evidence::Weak }
-}
-
-fn names_are_alike(old: &str, new: &str) -> bool {
-    let is_respelt = || !is_amount(old) && closest(new, [old]).is_some();
-    name_likeness(old, new) > ALIKE_NAMES || is_respelt()
-}
-
 /// A value, and the name of its field.
 pub(crate) type Leaf<'a> = (&'a str, &'a str);
 
-/// The values in `item` other than its name, its id and its place, sorted.
-pub(crate) fn content<'a>(trail: &Trail<'_>, item: &'a Node) -> Vec<Leaf<'a>> {
-    let (id, label) = (identity(trail, item).id, label(trail, item));
-    let serial = trail.schema.serial_id(item).unwrap_or_default();
+/// The values in `item` other than its `identity` and its place, sorted.
+pub(crate) fn content<'a>(item: &'a Node, identity: &Identity) -> Vec<Leaf<'a>> {
     let mut leaves = Vec::new();
     item.walk(&mut |node| {
         if let Some(text) = node.value.scalar()
-            && node.name != SECTION_FIELD
-            && !["", id.as_str(), serial, label.as_str()].contains(&text)
+            && !["", identity.id.as_str(), identity.name.as_str()].contains(&text)
+            && !node.is_placement()
         {
             leaves.push((node.name.as_str(), text));
         }
@@ -143,7 +95,7 @@ pub(crate) fn content<'a>(trail: &Trail<'_>, item: &'a Node) -> Vec<Leaf<'a>> {
     leaves
 }
 
-/// The values of `before` that `after`, which is sorted, has too.
-pub(crate) fn shared<'a>(before: &[Leaf<'a>], after: &[Leaf<'a>]) -> Vec<Leaf<'a>> {
-    before.iter().filter(|leaf| after.binary_search(leaf).is_ok()).copied().collect()
+/// How many values of `before` are in `after`, which is sorted.
+pub(crate) fn shared(before: &[Leaf<'_>], after: &[Leaf<'_>]) -> usize {
+    before.iter().filter(|leaf| after.binary_search(leaf).is_ok()).count()
 }

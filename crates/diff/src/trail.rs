@@ -58,6 +58,11 @@ impl<'a> Trail<'a> {
         self.levels.len() == 1
     }
 
+    /// The name of the record's own field that the current one is or lies in.
+    pub(crate) fn top_level_field(&self) -> Option<Str> {
+        self.levels.get(1).map(|level| level.node.name.clone())
+    }
+
     fn names(&self) -> Vec<&str> {
         self.levels.iter().map(|level| level.node.name.as_str()).collect()
     }

@@ -3,12 +3,11 @@
 use loreport_ir::columns::{CellType, Column, IdStyle, Tabular};
 use loreport_ir::{DOCUMENT, Dataset, Node, Record, SECTION_FIELD};
 
-use crate::ID_FIELD;
 use crate::database::owners::{self, Owners};
 use crate::database::types::{self, TYPES_FIELD};
 use crate::expression::fields::{EXPRESSION, print_brackets};
 use crate::label::NAME;
-use crate::{EFFECT, Effects, XML, prose, schema};
+use crate::{EFFECT, Effects, ID_FIELD, XML, prose, schema};
 
 const EXAMPLES: [[&str; 3]; 6] = [
     ["name", "Off Balance", "What stands before the brackets."],

@@ -26,7 +26,7 @@ use loreport_ir::columns::Tabular;
 use loreport_ir::entry::Migrate;
 use loreport_ir::{
     About, Checker, Dataset, Diagnostic, Document, FileSet, Format, Grouping, Hints, HouseStyle,
-    Kept, Node, Result, Schema, Syntax,
+    Kept, Node, Result, Schema, Syntax, Use,
 };
 use loreport_syntax::spelling::{self, Template};
 
@@ -115,6 +115,16 @@ impl Format for Effects {
     ) -> Option<(Dataset, Kept)> {
         (is_update && existing.dialect == XML)
             .then(|| (database::guest::admit(new, existing), Kept::Ids))
+    }
+
+    fn number_after(&self, new: &Dataset, earlier: &[&Dataset]) -> Option<Dataset> {
+        (new.dialect == XML).then(|| database::number_after(new, earlier))?
+    }
+
+    fn uses_elsewhere(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<(String, Use)> {
+        let mut links = database::links::all(dataset);
+        links.iter_mut().for_each(|(_, place)| place.file = checker.path().display().to_string());
+        links
     }
 
     fn hints_for(&self, dataset: &Dataset) -> Hints {

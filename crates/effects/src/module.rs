@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use loreport_ir::{Diagnostic, Disk, Document, FileSet, Node, Result, Syntax};
+use loreport_ir::{Diagnostic, Disk, Document, FileSet, Flag, Node, Result, Syntax};
 
 use crate::Effects;
 
@@ -23,12 +23,14 @@ impl FileSet for Effects {
         data_files(path, disk).into_iter().take(1).collect()
     }
 
-    fn passed_over(&self, gathered: &[PathBuf], disk: &dyn Disk) -> Vec<String> {
+    fn passed_over(&self, gathered: &[PathBuf], disk: &dyn Disk) -> Vec<Diagnostic> {
         let folder = gathered.first().and_then(|file| file.parent());
         let others = folder.map(|folder| data_files(folder, disk)).into_iter().flatten().skip(1);
-        others
-            .map(|path| format!("{} is a dataset of its own; name it to read it", path.display()))
-            .collect()
+        let note = |path: PathBuf| {
+            Diagnostic::note("not-read", format!("{} is a dataset of its own", path.display()))
+                .help("name it to read it")
+        };
+        others.map(note).collect()
     }
 
     fn place(
@@ -44,7 +46,7 @@ impl FileSet for Effects {
         if documents.iter().any(|document| document.syntax != Syntax::Xml) {
             let problem = Diagnostic::error("wrong-extension", "a module cannot hold a text list");
             return Err(problem
-                .help("convert it with --to effects:xml")
+                .remedy(Flag::To.which("effects:xml converts it"))
                 .in_file(out.display())
                 .into());
         }
@@ -54,7 +56,7 @@ impl FileSet for Effects {
 
     fn is_copied_whole(&self, source: &Path, out: &Path, disk: &dyn Disk) -> bool {
         // A campaign has no definition, and one of its other files may hold a password.
-        is_new_module(out, disk) && file_named(source, DEFINITION, disk).is_some()
+        is_module(out, disk) && file_named(source, DEFINITION, disk).is_some()
     }
 
     fn scaffolding(&self, documents: &[Document], out: &Path, disk: &dyn Disk) -> Vec<Document> {

@@ -5,10 +5,9 @@
 
 use loreport_ir::{Node, Result, TEXT, Value};
 
-use crate::EFFECT;
-use crate::TYPE;
 use crate::bracket::{self, excerpt};
 use crate::expression::fields::{EXPRESSION, print_brackets};
+use crate::{EFFECT, TYPE};
 
 /// The elements that Fantasy Grounds or its extensions are known to look for effects in.
 const DESCRIPTIONS: [&str; 7] =

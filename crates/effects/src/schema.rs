@@ -6,15 +6,12 @@ use loreport_ir::{
     Dataset, FieldPath, Identity, Model, Node, Record, SECTION_FIELD, Schema, TEXT, Traits,
 };
 
-use crate::ID_FIELD;
-use crate::TYPE;
 use crate::database::owners::Owners;
-use crate::database::types::FORMATTED;
-use crate::database::types::Habits;
+use crate::database::types::{FORMATTED, Habits};
 use crate::expression::Expression;
 use crate::expression::fields::{EITHER, EXPRESSION, TERM};
 use crate::identity::Identities;
-use crate::{EFFECT, XML, label, meaning, prose};
+use crate::{EFFECT, ID_FIELD, TYPE, XML, label, meaning, prose};
 
 /// The schema of both dialects.
 #[derive(Default)]
@@ -50,6 +47,14 @@ pub(crate) fn with_typed_effects(fields: &Node) -> Option<Node> {
 impl Schema for Fields {
     fn model(&self) -> Model {
         Model::Markup
+    }
+
+    fn referred_to_as(&self, record: &Record) -> Identity {
+        let path = crate::database::links::path_of(record);
+        path.map_or_else(
+            || record.identity.clone(),
+            |path| Identity::new(path, record.identity.name.clone()),
+        )
     }
 
     fn identify(&self, fields: &Node) -> Identity {

@@ -5,7 +5,7 @@ use loreport_ir::{
     Diagnostic, Error, Model, Node, Number, Record, Result, Schema, Value, usual_position,
 };
 
-use crate::input::Input;
+use crate::Input;
 
 /// Sets the text of a field that exists. A number or a boolean keeps its type if it can.
 pub fn set(input: &mut Input, record: &str, path: &[&str], text: &str) -> Result<()> {

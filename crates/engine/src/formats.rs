@@ -1,6 +1,6 @@
 //! The formats that an operation can choose from. The caller supplies them.
 
-use loreport_ir::{Diagnostic, Error, Format, Result, wording};
+use loreport_ir::{Diagnostic, Error, Flag, Format, Result, wording};
 
 /// The code of the error for a file that is sound but is no data of ours.
 pub const UNRECOGNISED: &str = "unrecognised";
@@ -61,8 +61,8 @@ impl Formats {
 
     /// The error for an input that no format recognises, which `message` describes.
     pub fn unrecognised(self, message: impl Into<String>) -> Error {
-        let help = format!("if it is {}, say so with --from", self.names());
-        Diagnostic::error(UNRECOGNISED, message).help(help).into()
+        let remedy = Flag::From.which(format!("FORMAT reads it as {}", self.names()));
+        Diagnostic::error(UNRECOGNISED, message).remedy(remedy).into()
     }
 
     /// The error for a file that no format recognises.

@@ -7,53 +7,36 @@
 // Diagnostics are the cold path, and boxing them would only add noise.
 #![allow(clippy::result_large_err)]
 
-mod apply_changes;
-mod archive;
-mod baseline;
-pub mod carrier;
-pub mod check;
-pub mod compare;
-mod context;
-pub mod convert;
-mod deliver;
-pub mod differences;
-mod discard;
-pub mod discover;
-pub mod edit;
-pub mod files;
+// Each module uses only those above it.
 mod formats;
-mod input;
-pub mod library;
-mod losses;
-mod map_file;
-mod memory;
+mod options;
+
+pub mod files;
+
+pub mod native;
+
+mod stored;
+
+pub mod read;
+
+pub mod check;
+
+pub mod write;
+
+pub mod compare;
+pub mod convert;
+pub mod edit;
 pub mod merge;
 mod migrate;
-pub mod native;
-pub mod new_findings;
-pub mod open;
-mod options;
 pub mod patch;
-mod placement;
-mod plan;
-mod presentation;
-mod regroup;
-pub mod rules;
-pub mod settle;
-pub mod sheets;
 pub mod show;
-mod stored;
-mod surroundings;
-pub mod translations;
 pub mod verify;
 
 pub use loreport_ir::headings::Sureness;
 pub use loreport_sheet::{ColumnMatch, TableMatch};
 
-pub use self::context::{Context, Reads};
-pub use self::files::{FileKind, Files};
+pub use self::files::{Context, FileKind, Files, MemoryFiles, Reads};
 pub use self::formats::{Choice, Formats, UNRECOGNISED};
-pub use self::input::{Input, Origin};
-pub use self::memory::MemoryFiles;
-pub use self::options::{Colour, ConvertOptions, ReadOptions};
-pub use self::plan::{Plan, Step, Writes, checksum_of};
+pub use self::options::{Colour, ConvertOptions, OnConflict, ReadOptions};
+pub use self::read::{Input, Origin};
+pub use self::write::{Destination, Plan, Settings};

@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use loreport_diff::Side;
 use loreport_ir::Result;
 use loreport_report::Paint;
+use loreport_syntax::Encoding;
 
-use crate::formats::{Choice, Formats};
+use crate::{Choice, Formats};
 
 /// How to read an input.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +25,10 @@ impl ReadOptions {
     /// The format and dialect that `from` names.
     pub(crate) fn choice(&self, formats: Formats) -> Result<Option<Choice>> {
         self.from.as_deref().map(|from| formats.choice(from)).transpose()
+    }
+
+    pub(crate) fn stated_encoding(&self) -> Result<Option<Encoding>> {
+        self.encoding.as_deref().map(Encoding::named).transpose()
     }
 
     /// These options for another file than the input, which is read as `format` if that is given.
@@ -68,6 +74,35 @@ pub struct ConvertOptions {
     pub force: bool,
     /// Whether a dry run's diff is coloured.
     pub colour: Colour,
+    /// What to do where the input and the output have changed the same value. Ours is the output.
+    pub on_conflict: OnConflict,
+}
+
+/// What to do where two sides disagree.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OnConflict {
+    /// List the conflicts and write nothing.
+    #[default]
+    Stop,
+    /// Take our side.
+    Ours,
+    /// Take their side.
+    Theirs,
+    /// Write git-style markers around the disputed lines. Only a merge can, and no game can load
+    /// such a file.
+    Markers,
+}
+
+impl OnConflict {
+    /// The side that settles conflicts, if one does.
+    pub fn winner(self) -> Option<Side> {
+        match self {
+            Self::Ours => Some(Side::Ours),
+            Self::Theirs => Some(Side::Theirs),
+            Self::Stop | Self::Markers => None,
+        }
+    }
 }
 
 /// Whether text for a person is coloured with terminal escapes.

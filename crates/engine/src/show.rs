@@ -2,15 +2,13 @@
 
 use loreport_ir::{Diagnostic, FILE_NAME_FIELD, Record, Result, wording};
 
-use crate::context::Context;
-use crate::input::Input;
-use crate::library;
-use crate::options::Colour;
+use crate::check::catalog;
+use crate::{Colour, Context, Input};
 
-/// All the records of `input`, or those that `name` picks. Given the files `around` it, each
-/// picked record is followed by the places that use it.
+/// All the records of `input`, or those that `name` picks. Each picked record is followed by the
+/// places that use it, in the data and in the files around it.
 pub fn show(
-    around: Option<Context<'_>>,
+    context: Context<'_>,
     input: &Input,
     name: Option<&str>,
     colour: Colour,
@@ -25,10 +23,7 @@ pub fn show(
         None => records.iter().filter_map(without_empty_sections).collect(),
     };
     let schema = input.schema();
-    let uses = match (around, name) {
-        (Some(context), Some(_)) => library::uses(context, input, &picked),
-        _ => Vec::new(),
-    };
+    let uses = if name.is_some() { catalog::uses(context, input, &picked) } else { Vec::new() };
     let text = |(index, record): (usize, &Record)| {
         let uses = uses.get(index).map_or(&[][..], Vec::as_slice);
         loreport_report::record_text(record, schema.as_ref(), colour.into())

@@ -9,14 +9,14 @@ use loreport_report::printable;
 use loreport_sheet::Import;
 use loreport_syntax::{Encoding, Source};
 
-use crate::carrier::Sheet;
 use crate::check::each_dataset;
-use crate::context::Context;
-use crate::input::Input;
-use crate::native::{self, Basis, NativeFile, StoredLayout};
-use crate::options::ReadOptions;
-use crate::sheets::{self, Hidden};
-use crate::stored::ir_file::{self, IrFile};
+use crate::native::{Basis, NativeFile, StoredLayout};
+use crate::read::{Sheet, import};
+use crate::stored::ir_file;
+use crate::stored::ir_file::IrFile;
+use crate::write::sheets;
+use crate::write::sheets::Hidden;
+use crate::{Context, Input, ReadOptions, native};
 
 /// What verifying found for one dataset.
 #[derive(Clone, Debug)]
@@ -98,7 +98,7 @@ fn prove(context: Context<'_>, input: &Input) -> Result<Proof> {
         Trial::of("csv", "same data", tables.as_ref().map(|_| ()).map_err(Clone::clone)),
         unchanged(
             "csv onto the original",
-            tables.and_then(|tables| through_csv(context, input, files, &tables)),
+            tables.and_then(|tables| through_csv(input, files, &tables)),
         ),
     ];
     let (dataset, path) = (&input.dataset, input.path.display());
@@ -136,14 +136,13 @@ fn tables(context: Context<'_>, input: &Input) -> Result<Vec<Arc<Sheet>>> {
 }
 
 fn through_csv(
-    context: Context<'_>,
     input: &Input,
     files: &[NativeFile],
     tables: &[Arc<Sheet>],
 ) -> Result<Vec<NativeFile>> {
     let mut dataset = input.dataset.clone();
     for table in tables {
-        dataset = sheets::import(context, table, Import::onto(input.format, &dataset))?.dataset;
+        dataset = import(table, Import::onto(input.format, &dataset))?.dataset;
     }
     input.render(&dataset, Basis::Files(files))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Node, Record, Span};
+use crate::{Node, Record, Remedy, Span, Str};
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
@@ -39,10 +39,17 @@ pub struct Diagnostic {
     pub severity: Severity,
     /// What is wrong, without a full stop.
     pub message: String,
-    /// What to do about it.
+    /// What to do about it, in words that suit any front end.
     pub help: Option<String>,
+    /// What to do about it with a flag or a command.
+    pub remedies: Vec<Remedy>,
     /// The label of the record concerned.
     pub record: Option<String>,
+    /// The name of the field concerned.
+    pub field: Option<Str>,
+    /// The values or names that are at fault. With the code, the record and the field, they tell
+    /// this finding from any other.
+    pub arguments: Vec<Str>,
     /// The file concerned.
     pub file: Option<String>,
     /// The cell concerned, as `mentors!F12`.
@@ -63,7 +70,10 @@ impl Diagnostic {
             severity,
             message: message.into(),
             help: None,
+            remedies: Vec::new(),
             record: None,
+            field: None,
+            arguments: Vec::new(),
             file: None,
             cell: None,
             span: Span::default(),
@@ -98,6 +108,26 @@ impl Diagnostic {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Adds a flag or a command that would help.
+    #[must_use]
+    pub fn remedy(mut self, remedy: Remedy) -> Self {
+        self.remedies.push(remedy);
+        self
+    }
+
+    /// Names what is at fault, where that is not simply the value of the field.
+    #[must_use]
+    pub fn about(self, arguments: impl IntoIterator<Item = impl Into<Str>>) -> Self {
+        Self { arguments: arguments.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// The help and the remedies, as a terminal says them.
+    pub fn advice(&self) -> Option<String> {
+        let remedies = self.remedies.iter().map(Remedy::to_string);
+        let parts: Vec<_> = self.help.iter().cloned().chain(remedies).collect();
+        (!parts.is_empty()).then(|| parts.join("; "))
+    }
+
     /// Asks "did you mean" where one of `known` is close to `word`.
     #[must_use]
     pub fn suggest<'a>(self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
@@ -115,9 +145,13 @@ impl Diagnostic {
 
     /// Points at `node` in `record`, or at the record if the node has no place of its own.
     #[must_use]
-    pub fn on(self, record: &Record, node: &Node) -> Self {
+    pub fn on(mut self, record: &Record, node: &Node) -> Self {
         let span = if node.span.is_known() { node.span } else { record.fields.span };
-        Self { record: Some(record.label().to_owned()), span, ..self }
+        if self.arguments.is_empty() {
+            self.arguments.extend(node.value.scalar().map(Str::from));
+        }
+        let field = (!std::ptr::eq(node, &record.fields)).then(|| node.name.clone());
+        Self { record: Some(record.label().to_owned()), field, span, ..self }
     }
 
     /// Names the file, unless one is named already.
@@ -196,6 +230,16 @@ impl Error {
         self.map(|diagnostic| diagnostic.in_file(&file))
     }
 
+    /// The errors of several jobs as one, so that all can be corrected at once.
+    pub fn join(errors: impl IntoIterator<Item = Self>) -> Self {
+        let mut joined = Self::verdict(Vec::new());
+        for error in errors {
+            joined.is_verdict &= error.is_verdict;
+            joined.diagnostics.extend(error.diagnostics);
+        }
+        joined
+    }
+
     /// Whether a diagnostic has this code.
     pub fn has_code(&self, code: &str) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.code == code)
@@ -219,3 +263,15 @@ impl std::error::Error for Error {}
 
 /// A result whose error is a list of diagnostics.
 pub type Result<T> = std::result::Result<T, Error>;
+
+/// All the values, or else the problems of all that failed.
+pub fn all_or_errors<T>(results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let (mut values, mut errors) = (Vec::new(), Vec::new());
+    for result in results {
+        match result {
+            Ok(value) => values.push(value),
+            Err(error) => errors.push(error),
+        }
+    }
+    if errors.is_empty() { Ok(values) } else { Err(Error::join(errors)) }
+}

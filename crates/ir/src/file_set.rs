@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Dataset, Document, Result};
+use crate::{Dataset, Diagnostic, Document, Result};
 
 /// The names of files, wherever they are kept. A format sees this, and never their bytes.
 pub trait Disk: Sync {
@@ -33,9 +33,8 @@ pub trait FileSet: Sync {
         Vec::new()
     }
 
-    /// What the user should know about the files that [`gather`](Self::gather) passed over, a line
-    /// each.
-    fn passed_over(&self, _gathered: &[PathBuf], _disk: &dyn Disk) -> Vec<String> {
+    /// What the user should know about the files that [`gather`](Self::gather) passed over.
+    fn passed_over(&self, _gathered: &[PathBuf], _disk: &dyn Disk) -> Vec<Diagnostic> {
         Vec::new()
     }
 

@@ -1,8 +1,8 @@
-//! Collects findings, and only counts those that repeat a code too often to be read.
+//! Lists of findings: collecting them, and telling the new from the known.
 
 use foldhash::HashMap;
 
-use crate::{Diagnostic, Severity};
+use crate::{Diagnostic, Matching, Severity, Str};
 
 /// How many findings of one code are kept for a dataset. No real file comes near it.
 const KEPT_PER_CODE: usize = 1000;
@@ -56,6 +56,46 @@ impl FromIterator<Diagnostic> for FindingList {
         list.extend(findings);
         list
     }
+}
+
+/// Removes from `new` one finding for each that is the same in `old`. This is the one test of
+/// whether a finding is new. `renamed` gives a record's new label, if it has one.
+pub fn remove_known(
+    new: &mut Vec<Diagnostic>,
+    old: &[Diagnostic],
+    renamed: &dyn Fn(&str) -> Option<String>,
+) {
+    // Of a code whose findings were not all kept, only the numbers can be compared.
+    for Diagnostic { code, .. } in old.iter().filter(|finding| finding.more > 0) {
+        let total = |all: &[Diagnostic]| -> usize {
+            all.iter().filter(|finding| finding.code == *code).map(Diagnostic::count).sum()
+        };
+        if total(new) <= total(old) {
+            new.retain(|finding| finding.code != *code);
+        }
+    }
+    let mut matching = Matching::new(old, new);
+    let in_its_file = |finding| Some((gist(finding), &finding.file, &finding.record));
+    matching.pass(in_its_file, in_its_file);
+    // A record is itself in any file, and a file in any folder.
+    let anywhere = |finding: &Diagnostic| {
+        let file = || Some(finding.file.as_ref()?.rsplit(['/', '\\']).next()?.to_owned());
+        finding.record.clone().or_else(file)
+    };
+    matching.pass(|old| Some((gist(old), anywhere(old))), |new| Some((gist(new), anywhere(new))));
+    if matching.left_of.contains(&None) {
+        matching.pass(
+            |old| Some((gist(old), renamed(old.record.as_ref()?)?)),
+            |new| Some((gist(new), new.record.clone()?)),
+        );
+    }
+    let mut partners = matching.left_of.into_iter();
+    new.retain(|_| partners.next() == Some(None));
+}
+
+/// What stays the same in a finding while the file around it is edited.
+fn gist(finding: &Diagnostic) -> (&str, Severity, Option<&str>, &[Str]) {
+    (finding.code, finding.severity, finding.field.as_deref(), &finding.arguments)
 }
 
 #[cfg(test)]

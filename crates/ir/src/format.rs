@@ -8,9 +8,8 @@ use std::path::{Path, PathBuf};
 use crate::columns::{PlainColumns, Tabular};
 use crate::entry::{Migrate, NoMigration};
 use crate::file_set::{Disk, FileSet, SingleFile};
-use crate::library::{Library, Use};
 use crate::map::Map;
-use crate::{Dataset, Diagnostic, Grouping, Node, Renaming, Result, Schema, Span};
+use crate::{Dataset, Diagnostic, Grouping, Node, Renaming, Result, Schema, Span, Use};
 
 /// The notation that a file is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -154,6 +153,17 @@ pub trait Checker {
     fn other_encoding(&self, span: Span) -> Option<String>;
 }
 
+/// A dataset among those that name each other's records.
+#[derive(Clone, Debug)]
+pub struct Neighbour {
+    /// Its file.
+    pub path: PathBuf,
+    /// The name of the file that it only adds to, if it is no whole table.
+    pub base: Option<String>,
+    /// Its data.
+    pub dataset: Dataset,
+}
+
 /// What [`Format::reconcile`] kept of an existing dataset.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Kept {
@@ -185,8 +195,8 @@ pub trait Format: Sync {
     /// Regroups the files' trees as records. Data that breaks the game's rules is still read.
     fn read(&self, documents: &[Document], hints: &Hints) -> Result<Dataset>;
 
-    /// What the user should know about how `documents` were understood, a line each.
-    fn notes(&self, _documents: &[Document], _hints: &Hints) -> Vec<String> {
+    /// What the user should know about how `documents` were understood.
+    fn notes(&self, _documents: &[Document], _hints: &Hints) -> Vec<Diagnostic> {
         Vec::new()
     }
 
@@ -219,15 +229,14 @@ pub trait Format: Sync {
     /// What the game would reject or silently ignore.
     fn check(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic>;
 
-    /// `dataset`, named by the checker's path, with the datasets that it takes names from.
-    fn library(&self, dataset: &Dataset, checker: &dyn Checker) -> Library {
-        let mut library = Library::default();
-        library.add(&checker.path().display().to_string(), dataset.clone(), self.schema(dataset));
-        library
+    /// The files beside `dataset` that it takes names from, and itself, last.
+    fn neighbours(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Neighbour> {
+        vec![Neighbour { path: checker.path().to_owned(), base: None, dataset: dataset.clone() }]
     }
 
-    /// The names of records that the game mentions outside its datasets, each with its place.
-    fn uses_elsewhere(&self, _checker: &dyn Checker) -> Vec<(String, Use)> {
+    /// The names of records that the game mentions where no declared reference looks, such as outside its
+    /// datasets, each with its place.
+    fn uses_elsewhere(&self, _dataset: &Dataset, _checker: &dyn Checker) -> Vec<(String, Use)> {
         Vec::new()
     }
 
@@ -239,6 +248,12 @@ pub trait Format: Sync {
         _existing: &Dataset,
         _is_update: bool,
     ) -> Option<(Dataset, Kept)> {
+        None
+    }
+
+    /// Gives the records of `new` that have no id yet one that no `earlier` version had, for a format that
+    /// would otherwise number them as it writes. `None` if there is nothing to do.
+    fn number_after(&self, _new: &Dataset, _earlier: &[&Dataset]) -> Option<Dataset> {
         None
     }
 

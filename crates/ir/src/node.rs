@@ -15,6 +15,13 @@ pub type Str = compact_str::CompactString;
 /// The name of a run of text that stands beside attributes or elements.
 pub const TEXT: &str = "#text";
 
+/// The name of a value that has no name of its own: a record that is no object, or what a tag is on.
+pub const VALUE: &str = "#value";
+
+/// The name of a YAML value's application tag, such as `!dice`. It is the first child of a map: of
+/// the tagged one, or of one made for it, in which [`TEXT`] or [`VALUE`] follows.
+pub const TAG: &str = "#tag";
+
 /// A byte range in one of the decoded files that a dataset was read from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
@@ -237,6 +244,13 @@ impl Node {
     /// Whether the name starts with neither `@` nor `#`.
     pub fn is_element(&self) -> bool {
         !matches!(self.name.as_bytes().first(), Some(b'@' | b'#'))
+    }
+
+    /// Whether this is one of loreport's own fields that only say where something stands.
+    pub fn is_placement(&self) -> bool {
+        self.name.strip_prefix('#').is_some_and(|rest| {
+            !rest.starts_with('#') && ![TEXT, VALUE, TAG].contains(&self.name.as_str())
+        })
     }
 
     /// Whether this is an XML attribute.

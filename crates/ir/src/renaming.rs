@@ -3,16 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::{Dataset, Disk, Node, Str};
+use crate::{Disk, Node, Str};
 
 /// The new id of each renamed record, by its old one.
 pub type Renames = BTreeMap<Str, Str>;
 
 /// What a format knows of the references to its records from outside its own files.
 pub trait Renaming: Sync {
-    /// The records of `old` that are certainly in `new` under another id.
-    fn renames(&self, old: &Dataset, new: &Dataset) -> Renames;
-
     /// The files that may name the records of the dataset at `path`.
     fn referring_files(&self, path: &Path, disk: &dyn Disk) -> Vec<PathBuf>;
 

@@ -1,8 +1,7 @@
 //! What a format knows about its fields. The differ, the reports and the IR file ask here, and so
 //! need no knowledge of any game.
 
-use crate::library::Reference;
-use crate::{Identity, Node, Record};
+use crate::{Identity, Node, Record, Reference};
 
 /// The names from a record's kind down to a field: `["mentor", "choices", "choice"]`. A list item
 /// adds an empty name. Meaning depends on the whole path, never on the last name alone.

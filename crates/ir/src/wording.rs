@@ -85,6 +85,16 @@ pub fn fold(word: &str) -> String {
     word.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// How many items of a list are spelt out. The rest are counted.
+pub const MOST_LISTED: usize = 20;
+
+/// `items` with commas between them. Past the first few, they are only counted.
+pub fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = items.len().saturating_sub(MOST_LISTED);
+    let rest = (more > 0).then(|| format!("and {more} more"));
+    items.take(MOST_LISTED).chain(rest).collect::<Vec<_>>().join(", ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

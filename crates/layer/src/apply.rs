@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 use loreport_chummer::Chummer;
-use loreport_engine::carrier::Carrier;
-use loreport_engine::files::{extension, is_standard_stream};
+use loreport_engine::files::{Carrier, extension, is_standard_stream};
 use loreport_engine::native::NativeFile;
-use loreport_engine::settle::Policy;
-use loreport_engine::{Context, ConvertOptions, Input, Plan, Writes, convert};
-use loreport_ir::{Diagnostic, Disk, Hints, HouseStyle, Result, Severity, Syntax};
-use loreport_report::notes::{Layering, Note, Risk};
+use loreport_engine::write::{Delivery, Incoming, Manner, Writes};
+use loreport_engine::{Colour, Context, Destination, Input, Plan, Settings};
+use loreport_ir::{Diagnostic, Disk, Hints, HouseStyle, Result, Severity, Syntax, all_or_errors};
+use loreport_report::notes::{Layering, Note, Risk, Written};
 
 use crate::base::Base;
 use crate::folder::{Folder, Trial, members, name_of};
@@ -19,8 +18,12 @@ use crate::folder::{Folder, Trial, members, name_of};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ApplyOptions {
-    /// Allow the output to replace the base, a layer file, or a carrier with unsaved edits.
+    /// Overwrite the base, a layer file, what looks unrelated, or a carrier with unsaved edits.
     pub force: bool,
+    /// Write nothing, and return the diff that writing would make.
+    pub dry_run: bool,
+    /// Whether a dry run's diff is coloured.
+    pub colour: Colour,
 }
 
 /// Plans writing to `output` what Chummer would load from `base_path` with `folders` enabled.
@@ -50,34 +53,62 @@ pub fn apply(
             results.push(layer_table(&base, table, path, &layers, &mut tally)?);
         }
     }
-    let destinations = destinations(&base, &results, output)?;
+    let paths = paths(&base, &results, output)?;
+    let ApplyOptions { force, dry_run, colour } = *options;
+    let destination = Destination::open(
+        context,
+        base_path,
+        output,
+        Settings { force, dry_run, colour, ..Settings::default() },
+    );
 
     // Layers exist so that the game's files stay as they are, and applying one twice does harm.
-    let outputs: HashSet<_> = destinations.iter().map(|path| context.files.resolve(path)).collect();
+    let outputs: HashSet<_> = paths.iter().map(|path| context.files.resolve(path)).collect();
     let layer_files = layers.iter().flat_map(|folder| &folder.layers).map(|(_, path)| &**path);
     for input in base.named().map(|(_, path)| path).chain(layer_files) {
         if context.is_file(input) && outputs.contains(&context.files.resolve(input)) {
-            Policy { force: options.force, input: base_path, output: input }.permit(Risk::Input)?;
+            destination.permit(input, Risk::Input)?;
             context.will_replace(input);
         }
     }
 
-    let mut plan = if destinations == [output] && Carrier::of(output).is_some() {
-        let read = |file| Input::from_files(base_path, &Chummer, vec![file], &Hints::default());
-        let game = read(NativeFile::clone(&*base.sources.open(&results[0].path)?))?;
-        let layered = read(results.remove(0))?;
-        let mut convert_options = ConvertOptions::default();
-        convert_options.force = options.force;
-        convert::write_derived(context, &layered, &game.dataset, output, &convert_options)?
-    } else {
-        let mut writes = Writes::default();
-        for (path, file) in destinations.into_iter().zip(&results) {
-            writes.write(path, file.parsed.source.bytes()?);
-        }
-        Plan::new(context, output, writes)?
-    };
+    let deliveries = results
+        .into_iter()
+        .zip(paths)
+        .map(|(file, path)| deliver(&destination, &base, file, &path));
+    let deliveries = all_or_errors(deliveries)?;
+    let mut plan = destination.plan_of(deliveries)?;
     tally.sum_up(&base, base_path, folders, &mut plan);
     Ok(plan)
+}
+
+/// Readies `file`, which is a data file with its layers, for `path`.
+fn deliver(
+    destination: &Destination<'_>,
+    base: &Base<'_>,
+    file: NativeFile,
+    path: &Path,
+) -> Result<Delivery> {
+    let read = |file: &NativeFile| {
+        Input::from_files(&file.path, &Chummer, vec![file.clone()], &Hints::default())
+    };
+    let (Ok(game), Ok(layered)) = (read(&*base.sources.open(&file.path)?), read(&file)) else {
+        let (context, bytes) = (destination.context, file.parsed.source.bytes()?);
+        if context.has_content(path) && context.peek(path)? != bytes {
+            destination.permit(path, Risk::OtherContent)?;
+        }
+        return Ok(Delivery::of(Writes::file(path, bytes)));
+    };
+    let manner = Manner::Result(vec![file]);
+    let incoming = Incoming {
+        dataset: layered.dataset,
+        derived_from: Some(&game.dataset),
+        ..Incoming::of(&game, manner)
+    };
+    let records = incoming.dataset.items().count();
+    let mut delivery = destination.prepare(&destination.slot(path, Some(&Chummer)), incoming)?;
+    delivery.summary = Carrier::of(path).map(|_| (path.to_owned(), Written::Records(records)));
+    Ok(delivery)
 }
 
 fn layer_table(
@@ -110,7 +141,7 @@ fn is_one_file(context: Context<'_>, output: &Path) -> bool {
 }
 
 /// Where each result goes.
-fn destinations(base: &Base<'_>, results: &[NativeFile], output: &Path) -> Result<Vec<PathBuf>> {
+fn paths(base: &Base<'_>, results: &[NativeFile], output: &Path) -> Result<Vec<PathBuf>> {
     let is_one_file = is_one_file(base.sources.context, output);
     if base.sole.is_some() || (is_one_file && results.len() == 1) {
         return Ok(vec![output.to_owned()]);
@@ -118,7 +149,7 @@ fn destinations(base: &Base<'_>, results: &[NativeFile], output: &Path) -> Resul
     if is_one_file {
         let problem = Diagnostic::error("several-files", "the result is a folder of data files");
         return Err(problem
-            .help("name a folder with -o, or name one data file as the base")
+            .help("name a folder as the output, or name one data file as the base")
             .into());
     }
     Ok(results.iter().map(|file| output.join(name_of(&file.path))).collect())

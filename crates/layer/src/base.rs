@@ -7,7 +7,7 @@ use loreport_chummer::Chummer;
 use loreport_chummer::layer::{LayerName, table_of};
 use loreport_engine::files::{extension, folder_of, is_standard_stream};
 use loreport_engine::native::{Basis, NativeFile};
-use loreport_engine::open::open;
+use loreport_engine::read::open;
 use loreport_engine::{Context, Input, ReadOptions};
 use loreport_ir::{Diagnostic, Disk, Format, Node, Result};
 

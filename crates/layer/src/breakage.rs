@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use loreport_chummer::layer::{Report, orphaned_translations};
 use loreport_engine::compare::Pair;
 use loreport_engine::{Context, Input};
-use loreport_ir::{Diagnostic, Result};
+use loreport_ir::{Diagnostic, Result, remove_known};
 
 use crate::base::data_file;
 use crate::folder::{Folder, Trial};
@@ -67,12 +67,11 @@ fn broken_by_changes(
         found.extend(orphaned_translations(language, &table, &was, &now));
     }
     let renamed = renames(old, new);
-    let with_new_name = |problem: Diagnostic| {
-        let missed = problem.record.as_deref().filter(|label| problem.message.contains(label));
-        match missed.and_then(|label| renamed.get(label)) {
-            Some(name) => problem.help(format!("the record is now called \"{name}\"")),
-            None => problem,
-        }
+    let with_new_name = |problem: Diagnostic| match problem.arguments.iter().find_map(|missed| {
+        renamed.get(missed.as_str()).filter(|_| problem.record.as_deref() == Some(missed))
+    }) {
+        Some(name) => problem.help(format!("the record is now called \"{name}\"")),
+        None => problem,
     };
     // An amend need not say more of its record than the id.
     let labels: HashMap<_, _> =
@@ -85,11 +84,10 @@ fn broken_by_changes(
 }
 
 fn newly_broken(before: Report, after: Report) -> impl Iterator<Item = Diagnostic> {
-    let known = before.findings.iter().chain(&before.additions);
-    let known: HashSet<_> = known.map(|finding| (finding.code, finding.span)).collect();
-    let found = after.findings.into_iter().chain(after.additions);
+    let mut found = [after.findings, after.additions].concat();
+    remove_known(&mut found, &[before.findings, before.additions].concat(), &|_| None);
     // A file that Chummer rejects was not tried to its end, and silence would pass for safety.
-    found.filter(move |finding| !known.contains(&(finding.code, finding.span))).chain(after.shown)
+    found.into_iter().chain(after.shown)
 }
 
 /// A finding for each layer file for `old`, which the new release lacks.

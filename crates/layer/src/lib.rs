@@ -9,12 +9,14 @@
 mod apply;
 mod base;
 mod breakage;
+mod earlier;
 mod edited;
 mod explain;
 mod folder;
 mod made_file;
 mod make;
 mod sources;
+mod wanted;
 
 pub use self::apply::{ApplyOptions, apply};
 pub use self::base::takes_layers;

@@ -12,10 +12,13 @@ const STAMP_START: &str = "<!-- Made by loreport layer make: ";
 const STAMP_END: &str = " -->";
 
 #[derive(serde::Deserialize)]
-struct Stamp {
+pub(crate) struct Stamp {
     loreport: u64,
     #[serde(default)]
     checksum: String,
+    /// Names the one copy that all the file's rules came from, if they did.
+    #[serde(default)]
+    pub(crate) from: Option<String>,
 }
 
 /// `root` in the house style.
@@ -25,10 +28,11 @@ pub(crate) fn print(root: &Node) -> Result<Parsed> {
 
 /// The stamped file for `root`. A filter on a GUID tells a reader nothing, so a record whose span
 /// is in `labels` gets that label as a comment.
-pub(crate) fn stamped(root: &Node, labels: &HashMap<Span, &str>) -> Result<Parsed> {
-    fn records(root: &Node) -> impl Iterator<Item = &Node> {
-        root.elements().flat_map(Node::elements)
-    }
+pub(crate) fn stamped(
+    root: &Node,
+    labels: &HashMap<Span, &str>,
+    from: Option<&str>,
+) -> Result<Parsed> {
     let printed = print(root)?;
     let (text, start) = (printed.text(), printed.root.span.range().start);
     let (mut body, mut copied) = (String::new(), start);
@@ -44,20 +48,34 @@ pub(crate) fn stamped(root: &Node, labels: &HashMap<Span, &str>) -> Result<Parse
     body.push_str(&text[copied..]);
     let declaration = &text[..start];
     let sum = sum(declaration, &body);
-    let stamp = format!(r#"{{"loreport": {STORED_VERSION}, "checksum": "{sum}"}}"#);
+    let from = from.map(|from| format!(r#", "from": "{from}""#)).unwrap_or_default();
+    let stamp = format!(r#"{{"loreport": {STORED_VERSION}, "checksum": "{sum}"{from}}}"#);
     let text = format!("{declaration}{STAMP_START}{stamp}{STAMP_END}\n{body}");
     Parsed::new(Syntax::Xml, Source::new(text, printed.source.encoding), 0)
 }
 
-/// Whether `text` is a stamped file that nobody has edited.
-pub(crate) fn is_untouched(text: &str) -> Result<bool> {
+/// The labels that [`stamped`] has put into `file`.
+pub(crate) fn labels(file: &Parsed) -> Vec<(Span, String)> {
+    let label = |record: &Node| {
+        let comment = file.text()[..record.span.range().start].trim_end().strip_suffix(" -->")?;
+        Some((record.span, comment.rsplit_once("<!-- ")?.1.to_owned()))
+    };
+    records(&file.root).filter_map(label).collect()
+}
+
+fn records(root: &Node) -> impl Iterator<Item = &Node> {
+    root.elements().flat_map(Node::elements)
+}
+
+/// The stamp of `text`, if that is a stamped file which nobody has edited.
+pub(crate) fn stamp_of(text: &str) -> Result<Option<Stamp>> {
     let parts = text.split_once(STAMP_START).and_then(|(before, rest)| {
         let (stamp, after) = rest.split_once(STAMP_END)?;
         Some((before, serde_json::from_str::<Stamp>(stamp).ok()?, after))
     });
-    let Some((before, stamp, after)) = parts else { return Ok(false) };
+    let Some((before, stamp, after)) = parts else { return Ok(None) };
     require_known_version("layer file", stamp.loreport)?;
-    Ok(stamp.checksum == sum(before, after))
+    Ok(Some(stamp).filter(|stamp| stamp.checksum == sum(before, after)))
 }
 
 /// Line ends are left out, because git and editors change them unasked.

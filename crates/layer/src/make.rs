@@ -1,34 +1,45 @@
 //! `layer make`: a custom-data folder from an edited copy of the game's data.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use loreport_chummer::Chummer;
 use loreport_chummer::layer::{self, LayerName, Layered, loaded};
 use loreport_diff::{Change, Diff};
-use loreport_engine::files::is_standard_stream;
-use loreport_engine::settle::Policy;
-use loreport_engine::{Colour, Context, Input, Plan, Step, Writes};
+use loreport_engine::files::{extension, is_standard_stream};
+use loreport_engine::write::{Author, Delivery, Edits, Writes};
+use loreport_engine::{
+    Colour, Context, Destination, Input, OnConflict, Plan, ReadOptions, Settings,
+};
 use loreport_ir::wording::series;
 use loreport_ir::{
-    Dataset, Diagnostic, Disk, Document, Error, Format, Hints, Node, Record, Result, Syntax,
+    Dataset, Diagnostic, Disk, Document, Error, Format, Hints, Node, Result, Severity, Syntax,
+    checksum,
 };
-use loreport_report::notes::{Converting, Layering, Note, Risk};
+use loreport_report::notes::{Converting, Layering, Note};
 use loreport_report::{Comparison, Presentation};
-use loreport_syntax::Source;
 
 use crate::base::{Base, data_file, tables_in};
-use crate::edited::{Edited, Versions};
+use crate::earlier::Earlier;
+use crate::edited::Edited;
 use crate::folder::{Folder, MANIFEST, Trial, manifest_in, name_of};
 use crate::made_file;
+use crate::wanted::{Table, Wanted};
 
 /// How to make a layer.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct MakeOptions {
-    /// Replace or remove the folder's layer files for the same data file, even those that were
-    /// written or edited by hand, and allow a layer that removes most records.
+    /// How to read the edited copy.
+    pub read: ReadOptions,
+    /// Give up the folder's earlier rules where the copy clashes with them or lacks them, even those
+    /// written by hand, and allow a layer that removes most records.
     pub force: bool,
+    /// What to do where the copy clashes with an earlier rule. Ours is the folder.
+    pub on_conflict: OnConflict,
+    /// Write even if the edits introduce errors.
+    pub allow_errors: bool,
     /// Keep the folder's earlier rules, and remove no record that the copy lacks.
     pub update: bool,
     /// Write nothing, and return how the data that Chummer loads would change.
@@ -59,132 +70,214 @@ pub fn make(
         let problem = Diagnostic::error("not-a-base", "this folder holds no data files");
         return Err(problem.help("name the edited file").in_file(edited.display()).into());
     }
-    let mut maker = Maker {
-        context,
-        base: &base,
-        folder,
-        present: if context.is_folder(folder) {
-            vec![Folder::open(context, folder)?]
-        } else {
-            Vec::new()
-        },
-        options,
-        writes: Writes::default(),
-        notes: Vec::new(),
-        preview: String::new(),
+    let MakeOptions { force, allow_errors, dry_run, colour, .. } = *options;
+    // To lose a rule is what force allows.
+    let on_conflict = if force && options.on_conflict == OnConflict::Stop {
+        OnConflict::Theirs
+    } else {
+        options.on_conflict
     };
+    let settings = Settings {
+        read: options.read.clone(),
+        force,
+        allow_errors,
+        dry_run,
+        on_conflict,
+        colour,
+        ..Settings::default()
+    };
+    let destination = Destination::open(context, edited, folder, settings);
+    let present =
+        if context.is_folder(folder) { vec![Folder::open(context, folder)?] } else { Vec::new() };
+    let maker = Maker {
+        destination: &destination,
+        base: &base,
+        present,
+        update: options.update,
+        keeps_rules: options.update || options.on_conflict.winner().is_some(),
+    };
+
+    let mut deliveries = BTreeMap::new();
     for copy in copies {
-        for edited in Edited::open_each(&copy, &base)? {
-            maker.add_table(edited)?;
+        for edited in Edited::open_each(&copy, &base, &options.read)? {
+            deliveries.entry(edited.table).or_insert_with(Vec::new).push(maker.table(&edited)?);
         }
     }
-    maker.finish()
+    let others = base.tables.keys().filter(|table| !deliveries.contains_key(table.as_str()));
+    let others: Vec<_> = others.filter_map(|table| maker.other_table(table)).collect();
+    let manifest = maker.manifest()?;
+    let mut plan =
+        destination.plan_of(deliveries.into_values().flatten().chain(others).chain(manifest))?;
+    sum_up(&mut plan, folder);
+    Ok(plan)
+}
+
+/// Says which files of `folder` the plan writes and removes.
+fn sum_up(plan: &mut Plan, folder: &Path) {
+    if plan.is_dry_run {
+        return;
+    }
+    let paths = |is_written| -> Vec<_> {
+        let steps = plan
+            .steps
+            .iter()
+            .filter(|step| step.content.is_some() == is_written && extension(&step.path) == "xml");
+        steps.map(|step| step.path.clone()).collect()
+    };
+    let (written, removed) = (paths(true), paths(false));
+    if written.is_empty() && removed.is_empty() {
+        plan.note(Converting::UpToDate(folder.to_owned()));
+    }
+    plan.notes
+        .extend((!written.is_empty()).then(|| Layering::Wrote(written, folder.to_owned()).into()));
+    plan.notes.extend(
+        (!removed.is_empty()).then(|| Layering::Removed(removed, folder.to_owned()).into()),
+    );
 }
 
 /// A layer folder that is being made, table by table.
 struct Maker<'a> {
-    context: Context<'a>,
+    destination: &'a Destination<'a>,
     base: &'a Base<'a>,
-    folder: &'a Path,
     /// What the folder holds now, if it exists.
     present: Vec<Folder>,
-    options: &'a MakeOptions,
-    writes: Writes,
-    notes: Vec<Note>,
-    /// A dry run's diff.
-    preview: String,
+    update: bool,
+    keeps_rules: bool,
 }
 
 impl Maker<'_> {
-    fn add_table(&mut self, mut copy: Edited<'_>) -> Result<()> {
-        let (table, original) = (copy.table, copy.original.document());
-        let old_files = self.replaceable_files(table, &copy.input.path)?;
-        let layered_root =
-            match Trial::run(&original.root, table, &self.present, &self.base.sources) {
-                Ok(trial) => trial.root,
-                Err(error) if self.options.update => return Err(error),
-                // Rules that loreport cannot apply were written by hand, and the user has let them go.
-                Err(_) => original.root.clone(),
-            };
+    fn table(&self, copy: &Edited<'_>) -> Result<Delivery> {
+        let Self { destination, update, keeps_rules, .. } = *self;
+        let (table, original, sources) = (copy.table, copy.original.document(), &self.base.sources);
+        let earlier =
+            Earlier::read(destination, &self.present, (table, &original.root), sources, update)?;
         let read = |root: &Node| {
             Chummer.read(&[Document { root: root.clone(), ..original.clone() }], &Hints::default())
         };
-        let (game, layered) = (read(&original.root)?, read(&layered_root)?);
-        let input = copy.input.path.clone();
-        let policy = Policy { force: self.options.force, input: &input, output: self.folder };
-        copy.settle(
-            self.context,
-            Versions { game: &game, layered: &layered },
-            self.options.update,
-            policy,
+        let game = read(&original.root)?;
+        let holder = if earlier.files.is_empty() { &original.path } else { destination.output };
+        let layered =
+            Input::unsaved(holder, &Chummer, game.with_records(read(&earlier.root)?.records));
+        let source = self.name_in_stamp(&copy.input.path);
+        let (has_rules, are_own_rules) =
+            (!earlier.files.is_empty(), source.is_some() && earlier.source == source);
+
+        let mut delivery = Delivery::default();
+        let before = Table {
+            destination,
+            game: &game,
+            layered: &layered,
+            has_rules,
+            are_own_rules,
+            update,
+            keeps_rules,
+        };
+        let Wanted { dataset: after, author, is_copy_alone } =
+            before.wanted(&copy.input, &mut delivery)?;
+        let result = Input { dataset: after, ..copy.input.clone() };
+        let (_, wanted) = data_file(&result)?;
+        let from = source.filter(|_| is_copy_alone);
+        self.add_files(
+            &mut delivery,
+            (table, &earlier),
+            [&original.root, &wanted],
+            &result,
+            from.as_deref(),
         )?;
 
-        let (_, wanted) = data_file(&copy.input)?;
-        self.notes.append(&mut copy.input.notes);
-        let new_files = self.layer_files(table, &original.root, &wanted, &copy.input)?;
-        for path in old_files {
-            if !new_files.0.iter().any(|step| step.path == path) {
-                self.writes.remove(path);
-            }
-        }
-        self.writes.append(new_files);
-        if self.options.dry_run {
-            let (before, after) = (dataset(&layered_root)?, dataset(&wanted)?);
+        if destination.settings.dry_run {
+            let (before, after) = (dataset(&earlier.root)?, dataset(&wanted)?);
             let (diff, schema) = (compare(&before, &after), Chummer.schema(&after));
-            let comparison = Comparison { diff, presentation: Presentation::default(), schema };
-            self.preview += &loreport_report::diff_text(&comparison, self.options.colour.into());
+            delivery.changes = Some((
+                original.path.clone(),
+                Comparison { diff, presentation: Presentation::default(), schema },
+            ));
         }
-        Ok(())
+        let assumed = Some(made_file::print(&wanted)?.source.bytes()?);
+        let (before, after) = (Some(layered.dataset), result.dataset);
+        delivery.edits =
+            Some(Edits { format: &Chummer, path: original.path, before, after, author, assumed });
+        Ok(delivery)
     }
 
-    /// The folder's files for `table`. They must go, or they would add to what the new ones do.
-    fn replaceable_files(&self, table: &str, input: &Path) -> Result<Vec<PathBuf>> {
-        let mut paths = Vec::new();
-        for (_, path) in self.present.iter().flat_map(|folder| folder.layers_for(table)) {
-            self.context.will_replace(path);
-            let source = Source::decode(self.context.read(path)?);
-            let text = source.map(|source| source.text).unwrap_or_default();
-            let is_ours = self.options.force
-                || made_file::is_untouched(&text).map_err(|error| error.in_file(path.display()))?;
-            if !is_ours {
-                Policy { force: self.options.force, input, output: path }
-                    .permit(Risk::HandWritten)?;
-            }
-            paths.push(path.clone());
-        }
-        Ok(paths)
+    /// Lets the edits be checked against what the folder makes of a table that the copy is not of.
+    fn other_table(&self, table: &str) -> Option<Delivery> {
+        self.present.iter().flat_map(|folder| folder.layers_for(table)).next()?;
+        let (sources, path) = (&self.base.sources, &self.base.tables[table]);
+        let trial =
+            Trial::run(&sources.open(path).ok()?.parsed.root, table, &self.present, sources)
+                .ok()?;
+        let assumed = made_file::print(&trial.root).and_then(|parsed| parsed.source.bytes()).ok();
+        let after = Dataset::empty(Chummer.about(), None);
+        let edits = Edits {
+            format: &Chummer,
+            path: path.clone(),
+            before: Some(after.clone()),
+            after,
+            author: Author::Patch,
+            assumed,
+        };
+        Some(Delivery { edits: Some(edits), ..Delivery::default() })
     }
 
-    /// The files of the layer that turns `start` into `wanted`. They are applied, to make sure.
-    fn layer_files(
-        &mut self,
-        table: &str,
-        start: &Node,
-        wanted: &Node,
+    /// How a stamp names the copy at `path`. It gives away no path, and holds while the two move
+    /// together.
+    fn name_in_stamp(&self, path: &Path) -> Option<String> {
+        let context = self.destination.context;
+        (!context.is_stream(path))
+            .then(|| checksum(context.relative(self.destination.output, path).as_bytes()))
+    }
+
+    /// Puts the files of the layer that turns `start` into `wanted` in the place of the `earlier` ones.
+    /// They are applied, to make sure.
+    fn add_files(
+        &self,
+        delivery: &mut Delivery,
+        (table, earlier): (&str, &Earlier),
+        [start, wanted]: [&Node; 2],
         edited: &Input,
-    ) -> Result<Writes> {
+        from: Option<&str>,
+    ) -> Result<()> {
         let (old, new) = (dataset(start)?, dataset(wanted)?);
         let pair = |old: &[Node], new: &[Node]| loreport_diff::align_for_splicing(old, new).old_of;
         let made = layer::make(start, wanted, &pair);
         let replaced: Vec<_> = made.replaced_sections().map(ToString::to_string).collect();
         let named = old.items().filter(|record| !record.identity.name.is_empty());
-        let labels: HashMap<_, _> =
+        let mut labels: HashMap<_, _> =
             named.map(|record| (record.fields.span, record.label())).collect();
+        labels.extend(earlier.labels.iter().map(|(rule, label)| (*rule, label.as_str())));
         let [custom, amend] = LayerName::made_for(table);
         let is_unknown = LayerName::parse(&amend)
             .is_some_and(|name| name.applies_to(table) && name.table().is_none());
 
-        let (mut layered, mut writes) = (Layered::new(start), Writes::default());
+        let (mut layered, writes) = (Layered::new(start), &mut delivery.writes);
         for (name, root, labels) in
             [(custom, made.custom, &HashMap::default()), (amend, made.amend, &labels)]
         {
-            let Some(root) = root else { continue };
-            let parsed =
-                made_file::stamped(&root, labels).map_err(|error| edited.locate_all(error))?;
-            if let Some(layer) = LayerName::parse(&name).filter(|layer| layer.applies_to(table)) {
-                layered.apply(&layer, &parsed.root)?;
+            let stamped = |root: &Node| {
+                made_file::stamped(root, labels, from).map_err(|error| edited.locate_all(error))
+            };
+            if let Some((root, layer)) =
+                root.as_ref().zip(LayerName::parse(&name).filter(|layer| layer.applies_to(table)))
+            {
+                layered.apply(&layer, &stamped(root)?.root)?;
             }
-            writes.write(self.folder.join(name), parsed.source.bytes()?);
+            if let Some(root) = earlier.with_misses(&name, root, &self.base.sources)? {
+                writes.write(self.destination.output.join(name), stamped(&root)?.source.bytes()?);
+            }
+        }
+        for path in &earlier.files {
+            if writes.0.iter().all(|step| step.path != *path) {
+                writes.remove(path);
+            }
+        }
+        if !earlier.misses.is_empty() {
+            let misses = earlier
+                .misses
+                .iter()
+                .map(|miss| Diagnostic { severity: Severity::Warning, ..miss.clone() });
+            delivery.notes.push(Note::Findings(self.base.sources.sorted(misses)));
+            delivery.notes.push(Layering::RulesWithoutTarget(earlier.misses.len()).into());
         }
         confirm(&dataset(&layered.root())?, &new, table, edited)?;
 
@@ -192,49 +285,30 @@ impl Maker<'_> {
         let (table, changes) = (table.to_owned(), diff.summary());
         // Most tables of a folder's workbook are as they were, which is no news.
         if diff.is_empty() && edited.own_name() != edited.path {
-            return Ok(writes);
+            return Ok(());
         }
         let mut notes =
             vec![Layering::Made { table: table.clone(), changes, moved: diff.records_moved > 0 }];
         if is_unknown {
             notes.push(Layering::UnknownTable(table));
         }
-        notes.extend(doubts(&old, &new));
+        notes.extend((old.dialect == loreport_chummer::SR4).then_some(Layering::OldEdition));
         notes.extend(replaced.into_iter().map(Layering::SectionReplaced));
         notes.extend(left_out(start, wanted));
-        self.notes.extend(notes.into_iter().map(Note::from));
-        Ok(writes)
+        delivery.notes.extend(notes.into_iter().map(Note::from));
+        Ok(())
     }
 
-    fn finish(mut self) -> Result<Plan> {
-        let folder = self.folder.to_owned();
-        if manifest_in(self.context, &folder).is_none() {
-            let name = name_of(&self.context.files.resolve(&folder));
-            let bytes = made_file::print(&layer::manifest(&name))?.source.bytes()?;
-            self.writes.write(folder.join(MANIFEST), bytes);
+    /// The manifest, if the folder has none.
+    fn manifest(&self) -> Result<Option<Delivery>> {
+        let Destination { context, output: folder, .. } = *self.destination;
+        if manifest_in(context, folder).is_some() {
+            return Ok(None);
         }
-        let mut plan = Plan::new(self.context, &folder, self.writes)?;
-        plan.notes = self.notes;
-        if self.options.dry_run {
-            (plan.is_dry_run, plan.output) = (true, self.preview.into_bytes());
-            plan.note(Converting::DryRun(folder));
-            return Ok(plan);
-        }
-        let (written, removed): (Vec<_>, Vec<_>) =
-            plan.steps.iter().partition(|step| step.content.is_some());
-        let paths =
-            |steps: Vec<&Step>| steps.iter().map(|step| step.path.clone()).collect::<Vec<_>>();
-        let (written, removed) = (paths(written), paths(removed));
-        if !written.is_empty() {
-            plan.note(Layering::Wrote(written, folder.clone()));
-        }
-        if !removed.is_empty() {
-            plan.note(Layering::Removed(removed, folder.clone()));
-        }
-        if plan.steps.is_empty() {
-            plan.note(Converting::UpToDate(folder));
-        }
-        Ok(plan)
+        let bytes = made_file::print(&layer::manifest(&name_of(&context.files.resolve(folder))))?
+            .source
+            .bytes()?;
+        Ok(Some(Delivery::of(Writes::file(&folder.join(MANIFEST), bytes))))
     }
 }
 
@@ -274,24 +348,6 @@ fn confirm(result: &Dataset, wanted: &Dataset, table: &str, edited: &Input) -> R
     };
     let problems: Vec<_> = compare(result, wanted).changes.iter().map(problem).collect();
     if problems.is_empty() { Ok(()) } else { Err(Error::verdict(problems)) }
-}
-
-/// Why a layer that gives the data wanted may still disappoint.
-fn doubts(old: &Dataset, new: &Dataset) -> Vec<Layering> {
-    fn repeats(dataset: &Dataset) -> impl Iterator<Item = (&str, &Record)> {
-        let mut seen = HashSet::default();
-        let keyed = dataset.items().map(|record| (record.identity.id.as_str(), record));
-        keyed.filter(move |(id, record)| !id.is_empty() && !seen.insert((record.kind(), *id)))
-    }
-    let inherited: HashSet<_> = repeats(old).map(|(id, _)| id).collect();
-    let copies = repeats(new).filter(|(id, _)| !inherited.contains(id));
-    let mut doubts: Vec<_> = copies
-        .map(|(id, record)| Layering::CopiedId { record: record.title(), id: id.to_owned() })
-        .collect();
-    if old.dialect == loreport_chummer::SR4 {
-        doubts.push(Layering::OldEdition);
-    }
-    doubts
 }
 
 /// The differences that a layer does not carry, because Chummer never reads them.

@@ -49,8 +49,8 @@ impl<'a> Sources<'a> {
         found.retain(|finding| {
             let is_about_a_name =
                 finding.code.starts_with("unknown-") && finding.code != "unknown-section";
-            let message = is_about_a_name.then(|| finding.message.clone());
-            seen.insert((finding.file.clone(), finding.span, finding.code, message))
+            let names = is_about_a_name.then(|| finding.arguments.clone());
+            seen.insert((finding.file.clone(), finding.span, finding.code, names))
         });
         found
     }

@@ -1,15 +1,14 @@
 //! The operations on the disk. Each is a [`Session`]'s, and then a commit.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use loreport_ir::Disk as _;
-use loreport_report::notes::{Converting, Note};
+use loreport_ir::checksum;
+use loreport_report::notes::Converting;
 
-use crate::disk;
 use crate::error::public;
 use crate::{
     CheckOptions, ConvertOptions, Data, Diff, DiffOptions, Findings, MergeOptions, Outcome,
-    PatchOptions, Plan, Proof, ReadOptions, Result, Session,
+    PatchOptions, Plan, Proof, ReadOptions, Result, Session, disk,
 };
 
 /// Reads a native file, a dataset's folder or a carrier.
@@ -40,7 +39,8 @@ pub fn convert(
     options: &ConvertOptions,
 ) -> Result<Outcome> {
     let output = output.as_ref();
-    commit_planned(output, options.dry_run, |session| session.convert(input, output, options))
+    let job = format!("convert {:?} {}", input.as_ref(), describe_conversion(options));
+    commit_planned(output, options.dry_run, &job, |session| session.convert(input, output, options))
 }
 
 /// Applies the JSON diff at `patch` to `file`: see [`Session::patch`].
@@ -51,7 +51,13 @@ pub fn patch(
     options: &PatchOptions,
 ) -> Result<Outcome> {
     let output = output.as_ref();
-    commit_planned(output, false, |session| session.patch(file, patch, output, options))
+    let job = format!(
+        "patch {:?}",
+        (file.as_ref(), patch.as_ref(), &options.read, options.reverse, options.on_conflict)
+    );
+    commit_planned(output, options.dry_run, &job, |session| {
+        session.patch(file, patch, output, options)
+    })
 }
 
 /// Makes in `ours` the changes that lead from `base` to `theirs`, and writes that to `output`.
@@ -63,34 +69,43 @@ pub fn merge(
     options: &MergeOptions,
 ) -> Result<Outcome> {
     let output = output.as_ref();
-    commit_planned(output, false, |session| session.merge(base, ours, theirs, output, options))
+    let job = format!(
+        "merge {:?}",
+        (base.as_ref(), ours.as_ref(), theirs.as_ref(), &options.read, options.on_conflict)
+    );
+    commit_planned(output, options.dry_run, &job, |session| {
+        session.merge(base, ours, theirs, output, options)
+    })
 }
 
-/// Saves a report at `path`, atomically, keeping the permissions of a file there and any link to
-/// it. It refuses to replace a file of `subjects`, the datasets that the report is about.
-pub fn save_report(path: impl AsRef<Path>, text: String, subjects: &[PathBuf]) -> Result<Outcome> {
-    let session = Session::on_disk();
-    let context = session.context();
-    for subject in subjects {
-        let formats = context.formats.iter();
-        let companions = formats.flat_map(|format| format.file_set().gather(subject, &context));
-        for file in companions.chain([subject.clone()]).filter(|file| context.is_file(file)) {
-            context.count_as_input(&file);
-        }
-    }
-    session.save_report(path, text)?.commit_to_disk()
+/// The options that have a bearing on what a conversion writes.
+pub(crate) fn describe_conversion(options: &ConvertOptions) -> String {
+    let mut options = options.clone();
+    (options.force, options.allow_errors, options.colour) = Default::default();
+    format!("{options:?}")
 }
 
-/// Finishes any interrupted commit to `output`, and then commits what `operation` plans.
+/// Finishes any interrupted commit to `output`, and then commits what `operation` plans, unless that
+/// commit was of the same `job`: an output that is also the input must not be changed twice.
 pub(crate) fn commit_planned(
     output: &Path,
     is_dry_run: bool,
+    job: &str,
     operation: impl FnOnce(&Session<'_>) -> Result<Plan>,
 ) -> Result<Outcome> {
-    let is_resumed = !is_dry_run && public(|| disk::resume(output))?;
-    let mut plan = operation(&Session::on_disk())?;
-    if is_resumed {
-        plan.0.notes.insert(0, Note::from(Converting::Resumed(output.to_owned())));
+    let job = checksum(job.as_bytes());
+    let resumed = if is_dry_run { None } else { public(|| disk::resume(output))? };
+    let note = Converting::Resumed(output.to_owned());
+    if let Some(journal) = resumed.as_ref().filter(|journal| journal.is_of(&job)) {
+        let (changed, needs_attention) = (journal.files(), journal.needs_attention);
+        return Ok(Outcome {
+            changed,
+            needs_attention,
+            notes: vec![crate::Note::new(note)],
+            ..Outcome::default()
+        });
     }
-    plan.commit_to_disk()
+    let mut plan = operation(&Session::on_disk())?;
+    plan.0.notes.splice(..0, resumed.map(|_| note.into()));
+    plan.commit_as(&job)
 }

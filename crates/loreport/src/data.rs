@@ -5,28 +5,25 @@ use std::path::Path;
 
 use loreport_engine::compare::Pair;
 use loreport_engine::native::Basis;
-use loreport_engine::{Context, Input, Origin, convert, edit, show};
+use loreport_engine::{Context, Input, Origin, convert, edit};
 use loreport_ir::{Dataset, Node};
-use loreport_report::notes::Note;
 
 use crate::error::public;
-use crate::{Colour, ConvertOptions, Diff, MemoryFiles, ReadOptions, Result, Session};
+use crate::{ConvertOptions, Diff, MemoryFiles, Note, ReadOptions, Result, Session};
 
 /// A dataset, with the layout of the files that it came from.
 ///
 /// An edit names a record by its key or its label, and a field by a path: the name of the first
 /// child to take at each level.
 pub struct Data {
-    input: Input,
+    pub(crate) input: Input,
     /// The data before any edit.
     as_read: Dataset,
-    notes: Vec<String>,
 }
 
 impl Data {
     pub(crate) fn new(input: Input) -> Self {
-        let notes = input.notes.iter().flat_map(Note::lines).collect();
-        Self { as_read: input.dataset.clone(), input, notes }
+        Self { as_read: input.dataset.clone(), input }
     }
 
     /// Reads a native file or a carrier from its bytes. Its `name` says what a file's name would:
@@ -52,8 +49,8 @@ impl Data {
     }
 
     /// What the user should know about how it was read.
-    pub fn notes(&self) -> impl Iterator<Item = &str> {
-        self.notes.iter().map(String::as_str)
+    pub fn notes(&self) -> impl Iterator<Item = Note> {
+        self.input.notes.iter().cloned().map(Note::new)
     }
 
     /// The records in order. What lies outside them is in records of kind `document`.
@@ -91,11 +88,9 @@ impl Data {
     /// What changes from this data to `new`.
     pub fn diff(&self, new: &Self) -> Result<Diff> {
         let versions = [self, new].map(|data| data.input.path.display().to_string());
-        let no_files = MemoryFiles::new();
-        let session = Session::new(&no_files);
+
         public(|| {
-            let pair =
-                Pair::new(session.context(), None, Some(self.edited()?), Some(new.edited()?))?;
+            let pair = Pair::new(None, Some(self.edited()?), Some(new.edited()?))?;
             Ok(Diff { versions, found: pair.into(), breakage: Vec::new() })
         })
     }
@@ -108,24 +103,14 @@ impl Data {
         options: &ConvertOptions,
     ) -> Result<crate::Outcome> {
         let output = output.as_ref();
-        crate::commands::commit_planned(output, options.dry_run, |session| {
+        let job = format!(
+            "write {} {}",
+            self.input.dataset.fingerprint(),
+            crate::commands::describe_conversion(options)
+        );
+        crate::commands::commit_planned(output, options.dry_run, &job, |session| {
             session.write(self, output, options)
         })
-    }
-
-    /// The records for a person to read: all of them, or those that `name` picks. A name picks by
-    /// id or by whole name, and failing that by any part of the name.
-    pub fn show(&self, name: Option<&str>, colour: Colour) -> Result<String> {
-        public(|| show::show(None, &self.input, name, colour))
-    }
-
-    pub(crate) fn show_with_uses(
-        &self,
-        context: Context<'_>,
-        name: Option<&str>,
-        colour: Colour,
-    ) -> Result<String> {
-        public(|| show::show(Some(context), &self.input, name, colour))
     }
 
     pub(crate) fn plan(

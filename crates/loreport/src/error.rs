@@ -30,6 +30,16 @@ impl Error {
         loreport_report::findings_text(&self.0.diagnostics, colour.into())
     }
 
+    /// The error for a front end that has only the flags which `has_flag` accepts by name.
+    #[must_use]
+    pub fn for_flags(mut self, has_flag: impl Fn(&str) -> bool) -> Self {
+        self.0
+            .diagnostics
+            .iter_mut()
+            .for_each(|problem| problem.remedies.retain(|remedy| remedy.suits(&has_flag)));
+        self
+    }
+
     pub(crate) fn into_inner(self) -> loreport_ir::Error {
         self.0
     }
@@ -75,6 +85,26 @@ impl<'a> Finding<'a> {
     /// What to do about it.
     pub fn help(self) -> Option<&'a str> {
         self.0.help.as_deref()
+    }
+
+    /// The options that would help, by their names on the command line, such as `force`.
+    pub fn flags(self) -> impl Iterator<Item = &'static str> {
+        self.0.remedies.iter().filter_map(|remedy| Some(remedy.flag()?.name()))
+    }
+
+    /// The name of the field concerned.
+    pub fn field(self) -> Option<&'a str> {
+        self.0.field.as_deref()
+    }
+
+    /// The values or names that are at fault.
+    pub fn arguments(self) -> impl Iterator<Item = &'a str> {
+        self.0.arguments.iter().map(|argument| argument.as_str())
+    }
+
+    /// The cell concerned, as `mentors!F12`.
+    pub fn cell(self) -> Option<&'a str> {
+        self.0.cell.as_deref()
     }
 
     /// The file concerned.

@@ -26,7 +26,11 @@ mod commands {
         options: &ApplyOptions,
     ) -> Result<Outcome> {
         let output = output.as_ref();
-        commit_planned(output, false, |session| {
+        let job = format!(
+            "apply {:?}",
+            (base.as_ref(), folders.iter().map(AsRef::as_ref).collect::<Vec<&Path>>())
+        );
+        commit_planned(output, options.dry_run, &job, |session| {
             session.apply_layers(base, folders, output, options)
         })
     }
@@ -40,7 +44,11 @@ mod commands {
         options: &MakeOptions,
     ) -> Result<Outcome> {
         let folder = folder.as_ref();
-        commit_planned(folder, options.dry_run, |session| {
+        let job = format!(
+            "make {:?}",
+            (base.as_ref(), edited.as_ref(), options.update, options.on_conflict)
+        );
+        commit_planned(folder, options.dry_run, &job, |session| {
             session.make_layer(base, edited, folder, options)
         })
     }

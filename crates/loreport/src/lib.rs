@@ -104,19 +104,23 @@ pub mod history;
 #[doc(hidden)]
 pub mod internal;
 pub mod layer;
+mod note;
 mod plan;
 mod session;
 mod since;
 
-pub use loreport_engine::merge::{MergeOptions, OnConflict};
+pub use loreport_engine::merge::MergeOptions;
 pub use loreport_engine::patch::PatchOptions;
 pub use loreport_engine::verify::Proof;
-pub use loreport_engine::{Colour, ConvertOptions, FileKind, Files, MemoryFiles, ReadOptions};
+pub use loreport_engine::{
+    Colour, ColumnMatch, ConvertOptions, FileKind, Files, MemoryFiles, OnConflict, ReadOptions,
+    Sureness, TableMatch,
+};
 pub use loreport_ir::Severity;
 
 pub use self::change::{Change, Counts, Op};
 #[cfg(feature = "disk")]
-pub use self::commands::{check, convert, diff, merge, patch, read, save_report, verify};
+pub use self::commands::{check, convert, diff, merge, patch, read, verify};
 pub use self::data::{Data, Field, Record};
 pub use self::diff::{Diff, DiffFormat, DiffOptions, Report, ReportOptions};
 #[cfg(feature = "disk")]
@@ -124,6 +128,6 @@ pub use self::disk::Disk;
 pub use self::error::{Error, Finding, Result};
 pub use self::findings::{CheckOptions, Findings};
 pub use self::formats::{FormatInfo, formats};
+pub use self::note::{Note, Topic};
 pub use self::plan::{Outcome, Plan};
 pub use self::session::Session;
-pub use loreport_engine::{ColumnMatch, Sureness, TableMatch};

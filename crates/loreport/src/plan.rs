@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use loreport_report::notes::Note;
-
-use crate::{Error, MemoryFiles, Result};
+use crate::{Error, MemoryFiles, Note, Result};
 
 /// The files that an operation would write and remove. Nothing changes until it is committed.
 ///
@@ -30,9 +28,9 @@ impl Plan {
         &self.0.output
     }
 
-    /// What the user should know, a line or paragraph each.
-    pub fn notes(&self) -> Vec<String> {
-        self.0.notes.iter().flat_map(Note::lines).collect()
+    /// What the user should know.
+    pub fn notes(&self) -> Vec<Note> {
+        self.0.notes.iter().cloned().map(Note::new).collect()
     }
 
     /// Whether the result still needs a person, as conflict markers do.
@@ -75,8 +73,8 @@ pub struct Outcome {
     pub output: Vec<u8>,
     /// The files that were written or removed. One that was right already is not touched.
     pub changed: Vec<PathBuf>,
-    /// What was done and what the user should know, a line or paragraph each.
-    pub notes: Vec<String>,
+    /// What was done and what the user should know.
+    pub notes: Vec<Note>,
     /// Whether the output still needs a person, as conflict markers do.
     pub needs_attention: bool,
 }

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use loreport_engine::check::Checked;
+use loreport_engine as engine;
+use loreport_engine::check::{Checked, translations};
 use loreport_engine::compare::{self, Version};
-use loreport_engine::{self as engine, Context, Reads, Writes, translations};
+use loreport_engine::{Context, Reads};
 
 use crate::error::public;
 use crate::formats::FORMATS;
@@ -49,13 +50,14 @@ impl<'a> Session<'a> {
 
     /// Reads a native file, a dataset's folder or a carrier.
     pub fn read(&self, path: impl AsRef<Path>, options: &ReadOptions) -> Result<Data> {
-        public(|| engine::open::open(self.context(), &self.as_stored(path), options).map(Data::new))
+        public(|| engine::read::open(self.context(), &self.as_stored(path), options).map(Data::new))
     }
 
-    /// As [`Data::show`], and under each record that `name` picks, the places that use it in the
-    /// data and in the files around it.
+    /// The records of `data` for a person to read: all of them, or those that `name` picks, each with
+    /// the places that use it in the data and in the files around it. A name picks by id or by whole
+    /// name, and failing that by any part of the name.
     pub fn show(&self, data: &Data, name: Option<&str>, colour: crate::Colour) -> Result<String> {
-        data.show_with_uses(self.context(), name, colour)
+        public(|| engine::show::show(self.context(), &data.input, name, colour))
     }
 
     /// Finds what the game would reject or silently ignore in files, or in all the datasets under
@@ -76,7 +78,7 @@ impl<'a> Session<'a> {
                     layers.push(path);
                 }
                 for language in &languages {
-                    checked.findings.extend(engine::rules::check_input(context, language));
+                    checked.findings.extend(engine::check::check_input(context, language));
                     checked.findings.extend(translations::gaps(context, language, base)?);
                 }
                 checked.datasets += languages.len().max(1);
@@ -129,11 +131,35 @@ impl<'a> Session<'a> {
     }
 
     /// Saves `text` at `path`. It refuses to replace a file that [`read`](Self::read),
-    /// [`check`](Self::check), [`verify`](Self::verify) or [`diff`](Self::diff) has read.
+    /// [`check`](Self::check), [`verify`](Self::verify) or [`diff`](Self::diff) has read, or any
+    /// game's data, and a name that promises another kind of file.
     pub fn save_report(&self, path: impl AsRef<Path>, text: String) -> Result<Plan> {
         let path = &self.as_stored(path);
-        public(|| engine::Plan::new(self.context(), path, Writes::file(path, text.into_bytes())))
-            .map(Plan)
+        public(|| engine::Destination::save_report(self.context(), path, text, true)).map(Plan)
+    }
+
+    /// As [`save_report`](Self::save_report), for text that is no HTML page.
+    pub fn save_text(&self, path: impl AsRef<Path>, text: String) -> Result<Plan> {
+        public(|| {
+            engine::Destination::save_report(self.context(), &self.as_stored(path), text, false)
+        })
+        .map(Plan)
+    }
+
+    /// The git history of the dataset at `path`: see [`history::log`](crate::history::log).
+    #[cfg(feature = "git")]
+    pub fn log(
+        &self,
+        path: impl AsRef<Path>,
+        name: Option<&str>,
+        options: &ReadOptions,
+    ) -> Result<crate::history::History> {
+        let (context, path) = (self.context(), path.as_ref());
+        let companions = FORMATS.iter().flat_map(|format| format.file_set().gather(path, &context));
+        for file in companions.chain([path.to_owned()]).chain(options.map.clone()) {
+            context.count_as_input(&file);
+        }
+        crate::history::log(path, name, options)
     }
 
     /// Converts `input` to `output`, whose extension picks a carrier or else keeps the format.

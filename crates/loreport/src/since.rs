@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use loreport_engine::UNRECOGNISED;
-use loreport_engine::compare::{Earlier, Version, compare, remove_earlier};
+use loreport_engine::check::{Earlier, remove_earlier};
+use loreport_engine::compare::{Differences, Version, compare};
 use loreport_ir::{Diagnostic, Disk as _};
 
 use crate::{CheckOptions, Error, Findings, Result, Session};
@@ -49,7 +50,7 @@ impl Session<'_> {
             Err(error) if error.has_code(UNRECOGNISED) => Vec::new(),
             Err(error) => return Err(Error::new(error)),
         };
-        let differences = || {
+        let renames = || {
             let between = |new: &&Path| {
                 let old = old_paths.iter().find(|old| *old == new).or(old_paths.first())?;
                 let [old, new] = [(earlier.context(), old), (self.context(), new)]
@@ -57,13 +58,22 @@ impl Session<'_> {
                 // Where the versions cannot be compared, no record is known to be renamed.
                 compare([&old, &new], &options.read).ok()
             };
-            paths.iter().filter_map(between).collect()
+            let found: Vec<_> = paths.iter().filter_map(between).collect();
+            let changes = found
+                .iter()
+                .flat_map(Differences::datasets)
+                .flat_map(|dataset| &dataset.comparison.diff.changes);
+            changes
+                .filter_map(|change| {
+                    Some((change.renamed_from()?.to_owned(), change.label().to_owned()))
+                })
+                .collect()
         };
         remove_earlier(
             &mut checked,
             paths,
             Earlier { findings: &known, paths: old_paths },
-            differences,
+            renames,
         );
         Ok(Findings(checked))
     }

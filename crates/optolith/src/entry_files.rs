@@ -10,11 +10,10 @@ use loreport_ir::{
     Dataset, Diagnostic, Document, FILE_NAME_FIELD, Hints, Node, Result, Syntax, Value,
 };
 
-use crate::TSONDB;
-use crate::file_name;
 use crate::file_name::folder_name;
 use crate::kind::Kind;
 use crate::names::{TRANSLATIONS, main_name};
+use crate::{TSONDB, file_name};
 
 /// The field that holds the id in the file's name, where the entry has another. Upstream's loader
 /// goes by the name, so unlike the rest of the name this is never a mere matter of taste.

@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
-use loreport_ir::{Diagnostic, Disk, Document, Result, Syntax, wording};
+use loreport_ir::{Diagnostic, Disk, Document, Flag, Result, Syntax, wording};
 
 use crate::entry_files::{is_stray, kind_of};
 use crate::file_name::{extension, folder_name};
@@ -37,7 +37,7 @@ pub(crate) fn gather(path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
 }
 
 /// Writes a note for each file that looks like an entry, but is skipped because of its name.
-pub(crate) fn passed_over(gathered: &[PathBuf], disk: &dyn Disk) -> Vec<String> {
+pub(crate) fn passed_over(gathered: &[PathBuf], disk: &dyn Disk) -> Vec<Diagnostic> {
     let entries =
         gathered.iter().filter_map(|file| Some((above(file), file_name::syntax(name(file))?)));
     let mut folders: Vec<_> = entries.collect();
@@ -52,7 +52,8 @@ pub(crate) fn passed_over(gathered: &[PathBuf], disk: &dyn Disk) -> Vec<String> 
             is_other && extensions.contains(&extension(file).as_str())
         });
         others.map(move |other| {
-            format!("{} is left out: an entry is named {pattern}", other.display())
+            let message = format!("{} is left out: an entry is named {pattern}", other.display());
+            Diagnostic::note("not-read", message)
         })
     });
     lines.collect()
@@ -132,23 +133,20 @@ fn lists_under(database: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
 }
 
 fn place_alone(documents: &[Document], out: &Path) -> Result<Vec<PathBuf>> {
-    let refusal = |code, message: String, help: String| {
-        Err(Diagnostic::error(code, message).help(help).in_file(out.display()).into())
-    };
+    let refusal = |problem: Diagnostic| Err(problem.in_file(out.display()).into());
     let [document] = documents else {
-        let count = wording::count(documents.len(), "file");
+        let message = format!("the data is {}, not one", wording::count(documents.len(), "file"));
         let help = format!("name a folder, such as \"{}\"", out.with_extension("").display());
-        return refusal("several-files", format!("the data is {count}, not one"), help);
+        return refusal(Diagnostic::error("several-files", message).help(help));
     };
-    let (usual, help) = match (document.syntax, extension(out).as_str()) {
-        (Syntax::Yaml, "json") => {
-            ("YAML", "name a .yml or a .lore.json file; or add --to optolith:tsondb")
-        }
-        (Syntax::Json, "yml" | "yaml") => ("JSON", "name a .json file; or add --to optolith:v2"),
+    let (usual, help, other) = match (document.syntax, extension(out).as_str()) {
+        (Syntax::Yaml, "json") => ("YAML", "name a .yml or a .lore.json file", "tsondb"),
+        (Syntax::Json, "yml" | "yaml") => ("JSON", "name a .json file", "v2"),
         _ => return Ok(vec![out.to_owned()]),
     };
     let message = format!("this dialect of Optolith is stored in {usual} files");
-    refusal("wrong-extension", message, help.to_owned())
+    let remedy = Flag::To.which(format!("optolith:{other} converts the data"));
+    refusal(Diagnostic::error("wrong-extension", message).help(help).remedy(remedy))
 }
 
 fn place_lists(
@@ -270,6 +268,6 @@ mod tests {
         let gathered = gather(Path::new("Patrons"), &disk);
         assert!(gathered.iter().map(|path| name(path)).eq(["9_Owl.yml", "10_Elk.yml"]));
         let lines = passed_over(&gathered, &disk);
-        assert!(matches!(&lines[..], [line] if line.contains("otter.yml is left out")));
+        assert!(matches!(&lines[..], [line] if line.message.contains("otter.yml is left out")));
     }
 }

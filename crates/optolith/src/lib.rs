@@ -69,11 +69,11 @@ impl Format for Optolith {
         Ok(Dataset { format: ABOUT.name, dialect, records })
     }
 
-    fn notes(&self, documents: &[Document], _: &Hints) -> Vec<String> {
+    fn notes(&self, documents: &[Document], _: &Hints) -> Vec<Diagnostic> {
         let strays = documents.iter().filter(|document| entry_files::is_stray(document));
-        strays
-            .map(|stray| format!("{} is no patron and is left alone", stray.path.display()))
-            .collect()
+        let message =
+            |stray: &Document| format!("{} is no patron and is left alone", stray.path.display());
+        strays.map(|stray| Diagnostic::note("not-read", message(stray))).collect()
     }
 
     fn write(&self, dataset: &Dataset) -> Result<Vec<Document>> {
@@ -138,7 +138,7 @@ impl FileSet for Optolith {
         folders::gather(path, disk)
     }
 
-    fn passed_over(&self, gathered: &[PathBuf], disk: &dyn Disk) -> Vec<String> {
+    fn passed_over(&self, gathered: &[PathBuf], disk: &dyn Disk) -> Vec<Diagnostic> {
         folders::passed_over(gathered, disk)
     }
 

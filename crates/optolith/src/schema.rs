@@ -9,14 +9,13 @@ use loreport_ir::{
 
 use crate::dialect::{Generation, V2};
 use crate::entry_files::FILE_ID_FIELD;
-use crate::file_name;
 use crate::kind::{CATEGORY, PATRON};
 use crate::list_files::FILES_FIELD;
 use crate::names::{TRANSLATIONS, main_name};
 use crate::terms::{Power, Reference, Target, spell_word, word_in};
 use crate::vocabulary::{CATEGORIES, LEVELS, V1_CULTURES, name_in};
 use crate::words::{Openness, power_words, reference_words, subject_words};
-use crate::{TSONDB, V1};
+use crate::{TSONDB, V1, file_name};
 
 /// The keys of an entry in the order of upstream's schemas. No dialect has all of them.
 pub(crate) const ENTRY_ORDER: [&str; 17] = [

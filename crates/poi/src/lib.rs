@@ -20,10 +20,9 @@ use std::path::{Path, PathBuf};
 
 use loreport_ir::columns::Tabular;
 use loreport_ir::entry::Migrate;
-use loreport_ir::library::Use;
 use loreport_ir::{
     About, Checker, Dataset, Diagnostic, Disk, Document, FileSet, Format, Hints, HouseStyle,
-    Result, Schema,
+    Result, Schema, Use,
 };
 
 use crate::file_name::Role;
@@ -86,7 +85,7 @@ impl Format for Poi {
         }
     }
 
-    fn uses_elsewhere(&self, checker: &dyn Checker) -> Vec<(String, Use)> {
+    fn uses_elsewhere(&self, _: &Dataset, checker: &dyn Checker) -> Vec<(String, Use)> {
         uses::find(checker)
     }
 

@@ -9,8 +9,7 @@ use foldhash::{HashMap, HashMapExt};
 use loreport_ir::{Dataset, Diagnostic, Document, Error, Node, Record, Result, Str, Syntax, Value};
 
 use crate::file::{CONTENT, File};
-use crate::file_name::Role;
-use crate::file_name::is_safe_language;
+use crate::file_name::{Role, is_safe_language};
 use crate::paths::{self};
 use crate::schema::{Fields, dict_fields, display_names};
 use crate::{ABOUT, DIALECT, ID, NAMES, POI};

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use loreport_ir::library::Use;
-use loreport_ir::{Checker, Node, wording};
+use loreport_ir::{Checker, Node, Use, wording};
 
 use crate::events::{self, EventFile};
 use crate::{POI, paths};

@@ -16,8 +16,8 @@ use loreport_ir::columns::{CellType, Column, Tabular};
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::wording::{count, series};
 use loreport_ir::{
-    About, Checker, Dataset, Diagnostic, Document, FieldPath, Format, Grouping, Hints, Node,
-    Record, Result, Schema, Syntax,
+    About, Checker, Dataset, Diagnostic, Document, FieldPath, Flag, Format, Grouping, Hints, Node,
+    Record, Result, Schema, Syntax, VALUE, Value,
 };
 
 use crate::rules::Fields;
@@ -64,7 +64,7 @@ impl Format for Records {
         Ok(Dataset { format: ABOUT.name, dialect, records: records.collect() })
     }
 
-    fn notes(&self, documents: &[Document], hints: &Hints) -> Vec<String> {
+    fn notes(&self, documents: &[Document], hints: &Hints) -> Vec<Diagnostic> {
         let Ok(dataset) = self.read(documents, hints) else { return Vec::new() };
         let sections = Sections::of(&dataset);
         let found = sections.iter().map(|section| {
@@ -75,9 +75,8 @@ impl Format for Records {
             found => found,
         };
         let file = documents[0].path.display();
-        vec![format!(
-            "{file} is read as `records`: {found}; --from or a map's [records] can choose otherwise"
-        )]
+        let note = Diagnostic::note("read-as", format!("{file} is read as `records`: {found}"));
+        vec![note.remedy(Flag::From.which("or a map's [records] can choose otherwise"))]
     }
 
     fn write(&self, dataset: &Dataset) -> Result<Vec<Document>> {
@@ -181,16 +180,29 @@ impl Migrate for Records {
         &self,
         dataset: &Dataset,
         dialect: &'static str,
-        _: &mut Ledger<'_>,
+        ledger: &mut Ledger<'_>,
     ) -> Result<Vec<MappedRecord>> {
         if (dataset.dialect == XML) != (dialect == XML) {
             let [from, to] = [dataset.dialect, dialect].map(str::to_uppercase);
             let message = format!("records in {from} have no exact form in {to}");
-            let help = "to make a game's file of them, name its format with --to";
-            return Err(Diagnostic::error("wrong-extension", message).help(help).into());
+            let remedy = Flag::To.which("FORMAT makes a game's file of them");
+            return Err(Diagnostic::error("wrong-extension", message).remedy(remedy).into());
         }
-        let records = dataset.records.iter().enumerate();
-        Ok(records.map(|(index, record)| MappedRecord::new(index, record.fields.clone())).collect())
+        let translated = |(index, Record { fields, .. }): (usize, &Record)| {
+            let is_to_json = dataset.dialect == YAML && dialect == JSON;
+            let mut fields =
+                if is_to_json { typed::for_json(fields, ledger) } else { fields.clone() };
+            if let Some(text) = is_to_json.then(|| fields.child_mut(loreport_ir::TEXT)).flatten() {
+                text.name = VALUE.into();
+            }
+            // A record is a map, even if it was no more than a tag on a value.
+            if !matches!(fields.value, Value::Map(_)) {
+                fields.value =
+                    Value::Map(vec![Node::new(VALUE, std::mem::take(&mut fields.value))].into());
+            }
+            MappedRecord::new(index, fields)
+        };
+        Ok(dataset.records.iter().enumerate().map(translated).collect())
     }
 
     fn reword(&self, _: &FieldPath<'_>, _: &str, _: &mut Ledger<'_>) -> Option<String> {

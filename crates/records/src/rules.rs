@@ -2,12 +2,12 @@
 
 use foldhash::HashSet;
 use loreport_ir::{
-    Dataset, Diagnostic, FieldPath, Identity, Model, Node, Record, Schema, Str, Traits, Value,
+    Dataset, Diagnostic, FieldPath, Identity, Model, Node, Record, Schema, Str, Traits, VALUE,
+    Value,
 };
 
 use crate::XML;
-use crate::sections::Sections;
-use crate::sections::{KEY_FIELD, VALUE_FIELD};
+use crate::sections::{KEY_FIELD, KEY_JOINER, Sections};
 
 pub(crate) struct Fields {
     pub(crate) dialect: &'static str,
@@ -29,7 +29,14 @@ impl Schema for Fields {
             };
         };
         let text = |field: &Option<Str>| field.as_ref().and_then(|name| fields.text_of(name));
-        let id = if section.key == section.label { None } else { text(&section.key) };
+        let key = section.key.as_ref().filter(|_| section.key != section.label);
+        let id = key.and_then(|key| match fields.text_of(key) {
+            Some(text) => Some(Str::from(text)),
+            None => {
+                let parts = key.split(KEY_JOINER).map(|name| fields.text_of(name));
+                Some(parts.collect::<Option<Vec<_>>>()?.join(KEY_JOINER).into())
+            }
+        });
         Identity::new(id.unwrap_or_default(), text(&section.label).unwrap_or_default())
     }
 
@@ -43,11 +50,11 @@ impl Schema for Fields {
 
     /// A text whose cell was cleared is empty text. Left without a value, it would become `{}`.
     fn complete(&self, fields: &Node, before: Option<&Node>) -> Option<Node> {
-        let was_text = before?.child(VALUE_FIELD)?.as_text().is_some();
+        let was_text = before?.child(VALUE)?.as_text().is_some();
         let is_blank = fields.children().iter().all(|field| field.name == KEY_FIELD);
         (was_text && is_blank).then(|| {
             let mut completed = fields.clone();
-            completed.children_mut().push(Node::leaf(VALUE_FIELD, ""));
+            completed.children_mut().push(Node::leaf(VALUE, ""));
             completed
         })
     }

@@ -5,12 +5,12 @@
 
 use std::fmt;
 
-use loreport_ir::shape::Field;
 use loreport_ir::wording::plural;
-use loreport_ir::{DOCUMENT, Dataset, Node, Str, TEXT};
+use loreport_ir::{DOCUMENT, Dataset, Node, Str, TEXT, VALUE};
+use loreport_shape::Field;
 
 pub(crate) const KEY_FIELD: &str = "#key";
-pub(crate) const VALUE_FIELD: &str = "#value";
+
 use crate::{RECORD, XML};
 
 /// The document's field that holds the description.
@@ -20,6 +20,9 @@ pub(crate) const AT: &str = "at";
 pub(crate) const KEY: &str = "key";
 pub(crate) const LABEL: &str = "label";
 
+/// What stands between the fields of a key that has several: `name + level`.
+pub(crate) const KEY_JOINER: &str = " + ";
+
 /// One place that holds records, all of one kind.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Section {
@@ -27,7 +30,7 @@ pub(crate) struct Section {
     /// The keys that lead to the list or the object. In XML, the names that lead from the root
     /// element to the repeated one.
     pub(crate) path: Vec<Str>,
-    /// The field that identifies a record.
+    /// The field that identifies a record, or several with [`KEY_JOINER`] between them.
     pub(crate) key: Option<Str>,
     /// The field that people know a record by.
     pub(crate) label: Option<Str>,
@@ -39,7 +42,7 @@ impl Section {
         let shape = Field::learn(records);
         let is_own = |field: &&Field| !field.name().starts_with('#');
         let key = shape.child(KEY_FIELD).or_else(|| shape.key().filter(is_own));
-        let sole_value = || shape.child(VALUE_FIELD).or_else(|| shape.child(TEXT));
+        let sole_value = || shape.child(VALUE).or_else(|| shape.child(TEXT));
         let label = if key.is_some() { shape.label() } else { sole_value() };
         let [key, label] = [key, label].map(|field| Some(field?.name().into()));
         Self { kind: Str::default(), path, key, label }

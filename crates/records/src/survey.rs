@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use loreport_ir::wording::{plural, singular};
 use loreport_ir::{Diagnostic, Hints, Identity, Node, Result, Str, TEXT, Value};
 
-use crate::sections::{AT, KEY, LABEL, Section, Sections, parse_path};
+use crate::sections::{AT, KEY, KEY_JOINER, LABEL, Section, Sections, parse_path};
 use crate::{XML, typed};
 
 /// Each section is a sheet of the workbook, and nobody finds their way among more than these.
@@ -117,10 +117,14 @@ impl File<'_> {
         let records = self.records(&section.path).unwrap_or_default();
         for (name, field) in [(KEY, &mut section.key), (LABEL, &mut section.label)] {
             let Some(wanted) = choice.text_of(name) else { continue };
-            let spellings = [wanted.to_owned(), format!("@{wanted}")];
-            let is_present =
-                |name: &&String| records.iter().any(|record| record.child(name).is_some());
-            if let Some(found) = spellings.iter().find(is_present) {
+            let spelt = |wanted: &str| {
+                let is_present =
+                    |name: &String| records.iter().any(|record| record.child(name).is_some());
+                [wanted.to_owned(), format!("@{wanted}")].into_iter().find(is_present)
+            };
+            let parts = || wanted.split(KEY_JOINER).map(spelt).collect::<Option<Vec<_>>>();
+            let several = || parts().filter(|_| name == KEY).map(|parts| parts.join(KEY_JOINER));
+            if let Some(found) = spelt(wanted).or_else(several) {
                 *field = Some(found.into());
             }
         }
@@ -132,12 +136,12 @@ impl File<'_> {
             let is_taken = |section: &Section| {
                 let field = if wanted.name == KEY { &section.key } else { &section.label };
                 let field = field.as_deref().unwrap_or_default();
-                field == wanted.text() || field.strip_prefix('@') == Some(wanted.text())
+                field == wanted.text() || field.replace('@', "") == wanted.text().replace('@', "")
             };
             if !sections.iter().any(is_taken) {
                 let kind = if choice.name.is_empty() { "record" } else { &choice.name };
                 let message = format!("no {kind} has a field `{}`", wanted.text());
-                return Err(mistake(message, "`loreport show` lists the fields", wanted, hints));
+                return Err(mistake(message, "name a field that the records have", wanted, hints));
             }
         }
         Ok(())
@@ -163,6 +167,7 @@ fn tables(node: &Node, path: &[Str], is_main: bool) -> Vec<Path> {
             here
         }
         Value::Map(_) if entries.is_empty() && !path.is_empty() => Vec::new(),
+        Value::Map(_) if node.value.untagged().scalar().is_some() => Vec::new(),
         Value::Map(_) if !entries.iter().any(is_structured) => {
             if is_main || entries.len() >= SMALLEST_TABLE { here } else { Vec::new() }
         }
@@ -181,7 +186,7 @@ fn tables(node: &Node, path: &[Str], is_main: bool) -> Vec<Path> {
 }
 
 fn is_object(node: &Node) -> bool {
-    matches!(node.value, Value::Map(_))
+    matches!(node.value.untagged(), Value::Map(_))
 }
 
 fn holds_objects(node: &Node) -> bool {

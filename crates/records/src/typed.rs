@@ -3,9 +3,11 @@
 //! A record has its object's fields. An entry of an object also has `#key`, and one that is no
 //! object has `#value` in place of fields. A key of the file's own that starts with `#` gets another.
 
-use loreport_ir::{DOCUMENT, Dataset, Node, Record, Result, Str, Value};
+use foldhash::HashSet;
+use loreport_ir::entry::Ledger;
+use loreport_ir::{DOCUMENT, Dataset, Node, Record, Result, Str, TAG, VALUE, Value};
 
-use crate::sections::{KEY_FIELD, SECTIONS_FIELD, Sections, VALUE_FIELD};
+use crate::sections::{KEY_FIELD, SECTIONS_FIELD, Sections};
 use crate::unwritable;
 
 /// The document's fields, in which each section is empty, and the fields of each record.
@@ -34,10 +36,11 @@ pub(crate) fn entries(container: &Node, kind: &str) -> Vec<Node> {
 
 fn fields(entry: &Node) -> Vec<Node> {
     let Value::Map(fields) = &entry.value else {
-        return vec![Node { name: VALUE_FIELD.into(), ..entry.clone() }];
+        return vec![Node { name: VALUE.into(), ..entry.clone() }];
     };
     let escaped = |field: &Node| {
-        let escape = if field.name.starts_with('#') { "#" } else { "" };
+        let escape =
+            if field.name.starts_with('#') && entry.value.tag().is_none() { "#" } else { "" };
         Node { name: Str::from(escape) + &field.name, ..field.clone() }
     };
     fields.iter().map(escaped).collect()
@@ -102,8 +105,11 @@ fn value(record: &Record) -> Result<Value> {
     let is_own = |field: &&Node| field.name != KEY_FIELD && field.name != SECTIONS_FIELD;
     let own: Vec<_> = record.fields.children().iter().filter(is_own).collect();
     match own[..] {
-        [only] if only.name == VALUE_FIELD => return Ok(only.value.clone()),
-        _ if own.iter().any(|field| field.name == VALUE_FIELD) => {
+        [only] if only.name == VALUE => return Ok(only.value.clone()),
+        [tag, only] | [only, tag] if tag.name == TAG && only.name == VALUE => {
+            return Ok(only.value.clone().tagged(tag.clone()));
+        }
+        _ if own.iter().any(|field| field.name == VALUE) => {
             let problem = unwritable(record, "has both a `#value` and fields");
             return Err(problem.help("keep one or the other").into());
         }
@@ -113,5 +119,33 @@ fn value(record: &Record) -> Result<Value> {
         Some(rest) => Node { name: format!("#{rest}").into(), ..field.clone() },
         None => field.clone(),
     };
-    Ok(Value::Map(own.into_iter().map(unescaped).collect()))
+    let (tags, fields): (Vec<_>, Vec<_>) = own.into_iter().partition(|field| field.name == TAG);
+    Ok(Value::Map(tags.into_iter().chain(fields).map(unescaped).collect()))
+}
+
+/// `node` as JSON can hold it: without tags, and with each merge key replaced by what it brings.
+pub(crate) fn for_json(node: &Node, ledger: &mut Ledger<'_>) -> Node {
+    let mut plain = node.with_value(node.value.untagged());
+    if plain.children().is_empty() {
+        return plain;
+    }
+    let mut names: HashSet<_> = plain.children().iter().map(|child| child.name.clone()).collect();
+    let mut children = Vec::new();
+    let is_map = matches!(plain.value, Value::Map(_));
+    let own = if is_map { node.children() } else { plain.children() };
+    for child in own.iter().filter(|child| child.name != TAG) {
+        let Some(maps) = child.merged_maps() else {
+            children.push(for_json(child, ledger));
+            continue;
+        };
+        ledger.approximate(child, "JSON has no merge keys, so the fields are written out");
+        for map in maps {
+            let brought = for_json(map, ledger);
+            children.extend(
+                brought.children().iter().filter(|field| names.insert(field.name.clone())).cloned(),
+            );
+        }
+    }
+    *plain.children_mut() = children;
+    plain
 }

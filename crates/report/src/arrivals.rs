@@ -1,6 +1,6 @@
 //! What a conversion did carry, which its summary starts with.
 
-use crate::lists::listed;
+use loreport_ir::wording::listed;
 
 /// What arrived of the source's records.
 #[derive(Clone, Debug, Default)]

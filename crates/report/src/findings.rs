@@ -62,8 +62,8 @@ fn render(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
         None if !place.is_empty() => group = group.element(Origin::path(place)),
         None => {}
     }
-    if let Some(help) = &diagnostic.help {
-        group = group.element(Level::HELP.message(printable(help).into_owned()));
+    if let Some(advice) = diagnostic.advice() {
+        group = group.element(Level::HELP.message(printable(&advice).into_owned()));
     }
     let text = renderer.render(&[group]);
     diagnostic.location.as_ref().map_or(text.clone(), |location| true_column(&text, location))
@@ -110,7 +110,7 @@ pub fn findings_github(diagnostics: &[Diagnostic]) -> String {
         }
         properties.push(format!("title={}", finding.code));
         let cell = finding.cell.as_ref().map(|cell| format!("{cell}: ")).unwrap_or_default();
-        let help = finding.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+        let help = finding.advice().map(|help| format!("; {help}")).unwrap_or_default();
         let message = text(&format!("{cell}{}{help}", title(finding)));
         format!("::{level} {}::{message}\n", properties.join(","))
     };
@@ -148,7 +148,7 @@ pub fn findings_json(diagnostics: &[Diagnostic]) -> String {
         column: finding.location.as_ref().map(|location| location.column),
         cell: finding.cell.as_deref(),
         record: finding.record.as_deref(),
-        message: [Some(finding.message.as_str()), finding.help.as_deref()]
+        message: [Some(finding.message.clone()), finding.advice()]
             .into_iter()
             .flatten()
             .collect::<Vec<_>>()

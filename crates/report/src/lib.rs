@@ -12,7 +12,6 @@ mod digest;
 mod edit;
 mod findings;
 mod history;
-mod lists;
 pub mod losses;
 mod markdown;
 pub mod notes;

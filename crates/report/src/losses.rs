@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use askama::Template;
+use loreport_ir::entry::Ledger;
 use loreport_ir::limits::STORED_VERSION;
 use loreport_ir::wording::{series, shorten};
 use serde::Serialize;
@@ -69,6 +70,20 @@ pub struct Loss {
     /// The heading that the summary counts it under.
     #[serde(skip)]
     pub field: String,
+}
+
+impl Loss {
+    /// Takes what was filled in out of `ledger`.
+    pub fn fills(ledger: &mut Ledger<'_>) -> impl Iterator<Item = Self> + use<> {
+        std::mem::take(&mut ledger.fills).into_iter().map(|fill| Self {
+            field: fill.path.clone(),
+            record: fill.record,
+            path: fill.path,
+            outcome: Outcome::Filled,
+            reason: fill.reason,
+            value: fill.value,
+        })
+    }
 }
 
 /// How to write the full report.
@@ -139,12 +154,14 @@ impl Losses {
             format!("  {count:>digits$} {outcome:<12}  {:<width$}  {reason}", field(group))
         }));
         if groups.len() > shown.len() {
-            lines.push(format!(
-                "  and {} more: --report FILE lists all",
-                groups.len() - shown.len()
-            ));
+            lines.push(format!("  and {} more", groups.len() - shown.len()));
         }
         lines
+    }
+
+    /// Whether the summary leaves fields out.
+    pub(crate) fn is_abridged(&self) -> bool {
+        self.groups().len() > MOST_GROUPS
     }
 
     /// The full report.

@@ -17,7 +17,7 @@ pub(crate) fn versions(versions: [&str; 2]) -> [String; 2] {
 
 /// A finding on one printable line, with its file named by its own name and its folder's.
 pub(crate) fn finding(finding: &Diagnostic, versions: [&str; 2]) -> String {
-    let help = finding.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+    let help = finding.advice().map(|help| format!("; {help}")).unwrap_or_default();
     let mut line = format!("{finding}{help}");
     let file = finding.file.iter().map(|file| (file.as_str(), 2));
     for (path, length) in file.chain(versions.map(|version| (version, 1))) {

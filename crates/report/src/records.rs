@@ -1,7 +1,6 @@
 //! Records and fields in a form to read.
 
-use loreport_ir::library::Use;
-use loreport_ir::{Node, Record, Schema, TEXT, Value, wording};
+use loreport_ir::{Node, Record, Schema, TEXT, Use, Value, wording};
 
 use crate::paint::{FAINT, Paint, STRONG};
 use crate::visible::{needs_quotes, printable};

@@ -135,7 +135,7 @@ fn damaged() -> Error {
     Diagnostic::error("damaged-workbook", format!("the hidden sheet `{NAME}` is damaged"))
         .help(
             "show that sheet and delete it; the other sheets can then be imported as they stand, \
-             and the layout comes from the output or from --onto FILE",
+             and the layout comes from the output",
         )
         .into()
 }

@@ -3,8 +3,7 @@
 use loreport_ir::columns::{CellType, EMPTY};
 use loreport_ir::{Diagnostic, Model, Node, TEXT, Value};
 
-use crate::notation::is_unmistakably_nested;
-use crate::notation::{self, quoting};
+use crate::notation::{self, is_unmistakably_nested, quoting};
 
 /// Starts a cell whose value does not have its column's type, and is in the general notation.
 const RAW: &str = "(raw) ";

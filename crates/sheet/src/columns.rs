@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use loreport_ir::columns::{CellType, Column, HOLE, IdStyle};
-use loreport_ir::shape::Field;
 use loreport_ir::{Dataset, Diagnostic, Format, Model, Node, Record, Schema, Str, wording};
+use loreport_shape::Field;
 
 use crate::notation::quoting;
 

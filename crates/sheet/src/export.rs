@@ -3,16 +3,15 @@
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
-use loreport_ir::shape::Field;
 use loreport_ir::{
     DOCUMENT, Dataset, Diagnostic, FieldPath, Format, Record, Result, Schema, wording,
 };
+use loreport_shape::Field;
 use rayon::prelude::*;
 
 use crate::book::Book;
 use crate::brackets::Contents;
-use crate::columns::PARENT;
-use crate::columns::{Columns, KNOWN_ERRORS, MARK, ORDER, flatten};
+use crate::columns::{Columns, KNOWN_ERRORS, MARK, ORDER, PARENT, flatten};
 use crate::grid::{Cell, Grid, Row};
 use crate::header::group_by_kind;
 use crate::import::{Import, print_names};
@@ -40,6 +39,16 @@ pub fn kinds_of<'a>(format: &dyn Format, dataset: &'a Dataset) -> Vec<&'a str> {
     groups
         .sort_by_key(|(kind, all)| (*kind == DOCUMENT, rank(*kind), std::cmp::Reverse(all.len())));
     groups.into_iter().map(|(kind, _)| kind).collect()
+}
+
+/// The kind of record that `name` is, in the singular or the plural.
+pub fn kind_named<'a>(format: &dyn Format, dataset: &'a Dataset, name: &str) -> Option<&'a str> {
+    let mut kinds = kinds_of(format, dataset)
+        .into_iter()
+        .chain(format.tabular().kinds(dataset.dialect).iter().copied());
+    kinds.find(|kind| {
+        [kind, &*wording::plural(kind)].iter().any(|form| form.eq_ignore_ascii_case(name))
+    })
 }
 
 /// Tables that are to be written.

@@ -31,7 +31,7 @@ mod translator;
 
 pub use baseline::Baseline;
 pub use book::Book;
-pub use export::{Choices, Export, kinds_of};
+pub use export::{Choices, Export, kind_named, kinds_of};
 pub use files::{Origins, is_workbook, write_delimited, write_xlsx};
 pub use folder::{Part, write_folder_xlsx};
 pub use header::{Fit, Mark};

@@ -5,8 +5,8 @@
 //! column says which list the sheet holds, so the sheet is understood under any name.
 
 use foldhash::HashMap;
-use loreport_ir::shape::{Field, Form};
 use loreport_ir::{Identity, Model, Node, Record, Schema, Str, Value};
+use loreport_shape::{Field, Form};
 
 use crate::columns::{Columns, PARENT};
 use crate::row::Cells;

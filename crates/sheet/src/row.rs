@@ -179,6 +179,13 @@ impl Editor<'_> {
         path: &[&str],
     ) -> Option<Value> {
         let whole = edits.iter().find(|(address, _)| address.is_empty()).map(|(_, value)| *value);
+        // Typing over a tagged value changes the value, and not what sort of thing it is.
+        let tag = old.and_then(|old| old.value.tag());
+        if let (Some(Some(new)), Some(tag)) = (whole, tag)
+            && new.tag().is_none()
+        {
+            return Some(new.clone().tagged(tag.clone()));
+        }
         let start = whole.unwrap_or(old.map(|old| &old.value));
         // If one cell gives the whole value, blank cells for its parts remove nothing from it.
         let parts =

@@ -2,14 +2,13 @@
 
 use foldhash::{HashMap, HashSet};
 use loreport_ir::columns::{CellType, EMPTY, IdStyle};
-use loreport_ir::shape::{Class, Field, Form};
 use loreport_ir::{Diagnostic, Record, Result};
+use loreport_shape::{Class, Field, Form};
 use rayon::prelude::*;
 
 use crate::brackets::Contents;
 use crate::cell;
-use crate::columns::PARENT;
-use crate::columns::{Address, Columns, MORE, address_of};
+use crate::columns::{Address, Columns, MORE, PARENT, address_of};
 use crate::nested::NestedList;
 use crate::row::Cells;
 

@@ -93,10 +93,16 @@ impl Encoding {
         bytes: Vec<u8>,
         stated: Option<Self>,
     ) -> Result<(String, Self), Undecodable> {
-        let (encoding, bom_length) = match (stated, encoding_rs::Encoding::for_bom(&bytes)) {
-            (Some(stated), None) => (Self { bom: false, ..stated }, 0),
-            _ => Self::detect(&bytes)?,
+        // A stated encoding is for the files of a command that do not know better themselves.
+        let is_as_declared = || {
+            declared_label(&bytes).is_some_and(|label| label.eq_ignore_ascii_case("utf-8"))
+                && std::str::from_utf8(&bytes).is_ok()
         };
+        let (encoding, bom_length) =
+            match (stated.filter(|_| !is_as_declared()), encoding_rs::Encoding::for_bom(&bytes)) {
+                (Some(stated), None) => (Self { bom: false, ..stated }, 0),
+                _ => Self::detect(&bytes)?,
+            };
         if encoding.charset == UTF_8 {
             let mut bytes = bytes;
             bytes.drain(..bom_length);
@@ -148,7 +154,7 @@ impl Encoding {
             (_, Some(label)) => encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())
                 .ok_or_else(|| refuse(label))?
                 .output_encoding(),
-            _ if is_ansi(bytes) => WINDOWS_1252,
+            _ if std::str::from_utf8(bytes).is_err() => WINDOWS_1252,
             _ => UTF_8,
         };
         Ok((Self { charset, bom: false }, 0))
@@ -164,12 +170,6 @@ impl Encoding {
 fn save_as_utf8(message: String) -> Diagnostic {
     Diagnostic::error("bad-encoding", message)
         .help("open the file in a text editor and save it with the encoding UTF-8")
-}
-
-/// Whether the bytes look like what Windows calls ANSI: some are beyond ASCII, and none of those
-/// form UTF-8. A mixture is a damaged file, which is not guessed at.
-fn is_ansi(bytes: &[u8]) -> bool {
-    std::str::from_utf8(bytes).is_err() && bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii())
 }
 
 /// The encoding that an XML declaration names.

@@ -27,6 +27,7 @@ pub use notation::Parsed;
 pub use operations::{guess, unwritable, write};
 pub use source::Source;
 pub use style::Style;
+pub use yaml::{Aliased, aliases, with_tags_of};
 
 #[cfg(test)]
 mod testing;

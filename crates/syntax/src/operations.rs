@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use loreport_ir::{Diagnostic, Identity, Node, Result, Syntax, limits};
+use loreport_ir::{Diagnostic, Flag, Identity, Node, Result, Syntax, limits};
 
 use crate::notation::Notation;
 use crate::style::learn_newline;
@@ -101,13 +101,15 @@ pub fn write(
     };
     match written {
         Ok(written) if written.root == *wanted => Ok(written),
+        Ok(written) if style.ignores_tags && written.root.without_tags() == *wanted => Ok(written),
         _ => Err(unwritable(syntax, wanted).unwrap_or_else(misprinted).into()),
     }
 }
 
 fn misprinted() -> Diagnostic {
     Diagnostic::error("read-back", "the new text would not read back as the data given")
-        .help("nothing was written; --fresh writes the data without the old layout")
+        .help("nothing was written")
+        .remedy(Flag::Fresh.which("writes the data without the old layout"))
 }
 
 /// The first thing in `node` that `syntax` cannot hold.

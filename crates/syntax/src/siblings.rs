@@ -97,7 +97,8 @@ impl Siblings<'_> {
             );
             match was.map(|was| &self.old[was]) {
                 Some(old)
-                    if (pairing.is_equal[index] || old == node)
+                    if (pairing.certainty[index] == loreport_diff::Certainty::Equal
+                        || old == node)
                         && writer.can_copy(old, out.len()) =>
                 {
                     out.push_str(&self.text[old.span.range()]);

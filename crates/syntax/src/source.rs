@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use loreport_ir::{Diagnostic, Error, Result, Span, limits};
+use loreport_ir::{Diagnostic, Error, Flag, Result, Span, limits};
 
 use crate::encoding::{Encoding, Undecodable, declared_label};
 
@@ -54,8 +54,9 @@ impl Source {
         self.encoding.encode(&self.text).map_err(|letter| {
             let (code, encoding) = (u32::from(letter), self.encoding);
             let message = format!("a {encoding} file cannot hold `{letter}` (U+{code:04X})");
-            let help = "save the file as UTF-8 first, or write a new one with --fresh";
-            Error::from(Diagnostic::error("unencodable", message).help(help))
+            let problem =
+                Diagnostic::error("unencodable", message).help("save the file as UTF-8 first");
+            Error::from(problem.remedy(Flag::Fresh.which("writes a new one")))
         })
     }
 

@@ -47,6 +47,9 @@ pub struct Style {
     /// into the result of such a splice, so that pairing is part of the patch format.
     #[serde(skip)]
     pub ignores_learned_keys: bool,
+    /// Whether YAML's tags are left to chance, as the text edits of a patch without tags expect.
+    #[serde(skip)]
+    pub ignores_tags: bool,
 }
 
 impl Default for Style {
@@ -67,6 +70,7 @@ impl Default for Style {
             flush_lists: false,
             quoted_keys: BTreeSet::new(),
             ignores_learned_keys: false,
+            ignores_tags: false,
         }
     }
 }

@@ -62,7 +62,7 @@ struct Reading {
     /// The fields of each record.
     records: Vec<Node>,
     /// What was matched to what, a line each.
-    notes: Vec<String>,
+    notes: Vec<Diagnostic>,
 }
 
 fn read(documents: &[Document], hints: &Hints) -> Result<Reading> {
@@ -105,7 +105,7 @@ impl Format for UniForge {
         Ok(dataset(dialect, records))
     }
 
-    fn notes(&self, documents: &[Document], hints: &Hints) -> Vec<String> {
+    fn notes(&self, documents: &[Document], hints: &Hints) -> Vec<Diagnostic> {
         read(documents, hints).map(|reading| reading.notes).unwrap_or_default()
     }
 

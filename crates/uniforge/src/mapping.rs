@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use loreport_ir::headings::{self, Guess, Sureness};
 use loreport_ir::map::Map;
-use loreport_ir::{Dataset, Diagnostic, Node, Result, Str, wording};
+use loreport_ir::{Dataset, Diagnostic, Flag, Node, Result, Str, wording};
 
 use crate::XML;
 use crate::field::{Field, PURCHASE_LIST};
@@ -218,7 +218,7 @@ impl Mapping {
     }
 
     /// What was matched to what, and what was not. Our own names and the labels need no word.
-    pub(crate) fn notes(&self, candidates: &[Candidate]) -> Vec<String> {
+    pub(crate) fn notes(&self, candidates: &[Candidate]) -> Vec<Diagnostic> {
         const MAX_LISTED: usize = 12;
         let present = self.present(candidates);
         let is_plain = |field: Field, source: &str| {
@@ -242,11 +242,15 @@ impl Mapping {
             others.truncate(MAX_LISTED + 1);
         }
         let lines = [
-            ("read", matched, ""),
-            ("the map names", absent, ", which no entry has"),
-            ("kept, but not recognised:", others, " (--map can name fields)"),
+            ("read", matched, "", None),
+            ("the map names", absent, ", which no entry has", None),
+            ("kept, but not recognised:", others, "", Some(Flag::Map.which("can name fields"))),
         ];
-        let filled = lines.into_iter().filter(|(_, list, _)| !list.is_empty());
-        filled.map(|(lead, list, end)| format!("{lead} {}{end}", list.join(", "))).collect()
+        let filled = lines.into_iter().filter(|(_, list, ..)| !list.is_empty());
+        let note = |(lead, list, end, remedy): (_, Vec<_>, _, Option<_>)| Diagnostic {
+            remedies: remedy.into_iter().collect(),
+            ..Diagnostic::note("read-as", format!("{lead} {}{end}", list.join(", ")))
+        };
+        filled.map(note).collect()
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use loreport_ir::limits::MAX_COLUMNS;
 use loreport_ir::{
-    DOCUMENT, Dataset, Diagnostic, Document, Error, Hints, Node, Result, Str, Value, headings,
+    DOCUMENT, Dataset, Diagnostic, Document, Error, Flag, Hints, Node, Result, Str, Value, headings,
 };
 use loreport_syntax::table::{self, TABBED, all_cells, row};
 
@@ -82,7 +82,7 @@ impl Header {
         Node::element(METAPHYSIC, fields).at(row.span)
     }
 
-    fn notes(&self, table: &Node) -> Vec<String> {
+    fn notes(&self, table: &Node) -> Vec<Diagnostic> {
         let cells = self.columns.iter().zip(all_cells(&table.children()[self.index]));
         let headed = cells.filter(|(_, cell)| !cell.text().trim().is_empty());
         let headed =
@@ -92,10 +92,9 @@ impl Header {
             let cells = row.children().iter().map(Node::text);
             if headings::is_total(cells.clone()) {
                 let label = cells.map(str::trim).find(|cell| !cell.is_empty()).unwrap_or_default();
-                notes.push(format!(
-                    "the row `{label}` looks like a total, but is read as a metaphysic; delete it \
-                     if it is none"
-                ));
+                let message =
+                    format!("the row `{label}` looks like a total, but is read as a metaphysic");
+                notes.push(Diagnostic::note("read-as", message).help("delete it if it is none"));
             }
         }
         notes
@@ -185,7 +184,7 @@ fn renamed(row: &Node, name: &str) -> Vec<Node> {
 
 fn no_header() -> Error {
     Diagnostic::error("no-metaphysics", "no table here has a column of names headed `Metaphysic`")
-        .help("if it has another heading, give --map a file with [fields] and name = \"HEADING\"")
+        .remedy(Flag::Map.which("can name another heading, with name = \"HEADING\" under [fields]"))
         .into()
 }
 

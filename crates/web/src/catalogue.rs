@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use loreport::{ReadOptions, Session, internal};
-use loreport_engine::discover::{Candidate, discover, may_be_data};
-use loreport_engine::open::{Opened, open, open_any};
+use loreport_engine::files::{Candidate, discover, may_be_data};
+use loreport_engine::read::{Opened, open, open_any};
 use loreport_engine::{Formats, Input};
 use loreport_ir::{Dataset, Disk, Format, Result, wording};
 use serde::Serialize;

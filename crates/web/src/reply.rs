@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::json;
 use serde_json::value::RawValue;
 
-use crate::finding::{Finding, without_commands};
+use crate::finding::Finding;
 
 /// A job's result, and the changes that it would make to the files.
 #[derive(Serialize)]
@@ -106,7 +106,7 @@ pub(crate) fn note_lines(note: &Note) -> Vec<String> {
         )
         | Note::Importing(Importing::OnlyMap(_))
         | Note::Layering(Layering::Wrote(..)) => Vec::new(),
-        _ => note.lines().iter().filter_map(|line| without_commands(line)).collect(),
+        _ => note.lines(),
     }
 }
 

@@ -89,7 +89,7 @@ impl Rules<'_> {
         // any other field that is missing, where the older programs stop.
         let is_fatal = matches!(name, "name" | "source") || self.dataset.dialect != SR5;
         let severity = if is_fatal { Severity::Error } else { Severity::Warning };
-        let finding = Diagnostic::new(severity, "missing-field", message);
+        let finding = Diagnostic::new(severity, "missing-field", message).about([name]);
         let finding = match name {
             "bonus" => finding.help("with nothing to grant, use `<bonus><selecttext /></bonus>`"),
             _ => finding,

@@ -2,7 +2,7 @@
 //!
 //! A rule reports only what is sure to go wrong or very likely a slip. Where real files use a
 //! field in ways that the rule cannot judge, the rule stays silent. Names from other files, and what
-//! a table's shape shows, are checked by the library.
+//! a table's shape shows, are checked by the catalog.
 
 mod attributes;
 mod categories;
@@ -27,7 +27,8 @@ const TABLES_WITH_OWN_BONUSES: [&str; 3] = ["vehicles", "vessels", "drugcomponen
 /// The findings on `dataset`.
 pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
     let line = |node: &Node| checker.line(node.span);
-    let mut found = check_records(dataset, &crate::library::table(dataset, checker.path()), &line);
+    let mut found =
+        check_records(dataset, &crate::neighbours::table(dataset, checker.path()), &line);
     for document in checker.documents() {
         found.extend(loading::wrong_name(document, checker));
         found.extend(loading::wrong_encoding(document, dataset, checker));

@@ -195,7 +195,9 @@ fn no_target(level: &Level<'_>, tree: &Tree, parents: &[Id]) -> Diagnostic {
         } else {
             "text needs quotes, as in name = 'Heron'"
         };
-        return Diagnostic::new(severity, "filter-matches-nothing", message).help(help);
+        return Diagnostic::new(severity, "filter-matches-nothing", message)
+            .about([text])
+            .help(help);
     }
     // An empty one may be what this very amend left behind.
     let mut namesakes = parents.iter().flat_map(|&parent| tree.named(parent, tag));
@@ -218,7 +220,9 @@ fn no_target(level: &Level<'_>, tree: &Tree, parents: &[Id]) -> Diagnostic {
             home.unwrap_or_else(|| "correct the tag or delete this".to_owned()),
         ),
     };
-    Diagnostic::new(severity, "amend-no-target", format!("{cause}, so {result}")).help(help)
+    Diagnostic::new(severity, "amend-no-target", format!("{cause}, so {result}"))
+        .about(filter.key().map(|(_, value)| value.to_string()))
+        .help(help)
 }
 
 fn lost_key(level: &Level<'_>) -> Diagnostic {

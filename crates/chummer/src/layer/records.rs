@@ -96,6 +96,7 @@ fn overrides_nothing(record: &Node, key: Option<&(Str, Str)>) -> Diagnostic {
         None => format!("this {tag} has neither an id nor a name"),
     };
     Diagnostic::error("override-no-target", format!("{cause}, so nothing is overridden"))
+        .about(key.map(|(_, value)| value.clone()))
         .help("correct the key, or move what is new to a custom_ file")
 }
 
@@ -105,6 +106,7 @@ fn dropped((field, value): &(Str, Str), holder: &Node) -> Diagnostic {
     let owner = owner.map(|name| format!(" by \"{name}\"")).unwrap_or_default();
     let message = format!("the {field} \"{value}\" is taken{owner}, so Chummer drops this {tag}");
     Diagnostic::error("custom-dropped", message)
+        .about([field.clone(), value.clone()])
         .help(format!("give it a new {field}; to change that {tag}, use an amend_ file"))
 }
 

@@ -45,6 +45,7 @@ fn orphan(tag: &str, name: &str, record: &str, span: Span) -> Diagnostic {
     let message =
         format!("the {tag} \"{}\" is gone or renamed, so its translation is lost", shorten(name));
     let problem = Diagnostic::warning("orphaned-translation", message)
+        .about([name])
         .help("give the entry the new English name, or delete it");
     Diagnostic { record: Some(record.to_owned()), ..problem.at(span) }
 }

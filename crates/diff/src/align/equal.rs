@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 use loreport_ir::Node;
 
 use super::{Aligner, map_many};
+use crate::Certainty;
 use crate::similarity::hash;
 
 impl Aligner<'_> {
@@ -21,7 +22,11 @@ impl Aligner<'_> {
             self.pair_equal_by_surface();
             self.pair_equal_anywhere();
         }
-        self.pairing.is_equal = self.pairing.old_of.iter().map(Option::is_some).collect();
+        for (certainty, old) in self.pairing.certainty.iter_mut().zip(&self.pairing.old_of) {
+            if old.is_some() {
+                *certainty = Certainty::Equal;
+            }
+        }
         self.both_have_leftovers()
     }
 

@@ -1,18 +1,24 @@
 //! Decides which old item became which new item.
 //!
 //! Each stage pairs some of what the earlier stages left, from the surest evidence to the weakest:
-//! equal content, the id, the name, likeness, and last the position.
+//! equal content, a learned key, the id, the name, content under another name, likeness, and last
+//! the position. Each pair then gets its [`Certainty`].
 
+mod certainty;
 mod equal;
-
-use std::cell::LazyCell;
+mod key;
 
 use foldhash::{HashMap, HashMapExt};
-use loreport_ir::shape::Keys;
-use loreport_ir::{Identity, Node, Record};
+use loreport_ir::{DOCUMENT, Identity, Node, Record, Str};
 use rayon::prelude::*;
 
+use self::certainty::Claims;
+pub use self::certainty::{Certainty, is_counted};
+pub(crate) use self::certainty::{Nameless, are_alike};
+use self::key::LearnedKey;
 use crate::similarity::{Index, Words, hash, name_likeness};
+use crate::subject::{first_field, is_one_of_many, subject, without_amount};
+use crate::trail::Trail;
 
 /// The likeness from which two nameless or renamed items are the same item. Unrelated records of
 /// one real file reach about 0.5 through their shared boilerplate, so records need more.
@@ -32,9 +38,8 @@ pub struct Pairing {
     pub old_of: Vec<Option<usize>>,
     /// For each old item, the new item that it became.
     pub new_of: Vec<Option<usize>>,
-    /// For each new item, whether it was paired for being equal. Comparing large trees again is not
-    /// free.
-    pub is_equal: Vec<bool>,
+    /// For each new item that has a partner, how sure that is.
+    pub certainty: Vec<Certainty>,
 }
 
 impl Pairing {
@@ -43,68 +48,134 @@ impl Pairing {
         self.old_of.iter().enumerate().filter_map(|(new, old)| Some(((*old)?, new)))
     }
 
-    fn link(&mut self, old: usize, new: usize) {
+    /// Whether the new item at this position has a partner that an edit may follow.
+    pub fn is_sure(&self, new: usize) -> bool {
+        self.certainty[new].is_sure()
+    }
+
+    /// The pairs that an edit may follow.
+    pub fn sure_pairs(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.pairs().filter(|&(_, new)| self.is_sure(new))
+    }
+
+    /// The pairing of two versions whose items are known to correspond by position.
+    pub fn by_position(length: usize) -> Self {
+        let partners: Vec<_> = (0..length).map(Some).collect();
+        Self {
+            old_of: partners.clone(),
+            new_of: partners,
+            certainty: vec![Certainty::SameKey; length],
+        }
+    }
+
+    pub(crate) fn link(&mut self, old: usize, new: usize) {
         self.new_of[old] = Some(new);
         self.old_of[new] = Some(old);
     }
 }
 
-/// Pairs records by id, then by name, then by likeness.
+/// Pairs records by their keys, and then by their content.
 pub fn align_records(old: &[Record], new: &[Record]) -> Pairing {
-    fn nodes(records: &[Record]) -> Vec<&Node> {
-        records.iter().map(|record| &record.fields).collect()
-    }
-    let mut aligner = Aligner::new(nodes(old), nodes(new));
+    align(old, new, false)
+}
+
+/// As [`align_records`], for data that shows little of its records, as a line of an effect list does
+/// of a mentor. Equal content without a rival is then a rename, and a record that merely resembles
+/// the one whose place it took is a likely one.
+pub fn align_outlines(old: &[Record], new: &[Record]) -> Pairing {
+    align(old, new, true)
+}
+
+fn align(old: &[Record], new: &[Record], are_outlines: bool) -> Pairing {
+    let mut aligner = Aligner { are_outlines, ..Aligner::of_records(old, new) };
     if aligner.pair_equal() {
-        aligner.identify(|i| old[i].identity.clone(), |i| new[i].identity.clone());
+        aligner.identify(|index| old[index].identity.clone(), |index| new[index].identity.clone());
+        let claims = aligner.claims(|record| match record.name.as_str() {
+            DOCUMENT => Nameless::Field,
+            _ => Nameless::Item(first_field(record).map(without_amount)),
+        });
+        aligner.pair_by_learned_key();
         aligner.pair_by_identity();
+        aligner.pair_renamed(&claims);
         aligner.pair_alike(ALIKE_RECORDS, true);
         aligner.pair_sole_namesakes(|identity| identity.is_empty());
+        if are_outlines {
+            aligner.pair_successors(&claims);
+        }
+        aligner.judge(&claims);
     }
     aligner.pairing
 }
 
-/// Pairs the fields or list items of one parent. Only items of the same name are paired.
-pub(crate) fn align_fields(
-    old: &[Node],
-    new: &[Node],
-    identify: impl Fn(&Node) -> Identity,
-) -> Pairing {
+/// The fields that tell apart the records which share their id and name, in both versions.
+pub(crate) fn key_of_namesakes(old: &[Record], new: &[Record]) -> Vec<Str> {
+    let mut aligner = Aligner::of_records(old, new);
+    aligner.identify(|index| old[index].identity.clone(), |index| new[index].identity.clone());
+    let [old, new] = certainty::namesakes(&aligner.old, &aligner.new)
+        .map(|items| items.into_iter().map(|(_, item)| item).collect::<Vec<_>>());
+    LearnedKey::of([&old, &new]).fields
+}
+
+/// Pairs the fields or list items of the trail's current field. Only items of one name are paired.
+pub(crate) fn align_fields(old: &[Node], new: &[Node], trail: &Trail<'_>) -> Pairing {
     let mut aligner = Aligner::new(old.iter().collect(), new.iter().collect());
-    aligner.pair_fields(identify);
+    if aligner.pair_equal() {
+        aligner.identify(|index| trail.identify(&old[index]), |index| trail.identify(&new[index]));
+        let claims = aligner.claims(|item| {
+            if is_one_of_many(trail, item) {
+                Nameless::Item(subject(trail, item))
+            } else {
+                Nameless::Field
+            }
+        });
+        aligner.pair_sole_namesakes(|_| true);
+        if aligner.both_have_leftovers() {
+            aligner.pair_by_learned_key();
+            aligner.doubt_other_subjects(&claims);
+            aligner.pair_by_identity();
+            aligner.pair_renamed(&claims);
+            aligner.pair_alike(ALIKE_ITEMS, true);
+            aligner.pair_in_place();
+        }
+        aligner.judge(&claims);
+    }
     aligner.pairing
 }
 
 /// Pairs the children of a node in a file with the children wanted there. A renamed key is a pair
-/// too, so that its value can keep its text.
+/// too, so that its value can keep its text. No pair is judged, since only layout follows them.
 pub fn align_for_splicing(old: &[Node], new: &[Node]) -> Pairing {
-    let keys = LazyCell::new(|| Keys::learn(old));
-    align_children(old, new, |node| {
-        let identity = Identity::conventional(node);
-        if identity.is_empty() && !node.children().is_empty() {
-            keys.identify(node)
-        } else {
-            identity
-        }
-    })
+    align_children(old, new, true)
 }
 
-/// As [`align_for_splicing`], but only an id or a name identifies a child, and no learned key.
+/// As [`align_for_splicing`], but only an id or a name identifies a child. The text edits of stored
+/// patches rely on exactly this pairing.
 pub fn align_without_learned_keys(old: &[Node], new: &[Node]) -> Pairing {
-    align_children(old, new, Identity::conventional)
+    align_children(old, new, false)
 }
 
-fn align_children(old: &[Node], new: &[Node], identify: impl Fn(&Node) -> Identity) -> Pairing {
+fn align_children(old: &[Node], new: &[Node], learns_keys: bool) -> Pairing {
     let mut aligner = Aligner::new(old.iter().collect(), new.iter().collect());
-    if aligner.pair_fields(identify) {
-        aligner.pair_alike(ALIKE_RECORDS, false);
+    if aligner.pair_equal() {
+        let identify = Identity::conventional;
+        aligner.identify(|index| identify(&old[index]), |index| identify(&new[index]));
+        aligner.pair_sole_namesakes(|_| true);
+        if aligner.both_have_leftovers() {
+            if learns_keys {
+                aligner.pair_by_learned_key();
+            }
+            aligner.pair_by_identity();
+            aligner.pair_alike(ALIKE_ITEMS, true);
+            aligner.pair_in_place();
+            aligner.pair_alike(ALIKE_RECORDS, false);
+        }
     }
     aligner.pairing
 }
 
 struct Items<'a> {
     nodes: Vec<&'a Node>,
-    /// Filled in only for the items that have no equal on the other side.
+    /// Filled in only if both sides have items without an equal.
     identities: Vec<Identity>,
 }
 
@@ -112,6 +183,8 @@ struct Aligner<'a> {
     old: Items<'a>,
     new: Items<'a>,
     pairing: Pairing,
+    /// Whether the items show so little that any content without a rival must do as evidence.
+    are_outlines: bool,
 }
 
 fn unpaired(partners: &[Option<usize>]) -> Vec<usize> {
@@ -133,10 +206,11 @@ impl<'a> Aligner<'a> {
             pairing: Pairing {
                 old_of: vec![None; new.len()],
                 new_of: vec![None; old.len()],
-                is_equal: Vec::new(),
+                certainty: vec![Certainty::Likely; new.len()],
             },
             old: Items { nodes: old, identities: Vec::new() },
             new: Items { nodes: new, identities: Vec::new() },
+            are_outlines: false,
         }
     }
 
@@ -148,29 +222,20 @@ impl<'a> Aligner<'a> {
         self.pairing.new_of.contains(&None) && self.pairing.old_of.contains(&None)
     }
 
-    fn identify(&mut self, old: impl Fn(usize) -> Identity, new: impl Fn(usize) -> Identity) {
-        fn of(partners: &[Option<usize>], identify: impl Fn(usize) -> Identity) -> Vec<Identity> {
-            let wanted = |index: usize| partners[index].is_none().then(|| identify(index));
-            (0..partners.len()).map(|index| wanted(index).unwrap_or_default()).collect()
-        }
-        self.old.identities = of(&self.pairing.new_of, old);
-        self.new.identities = of(&self.pairing.old_of, new);
+    fn of_records(old: &'a [Record], new: &'a [Record]) -> Self {
+        let nodes = |records: &'a [Record]| records.iter().map(|record| &record.fields).collect();
+        Self::new(nodes(old), nodes(new))
     }
 
-    /// Returns whether both sides still have unpaired items.
-    fn pair_fields(&mut self, identify: impl Fn(&Node) -> Identity) -> bool {
-        if !self.pair_equal() {
-            return false;
-        }
-        let (old, new) = (self.old.nodes.clone(), self.new.nodes.clone());
-        self.identify(|index| identify(old[index]), |index| identify(new[index]));
-        self.pair_sole_namesakes(|_| true);
-        if self.both_have_leftovers() {
-            self.pair_by_identity();
-            self.pair_alike(ALIKE_ITEMS, true);
-            self.pair_in_place();
-        }
-        self.both_have_leftovers()
+    fn identify(&mut self, old: impl Fn(usize) -> Identity, new: impl Fn(usize) -> Identity) {
+        self.old.identities = (0..self.old.nodes.len()).map(old).collect();
+        self.new.identities = (0..self.new.nodes.len()).map(new).collect();
+    }
+
+    /// To be taken while only the equal items are paired.
+    fn claims(&self, nameless: impl Fn(&Node) -> Nameless) -> [Claims<'a>; 2] {
+        let Pairing { old_of, new_of, .. } = &self.pairing;
+        [Claims::of(&self.old, new_of, &nameless), Claims::of(&self.new, old_of, &nameless)]
     }
 
     fn pair_by_identity(&mut self) {
@@ -275,6 +340,7 @@ impl<'a> Aligner<'a> {
         }
         for sides in seen.into_values() {
             if let [(1, old), (1, new)] = sides
+                && self.pairing.old_of[new].is_none()
                 && eligible(&self.old.identities[old])
                 && eligible(&self.new.identities[new])
             {

@@ -1,14 +1,11 @@
 //! Decides which of the things that the two sides added are the same thing.
 
-use std::cell::OnceCell;
-
 use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::shape::Shape;
 use loreport_ir::{Dataset, Identity, Matching, Node, Str};
 
 use crate::align::Pairing;
 use crate::subject::{
-    are_lone_values, content, identity, is_amount, is_one_of_many, shared, subject,
+    are_lone_values, content, identity, is_amount, is_one_of_many, label, shared, subject,
 };
 use crate::trail::Trail;
 
@@ -24,7 +21,7 @@ pub(super) fn added(pairing: &Pairing) -> Vec<usize> {
 /// content. `sides` are the base, ours and theirs.
 pub(super) fn on_both_sides(
     trail: &Trail<'_>,
-    shape: &LearnedShape<'_>,
+    usage: &Usage<'_>,
     sides: [&[Node]; 3],
     pairings: &[Pairing; 2],
 ) -> Vec<(usize, usize)> {
@@ -52,7 +49,7 @@ pub(super) fn on_both_sides(
             && are_lone_values(trail, [item, &theirs[rival]])
             && (is_amount(item.text())
                 || is_amount(theirs[rival].text())
-                || shape.is_single(trail, item))
+                || usage.is_single(trail, item))
         {
             pairs.push((at, rival));
         }
@@ -60,21 +57,19 @@ pub(super) fn on_both_sides(
     pairs
 }
 
-/// What the base shows of its fields. Learning takes a pass over all of it, and is seldom needed.
-pub(super) struct LearnedShape<'a> {
-    base: &'a Dataset,
-    shape: OnceCell<Shape>,
-}
+/// The base, for the rare question of what its records usually hold.
+pub(super) struct Usage<'a>(pub(super) &'a Dataset);
 
-impl<'a> LearnedShape<'a> {
-    pub(super) fn new(base: &'a Dataset) -> Self {
-        Self { base, shape: OnceCell::new() }
-    }
-
+impl Usage<'_> {
     /// Whether the base has `item` often in this place, and never twice.
     fn is_single(&self, trail: &Trail<'_>, item: &Node) -> bool {
-        let field = self.shape.get_or_init(|| Shape::of(self.base)).field(&trail.names_to(item));
-        field.is_some_and(|field| !field.repeats() && field.count() >= OFTEN)
+        let path = trail.names_to(item);
+        let mut parents: Vec<_> = self.0.of_kind(path[0]).map(|record| &record.fields).collect();
+        for name in &path[1..path.len() - 1] {
+            parents = parents.into_iter().flat_map(|parent| parent.all(name)).collect();
+        }
+        let counts: Vec<_> = parents.iter().map(|parent| parent.all(&item.name).count()).collect();
+        counts.iter().all(|count| *count <= 1) && counts.iter().sum::<usize>() >= OFTEN
     }
 }
 
@@ -111,7 +106,7 @@ fn single_slots(trail: &Trail<'_>, items: &[Node]) -> HashMap<usize, (Str, Node)
 /// should be in the result.
 pub(super) fn pair_rival_renames(
     trail: &Trail<'_>,
-    shape: &LearnedShape<'_>,
+    usage: &Usage<'_>,
     sides: [&[Node]; 3],
     pairings: &mut [Pairing; 2],
 ) {
@@ -120,15 +115,17 @@ pub(super) fn pair_rival_renames(
         return;
     }
     let (ours, theirs): (HashSet<usize>, HashSet<usize>) =
-        on_both_sides(trail, shape, sides, pairings).into_iter().unzip();
+        on_both_sides(trail, usage, sides, pairings).into_iter().unzip();
     for (base, our_index) in by_us {
         let Some(&their_index) = by_them.get(&base) else { continue };
         let old = &sides[0][base];
         let may_be_renamed = |new: &Node| {
-            let (before, after) = (content(trail, old), content(trail, new));
+            let [before, after] = [old, new].map(|item| {
+                content(item, &Identity::new(identity(trail, item).id, label(trail, item)))
+            });
             new.name == old.name
                 && identity(trail, new).id.is_empty()
-                && 2 * shared(&before, &after).len() >= before.len()
+                && 2 * shared(&before, &after) >= before.len()
         };
         if !ours.contains(&our_index)
             && !theirs.contains(&their_index)
@@ -136,7 +133,7 @@ pub(super) fn pair_rival_renames(
             && may_be_renamed(&sides[2][their_index])
         {
             for (pairing, index) in pairings.iter_mut().zip([our_index, their_index]) {
-                (pairing.new_of[base], pairing.old_of[index]) = (Some(index), Some(base));
+                pairing.link(base, index);
             }
         }
     }

@@ -1,18 +1,16 @@
 //! The one procedure that merges a sequence, whether of records, fields or list items.
 
-use std::cell::OnceCell;
-
 use foldhash::{HashMap, HashMapExt};
 use loreport_ir::outline::AFTER;
 use loreport_ir::{DOCUMENT, FILE_NAME_FIELD, Node, Record, Value};
 
-use super::additions::LearnedShape;
+use super::additions::Usage;
 use super::serials::Serials;
 use super::{Conflict, Side, additions, shared_order};
 use crate::align::{Pairing, align_fields};
 use crate::compare::{moved, order_group, same_data};
 use crate::order::interleave;
-use crate::subject::{Evidence, content, evidence, is_one_of_many, label};
+use crate::subject::{is_one_of_many, label};
 use crate::trail::Trail;
 
 /// One item's positions in the base, in ours and in theirs.
@@ -23,11 +21,11 @@ type Versions<'n> = [Option<&'n Node>; 3];
 
 /// What an item's place among its siblings says about it.
 #[derive(Clone, Copy)]
-struct Siblings<'a> {
+struct Siblings {
     /// Whether another has the same element name.
     has_namesakes: bool,
-    /// Whether another item of the base has the same content, apart from its name.
-    has_lookalike: &'a dyn Fn(&Trail<'_>, &Node) -> bool,
+    /// Whether both sides' versions are sure to be the base's item.
+    is_sure: bool,
 }
 
 pub(super) struct Merger<'s> {
@@ -37,7 +35,7 @@ pub(super) struct Merger<'s> {
     pub(super) record: Option<Record>,
     pub(super) conflicts: Vec<Conflict>,
     pub(super) serials: Serials<'s>,
-    pub(super) shape: LearnedShape<'s>,
+    pub(super) usage: Usage<'s>,
 }
 
 impl Merger<'_> {
@@ -48,12 +46,9 @@ impl Merger<'_> {
         mut pairings: [Pairing; 2],
         keyed: bool,
     ) -> Vec<Node> {
-        for side in sides {
-            self.trail.learn_repeats(side);
-        }
         let renumbered = self.serials.reconcile(&self.trail, sides, &pairings);
         let sides = renumbered.as_ref().map_or(sides, |[ours, theirs]| [sides[0], ours, theirs]);
-        additions::pair_rival_renames(&self.trail, &self.shape, sides, &mut pairings);
+        additions::pair_rival_renames(&self.trail, &self.usage, sides, &mut pairings);
         let lead = self.leading_side(sides, &pairings, keyed);
         let items = self.correlate(sides, &pairings);
 
@@ -61,23 +56,16 @@ impl Merger<'_> {
         for node in sides[1] {
             *namesakes.entry(&node.name).or_default() += 1;
         }
-        let contents = OnceCell::new();
-        let has_lookalike = |trail: &Trail<'_>, item: &Node| {
-            let contents = contents.get_or_init(|| {
-                let mut contents: Vec<_> =
-                    sides[0].iter().map(|item| content(trail, item)).collect();
-                contents.sort_unstable();
-                contents
-            });
-            let wanted = content(trail, item);
-            let first = contents.partition_point(|content| *content < wanted);
-            contents.get(first + 1).is_some_and(|second| *second == wanted)
-        };
+
         let mut resolve = |positions: &Positions| {
             let versions = [0, 1, 2].map(|side| positions[side].map(|index| &sides[side][index]));
             let name = versions.iter().flatten().next()?.name.as_str();
             let has_namesakes = namesakes.get(name).is_some_and(|&count| count > 1);
-            self.item(versions, Siblings { has_namesakes, has_lookalike: &has_lookalike })
+            let is_sure = positions[0].is_none()
+                || [0, 1]
+                    .iter()
+                    .all(|&side| positions[side + 1].is_none_or(|at| pairings[side].is_sure(at)));
+            self.item(versions, Siblings { has_namesakes, is_sure })
         };
 
         let (leading, following) = (&items[lead - 1], &items[2 - lead]);
@@ -138,14 +126,14 @@ impl Merger<'_> {
             });
             positions.collect::<Vec<_>>()
         });
-        for (ours, theirs) in additions::on_both_sides(&self.trail, &self.shape, sides, pairings) {
+        for (ours, theirs) in additions::on_both_sides(&self.trail, &self.usage, sides, pairings) {
             items[0][ours][2] = Some(theirs);
             items[1][theirs][1] = Some(ours);
         }
         items
     }
 
-    fn item(&mut self, versions: Versions<'_>, siblings: Siblings<'_>) -> Option<Node> {
+    fn item(&mut self, versions: Versions<'_>, siblings: Siblings) -> Option<Node> {
         let [base, ours, theirs] = versions;
         if base == theirs || ours == theirs {
             return ours.cloned();
@@ -173,7 +161,7 @@ impl Merger<'_> {
         &mut self,
         node: &Node,
         versions: Versions<'_>,
-        siblings: Siblings<'_>,
+        siblings: Siblings,
     ) -> Option<Node> {
         let [base, ours, theirs] = versions;
         // When each side starts one list, they have both added to an empty one.
@@ -185,8 +173,8 @@ impl Merger<'_> {
             && (base == ours || self.may_combine([base, ours, theirs], siblings))
         {
             self.trail.enter(node, siblings.has_namesakes);
-            let identify = |child: &Node| self.trail.identify(child);
-            let pairings = [1, 2].map(|side| align_fields(&sides[0], &sides[side], identify));
+            sides.iter().for_each(|side| self.trail.learn_repeats(side));
+            let pairings = [1, 2].map(|side| align_fields(&sides[0], &sides[side], &self.trail));
             let keyed = self.trail.traits().keyed;
             let children = self.sequence([&sides[0], &sides[1], &sides[2]], pairings, keyed);
             self.trail.leave();
@@ -211,22 +199,16 @@ impl Merger<'_> {
 
     /// Whether the two sides' edits to the parts of one item can be put together without making
     /// something that neither wrote.
-    fn may_combine(&self, [base, ours, theirs]: [&Node; 3], siblings: Siblings<'_>) -> bool {
+    fn may_combine(&self, [base, ours, theirs]: [&Node; 3], siblings: Siblings) -> bool {
         let trail = &self.trail;
         // An item that the format puts in a few words, such as `Notice -2`, is one value.
         let is_item = !trail.is_between_records() && is_one_of_many(trail, base);
         if is_item && trail.describe_child(base).is_some() {
             return false;
         }
-        let is_still_itself = |version: &Node| match evidence(trail, base, version) {
-            Evidence::Named => true,
-            Evidence::Content => {
-                trail.schema.serial_id(base).is_some() || !(siblings.has_lookalike)(trail, base)
-            }
-            Evidence::Weak => false,
-        };
-        label(trail, ours) == label(trail, theirs)
-            || (is_still_itself(ours) && is_still_itself(theirs))
+        // Two sides that gave it the same new name agree on what it has become.
+        let [was, name, other] = [base, ours, theirs].map(|version| label(trail, version));
+        siblings.is_sure || (name == other && name != was)
     }
 
     /// What a side did to turn `base` into `version`, where the other side has `rival`.
@@ -261,6 +243,12 @@ impl Merger<'_> {
             Some(record) => (record.kind().into(), record.label().into()),
             None => (DOCUMENT.into(), "the order of the records".into()),
         };
-        self.conflicts.push(Conflict { kind, label, path: self.trail.shown(), actions });
+        self.conflicts.push(Conflict {
+            kind,
+            label,
+            field: self.trail.top_level_field(),
+            path: self.trail.shown(),
+            actions,
+        });
     }
 }

@@ -11,7 +11,7 @@ mod serials;
 
 use loreport_ir::{Dataset, Record, Schema, Str, wording};
 
-use self::additions::LearnedShape;
+use self::additions::Usage;
 use self::merger::Merger;
 pub use self::serials::Renumbered;
 use self::serials::Serials;
@@ -35,6 +35,8 @@ pub struct Conflict {
     pub kind: Str,
     /// The record's label.
     pub label: Str,
+    /// The name of the record's own field that the conflict is in, if it is in one.
+    pub field: Option<Str>,
     /// The field's path for a person. It is empty for the record as a whole.
     pub path: String,
     /// What each side did, ours first, as `changed it to "12"` or `removed it`.
@@ -82,9 +84,9 @@ pub fn merge([base, ours, theirs]: [&Dataset; 3], schema: &dyn Schema, prefer: S
     let ignores_their_order = keyed && !order(1).is_sorted() && !order(0).eq(order(1));
     let nodes = sides
         .map(|side| side.records.iter().map(|record| record.fields.clone()).collect::<Vec<_>>());
-    let (serials, shape) = (Serials::new(sides), LearnedShape::new(base));
+    let (serials, usage) = (Serials::new(sides), Usage(base));
     let mut merger =
-        Merger { trail: Trail::new(schema), prefer, record: None, conflicts, serials, shape };
+        Merger { trail: Trail::new(schema), prefer, record: None, conflicts, serials, usage };
     let merged = merger.sequence([&nodes[0], &nodes[1], &nodes[2]], pairings, keyed);
     let records = merged.into_iter().map(|fields| Record::new(fields, schema)).collect();
     let mut dataset = ours.with_records(records);

@@ -57,7 +57,7 @@ pub(crate) fn conflict(rivals: &[Claim<'_>; 2]) -> Conflict {
         None => format!("added a record with the {what} {}", record.key()),
     });
     let (kind, label) = (record.kind().into(), record.label().into());
-    Conflict { kind, label, path: String::new(), actions }
+    Conflict { kind, label, field: None, path: String::new(), actions }
 }
 
 /// `side` as if it had not made these claims.

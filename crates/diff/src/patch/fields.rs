@@ -7,6 +7,7 @@ use loreport_ir::{DOCUMENT, FILE_NAME_FIELD, Node, Schema};
 
 use super::Target;
 use super::parent::{Parent, shown};
+use crate::Side;
 use crate::change::FieldChange;
 use crate::trail::{Trail, children_of};
 
@@ -46,13 +47,15 @@ impl Edits {
     }
 }
 
-/// Applies `changes` to `fields`, or returns the reason for each change that cannot be made.
+/// `fields` with `changes` made, and the reason for each conflict. Those are settled for the side
+/// to `prefer`, where the change has a place to go.
 pub(super) fn edit_fields(
     target: Target,
     fields: &Node,
     changes: &[FieldChange],
     schema: &dyn Schema,
-) -> Result<Node, Vec<String>> {
+    prefer: Side,
+) -> (Node, Vec<String>) {
     let mut edits = Edits::default();
     let mut problems = Vec::new();
     // The file that a patch is applied to is named by the user.
@@ -67,12 +70,36 @@ pub(super) fn edit_fields(
             && !is_marker
         {
             problems.push(format!("{}: {problem}", change.path));
+            if prefer == Side::Theirs {
+                insist(target, fields, change, schema, &mut edits);
+            }
         }
     }
-    if !problems.is_empty() {
-        return Err(problems);
+    (edits.apply(fields, &Trail::new(schema)).unwrap_or_else(|| fields.clone()), problems)
+}
+
+/// Adds the edit that gives the field of `change` its new value, whatever it holds now.
+fn insist(
+    target: Target,
+    fields: &Node,
+    change: &FieldChange,
+    schema: &dyn Schema,
+    edits: &mut Edits,
+) {
+    let step = if change.old.is_some() { change.from.last() } else { change.to.last() };
+    let (Some(parent), Some(step)) = (Parent::of(target, fields, change, schema), step) else {
+        return;
+    };
+    let rival = change
+        .old
+        .as_ref()
+        .or(change.new.as_ref())
+        .and_then(|field| parent.find_rival(field, step));
+    let edits = edits.at(&parent.place);
+    match rival {
+        Some(index) => edits.at(&[index]).becomes = Some(change.new.clone()),
+        None => edits.inserts.extend(change.new.clone().map(|new| (step.index, new))),
     }
-    edits.apply(fields, &Trail::new(schema)).ok_or(problems)
 }
 
 /// Adds the edits for `change` to `edits`, unless the change has been made already.

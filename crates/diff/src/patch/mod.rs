@@ -4,16 +4,19 @@
 //! in conflict. Only then is anything edited, so no change can hide or shift another.
 
 mod fields;
+mod finder;
 mod parent;
 
 use foldhash::{HashMap, HashMapExt};
-use loreport_ir::{Dataset, Diagnostic, Error, Node, Record, Result, Schema, Str, fingerprint};
+use loreport_ir::{Dataset, Diagnostic, Error, Node, Record, Result, Schema, Str};
 
 use self::fields::edit_fields;
-use crate::anchors;
+use self::finder::Finder;
+pub use self::finder::add_marks;
 use crate::change::{Change, Version};
 use crate::compare::same_fields;
 use crate::order::interleave;
+use crate::{Side, anchors};
 
 /// What is known of the data being patched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,44 +35,52 @@ pub struct Patched {
     pub dataset: Dataset,
     /// How many of the records' changes had been made already.
     pub already_applied: usize,
+    /// The conflicts, each of which was settled for the preferred side.
+    pub conflicts: Vec<Diagnostic>,
+    /// Those of the conflicts whose change was left out altogether.
+    pub left_out: Vec<Diagnostic>,
 }
 
 /// Makes `changes` in `dataset`. Where the data is not what a change expects, every such conflict
 /// is returned and nothing is made.
 pub fn patch(dataset: &Dataset, changes: &[Change], schema: &dyn Schema) -> Result<Patched> {
-    patch_as(Target::Drifted, dataset, changes, schema)
+    let patched = patch_as(Target::Drifted, dataset, changes, schema, Side::Ours);
+    if patched.conflicts.is_empty() { Ok(patched) } else { Err(Error::verdict(patched.conflicts)) }
 }
 
-/// As [`patch`], for data of which more may be known.
+/// As [`patch`], for data of which more may be known. Each conflict is settled for the side to
+/// `prefer`: ours is the data, and theirs is the change.
 pub fn patch_as(
     target: Target,
     dataset: &Dataset,
     changes: &[Change],
     schema: &dyn Schema,
-) -> Result<Patched> {
+    prefer: Side,
+) -> Patched {
     let finder = Finder::new(dataset);
     let mut records: Vec<_> = dataset.records.iter().cloned().map(Some).collect();
     let mut newcomers = Vec::new();
     let mut anchors: HashMap<(Str, Str), Option<usize>> = HashMap::new();
-    let mut conflicts = Vec::new();
+    let (mut conflicts, mut left_out) = (Vec::new(), Vec::new());
     let mut already_applied = 0;
     let vacated = finder.vacated_by(changes);
     for change in changes {
-        let outcome = match outcome(target, change, &finder, &vacated, schema) {
-            Ok(outcome) => outcome,
-            Err(problems) => {
-                conflicts.extend(problems.iter().map(|problem| conflict(change, problem)));
-                continue;
-            }
+        let mut problems = Vec::new();
+        let applier = Applier { target, prefer, finder: &finder, vacated: &vacated, schema };
+        let outcome = applier.outcome(change, &mut problems);
+        let is_clean = problems.is_empty();
+        conflicts.extend(problems.iter().map(|problem| conflict(change, problem)));
+        let Some(Outcome { found, record }) = outcome else {
+            left_out.extend(problems.iter().map(|problem| conflict(change, problem)));
+            continue;
         };
-        let Outcome { found, record } = outcome;
         let follows = change.new.as_ref().and_then(|new| new.after.as_ref()).and_then(|after| {
             let settled = || finder.by_key(&after.0, &after.1).or(finder.last(&change.kind));
             anchors.get(after).copied().unwrap_or_else(settled)
         });
         let stays = found.filter(|index| !change.moved || index.checked_sub(1) == follows);
         let before = found.map(|index| &dataset.records[index]);
-        already_applied += usize::from(before == record.as_ref() && stays == found);
+        already_applied += usize::from(is_clean && before == record.as_ref() && stays == found);
         if let Some(new) = &change.new {
             anchors.insert((change.kind.clone(), new.key.clone()), stays.or(follows));
         }
@@ -81,14 +92,12 @@ pub fn patch_as(
             None => newcomers.extend(record.map(|record| (follows, record))),
         }
     }
-    if !conflicts.is_empty() {
-        return Err(Error::verdict(conflicts));
-    }
+
     let mut patched = dataset.with_records(interleave(records.into_iter(), newcomers));
     if target == Target::Drifted {
         anchors::restate(&mut patched, &[dataset]);
     }
-    Ok(Patched { dataset: patched, already_applied })
+    Patched { dataset: patched, already_applied, conflicts, left_out }
 }
 
 fn conflict(change: &Change, problem: &str) -> Diagnostic {
@@ -103,116 +112,131 @@ struct Outcome {
     record: Option<Record>,
 }
 
-fn outcome(
+struct Applier<'a> {
     target: Target,
-    change: &Change,
-    finder: &Finder<'_>,
-    vacated: &[bool],
-    schema: &dyn Schema,
-) -> std::result::Result<Outcome, Vec<String>> {
-    let fields = |index: usize| &finder.dataset.records[index].fields;
-    let is_same = |index, whole: &Node| same_fields(fields(index), whole, schema);
-    let added =
-        |fields: &Node| Outcome { found: None, record: Some(Record::new(fields.clone(), schema)) };
-    let problem = |text: &str| Err(vec![text.to_owned()]);
-    match (&change.old, &change.new, &change.record) {
-        (None, Some(new), Some(whole)) => {
-            match finder.by_key(&change.kind, &new.key).map(|i| (i, is_same(i, whole))) {
-                _ if target == Target::Original => Ok(added(whole)),
-                Some((index, true)) => {
-                    let record = Some(finder.dataset.records[index].clone());
-                    Ok(Outcome { found: Some(index), record })
-                }
-                Some((index, false)) if !vacated[index] && !new.has_twins => {
-                    problem("the patch adds it, but a different record has its key")
-                }
-                _ => Ok(added(whole)),
+    prefer: Side,
+    finder: &'a Finder<'a>,
+    vacated: &'a [bool],
+    schema: &'a dyn Schema,
+}
+
+impl Applier<'_> {
+    /// What `change` comes to, if anything. Each conflict adds to `problems`.
+    fn outcome(&self, change: &Change, problems: &mut Vec<String>) -> Option<Outcome> {
+        match (&change.old, &change.new, &change.record) {
+            (None, Some(new), Some(whole)) => self.addition(change, new, whole, problems),
+            (Some(old), None, Some(whole)) => self.removal(change, old, whole, problems),
+            (Some(old), Some(new), _) => self.edit(change, [old, new], problems),
+            _ => {
+                problems.push("the patch does not say what the record holds".to_owned());
+                None
             }
         }
-        (Some(old), None, Some(whole)) => match finder.find(&change.kind, old) {
-            Some(index) if !is_same(index, whole) => {
-                problem("the patch removes it, but it has been edited since")
+    }
+
+    fn fields(&self, index: usize) -> &Node {
+        &self.finder.dataset.records[index].fields
+    }
+
+    /// Notes `problem`, and says whether the change is to be made all the same.
+    fn insists(&self, problem: &str, problems: &mut Vec<String>) -> bool {
+        problems.push(problem.to_owned());
+        self.prefer == Side::Theirs
+    }
+
+    fn addition(
+        &self,
+        change: &Change,
+        new: &Version,
+        whole: &Node,
+        problems: &mut Vec<String>,
+    ) -> Option<Outcome> {
+        let record = Some(Record::new(whole.clone(), self.schema));
+        let holder = self.finder.by_key(&change.kind, &new.key);
+        match holder.filter(|_| self.target == Target::Drifted) {
+            Some(index) if same_fields(self.fields(index), whole, self.schema) => {
+                let record = Some(self.finder.dataset.records[index].clone());
+                Some(Outcome { found: Some(index), record })
             }
-            found => Ok(Outcome { found, record: None }),
-        },
-        (Some(old), Some(new), _) => {
-            let find = |version| finder.find(&change.kind, version);
-            let Some(index) = find(old).or_else(|| find(new)) else {
-                return problem("the patch changes it, but there is no such record");
-            };
-            let is_exact = |version: &Version| {
-                version.checksum.as_ref().is_none_or(|sum| *sum == fingerprint([fields(index)]))
-            };
-            // Once the record has its new key, whatever edits it has were meant for the new one.
-            if target == Target::Drifted && find(old).is_some() && !is_exact(old) && !is_exact(new)
+            Some(index) if !self.vacated[index] && !new.has_twins => self
+                .insists("the patch adds it, but a different record has its key", problems)
+                .then_some(Outcome { found: Some(index), record }),
+            _ => Some(Outcome { found: None, record }),
+        }
+    }
+
+    fn removal(
+        &self,
+        change: &Change,
+        old: &Version,
+        whole: &Node,
+        problems: &mut Vec<String>,
+    ) -> Option<Outcome> {
+        let found = self.finder.exact(&change.kind, old).or(self.finder.find(&change.kind, old));
+        let is_edited =
+            found.is_some_and(|index| !same_fields(self.fields(index), whole, self.schema));
+        // Among namesakes, the one that stands in its place now may be another.
+        let is_removed = !is_edited
+            || (self.insists("the patch removes it, but it has been edited since", problems)
+                && !old.has_twins);
+        is_removed.then_some(Outcome { found, record: None })
+    }
+
+    fn edit(
+        &self,
+        change: &Change,
+        [old, new]: [&Version; 2],
+        problems: &mut Vec<String>,
+    ) -> Option<Outcome> {
+        let Self { target, finder, schema, .. } = *self;
+        let find = |version| finder.find(&change.kind, version);
+        let exact = || finder.exact(&change.kind, old).or_else(|| finder.exact(&change.kind, new));
+        let exact = if target == Target::Drifted { exact() } else { find(old) };
+        // The holder of the new key is another record if the patch has other plans for it.
+        let under_new_key = || find(new).filter(|&index| !self.vacated[index]);
+        let Some(index) = exact.or_else(|| find(old)).or_else(under_new_key) else {
+            problems.push("the patch changes it, but there is no such record".to_owned());
+            return None;
+        };
+        let has_key_fields = !old.key_fields.is_empty()
+            && old
+                .key_fields
+                .iter()
+                .all(|field| self.fields(index).child(&field.name) == Some(field));
+        // Once the record has a new key of its own, whatever edits it has were meant for that one.
+        let is_rekeyed = find(old).is_none() && !new.has_twins;
+        if old.checksum.is_some() && exact.is_none() && !has_key_fields && !is_rekeyed {
+            let label = &old.label;
+            if old.has_twins {
+                problems.push(format!(
+                    "several records are \"{label}\", and none is sure to be this one"
+                ));
+                return None;
+            } else if !self
+                .insists(&format!("it replaces \"{label}\", which has been edited since"), problems)
             {
-                let label = &old.label;
-                return problem(&format!("it replaces \"{label}\", which has been edited since"));
-            }
-            let edited = edit_fields(target, fields(index), &change.fields, schema)?;
-            let edited = Record::new(edited, schema);
-            let is_rekeyed = edited.key() != finder.dataset.records[index].key();
-            let holder =
-                finder.by_key(&change.kind, edited.key()).filter(|&position| !vacated[position]);
-            if target == Target::Drifted && is_rekeyed && holder.is_some() && !new.has_twins {
-                return problem("the patch gives it a key that a different record has");
-            }
-            Ok(Outcome { found: Some(index), record: Some(edited) })
-        }
-        _ => problem("the patch does not say what the record holds"),
-    }
-}
-
-struct Finder<'a> {
-    dataset: &'a Dataset,
-    keys: HashMap<(&'a str, Str), usize>,
-    /// `None` for a label that several records have.
-    labels: HashMap<(&'a str, &'a str), Option<usize>>,
-}
-
-impl<'a> Finder<'a> {
-    fn new(dataset: &'a Dataset) -> Self {
-        let mut this = Self { dataset, keys: HashMap::new(), labels: HashMap::new() };
-        for (index, (record, key)) in dataset.records.iter().zip(dataset.keys()).enumerate() {
-            this.keys.insert((record.kind(), key), index);
-            let label = this.labels.entry((record.kind(), record.label()));
-            label.and_modify(|sole| *sole = None).or_insert(Some(index));
-        }
-        for (index, key) in dataset.keys_by_position() {
-            this.keys.entry((dataset.records[index].kind(), key)).or_insert(index);
-        }
-        this
-    }
-
-    fn by_key(&self, kind: &str, key: &str) -> Option<usize> {
-        self.keys.get(&(kind, key.into())).copied()
-    }
-
-    /// By key, or by name where only one of the two sides has an id.
-    fn find(&self, kind: &str, version: &Version) -> Option<usize> {
-        self.by_key(kind, &version.key).or_else(|| {
-            let index = (*self.labels.get(&(kind, &version.label))?)?;
-            let lacks_id = self.dataset.records[index].identity.id.is_empty();
-            (lacks_id || version.key == version.label).then_some(index)
-        })
-    }
-
-    fn last(&self, kind: &str) -> Option<usize> {
-        self.dataset.records.iter().rposition(|record| record.kind() == kind)
-    }
-
-    /// For each record, whether `changes` remove it or give it another key.
-    fn vacated_by(&self, changes: &[Change]) -> Vec<bool> {
-        let mut vacated = vec![false; self.dataset.records.len()];
-        for change in changes {
-            let old = change
-                .old
-                .as_ref()
-                .filter(|old| change.new.as_ref().is_none_or(|new| new.key != old.key));
-            if let Some(index) = old.and_then(|old| self.by_key(&change.kind, &old.key)) {
-                vacated[index] = true;
+                return None;
             }
         }
-        vacated
+        if target == Target::Drifted
+            && old.checksum.is_none()
+            && finder.may_be_another(index, change, [old, new])
+            && !self.insists("its key may have gone to another record since", problems)
+        {
+            return None;
+        }
+        let (edited, more) =
+            edit_fields(target, self.fields(index), &change.fields, schema, self.prefer);
+        problems.extend(more);
+        let edited = Record::new(edited, schema);
+        let is_taken = edited.key() != finder.dataset.records[index].key()
+            && finder
+                .by_key(&change.kind, edited.key())
+                .is_some_and(|holder| !self.vacated[holder]);
+        if target == Target::Drifted && is_taken && !new.has_twins {
+            problems.push("the patch gives it a key that a different record has".to_owned());
+            return None;
+        }
+        Some(Outcome { found: Some(index), record: Some(edited) })
     }
 }

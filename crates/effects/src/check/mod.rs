@@ -8,11 +8,10 @@ mod values;
 use loreport_ir::{Dataset, Diagnostic, FindingList, Node, Record};
 
 use self::brackets::Context;
-use crate::ID_FIELD;
 use crate::database::ids::REPEAT_FIELD;
 use crate::expression::Expression;
 use crate::expression::fields::EXPRESSION;
-use crate::{EFFECT, LIST, label, prose};
+use crate::{EFFECT, ID_FIELD, LIST, label, prose};
 
 /// The expressions of one label or one field of prose, which take effect together.
 type Group<'a> = Vec<(&'a Node, Expression)>;

@@ -5,8 +5,7 @@
 
 use loreport_ir::{Node, Result, TEXT, Value};
 
-use crate::TYPE;
-use crate::{EFFECT, label};
+use crate::{EFFECT, TYPE, label};
 
 const LABEL: &str = "label";
 

@@ -8,8 +8,7 @@ use super::ids::{self};
 use super::lists::list_address;
 use super::owners::Owners;
 use super::section_of;
-use crate::ID_FIELD;
-use crate::label;
+use crate::{ID_FIELD, label};
 
 /// `guest` with the ids of the same entries in `host`, free ids for the others, and no attributes
 /// on its root, which say what program wrote a file.

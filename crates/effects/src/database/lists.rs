@@ -8,9 +8,8 @@ use loreport_ir::wording::{plural, singular};
 use loreport_ir::{DOCUMENT, Node, Str};
 
 use super::ids;
-use crate::TYPE;
 use crate::label::NAME;
-use crate::{EDGE, EFFECT};
+use crate::{EDGE, EFFECT, TYPE};
 
 /// The name of an effect list, and the address of the master list.
 pub(super) const EFFECTS: &str = "effects";

@@ -9,6 +9,7 @@ mod first_release;
 pub(crate) mod formatted;
 pub(crate) mod guest;
 pub(crate) mod ids;
+pub(crate) mod links;
 mod lists;
 pub(crate) mod owners;
 pub(crate) mod types;
@@ -19,9 +20,8 @@ use loreport_ir::{DOCUMENT, Node, Record, SECTION_FIELD};
 
 use self::ids::{Addresses, REPEAT_FIELD};
 use self::lists::{EFFECTS, Within};
-pub(crate) use self::write::write;
-use crate::ID_FIELD;
-use crate::{EFFECT, prose};
+pub(crate) use self::write::{number_after, write};
+use crate::{EFFECT, ID_FIELD, prose};
 
 const ROOT: &str = "root";
 /// The document's field for a root element of another name.

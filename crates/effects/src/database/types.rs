@@ -10,8 +10,7 @@ use loreport_ir::{DOCUMENT, Node, Number, Record, Str, TEXT, Value};
 
 use super::entry::usual_type;
 use super::formatted::{self, Lines};
-use crate::ID_FIELD;
-use crate::{EFFECT, TYPE, label, prose};
+use crate::{EFFECT, ID_FIELD, TYPE, label, prose};
 
 pub(crate) const TYPES_FIELD: &str = "#types";
 

@@ -1,6 +1,7 @@
 //! Puts records back into their lists, and lists into their owners.
 
 use foldhash::HashMap;
+use loreport_ir::entry::put;
 use loreport_ir::limits::{MAX_DEPTH, too_deep};
 use loreport_ir::outline::{self, Placed};
 use loreport_ir::{Dataset, Diagnostic, Node, Record, Result, SECTION_FIELD, Str, Value};
@@ -9,8 +10,8 @@ use super::ids::{self, REPEAT_FIELD};
 use super::lists::{self, CATEGORY, EFFECTS, Within};
 use super::owners::{self, Owners};
 use super::{ROOT, ROOT_FIELD, entry, section_of};
-use crate::ID_FIELD;
-use crate::{EFFECT, prose};
+use crate::database::links;
+use crate::{EFFECT, ID_FIELD, prose};
 
 /// The list that a record goes into.
 #[derive(Clone)]
@@ -38,6 +39,61 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Node> {
     let mut root = assemble(frame, None, &members, &dataset.records)?;
     ids::name_new_entries(&mut root);
     prose::write_all(&root)
+}
+
+/// `dataset` with an id for each new entry that writing would give one which has been used: by an
+/// entry of an `earlier` version, or by a link. `None` if there is no such entry.
+pub(crate) fn number_after(dataset: &Dataset, earlier: &[&Dataset]) -> Option<Dataset> {
+    let frame =
+        dataset.document().map_or_else(|| new_frame(dataset), |document| document.fields.clone());
+    let mut new_entries: Vec<_> = members(&dataset.records, &frame)
+        .ok()?
+        .into_iter()
+        .flat_map(|(owner, members)| members.into_iter().map(move |member| (owner, member)))
+        .filter(|(_, member)| member.id.is_empty())
+        .collect();
+    new_entries.sort_by_key(|(_, member)| member.position);
+    new_entries.first()?;
+
+    let paths =
+        |version: &Dataset| -> Vec<_> { version.items().filter_map(links::path_of).collect() };
+    let present = highest_numbers(paths(dataset));
+    let linked = links::all(dataset).into_iter().map(|(path, _)| path);
+    let mut used = highest_numbers(earlier.iter().flat_map(|version| paths(version)).chain(linked));
+    used.retain(|list, highest| present.get(list).is_none_or(|present| *highest > *present));
+
+    let (owners, mut numbered) = (Owners::of(&dataset.records), dataset.clone());
+    for (owner, Member { position, section, .. }) in new_entries {
+        let Some(address) =
+            owner.map_or(Some(Str::default()), |owner| owners.addresses[owner].clone())
+        else {
+            continue;
+        };
+        let section = ids::join(&address, &section);
+        let Some(highest) = used.get_mut(&links::list_path(&section)) else { continue };
+        *highest += 1;
+        let fields = &mut numbered.records[position].fields;
+        put(fields, Node::leaf(ID_FIELD, ids::with_number(*highest)), &[]);
+        if section != EFFECTS {
+            put(fields, Node::leaf(SECTION_FIELD, section), &[]);
+        }
+        numbered.records[position] = crate::identity::record(fields.clone());
+    }
+    Some(numbered)
+}
+
+/// The highest number in each list that `paths` lead into or through.
+fn highest_numbers(paths: impl IntoIterator<Item = String>) -> HashMap<String, u64> {
+    let mut highest = HashMap::default();
+    for path in paths {
+        for (at, _) in path.match_indices('.') {
+            if let Some(number) = path[at + 1..].split('.').next().and_then(ids::number) {
+                let known: &mut u64 = highest.entry(path[..at].to_owned()).or_default();
+                *known = u64::from(number).max(*known);
+            }
+        }
+    }
+    highest
 }
 
 /// The root's attributes are those that Savage Worlds exporters write.

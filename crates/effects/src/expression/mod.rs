@@ -10,7 +10,6 @@ mod tests;
 use std::fmt;
 
 use loreport_ir::Str;
-
 pub(crate) use parse::{Fault, Located, is_false_minus, parse};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -7,11 +7,11 @@ use loreport_diff::Op;
 use loreport_ir::{DOCUMENT, Dataset, Record, Result};
 use loreport_report::{Comparison, Presentation};
 
-use crate::context::Context;
-use crate::input::Input;
-use crate::presentation;
-use crate::regroup::{regroup, regrouped};
-use crate::sheets::filled_from;
+use crate::Input;
+use crate::compare::presentation;
+use crate::native::{regroup, regrouped};
+use crate::read::filled_from;
+use crate::stored::patch_file::{Part, Snapshot};
 
 /// A dataset that one or both of two releases have.
 pub struct Pair {
@@ -27,20 +27,15 @@ pub struct Pair {
 
 impl Pair {
     /// Compares two versions, of which at least one exists.
-    pub fn new(
-        context: Context<'_>,
-        name: Option<String>,
-        old: Option<Input>,
-        new: Option<Input>,
-    ) -> Result<Self> {
+    pub fn new(name: Option<String>, old: Option<Input>, new: Option<Input>) -> Result<Self> {
         // What a table cannot hold is not thereby added or removed.
         let (mut old, mut new) = match (old, new) {
             (Some(old), Some(new)) if !old.is_partial() => {
-                let new = filled_from(context, new, &old)?;
+                let new = filled_from(new, &old)?;
                 (Some(old), Some(new))
             }
             (Some(old), Some(new)) if !new.is_partial() => {
-                (Some(filled_from(context, old, &new)?), Some(new))
+                (Some(filled_from(old, &new)?), Some(new))
             }
             versions => versions,
         };
@@ -48,6 +43,27 @@ impl Pair {
             regroup(new.format, [&mut new.dataset, &mut old.dataset]);
         }
         Ok(Self { name, comparison: comparison(old.as_ref(), new.as_ref())?, old, new })
+    }
+
+    /// The dataset's share of a patch.
+    pub(super) fn as_part(&self) -> Result<Part<'_>> {
+        let [old, new] = [&self.old, &self.new].map(|version| {
+            let input = version.as_ref()?;
+            Some(
+                input
+                    .as_native()
+                    .and_then(|files| Snapshot::of(input.format, &input.dataset, files.as_deref())),
+            )
+        });
+        let format =
+            self.new.as_ref().or(self.old.as_ref()).expect("one of the versions exists").format;
+        Ok(Part {
+            name: self.name.as_deref(),
+            format,
+            old: old.transpose()?,
+            new: new.transpose()?,
+            comparison: &self.comparison,
+        })
     }
 
     /// What happened to the dataset.

@@ -4,10 +4,8 @@
 //! that cannot be read is left out on both sides, so that it hides nothing but itself.
 
 use std::collections::BTreeMap;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use foldhash::HashSet;
 use loreport_diff::Op;
 use loreport_ir::{Diagnostic, Error, Format, Result};
 use loreport_report::FileChange;
@@ -16,12 +14,9 @@ use rayon::prelude::*;
 use super::Differences;
 use super::dataset::{Pair, op};
 use super::version::Version;
-use crate::context::Context;
-use crate::discover::{Candidate, discover, may_be_data};
-use crate::files::{FileKind, Files};
-use crate::formats::UNRECOGNISED;
+use crate::files::{Candidate, Overlay, discover, may_be_data, name_in};
 use crate::native::NativeFile;
-use crate::options::ReadOptions;
+use crate::{Context, ReadOptions, UNRECOGNISED};
 
 /// What each folder has under one name.
 type Sides = [Option<Candidate>; 2];
@@ -32,7 +27,7 @@ pub(super) fn compare(versions: [&Version<'_>; 2], options: &ReadOptions) -> Res
     let mut by_name: BTreeMap<String, Sides> = BTreeMap::new();
     for (side, version) in versions.into_iter().enumerate() {
         for candidate in discover(Context { formats, ..version.context }, &version.path) {
-            let name = name_in(version, &candidate.path);
+            let name = name_in(&version.path, &candidate.path);
             by_name.entry(name).or_default()[side] = Some(candidate);
         }
     }
@@ -59,12 +54,6 @@ pub(super) fn compare(versions: [&Version<'_>; 2], options: &ReadOptions) -> Res
     Ok(all)
 }
 
-/// `path` from the version's folder, with `/` on every system.
-fn name_in(version: &Version<'_>, path: &Path) -> String {
-    let inside = path.strip_prefix(&version.path).unwrap_or(path);
-    inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
-}
-
 struct Folders<'a> {
     versions: [&'a Version<'a>; 2],
     options: &'a ReadOptions,
@@ -79,7 +68,8 @@ impl Folders<'_> {
         let mut files: BTreeMap<String, Paths<'_>> = BTreeMap::new();
         for (side, candidate) in sides.iter().enumerate() {
             for path in candidate.iter().flat_map(|candidate| &candidate.files) {
-                files.entry(name_in(self.versions[side], path)).or_default()[side] = Some(path);
+                files.entry(name_in(&self.versions[side].path, path)).or_default()[side] =
+                    Some(path);
             }
         }
         let mut share = Differences::default();
@@ -127,8 +117,10 @@ impl Folders<'_> {
     fn pair(&self, name: &str, sides: &Sides, left_out: &[Paths<'_>]) -> Result<Pair> {
         let open = |side: usize| {
             let version = self.versions[side];
-            let hidden = left_out.iter().filter_map(|paths| paths[side]).collect();
-            let files = Without { files: version.context.files, hidden };
+            let files = Overlay::new(
+                version.context.files,
+                left_out.iter().filter_map(|paths| Some((paths[side]?, None))),
+            );
             let context = Context { files: &files, ..version.context };
             let open = |candidate: &Candidate| version.open(context, &candidate.path, self.options);
             sides[side].as_ref().map(open).transpose()
@@ -136,7 +128,7 @@ impl Folders<'_> {
         match rayon::join(|| open(0), || open(1)) {
             (Ok(old), Ok(new)) => {
                 let name = self.file_that_names(sides).unwrap_or_else(|| name.to_owned());
-                Pair::new(self.versions[1].context, Some(name), old, new)
+                Pair::new(Some(name), old, new)
             }
             // What is data on one side is not foreign on the other, but damaged.
             (Ok(Some(_)), Err(error)) | (Err(error), Ok(Some(_))) if is_foreign(&error) => {
@@ -159,7 +151,7 @@ impl Folders<'_> {
         let gathers_all =
             |format: &dyn Format| format.file_set().gather(&files[0], &version.context) == *files;
         (files.len() == 1 || version.context.formats.iter().any(gathers_all))
-            .then(|| name_in(version, &files[0]))
+            .then(|| name_in(&version.path, &files[0]))
     }
 
     /// Lets a report take the place of a file that is not data, such as an earlier report.
@@ -206,26 +198,4 @@ fn foreign() -> Error {
 /// The second code is what `--from` makes of a file of another format.
 fn is_foreign(error: &Error) -> bool {
     error.has_code(UNRECOGNISED) || error.has_code("wrong-format")
-}
-
-/// A view of some files in which a few are missing.
-struct Without<'a> {
-    files: &'a dyn Files,
-    hidden: HashSet<&'a Path>,
-}
-
-impl Files for Without<'_> {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.files.read(path)
-    }
-
-    fn kind(&self, path: &Path) -> Option<FileKind> {
-        if self.hidden.contains(path) { None } else { self.files.kind(path) }
-    }
-
-    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        let mut paths = self.files.list(folder)?;
-        paths.retain(|path| !self.hidden.contains(path.as_path()));
-        Ok(paths)
-    }
 }

@@ -1,9 +1,10 @@
 //! `diff`: what changed between two versions of a dataset, or of a folder of them.
 
 mod dataset;
-mod findings;
+
 mod folders;
 mod moves;
+mod presentation;
 mod referrers;
 mod version;
 
@@ -13,12 +14,11 @@ use loreport_report::{DatasetChange, FileChange, Referrer};
 use rayon::prelude::*;
 
 pub use self::dataset::{Pair, comparison};
-pub use self::findings::{Earlier, remove_earlier};
 use self::moves::Move;
 pub use self::version::Version;
-use crate::options::ReadOptions;
-use crate::stored::patch_file::{self, Part};
-use crate::surroundings::Neighbours;
+use crate::ReadOptions;
+use crate::check::Neighbours;
+use crate::stored::patch_file;
 
 /// The differences between two versions.
 #[derive(Default)]
@@ -49,7 +49,7 @@ pub fn compare([old, new]: [&Version<'_>; 2], options: &ReadOptions) -> Result<D
     } else {
         let open = |version: &Version<'_>| version.open(version.context, &version.path, options);
         let (was, now) = rayon::join(|| open(old), || open(new));
-        Pair::new(new.context, None, Some(was?), Some(now?))?.into()
+        Pair::new(None, Some(was?), Some(now?))?.into()
     };
     let neighbours = Neighbours::default();
     found.referrers = found
@@ -87,12 +87,7 @@ impl Differences {
 
     /// The JSON diff, which is also the patch. `findings` are remarks for its reader.
     pub fn to_patch(&self, findings: &[Diagnostic]) -> Result<String> {
-        let parts = self.pairs.iter().map(|Pair { name, old, new, comparison }| Part {
-            name: name.as_deref(),
-            old: old.as_ref(),
-            new: new.as_ref(),
-            comparison,
-        });
+        let parts = self.pairs.iter().map(Pair::as_part).collect::<Result<Vec<_>>>()?;
         let files = self.files.iter().map(|FileChange { name, op, problem }| {
             problem.clone().unwrap_or_else(|| {
                 let message =
@@ -102,6 +97,6 @@ impl Differences {
         });
         let findings: Vec<_> = files.chain(findings.iter().cloned()).collect();
         let unread: Vec<_> = self.files.iter().map(|file| file.name.as_str()).collect();
-        patch_file::write(&parts.collect::<Vec<_>>(), &unread, &findings)
+        patch_file::write(&parts, &unread, &findings)
     }
 }

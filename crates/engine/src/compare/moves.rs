@@ -7,7 +7,7 @@ use loreport_ir::Result;
 use loreport_report::Comparison;
 
 use super::dataset::{Pair, comparison};
-use crate::input::Input;
+use crate::Input;
 
 /// A removed dataset and an added one that are versions of each other. A patch still removes the one
 /// and adds the other, and only reports call it a move.

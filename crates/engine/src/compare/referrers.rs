@@ -4,13 +4,13 @@ use std::path::Path;
 
 use foldhash::HashMap;
 use loreport_diff::Change;
-use loreport_ir::library::Use;
+use loreport_ir::Use;
 use loreport_report::Referrer;
 
 use super::Pair;
-use crate::context::Context;
-use crate::library::{name_in_library, with_all_uses};
-use crate::surroundings::{Neighbours, Surroundings};
+use crate::Context;
+use crate::check::catalog::{name_in_catalog, with_all_uses};
+use crate::check::{Neighbours, Surroundings};
 
 /// For each change of `pair`, the records that it leaves with a name that leads nowhere.
 pub(super) fn find(
@@ -23,8 +23,8 @@ pub(super) fn find(
     if changes.iter().all(|change| change.breaking.is_none()) {
         return Vec::new();
     }
-    let library = with_all_uses(&Surroundings::new(context, new, neighbours), Some(&old.dataset));
-    let own_file = name_in_library(new);
+    let catalog = with_all_uses(&Surroundings::new(context, new, neighbours), Some(&old.dataset));
+    let own_file = name_in_catalog(new);
     let old_records: HashMap<_, _> =
         old.dataset.records.iter().map(|record| ((record.kind(), record.key()), record)).collect();
     let referrer = |place: Use| {
@@ -38,7 +38,7 @@ pub(super) fn find(
             .and_then(|old| old_records.get(&(change.kind.as_str(), old.key.as_str())));
         let (Some(record), Some(_)) = (record, &change.breaking) else { return Vec::new() };
         let dangling =
-            library.uses(&own_file, record).into_iter().filter(|place| place.is_dangling);
+            catalog.uses(&own_file, record).into_iter().filter(|place| place.is_dangling);
         let mut referrers: Vec<_> = dangling.map(referrer).collect();
         referrers.dedup();
         referrers

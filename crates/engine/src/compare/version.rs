@@ -4,10 +4,8 @@ use std::path::{Path, PathBuf};
 
 use loreport_ir::{Diagnostic, Disk, Error, Result};
 
-use crate::context::Context;
-use crate::input::Input;
-use crate::open::open;
-use crate::options::ReadOptions;
+use crate::read::open;
+use crate::{Context, Input, ReadOptions};
 
 /// A file or a folder, and where to read it.
 pub struct Version<'a> {

@@ -1,77 +1,68 @@
 //! Converts a folder of datasets to one workbook, and back.
 //!
 //! On the way back each dataset takes the ordinary import of a workbook, with its own baseline and
-//! sidecar. Only the plans are joined, so that all files are written or none.
+//! sidecar. All go to one destination, so that all files are written or none.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use loreport_ir::map::Map;
-use loreport_ir::{Dataset, Diagnostic, Disk, Error, Result};
-use loreport_report::notes::{Converting, Note, Risk, Written};
+use loreport_ir::{Diagnostic, Disk, Flag, Result, all_or_errors};
+use loreport_report::notes::{Converting, Risk, Written};
 use loreport_sheet::Part;
 use rayon::prelude::*;
 
-use super::Request;
-use super::planned::Planned;
-use crate::carrier::{Carrier, Sheet, Sidecar, has_own_tables};
-use crate::context::Context;
-use crate::discover::{discover, may_be_data};
-use crate::formats::UNRECOGNISED;
-use crate::input::Input;
-use crate::library;
+use crate::check::{Neighbours, catalog};
+use crate::convert::Request;
+use crate::files::{Carrier, discover, has_own_tables, may_be_data, name_in};
 use crate::native::StoredLayout;
-use crate::open::{Opened, open_any};
-use crate::options::ConvertOptions;
-use crate::plan::{Plan, Writes};
-use crate::sheets::{self, View};
-use crate::surroundings::Neighbours;
+use crate::read::{Matching, Opened, Sheet, has_edits, open_any};
+use crate::stored::sidecar::Sidecar;
+use crate::write::sheets::View;
+use crate::write::{Delivery, Writes, sheets};
+use crate::{Destination, Input, Plan, UNRECOGNISED};
 
 impl Request<'_> {
-    /// Plans one workbook of all the datasets under `folder`.
-    pub(super) fn export_folder(self, folder: &Path) -> Result<Plan> {
+    /// Plans one workbook of all the datasets under the input, which is a folder.
+    pub(super) fn export_folder(self, destination: Destination<'_>) -> Result<Plan> {
         let Self { context, output, options, .. } = self;
-        self.require_plain_options(&[(options.update, "--update"), (options.fresh, "--fresh")])?;
-        let datasets = self.datasets_under(folder)?;
-        self.require_replaceable(&datasets)?;
+        self.require_plain_options(&[
+            (options.update, Flag::Update),
+            (options.fresh, Flag::Fresh),
+        ])?;
+        let datasets = self.datasets_under(self.input)?;
+        self.require_replaceable(&destination, &datasets)?;
 
         let neighbours = Neighbours::default();
         let part = |(file, input): &(String, Input)| {
             let layout = || StoredLayout::of(input.format, &input.dataset, input.files()).map(Some);
-            let choices = library::choices(context, input, &neighbours);
-            let view = View::Records(&choices);
-            let (export, baseline) = view.with_baseline(input.format, &input.dataset, &layout)?;
+            let choices = catalog::choices(context, input, &neighbours);
+            let (export, baseline) =
+                View::Records(&choices).with_baseline(input.format, &input.dataset, &layout)?;
             Ok(Part { file: file.clone(), export, baseline })
         };
-        let parts = all_or_errors(datasets.par_iter().map(part).collect())?;
+        let parts = all_or_errors(datasets.par_iter().map(part).collect::<Vec<_>>())?;
         let first = &datasets[0].1;
-        let examples = first.format.tabular().examples(first.dataset.dialect);
-        let bytes = loreport_sheet::write_folder_xlsx(parts, examples)?;
+        let bytes = loreport_sheet::write_folder_xlsx(
+            parts,
+            first.format.tabular().examples(first.dataset.dialect),
+        )?;
         let back = Sheet::workbook(context.formats, output, &bytes, None, Map::default())?;
         let pairs = back.parts.par_iter().zip(&datasets);
         all_or_errors(
             pairs
-                .map(|(part, (_, input))| sheets::read_back(context, part, &input.dataset))
-                .collect(),
+                .map(|(part, (_, input))| sheets::read_back(part, &input.dataset))
+                .collect::<Vec<_>>(),
         )?;
 
-        let mut writes = Writes::file(output, bytes);
-        Sidecar::remove_all(context, output, &mut writes);
-        let mut plan = Plan::new(context, output, writes)?;
-        plan.notes.extend(datasets.iter().flat_map(|(_, input)| input.notes.iter().cloned()));
+        let mut delivery = Delivery::of(Writes::file(output, bytes));
+        Sidecar::remove_all(context, output, &mut delivery.writes);
+        delivery.notes.extend(datasets.iter().flat_map(|(_, input)| input.notes.iter().cloned()));
         let records = datasets.iter().map(|(_, input)| input.dataset.items().count()).sum();
-        let written = Written::Datasets { datasets: datasets.len(), records };
-        plan.is_dry_run = options.dry_run;
-        if options.dry_run {
-            plan.output.clear();
-            plan.note(Converting::DryRun(output.to_owned()));
-        } else if !plan.steps.is_empty() {
-            plan.note(Converting::Wrote(output.to_owned(), written));
-        } else if plan.output.is_empty() {
-            plan.note(Converting::UpToDate(output.to_owned()));
-        }
-        Ok(plan)
+        delivery.summary =
+            Some((output.to_owned(), Written::Datasets { datasets: datasets.len(), records }));
+        destination.plan_of([delivery])
     }
 
     /// The game's own datasets under `folder`, each after its path from there. There is at least one.
@@ -91,167 +82,101 @@ impl Request<'_> {
                 _ => None,
             }
         });
-        let inputs = all_or_errors(opened.collect())?;
+        let inputs = all_or_errors(opened.collect::<Vec<_>>())?;
         if inputs.is_empty() {
             let message = format!("there is no data that loreport knows in {}", folder.display());
             return Err(Diagnostic::error(UNRECOGNISED, message).into());
         }
-        let named = |input: Input| {
-            let inside = input.path.strip_prefix(folder).unwrap_or(&input.path);
-            let names: Vec<_> = inside.iter().map(|name| name.to_string_lossy()).collect();
-            (names.join("/"), input)
-        };
-        Ok(inputs.into_iter().map(named).collect())
+        Ok(inputs.into_iter().map(|input| (name_in(folder, &input.path), input)).collect())
     }
 
     /// Refuses, unless forced, to overwrite anything but a folder's workbook whose edits are saved.
-    fn require_replaceable(self, datasets: &[(String, Input)]) -> Result<()> {
-        let Self { context, output, policy, .. } = self;
-        if policy.force || !context.has_content(output) {
+    fn require_replaceable(
+        self,
+        destination: &Destination<'_>,
+        datasets: &[(String, Input)],
+    ) -> Result<()> {
+        let Self { context, input, output, .. } = self;
+        if !context.has_content(output) {
             return Ok(());
         }
-        let (input, output) = (policy.input.to_owned(), output.to_owned());
-        let parts = match open_any(context, &output, &self.options.read.for_other_file(None)) {
+        let parts = match open_any(context, output, &self.options.read.for_other_file(None)) {
             Ok(Opened::Sheet(sheet)) if !sheet.parts.is_empty() => sheet.parts.clone(),
-            _ => return policy.permit(Risk::UnsavedEdits { input, output }),
+            _ => {
+                return destination.permit(
+                    output,
+                    Risk::UnsavedEdits { input: input.to_owned(), output: output.to_owned() },
+                );
+            }
         };
         let by_file: HashMap<_, _> =
             datasets.iter().map(|(file, input)| (file, &input.dataset)).collect();
-        let risk = |part: &Arc<Sheet>| {
+        let require_imported = |part: &Arc<Sheet>| {
             let (format, empty) = part.recognise()?;
             let newer = part.path_in_folder.as_ref().and_then(|file| by_file.get(file));
-            let dataset: &Dataset = newer.copied().unwrap_or(&empty);
-            self.unsaved_work_in_sheet(part, format, dataset)
+            destination.require_imported(part, format, newer.copied().unwrap_or(&empty), false)
         };
-        let risks = all_or_errors(parts.par_iter().map(risk).collect())?;
-        risks.into_iter().flatten().try_for_each(|risk| policy.permit(risk))
+        parts.par_iter().map(require_imported).collect::<Vec<_>>().into_iter().collect()
     }
 
     /// Plans the import of a folder's workbook, whose datasets are `parts`.
-    pub(super) fn import_folder(self, parts: &[Arc<Sheet>]) -> Result<Plan> {
+    pub(super) fn import_folder(
+        self,
+        mut destination: Destination<'_>,
+        parts: &[Arc<Sheet>],
+    ) -> Result<Plan> {
         let Self { context, output, options, .. } = self;
-        self.require_plain_options(&[(options.to.is_some(), "--to")])?;
-        if context.is_stream(output) || context.is_file(output) || self.is_named_as_file() {
+        self.require_plain_options(&[(options.to.is_some(), Flag::To)])?;
+        let is_named_as_file = !context.is_folder(output) && may_be_data(context.formats, output);
+        if context.is_stream(output) || context.is_file(output) || is_named_as_file {
             let problem =
                 Diagnostic::error("several-files", "this workbook holds a whole folder of files");
             return Err(problem
                 .help("name a folder as the output")
-                .in_file(self.policy.input.display())
+                .in_file(self.input.display())
                 .into());
         }
         let path_of =
             |part: &Sheet| output.join(part.path_in_folder.as_deref().unwrap_or_default());
-        let exists = |part: &Sheet| context.files.kind(&path_of(part)).is_some();
+        let exists =
+            |part: &Sheet| context.is_file(&path_of(part)) || context.is_folder(&path_of(part));
         let is_in_use = parts.iter().any(|part| exists(part));
-        let mut notes = Vec::new();
-        let mut wanted = Vec::new();
-        for part in parts {
-            let path = path_of(part);
-            if is_in_use && !exists(part) && !sheets::has_edits(context, part) {
-                notes.push(Converting::StaysRemoved(path).into());
-                continue;
-            }
-            // The rules for one file may read its neighbours, which are outputs too.
-            context.will_replace(&path);
-            wanted.push((part, path));
+        let (wanted, removed): (Vec<_>, Vec<_>) =
+            parts.iter().partition(|part| !is_in_use || exists(part) || has_edits(part));
+        for part in removed {
+            destination.note(Converting::StaysRemoved(path_of(part)));
         }
-        let import = |context: Context<'_>,
-                      (part, path): &(&Arc<Sheet>, PathBuf),
-                      options: &ConvertOptions| {
-            Request::new(context, &part.path, path, options)?.run_for_sheet(part, None)
+        let deliver = |part: &Arc<Sheet>| {
+            let (path, mut matching) = (path_of(part), Matching::default());
+            let request = Request { output: &path, ..self };
+            let source = request.read_rows(&destination, part, &mut matching)?;
+            request.deliver(&destination, source, &mut matching)
         };
-
-        // An edit is checked against the other files as they will be, since it may name a record that
-        // another sheet adds. So the files are first worked out without the checks.
-        let unchecked = ConvertOptions { allow_errors: true, ..options.clone() };
-        let drafts = all_or_errors(
-            wanted.par_iter().map(|part| import(context, part, &unchecked)).collect(),
-        )?;
-        let checked = wanted.par_iter().enumerate().map(|(position, part)| {
-            if drafts[position].steps.is_empty() {
-                return Ok(None);
-            }
-            let others = drafts.iter().enumerate().filter(|(other, _)| *other != position);
-            let steps = others.flat_map(|(_, draft)| &draft.steps);
-            let writes = steps.filter_map(|step| Some((&*step.path, step.content.as_deref()?)));
-            let files = Planned::new(context.files, writes);
-            import(Context { files: &files, ..context }, part, options).map(Some)
-        });
-        let checked = all_or_errors(checked.collect())?;
-        let plans =
-            checked.into_iter().zip(drafts).map(|(checked, draft)| checked.unwrap_or(draft));
-        Ok(self.join(plans, notes))
-    }
-
-    fn is_named_as_file(self) -> bool {
-        !self.context.is_folder(self.output) && may_be_data(self.context.formats, self.output)
-    }
-
-    /// One plan for the whole folder, which mentions only the files that change.
-    fn join(self, plans: impl Iterator<Item = Plan>, notes: Vec<Note>) -> Plan {
-        let output = self.output.to_owned();
-        let mut joined = Plan { target: output.clone(), notes, ..Plan::default() };
-        for mut plan in plans {
-            let is_idle = |note: &Note| {
-                matches!(note, Note::Converting(Converting::UpToDate(_) | Converting::DryRun(_)))
-            };
-            plan.notes.retain(|note| !is_idle(note));
-            if self.options.dry_run && !plan.steps.is_empty() {
-                joined.output.extend(format!("{}\n", plan.target.display()).bytes());
-                joined.output.append(&mut plan.output);
-            }
-            joined.steps.append(&mut plan.steps);
-            joined.notes.append(&mut plan.notes);
-        }
-        let is_sidecar = |path: &Path| Sidecar::is_of(self.policy.input, path);
-        // Last, so that no import is on record before all the files are in place.
-        joined.steps.sort_by_key(|step| is_sidecar(&step.path));
-        joined.is_dry_run = self.options.dry_run;
-        if joined.is_dry_run {
-            joined.note(Converting::DryRun(output));
-        } else if joined.steps.iter().all(|step| is_sidecar(&step.path)) {
-            joined.note(Converting::UpToDate(output));
-        }
-        joined
+        let deliveries = all_or_errors(wanted.into_par_iter().map(deliver).collect::<Vec<_>>())?;
+        destination.plan_of(deliveries)
     }
 
     /// Refuses the options that are for one dataset, and `more` such options if they are set.
-    fn require_plain_options(self, more: &[(bool, &str)]) -> Result<()> {
+    fn require_plain_options(self, more: &[(bool, Flag)]) -> Result<()> {
         let options = self.options;
         let for_one = [
-            (self.target.choice.is_some(), "--to"),
-            (options.onto.is_some(), "--onto"),
-            (options.kind.is_some(), "--kind"),
-            (options.base.is_some(), "--base"),
-            (options.report.is_some(), "--report"),
-            (options.write_map.is_some(), "--write-map"),
+            (self.to.is_some(), Flag::To),
+            (options.onto.is_some(), Flag::Onto),
+            (options.kind.is_some(), Flag::Kind),
+            (options.base.is_some(), Flag::Base),
+            (options.report.is_some(), Flag::Report),
+            (options.write_map.is_some(), Flag::WriteMap),
         ];
         let Some((_, flag)) = for_one.iter().chain(more).find(|(is_set, _)| *is_set) else {
             return Ok(());
         };
-        let message = format!("{flag} works on one dataset, and this is a whole folder of them");
-        let problem =
-            Diagnostic::error("not-a-dataset", message).in_file(self.policy.input.display());
-        Err(problem.help(format!("leave out {flag}, or convert one file")).into())
+        let problem = Diagnostic::error("not-a-dataset", "this is a whole folder of datasets")
+            .in_file(self.input.display());
+        Err(problem
+            .remedy(flag.which(format!(
+                "works on one dataset: leave out --{}, or convert one file",
+                flag.name()
+            )))
+            .into())
     }
-}
-
-/// All the values, or else the problems of all that failed, so that they can be corrected at once.
-fn all_or_errors<T>(results: Vec<Result<T>>) -> Result<Vec<T>> {
-    let (mut values, mut errors) = (Vec::new(), Vec::new());
-    for result in results {
-        match result {
-            Ok(value) => values.push(value),
-            Err(error) => errors.push(error),
-        }
-    }
-    if errors.is_empty() {
-        return Ok(values);
-    }
-    let is_verdict = errors.iter().all(|error| error.is_verdict);
-    let mut diagnostics: Vec<_> = errors.into_iter().flat_map(|error| error.diagnostics).collect();
-    // Each refused import ends with the same remark, which is needed once.
-    diagnostics.sort_by_key(|problem| problem.code == "edits-refused");
-    diagnostics.dedup();
-    Err(Error { diagnostics, is_verdict })
 }

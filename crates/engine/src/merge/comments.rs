@@ -8,7 +8,8 @@ use loreport_syntax::{Parsed, Source};
 
 use super::placer::{Edit, line_around};
 use super::spots::{Spots, gist};
-use crate::native::{self, NativeFile};
+use crate::native;
+use crate::native::NativeFile;
 
 /// Adds to `merged` the comments that theirs added, and removes those that theirs removed.
 pub(super) fn carry_over(

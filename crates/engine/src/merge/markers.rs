@@ -7,7 +7,8 @@ use loreport_ir::Format;
 use loreport_syntax::{Source, Style};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::native::{self, NativeFile};
+use crate::native;
+use crate::native::NativeFile;
 
 /// `ours` with markers wherever `theirs` differs. The trees stay as they were, to place the files.
 pub(super) fn mark(

@@ -1,6 +1,7 @@
 //! `merge`: three-way, by record and field, in OURS's layout and with both sides' comments.
 
 mod comments;
+mod folders;
 mod markers;
 mod placer;
 mod spots;
@@ -8,35 +9,13 @@ mod spots;
 use std::path::Path;
 
 use loreport_diff::{Conflict, Merged, Side};
-use loreport_ir::{Dataset, Diagnostic, Error, Result};
-use loreport_report::notes::{Merging, Note, Resolution};
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Disk, Error, Flag, Result};
+use loreport_report::notes::{Merging, Note};
 
-use crate::carrier::Carrier;
-use crate::context::Context;
-use crate::deliver::deliver;
-use crate::discard::discard;
-use crate::input::Input;
-use crate::native::{self, NativeFile};
-use crate::open::open;
-use crate::options::ReadOptions;
-use crate::plan::Plan;
-use crate::regroup::regrouped;
-use crate::sheets::filled_from;
-
-/// What a merge does where the two sides disagree.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum OnConflict {
-    /// List the conflicts and write nothing.
-    #[default]
-    Stop,
-    /// Take our side.
-    Ours,
-    /// Take their side.
-    Theirs,
-    /// Write git-style markers around the disputed lines. No game can load such a file.
-    Markers,
-}
+use crate::native::{NativeFile, discard, regrouped};
+use crate::read::{filled_from, open};
+use crate::write::{Author, Delivery, Incoming, Manner};
+use crate::{Colour, Context, Destination, Input, OnConflict, Plan, ReadOptions, Settings, native};
 
 /// How to merge.
 #[derive(Clone, Debug, Default)]
@@ -46,10 +25,20 @@ pub struct MergeOptions {
     pub read: ReadOptions,
     /// What to do where the sides disagree.
     pub on_conflict: OnConflict,
+    /// Overwrite an output that looks unrelated, or holds edits that are saved nowhere else.
+    pub force: bool,
+    /// Write even if the two sides together have errors that neither has alone.
+    pub allow_errors: bool,
+    /// Write nothing, and return the diff that writing would make.
+    pub dry_run: bool,
+    /// Whether a dry run's diff is coloured.
+    pub colour: Colour,
 }
 
 /// The result of merging, before it has a place.
 pub struct MergedFiles {
+    /// The merged data.
+    pub dataset: Dataset,
     /// The merged files.
     pub files: Vec<NativeFile>,
     /// What there is to say.
@@ -61,27 +50,62 @@ pub struct MergedFiles {
 /// Plans making in `ours` the changes that lead from `base` to `theirs`, with the result in `output`.
 pub fn merge(
     context: Context<'_>,
-    [base, ours, theirs]: [&Path; 3],
+    sides: [&Path; 3],
     output: &Path,
     options: &MergeOptions,
 ) -> Result<Plan> {
+    let [base, ours, theirs] = sides;
+    let MergeOptions { force, allow_errors, dry_run, on_conflict, colour, .. } = *options;
+    let settings = Settings {
+        read: options.read.clone(),
+        force,
+        allow_errors,
+        dry_run,
+        on_conflict,
+        colour,
+        ..Settings::default()
+    };
+    let mut destination = Destination::open(context, ours, output, settings);
+    if sides.iter().all(|side| context.is_folder(side)) && destination.is_folder() {
+        destination.copy_of(ours, &[base, theirs]);
+        let deliveries = folders::merge(&destination, sides)?;
+        return destination.plan_of(deliveries);
+    }
     let open = |path| open(context, path, &options.read);
     let (base, (ours, theirs)) =
         rayon::join(|| open(base), || rayon::join(|| open(ours), || open(theirs)));
     let base = base?;
     // What a table cannot hold is not thereby removed.
-    let (ours, theirs) =
-        (filled_from(context, ours?, &base)?, filled_from(context, theirs?, &base)?);
-    let merged = merge_inputs(Some(&base), &ours, &theirs, options.on_conflict)?;
-    if merged.has_markers && Carrier::for_output(ours.format, output).is_some() {
-        let problem = Diagnostic::error("wrong-extension", "only a native file can hold markers");
-        return Err(problem.in_file(output.display()).into());
-    }
-    let mut plan = deliver(context, &ours, merged.files, output)?;
-    plan.notes.extend(merged.notes);
-    plan.needs_attention = merged.has_markers;
+    let (ours, theirs) = (filled_from(ours?, &base)?, filled_from(theirs?, &base)?);
+    let merged = merge_inputs(Some(&base), &ours, &theirs, on_conflict)?;
+    let path = destination.place_of(&ours);
+    let delivery = merged.deliver(&destination, [&ours, &theirs], path)?;
+    let plan = destination.plan_of([delivery]);
     discard((base, ours, theirs));
-    Ok(plan)
+    plan
+}
+
+impl MergedFiles {
+    /// Readies the result of merging `theirs` into `ours` for `path`.
+    pub fn deliver(
+        self,
+        destination: &Destination<'_>,
+        [ours, theirs]: [&Input; 2],
+        path: &Path,
+    ) -> Result<Delivery> {
+        let Self { dataset, files, notes, has_markers } = self;
+        if has_markers && destination.carrier(ours.format, path).is_some() {
+            let problem =
+                Diagnostic::error("wrong-extension", "only a native file can hold markers");
+            return Err(problem.in_file(path.display()).into());
+        }
+        let author = (!has_markers).then(|| Author::Version(theirs.dataset.clone()));
+        let incoming = Incoming { dataset, author, ..Incoming::of(ours, Manner::Result(files)) };
+        let mut delivery = destination.prepare(&destination.slot_for(path, ours), incoming)?;
+        delivery.notes.extend(notes);
+        delivery.needs_attention = has_markers;
+        Ok(delivery)
+    }
 }
 
 /// Merges datasets that have been read. Without a base, both sides added the dataset.
@@ -101,8 +125,11 @@ pub fn merge_inputs(
     let Merged { dataset, conflicts, ignores_their_order, renumbered } =
         loreport_diff::merge(sides, schema.as_ref(), prefer);
     if on_conflict == OnConflict::Stop && !conflicts.is_empty() {
-        return Err(refusal(&conflicts, ours));
+        return Err(refusal(&conflicts, &ours.path));
     }
+    // An alias that one side has added means its anchor as the other side has left it.
+    let dataset = native::following_aliases(ours.format, &dataset, theirs.basis())?;
+    let dataset = native::following_aliases(ours.format, &dataset, ours.basis())?;
     let base_files = base.map(Input::as_native).transpose()?.flatten();
     let edited_files = ours.as_native()?.zip(theirs.as_native()?);
     let render = |dataset: &Dataset| -> Result<_> {
@@ -116,13 +143,13 @@ pub fn merge_inputs(
     let summary = || loreport_diff::diff(sides[1], &dataset, schema.as_ref()).summary();
     let (files, summary) = rayon::join(|| render(&dataset), summary);
     let mut files = files?;
-    let resolution = match on_conflict {
-        OnConflict::Ours => Resolution::Ours,
-        OnConflict::Theirs => Resolution::Theirs,
-        OnConflict::Stop | OnConflict::Markers => Resolution::Marked,
-    };
-    let mut notes: Vec<_> =
-        conflicts.iter().map(|conflict| Merging::Conflict(conflict.clone(), resolution)).collect();
+    let mut notes: Vec<_> = conflicts
+        .iter()
+        .map(|conflict| match on_conflict.winner() {
+            Some(side) => Merging::Settled(conflict.clone(), side),
+            None => Merging::Open(conflict.clone()),
+        })
+        .collect();
     notes.extend(renumbered.into_iter().map(Merging::Renumbered));
     if ignores_their_order {
         notes.push(Merging::KeptOurOrder);
@@ -135,19 +162,30 @@ pub fn merge_inputs(
     } else {
         notes.push(Merging::Merged(ours.path.clone(), summary));
     }
-    Ok(MergedFiles { files, notes: notes.into_iter().map(Note::from).collect(), has_markers })
+    Ok(MergedFiles {
+        dataset,
+        files,
+        notes: notes.into_iter().map(Note::from).collect(),
+        has_markers,
+    })
 }
 
 const SIDES: [&str; 2] = ["ours", "theirs"];
 
-fn refusal(conflicts: &[Conflict], ours: &Input) -> Error {
-    let diagnostics = conflicts.iter().enumerate().map(|(index, conflict)| {
-        let help = "nothing was written; settle with --ours or --theirs, or by hand with --markers";
-        Diagnostic {
-            record: (conflict.kind != loreport_ir::DOCUMENT).then(|| conflict.label.to_string()),
-            help: (index + 1 == conflicts.len()).then(|| help.to_owned()),
-            ..Diagnostic::error("merge-conflict", conflict.message(SIDES))
-        }
-    });
-    Error::verdict(diagnostics.collect()).in_file(ours.path.display())
+fn refusal(conflicts: &[Conflict], file: &Path) -> Error {
+    let problem = |conflict: &Conflict| Diagnostic {
+        record: (conflict.kind != DOCUMENT).then(|| conflict.label.to_string()),
+        field: conflict.field.clone(),
+        ..Diagnostic::error("merge-conflict", conflict.message(SIDES))
+    };
+    let mut problems: Vec<_> = conflicts.iter().map(problem).collect();
+    if let Some(last) = problems.last_mut() {
+        last.help = Some("nothing was written".to_owned());
+        last.remedies.extend([
+            Flag::Ours.which("takes our side"),
+            Flag::Theirs.which("takes theirs"),
+            Flag::Markers.which("leaves both, to settle by hand"),
+        ]);
+    }
+    Error::verdict(problems).in_file(file.display())
 }

@@ -5,17 +5,14 @@
 
 use std::path::{Path, PathBuf};
 
-use loreport_ir::library::Library;
-use loreport_ir::shape::{Field, Shape};
 use loreport_ir::wording::{count, plural};
 use loreport_ir::{Dataset, Diagnostic, Disk, Format, Record, Result};
 use loreport_report::losses::{Loss, Outcome};
+use loreport_shape::{Catalog, Field, Shape};
 
-use crate::context::Context;
 use crate::files::extension;
-use crate::input::Input;
-use crate::open::open;
-use crate::options::{ConvertOptions, ReadOptions};
+use crate::read::open;
+use crate::{Context, ConvertOptions, Input, ReadOptions};
 
 /// The table of `--base` that a file with one of these `names` adds to: the base itself if that is
 /// a file, and else `weapons.xml` in it for `custom_weapons.xml`.
@@ -57,16 +54,16 @@ pub(super) fn departures(
             }
         }
     }
-    let findings = library(context, input, dataset, table).check(MIGRATED, Vec::new);
+    let findings = catalog(context, input, dataset, table).check(MIGRATED, Vec::new);
     items.extend(findings.iter().filter_map(|finding| from_finding(finding, dataset)));
     items
 }
 
-/// What the library calls the data that is being judged.
+/// What the catalog calls the data that is being judged.
 const MIGRATED: &str = "the output";
 
 /// The game's tables, the other custom files beside `input`, and `dataset`.
-fn library(context: Context<'_>, input: &Path, dataset: &Dataset, table: &Input) -> Library {
+fn catalog(context: Context<'_>, input: &Path, dataset: &Dataset, table: &Input) -> Catalog {
     let format: &dyn Format = table.format;
     let beside = |path: &Path| -> Vec<(PathBuf, Dataset)> {
         let others = context.list(path.parent().unwrap_or(Path::new("")));
@@ -75,26 +72,26 @@ fn library(context: Context<'_>, input: &Path, dataset: &Dataset, table: &Input)
         });
         let opened = others.filter_map(|other| {
             // One of these may be the output, which is only looked at here.
-            let reads = crate::Reads::default();
-            let context = Context { reads: &reads, ..context };
-            Some((other.clone(), open(context, &other, &ReadOptions::default()).ok()?.dataset))
+            let input =
+                context.aside(|context| open(context, &other, &ReadOptions::default())).ok()?;
+            Some((other, input.dataset))
         });
         opened.filter(|(_, other)| other.format == dataset.format).collect()
     };
-    let mut library = Library::default();
+    let mut catalog = Catalog::default();
     for (path, data) in
         [(table.path.clone(), table.dataset.clone())].into_iter().chain(beside(&table.path))
     {
         let schema = format.schema(&data);
-        library.add(&path.to_string_lossy(), data, schema);
+        catalog.add(&path.to_string_lossy(), data, schema);
     }
     for (path, data) in beside(input) {
         let schema = format.schema(&data);
-        library.add_layer(&format!("custom {}", path.display()), &table_name(&path), data, schema);
+        catalog.add_layer(&format!("custom {}", path.display()), &table_name(&path), data, schema);
     }
     let base = table.path.to_string_lossy();
-    library.add_layer(MIGRATED, &base, dataset.clone(), format.schema(dataset));
-    library
+    catalog.add_layer(MIGRATED, &base, dataset.clone(), format.schema(dataset));
+    catalog
 }
 
 /// The item for a finding on a value. Those on the fields themselves are reported above.

@@ -6,34 +6,27 @@
 use std::path::Path;
 
 use foldhash::HashSet;
-use loreport_diff::align_records;
+use loreport_diff::{align_records, are_versions};
 use loreport_ir::entry::Ledger;
 use loreport_ir::{Dataset, Node, Result};
 use loreport_report::notes::Risk;
 
 use super::Migration;
 use super::residue::{self, Residue};
-use crate::carrier::Sidecar;
-use crate::input::Origin;
-use crate::open::open;
-use crate::settle::are_versions;
+use crate::Origin;
+use crate::stored::sidecar::Sidecar;
 
-impl Migration<'_> {
+impl<'a> Migration<'a> {
     fn start_path(&self) -> &Path {
         self.options.onto.as_deref().unwrap_or(self.output)
     }
 
     /// What the output starts from, if that is data of the target's own dialect. A workbook or a
     /// table is always made anew.
-    pub(super) fn start(&self) -> Option<Dataset> {
-        if self.context.is_stream(self.start_path()) {
-            return None;
-        }
-        let options = self.options.read.for_other_file(None);
-        let start = open(self.context, self.start_path(), &options).ok()?;
-        let wanted = (self.route.target.about().name, self.route.dialect);
+    pub(super) fn start(&self) -> Option<&'a Dataset> {
+        let (start, wanted) = (self.start?, (self.route.target.about().name, self.route.dialect));
         let fits = (start.dataset.format, start.dataset.dialect) == wanted;
-        (fits && !matches!(start.origin, Origin::Sheet(_))).then_some(start.dataset)
+        (fits && !matches!(start.origin, Origin::Sheet(_))).then_some(&start.dataset)
     }
 
     /// On the way back, the baseline is the residue's original, or what was `restored` last time.
@@ -46,7 +39,7 @@ impl Migration<'_> {
             Sidecar::read(self.context, &residue.path, self.route.target, &residue.original)?;
         let baseline = sidecar.baseline(self.start_path())?.dataset;
         // An output that is the original again has no work to keep, and gets all the edits.
-        if !self.options.force && self.start().is_some_and(|start| start != residue.original) {
+        if self.start().is_some_and(|start| *start != residue.original) {
             self.baseline = Some(baseline.into());
         }
         if !self.context.is_stream(self.output) {
@@ -58,17 +51,14 @@ impl Migration<'_> {
     /// On the way to another game, the baseline is the earlier output that the residue beside
     /// `start` holds. Without one, refuses to lose what `new` could not have brought.
     pub(super) fn find_baseline(&mut self, start: &Dataset, new: &Dataset) -> Result<()> {
-        if self.options.force {
-            return Ok(());
-        }
         if let Some(path) = self.residue_of(self.start_path())
             && let Ok(earlier) = Residue::read(self.context, &path)
-            && earlier.original.format == self.input.dataset.format
+            && are_versions(&earlier.original, &self.input.dataset)
             && are_versions(&earlier.converted, start)
         {
             self.baseline = Some(earlier.converted.into());
         } else if let Some(risk) = self.inexpressible_fields(start, new)? {
-            self.policy(self.start_path()).permit(risk)?;
+            self.destination.permit(self.start_path(), risk)?;
         }
         Ok(())
     }
@@ -112,5 +102,5 @@ impl Migration<'_> {
 }
 
 fn holds_data(field: &Node) -> bool {
-    !field.name.starts_with('#') && (!field.text().is_empty() || !field.children().is_empty())
+    !field.is_placement() && (!field.text().is_empty() || !field.children().is_empty())
 }

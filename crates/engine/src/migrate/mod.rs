@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 
 use loreport_ir::entry::Ledger;
 use loreport_ir::map::Table;
-use loreport_ir::{Dataset, Diagnostic, Disk, Error, Format, Result, wording};
+use loreport_ir::{Dataset, Diagnostic, Disk, Error, Flag, Remedy, Result, wording};
 use loreport_report::losses::{Losses, ReportFormat};
 use loreport_report::notes::{Companion, Migrating, Note};
 use loreport_sheet::{Author, Target, supply_defaults};
@@ -28,17 +28,13 @@ pub(crate) use self::base::base_table;
 use self::residue::Residue;
 use self::route::Route;
 use self::starter_map::Starter;
-use crate::carrier::Carrier;
-use crate::context::Context;
-use crate::files::{extension, is_standard_stream};
-use crate::input::{Input, Origin};
-use crate::map_file::read_map;
+use crate::check::translations;
+use crate::files::{Carrier, extension, is_standard_stream};
 use crate::native::StoredLayout;
-use crate::options::ConvertOptions;
-use crate::plan::Writes;
-use crate::settle::{Baseline, Policy};
-use crate::sheets::{Matching, match_own_table, unread_sheets};
-use crate::translations;
+use crate::read::{Matching, match_own_table, unread_sheets};
+use crate::stored::map_file::read_map;
+use crate::write::{Baseline, Writes};
+use crate::{Choice, Context, ConvertOptions, Destination, Input, Origin};
 
 /// The input's data as it is to be written, and what comes with it.
 pub(crate) struct Translation {
@@ -54,17 +50,31 @@ pub(crate) struct Translation {
     pub(crate) notes: Vec<Note>,
 }
 
-/// The input's data in `format`, and in `dialect` if one is named or `output`'s name implies one.
-/// `matching` says how the columns were understood, if the input is the rows of a sheet.
+/// The code of the refusal to write a number that only stands in for one which a map must give.
+pub(crate) const UNDECIDED: &str = "undecided";
+
+/// Where a translation is going.
+#[derive(Clone, Copy)]
+pub(crate) struct Output<'a> {
+    pub(crate) destination: &'a Destination<'a>,
+    pub(crate) path: &'a Path,
+    /// The data that the output starts from.
+    pub(crate) start: Option<&'a Input>,
+    pub(crate) options: &'a ConvertOptions,
+}
+
+/// The input's data in the format chosen, and in a dialect if one is named or the output's name
+/// implies one. `matching` says how the columns were understood, if the input is the rows of a
+/// sheet. If a map must decide something first, it gets the questions.
 pub(crate) fn translate(
-    context: Context<'_>,
     input: &Input,
-    matching: Option<&Matching>,
-    format: &'static dyn Format,
-    dialect: Option<&'static str>,
-    output: &Path,
-    options: &ConvertOptions,
+    matching: &mut Matching,
+    to: Choice,
+    output: Output<'_>,
 ) -> Result<Translation> {
+    let Choice { format, dialect } = to;
+    let Output { destination, path: output, start, options } = output;
+    let context = destination.context;
     let map = read_map(context, options.read.map.as_deref())?;
     // The base of a language file holds its originals, and is no model for it.
     let has_model = options.base.is_some() && !translations::is_language(input);
@@ -84,11 +94,14 @@ pub(crate) fn translate(
     let about = format.about();
     let is_own_format = about.name == input.dataset.format;
     let usual = if is_own_format { input.dataset.dialect } else { about.dialects[0].0 };
+
     let mut migration = Migration {
         context,
+        destination,
         input,
         matching,
         output,
+        start,
         options,
         route: Route { source: input.format, target: format, dialect: wanted(usual) },
         ledger: Ledger::new(&map, None),
@@ -101,8 +114,8 @@ pub(crate) fn translate(
     };
     let dataset = if is_own_format && migration.route.dialect == usual {
         // A sheet with its author's headings has questions of its own, and needs no more.
-        let asks = options.write_map.is_some() && !matching.is_some_and(Matching::is_foreign);
-        let reworded = migration.reword(asks)?;
+        let reworded =
+            migration.reword(options.write_map.is_some() && !migration.matching.is_foreign())?;
         migration.with_defaults(reworded)?
     } else {
         match migration.residue(wanted)? {
@@ -110,6 +123,7 @@ pub(crate) fn translate(
             None => migration.convert()?,
         }
     };
+    migration.require_decided()?;
     migration.notes.extend(vocabulary::near_misses(input.format, &input.dataset, &map));
     migration.compare_with_base(&dataset, table.as_ref());
     migration.finish(dataset)
@@ -118,8 +132,10 @@ pub(crate) fn translate(
 struct Migration<'a> {
     context: Context<'a>,
     input: &'a Input,
-    matching: Option<&'a Matching>,
+    destination: &'a Destination<'a>,
+    matching: &'a mut Matching,
     output: &'a Path,
+    start: Option<&'a Input>,
     options: &'a ConvertOptions,
     route: Route,
     ledger: Ledger<'a>,
@@ -132,9 +148,28 @@ struct Migration<'a> {
 }
 
 impl Migration<'_> {
-    /// The policy for overwriting `path`.
-    fn policy<'p>(&'p self, path: &'p Path) -> Policy<'p> {
-        Policy { force: self.options.force, input: &self.input.path, output: path }
+    /// Refuses to write a stand-in that the game would take for something else.
+    fn require_decided(&mut self) -> Result<()> {
+        let Ledger { undecided, mistakes, .. } = &self.ledger;
+        let Some((table, _)) = undecided.first().filter(|_| mistakes.is_empty()) else {
+            return Ok(());
+        };
+        let keys = wording::listed(undecided.iter().map(|(_, key)| key.clone()));
+        let message = format!(
+            "nothing was written: {} no number yet, and the game would take a stand-in for something else: {keys}",
+            if undecided.len() == 1 {
+                "1 value has".to_owned()
+            } else {
+                format!("{} values have", undecided.len())
+            },
+        );
+        let problem = Diagnostic::error(UNDECIDED, message)
+            .about(undecided.iter().map(|(_, key)| key.as_str()))
+            .help(format!("give each its number under [{}] in a map", table.name()))
+            .remedy(Flag::WriteMap.which("FILE writes the map to fill in"))
+            .remedy(Flag::Map.which("FILE then uses it"));
+        self.matching.take_questions(&mut self.ledger);
+        Err(Error::verdict(vec![problem.in_file(self.input.path.display())]))
     }
 
     /// The input with the map's vocabulary. `asks` lists every word in the starter map.
@@ -193,8 +228,13 @@ impl Migration<'_> {
     }
 
     fn restore(&mut self, residue: Residue) -> Result<Dataset> {
-        let restored =
-            restore::restore(self.route, &residue, &self.input.dataset, &mut self.ledger)?;
+        let restored = restore::restore(
+            self.route,
+            &residue,
+            self.input,
+            self.options.on_conflict,
+            &mut self.ledger,
+        )?;
         self.notes.push(Migrating::Restored(residue.path.clone(), restored.edits));
         self.notes.push(Migrating::GuessedRenames(restored.renames));
         self.losses.items = restored.losses;
@@ -211,7 +251,8 @@ impl Migration<'_> {
             route.run(&source, &mut self.ledger).map_err(|error| input.locate_all(error))?;
         if route.is_between_games() && conversion.dataset.items().next().is_none() {
             let problem = Diagnostic::error("nothing-to-convert", "no record here has a name")
-                .help("only named records can become another game's; `loreport show` lists them");
+                .help("only named records can become another game's")
+                .remedy(Remedy::Command("show".to_owned(), "lists them".to_owned()));
             return Err(problem.in_file(input.path.display()).into());
         }
         // Between games even an exact conversion loses the original's layout.
@@ -233,10 +274,10 @@ impl Migration<'_> {
         self.losses.items = conversion.losses;
         self.losses.arrivals = Some(conversion.arrivals);
         let Some(start) = self.start() else { return Ok(conversion.dataset) };
-        let adopted = route.target.migration().adopt(&conversion.dataset, &start);
+        let adopted = route.target.migration().adopt(&conversion.dataset, start);
         let dataset = adopted.unwrap_or(conversion.dataset);
         if route.is_between_games() {
-            self.find_baseline(&start, &dataset)?;
+            self.find_baseline(start, &dataset)?;
         }
         Ok(dataset)
     }
@@ -248,7 +289,7 @@ impl Migration<'_> {
 
     /// Has `text` written to `path` along with the output.
     fn save(&mut self, companion: Companion, path: &Path, text: String) {
-        if !self.options.dry_run && !is_standard_stream(path) {
+        if !is_standard_stream(path) {
             self.notes.push(Migrating::Saved(companion, path.to_owned()));
         }
         self.companions.write(path, text.into_bytes());
@@ -259,7 +300,7 @@ impl Migration<'_> {
         let Some(base) = &self.options.base else { return };
         let source = &self.input.dataset;
         let is_migrated = (source.format, source.dialect) != (dataset.format, dataset.dialect);
-        if !is_migrated && self.matching.is_none_or(|matching| matching.tables.is_empty()) {
+        if !is_migrated && self.matching.tables.is_empty() {
             return;
         }
         match table {
@@ -290,11 +331,10 @@ impl Migration<'_> {
 
     /// Writes the starter map if that is asked for, and else says what it would be good for.
     fn offer_map(&mut self) -> Result<()> {
-        let tables = match (self.matching, &self.options.write_map) {
-            (Some(matching), _) => matching.tables.clone(),
-            (None, Some(_)) => match_own_table(self.context, self.input, &self.options.read)?,
-            (None, None) => Vec::new(),
-        };
+        let mut tables = self.matching.tables.clone();
+        if tables.is_empty() && self.options.write_map.is_some() {
+            tables = match_own_table(self.context, self.input, &self.options.read)?;
+        }
         let Losses { from, to, .. } = &self.losses;
         let title = if tables.is_empty() {
             format!("{from} to {to}")
@@ -304,7 +344,7 @@ impl Migration<'_> {
         let starter = Starter { title, tables: &tables, ledger: &self.ledger };
         let open = starter.open_count();
         if let Some(path) = &self.options.write_map {
-            let text = starter.text_for(self.context, path, self.policy(path))?;
+            let text = starter.text_for(self.destination, path)?;
             self.save(Companion::Map(open), path, text);
         } else if open > 0 {
             self.notes.push(Migrating::OpenQuestions(open));
@@ -319,10 +359,10 @@ impl Migration<'_> {
         let (source, Route { target, dialect, .. }) = (&self.input.dataset, self.route);
         self.losses.from = format!("{}:{}", source.format, source.dialect);
         self.losses.to = format!("{}:{dialect}", target.about().name);
-        if let Some(matching) = self.matching {
-            self.losses.items.splice(..0, matching.losses.iter().cloned());
-            matching.add_to(&mut self.ledger);
-        } else if let Origin::Sheet(sheet) = &self.input.origin
+        self.losses.items.splice(..0, self.matching.losses.iter().cloned());
+        self.matching.add_to(&mut self.ledger);
+        if let Origin::Sheet(sheet) = &self.input.origin
+            && self.matching.tables.is_empty()
             && sheet.is_partial()
             && self.input.is_own_table()
         {
@@ -334,12 +374,14 @@ impl Migration<'_> {
             }
         }
         if self.options.strict && !self.losses.items.is_empty() {
-            let message =
-                format!("nothing was written, because of --strict: {}", self.losses.totals());
+            let message = format!(
+                "nothing was written, because the conversion is strict: {}",
+                self.losses.totals()
+            );
             let fields = wording::series(self.losses.fields(), "and");
-            let help =
-                format!("they are in {fields}; without --strict, --report FILE lists each one");
-            let problem = Diagnostic::error("lossy", message).help(help);
+            let problem = Diagnostic::error("lossy", message)
+                .help(format!("they are in {fields}"))
+                .remedy(Flag::Report.which("FILE lists each one, in a run that is not strict"));
             return Err(Error::verdict(vec![problem.in_file(self.input.path.display())]));
         }
         let mut leading = Vec::new();

@@ -8,19 +8,19 @@ use std::path::{Path, PathBuf};
 
 use loreport_ir::limits::{self, STORED_VERSION};
 use loreport_ir::map::{Map, Table};
-use loreport_ir::{Dataset, Diagnostic, Error, Format, Record, Result};
+use loreport_ir::{Dataset, Diagnostic, Error, Flag, Format, Record, Remedy, Result};
 use loreport_syntax::{Encoding, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::route::{Conversion, as_written};
-use crate::context::Context;
-use crate::formats::Formats;
-use crate::input::Input;
 use crate::native::StoredLayout;
 use crate::stored::ir_file;
+use crate::{Context, Formats, Input};
 
-const WAY_OUT: &str = "--no-residue converts without it";
+pub(super) fn way_out() -> Remedy {
+    Flag::NoResidue.which("converts without it")
+}
 
 /// A residue that has been read.
 pub(super) struct Residue {
@@ -90,7 +90,7 @@ pub(super) fn write(
     let text = serde_json::to_string(&stored).expect("a residue always serialises") + "\n";
     if text.len() as u64 > limits::MAX_FILE_BYTES {
         let problem = Diagnostic::error("too-large", "the residue would be too large to read back");
-        return Err(problem.help(WAY_OUT).into());
+        return Err(problem.remedy(way_out()).into());
     }
     Ok(text)
 }
@@ -145,7 +145,7 @@ impl Residue {
     /// The refusal to use this residue on a file that it was not written for.
     pub(super) fn foreign(&self, why: &str) -> Error {
         Diagnostic::error("foreign-residue", format!("this residue belongs to other data: {why}"))
-            .help(WAY_OUT)
+            .remedy(way_out())
             .in_file(self.path.display())
             .into()
     }
@@ -153,5 +153,5 @@ impl Residue {
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
     let message = format!("the residue is damaged: {cause}");
-    Diagnostic::error("damaged-residue", message).help(WAY_OUT).into()
+    Diagnostic::error("damaged-residue", message).remedy(way_out()).into()
 }

@@ -5,7 +5,7 @@
 //! stays as it was.
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_diff::{Pairing, Summary};
+use loreport_diff::{Pairing, Summary, are_versions};
 use loreport_ir::entry::{Entry, Ledger, MappedRecord};
 use loreport_ir::map::{Map, Table};
 use loreport_ir::{DOCUMENT, Dataset, Node, Result};
@@ -14,7 +14,7 @@ use loreport_report::losses::{Loss, Outcome};
 use super::residue::Residue;
 use super::route::{Route, identified};
 use super::{edits, graft, ties, vocabulary};
-use crate::settle::are_versions;
+use crate::{Input, OnConflict};
 
 pub(super) struct Restored {
     pub(super) dataset: Dataset,
@@ -26,13 +26,15 @@ pub(super) struct Restored {
     pub(super) losses: Vec<Loss>,
 }
 
-/// `edited` is the output that `residue` was written for, as it is now, and `route` leads back.
+/// `input` is the output that `residue` was written for, as it is now, and `route` leads back.
 pub(super) fn restore(
     route: Route,
     residue: &Residue,
-    edited: &Dataset,
+    input: &Input,
+    on_conflict: OnConflict,
     ledger: &mut Ledger<'_>,
 ) -> Result<Restored> {
+    let edited = &input.dataset;
     let Residue { original, converted, .. } = residue;
     if converted.format != edited.format {
         return Err(residue.foreign(&format!("it was written for {} data", converted.format)));
@@ -40,7 +42,7 @@ pub(super) fn restore(
     if !are_versions(converted, edited) {
         return Err(residue.foreign("most of the records are different ones"));
     }
-    let ties = ties::tie(converted, edited);
+    let ties = ties::tie(converted, input, on_conflict)?;
     if loreport_diff::diff(converted, edited, route.source.schema(edited).as_ref()).is_empty() {
         return Ok(Restored {
             dataset: original.clone(),
@@ -62,8 +64,11 @@ pub(super) fn restore(
     let renames =
         guesses.map(|versions| versions.map(|record| record.label().to_owned())).collect();
     let way = WayBack { route, residue, edited, ties, parts, map: &map };
-    let versions =
-        if route.is_between_games() { way.through_entries() } else { way.through_dialect()? };
+    let versions = if route.is_between_games() {
+        way.through_entries(ledger)
+    } else {
+        way.through_dialect(ledger)?
+    };
 
     let mut mapped = way.assemble(versions);
     let kept = way.keep_required(&mut mapped);
@@ -76,7 +81,7 @@ pub(super) fn restore(
     let mut losses = way.new_losses()?;
     losses.extend(kept);
     losses.extend(way.lost_parts(&dataset));
-    losses.extend(crate::losses::fills(ledger));
+    losses.extend(Loss::fills(ledger));
     let edits = loreport_diff::diff(original, &dataset, route.target.schema(original).as_ref());
     Ok(Restored { dataset, edits: edits.summary(), renames, losses })
 }
@@ -119,13 +124,14 @@ impl WayBack<'_> {
         }
     }
 
-    fn through_dialect(&self) -> Result<Versions> {
+    fn through_dialect(&self, ledger: &mut Ledger<'_>) -> Result<Versions> {
         let Route { target, dialect, .. } = self.route;
-        let mut ledger = self.ledger_for(self.residue.origins.iter().copied());
+        let mut before = self.ledger_for(self.residue.origins.iter().copied());
         let mut unedited =
-            target.migration().to_dialect(&self.residue.converted, dialect, &mut ledger)?;
-        let mut ledger = self.ledger_for((0..self.edited.records.len()).map(|at| self.origin(at)));
-        let mut edited = target.migration().to_dialect(self.edited, dialect, &mut ledger)?;
+            target.migration().to_dialect(&self.residue.converted, dialect, &mut before)?;
+        let mut after = self.ledger_for((0..self.edited.records.len()).map(|at| self.origin(at)));
+        let mut edited = target.migration().to_dialect(self.edited, dialect, &mut after)?;
+        pass_on_undecided([&before, &after], ledger);
         unedited
             .iter_mut()
             .for_each(|record| record.from = record.from.and_then(|at| self.residue.origins[at]));
@@ -135,7 +141,7 @@ impl WayBack<'_> {
         Ok(Versions { unedited, edited })
     }
 
-    fn through_entries(&self) -> Versions {
+    fn through_entries(&self, open: &mut Ledger<'_>) -> Versions {
         let Route { target, dialect, .. } = self.route;
         let [before, after] = [&self.residue.converted, self.edited].map(|dataset| {
             let mut by_record = vec![None; dataset.records.len()];
@@ -156,7 +162,8 @@ impl WayBack<'_> {
         }
         let aliases = vocabulary::round_trip(self.route, self.map);
         let ledger = || self.ledger_for((0..self.parts.len()).map(Some));
-        let unedited = target.migration().to_records(&entries, dialect, &mut ledger());
+        let (mut earlier, mut later) = (ledger(), ledger());
+        let unedited = target.migration().to_records(&entries, dialect, &mut earlier);
         let originals = entries.clone();
         for entry in &mut entries {
             let image = self.parts[entry.record].iter().filter_map(|&was| {
@@ -182,10 +189,9 @@ impl WayBack<'_> {
         let new =
             after.into_iter().flatten().filter(|entry| self.ties.old_of[entry.record].is_none());
         entries.extend(new.map(|entry| Entry { record: self.parts.len() + entry.record, ..entry }));
-        Versions {
-            unedited,
-            edited: target.migration().to_records(&entries, dialect, &mut ledger()),
-        }
+        let edited = target.migration().to_records(&entries, dialect, &mut later);
+        pass_on_undecided([&earlier, &later], open);
+        Versions { unedited, edited }
     }
 
     /// The original's records, less the deleted, with the edits merged in and the new in place.
@@ -341,6 +347,15 @@ impl WayBack<'_> {
             loss.outcome != Outcome::Filled && !is_placement && !is_known
         });
         Ok(after)
+    }
+}
+
+/// Gives `ledger` the stand-ins that the records need after their edits, and did not before.
+fn pass_on_undecided([before, after]: [&Ledger<'_>; 2], ledger: &mut Ledger<'_>) {
+    for (table, key) in after.undecided.difference(&before.undecided) {
+        let advice = after.questions.get(table).and_then(|questions| questions.get(key));
+        ledger.ask(*table, key, advice.map_or("", String::as_str));
+        ledger.undecided.insert((*table, key.clone()));
     }
 }
 

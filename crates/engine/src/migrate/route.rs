@@ -7,7 +7,7 @@ use loreport_report::losses::{Arrivals, Loss};
 use loreport_sheet::{Author, Target, supply_defaults};
 
 use super::{measure, vocabulary};
-use crate::map_file::built_in_map;
+use crate::stored::map_file::built_in_map;
 
 /// From one format to a dialect of the same or another.
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ impl Route {
         let (mut losses, mut arrivals) =
             measure::losses(source, returned, documents, schema.as_ref(), ledger, self);
         arrivals.fillers = ledger.fills.iter().filter(|fill| fill.path != "id").count();
-        losses.extend(crate::losses::fills(ledger));
+        losses.extend(Loss::fills(ledger));
         mapped.sort_by_key(|record| record.fields.name == DOCUMENT);
         let origins = mapped.iter().map(|record| record.from).collect();
         Ok(Conversion { dataset: self.dataset(&mapped), origins, losses, arrivals })

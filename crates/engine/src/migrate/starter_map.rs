@@ -14,9 +14,8 @@ use loreport_report::notes::Risk;
 use loreport_report::printable;
 use loreport_sheet::{ColumnMatch, JOINER, TableMatch};
 
-use crate::context::{Context, Reads};
-use crate::map_file::read_map;
-use crate::settle::Policy;
+use crate::stored::map_file::read_map;
+use crate::{Context, Destination};
 
 /// What a starter map is made from.
 pub(crate) struct Starter<'a> {
@@ -36,13 +35,9 @@ impl Starter<'_> {
         keys.filter(|(table, key)| map.word(*table, key).is_none()).count()
     }
 
-    /// The text, unless writing it to `path` would lose decisions and the `policy` forbids that.
-    pub(crate) fn text_for(
-        &self,
-        context: Context<'_>,
-        path: &Path,
-        policy: Policy<'_>,
-    ) -> Result<String> {
+    /// The text, unless writing it to `path` would lose decisions.
+    pub(crate) fn text_for(&self, destination: &Destination<'_>, path: &Path) -> Result<String> {
+        let context = destination.context;
         let mut text = comment(&format!(
             "A map from {}. Fill in the empty values and pass it with --map.",
             self.title
@@ -53,7 +48,7 @@ impl Starter<'_> {
         let is_unedited =
             context.has_content(path) && context.peek(path).is_ok_and(|old| old == text.as_bytes());
         if !repeats_all_of(context, path, self.ledger.map) && !is_unedited {
-            Policy { output: path, ..policy }.permit(Risk::MapDecisions)?;
+            destination.permit(path, Risk::MapDecisions)?;
         }
         Ok(text)
     }
@@ -138,9 +133,7 @@ fn repeats_all_of(context: Context<'_>, path: &Path, kept: &Map) -> bool {
     if !context.has_content(path) {
         return true;
     }
-    // Looking at the file must not make it count as an input.
-    let reads = Reads::default();
-    let Ok(old) = read_map(Context { reads: &reads, ..context }, Some(path)) else { return false };
+    let Ok(old) = context.aside(|context| read_map(context, Some(path))) else { return false };
     context.will_replace(path);
     let is_kept = |table, key: &str, word: &Word| {
         kept.word(table, key).is_some_and(|kept| kept.text == word.text)

@@ -7,7 +7,7 @@ use loreport_ir::{Dataset, Diagnostic, Format, Node, Number, Value, wording};
 use loreport_report::notes::Migrating;
 
 use super::route::{Route, identified};
-use crate::map_file::built_in_map;
+use crate::stored::map_file::built_in_map;
 
 /// Translates the words of `entry` by the user's map. A skill that this map lacks goes through the
 /// target's `built_in` one.

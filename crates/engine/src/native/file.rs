@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use loreport_ir::{Diagnostic, Document, Result};
 use loreport_syntax::{Encoding, Parsed, Source};
 
-use crate::context::Context;
-use crate::formats::Formats;
+use crate::{Context, Formats};
 
 /// One of a format's own files.
 #[derive(Clone, Debug)]

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use foldhash::HashMap;
-use loreport_ir::{Dataset, Diagnostic, Document, Format, Result};
-use loreport_syntax::{Layout, Style};
+use loreport_ir::{Dataset, Diagnostic, Document, Flag, Format, Result, Syntax};
+use loreport_syntax::{Encoding, Layout, Style};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,9 @@ pub struct StoredLayout {
     /// The fingerprint of the data as exported, which tells whether it has been edited since.
     pub(crate) exported: String,
     files: Vec<FileLayout>,
+    /// Whether the data beside this layout has YAML's tags. 0.2.0 kept them in the layout alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) has_tags: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,7 +46,21 @@ impl StoredLayout {
                 Some(FileLayout { role, layout })
             });
         let (files, exported) = rayon::join(|| files.collect(), || dataset.fingerprint());
-        Ok(Self { files, exported })
+        Ok(Self {
+            files,
+            exported,
+            has_tags: wanted.iter().any(|document| document.root.has_tags()),
+        })
+    }
+
+    /// The encoding of the files, if it is one that a reader must be told.
+    pub(crate) fn code_page(&self) -> Option<Encoding> {
+        let mut encodings = self.files.iter().map(|file| file.layout.style.encoding);
+        encodings.find(|encoding| !encoding.is_unicode())
+    }
+
+    pub(crate) fn has_yaml(&self) -> bool {
+        self.files.iter().any(|file| file.layout.syntax == Syntax::Yaml)
     }
 
     /// The template of each file, filled from `wanted`. A file whose role is gone may have become
@@ -72,6 +89,8 @@ impl StoredLayout {
 
 fn damaged_layout() -> loreport_ir::Error {
     Diagnostic::error("damaged-layout", "the stored layout is damaged")
-        .help("convert with --fresh or --onto FILE to do without it; no data is lost")
+        .help("no data is lost")
+        .remedy(Flag::Fresh.which("does without it"))
+        .remedy(Flag::Onto.which("FILE takes that file's"))
         .into()
 }

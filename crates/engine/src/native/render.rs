@@ -4,14 +4,14 @@
 use std::borrow::Cow;
 
 use loreport_diff::{Change, Op};
-use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Document, Format, Result, TEXT, wording};
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Document, Format, Node, Result, Syntax, wording};
 use loreport_syntax::Style;
 use rayon::prelude::*;
 
 use super::file::NativeFile;
 use super::layout::StoredLayout;
 use super::pairing::pair;
-use crate::regroup::regrouped;
+use crate::native::{documents, regrouped};
 
 /// Where the layout of new files comes from.
 #[derive(Clone, Copy)]
@@ -21,7 +21,12 @@ pub enum Basis<'a> {
     /// Existing files.
     Files(&'a [NativeFile]),
     /// Existing files, spliced in the one way that the text edits of every patch rely on.
-    Patch(&'a [NativeFile]),
+    Patch {
+        /// The files.
+        files: &'a [NativeFile],
+        /// Whether the patch knows of YAML's tags.
+        has_tags: bool,
+    },
     /// The layout that a carrier holds.
     Layout(&'a StoredLayout),
 }
@@ -44,9 +49,12 @@ pub(crate) fn drafts<'a>(
     let house = Style::from(format.house_style(dataset.dialect));
     let mut templates: Vec<Option<(Cow<'a, NativeFile>, Style)>> = match basis {
         Basis::Fresh => Vec::new(),
-        Basis::Files(files) | Basis::Patch(files) => {
-            let ignores_learned_keys = matches!(basis, Basis::Patch(_));
-            let house = Style { ignores_learned_keys, ..house.clone() };
+        Basis::Files(files) | Basis::Patch { files, .. } => {
+            let house = Style {
+                ignores_learned_keys: matches!(basis, Basis::Patch { .. }),
+                ignores_tags: matches!(basis, Basis::Patch { has_tags: false, .. }),
+                ..house.clone()
+            };
             let styled =
                 |file: &'a NativeFile| (Cow::Borrowed(file), file.parsed.style(house.clone()));
             files.par_iter().map(styled).map(Some).collect()
@@ -91,7 +99,11 @@ pub fn render(format: &dyn Format, dataset: &Dataset, basis: Basis<'_>) -> Resul
 }
 
 /// Checks the format's way from trees back to records.
-fn require_same_data(format: &dyn Format, dataset: &Dataset, trees: &[Document]) -> Result<()> {
+pub(crate) fn require_same_data(
+    format: &dyn Format,
+    dataset: &Dataset,
+    trees: &[Document],
+) -> Result<()> {
     let back = format.read(trees, &format.hints_for(dataset))?;
     let diff = loreport_diff::diff(dataset, &back, format.schema(dataset).as_ref());
     let Some((change, path)) = diff.changes.iter().find_map(|change| Some((change, loss(change)?)))
@@ -101,7 +113,7 @@ fn require_same_data(format: &dyn Format, dataset: &Dataset, trees: &[Document])
     let place = [change.title(), path.to_owned()];
     let place = wording::series(place.iter().filter(|part| !part.is_empty()), "at");
     let message = format!("{place} cannot be stored in a {} file as it is", dataset.format);
-    let help = "nothing was written; compare the record with one that `loreport show` prints";
+    let help = "nothing was written; compare the record with one that the game has";
     Err(Diagnostic::error("read-back", message).help(help).into())
 }
 
@@ -113,10 +125,52 @@ fn loss(change: &Change) -> Option<&str> {
         return (!is_frame || change.op() == Op::Removed).then_some("");
     }
     let lost = change.fields.iter().find(|field| {
-        let name = field.old.as_ref().or(field.new.as_ref()).map_or("", |node| &node.name);
-        let is_placement = name.starts_with('#') && name != TEXT;
+        let is_placement =
+            field.old.as_ref().or(field.new.as_ref()).is_some_and(Node::is_placement);
         let is_empty = field.new.as_ref().is_some_and(|node| node.as_text() == Some(""));
         !(is_placement || ((is_frame || is_empty) && field.op() == Op::Added))
     });
     lost.map(|field| field.path.as_str())
+}
+
+/// `dataset`, in which each YAML alias of `basis` that was not edited follows its anchor.
+pub(crate) fn following_aliases(
+    format: &dyn Format,
+    dataset: &Dataset,
+    basis: Basis<'_>,
+) -> Result<Dataset> {
+    let is_yaml = |file: &NativeFile| file.parsed.syntax == Syntax::Yaml;
+    if !matches!(basis, Basis::Files(files) if files.iter().any(is_yaml)) {
+        return Ok(dataset.clone());
+    }
+    // Data that cannot be written stays as it is, and whoever writes it says why.
+    let Ok(drafts) = drafts(format, dataset, basis) else { return Ok(dataset.clone()) };
+    let mut has_changed = false;
+    let follow = |Draft { mut wanted, template, .. }: Draft<'_>| {
+        if let Some(found) =
+            template.and_then(|file| loreport_syntax::aliases(&file.parsed, &wanted.root))
+        {
+            has_changed |= found.following != wanted.root;
+            wanted.root = found.following;
+        }
+        wanted
+    };
+    let documents: Vec<_> = drafts.into_iter().map(follow).collect();
+    if has_changed {
+        format.read(&documents, &format.hints_for(dataset))
+    } else {
+        Ok(dataset.clone())
+    }
+}
+
+/// How many YAML aliases of `old` have been written out as copies in `new`.
+pub(crate) fn expanded_aliases(
+    format: &dyn Format,
+    old: &[NativeFile],
+    new: &[NativeFile],
+) -> usize {
+    let pairs = pair(format, &documents(old), &documents(new)).into_iter().zip(new);
+    let found = pairs
+        .filter_map(|(at, file)| loreport_syntax::aliases(&old[at?].parsed, &file.parsed.root));
+    found.map(|aliases| aliases.expanded).sum()
 }

@@ -3,8 +3,8 @@
 use loreport_diff::{Change, FieldChange, Landmark, Op, Step, Version};
 use loreport_ir::{Model, Node, Result, Schema, Str, Value};
 
-use super::fields::{from_plain, to_plain};
-use super::{invalid, required_text};
+use crate::stored::fields::{from_plain, to_plain};
+use crate::stored::{invalid, required_text};
 
 /// The keys of a change other than `fields`, and the items of `fields`.
 pub(crate) fn to_json(change: &Change, schema: &dyn Schema) -> (Vec<Node>, Vec<Value>) {
@@ -26,6 +26,14 @@ pub(crate) fn to_json(change: &Change, schema: &dyn Schema) -> (Vec<Node>, Vec<V
     let checksum = |key: &str, version: &Option<Version>| {
         Some(Node::leaf(key, version.as_ref()?.checksum.as_ref()?))
     };
+    let marks = |key: &str, version: &Option<Version>| {
+        let marks = &version.as_ref()?.marks;
+        (!marks.is_empty()).then(|| Node::leaf(key, marks.join(" ")))
+    };
+    let key_fields = |key: &str, version: &Option<Version>| {
+        let fields = &version.as_ref()?.key_fields;
+        (!fields.is_empty()).then(|| Node::map(key, fields.iter().cloned()))
+    };
     let old = change.old.as_ref();
     let keys = [
         Some(Node::leaf("op", op.as_str())),
@@ -41,6 +49,10 @@ pub(crate) fn to_json(change: &Change, schema: &dyn Schema) -> (Vec<Node>, Vec<V
         twins("shares_key", &change.new),
         checksum("old_checksum", &change.old),
         checksum("checksum", &change.new),
+        marks("old_marks", &change.old),
+        marks("marks", &change.new),
+        key_fields("old_key_fields", &change.old),
+        key_fields("key_fields", &change.new),
         change.breaking.as_ref().map(|reason| Node::leaf("breaking", reason)),
     ];
     let whole = change.record.iter().flat_map(Node::children).map(|field| {
@@ -111,7 +123,22 @@ pub(crate) fn from_json(entry: &Node, model: Model) -> Result<Change> {
         let label = text("label").unwrap_or(key).into();
         let has_twins = entry.text_of(&format!("{prefix}shares_key")) == Some("true");
         let checksum = entry.text_of(&format!("{prefix}checksum")).map(str::to_owned);
-        Version { checksum, key: text("key").unwrap_or(key).into(), label, after, has_twins }
+        let key_fields = entry.child(&format!("{prefix}key_fields"));
+        let key_fields = key_fields.map_or(Vec::new(), |fields| fields.children().to_vec());
+        Version {
+            marks: entry
+                .text_of(&format!("{prefix}marks"))
+                .unwrap_or_default()
+                .split_whitespace()
+                .map(Into::into)
+                .collect(),
+            checksum,
+            key_fields,
+            key: text("key").unwrap_or(key).into(),
+            label,
+            after,
+            has_twins,
+        }
     };
     let items = entry.child("fields").map_or(&[][..], Node::children).iter();
     let mut fields: Vec<_> =

@@ -6,7 +6,7 @@
 use foldhash::{HashMap, HashMapExt};
 use loreport_ir::{Model, Node, Number, Result, Schema, Value};
 
-use super::invalid;
+use crate::stored::invalid;
 
 const CHILDREN: &str = "#children";
 

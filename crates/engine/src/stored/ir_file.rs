@@ -12,11 +12,12 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::fields::{from_plain, to_plain};
-use super::{damaged, invalid, locate, require_version, required_list, required_text};
-use crate::carrier::Carrier;
-use crate::formats::{Formats, UNRECOGNISED};
+use super::locate;
+use crate::files::Carrier;
 use crate::native::StoredLayout;
+use crate::stored::fields::{from_plain, to_plain};
+use crate::stored::{damaged, invalid, require_version, required_list, required_text, upgrade};
+use crate::{Formats, UNRECOGNISED};
 
 /// The key that exempts a record from [`tidy`], because its source was untidy too.
 const VERBATIM: &str = "verbatim";
@@ -160,7 +161,7 @@ fn parse(formats: Formats, source: &Source) -> Result<IrFile> {
         let tidied = (!is_verbatim).then(|| tidy(&record.fields, schema.as_ref())).flatten();
         *record = Record::new(tidied.unwrap_or_else(|| record.fields.clone()), schema.as_ref());
     });
-    Ok(IrFile { format, dataset, layout })
+    Ok(IrFile { format, dataset: upgrade::upgraded(format, dataset, layout.as_ref()), layout })
 }
 
 fn read_layout(source: &Source, part: &RawValue) -> Result<Option<StoredLayout>> {

@@ -1,11 +1,17 @@
 //! The files that loreport stores. Each carries its format version, and every later release must
 //! read it, so a change here needs a new frozen sample under `fixtures/`.
 
+pub(crate) mod apply;
+pub(crate) mod baseline;
 mod changes;
 pub(crate) mod fields;
 pub(crate) mod ir_file;
+pub(crate) mod map_file;
 pub(crate) mod patch_file;
+pub(crate) mod pieces;
+pub(crate) mod sidecar;
 pub(crate) mod touch_ups;
+pub(crate) mod upgrade;
 
 use loreport_ir::{Diagnostic, Node, Result, limits};
 use loreport_syntax::Source;

@@ -3,31 +3,34 @@
 //! `changes` holds the data. `presentation` holds, for each direction, the text edits that are
 //! still needed once those changes have been spliced in, which for most diffs is nothing.
 
-use loreport_diff::{Change, Summary, Target};
+use loreport_diff::{Change, Side, Summary, Target};
 use loreport_ir::limits::STORED_VERSION;
-use loreport_ir::{Dataset, Diagnostic, Format, Node, Result, Value};
+use loreport_ir::{Dataset, Diagnostic, Error, Format, Node, Result, Value};
 use loreport_report::{CommentChange, Comparison, printable_json};
 use loreport_syntax::{Source, parse_stored, print_stored};
 use serde::{Deserialize, Serialize};
 
-use super::touch_ups::{self, TouchUp};
-use super::{changes, from_entry, invalid, require_version, required_list, required_text};
-use crate::apply_changes::apply_changes;
-use crate::formats::Formats;
-use crate::input::Input;
-use crate::native::{self, Basis, NativeFile};
+use crate::native::{Basis, NativeFile};
+use crate::stored::apply::apply_changes;
+use crate::stored::touch_ups::TouchUp;
+use crate::stored::{
+    changes, from_entry, invalid, require_version, required_list, required_text, touch_ups,
+};
+use crate::{Formats, native};
 
 const UNREAD: &str = "not_compared";
 const GROUPING: &str = "grouping";
+const TAGS: &str = "tags";
 
 /// One dataset's share of a diff.
 pub(crate) struct Part<'a> {
     /// Its path within a release folder, with `/`. `None` in the diff of a single dataset.
     pub(crate) name: Option<&'a str>,
+    pub(crate) format: &'static dyn Format,
     /// `None` for a dataset that was added.
-    pub(crate) old: Option<&'a Input>,
+    pub(crate) old: Option<Snapshot<'a>>,
     /// `None` for a dataset that was removed.
-    pub(crate) new: Option<&'a Input>,
+    pub(crate) new: Option<Snapshot<'a>>,
     /// For an added or removed dataset, its comparison with one that has no records.
     pub(crate) comparison: &'a Comparison,
 }
@@ -122,15 +125,20 @@ fn change_texts(part: &Part<'_>) -> Vec<String> {
         let fields = block(fields.iter().map(inline), "\n    ", ['[', ']']);
         format!("{}, \"fields\": {fields}}}", &keys[..keys.len() - 1])
     };
-    diff.changes.iter().map(text).collect()
+    let mut changes = diff.changes.clone();
+    if let Some((old, new)) = part.old.as_ref().zip(part.new.as_ref()) {
+        loreport_diff::add_marks(&mut changes, [old.dataset, new.dataset]);
+    }
+    changes.iter().map(text).collect()
 }
 
 fn part_entries(part: &Part<'_>) -> Result<Vec<String>> {
-    let Some(format) = part.new.or(part.old).map(|input| input.format) else {
-        return Ok(Vec::new());
-    };
-    let [old, new] = [part.old, part.new].map(|input| input.map(Side::of).transpose());
-    let (old, new) = (old?, new?);
+    let Part { format, old, new, .. } = part;
+    let format = *format;
+    let has_tags = old
+        .iter()
+        .chain(new)
+        .any(|side| side.dataset.records.iter().any(|record| record.fields.has_tags()));
     let Comparison { diff, presentation, .. } = part.comparison;
     let mut undoing = diff.changes.clone();
     undoing.iter_mut().for_each(Change::reverse);
@@ -142,28 +150,32 @@ fn part_entries(part: &Part<'_>) -> Result<Vec<String>> {
     let name = part.name.map(|name| entry("name", &name));
     let rest = [
         entry("format", &format.about().name),
-        entry("old", &old.as_ref().map(Side::end)),
-        entry("new", &new.as_ref().map(Side::end)),
+        entry("old", &old.as_ref().map(Snapshot::end)),
+        entry("new", &new.as_ref().map(Snapshot::end)),
         entry("presentation", &StoredPresentation { summary, comments, forward, reverse }),
     ];
-    let grouping = new.or(old).and_then(|side| format.hints_for(side.dataset).grouping);
+    let tags = has_tags.then(|| entry(TAGS, &true));
+    let grouping =
+        new.as_ref().or(old.as_ref()).and_then(|side| format.hints_for(side.dataset).grouping);
     let grouping = grouping.map(|grouping| format!("\"{GROUPING}\": {}", inline(&grouping.value)));
-    Ok(name.into_iter().chain(rest).chain(grouping).collect())
+    Ok(name.into_iter().chain(rest).chain(grouping).chain(tags).collect())
 }
 
 /// One version, with its files under their usual paths.
-struct Side<'a> {
+pub(crate) struct Snapshot<'a> {
     dataset: &'a Dataset,
     files: Option<Vec<NativeFile>>,
 }
 
-impl<'a> Side<'a> {
-    fn of(input: &'a Input) -> Result<Self> {
-        let usual = |files: &[_]| touch_ups::under_usual_paths(input.format, &input.dataset, files);
-        Ok(Self {
-            dataset: &input.dataset,
-            files: input.as_native()?.as_deref().map(usual).transpose()?,
-        })
+impl<'a> Snapshot<'a> {
+    /// `files` hold `dataset`, unless it came from a carrier without a layout.
+    pub(crate) fn of(
+        format: &dyn Format,
+        dataset: &'a Dataset,
+        files: Option<&[NativeFile]>,
+    ) -> Result<Self> {
+        let usual = |files| touch_ups::under_usual_paths(format, dataset, files);
+        Ok(Self { dataset, files: files.map(usual).transpose()? })
     }
 
     fn end(&self) -> End {
@@ -175,19 +187,34 @@ impl<'a> Side<'a> {
 /// Rehearses the patch on `start`, and records what then still separates it from `goal`.
 fn finish(
     format: &dyn Format,
-    start: Option<&Side<'_>>,
+    start: Option<&Snapshot<'_>>,
     changes: &[Change],
-    goal: Option<&Side<'_>>,
+    goal: Option<&Snapshot<'_>>,
 ) -> Option<Finish> {
     let (goal, wanted) = (goal?.dataset, goal?.files.as_deref()?);
     let files = start.map_or(Some(&[][..]), |start| start.files.as_deref())?;
     let records = start.map_or(Vec::new(), |start| start.dataset.records.clone());
     let dataset = goal.with_records(records);
-    let rehearsed = apply_changes(Target::Original, format, &dataset, changes)
-        .and_then(|patched| native::render(format, &patched.dataset, Basis::Patch(files)));
+    let rehearsed = rehearse(format, &dataset, changes, Basis::Patch { files, has_tags: true })
+        .map(|(_, files)| files);
     let files = touch_ups::between(format, rehearsed.as_deref().unwrap_or(files), wanted);
     Some(Finish { from_source: rehearsed.is_err(), files })
         .filter(|finish| *finish != Finish::default())
+}
+
+/// The data and the files of `dataset`, which a patch was made from, once its `changes` are spliced in.
+pub(crate) fn rehearse(
+    format: &dyn Format,
+    dataset: &Dataset,
+    changes: &[Change],
+    basis: Basis<'_>,
+) -> Result<(Dataset, Vec<NativeFile>)> {
+    let patched = apply_changes(Target::Original, format, dataset, changes, Side::Ours)?;
+    if patched.conflicts.is_empty() {
+        native::render(format, &patched.dataset, basis).map(|files| (patched.dataset, files))
+    } else {
+        Err(Error::verdict(patched.conflicts))
+    }
 }
 
 /// One dataset's share of a patch that has been read, turned in the direction of its use.
@@ -197,6 +224,8 @@ pub(crate) struct Patch {
     pub(crate) format: Option<&'static dyn Format>,
     /// How the files were divided into records.
     pub(crate) grouping: Option<Node>,
+    /// Whether the changes speak of YAML's tags. If not, the file keeps those that it has.
+    pub(crate) has_tags: bool,
     pub(crate) start: Option<End>,
     pub(crate) goal: Option<End>,
     pub(crate) finish: Finish,
@@ -205,6 +234,10 @@ pub(crate) struct Patch {
 }
 
 impl Patch {
+    /// The dialect of the version that the patch leads to, if it says.
+    pub(crate) fn goal_dialect(&self, format: &dyn Format) -> Option<&'static str> {
+        format.about().dialect(&self.goal.as_ref()?.dialect).ok()
+    }
     /// The changes, read for the values that `format` can hold.
     pub(crate) fn changes(&self, model: loreport_ir::Model) -> Result<Vec<Change>> {
         let changes = self.entries.iter().map(|entry| {
@@ -247,6 +280,7 @@ pub(crate) fn read(formats: Formats, source: &Source, reverse: bool) -> Result<P
             name: name.map(str::to_owned),
             format: node.text_of("format").map(|name| formats.named(name)).transpose()?,
             grouping: node.child(GROUPING).cloned(),
+            has_tags: node.text_of(TAGS) == Some("true"),
             start,
             goal,
             finish: finish.unwrap_or_default(),

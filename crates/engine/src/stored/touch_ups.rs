@@ -8,7 +8,8 @@ use loreport_syntax::{Encoding, Parsed, Source, Style};
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::native::{self, Basis, NativeFile};
+use crate::native;
+use crate::native::{Basis, NativeFile};
 
 /// A line longer than this is compared piece by piece, since a whole file may be one line.
 const LONG_LINE: usize = 1000;

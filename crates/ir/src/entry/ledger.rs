@@ -65,6 +65,8 @@ pub struct Ledger<'a> {
     pub fills: Vec<Fill>,
     /// The keys that the map could decide and does not, each with advice.
     pub questions: BTreeMap<Table, BTreeMap<String, String>>,
+    /// Those of the questions without whose answers the output would mean something else.
+    pub undecided: BTreeSet<(Table, String)>,
     /// The map that undoes this conversion's translations.
     pub way_back: Map,
     /// The pairs of the target's built-in map that were used.
@@ -85,6 +87,7 @@ impl<'a> Ledger<'a> {
             marks: HashMap::default(),
             fills: Vec::new(),
             questions: BTreeMap::new(),
+            undecided: BTreeSet::new(),
             way_back: Map::default(),
             built_in_uses: Map::default(),
             notes: BTreeSet::new(),

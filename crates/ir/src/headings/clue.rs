@@ -2,8 +2,7 @@
 
 use super::Sureness;
 use crate::map::Table;
-use crate::wording::closest;
-use crate::wording::fold;
+use crate::wording::{closest, fold};
 
 /// Words that add nothing to a heading: `Name of the totem`.
 const FILLERS: [&str; 11] = ["of", "the", "a", "in", "what", "it", "its", "des", "der", "im", "s"];

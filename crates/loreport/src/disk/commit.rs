@@ -6,8 +6,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use loreport_engine::Plan;
 use loreport_engine::files::folder_of;
-use loreport_engine::{Plan, Step};
+use loreport_engine::write::Step;
 use loreport_ir::wording::count;
 use loreport_ir::{Diagnostic, Result};
 use rayon::prelude::*;
@@ -21,7 +22,7 @@ use super::{Disk, follow_links, unwritable};
 use crate::{FileKind, Files};
 
 /// Commits `plan`. Its steps are then those that changed a file.
-pub(super) fn commit(plan: &mut Plan) -> Result<()> {
+pub(super) fn commit(plan: &mut Plan, job: &str) -> Result<()> {
     let is_stream = |step: &mut Step| Disk.kind(&step.path) == Some(FileKind::Stream);
     let streams: Vec<_> = plan.steps.extract_if(.., is_stream).collect();
     let targets: Vec<_> = plan.steps.iter().map(target_of).collect();
@@ -43,7 +44,7 @@ pub(super) fn commit(plan: &mut Plan) -> Result<()> {
     if plan.steps.len() < 2 {
         return replace_all(&plan.steps, &targets, staged);
     }
-    let journal = Journal::write(plan, &targets).map_err(unwritable(&plan.target))?;
+    let journal = Journal::write(plan, job, &targets).map_err(unwritable(&plan.target))?;
     let result = replace_all(&plan.steps, &targets, staged);
     if result.is_ok() || !journal.has_begun() {
         journal.close();

@@ -6,8 +6,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use loreport_engine::Plan;
 use loreport_engine::files::{folder_of, ignoring_case};
-use loreport_engine::{Plan, checksum_of};
+use loreport_engine::write::checksum_of;
 use loreport_ir::limits::STORED_VERSION;
 use loreport_ir::{Result, checksum};
 use serde::{Deserialize, Serialize};
@@ -19,11 +20,19 @@ use super::{Disk, unwritable};
 use crate::Files;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Journal {
+pub(crate) struct Journal {
     loreport: u64,
     /// Its own full path. One that was copied here, or came with a download, is not followed.
     path: PathBuf,
     steps: Vec<Step>,
+    /// The checksum of the command and its arguments.
+    #[serde(default)]
+    job: String,
+    /// The other files that the job read, each with its checksum.
+    #[serde(default)]
+    inputs: Vec<(PathBuf, Option<String>)>,
+    #[serde(default)]
+    pub(crate) needs_attention: bool,
 }
 
 /// A file's checksum before and after the commit. It has none while it does not exist.
@@ -36,14 +45,21 @@ struct Step {
 
 impl Journal {
     /// Records the steps of `plan`, which act on `targets` and whose new files are staged.
-    pub(super) fn write(plan: &Plan, targets: &[PathBuf]) -> io::Result<Self> {
+    pub(super) fn write(plan: &Plan, job: &str, targets: &[PathBuf]) -> io::Result<Self> {
         let steps = plan.steps.iter().zip(targets).map(|(step, target)| Step {
             file: Disk.resolve(folder_of(target)).join(target.file_name().unwrap_or_default()),
             before: step.expected.clone(),
             after: step.content.as_deref().map(checksum),
         });
         let path = path_for(&plan.target);
-        let journal = Self { loreport: STORED_VERSION, path, steps: steps.collect() };
+        let journal = Self {
+            loreport: STORED_VERSION,
+            path,
+            steps: steps.collect(),
+            job: job.to_owned(),
+            inputs: plan.inputs.clone(),
+            needs_attention: plan.needs_attention,
+        };
         // One that a kill cut short cannot be read, and no step was made under it.
         let _ = fs::remove_file(&journal.path);
         // Neither a path that JSON cannot hold nor an output that is a stream should stop a commit.
@@ -61,14 +77,24 @@ impl Journal {
         (journal.path == path && journal.loreport <= STORED_VERSION).then_some(journal)
     }
 
+    /// Whether this is what `job` would do again, since it would read the same.
+    pub(crate) fn is_of(&self, job: &str) -> bool {
+        self.job == job && self.inputs.iter().all(|(file, sum)| state(file) == *sum)
+    }
+
+    /// The files that the commit changes.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        self.steps.iter().map(|step| step.file.clone()).collect()
+    }
+
     /// Whether any step has been made.
     pub(super) fn has_begun(&self) -> bool {
         self.steps.iter().any(|step| state(&step.file) != step.before)
     }
 
-    pub(super) fn close(self) {
+    pub(super) fn close(&self) {
         // One that stays is harmless: none of its steps is due.
-        let _ = fs::remove_file(self.path);
+        let _ = fs::remove_file(&self.path);
     }
 
     /// The steps that have not been made.
@@ -92,12 +118,12 @@ impl Step {
 }
 
 /// Finishes the commit to `output` that a run was cut off in, unless a file has been edited since.
-/// Returns whether there was one to finish.
-pub(crate) fn resume(output: &Path) -> Result<bool> {
-    let Some(journal) = Journal::read(output) else { return Ok(false) };
+/// Returns its journal, if there was one to finish.
+pub(crate) fn resume(output: &Path) -> Result<Option<Journal>> {
+    let Some(journal) = Journal::read(output) else { return Ok(None) };
     let _locks = Locks::for_files(journal.steps.iter().map(|step| step.file.as_path()))?;
     // The run may have been alive, and have finished while this one waited.
-    let Some(journal) = Journal::read(output) else { return Ok(false) };
+    let Some(journal) = Journal::read(output) else { return Ok(None) };
     let due = journal.due();
     let can_finish = due.iter().all(|step| step.is_ready());
     if can_finish {
@@ -114,7 +140,7 @@ pub(crate) fn resume(output: &Path) -> Result<bool> {
         }
     }
     journal.close();
-    Ok(can_finish)
+    Ok(can_finish.then_some(journal))
 }
 
 fn path_for(output: &Path) -> PathBuf {
@@ -129,7 +155,7 @@ fn state(file: &Path) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use loreport_engine::Writes;
+    use loreport_engine::write::{Delivery, Destination, Settings, Writes};
 
     use super::*;
     use crate::Session;
@@ -143,8 +169,10 @@ mod tests {
         let mut writes = Writes::file(a, b"new".into());
         writes.write(b, b"new".into());
         writes.remove(c);
-        let plan = Plan::new(Session::on_disk().context(), folder.path(), writes).unwrap();
-        Journal::write(&plan, &files).unwrap();
+        let session = Session::on_disk();
+        let destination =
+            Destination::open(session.context(), folder.path(), folder.path(), Settings::default());
+        Journal::write(&destination.plan_of([Delivery::of(writes)]).unwrap(), "", &files).unwrap();
         fs::write(a, "new").unwrap();
         fs::write(staged_path(b), "new").unwrap();
         folder
@@ -153,7 +181,7 @@ mod tests {
     #[test]
     fn the_next_run_finishes_a_commit() {
         let folder = interrupted();
-        assert!(resume(folder.path()).unwrap());
+        assert!(resume(folder.path()).unwrap().is_some());
         assert_eq!(fs::read(folder.path().join("b")).unwrap(), b"new");
         assert_eq!(folder.path().read_dir().unwrap().count(), 2);
     }
@@ -162,7 +190,7 @@ mod tests {
     fn a_file_that_was_edited_since_stops_that() {
         let folder = interrupted();
         fs::write(folder.path().join("c"), "mine").unwrap();
-        assert!(!resume(folder.path()).unwrap());
+        assert!(resume(folder.path()).unwrap().is_none());
         assert_eq!(fs::read(folder.path().join("b")).unwrap(), b"old");
         assert_eq!(fs::read(folder.path().join("c")).unwrap(), b"mine");
     }

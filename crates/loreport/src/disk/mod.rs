@@ -79,13 +79,18 @@ impl Files for Disk {
 
 impl Plan {
     /// Makes the changes on disk: all of them or none, and each file atomically.
-    pub fn commit_to_disk(mut self) -> Result<Outcome> {
+    pub fn commit_to_disk(self) -> Result<Outcome> {
+        self.commit_as("")
+    }
+
+    /// Commits under the name of `job`, by which a run that finishes this one knows its own.
+    pub(crate) fn commit_as(mut self, job: &str) -> Result<Outcome> {
         if self.0.is_dry_run {
             return Ok(self.outcome());
         }
         let links: Vec<_> =
             self.removals().filter(|path| path.is_symlink()).map(Path::to_owned).collect();
-        public(|| commit::commit(&mut self.0))?;
+        public(|| commit::commit(&mut self.0, job))?;
         for link in links {
             self.0.note(Converting::RemovedLink(link));
         }

@@ -7,15 +7,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use loreport_engine::files::extension;
-use loreport_engine::{Plan, Writes};
+use loreport_engine::write::Destination;
 use loreport_ir::Result;
-use loreport_ir::wording::{count, series};
+use loreport_report::notes::Repository;
 use rayon::prelude::*;
 
 use super::Drivers;
 use super::program::{ask, quoted};
 use crate::formats::FORMATS;
-use crate::{Outcome, Session};
+use crate::{Note, Outcome, Session};
 
 /// How each of our lines ends.
 const DRIVERS: &str = " diff=loreport merge=loreport";
@@ -52,23 +52,18 @@ pub(super) fn update(drivers: Drivers) -> Result<Outcome> {
     }
     let mut outcome = write(&list, &after)?;
     if patterns.is_empty() {
-        let note = "found no game data without a driver; run git-setup again when there is some";
-        outcome.notes.push(note.to_owned());
+        outcome.notes.push(Note::new(Repository::NoData));
     } else if after == before {
         outcome.changed.clear();
     } else {
-        let listed = match patterns.len() {
-            ..=8 => series(&patterns, "and"),
-            many => count(many, "pattern"),
-        };
-        outcome.notes.push(format!("listed {listed} in {}", list.display()));
+        outcome.notes.push(Note::new(Repository::Listed(patterns, list)));
     }
     Ok(outcome)
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<Outcome> {
     let session = Session::on_disk();
-    let plan = Plan::new(session.context(), path, Writes::file(path, bytes.to_vec()))?;
+    let plan = Destination::save(session.context(), path, bytes.to_vec())?;
     crate::Plan(plan).commit_to_disk().map_err(crate::Error::into_inner)
 }
 

@@ -4,16 +4,17 @@ use std::path::Path;
 
 use loreport_engine::compare::comparison;
 use loreport_engine::merge::merge_inputs;
-use loreport_engine::open::{Opened, Unclaimed, open_any_if};
-use loreport_engine::{Input, UNRECOGNISED, Writes};
+use loreport_engine::read::{Opened, Unclaimed, open_any_if};
+use loreport_engine::write::Destination;
+use loreport_engine::{Input, UNRECOGNISED};
 use loreport_ir::{Error, Result};
-use loreport_report::printable;
+use loreport_report::notes;
 
 use super::line_diff::{Side, header, line_diff};
 use super::program::run;
 use crate::error::public;
 use crate::formats::FORMATS;
-use crate::{Colour, MemoryFiles, OnConflict, Outcome, Plan, ReadOptions, Session};
+use crate::{Colour, MemoryFiles, Note, OnConflict, Outcome, Plan, ReadOptions, Session};
 
 /// The drivers, and which files they take. By default that is only the games' own.
 #[derive(Clone, Copy, Debug, Default)]
@@ -87,8 +88,8 @@ impl Drivers {
         let (our_data, their_data) = (self.open_copy(name, ours)?, self.open_copy(name, theirs)?);
         let merged = merge_inputs(base.as_ref(), &our_data, &their_data, OnConflict::Markers)?;
         let ([_], [file]) = (our_data.files(), &merged.files[..]) else { return Ok(None) };
-        let writes = Writes::file(ours, file.parsed.source.bytes()?);
-        let mut plan = loreport_engine::Plan::new(Session::on_disk().context(), ours, writes)?;
+        let mut plan =
+            Destination::save(Session::on_disk().context(), ours, file.parsed.source.bytes()?)?;
         (plan.notes, plan.needs_attention) = (merged.notes, merged.has_markers);
         Ok(Some(Plan(plan)))
     }
@@ -109,10 +110,12 @@ impl Drivers {
 }
 
 /// A file that is simply none of ours deserves no remark.
-fn explain_fallback(error: &Error, job: &str, outcome: &mut Outcome) {
+fn explain_fallback(error: &Error, job: &'static str, outcome: &mut Outcome) {
     if !error.has_code(UNRECOGNISED) {
-        let note = format!("loreport: falling back to git's own {job}: {}", error.diagnostics[0]);
-        outcome.notes.push(printable(&note).into_owned());
+        outcome.notes.push(Note::new(notes::Repository::FellBack(
+            job,
+            Box::new(error.diagnostics[0].clone()),
+        )));
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use loreport_report::notes::Repository;
+
 use super::program::{ask, run};
 use super::{Drivers, attributes};
-use crate::Outcome;
 use crate::error::public;
+use crate::{Note, Outcome};
 
 impl Drivers {
     /// Makes git in the current repository diff and merge data files with `program`, which is the
@@ -26,11 +28,11 @@ impl Drivers {
                 let present = run(&["config", "--local", "--get", key], &[])?.stdout;
                 if present.trim_ascii_end() != value.as_bytes() {
                     ask(Path::new("."), &["config", "--local", key, &value])?;
-                    outcome.notes.push(format!("set {key} = {value}"));
+                    outcome.notes.push(Note::new(Repository::Configured(key, value)));
                 }
             }
             if outcome.notes.is_empty() {
-                outcome.notes.push("this repository is already set up; nothing changed".to_owned());
+                outcome.notes.push(Note::new(Repository::AlreadySetUp));
             }
             Ok(outcome)
         })

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use loreport_diff::{Change, Diff};
 use loreport_engine::compare::comparison;
-use loreport_engine::open::open;
+use loreport_engine::read::open;
 use loreport_engine::{Context, Input};
 use loreport_ir::{Error, Result};
 use loreport_report::{Commit, Comparison, Presentation};

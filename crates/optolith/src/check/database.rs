@@ -6,13 +6,12 @@ use loreport_ir::{Checker, Dataset, Diagnostic, Document, FindingList, Record, S
 use super::Entry;
 use crate::dialect::Generation;
 use crate::entry_files::{FILE_ID_FIELD, is_stray, kind_of_folder};
-use crate::file_name;
 use crate::kind::CATEGORY;
 use crate::list_files::{ListFile, lacks_shared_half};
 use crate::names::{TRANSLATIONS, names};
 use crate::terms::{Reference, Target};
 use crate::vocabulary::{CATEGORIES, name_in};
-use crate::{TSONDB, V1};
+use crate::{TSONDB, V1, file_name};
 
 /// Words from the names of the game's own categories, in English and German.
 const ANIMALS: [&str; 2] = ["animal", "tier"];

@@ -113,7 +113,8 @@ impl Entry<'_> {
     fn keys(&mut self, node: &Node, what: &str, keys: &[&Key], exempt: &[&str]) {
         for key in keys.iter().filter(|key| key.is_required && node.child(&key.name).is_none()) {
             let problem =
-                Diagnostic::error("missing-field", format!("{what} lacks `{}`", key.name));
+                Diagnostic::error("missing-field", format!("{what} lacks `{}`", key.name))
+                    .about([&key.name]);
             self.report(node, problem.help(format!("add it as {}", expectation(&key.shape))));
         }
         for child in node.children().iter().filter(|child| !exempt.contains(&child.name.as_str())) {

@@ -5,6 +5,7 @@ mod spellings;
 
 use loreport_ir::columns::{CellType, Column, HOLE, IdStyle, Spelling, Tabular};
 use loreport_ir::{Dataset, FILE_NAME_FIELD, Node};
+use spellings::{FileStem, Levels, One, Powers, References, Word};
 
 use crate::dialect::Generation;
 use crate::kind::{CATEGORY, Kind, PATRON};
@@ -12,7 +13,6 @@ use crate::names::TRANSLATIONS;
 use crate::terms::Target;
 use crate::vocabulary::{IMPROVEMENT_COSTS, LEVELS};
 use crate::{Optolith, file_name};
-use spellings::{FileStem, Levels, One, Powers, References, Word};
 
 const OPERATIONS: [&str; 2] = ["Intersection", "Difference"];
 

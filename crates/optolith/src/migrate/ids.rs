@@ -1,7 +1,8 @@
 //! Between the numbers of the YAML dialects and the UUIDs of tsondb.
 //!
 //! The map's `[ids]` pairs them, as in `"skill.10" = "<uuid>"`, and one map serves both ways.
-//! What it lacks gets a stand-in, which is reported as filled.
+//! A UUID that it lacks gets a stand-in, which is reported as filled. A number that it lacks stops
+//! the conversion, since the game would take any stand-in for one of its own.
 
 use foldhash::{HashMap, HashSet};
 use loreport_ir::Value;
@@ -23,6 +24,8 @@ pub(super) struct Ids<'i, 'l> {
     /// For `kind.id`, the same entity's id of the other sort.
     pairs: HashMap<String, String>,
     stand_ins: HashSet<String>,
+    /// The keys of the entries that are being converted, whose numbers are theirs to choose.
+    own: HashSet<String>,
     /// For each kind, the last number that was tried as a stand-in.
     last_numbers: HashMap<String, i64>,
 }
@@ -40,8 +43,8 @@ impl<'i, 'l> Ids<'i, 'l> {
                 ledger.mistake(word, "an id is a whole number or a UUID");
             }
         }
-        let (stand_ins, last_numbers) = Default::default();
-        Self { ledger, record: String::new(), pairs, stand_ins, last_numbers }
+        let (stand_ins, own, last_numbers) = Default::default();
+        Self { ledger, record: String::new(), pairs, stand_ins, own, last_numbers }
     }
 
     /// `reference` as `to` spells it. `field` is where it stands.
@@ -95,8 +98,14 @@ impl<'i, 'l> Ids<'i, 'l> {
             let reason = if wants_uuid {
                 "the map has no id for it, so this is a stand-in that the game does not know"
             } else {
-                "the map has no id for it, and the game may take this stand-in for something else"
+                "the map has no number for it, so it got the next free one"
             };
+            if field == "id" {
+                self.ledger.undecided.remove(&(Table::Ids, key.clone()));
+                self.own.insert(key.clone());
+            } else if !wants_uuid && !self.own.contains(&key) {
+                self.ledger.undecided.insert((Table::Ids, key.clone()));
+            }
             self.ledger.fill(&self.record, field, &format!("{other} for {key}"), reason);
         }
         self.ledger.way_back.decide(Table::Ids, &key, &other);

@@ -16,7 +16,6 @@ use loreport_ir::{Dataset, FieldPath, Result};
 use self::ids::Ids;
 use crate::V1;
 use crate::dialect::Generation;
-
 use crate::terms::Target;
 
 impl Migrate for crate::Optolith {

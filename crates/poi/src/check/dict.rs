@@ -69,7 +69,8 @@ impl<'a> Entry<'a, '_> {
             }
         }
         for key in KEYS.iter().filter(|key| !seen.contains(*key)) {
-            let problem = Diagnostic::error("missing-field", format!("`{key}` is missing"));
+            let problem =
+                Diagnostic::error("missing-field", format!("`{key}` is missing")).about([*key]);
             self.report(fields, problem.help("every entry needs `category`, `biome` and `tags`"));
         }
     }

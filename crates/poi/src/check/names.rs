@@ -72,7 +72,7 @@ fn missing(id: &str, language: &str) -> Diagnostic {
     } else {
         Diagnostic::warning("missing-name", format!("it has no display name in `{language}`"))
     };
-    problem.help(format!("add `{id}` to the {language} names"))
+    problem.help(format!("add `{id}` to the {language} names")).about([language])
 }
 
 fn phrasing(record: &Record, name: &Node) -> Option<Diagnostic> {

@@ -78,8 +78,6 @@ fn complete(fields: &mut Node, ids: &mut Namer, ledger: &mut Ledger<'_>) {
 fn remark_on_prefix(fields: &Node, ledger: &mut Ledger<'_>) {
     let stated = fields.text_of(CATEGORY).and_then(Category::named);
     if stated.is_some() && stated != fields.text_of(ID).and_then(Category::of_id) {
-        ledger
-            .notes
-            .insert("an id's prefix no longer fits its category; `loreport check` shows which");
+        ledger.notes.insert("an id's prefix no longer fits its category; a check shows which");
     }
 }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 
 use loreport_diff::Summary;
-use loreport_ir::wording::{count, plural, series, shorten};
-use loreport_ir::{DOCUMENT, Kept, Node};
+use loreport_ir::wording::{count, listed, plural, series, shorten};
+use loreport_ir::{DOCUMENT, Flag, Kept, Node, Remedy};
 
 use super::list;
 
@@ -28,6 +28,14 @@ pub enum Converting {
         /// The files.
         files: Vec<PathBuf>,
     },
+    /// These members of a module, which are no data, were added or replaced.
+    Packed(Vec<String>),
+    /// These files of the folder stay out of the module.
+    NotPacked(Vec<String>),
+    /// A module needs this file, and the input has none.
+    MadeUp(PathBuf),
+    /// This many YAML aliases no longer equal their anchors, and are written out.
+    AliasesExpanded(usize),
     /// A removed file was a link.
     RemovedLink(PathBuf),
     /// An earlier run on this output was cut off, and has now been finished.
@@ -81,21 +89,33 @@ impl Converting {
                 let files = series(files.iter().map(|file| file.display()), "and");
                 format!("the references in {files} follow from {}", series(renames, "and"))
             }
+            Self::Packed(names) => format!("also packed {}", listed(names.iter().cloned())),
+            Self::NotPacked(names) => {
+                format!("left out of the module: {}", listed(names.iter().cloned()))
+            }
+            Self::MadeUp(path) => format!("made {}, which a module needs", path.display()),
+            Self::AliasesExpanded(aliases) => format!(
+                "{} written out in full, since the value is no longer that of its anchor",
+                if *aliases == 1 {
+                    "1 alias is".to_owned()
+                } else {
+                    format!("{aliases} aliases are")
+                }
+            ),
             Self::RemovedLink(path) => {
                 format!("{} was a link; the file that it led to is as it was", path.display())
             }
             Self::Resumed(path) => format!("finished an interrupted run on {}", path.display()),
             Self::KeptFile(key) => {
-                format!("kept the file `{key}`, which the input lacks; --force removes it")
+                format!("kept the file `{key}`, which the input lacks")
             }
             Self::StaysRemoved(path) => format!(
                 "{} is not there, and its sheets have no edits, so it is not written",
                 path.display()
             ),
-            Self::Kept(kept) => format!("kept {}; --force replaces all", describe_kept(kept)),
+            Self::Kept(kept) => format!("kept {}", describe_kept(kept)),
             Self::AllowedErrors(errors) => {
-                let errors = count(*errors, "error");
-                format!("the edits introduce {errors}; `loreport check` lists them")
+                format!("the edits introduce {}", count(*errors, "error"))
             }
             Self::NewerWorkStays { output, workbook, was_imported } => format!(
                 "{} has changed since {} was {}; those changes stay",
@@ -119,12 +139,21 @@ impl Converting {
                 });
                 let left_out = series(left_out.chain(["the layout".to_owned()]), "and");
                 format!(
-                    "a table holds one kind of record, and leaves out {left_out}; --kind picks \
-                     another kind, and an .xlsx workbook holds everything"
+                    "a table holds one kind of record, and leaves out {left_out}; an .xlsx workbook holds everything"
                 )
             }
         };
         vec![line]
+    }
+
+    pub(super) fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::AllowedErrors(_) => {
+                Some(Remedy::Command("check".to_owned(), "lists them".to_owned()))
+            }
+            Self::TableLeavesOut(_) => Some(Flag::Kind.which("picks another kind")),
+            _ => None,
+        }
     }
 }
 
@@ -140,6 +169,13 @@ fn describe_kept(kept: &Kept) -> String {
     }
 }
 
+impl Written {
+    /// Whether the output's data stays as it is.
+    pub fn is_nothing(self) -> bool {
+        matches!(self, Self::Changes(summary) if summary == Summary::default())
+    }
+}
+
 impl fmt::Display for Written {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -147,9 +183,7 @@ impl fmt::Display for Written {
             Self::Datasets { datasets, records } => {
                 write!(out, "{} in {}", count(*records, "record"), count(*datasets, "dataset"))
             }
-            Self::Changes(summary) if *summary == Summary::default() => {
-                out.write_str("the data is unchanged")
-            }
+            Self::Changes(_) if self.is_nothing() => out.write_str("the data is unchanged"),
             Self::Changes(summary) => summary.fmt(out),
         }
     }

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use loreport_ir::wording::{count, series, shorten};
-
-use crate::lists::listed;
+use loreport_ir::wording::{count, listed, series, shorten};
+use loreport_ir::{Flag, Remedy};
 
 /// A note about how someone's own sheet or file was read.
 #[derive(Clone, Debug)]
@@ -33,15 +32,25 @@ pub enum Importing {
 }
 
 impl Importing {
+    pub(super) fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::TakenForWindows1252(_) => {
+                Some(Flag::Encoding.which("windows-1250, or another, corrects wrong letters"))
+            }
+            Self::NewFields(_) => {
+                Some(Flag::Base.which("DATA matches them to the game's own fields"))
+            }
+            Self::OnlyMap(_) => Some(Flag::Map.which("FILE names it")),
+            _ => None,
+        }
+    }
     /// The note for a person.
     pub fn line(&self) -> String {
         let quoted = |text: &String| format!("`{}`", shorten(text));
         match self {
-            Self::TakenForWindows1252(path) => format!(
-                "{} is not UTF-8, and was read as Windows-1252; if its letters come out wrong, \
-                 name its encoding, as in --encoding windows-1250",
-                path.display()
-            ),
+            Self::TakenForWindows1252(path) => {
+                format!("{} is not UTF-8, and was read as Windows-1252", path.display())
+            }
             Self::Matched { kind, columns } => {
                 let pairs =
                     columns.iter().map(|(own, field)| format!("{} as {field}", quoted(own)));
@@ -75,8 +84,7 @@ impl Importing {
                 listed(rows.iter().map(u32::to_string))
             ),
             Self::NewFields(headings) => format!(
-                "columns that became fields of their own name: {}; with --base DATA, they are \
-                 matched to the game's own fields",
+                "columns that became fields of their own name: {}",
                 listed(headings.iter().map(quoted))
             ),
             Self::Defaults(fields) => {
@@ -84,10 +92,9 @@ impl Importing {
                 let fields = fields.map(|(name, n)| format!("{name} to {}", count(*n, "record")));
                 format!("the map's defaults gave {}", series(fields, "and"))
             }
-            Self::OnlyMap(output) => format!(
-                "{} was not written; complete the map, and convert again with --map",
-                output.display()
-            ),
+            Self::OnlyMap(output) => {
+                format!("{} was not written; complete the map, and convert again", output.display())
+            }
         }
     }
 }

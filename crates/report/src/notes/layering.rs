@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use loreport_diff::Summary;
+use loreport_ir::Remedy;
 use loreport_ir::wording::{count, series};
 
 use super::{Difference, list};
@@ -25,10 +26,11 @@ pub enum Layering {
     Made { table: String, changes: Summary, moved: bool },
     /// The folder's earlier rules that the new layer lacks.
     RulesLost(Vec<Difference>),
+    /// This many of the folder's rules are for records that the base lacks, and stay.
+    RulesWithoutTarget(usize),
     /// Chummer has no table of this name.
     UnknownTable(String),
-    /// The `record` shares its `id` with another.
-    CopiedId { record: String, id: String },
+
     /// The data is of the edition that has no amend files.
     OldEdition,
     /// The section with this tag is replaced whole.
@@ -63,14 +65,8 @@ impl Layering {
             Self::NoLayerFile(None) => {
                 "nothing applied: no layer file is for any of the data files".to_owned()
             }
-            Self::QuietMistakes { mistakes, folders, base } => {
-                let quoted = folders.iter().map(|folder| format!("\"{}\" ", folder.display()));
-                format!(
-                    "{} that Chummer would not mention; see: loreport check {}--base \"{}\"",
-                    count(*mistakes, "likely mistake"),
-                    quoted.collect::<String>(),
-                    base.display()
-                )
+            Self::QuietMistakes { mistakes, .. } => {
+                format!("{} that Chummer would not mention", count(*mistakes, "likely mistake"))
             }
             Self::Made { table, changes, moved: false } => {
                 format!("{table}.xml: {}", describe_changes(*changes))
@@ -80,17 +76,16 @@ impl Layering {
                 describe_changes(*changes)
             ),
             Self::RulesLost(rules) => {
-                let heading = "warning: your copy lacks these earlier rules of the folder, so they \
-                               are lost; --update keeps such rules:";
-                return list(heading.to_owned(), rules);
+                return list("your copy takes back these earlier rules:".to_owned(), rules);
+            }
+            Self::RulesWithoutTarget(rules) => {
+                format!("kept {} for records that the base lacks", count(*rules, "earlier rule"))
             }
             Self::UnknownTable(table) => format!(
                 "Chummer has no {table}.xml that loreport knows; give the base its usual name, or \
                  the layer may never load"
             ),
-            Self::CopiedId { record, id } => {
-                format!("{record} has the id {id}, and so has another; a copy needs its own")
-            }
+
             Self::OldEdition => {
                 "this is SR4 data, and only Chummer5a loads amend_ files".to_owned()
             }
@@ -103,6 +98,16 @@ impl Layering {
             Self::Removed(files, folder) => format!("removed {}", in_folder(files, folder)),
         };
         vec![line]
+    }
+
+    pub(super) fn remedy(&self) -> Option<Remedy> {
+        let Self::QuietMistakes { folders, base, .. } = self else { return None };
+        let folders: String =
+            folders.iter().map(|folder| format!("\"{}\" ", folder.display())).collect();
+        Some(Remedy::Command(
+            format!("check {folders}--base \"{}\"", base.display()),
+            "lists them".to_owned(),
+        ))
     }
 }
 

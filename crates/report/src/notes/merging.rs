@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use loreport_diff::{Conflict, Renumbered, Summary};
+use loreport_diff::{Conflict, Renumbered, Side, Summary};
 use loreport_ir::wording::count;
 
 /// A note about a patch or a merge.
@@ -13,8 +13,12 @@ pub enum Merging {
     Patched(PathBuf, Patched),
     /// The file of this name differed between the versions, and the patch does not hold it.
     NotInPatch(String),
-    /// A conflict, and what was done about it.
-    Conflict(Conflict, Resolution),
+    /// A conflict, and the side that was taken.
+    Settled(Conflict, Side),
+    /// A conflict that is left for a person to decide.
+    Open(Conflict),
+    /// The file of this name is no data, and is now as their side has it.
+    TookFile(String),
     /// This many conflicts are marked in the output.
     Marked(usize),
     /// Both sides added an entry under one id, and this one got another.
@@ -23,17 +27,6 @@ pub enum Merging {
     KeptOurOrder,
     /// How the result differs from our side, which is at this path.
     Merged(PathBuf, Summary),
-}
-
-/// What a merge did about a conflict.
-#[derive(Clone, Copy, Debug)]
-pub enum Resolution {
-    /// It took our side.
-    Ours,
-    /// It took their side.
-    Theirs,
-    /// It left both for a person to decide.
-    Marked,
 }
 
 /// What a patch did to one dataset.
@@ -61,14 +54,12 @@ impl Merging {
         match self {
             Self::Patched(path, patched) => format!("{}: {patched}", path.display()),
             Self::NotInPatch(name) => format!("{name} differed too, but is not in the patch"),
-            Self::Conflict(conflict, resolution) => {
-                let done = match resolution {
-                    Resolution::Ours => "took ours",
-                    Resolution::Theirs => "took theirs",
-                    Resolution::Marked => "conflict",
-                };
-                format!("{done}: {}", conflict.message(["ours", "theirs"]))
+            Self::Settled(conflict, side) => {
+                let side = if *side == Side::Ours { "ours" } else { "theirs" };
+                format!("took {side}: {}", conflict.message(["ours", "theirs"]))
             }
+            Self::Open(conflict) => format!("conflict: {}", conflict.message(["ours", "theirs"])),
+            Self::TookFile(name) => format!("{name} is as theirs has it"),
             Self::Marked(conflicts) => format!(
                 "{} marked; the game cannot load the file until that is settled",
                 count(*conflicts, "conflict")

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use loreport_diff::Summary;
-use loreport_ir::wording::count;
+use loreport_ir::wording::{count, listed};
+use loreport_ir::{Flag, Remedy};
 
-use crate::lists::listed;
 use crate::losses::Losses;
 
 /// How many guessed renames are listed for the user to confirm.
@@ -70,17 +70,15 @@ impl Migrating {
             Self::UnknownNames(names) => {
                 format!("names that the target game lacks: {}", listed(names.iter().cloned()))
             }
-            Self::NoBaseTable(path) => format!(
-                "{} has no table for this data, so it was not compared; give --base the table's file",
-                path.display()
-            ),
+            Self::NoBaseTable(path) => {
+                format!("{} has no table for this data, so it was not compared", path.display())
+            }
             Self::Reworded(values) => format!("the map changed {}", count(*values, "value")),
             Self::UnusedKey { file, line, table, key, near } => format!(
                 "{file}:{line}: `{key}` in [{table}] matches nothing; did you mean `{near}`?"
             ),
             Self::OpenQuestions(values) => {
-                let values = count(*values, "value");
-                format!("a map could decide {values}: --write-map FILE starts one")
+                format!("a map could decide {}", count(*values, "value"))
             }
             Self::ResidueNotUsed { path, format, dialect } => {
                 format!("{} is not used: it leads back to {format}:{dialect}", path.display())
@@ -97,7 +95,7 @@ impl Migrating {
             ),
             Self::GuessedRenames(renames) => return rename_lines(renames),
             Self::NewerWorkStays(path) => {
-                format!("kept the changes made in {} since; --force discards them", path.display())
+                format!("kept the changes made in {} since", path.display())
             }
             Self::CommentsLost => "the input's comments are not carried over".to_owned(),
             Self::Saved(companion, path) => {
@@ -113,6 +111,20 @@ impl Migrating {
         };
         vec![line]
     }
+
+    pub(super) fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::Losses(losses) if losses.is_abridged() => {
+                Some(Flag::Report.which("FILE lists all"))
+            }
+            Self::NoBaseTable(_) => Some(Flag::Base.which("takes the table's file too")),
+            Self::OpenQuestions(_) => Some(Flag::WriteMap.which("FILE starts one")),
+            Self::GuessedRenames(renames) if renames.len() > MOST_RENAMES => {
+                Some(Flag::DryRun.which("shows all changes"))
+            }
+            _ => None,
+        }
+    }
 }
 
 fn rename_lines(renames: &[[String; 2]]) -> Vec<String> {
@@ -120,7 +132,7 @@ fn rename_lines(renames: &[[String; 2]]) -> Vec<String> {
     let mut lines: Vec<_> = renames.iter().take(MOST_RENAMES).map(line).collect();
     if renames.len() > MOST_RENAMES {
         let more = renames.len() - MOST_RENAMES;
-        lines.push(format!("and {more} more for renamed; --dry-run shows all changes"));
+        lines.push(format!("and {more} more for renamed"));
     }
     lines
 }

@@ -6,26 +6,28 @@ mod importing;
 mod layering;
 mod merging;
 mod migrating;
+mod repository;
 mod risk;
 
 use std::fmt;
 
-use loreport_ir::Diagnostic;
+use loreport_ir::wording::MOST_LISTED;
+use loreport_ir::{Diagnostic, Remedy};
 
 pub use self::converting::{Converting, Difference, Written};
 pub use self::importing::Importing;
 pub use self::layering::Layering;
-pub use self::merging::{Merging, Patched, Resolution};
+pub use self::merging::{Merging, Patched};
 pub use self::migrating::{Companion, Migrating};
+pub use self::repository::Repository;
 pub use self::risk::Risk;
-use crate::lists::MOST_LISTED;
 use crate::{Paint, findings_text, printable};
 
 /// One thing that was done, or that the user should know.
 #[derive(Clone, Debug)]
 pub enum Note {
     /// How an input was understood.
-    Reading(String),
+    Reading(Diagnostic),
     /// Findings that did not stop the operation.
     Findings(Vec<Diagnostic>),
     /// About a conversion and the files that it writes.
@@ -38,6 +40,8 @@ pub enum Note {
     Merging(Merging),
     /// About custom data.
     Layering(Layering),
+    /// About a git repository.
+    Repository(Repository),
 }
 
 impl Note {
@@ -45,14 +49,42 @@ impl Note {
     pub fn lines(&self) -> Vec<String> {
         let lines = match self {
             Self::Findings(findings) => return vec![findings_text(findings, Paint::Plain)],
-            Self::Reading(text) => vec![text.clone()],
+            Self::Reading(note) => {
+                let cell = note.cell.as_ref().map(|cell| format!("{cell}: ")).unwrap_or_default();
+                let help = note.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+                vec![format!("{cell}{}{help}", note.message)]
+            }
             Self::Converting(note) => note.lines(),
             Self::Importing(note) => vec![note.line()],
             Self::Migrating(note) => note.lines(),
             Self::Merging(note) => vec![note.line()],
             Self::Layering(note) => note.lines(),
+            Self::Repository(note) => vec![note.line()],
         };
         lines.iter().map(|line| printable(line).into_owned()).collect()
+    }
+
+    /// The flag or the command that goes with the note.
+    pub fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::Reading(note) => note.remedies.first().cloned(),
+            Self::Converting(note) => note.remedy(),
+            Self::Importing(note) => note.remedy(),
+            Self::Migrating(note) => note.remedy(),
+            Self::Layering(note) => note.remedy(),
+            Self::Findings(_) | Self::Merging(_) | Self::Repository(_) => None,
+        }
+    }
+
+    /// Whether the note says that a file was written or removed, which a dry run does not do.
+    pub fn reports_a_write(&self) -> bool {
+        use Converting::{MadeUp, ReferencesFollow, Removed};
+        matches!(
+            self,
+            Self::Converting(Removed(_) | MadeUp(_) | ReferencesFollow { .. })
+                | Self::Migrating(Migrating::Saved(..))
+                | Self::Layering(Layering::Wrote(..) | Layering::Removed(..))
+        )
     }
 }
 
@@ -83,6 +115,12 @@ impl From<Merging> for Note {
 impl From<Layering> for Note {
     fn from(note: Layering) -> Self {
         Self::Layering(note)
+    }
+}
+
+impl From<Repository> for Note {
+    fn from(note: Repository) -> Self {
+        Self::Repository(note)
     }
 }
 

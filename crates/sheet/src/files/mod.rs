@@ -14,20 +14,20 @@ mod xlsx_writer;
 use std::fmt::Display;
 use std::io::{self, BufReader, Cursor, Read};
 
+pub(crate) use delimited::read as read_delimited;
+pub(crate) use help::{CONTENTS, Listing, is_help};
 use loreport_ir::limits::{MAX_FILE_BYTES, require_memory_for_text};
 use loreport_ir::{Diagnostic, Error, Result};
 use quick_xml::XmlVersion;
 use quick_xml::events::BytesStart;
 use rayon::prelude::*;
+pub use xlsx_writer::write as write_xlsx;
+pub(crate) use xlsx_writer::write_workbook;
 use zip::ZipArchive;
 
 pub use self::delimited::write as write_delimited;
 pub use self::records::Origins;
 use crate::grid::{Grid, too_many_cells};
-pub(crate) use delimited::read as read_delimited;
-pub(crate) use help::{CONTENTS, Listing, is_help};
-pub use xlsx_writer::write as write_xlsx;
-pub(crate) use xlsx_writer::write_workbook;
 
 const MAX_UNPACKED_BYTES: u64 = 1 << 30;
 

@@ -10,20 +10,20 @@ mod slips;
 mod table;
 pub(crate) mod translator;
 
+use assembly::{Assembled, Assembly};
 use foldhash::{HashMap, HashSet};
 use loreport_ir::translation::Translations;
 use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, Record, Result, Str, wording};
-
-use crate::book::Book;
-use crate::columns::REMARK;
-use crate::header::{Header, Kind, Kinds, group_by_kind};
-use crate::place::{Place, Places, sheet_and_row};
-use assembly::{Assembled, Assembly};
 use nested::NestedSheet;
 use rows::Candidates;
 use table::Table;
 pub(crate) use table::print_names;
 use translator::Reading;
+
+use crate::book::Book;
+use crate::columns::REMARK;
+use crate::header::{Header, Kind, Kinds, group_by_kind};
+use crate::place::{Place, Places, sheet_and_row};
 
 /// What a book is applied to, and how.
 #[derive(Clone, Copy)]
@@ -59,8 +59,8 @@ pub struct Imported {
     pub unreadable: Vec<Diagnostic>,
     /// Errors in the data that only a spreadsheet's rows show, such as a copied id.
     pub findings: Vec<Diagnostic>,
-    /// What was in the book and was not read, a line each.
-    pub notes: Vec<String>,
+    /// What was in the book and was not read.
+    pub notes: Vec<Diagnostic>,
     /// Whether the book holds anything of the user's that is not data.
     pub has_extras: bool,
     has_faulty_heading: bool,
@@ -89,7 +89,10 @@ impl Imported {
     }
 
     fn note_unread_sheet(&mut self, name: &str, reason: &str) {
-        self.notes.push(format!("the sheet `{name}` was not read: {reason}"));
+        self.notes.push(Diagnostic::note(
+            "not-read",
+            format!("the sheet `{name}` was not read: {reason}"),
+        ));
         self.has_extras = true;
     }
 
@@ -115,16 +118,15 @@ impl Imported {
     /// Takes note of what `table` holds besides data. Its new fields are named if they `stand_out`.
     fn note_table(&mut self, table: &Table<'_>, stand_out: bool) {
         let strays = table.strays.iter().filter_map(|&span| self.places.cell(span));
-        self.notes
-            .extend(strays.map(|cell| format!("{cell} was not read: its column has no heading")));
+        self.notes.extend(strays.map(|cell| {
+            Diagnostic::note("not-read", format!("{cell} was not read: its column has no heading"))
+        }));
         self.has_extras |= table.has_remarks || !table.strays.is_empty();
         self.has_faulty_heading |= table.has_faulty_heading;
         if stand_out {
             self.notes.extend(table.new_fields().map(|heading| {
-                format!(
-                    "the column `{heading}` is a new field; start its heading with {REMARK} to keep \
-                     it out of the file"
-                )
+                Diagnostic::note("new-field", format!("the column `{heading}` is a new field"))
+                    .help(format!("start its heading with {REMARK} to keep it out of the file"))
             }));
         }
         for line in &table.lines {
@@ -260,7 +262,10 @@ impl<'a> Import<'a> {
             let shown: Vec<_> = candidates.free.iter().map(|&index| &base[index]).collect();
             imported.findings.extend(table.slip(&shown, &own));
             if book.has_narrow_filters {
-                imported.notes.extend(table.unsorted_additions(&shown, &own));
+                let notes = table.unsorted_additions(&shown, &own).into_iter();
+                imported
+                    .notes
+                    .extend(notes.map(|message| Diagnostic::note("unsorted-column", message)));
             }
             let claimed: HashSet<_> = own.iter().filter_map(|outcome| outcome.was).collect();
             candidates.free.retain(|index| !claimed.contains(index));

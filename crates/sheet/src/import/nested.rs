@@ -5,8 +5,9 @@
 
 use foldhash::{HashMap, HashSet};
 use loreport_ir::columns::CellType;
-use loreport_ir::shape::Field;
+use loreport_ir::headings::SEARCHED_ROWS;
 use loreport_ir::{Diagnostic, Node, Record, Schema, Value, usual_position, wording};
+use loreport_shape::Field;
 
 use super::assembly::{Assembled, Assembly};
 use super::parents::{Parent, Parents, of_kind};
@@ -15,11 +16,9 @@ use super::table::{Line, Table};
 use super::{Import, Imported, ids};
 use crate::book::Book;
 use crate::cell;
-use crate::columns::Columns;
-use crate::columns::PARENT;
+use crate::columns::{Columns, PARENT};
 use crate::grid::Grid;
 use crate::nested::{NestedList, references};
-use loreport_ir::headings::SEARCHED_ROWS;
 
 /// A sheet that holds a nested list.
 pub(super) struct NestedSheet<'a> {
@@ -180,7 +179,9 @@ impl<'a> NestedSheet<'a> {
         }
         imported.notes.extend(removed.into_iter().map(|(title, count)| {
             let rows = wording::count(count, "row");
-            format!("{title} is removed, and with it {rows} of the sheet `{}`", self.grid.name)
+            let message =
+                format!("{title} is removed, and with it {rows} of the sheet `{}`", self.grid.name);
+            Diagnostic::note("removed-with-parent", message)
         }));
         groups
     }

@@ -1,16 +1,17 @@
 //! Reads the sheets of a translator's workbook as edits to a language file.
 
+use foldhash::{HashMap, HashSet};
+use loreport_ir::columns::{CellType, bad_cell};
+use loreport_ir::headings::SEARCHED_ROWS;
+use loreport_ir::translation::{Edit, Phrase, Translations};
+use loreport_ir::{Dataset, Diagnostic, Model, Result, Span, Str, Value};
+
 use super::slips::{self, Keys};
 use crate::book::Book;
 use crate::columns::{MARK, simplify};
 use crate::grid::{Cell, Grid, Row};
 use crate::place::cell_span;
 use crate::{cell, notation};
-use foldhash::{HashMap, HashSet};
-use loreport_ir::columns::{CellType, bad_cell};
-use loreport_ir::headings::SEARCHED_ROWS;
-use loreport_ir::translation::{Edit, Phrase, Translations};
-use loreport_ir::{Dataset, Diagnostic, Model, Result, Span, Str, Value};
 
 pub(crate) const TRANSLATION: &str = "translation";
 

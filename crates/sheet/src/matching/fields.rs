@@ -5,7 +5,7 @@ use loreport_ir::columns::{CellType, Column, HOLE, IdStyle};
 use loreport_ir::headings::{Clue, Sureness, Values};
 use loreport_ir::map::Table;
 use loreport_ir::wording::fold;
-use loreport_ir::{Diagnostic, Number, Schema, shape, wording};
+use loreport_ir::{Diagnostic, Number, Schema, wording};
 use uuid::Uuid;
 
 use super::Target;
@@ -37,7 +37,8 @@ impl<'a> Fields<'a> {
     pub(super) fn new(target: Target<'a>, schema: &'a dyn Schema, kind: &'a str) -> Self {
         let Target { format, model, .. } = target;
         let columns = Columns::new(format, model, schema, kind, model.of_kind(kind));
-        let learned = shape::Field::learn(model.of_kind(kind).map(|record| &record.fields));
+        let learned =
+            loreport_shape::Field::learn(model.of_kind(kind).map(|record| &record.fields));
         let is_declared = format.tabular().kinds(model.dialect).contains(&kind);
         let is_open = !is_declared && learned.count() == 0;
         let mut fields = Self { target, columns, all: Vec::new(), is_open };

@@ -1,7 +1,7 @@
 //! Rows and cells that hold no record and no value.
 
 use loreport_ir::headings::{self, SEARCHED_ROWS};
-use loreport_ir::{Dataset, Diagnostic, Result};
+use loreport_ir::{Dataset, Diagnostic, Flag, Result};
 use loreport_syntax::table::DELIMITERS;
 
 use super::TableMatch;
@@ -63,10 +63,12 @@ impl Book {
             "each row is all in column A, with {separator} between its values: a spreadsheet that \
              expects another separator has opened and saved this file"
         );
-        let help = "make the edits in an .xlsx workbook, or in a csv written with --delimiter \";\"; \
-                    or split column A with the spreadsheet's Text to Columns";
+        let help = "make the edits in an .xlsx workbook, or split column A with the spreadsheet's Text to Columns";
         let place = cell_span(sheet, grid.rows[0].index, 0);
-        let problem = Diagnostic::error("unrecognised", message).help(help).at(place);
+        let problem = Diagnostic::error("unrecognised", message)
+            .help(help)
+            .remedy(Flag::Delimiter.which("\";\" exports a csv for such a spreadsheet"))
+            .at(place);
         Err(self.places().locate(problem).into())
     }
 }

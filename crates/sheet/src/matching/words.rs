@@ -3,8 +3,7 @@
 use loreport_ir::columns::items;
 use loreport_ir::entry::Ledger;
 use loreport_ir::map::Map;
-use loreport_ir::wording::fold;
-use loreport_ir::wording::series;
+use loreport_ir::wording::{fold, series};
 
 use super::fields::{Field, Fields};
 use super::{CellValue, rows};

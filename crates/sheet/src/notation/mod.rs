@@ -13,7 +13,6 @@ mod parse;
 pub(crate) mod quoting;
 
 use loreport_ir::{Model, Node, Number, Value};
-
 pub use parse::{parse_entries, parse_value};
 pub(crate) use parse::{parse_name, parse_values};
 

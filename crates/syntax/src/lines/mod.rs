@@ -13,7 +13,6 @@ use std::ops::Range;
 
 use loreport_ir::limits::ValueCount;
 use loreport_ir::{Node, Result, Span, Value};
-
 pub(crate) use splice::{print_lines, splice_lines};
 
 use crate::notation::Notation;

@@ -12,11 +12,10 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-use loreport_ir::{Node, Result, Str, Value, fingerprint};
-
 pub(crate) use cells::is_regular;
 pub use cells::{DELIMITERS, delimiter, write_cells};
 pub use formula::{guard, unguard};
+use loreport_ir::{Node, Result, Str, Value, fingerprint};
 pub use scan::read_cells;
 
 use crate::lines::{print_lines, splice_lines};

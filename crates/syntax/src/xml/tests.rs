@@ -1,4 +1,5 @@
-use loreport_ir::{Node, Syntax::Xml};
+use loreport_ir::Node;
+use loreport_ir::Syntax::Xml;
 use proptest::prelude::*;
 
 use crate::testing::{check_laws, check_refusal, check_splice, parse, seeded};

@@ -1,8 +1,9 @@
 //! YAML 1.2 with the core schema, one document a file.
 //!
-//! Aliases are expanded in the tree, so anchors and tags are presentation. In a block collection,
+//! Aliases are expanded in the tree, so anchors are presentation. An application's tags are data. In a block collection,
 //! the span of a child runs from its key or dash to the end of its last line, comment included.
 
+mod aliases;
 mod block_scalar;
 mod cursor;
 mod learn;
@@ -12,6 +13,7 @@ mod print;
 mod scalar;
 mod spelling;
 mod splice;
+mod tags;
 
 #[cfg(test)]
 mod tests;
@@ -20,6 +22,8 @@ use std::ops::Range;
 
 use loreport_ir::{Node, Result, Value};
 
+pub use self::aliases::{Aliased, aliases};
+pub use self::tags::with_tags_of;
 use crate::notation::Notation;
 use crate::style::Margin;
 use crate::{Parsed, Source, Style};
@@ -49,15 +53,20 @@ impl Notation for Yaml {
     }
 
     fn learn(&self, file: &Parsed, style: &mut Style) {
-        learn::habits(file.text(), &parse::spellings(file.text()), &file.root, style);
+        learn::habits(
+            file.text(),
+            &parse::spellings(file.text()),
+            &file.root.without_tags(),
+            style,
+        );
         style.final_newline |= file.text().is_empty();
     }
 
     fn print(&self, root: &Node, style: &Style) -> String {
         let mut out = String::new();
-        print::root(root, style, &mut out);
+        print::root(&root.without_tags(), style, &mut out);
         out.extend(style.final_newline.then_some(style.newline.as_str()));
-        out
+        tags::retag(out, root, style)
     }
 
     fn print_child(
@@ -77,7 +86,9 @@ impl Notation for Yaml {
     }
 
     fn splice(&self, template: &Parsed, wanted: &Node, style: &Style) -> String {
-        splice::document(template, wanted, style)
+        let (old, new) = (template.root.without_tags(), wanted.without_tags());
+        let text = splice::document(template.text(), &old, &new, style);
+        if style.ignores_tags { text } else { tags::retag(text, wanted, style) }
     }
 
     fn comments(&self, file: &Parsed) -> Vec<Range<usize>> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle, YamlVersion};
 use loreport_ir::limits::{self, MAX_DEPTH, MAX_FILE_BYTES, ValueCount};
-use loreport_ir::{Diagnostic, Error, Node, Result, Span, Str, Value};
+use loreport_ir::{Diagnostic, Error, Node, Result, Span, Str, TAG, Value};
 
 use super::block_scalar::Block;
 use super::cursor::{Cursor, column, line_end};
@@ -123,7 +123,10 @@ impl<'a> Builder<'a> {
         }
         let anchor_id = event.anchor_id();
         let mut token = self.properties(anchor_id.is_some(), event.tag().is_some());
-        let built = match event {
+        // YAML's own tags, and the bare `!`, only say which type a value has.
+        let has_own_tag = event.tag().is_some_and(|tag| tag.core_suffix().is_none());
+        let own_tag = token.tag.clone().filter(|tag| has_own_tag && tag.len() > 1);
+        let mut built = match event {
             Event::Scalar { value, style, tag, .. } => {
                 self.pass_scalar(&value, style, place, &mut token);
                 let tag = tag.as_ref().map(|tag| tag.core_suffix().unwrap_or_default());
@@ -142,24 +145,30 @@ impl<'a> Builder<'a> {
             Event::MappingStart { style, .. } => self.collection(true, style, depth, &mut token)?,
             _ => return Err(self.unsupported("a value is missing here", place).into()),
         };
+        if let Some(tag) = own_tag {
+            let tag = Node::leaf(TAG, &self.cursor.text[tag.clone()]).at(self.span(tag));
+            built.value = built.value.tagged(tag);
+        }
         if let Some((id, name)) = anchor_id.zip(token.anchor.clone()) {
             self.anchors.insert(id, built.clone());
-            self.note_link(Link { name, value: built.value.clone(), is_alias: false });
+            self.note_link(name, &built.value, false);
         }
         Ok((built, token))
     }
 
     fn properties(&mut self, has_anchor: bool, has_tag: bool) -> Token {
         let start = if has_anchor || has_tag { self.cursor.advance() } else { self.cursor.at };
-        let mut anchor = None;
+        let (mut anchor, mut tag) = (None, None);
         for _ in 0..usize::from(has_anchor) + usize::from(has_tag) {
             let property = self.cursor.take_property();
             if self.cursor.text[property.start..].starts_with('&') {
                 anchor = Some(property.start + 1..property.end);
+            } else {
+                tag = Some(property);
             }
         }
         let end = self.cursor.at;
-        Token { form: Form::Omitted, properties: start..end, anchor, content: end..end }
+        Token { form: Form::Omitted, properties: start..end, anchor, tag, content: end..end }
     }
 
     fn pass_scalar(&mut self, text: &str, style: ScalarStyle, at: Range<usize>, token: &mut Token) {
@@ -209,7 +218,7 @@ impl<'a> Builder<'a> {
         self.cursor.at = place.end;
         (token.form, token.content) = (Form::Alias, start..place.end);
         let name = start + 1..place.end;
-        self.note_link(Link { name, value: built.value.clone(), is_alias: true });
+        self.note_link(name, &built.value, true);
         Ok(built)
     }
 
@@ -309,9 +318,11 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn note_link(&mut self, link: Link) {
+    /// Splicing, which the links are for, works without tags.
+    fn note_link(&mut self, name: Range<usize>, value: &Value, is_alias: bool) {
         if let Some(spellings) = &mut self.spellings {
-            spellings.links.push(link);
+            let value = Node::new("", value.clone()).without_tags().value;
+            spellings.links.push(Link { name, value, is_alias });
         }
     }
 

@@ -33,9 +33,18 @@ pub(super) fn block_child(node: &Node, has_key: bool, pad: &str, style: &Style, 
 /// The key and its colon, or else the dash.
 pub(super) fn head(node: &Node, has_key: bool, style: &Style, out: &mut String) {
     if has_key {
-        scalar::text(&node.name, None, false, style, out);
+        key(node, false, style, out);
     }
     out.push(if has_key { ':' } else { '-' });
+}
+
+/// Quotes would turn a merge key into an ordinary one.
+fn key(node: &Node, in_flow: bool, style: &Style, out: &mut String) {
+    if node.merged_maps().is_some() {
+        out.push_str(&node.name);
+    } else {
+        scalar::text(&node.name, None, in_flow, style, out);
+    }
 }
 
 /// The value that follows a colon or a dash, with `trail` at the end of its first line.
@@ -70,7 +79,7 @@ pub(super) fn after_head(
 /// An entry or an item of a flow collection.
 pub(super) fn flow_child(node: &Node, has_key: bool, style: &Style, out: &mut String) {
     if has_key {
-        scalar::text(&node.name, None, true, style, out);
+        key(node, true, style, out);
         out.push_str(": ");
     }
     inline(node, true, style, out);

@@ -53,6 +53,7 @@ pub(super) struct Token {
     pub(super) properties: Range<usize>,
     /// The anchor's name.
     pub(super) anchor: Option<Range<usize>>,
+    pub(super) tag: Option<Range<usize>>,
     pub(super) content: Range<usize>,
 }
 

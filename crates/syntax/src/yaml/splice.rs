@@ -9,13 +9,13 @@ use super::cursor::{column, comment_length};
 use super::links::Anchors;
 use super::spelling::{Entry, Form, Spellings, Token};
 use super::{learn, parse, print, scalar};
+use crate::Style;
 use crate::siblings::{BLANKS, ChildWriter, Imitation, Siblings, breaks_line};
 use crate::style::Margin;
-use crate::{Parsed, Style};
 
-pub(super) fn document(template: &Parsed, wanted: &Node, style: &Style) -> String {
-    let source = template.text();
-    if template.root.value == wanted.value {
+/// `source`, which holds `old`, changed to hold `wanted`. Neither tree has tags.
+pub(super) fn document(source: &str, old: &Node, wanted: &Node, style: &Style) -> String {
+    if old.value == wanted.value {
         return source.to_owned();
     }
     let spellings = &parse::spellings(source);
@@ -24,7 +24,7 @@ pub(super) fn document(template: &Parsed, wanted: &Node, style: &Style) -> Strin
     let root = &spellings.root;
     let mut out = source[..root.head_end].to_owned();
     let top = Level { sort: Sort::Root, in_flow: false, pad: &style.newline };
-    if !splicer.edit_in_place(root, &template.root, wanted, top, &mut out) {
+    if !splicer.edit_in_place(root, old, wanted, top, &mut out) {
         splicer.replace_root(wanted, &mut out);
     }
     out.push_str(&source[root.end..]);
@@ -140,8 +140,11 @@ impl<'a> Splicer<'a> {
     ) -> bool {
         let (token, start) = (&entry.value, out.len());
         let lead = &self.source[entry.head_end..token.content.start];
-        // A tag would dictate the type of the new value.
-        if self.source[token.properties.clone()].contains('!') {
+        // One of YAML's own tags would dictate the type of the new value.
+        let tag = token.tag.clone().map(|tag| &self.source[tag]);
+        let is_kept =
+            |tag: &str| tag.len() > 1 && !tag.starts_with("!!") && !self.style.ignores_tags;
+        if tag.is_some_and(|tag| !is_kept(tag) || new.as_text().is_none()) {
             return false;
         }
         // Only a quoted value may touch its colon, as in JSON.
@@ -160,6 +163,15 @@ impl<'a> Splicer<'a> {
             }
             (Form::Quoted('"'), Some(old), Some(new)) => {
                 scalar::requote(&self.source[token.content.clone()], old, new, self.style, out);
+            }
+            // No reader takes a tagged value for a number or a date, so it needs no quotes for that.
+            (Form::Plain, _, Some(new))
+                if tag.is_some()
+                    && new.starts_with(|first: char| first.is_ascii_digit())
+                    && scalar::can_be_plain(&format!("_{new}"), at.in_flow)
+                    && new.chars().all(|letter| scalar::is_printable(letter, self.style)) =>
+            {
+                out.push_str(new)
             }
             (_, Some(_), Some(new)) => {
                 scalar::text(new, quote_of(token), at.in_flow, self.style, out)

@@ -9,7 +9,7 @@ mod survey;
 
 use loreport_ir::outline::{self, Part, Placed};
 use loreport_ir::wording::series;
-use loreport_ir::{DOCUMENT, Dataset, Node, Result, SECTION_FIELD, Str, Value};
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Node, Result, SECTION_FIELD, Str, Value};
 
 use self::survey::Survey;
 use crate::mapping::{FIELDS_FIELD, Mapping, Overrides};
@@ -63,7 +63,7 @@ pub(crate) fn read(root: &Node, overrides: &Overrides<'_>) -> Result<Reading> {
     let mut notes = mapping.notes(&candidates);
     if paths != [ENTRY_PATH] {
         let paths = series(paths.iter().map(|path| format!("`{path}`")), "and");
-        notes.insert(0, format!("took each {paths} for a metaphysic"));
+        notes.insert(0, Diagnostic::note("read-as", format!("took each {paths} for a metaphysic")));
     }
     Ok(Reading { dialect: XML, records, notes })
 }

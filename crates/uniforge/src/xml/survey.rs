@@ -5,7 +5,7 @@
 //! a character's skills have names, levels and costs too.
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::{Diagnostic, Error, Node, Result, Str, TEXT};
+use loreport_ir::{Diagnostic, Error, Flag, Node, Result, Str, TEXT};
 
 use super::enclosing::PREFIX;
 use super::{ENTRY_PATH, ROOT, flat};
@@ -233,11 +233,12 @@ fn missing(groups: &[Group<'_>]) -> Error {
     let example =
         commonest.and_then(|group| Some((group.name(), group.members[0].children().first()?)));
     let (entry, name) = example.map_or(("ELEMENT", "FIELD"), |(entry, field)| (entry, &field.name));
-    let help = format!(
-        "give --map a file with a [fields] table that has lines like `entry = \"{entry}\"` and \
-         `name = \"{name}\"`"
+    let effect = format!(
+        "can name them, with lines like `entry = \"{entry}\"` and `name = \"{name}\"` under [fields]"
     );
-    Diagnostic::error("no-metaphysics", "no element here looks like a metaphysic").help(help).into()
+    Diagnostic::error("no-metaphysics", "no element here looks like a metaphysic")
+        .remedy(Flag::Map.which(effect))
+        .into()
 }
 
 impl Group<'_> {

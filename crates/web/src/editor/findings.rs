@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use loreport::{Session, internal};
-use loreport_engine::new_findings::new_findings;
-use loreport_engine::rules::check_input;
-use loreport_ir::{Diagnostic, Record, Result};
+use loreport_engine::check::{check_input, new_findings};
+use loreport_ir::{Diagnostic, Record, Result, Str};
 
 use super::{Editor, read};
 use crate::address::{self, Step, path_of};
@@ -21,7 +20,7 @@ impl Editor {
     pub(crate) fn findings_since(&self, session: &Session<'_>, old: &Path) -> Result<Vec<Finding>> {
         let (context, before) = (internal::context(session), read(session, old)?.dataset);
         let (format, after) = (self.input.format, &self.input.dataset);
-        let found = new_findings(context, format, Some(&before), after, self.path());
+        let found = new_findings([context; 2], format, Some(&before), after, self.path());
         Ok(found.iter().map(|diagnostic| self.placed(diagnostic)).collect())
     }
 
@@ -46,7 +45,7 @@ impl Editor {
             finding.address.extend(self.missing_field(
                 index,
                 &finding.address,
-                &diagnostic.message,
+                &diagnostic.arguments,
             ));
         } else if diagnostic.record.is_some() {
             finding.record = candidates.next().map(|(index, _)| index);
@@ -54,13 +53,15 @@ impl Editor {
         finding
     }
 
-    /// The one field that `message` names and the group at `address` lacks. A finding on it can only
+    /// The one field that is among `arguments` and that the group at `address` lacks. A finding on it can only
     /// point at the group, but the form has an empty input to put it beside.
-    fn missing_field(&self, index: usize, address: &[Step], message: &str) -> Option<Step> {
+    fn missing_field(&self, index: usize, address: &[Step], arguments: &[Str]) -> Option<Step> {
         let group = address::find(&self.shown[index], address)?;
-        let quoted = message.split('`').skip(1).step_by(2);
-        let absent: Vec<_> =
-            quoted.filter(|name| *name != group.name && group.child(name).is_none()).collect();
+        let absent: Vec<_> = arguments
+            .iter()
+            .map(Str::as_str)
+            .filter(|name| *name != group.name && group.child(name).is_none())
+            .collect();
         let [name] = absent[..] else { return None };
         let kind = self.input.dataset.records[index].kind();
         let usual = self.shape_for(kind).field(&path_of(kind, address))?;

@@ -1,7 +1,7 @@
 //! A record as a form: nested groups of inputs, with the usual fields shown even where missing.
 
-use loreport_ir::shape::Class;
 use loreport_ir::{DOCUMENT, Node, Record, TEXT, Value};
+use loreport_shape::Class;
 use serde::Serialize;
 
 use super::flatten;

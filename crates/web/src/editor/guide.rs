@@ -2,8 +2,8 @@
 
 use loreport_engine::Input;
 use loreport_ir::columns::{CellType, Column, HOLE, Spelling};
-use loreport_ir::shape::{Class, Field, Form, Shape};
 use loreport_ir::{Model, Node, Number, Result, Traits, Value, usual_position, wording};
+use loreport_shape::{Class, Field, Form, Shape};
 
 use super::Editor;
 use crate::address::{Address, Step, extended, path_of};

@@ -11,10 +11,9 @@ use std::path::Path;
 
 use loreport::{ConvertOptions, MemoryFiles, Plan, ReadOptions, Session, internal};
 use loreport_engine::Input;
-use loreport_engine::library::{self, name_in_library};
-use loreport_ir::library::Library;
-use loreport_ir::shape::Shape;
+use loreport_engine::check::catalog::{self, name_in_catalog};
 use loreport_ir::{DOCUMENT, Diagnostic, Error, FieldPath, Format, Node, Record, Result, Schema};
+use loreport_shape::{Catalog, Shape};
 use serde::Serialize;
 
 pub(crate) use self::cache::Cache;
@@ -36,7 +35,7 @@ pub(crate) struct Editor {
     /// The shape of `shown`.
     shape: Shape,
     /// The dataset among the files beside it, whose names its fields may refer to.
-    library: Library,
+    catalog: Catalog,
 }
 
 #[derive(Serialize)]
@@ -59,23 +58,23 @@ pub(crate) struct Focus {
 impl Editor {
     fn open(session: &Session<'_>, path: &Path) -> Result<Self> {
         let input = read(session, path)?;
-        let library = library::around(internal::context(session), &input);
-        Ok(Self::new(input, library))
+        let catalog = catalog::around(internal::context(session), &input);
+        Ok(Self::new(input, catalog))
     }
 
     /// Reads the dataset again. The files around it, which may be many, have not changed.
     fn reopen(mut self, session: &Session<'_>) -> Result<Self> {
         let input = read(session, self.path())?;
-        self.library.revise(&name_in_library(&input), input.dataset.clone());
-        Ok(Self::new(input, self.library))
+        self.catalog.revise(&name_in_catalog(&input), input.dataset.clone());
+        Ok(Self::new(input, self.catalog))
     }
 
-    fn new(input: Input, library: Library) -> Self {
+    fn new(input: Input, catalog: Catalog) -> Self {
         let records = input.dataset.records.iter();
         let shown: Vec<_> = records.map(|record| flatten(input.format, &record.fields)).collect();
         let is_flattened = !input.dataset.records.iter().map(|record| &record.fields).eq(&shown);
         let shape = Shape::learn(&shown);
-        Self { schema: input.schema(), shown, is_flattened, shape, library, input }
+        Self { schema: input.schema(), shown, is_flattened, shape, catalog, input }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -127,7 +126,7 @@ impl Editor {
 
     /// The places that name the record at `index`, here and in the files around.
     pub(crate) fn uses(&self, index: usize) -> Result<Vec<String>> {
-        let uses = self.library.uses(&name_in_library(&self.input), self.record(index)?);
+        let uses = self.catalog.uses(&name_in_catalog(&self.input), self.record(index)?);
         Ok(uses.iter().map(ToString::to_string).collect())
     }
 
@@ -173,7 +172,7 @@ impl Editor {
     /// game's tables takes after that table.
     fn shape_for(&self, kind: &str) -> &Shape {
         let size = |shape: &Shape| shape.kind(kind).map(|kind| kind.count());
-        match self.library.shape(&name_in_library(&self.input)) {
+        match self.catalog.shape(&name_in_catalog(&self.input)) {
             Some(base) if !self.is_flattened && size(base) > size(&self.shape) => base,
             _ => &self.shape,
         }
@@ -181,7 +180,7 @@ impl Editor {
 
     /// The names in other tables that the field at `path` chooses from.
     fn referenced_names(&self, path: &FieldPath<'_>) -> Vec<&str> {
-        self.library.choices(&name_in_library(&self.input), path)
+        self.catalog.choices(&name_in_catalog(&self.input), path)
     }
 }
 
@@ -199,5 +198,5 @@ fn nothing_left() -> Error {
 }
 
 fn read(session: &Session<'_>, path: &Path) -> Result<Input> {
-    loreport_engine::open::open(internal::context(session), path, &ReadOptions::default())
+    loreport_engine::read::open(internal::context(session), path, &ReadOptions::default())
 }

@@ -1,8 +1,8 @@
 //! The records of one kind as a table to browse. It is an overview: only the form shows everything.
 
 use loreport_ir::columns::{CellType, EMPTY};
-use loreport_ir::shape::{Class, Field};
 use loreport_ir::{DOCUMENT, Node, Record, Value, wording};
+use loreport_shape::{Class, Field};
 use serde::Serialize;
 
 use super::form::{label_of, title};

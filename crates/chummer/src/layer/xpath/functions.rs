@@ -1,4 +1,4 @@
-//! XPath 1.0's library of functions.
+//! XPath 1.0's catalog of functions.
 
 use std::ops::RangeInclusive;
 

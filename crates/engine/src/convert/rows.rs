@@ -1,0 +1,164 @@
+//! Turns any input into data. The rows of a sheet are applied to what the output holds now.
+//!
+//! A workbook that we exported has a baseline, so its edits are merged and never undo newer work.
+//! The rows of any other sheet are applied to the output's records directly.
+
+use std::sync::Arc;
+
+use loreport_ir::{Dataset, Result};
+use loreport_report::notes::{Note, Risk};
+use loreport_sheet::Import;
+
+use super::{Request, Source, Start};
+use crate::check::Cells;
+use crate::convert::reading::Reading;
+use crate::files::has_own_tables;
+use crate::native::Basis;
+use crate::read::{Matching, Opened, Sheet, read_sheet};
+use crate::write::{Rows, Writes};
+use crate::{Destination, Input, read};
+
+impl Request<'_> {
+    pub(super) fn read(
+        self,
+        destination: &Destination<'_>,
+        opened: Opened,
+        matching: &mut Matching,
+    ) -> Result<Source> {
+        let source = match opened {
+            Opened::Data(input) => self.as_it_is(destination, input)?,
+            Opened::Sheet(sheet) => self.read_rows(destination, &sheet, matching)?,
+        };
+        if self.imports_records(&source.input) {
+            self.read_records(destination, source, matching)
+        } else {
+            Ok(source)
+        }
+    }
+
+    pub(super) fn as_it_is(self, destination: &Destination<'_>, input: Input) -> Result<Source> {
+        let layout = if let Basis::Layout(layout) = input.basis() { Some(layout) } else { None };
+        let mut start = self.start(destination, Some(input.format), layout, false)?;
+        if let Some(onto) = start
+            .onto
+            .take_if(|onto| self.to.is_none() && onto.dataset.format != input.dataset.format)
+        {
+            start.onto = Some(destination.read_other(
+                &onto.path,
+                Some(input.format),
+                start.slot.encoding,
+            )?);
+        }
+        Ok(Source { input, rows: None, records: None, start })
+    }
+
+    pub(super) fn read_rows(
+        self,
+        destination: &Destination<'_>,
+        sheet: &Arc<Sheet>,
+        matching: &mut Matching,
+    ) -> Result<Source> {
+        if sheet.native.is_some() {
+            return self.as_it_is(destination, read_sheet(sheet)?);
+        }
+        let start = self.start_for(destination, sheet)?;
+        let current = self.applicable(destination, &start);
+        let (format, rows) = match &sheet.exported {
+            Some(exported) => {
+                let current =
+                    current.filter(|current| current.dataset.format == exported.dataset.format);
+                let current = current
+                    .map(|current| (&current.dataset, Some(self.onto.unwrap_or(self.output))));
+                (
+                    exported.format,
+                    destination.rows_of_workbook(
+                        (sheet, exported),
+                        current,
+                        self.output,
+                        self.options.update,
+                    )?,
+                )
+            }
+            None => {
+                let reading = self.reading(sheet, current)?;
+                if let Some(input) = self.as_own_file(sheet, &reading)? {
+                    return self.as_it_is(destination, input);
+                }
+                (reading.format, self.rows_of_table(destination, sheet, reading, matching)?)
+            }
+        };
+        let mut input = rows.input(format);
+        input.notes.splice(
+            sheet.notes.len()..sheet.notes.len(),
+            matching.notes.iter().cloned().map(Note::from),
+        );
+        Ok(Source { input, rows: Some(rows), records: None, start })
+    }
+
+    pub(super) fn start_for(self, destination: &Destination<'_>, sheet: &Sheet) -> Result<Start> {
+        let format = sheet.recognise().ok().map(|(format, _)| format);
+        self.start(destination, format, sheet.layout(), sheet.exported.is_some())
+    }
+
+    /// The data that rows may be applied to. They cannot be if they are still to be translated.
+    pub(super) fn applicable<'s>(
+        self,
+        destination: &Destination<'_>,
+        start: &'s Start,
+    ) -> Option<&'s Input> {
+        let is_wanted = |dataset: &Dataset| {
+            self.to.is_none_or(|to| {
+                to.format.about().name == dataset.format
+                    && to.dialect.is_none_or(|dialect| dialect == dataset.dialect)
+            })
+        };
+        let is_made_anew = |data: &Input| {
+            start.onto.is_none() && destination.is_sheet(self.format_for(data.format), self.output)
+        };
+        start.data().filter(|data| is_wanted(&data.dataset) && !is_made_anew(data))
+    }
+
+    /// The sheet as a table of the format's own, where that is the better reading: if its headings
+    /// are its author's, or if there is no data to apply it to and nothing to convert it to.
+    fn as_own_file(self, sheet: &Arc<Sheet>, reading: &Reading) -> Result<Option<Input>> {
+        let Reading { format, is_applied, model, .. } = reading;
+        if !has_own_tables(*format) {
+            return Ok(None);
+        }
+        let is_foreign =
+            sheet.match_columns(*format, model, None)?.iter().any(|table| table.is_foreign);
+        if is_foreign || (!is_applied && self.to.is_none()) {
+            read::as_own_file(sheet, *format)
+        } else {
+            Ok(None)
+        }
+    }
+
+    fn rows_of_table(
+        self,
+        destination: &Destination<'_>,
+        sheet: &Arc<Sheet>,
+        reading: Reading,
+        matching: &mut Matching,
+    ) -> Result<Rows> {
+        let Reading { format, is_applied, base, model, kind } = reading;
+        let how = Import {
+            kind: kind.as_deref(),
+            keep_missing: self.options.update,
+            ..Import::onto(format, &base)
+        };
+        let cells = Cells::matched(self.context, sheet, how, &model, matching)?;
+        let kinds = &cells.imported.kinds;
+        if let Some(record) = base.items().next()
+            && !base.records.iter().any(|record| kinds.contains(&record.fields.name))
+            && !self.options.update
+        {
+            let incoming = kinds.iter().map(ToString::to_string).collect();
+            destination.permit(
+                self.output,
+                Risk::OtherKinds { holds: record.kind().to_owned(), incoming },
+            )?;
+        }
+        Ok(Rows { cells, baseline: is_applied.then(|| base.into()), record: Writes::default() })
+    }
+}

@@ -1,0 +1,136 @@
+//! Works out which format a sheet is in, where it does not say.
+
+use loreport_ir::{Dataset, Diagnostic, Format, Result, wording};
+use loreport_sheet::{Fit, TableMatch, Target};
+
+use crate::Choice;
+use crate::files::has_own_tables;
+use crate::read::{Exported, Sheet};
+
+impl Sheet {
+    /// The format that the sheet is in, and an empty dataset of its dialect.
+    pub(crate) fn recognise(&self) -> Result<(&'static dyn Format, Dataset)> {
+        if let Some(Exported { format, dataset, .. }) = &self.exported {
+            return Ok((*format, dataset.with_records(Vec::new())));
+        }
+        if !self.parts.is_empty() {
+            let message = "this workbook holds a whole folder of datasets";
+            let help = "convert it to a folder first";
+            let problem = Diagnostic::error("not-a-dataset", message).help(help);
+            return Err(problem.in_file(self.path.display()).into());
+        }
+        if let Some((_, format)) = self.best_for_map() {
+            return Ok((format, Dataset::empty(format.about(), None)));
+        }
+        let mut fits = self.fits();
+        fits.retain(|(fit, ..)| self.stated.is_some() || fit.is_convincing);
+        let most = fits.iter().map(|(fit, ..)| fit.known).max();
+        fits.retain(|(fit, ..)| Some(fit.known) == most);
+        // Among the dialects of one format, the first is the default.
+        fits.dedup_by_key(|(.., dataset)| dataset.format);
+        if let [(_, format, dataset)] = &fits[..] {
+            return Ok((*format, dataset.clone()));
+        }
+        let in_file = |error: loreport_ir::Error| error.in_file(self.path.display());
+        self.book.require_split_rows().map_err(in_file)?;
+        let names = wording::series(fits.iter().map(|(.., dataset)| dataset.format), "and");
+        let message = if fits.is_empty() {
+            "the headings of this table are not those of any format that loreport knows".into()
+        } else {
+            format!("the headings of this table fit {names} equally well")
+        };
+        Err(in_file(self.formats.unrecognised(message)))
+    }
+
+    /// Whether the sheet can be read as data like `dataset`: nothing says otherwise, and it fits
+    /// nothing else better.
+    pub(crate) fn suits(&self, format: &'static dyn Format, dataset: &Dataset) -> bool {
+        self.suits_kind(format, dataset, None)
+    }
+
+    /// As [`suits`](Self::suits), for records of `kind` if that is known.
+    pub(crate) fn suits_kind(
+        &self,
+        format: &'static dyn Format,
+        dataset: &Dataset,
+        kind: Option<&str>,
+    ) -> bool {
+        match self.stated {
+            Some(stated) if stated.format.about().name != dataset.format => return false,
+            Some(Choice { dialect: Some(dialect), .. }) => return dialect == dataset.dialect,
+            _ => {}
+        }
+        let fits = self.fits().into_iter().filter(|(fit, ..)| fit.is_convincing);
+        if self.book.is_own() && self.map.fields.is_empty() {
+            let own = self.book.fit(format, dataset);
+            return own.known > 0 && fits.into_iter().all(|(rival, ..)| rival.filled <= own.filled);
+        }
+        let Ok(tables) = self.match_columns(format, dataset, kind) else { return false };
+        let mapped = self.best_for_map().map(|(columns, _)| columns);
+        let mut rivals = fits.map(|(fit, ..)| fit.filled).chain(mapped);
+        let mut columns = tables.iter().flat_map(|table| &table.columns);
+        columns.any(|column| column.field().is_some())
+            && rivals.all(|rival| rival <= columns_read(&tables))
+    }
+
+    /// How the columns match records of `format` like those of `model`.
+    pub(crate) fn match_columns(
+        &self,
+        format: &'static dyn Format,
+        model: &Dataset,
+        kind: Option<&str>,
+    ) -> Result<Vec<TableMatch>> {
+        let author = self.author();
+        let tables =
+            self.book.match_columns(Target { format, model, kind, map: &self.map, author });
+        tables.map_err(|error| error.in_file(self.path.display()))
+    }
+
+    /// The format that has all the fields which the map names and reads the most columns, with
+    /// their number. A tie goes to a format whose own files are tables with any headings.
+    fn best_for_map(&self) -> Option<(usize, &'static dyn Format)> {
+        if self.map.fields.is_empty() || self.stated.is_some() {
+            return None;
+        }
+        let scores = self.scores().into_iter().rev();
+        scores.max_by_key(|(columns, format)| (*columns, has_own_tables(*format)))
+    }
+
+    /// The format that the author's own headings point to, if they leave no doubt.
+    pub(crate) fn likeliest_format(&self) -> Option<&'static dyn Format> {
+        // Any two formats share a name and a category.
+        const ENOUGH: usize = 3;
+
+        let mut scores = self.scores();
+        scores.sort_by_key(|(columns, _)| *columns);
+        let (most, format) = scores.pop()?;
+        (most >= ENOUGH && scores.iter().all(|(columns, _)| *columns < most)).then_some(format)
+    }
+
+    /// Each game's format that reads some of the columns, with their number.
+    fn scores(&self) -> Vec<(usize, &'static dyn Format)> {
+        let games = self.formats.iter().filter(|format| !format.is_fallback());
+        let scores = games.filter_map(|format| {
+            let tables = self.match_columns(format, &Dataset::empty(format.about(), None), None);
+            Some((columns_read(&tables.ok()?), format))
+        });
+        scores.filter(|(columns, _)| *columns > 0).collect()
+    }
+
+    /// How well the headings fit each dialect that the sheet could be in.
+    fn fits(&self) -> Vec<(Fit, &'static dyn Format, Dataset)> {
+        let stated_dialect = self.stated.and_then(|stated| stated.dialect);
+        let dialects = self.formats.candidates(self.stated).flat_map(|format| {
+            let names = format.about().dialects.iter().map(|(name, _)| *name);
+            let names =
+                names.filter(move |name| stated_dialect.is_none_or(|stated| stated == *name));
+            names.map(move |name| (format, Dataset::empty(format.about(), Some(name))))
+        });
+        dialects.map(|(format, empty)| (self.book.fit(format, &empty), format, empty)).collect()
+    }
+}
+
+/// How many columns of the best of `tables` hold something and are read as a field.
+fn columns_read(tables: &[TableMatch]) -> usize {
+    tables.iter().map(|table| table.matched().count()).max().unwrap_or(0)
+}

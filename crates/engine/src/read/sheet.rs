@@ -1,0 +1,272 @@
+//! A workbook or a table that has been read, and what it says of its data.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use loreport_ir::map::Map;
+use loreport_ir::{Dataset, Diagnostic, Flag, Format, Hints, Record, Result};
+use loreport_report::notes::Note;
+use loreport_sheet::{Author, Baseline, Book, Import, Places};
+use loreport_syntax::Source;
+
+use crate::files::has_own_tables;
+use crate::native::{NativeFile, StoredLayout};
+use crate::stored::pieces;
+use crate::stored::pieces::Piece;
+use crate::{Choice, Formats};
+
+/// The cells of a workbook or a table.
+pub struct Sheet {
+    /// Where it was read from.
+    pub path: PathBuf,
+    /// Turns the spans of its data into cells.
+    pub places: Places,
+    /// What its hidden sheet says, if it is a workbook that we exported.
+    pub exported: Option<Exported>,
+    /// Its datasets, if it is the workbook of a folder. It then has no cells of its own.
+    pub parts: Vec<Arc<Sheet>>,
+    /// The dataset's path inside the folder, if this is one of those parts.
+    pub path_in_folder: Option<String>,
+    /// Its data, if it is headed as a format's own tables are, and so was read as one of those.
+    pub(crate) native: Option<(&'static dyn Format, Dataset)>,
+    /// The file, if it is a csv or tsv that someone wrote.
+    pub(crate) file: Option<NativeFile>,
+    pub(crate) book: Book,
+    /// The map given with `--map`, or an empty one.
+    pub(crate) map: Map,
+    /// What the user should know about how the file was read.
+    pub notes: Vec<Note>,
+    /// Whether the cells are the values of a file of records.
+    is_from_records: bool,
+    pub(super) formats: Formats,
+    /// What `--from` or the table itself says that it holds.
+    pub(super) stated: Option<Choice>,
+}
+
+/// The data and the layout that a workbook was made from.
+pub struct Exported {
+    /// The format.
+    pub format: &'static dyn Format,
+    /// The data.
+    pub dataset: Dataset,
+    /// What that was derived from, such as the game's data under some layers.
+    pub source: Option<Dataset>,
+    sheets: Vec<(String, String)>,
+    layout: Option<StoredLayout>,
+}
+
+impl Exported {
+    fn new(formats: Formats, baseline: Baseline) -> Result<Self> {
+        let format = formats.named(&baseline.format)?;
+        let mut dataset =
+            Dataset::empty(format.about(), Some(format.about().dialect(&baseline.dialect)?));
+        let records = |schema: Box<dyn loreport_ir::Schema>, all: Vec<loreport_ir::Node>| {
+            all.into_iter().map(|fields| Record::new(fields, schema.as_ref())).collect()
+        };
+        // A schema may depend on the data, and a record's identity on the schema.
+        dataset.records = records(format.schema(&dataset), baseline.records.clone());
+        dataset.records = records(format.schema(&dataset), baseline.records);
+        let damaged = |part: &str| {
+            let message = format!("the {part} in the hidden sheet is damaged");
+            Diagnostic::error("damaged-workbook", message).help("delete the sheet `loreport`")
+        };
+        let layout = baseline.layout.map(|layout| serde_json::from_str(layout.get()));
+        let layout = layout.transpose().map_err(|_| damaged("layout"))?;
+
+        let source = baseline.source.map(|source| {
+            let source: Option<Vec<Piece>> = serde_json::from_str(source.get()).ok();
+            source
+                .and_then(|source| pieces::join(format, &dataset, &source))
+                .ok_or_else(|| damaged("source"))
+        });
+        Ok(Self { format, source: source.transpose()?, dataset, sheets: baseline.sheets, layout })
+    }
+
+    /// Applies rows to the data as it was exported.
+    pub fn import(&self) -> Import<'_> {
+        Import { exported_sheets: Some(&self.sheets), ..Import::onto(self.format, &self.dataset) }
+    }
+
+    /// Applies rows to the data of the `last` import, if there was one, so that a column or a sheet
+    /// that has been deleted since does not take back its edits.
+    pub(crate) fn import_since<'a>(&'a self, last: Option<&'a Dataset>) -> Import<'a> {
+        let exported = last.map(|_| &self.dataset.records[..]);
+        Import { base: last.unwrap_or(&self.dataset), exported, ..self.import() }
+    }
+}
+
+impl Sheet {
+    pub(crate) fn workbook(
+        formats: Formats,
+        path: &Path,
+        bytes: &[u8],
+        from: Option<Choice>,
+        map: Map,
+    ) -> Result<Arc<Self>> {
+        let (book, baseline) = Book::from_workbook(bytes)?;
+        if book.is_of_folder() {
+            let part = |(book, baseline)| Self::part(formats, path, book, baseline).map(Arc::new);
+            let parts = book.split().into_iter().map(part).collect::<Result<_>>()?;
+            return Ok(Arc::new(Self {
+                parts,
+                ..Self::new(formats, path, Book::default(), None, None)?
+            }));
+        }
+        let exported = baseline.map(|baseline| Exported::new(formats, baseline)).transpose()?;
+        let mut sheet = Self { map, ..Self::new(formats, path, book, exported, from)? };
+        if sheet.exported.is_none() && sheet.book.mark().is_none() {
+            sheet.native = sheet.read_as_native(from)?;
+        }
+        Ok(Arc::new(sheet))
+    }
+
+    /// One dataset of a folder's workbook.
+    fn part(formats: Formats, path: &Path, book: Book, mut baseline: Baseline) -> Result<Self> {
+        let file = baseline.file.take().unwrap_or_default();
+        // The workbook may come from anyone, and must not lead outside the folder that the user names.
+        let is_name = |part| matches!(part, Component::Normal(_));
+        if file.is_empty() || !Path::new(&file).components().all(is_name) {
+            let message = format!("the hidden sheet names a file outside its folder: `{file}`");
+            return Err(Diagnostic::error("damaged-workbook", message)
+                .help("export the folder again")
+                .into());
+        }
+        let sheet = Self::new(formats, path, book, Some(Exported::new(formats, baseline)?), None)?;
+        Ok(Self { path_in_folder: Some(file), ..sheet })
+    }
+
+    /// What its sidecar is named after: the workbook, and for a part its file too.
+    pub(crate) fn sidecar_stem(&self) -> PathBuf {
+        match &self.path_in_folder {
+            Some(file) => self.path.with_added_extension(file.replace(['/', '\\'], "+")),
+            None => self.path.clone(),
+        }
+    }
+
+    fn read_as_native(
+        &self,
+        from: Option<Choice>,
+    ) -> Result<Option<(&'static dyn Format, Dataset)>> {
+        for format in self.formats.candidates(from).filter(|format| has_own_tables(*format)) {
+            if let Some(table) =
+                self.book.as_table(|table| format.recognises(table, &Hints::default()))?
+            {
+                let dataset = format.read(&[table], &self.hints());
+                return Ok(Some((
+                    format,
+                    dataset.map_err(|error| error.map(|problem| self.places.locate(problem)))?,
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(crate) fn table(
+        formats: Formats,
+        path: &Path,
+        source: Source,
+        from: Option<Choice>,
+    ) -> Result<Self> {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Self::new(formats, path, Book::from_text(&name, source)?, None, from)
+    }
+
+    /// A table that no format has recognised as a file of its own.
+    pub(crate) fn users_table(
+        formats: Formats,
+        file: NativeFile,
+        from: Option<Choice>,
+        map: Map,
+        notes: Vec<Note>,
+    ) -> Result<Arc<Self>> {
+        let sheet = Self::table(formats, &file.path, file.parsed.source.clone(), from)?;
+        Ok(Arc::new(Self { file: Some(file), map, notes, ..sheet }))
+    }
+
+    /// The cells of `book`, which were made from the records of the file at `path`.
+    pub(crate) fn of_records(
+        formats: Formats,
+        path: &Path,
+        book: Book,
+        map: Map,
+        notes: Vec<Note>,
+    ) -> Result<Arc<Self>> {
+        let sheet = Self::new(formats, path, book, None, None)?;
+        Ok(Arc::new(Self { map, notes, is_from_records: true, ..sheet }))
+    }
+
+    /// Who chose the headings.
+    pub(crate) fn author(&self) -> Author {
+        match self.exported {
+            Some(_) => Author::Loreport,
+            None if self.is_from_records => Author::User,
+            None => Author::Unknown,
+        }
+    }
+
+    /// What a format is told in reading the sheet as one of its own tables.
+    pub(crate) fn hints(&self) -> Hints {
+        Hints { dialect: None, map: self.map.clone(), grouping: None }
+    }
+
+    /// Cells that are not in a file yet.
+    pub(crate) fn in_memory(formats: Formats, path: &Path, book: Book) -> Result<Arc<Self>> {
+        Self::new(formats, path, book, None, None).map(Arc::new)
+    }
+
+    fn new(
+        formats: Formats,
+        path: &Path,
+        book: Book,
+        exported: Option<Exported>,
+        from: Option<Choice>,
+    ) -> Result<Self> {
+        let marked = book.mark().map(|mark| formats.choice(mark.choice)).transpose()?;
+        let own =
+            exported.as_ref().map(|exported| exported.format).or(marked.map(|mark| mark.format));
+        if let Some((own, from)) =
+            own.zip(from).map(|(a, b)| (a.about().name, b.format.about().name))
+            && own != from
+        {
+            let message = format!("this sheet holds {own} data, not {from}");
+            return Err(Diagnostic::error("wrong-format", message)
+                .remedy(Flag::From.which("is not needed for it"))
+                .into());
+        }
+        let stated = from.filter(|from| from.dialect.is_some()).or(marked).or(from);
+        Ok(Self {
+            path: path.to_owned(),
+            places: book.places(),
+            exported,
+            parts: Vec::new(),
+            path_in_folder: None,
+            native: None,
+            file: None,
+            book,
+            map: Map::default(),
+            notes: Vec::new(),
+            is_from_records: false,
+            formats,
+            stated,
+        })
+    }
+
+    /// Whether nothing in it says which format and kind of record it holds.
+    pub fn is_plain(&self) -> bool {
+        self.is_partial() && self.parts.is_empty() && self.stated.is_none()
+    }
+
+    /// Whether it holds only what its cells show.
+    pub(crate) fn is_partial(&self) -> bool {
+        self.exported.is_none() && self.native.is_none()
+    }
+
+    pub(crate) fn layout(&self) -> Option<&StoredLayout> {
+        self.exported.as_ref()?.layout.as_ref()
+    }
+
+    /// The dialect that `--from` or the table itself names.
+    pub(crate) fn stated_dialect(&self) -> Option<&'static str> {
+        self.stated?.dialect
+    }
+}

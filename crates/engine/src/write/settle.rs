@@ -1,0 +1,494 @@
+//! Decides what a slot is to hold, given what it holds now and what comes in.
+
+use std::path::Path;
+
+use loreport_diff::{Conflict, Diff, Op, Pairing, Side, are_versions};
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Error, Flag, Format, Result, wording};
+use loreport_report::notes::{Converting, Merging, Migrating, Note, Risk};
+use loreport_report::{Comparison, Presentation};
+
+use super::edits::{Author, Edits};
+use super::references::Renamed;
+use super::render::Rendering;
+use super::second_copy::{self, LastImport};
+use super::{Baseline, Delivery, Destination, Slot, update};
+use crate::Origin;
+use crate::check::Cells;
+use crate::files::{extension, is_standard_stream};
+use crate::native::{self, NativeFile, StoredLayout, regroup};
+use crate::read::Input;
+use crate::stored::sidecar::Sidecar;
+
+/// Data on its way to a [`Slot`].
+pub struct Incoming<'a> {
+    /// What it was read from.
+    pub source: &'a Input,
+    /// The format to write.
+    pub format: &'static dyn Format,
+    /// The data, in that format.
+    pub dataset: Dataset,
+    /// What it does to the data that it finds.
+    pub manner: Manner,
+    /// The data to start from, in place of what the slot holds.
+    pub onto: Option<Input>,
+    /// Who answers for how it differs from the data that it finds, if that is to be checked.
+    pub author: Option<Author>,
+    /// The layout of the original files, if a residue restored them.
+    pub layout: Option<StoredLayout>,
+    /// What the data was derived from, which a workbook remembers.
+    pub derived_from: Option<&'a Dataset>,
+    /// The edits that a program made to the data after it was read, as the data before and after.
+    pub later_edits: Option<[&'a Dataset; 2]>,
+}
+
+/// What incoming data does to the data that it finds.
+pub enum Manner {
+    /// It replaces the records, and leaves what its own files have no place for. With a baseline,
+    /// only what it changes from that is changed.
+    Replace(Option<Baseline>),
+    /// It adds and changes records, and removes none.
+    Update(Option<Baseline>),
+    /// It is the data of this baseline with a sheet's edits, which are made in what it finds.
+    Edit(Baseline),
+    /// It is what a patch or a merge made of its source, in these files.
+    Result(Vec<NativeFile>),
+}
+
+impl<'a> Incoming<'a> {
+    /// The data of `source` as it is.
+    pub fn of(source: &'a Input, manner: Manner) -> Self {
+        Self {
+            source,
+            format: source.format,
+            dataset: source.dataset.clone(),
+            manner,
+            onto: None,
+            author: None,
+            layout: None,
+            derived_from: None,
+            later_edits: None,
+        }
+    }
+
+    fn baseline(&mut self) -> Option<&mut Baseline> {
+        match &mut self.manner {
+            Manner::Replace(baseline) | Manner::Update(baseline) => baseline.as_mut(),
+            Manner::Edit(baseline) => Some(baseline),
+            Manner::Result(_) => None,
+        }
+    }
+
+    fn cells(&self) -> Option<&Cells> {
+        if let Some(Author::Sheet(cells)) = &self.author { Some(cells) } else { None }
+    }
+
+    /// Whether the data has gone to another format or dialect.
+    fn is_translated(&self) -> bool {
+        let source = &self.source.dataset;
+        (source.format, source.dialect) != (self.dataset.format, self.dataset.dialect)
+    }
+
+    /// Divides the data and `others` into records alike.
+    fn regroup(&mut self, others: [&mut Option<Input>; 2], is_overwrite: bool) {
+        let others = others.into_iter().flatten().map(|input| &mut input.dataset);
+        let (format, mut dataset) = (self.format, self.dataset.clone());
+        match self.baseline() {
+            // What an overwrite removes is counted in the output's own records.
+            None if is_overwrite => regroup(format, others.chain([&mut dataset])),
+            baseline => {
+                let earlier = baseline.into_iter().flat_map(|baseline| {
+                    std::iter::once(&mut baseline.dataset).chain(&mut baseline.earlier)
+                });
+                regroup(format, std::iter::once(&mut dataset).chain(earlier).chain(others));
+            }
+        }
+        self.dataset = dataset;
+    }
+}
+
+impl Destination<'_> {
+    /// Settles `incoming` against what `slot` holds, and renders the result. Nothing is written
+    /// until the delivery is added and the plan is committed.
+    pub fn prepare(&self, slot: &Slot, mut incoming: Incoming<'_>) -> Result<Delivery> {
+        let (format, path) = (incoming.format, &slot.path);
+        let carrier = self.carrier(format, path);
+        self.require_fitting_name(format, carrier, path)?;
+        if carrier.is_none() && matches!(incoming.manner, Manner::Result(_)) {
+            require_own_dialect(&incoming, path)?;
+        }
+        let mut existing = self.occupant(slot, format, &incoming.dataset)?;
+        let mut onto = incoming.onto.take();
+        let is_result = matches!(incoming.manner, Manner::Result(_));
+        incoming.regroup([&mut onto, &mut existing], carrier.is_none() && !is_result);
+        let is_sheet = self.is_sheet(format, path);
+        // A workbook or a table is made anew, unless the user asks to add to it.
+        let starts_there =
+            !is_result && (!is_sheet || matches!(incoming.manner, Manner::Update(_)));
+        let current = onto.as_ref().or(existing.as_ref().filter(|_| starts_there));
+
+        let mut delivery = Delivery::default();
+        let mut diff = None;
+        if let Some(current) = current {
+            // The file named by --onto is only read, so nothing in it is at risk.
+            diff =
+                Some(self.settle(&mut incoming, current, onto.is_none(), &mut delivery.notes)?);
+        }
+        let is_in_place = is_result && self.context.is_same_file(path, &incoming.source.path);
+        if let Some(existing) = existing.as_ref().filter(|_| onto.is_some() || !starts_there)
+            && !is_in_place
+            && !is_sheet
+        {
+            self.permit_replacing(existing, &incoming.dataset, true)?;
+        }
+        let rendering = Rendering {
+            destination: self,
+            slot,
+            incoming: &incoming,
+            current,
+            existing: existing.as_ref(),
+        };
+        let shown = rendering.render(carrier, &mut delivery)?;
+        if let Some(existing) = existing.as_ref().filter(|_| carrier.is_none() && !is_result) {
+            delivery.renamed =
+                Renamed::between(format, path, [&existing.dataset, &incoming.dataset], || {
+                    self.pair_with(&existing.dataset, &incoming)
+                });
+        }
+        let before = if is_result { Some(incoming.source) } else { current };
+        self.describe(
+            path,
+            shown.as_ref().unwrap_or(&incoming.dataset),
+            diff,
+            existing.as_ref().or(before),
+            &incoming,
+            &mut delivery,
+        );
+        // A sheet is where errors get corrected.
+        delivery.edits = edits(incoming, before, path).filter(|_| !is_sheet);
+        native::discard((existing, onto));
+        Ok(delivery)
+    }
+
+    /// Which of the `existing` records each incoming one is. A map keeps the records in their places,
+    /// so where it is applied to the data that is there, that is known.
+    fn pair_with(&self, existing: &Dataset, incoming: &Incoming<'_>) -> Pairing {
+        if matches!(incoming.author, Some(Author::Map))
+            && incoming.source.dataset == *existing
+            && existing.records.len() == incoming.dataset.records.len()
+        {
+            return Pairing::by_position(existing.records.len());
+        }
+        loreport_diff::align_records(&existing.records, &incoming.dataset.records)
+    }
+
+    /// Gives `delivery` its summary, and for a dry run its diff. `known` is how `written` differs
+    /// from the data that it started from, if that has been worked out.
+    fn describe(
+        &self,
+        path: &Path,
+        written: &Dataset,
+        known: Option<Diff>,
+        earlier: Option<&Input>,
+        incoming: &Incoming<'_>,
+        delivery: &mut Delivery,
+    ) {
+        let is_result = matches!(incoming.manner, Manner::Result(_));
+        if is_result && !self.settings.dry_run {
+            return;
+        }
+        let schema = incoming.format.schema(written);
+        let from = |old: &Dataset| {
+            let mut diff = loreport_diff::diff(old, written, schema.as_ref());
+            // Reading a table can make up a `document` around its records. No cell held that.
+            diff.changes.retain(|change| change.kind != DOCUMENT || written.document().is_some());
+            diff
+        };
+        let diff = known.or_else(|| earlier.map(|earlier| from(&earlier.dataset)));
+        let summary = match &diff {
+            Some(diff) => loreport_report::notes::Written::Changes(diff.summary()),
+            None => loreport_report::notes::Written::Records(written.items().count()),
+        };
+        delivery.summary = (!is_result).then(|| (path.to_owned(), summary));
+        if self.settings.dry_run {
+            let diff = diff.unwrap_or_else(|| from(&written.with_records(Vec::new())));
+            let comparison = Comparison { diff, presentation: Presentation::default(), schema };
+            delivery.changes = Some((path.to_owned(), comparison));
+        }
+    }
+
+    /// Makes the incoming data what is to become of `current`, and says how that differs.
+    pub fn settle(
+        &self,
+        incoming: &mut Incoming<'_>,
+        current: &Input,
+        is_at_risk: bool,
+        notes: &mut Vec<Note>,
+    ) -> Result<Diff> {
+        let is_alike = current.dataset.dialect == incoming.dataset.dialect;
+        if is_alike {
+            self.complete(incoming, current, is_at_risk, notes)?;
+        }
+        let mut is_related = matches!(incoming.manner, Manner::Update(_));
+        if let Some(baseline) = incoming.baseline().filter(|_| is_alike).cloned() {
+            is_related = are_versions(&baseline.dataset, &current.dataset);
+            if is_related {
+                self.merge_since(&baseline, incoming, current, notes)?;
+            } else if is_at_risk {
+                self.permit(&current.path, Risk::Unrelated { input: self.input.to_owned() })?;
+            }
+        }
+        if let Some([as_read, edited]) = incoming.later_edits {
+            let sides = [as_read, &incoming.dataset, edited];
+            incoming.dataset =
+                loreport_diff::merge(sides, current.schema().as_ref(), Side::Theirs).dataset;
+        }
+        if matches!(incoming.manner, Manner::Edit(_)) {
+            incoming.dataset =
+                native::following_aliases(incoming.format, &incoming.dataset, current.basis())?;
+        }
+        let exported = incoming.cells().and_then(|cells| cells.sheet.exported.as_ref());
+        let earlier: Vec<_> = exported
+            .map(|exported| &exported.dataset)
+            .into_iter()
+            .chain([&current.dataset])
+            .collect();
+        if let Some(numbered) = incoming.format.number_after(&incoming.dataset, &earlier) {
+            incoming.dataset = numbered;
+        }
+        if is_at_risk {
+            // What a map makes of a file is a version of that file, whatever it renames.
+            self.permit_replacing(
+                current,
+                &incoming.dataset,
+                !is_related && incoming.source.dataset != current.dataset,
+            )
+        } else {
+            Ok(loreport_diff::diff(&current.dataset, &incoming.dataset, current.schema().as_ref()))
+        }
+    }
+
+    /// Refuses, unless forced, to put `new` in the place of `existing` if that is more often a slip
+    /// than an intention. Returns how the two differ.
+    pub fn permit_replacing(
+        &self,
+        existing: &Input,
+        new: &Dataset,
+        may_be_unrelated: bool,
+    ) -> Result<Diff> {
+        let (old, permit) = (&existing.dataset, |risk| self.permit(&existing.path, risk));
+        if old.dialect != new.dialect {
+            permit(Risk::OtherDialect {
+                format: old.format,
+                holds: old.dialect,
+                incoming: new.dialect,
+            })?;
+        }
+        let diff = loreport_diff::diff(old, new, existing.schema().as_ref());
+        let removed = diff.changes.iter().filter(|change| change.op() == Op::Removed);
+        let (lost, total) =
+            (removed.filter(|change| change.kind != DOCUMENT).count(), old.items().count());
+        if 2 * lost > total {
+            permit(Risk::MassRemoval { lost, total, noun: "record" })?;
+        } else if may_be_unrelated && total > 0 && !diff.is_empty() && !are_versions(old, new) {
+            permit(Risk::Unrelated { input: self.input.to_owned() })?;
+        }
+        Ok(diff)
+    }
+
+    /// Adds to the data the parts of `current` that the input does not set out to remove. In an update,
+    /// that is every other record too.
+    fn complete(
+        &self,
+        incoming: &mut Incoming<'_>,
+        current: &Input,
+        is_at_risk: bool,
+        notes: &mut Vec<Note>,
+    ) -> Result<()> {
+        let is_overwrite = match &incoming.manner {
+            // An IR file is to give back what was put into it, and nothing of what it held before.
+            Manner::Replace(_) if is_at_risk && matches!(current.origin, Origin::Ir { .. }) => {
+                return Ok(());
+            }
+            Manner::Edit(_) | Manner::Result(_) => return Ok(()),
+            manner => {
+                matches!(manner, Manner::Replace(None))
+                    && is_at_risk
+                    && !matches!(incoming.author, Some(Author::Map))
+            }
+        };
+        // Of other data than the input's, which only force overwrites, nothing belongs in the result.
+        if let Some((dataset, kept)) = super::keep::with_kept_parts(incoming, current)?
+            && (!is_overwrite
+                || are_versions(&incoming.dataset, &current.dataset)
+                || are_versions(&dataset, &current.dataset))
+        {
+            incoming.dataset = dataset;
+            notes.extend(kept);
+        }
+        if matches!(incoming.manner, Manner::Update(_)) {
+            let prefer = self.settings.on_conflict.winner().unwrap_or(Side::Ours);
+            let (updated, conflicts) =
+                update(&current.dataset, &incoming.dataset, current.schema().as_ref(), prefer)?;
+            notes.extend(self.settled(&conflicts, self.output, None)?);
+            incoming.dataset = updated;
+        }
+        Ok(())
+    }
+
+    /// Makes in `current` the changes that lead from `baseline` to the incoming data.
+    fn merge_since(
+        &self,
+        baseline: &Baseline,
+        incoming: &mut Incoming<'_>,
+        current: &Input,
+        notes: &mut Vec<Note>,
+    ) -> Result<()> {
+        let schema = current.schema();
+        let last_import =
+            second_copy::judge(baseline, &current.dataset, &incoming.dataset, schema.as_ref());
+        if last_import == LastImport::Replaced {
+            let (workbook, sidecar) = (self.input.to_owned(), Sidecar::path_for(self.input));
+            self.permit(&current.path, Risk::SecondCopy { workbook, sidecar })?;
+        }
+        notes.extend((last_import != LastImport::Kept).then(|| Converting::ImportTakenBack.into()));
+        if let Some(Cells { sheet, .. }) = incoming.cells()
+            && baseline.is_import()
+            && sheet.exported.as_ref().is_some_and(|exported| exported.dataset == current.dataset)
+        {
+            notes.push(
+                Converting::EarlierEditsSkipped(Sidecar::path_for(&sheet.sidecar_stem())).into(),
+            );
+        }
+        if baseline.dataset == current.dataset {
+            return Ok(());
+        }
+        let mut theirs = incoming.dataset.clone();
+        // Data from another game gets its `document` records only when written, so it removes none.
+        if theirs.document().is_none() {
+            theirs.records.extend(baseline.dataset.of_kind(DOCUMENT).cloned());
+        }
+        let prefer = self.settings.on_conflict.winner().unwrap_or(Side::Ours);
+        let merged = loreport_diff::merge(
+            [&baseline.dataset, &current.dataset, &theirs],
+            schema.as_ref(),
+            prefer,
+        );
+        notes.extend(self.settled(&merged.conflicts, &current.path, incoming.cells())?);
+        match incoming.cells() {
+            Some(cells) => notes.extend(super::differences::newer_work(
+                cells,
+                current,
+                &merged.dataset,
+                baseline.is_import(),
+            )),
+            None => {
+                let kept = loreport_diff::diff(&incoming.dataset, &merged.dataset, schema.as_ref());
+                // Writing a file adds to its `document` record, which is no news.
+                if kept.changes.iter().any(|change| change.kind != DOCUMENT) {
+                    notes.push(Migrating::NewerWorkStays(current.path.clone()).into());
+                }
+            }
+        }
+        incoming.dataset = merged.dataset;
+        Ok(())
+    }
+
+    /// Refuses to go on with `conflicts` between the data at `path` and the input, unless the user
+    /// has said which side wins. Gives a note on each then.
+    pub fn settled(
+        &self,
+        conflicts: &[Conflict],
+        path: &Path,
+        cells: Option<&Cells>,
+    ) -> Result<Vec<Note>> {
+        let [file, input] = [path, self.input].map(|path| path.display().to_string());
+        if let Some(winner) = self.settings.on_conflict.winner() {
+            return Ok(conflicts
+                .iter()
+                .map(|conflict| Merging::Settled(conflict.clone(), winner).into())
+                .collect());
+        }
+        let problem = |conflict: &Conflict| match cells {
+            None => Diagnostic::error("conflict", conflict.message([&file, &input])).in_file(&file),
+            Some(Cells { sheet, imported }) => {
+                let mut problem =
+                    Diagnostic::error("conflict", conflict.message([&file, "the workbook"]));
+                let mut of_kind = imported.dataset.of_kind(&conflict.kind);
+                if let Some(record) = of_kind.find(|record| record.label() == conflict.label) {
+                    let field = conflict.field.as_ref().and_then(|name| record.fields.child(name));
+                    problem = problem.on(record, field.unwrap_or(&record.fields));
+                }
+                sheet.places.locate(problem).in_file(sheet.path.display())
+            }
+        };
+        let mut problems: Vec<_> = conflicts.iter().map(problem).collect();
+        let Some(last) = problems.pop() else { return Ok(Vec::new()) };
+        let what = wording::count(conflicts.len(), "conflict");
+        problems.push(
+            last.help(format!("nothing was written, because of {what}; make the two agree"))
+                .remedy(Flag::Ours.which(format!("keeps what {file} has")))
+                .remedy(Flag::Theirs.which(format!("takes what {input} has"))),
+        );
+        Err(Error::verdict(problems))
+    }
+}
+
+/// Refuses to put the result of a patch or a merge under a name that promises another dialect.
+fn require_own_dialect(incoming: &Incoming<'_>, path: &Path) -> Result<()> {
+    let (dialect, ending) = (incoming.dataset.dialect, extension(path));
+    let promised = incoming.format.dialect_for(&ending, dialect);
+    if promised == dialect || ending == extension(&incoming.source.path) {
+        return Ok(());
+    }
+    let problem = Diagnostic::error(
+        "wrong-extension",
+        format!("the result is {dialect}, and this name promises {promised}"),
+    );
+    Err(problem
+        .help("keep the input's extension, and convert the result")
+        .in_file(path.display())
+        .into())
+}
+
+/// What is to be checked of `incoming`, which started from `before`.
+fn edits(incoming: Incoming<'_>, before: Option<&Input>, path: &Path) -> Option<Edits> {
+    let is_translated = incoming.is_translated() && !matches!(incoming.manner, Manner::Result(_));
+    let Incoming { source, format, dataset, manner, author, .. } = incoming;
+    let path = if is_standard_stream(path) { &source.path } else { path };
+    let before = before.map(|input| input.dataset.clone());
+    let author = match (author, &manner) {
+        // What was translated may have faults of its own, and must give none to the records that it joins.
+        (None | Some(Author::Map), Manner::Update(_)) if is_translated && before.is_some() => {
+            let kept: foldhash::HashSet<_> =
+                before.iter().flat_map(Dataset::items).map(|record| &record.fields).collect();
+            let own = dataset.records.iter().filter(|record| !kept.contains(&record.fields));
+            let author = Author::Version(dataset.with_records(own.cloned().collect()));
+            return Some(Edits {
+                format,
+                path: path.to_owned(),
+                before,
+                after: dataset,
+                author,
+                assumed: None,
+            });
+        }
+        (author, _) => author?,
+    };
+    let exported =
+        |cells: &Cells| cells.sheet.exported.as_ref().map(|exported| exported.dataset.clone());
+    let (format, before, after) = match &author {
+        // Cells are judged in the format that they were typed in.
+        Author::Sheet(cells) if is_translated => {
+            (source.format, exported(cells), source.dataset.clone())
+        }
+        Author::Sheet(cells) => (
+            format,
+            before.filter(|_| matches!(manner, Manner::Edit(_))).or_else(|| exported(cells)),
+            dataset,
+        ),
+        _ if is_translated => return None,
+        Author::Map => (format, Some(source.dataset.clone()), dataset),
+        _ => (format, before, dataset),
+    };
+    Some(Edits { format, path: path.to_owned(), before, after, author, assumed: None })
+}

@@ -1,0 +1,196 @@
+//! Decides what Chummer is to load with the new layer, from the copy and the folder's earlier rules.
+//!
+//! A workbook knows what it was exported with, so only its edits count. Any other copy can say only
+//! how it differs from the game's data.
+
+use std::sync::Arc;
+
+use loreport_chummer::Chummer;
+use loreport_diff::Side;
+use loreport_engine::check::Cells;
+use loreport_engine::read::{Exported, Sheet};
+use loreport_engine::write::{Author, Delivery, Incoming, Manner, Rows, differences, update};
+use loreport_engine::{Destination, Input, Origin};
+use loreport_ir::{Dataset, Format, Result};
+use loreport_report::notes::{Layering, Note, Risk};
+use loreport_sheet::Import;
+
+/// One table before the new layer is made.
+#[derive(Clone, Copy)]
+pub(crate) struct Table<'a> {
+    pub(crate) destination: &'a Destination<'a>,
+    /// The game's own data.
+    pub(crate) game: &'a Dataset,
+    /// That data with the rules that the folder has now.
+    pub(crate) layered: &'a Input,
+    /// Whether the folder has files for the table.
+    pub(crate) has_rules: bool,
+    /// Whether all those rules came from the copy at hand, which may then change them freely.
+    pub(crate) are_own_rules: bool,
+    /// Whether to remove no record.
+    pub(crate) update: bool,
+    /// Whether to keep the rules that the copy lacks.
+    pub(crate) keeps_rules: bool,
+}
+
+/// What Chummer is to load.
+pub(crate) struct Wanted {
+    pub(crate) dataset: Dataset,
+    pub(crate) author: Author,
+    /// Whether every rule is one that the copy has by itself.
+    pub(crate) is_copy_alone: bool,
+}
+
+impl Table<'_> {
+    /// What is wanted with `copy`. `delivery` gets the notes, and the record of an import.
+    pub(crate) fn wanted(self, copy: &Input, delivery: &mut Delivery) -> Result<Wanted> {
+        let Origin::Sheet(sheet) = &copy.origin else {
+            delivery.notes.extend(copy.notes.iter().cloned());
+            // The dialect is inferred from the fields, and a layer may change any of those.
+            let mut dataset = self.game.with_records(copy.dataset.records.clone());
+            if self.update {
+                let schema = Chummer.schema(self.game);
+                let prefer = self.destination.settings.on_conflict.winner().unwrap_or(Side::Ours);
+                let (updated, conflicts) = update(self.game, &dataset, schema.as_ref(), prefer)?;
+                delivery.notes.extend(self.destination.settled(
+                    &conflicts,
+                    &self.layered.path,
+                    None,
+                )?);
+                dataset = updated;
+            }
+            return self.with_copy(dataset, Author::Copy(Box::new(copy.clone())), delivery);
+        };
+        match &sheet.exported {
+            Some(exported) => self.with_workbook((sheet, exported), delivery),
+            None => {
+                delivery.notes.extend(sheet.notes.iter().cloned());
+                self.with_table(sheet, delivery)
+            }
+        }
+    }
+
+    fn with_workbook(
+        self,
+        workbook: (&Arc<Sheet>, &Exported),
+        delivery: &mut Delivery,
+    ) -> Result<Wanted> {
+        let (destination, folder) = (self.destination, self.destination.output);
+        let mut current = self.layered.clone();
+        // A folder that has lost its files has lost the imports too.
+        let start = Some((&current.dataset, self.has_rules.then_some(folder)));
+        let rows = destination.rows_of_workbook(workbook, start, folder, self.update)?;
+        let mut input = rows.input(&Chummer);
+        let Rows { cells, baseline, record } = rows;
+        let mut baseline = baseline.unwrap_or_else(|| workbook.1.dataset.clone().into());
+        if let Some(source) = workbook.1.source.as_ref().filter(|_| !baseline.is_import()) {
+            current.dataset = self.with_shown_rules([source, &workbook.1.dataset], delivery)?;
+        }
+        (input.dataset.dialect, baseline.dataset.dialect) =
+            (current.dataset.dialect, current.dataset.dialect);
+        delivery.notes.append(&mut input.notes);
+        delivery.records = record;
+
+        let author = Some(Author::Sheet(Box::new(cells)));
+        let mut incoming = Incoming { author, ..Incoming::of(&input, Manner::Edit(baseline)) };
+        destination.settle(&mut incoming, &current, true, &mut delivery.notes)?;
+        let author = incoming.author.expect("settling leaves the author");
+        Ok(Wanted { dataset: incoming.dataset, author, is_copy_alone: false })
+    }
+
+    /// The folder's data with the rules that lead from `source` to `exported`, which a workbook from
+    /// `layer apply` shows. A folder that has some of them is where they came from, and is newer.
+    fn with_shown_rules(
+        self,
+        [source, exported]: [&Dataset; 2],
+        delivery: &mut Delivery,
+    ) -> Result<Dataset> {
+        let (layered, schema) = (&self.layered.dataset, self.layered.schema());
+        let merge = |sides, prefer| loreport_diff::merge(sides, schema.as_ref(), prefer);
+        let without_them = merge([exported, layered, source], Side::Ours).dataset;
+        if without_them != *layered {
+            return Ok(layered.clone());
+        }
+        let prefer = self.destination.settings.on_conflict.winner().unwrap_or(Side::Ours);
+        let merged = merge([source, layered, exported], prefer);
+        delivery.notes.extend(self.destination.settled(
+            &merged.conflicts,
+            &self.layered.path,
+            None,
+        )?);
+        Ok(merged.dataset)
+    }
+
+    /// A plain table says nothing of the columns and the kinds of record that it lacks.
+    fn with_table(self, sheet: &Arc<Sheet>, delivery: &mut Delivery) -> Result<Wanted> {
+        // Rows that update the folder's own records are no copy of anything else.
+        let base = if self.update { &self.layered.dataset } else { self.game };
+        let onto = Import::onto(&Chummer, base);
+        let read = |how| Cells::read(self.destination.context, sheet, how);
+        let (added_to, replacing) =
+            (read(Import { keep_missing: true, ..onto })?.imported, read(onto)?.imported);
+        // Rows that are all new are house rules to add, and no copy of the game's table.
+        let is_all_new = replacing.kinds.iter().all(|kind| {
+            let count = |dataset: &Dataset| dataset.of_kind(kind).count();
+            count(&added_to.dataset) == count(base) + count(&replacing.dataset)
+        });
+        let imported = if self.update || is_all_new { added_to } else { replacing };
+        delivery.notes.extend(imported.notes.iter().cloned().map(Note::Reading));
+        let dataset = imported.dataset.clone();
+        self.with_copy(
+            dataset,
+            Author::Sheet(Box::new(Cells { sheet: Arc::clone(sheet), imported })),
+            delivery,
+        )
+    }
+
+    /// Settles `copy`, in which every difference from the game's data is a rule.
+    fn with_copy(self, copy: Dataset, author: Author, delivery: &mut Delivery) -> Result<Wanted> {
+        let (destination, folder, schema) =
+            (self.destination, self.destination.output, self.layered.schema());
+        destination.permit_replacing(
+            &Input::unsaved(folder, &Chummer, self.game.clone()),
+            &copy,
+            false,
+        )?;
+        let winner = if self.are_own_rules {
+            Some(Side::Theirs)
+        } else {
+            destination.settings.on_conflict.winner()
+        };
+        let merged = loreport_diff::merge(
+            [self.game, &self.layered.dataset, &copy],
+            schema.as_ref(),
+            winner.unwrap_or(Side::Ours),
+        );
+        if !self.are_own_rules {
+            let cells = if let Author::Sheet(cells) = &author { Some(&**cells) } else { None };
+            delivery.notes.extend(destination.settled(&merged.conflicts, folder, cells)?);
+        }
+        let lacking = differences(
+            [&merged.dataset, &copy],
+            ["the folder", "your copy"],
+            schema.as_ref(),
+            None,
+        );
+        if lacking.is_empty() {
+            return Ok(Wanted {
+                dataset: copy,
+                author,
+                is_copy_alone: !self.update || self.are_own_rules || !self.has_rules,
+            });
+        }
+        if self.keeps_rules {
+            return Ok(Wanted {
+                dataset: merged.dataset,
+                author,
+                is_copy_alone: self.are_own_rules,
+            });
+        }
+        if !self.are_own_rules {
+            destination.permit(folder, Risk::RulesLost(lacking.clone()))?;
+        }
+        delivery.notes.push(Layering::RulesLost(lacking).into());
+        Ok(Wanted { dataset: copy, author, is_copy_alone: true })
+    }
+}

@@ -1,0 +1,105 @@
+//! The classes of scalar value.
+
+/// What a scalar is, judged by how it reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// Nothing: the field counts by its presence alone.
+    Empty,
+    /// `true` or `false`, in any letter case.
+    Boolean,
+    /// `12`, `-3`, `+1`.
+    Integer,
+    /// `0.25`.
+    Decimal,
+    /// A number with units, names or arithmetic: `12R`, `F+2`, `Rating * 500`, `{STR}`.
+    Formula,
+    /// A GUID in its usual form, with four hyphens.
+    Guid,
+    /// Anything else.
+    Text,
+}
+
+/// Longer text is prose, whatever it holds. The longest real formula has about 200 characters.
+const MAX_FORMULA_BYTES: usize = 300;
+
+impl Class {
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Empty,
+        Self::Boolean,
+        Self::Integer,
+        Self::Decimal,
+        Self::Formula,
+        Self::Guid,
+        Self::Text,
+    ];
+
+    /// The class of one value.
+    pub fn of(text: &str) -> Self {
+        let text = text.trim_ascii();
+        let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+        if text.is_empty() {
+            Self::Empty
+        } else if is_digits(unsigned) {
+            Self::Integer
+        } else if text.len() > MAX_FORMULA_BYTES {
+            Self::Text
+        } else if is_decimal(unsigned) {
+            Self::Decimal
+        } else if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") {
+            Self::Boolean
+        } else if is_guid(text) {
+            Self::Guid
+        } else if is_formula(text) {
+            Self::Formula
+        } else {
+            Self::Text
+        }
+    }
+
+    /// Whether this is a number or a formula.
+    pub fn is_numeric(self) -> bool {
+        matches!(self, Self::Integer | Self::Decimal | Self::Formula)
+    }
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_decimal(unsigned: &str) -> bool {
+    let fraction = unsigned.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    fraction.strip_prefix('.').is_some_and(is_digits)
+}
+
+fn is_guid(text: &str) -> bool {
+    let fits = |(index, byte): (usize, u8)| match index {
+        8 | 13 | 18 | 23 => byte == b'-',
+        _ => byte.is_ascii_hexdigit(),
+    };
+    text.len() == 36 && text.bytes().enumerate().all(fits)
+}
+
+/// Whether `text` has a number, a product or a placeholder, and no operands with only a space
+/// between them, as the words of a name or a sentence have. Markup is no formula either.
+fn is_formula(text: &str) -> bool {
+    if text.contains("</") {
+        return false;
+    }
+    let mut has_arithmetic = false;
+    let mut follows_operand = false;
+    for piece in text.split(' ').filter(|piece| !piece.is_empty()) {
+        if matches!(piece, "div" | "mod" | "x") {
+            follows_operand = false;
+            continue;
+        }
+        if follows_operand && piece.starts_with(char::is_alphanumeric) {
+            return false;
+        }
+        follows_operand = piece.ends_with(char::is_alphanumeric);
+        // The digit in `SR5` or `patrol_1` is part of a word.
+        let mut operands = piece.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        has_arithmetic |= piece.contains(['*', '{'])
+            || operands.any(|operand| operand.starts_with(|first: char| first.is_ascii_digit()));
+    }
+    has_arithmetic
+}

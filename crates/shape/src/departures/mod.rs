@@ -1,0 +1,265 @@
+//! Warnings about records that depart from their table's shape.
+//!
+//! A record is judged by the *other* records alone, and each warning says what those show. None is
+//! an error: the game may well accept the first record of its sort.
+
+mod formulas;
+mod keys;
+mod slips;
+mod values;
+
+use std::cell::{LazyCell, OnceCell};
+
+use foldhash::{HashMap, HashSet};
+use loreport_ir::wording::{plural, series};
+use loreport_ir::{Dataset, Diagnostic, FieldPath, FindingList, Node, Record, Schema, Value};
+
+use self::formulas::Formulas;
+pub(crate) use self::slips::is_slip;
+use self::slips::{Leeway, closest_slip};
+use super::{Field, Form, Shape};
+use crate::learn::Tally;
+
+/// How many others must have a field before its absence is remarkable. An optional field that half
+/// of all records have is in eight in a row only once in 256 times.
+const WITNESSES_FOR_PRESENCE: usize = 8;
+
+/// How many records of the same file must agree on what a field holds.
+const WITNESSES_FOR_CONTENT: usize = 5;
+
+/// Where the shape was learned.
+#[derive(Clone, Copy)]
+pub(crate) enum Evidence<'a> {
+    /// From the records that are being judged, so each counts as one of its own witnesses.
+    Itself,
+    /// From this data, which the judged records add to or are edits of, and which is trusted.
+    Base(&'a Dataset),
+}
+
+/// Says whether a value at a path is the name of something, and so is no slip.
+type IsName<'a> = &'a (dyn Fn(&FieldPath<'_>, &str) -> bool + Sync);
+
+/// The warnings on the records of `dataset`. Those that the base has too are passed over.
+pub(crate) fn check_shape<'a>(
+    dataset: &'a Dataset,
+    schema: &dyn Schema,
+    shape: &Shape,
+    evidence: Evidence<'a>,
+    is_name: IsName<'_>,
+) -> Vec<Diagnostic> {
+    let mut base: HashMap<_, Vec<&Node>> = HashMap::default();
+    if let Evidence::Base(dataset) = evidence {
+        for record in dataset.items() {
+            base.entry((record.kind(), record.key())).or_default().push(&record.fields);
+        }
+    }
+    let versions_in_base = |record: &'a Record| base.get(&(record.kind(), record.key()));
+    let is_unchanged = |record: &'a Record| {
+        versions_in_base(record).is_some_and(|versions| versions.contains(&&record.fields))
+    };
+    let is_judged: Vec<_> = dataset.items().map(|record| !is_unchanged(record)).collect();
+    let judge_records = || {
+        let mut judge = Judge {
+            schema,
+            shape,
+            own: usize::from(matches!(evidence, Evidence::Itself)),
+            is_name,
+            formulas: Formulas::default(),
+            field_names: OnceCell::new(),
+            path: Vec::new(),
+            is_new_record: false,
+            found: FindingList::default(),
+        };
+        for (record, &is_judged) in dataset.items().zip(&is_judged) {
+            if is_judged && let Some(kind) = shape.kind(record.kind()) {
+                judge.is_new_record = judge.own == 0 && versions_in_base(record).is_none();
+                judge.field(record, &record.fields, kind);
+            }
+        }
+        judge.found
+    };
+    let (mut found, repeats) =
+        rayon::join(judge_records, || keys::repeated(dataset, &is_judged, shape, evidence));
+    found.extend(repeats);
+    found.into_vec()
+}
+
+struct Judge<'a> {
+    schema: &'a dyn Schema,
+    shape: &'a Shape,
+    /// What the judged record itself has added to each count in the shape: 1 or 0.
+    own: usize,
+    is_name: IsName<'a>,
+    formulas: Formulas<'a>,
+    /// How many records have a field of each name, anywhere.
+    field_names: OnceCell<HashMap<&'a str, usize>>,
+    path: Vec<&'a str>,
+    /// Whether there is a base, and it has no version of the judged record.
+    is_new_record: bool,
+    found: FindingList,
+}
+
+impl<'a> Judge<'a> {
+    /// Judges `node`, and everything in it.
+    fn field(&mut self, record: &Record, node: &'a Node, field: &'a Field) {
+        if self.schema.is_prose(node) {
+            return;
+        }
+        self.path.push(&node.name);
+        let is_record = self.path.len() == 1;
+        let has_elements = node.elements().next().is_some();
+        let finding = if is_record {
+            None
+        } else if has_elements {
+            self.nested_value(field)
+        } else {
+            self.plain_value(node, field)
+        };
+        self.found.extend(finding.map(|finding| finding.on(record, node)));
+        if is_record || !node.children().is_empty() {
+            self.children(record, node, field, is_record || has_elements);
+        }
+        self.path.pop();
+    }
+
+    fn children(&mut self, record: &Record, node: &'a Node, field: &'a Field, is_nested: bool) {
+        let mut misspelt = Vec::new();
+        let present = LazyCell::new(|| node.children().iter().map(|child| &*child.name).collect());
+        for child in node.children().iter().filter(|child| !child.name.starts_with('#')) {
+            match field.child(&child.name).filter(|known| self.others(known.records) > 0) {
+                Some(known) => self.field(record, child, known),
+                None => {
+                    let Some(meant) = self.meant_field(child, &present, field) else { continue };
+                    misspelt.push(meant.name());
+                    self.found.push(self.misspelt_field(child, meant).on(record, child));
+                }
+            }
+        }
+        if is_nested && matches!(node.value, Value::Map(_)) {
+            let finding = self.missing_fields(node, field, &misspelt);
+            self.found.extend(finding.map(|finding| finding.on(record, node)));
+        }
+    }
+
+    /// The field that `child`, which no other record has there, is probably a slip for.
+    fn meant_field(
+        &self,
+        child: &Node,
+        present: &HashSet<&str>,
+        field: &'a Field,
+    ) -> Option<&'a Field> {
+        let anywhere = self.field_names.get_or_init(|| field_names(self.shape));
+        let is_used_elsewhere = anywhere.get(child.name.as_str()).is_some_and(|&n| n > self.own);
+        if is_used_elsewhere || field.children.len() == super::learn::MAX_CHILDREN {
+            return None;
+        }
+        // A field beside the one that it resembles is a second field, as `spec2` is beside `spec`.
+        let candidates = field.children.iter().filter(|known| {
+            known.name != child.name && (known.repeats || !present.contains(known.name()))
+        });
+        let is_usual = |known: &&Field| known.records.count() > self.own;
+        let names = candidates.filter(is_usual).map(Field::name);
+        field.child(closest_slip(&child.name, names, Leeway::FIELDS)?)
+    }
+
+    fn misspelt_field(&self, child: &Node, meant: &Field) -> Diagnostic {
+        let (kind, count) = (self.path[0], meant.records.count());
+        let verb = if count == 1 { "has" } else { "have" };
+        let message = format!(
+            "no other {kind} has `{}` here, and {count} {verb} `{}`",
+            child.name, meant.name
+        );
+        Diagnostic::warning("unknown-field", message)
+            .help(format!("did you mean `{}`?", meant.name))
+    }
+
+    fn missing_fields(&self, node: &Node, field: &Field, misspelt: &[&str]) -> Option<Diagnostic> {
+        let is_record = self.path.len() == 1;
+        // Deep in a record, a repeating or nested field is one of several that may stand there, as
+        // the tests of a condition are.
+        let is_usual = |child: &&Field| {
+            !child.name.starts_with(['@', '#'])
+                && child.present + self.own >= child.parents
+                && (is_record || (!child.repeats && child.form() == Form::Scalar))
+        };
+        let usual = || field.children.iter().filter(is_usual);
+        let is_missing =
+            |child: &&Field| node.child(&child.name).is_none() && !misspelt.contains(&child.name());
+        let missing: Vec<_> = usual().filter(is_missing).collect();
+        let first = missing.first()?;
+        let is_new = |child: &Node| {
+            field.child(&child.name).is_none_or(|known| self.others(known.records) == 0)
+        };
+        let is_sole_kind_of_item = usual().count() == 1 && field.key().is_none();
+        // With a field that no other has, this is another sort of thing than the others.
+        if !is_record && (is_sole_kind_of_item || node.elements().any(is_new)) {
+            return None;
+        }
+        // Even a small base shows that a new record with half of the fields is unfinished.
+        let is_unfinished = self.is_new_record
+            && is_record
+            && missing.len() >= 3
+            && missing.len() * 2 >= usual().count();
+        if first.records.count() < WITNESSES_FOR_PRESENCE && !is_unfinished {
+            return None;
+        }
+        let noun = if node.name.is_empty() { "item" } else { &node.name };
+        let names = series(missing.iter().map(|child| format!("`{}`", child.name)), "or");
+        let message = match first.present {
+            1 => format!("this {noun} has no {names}, which the only other one has"),
+            count if is_record => {
+                format!("this {noun} has no {names}, which all {count} other {} have", plural(noun))
+            }
+            count => format!("this `{noun}` has no {names}, which all {count} others have"),
+        };
+        let help = match first.values().first() {
+            Some((example, _)) => format!("add `{}`, with a value such as `{example}`", first.name),
+            None => format!("add `{}`", first.name),
+        };
+        let names = missing.iter().map(|field| field.name());
+        Some(Diagnostic::warning("missing-field", message).help(help).about(names))
+    }
+
+    /// How many records a tally counts, other than the judged one, which it must include.
+    fn others(&self, tally: Tally) -> usize {
+        tally.count().saturating_sub(self.own)
+    }
+
+    /// Whether `count` other records are enough to say what a field holds.
+    fn is_convincing(&self, count: usize) -> bool {
+        count >= if self.is_new_record { 1 } else { WITNESSES_FOR_CONTENT }
+    }
+
+    /// The name of the judged field, or of the list that it is an item of.
+    fn field_name(&self) -> &'a str {
+        self.path.iter().rfind(|name| !name.is_empty()).copied().unwrap_or_default()
+    }
+
+    /// `612 other weapons have`.
+    fn others_have(&self, count: usize) -> String {
+        match count {
+            1 => format!("1 other {} has", self.path[0]),
+            _ => format!("{count} other {} have", plural(self.path[0])),
+        }
+    }
+}
+
+fn field_names(shape: &Shape) -> HashMap<&str, usize> {
+    let mut names = HashMap::default();
+    for field in shape.all_fields() {
+        *names.entry(field.name()).or_default() += field.records.count();
+    }
+    names
+}
+
+impl Shape {
+    /// Every field at any depth, in no order.
+    fn all_fields(&self) -> impl Iterator<Item = &Field> {
+        let mut pending: Vec<_> = self.kinds.iter().flat_map(Field::children).collect();
+        std::iter::from_fn(move || {
+            let field = pending.pop()?;
+            pending.extend(field.children());
+            Some(field)
+        })
+    }
+}
