@@ -166,11 +166,11 @@ fn frozen_workbooks_of_version_2_bring_their_one_edit() {
     }
 }
 
-/// Each folder under `frozen/v2/runs/` has the files that a user had `before`, a `command`, and the
+/// Each folder under `frozen/v2/runs/` and `frozen/v3/runs/` has the files that a user had `before`, a `command`, and the
 /// files that it must write, in `after`.
 #[test]
-fn what_version_0_2_0_stored_gives_the_same_files() {
-    for command in files_under(&fixture("frozen/v2/runs"), "command") {
+fn what_a_release_stored_gives_the_same_files() {
+    for command in files_under(&fixture("frozen"), "command") {
         let sample = command.trim_end_matches("command");
         let scratch = Scratch::new();
         scratch.copy(&format!("{sample}before"), ".");

@@ -24,7 +24,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         return;
     }
     let style = file.style(Style::default());
-    let template = Layout::of(&file, &file.root, style.clone()).template(&file.root).unwrap();
+    let (layout, lines) = Layout::of(&file, &file.root, style.clone(), &|name| name.len() % 2 == 0);
+let comments: Vec<_> = lines.into_iter().map(|line| line.text).collect();
+let template = layout.template(&file.root, &comments).unwrap();
     let back = write(syntax, &file.root, Some(&template), &style).unwrap();
     assert_eq!(back.source.bytes().unwrap(), files[0]);
     write(syntax, &other.root, None, &Style::default()).unwrap();

@@ -84,7 +84,7 @@ fn a_bad_ir_file_is_refused_with_its_line() {
     let scratch = with_mentors();
     scratch.ok(&["convert", "mentors.xml", "good.lore.json"]);
     for (old, new, message) in [
-        ("\"loreport\": 1", "\"loreport\": 2", "format version 2"),
+        ("\"loreport\": 2", "\"loreport\": 3", "format version 3"),
         ("\"kind\": \"mentor\",", "", "bad.lore.json:6:5"),
         ("\"page\": \"12\"", "\"page\": \"\\u0002\"", "Heron: `page` holds the control character"),
         ("\"page\": \"12\"", "\"my page\": \"12\"", "`my page` is not a name"),

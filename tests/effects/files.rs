@@ -19,12 +19,17 @@ fn edited(scratch: &Scratch, path: &str, edit: impl FnOnce(&mut Value)) -> Strin
 fn editing_one_expression_leaves_the_others_alone() {
     let scratch = Scratch::new();
     scratch.write("list.txt", "# mine\r\nOdd\t[ Pace =6 ,Run + 01d ,>AP+1 ]  \r\n");
-    let text = edited(&scratch, "list.txt", |ir| {
+    scratch.ok(&["convert", "list.txt", "list.lore.json"]);
+    scratch.edit_json("list.lore.json", |ir| {
         let expressions = &mut record(ir, "Odd")["fields"]["expression"];
         expressions[0]["amount"] = "=8".into();
         expressions.as_array_mut().unwrap().push("Parry-1".into());
     });
-    assert_eq!(text, "# mine\r\nOdd\t[ Pace =8 ,Run + 01d ,>AP+1 ,Parry -1 ]  \r\n");
+    scratch.ok(&["convert", "list.lore.json", "list.txt"]);
+    assert_eq!(
+        scratch.read("list.txt"),
+        "# mine\r\nOdd\t[ Pace =8 ,Run + 01d ,>AP+1 ,Parry -1 ]  \r\n"
+    );
 }
 
 #[test]

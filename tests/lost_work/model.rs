@@ -1,4 +1,4 @@
-//! Random sequences of export, copy, edit and import, judged by a plain model.
+//! Random sequences of export, copy, rename, move, edit and import, judged by a plain model.
 //!
 //! Every value that is typed is unique, so each value in the file shows who put it there.
 
@@ -14,8 +14,6 @@ use crate::support::workbook::Workbook;
 
 const FILE: &str = "mentors.xml";
 const FIELDS: [&str; 3] = ["advantage", "disadvantage", "page"];
-/// The workbook, and where its copy is kept.
-const PATHS: [&str; 2] = ["m.xlsx", "copy.xlsx"];
 
 /// Each record's fields by its name.
 type Records = BTreeMap<String, BTreeMap<&'static str, String>>;
@@ -31,6 +29,12 @@ enum Edit {
 enum Action {
     Export,
     KeepCopy,
+    /// Gives a workbook a new name, perhaps in another folder. Its sidecar stays behind.
+    Rename(usize),
+    /// Renames the workbook, and exports another under the name that it had.
+    SetAside,
+    /// Gives the file back a value that it has had.
+    Revert(usize),
     /// Edits the copy, and saves it over the workbook.
     SaveCopyOverWorkbook(Edit),
     EditWorkbook(usize, Edit),
@@ -50,12 +54,15 @@ fn actions() -> impl Strategy<Value = Vec<Action>> {
     let action = prop_oneof![
         1 => Just(Action::Export),
         1 => Just(Action::KeepCopy),
+        2 => which().prop_map(Action::Rename),
+        1 => Just(Action::SetAside),
+        3 => (0..6_usize).prop_map(Action::Revert),
         2 => edit().prop_map(Action::SaveCopyOverWorkbook),
         6 => (which(), edit()).prop_map(|(which, edit)| Action::EditWorkbook(which, edit)),
         3 => edit().prop_map(Action::EditFile),
         6 => which().prop_map(Action::Import),
     ];
-    prop::collection::vec(action, 4..16)
+    prop::collection::vec(action, 4..20)
 }
 
 /// A cell, or with no field a whole record.
@@ -66,8 +73,7 @@ type Place = (String, Option<&'static str>);
 struct Book {
     cells: Workbook,
     names: Vec<String>,
-    /// Every place that the user has edited since the export.
-    edited: BTreeSet<Place>,
+
     /// The edits that no import has saved yet. A removed record has no value.
     unsaved: BTreeMap<Place, Option<String>>,
 }
@@ -75,6 +81,9 @@ struct Book {
 struct Model {
     memory: Memory,
     books: [Book; 2],
+    paths: [String; 2],
+    /// The name, the field and the value of what imports have overwritten.
+    overwritten: Vec<(String, &'static str, String)>,
     first_export: Book,
     tokens: usize,
     /// Two copies that delete the same row cannot be told from one, so none does.
@@ -92,11 +101,13 @@ struct Tally {
 
 impl Model {
     fn new(memory: Memory) -> Self {
-        let first_export = fresh_book(&memory);
+        let first_export = fresh_book(&memory, "m.xlsx");
         let books = [first_export.clone(), first_export.clone()];
         Self {
             memory,
             books,
+            paths: ["m.xlsx", "copy.xlsx"].map(str::to_owned),
+            overwritten: Vec::new(),
             first_export,
             tokens: 100,
             deleted_rows: BTreeSet::new(),
@@ -111,14 +122,23 @@ impl Model {
             Action::KeepCopy if !self.books[0].unsaved.is_empty() => {}
             Action::KeepCopy => {
                 self.books[1] = self.books[0].clone();
-                self.memory.0.remove("copy.xlsx.loreport");
+                self.rename(1);
             }
+            Action::Rename(which) => self.rename(which),
+            Action::SetAside => {
+                self.books[1] = self.books[0].clone();
+                self.rename(1);
+                self.memory.0.remove(&self.paths[0]);
+                self.memory.convert(FILE, &self.paths[0]);
+                self.books[0] = fresh_book(&self.memory, &self.paths[0]);
+            }
+            Action::Revert(choice) => self.revert(choice),
             Action::SaveCopyOverWorkbook(edit) => {
                 if self.edit_workbook(1, edit) {
                     // The copy leaves its own place, where the first export is put back.
                     self.books[0] =
                         std::mem::replace(&mut self.books[1], self.first_export.clone());
-                    self.memory.0.remove("copy.xlsx.loreport");
+                    self.rename(1);
                     self.has_diverged = true;
                 }
             }
@@ -133,11 +153,28 @@ impl Model {
         self.tokens
     }
 
+    fn rename(&mut self, which: usize) {
+        let number = self.token();
+        self.memory.0.remove(&self.paths[which]);
+        self.paths[which] = format!("{}m ({number}).xlsx", ["", "sent/", "kept/"][number % 3]);
+    }
+
+    fn revert(&mut self, choice: usize) {
+        let Some((name, field, value)) = self.overwritten.iter().rev().nth(choice % 3) else {
+            return;
+        };
+        let mut data = self.memory.session().read(FILE, &Default::default()).unwrap();
+        if data.set(name, &[field], value).is_ok() {
+            self.memory.run(|session| session.write(&data, FILE, &Default::default())).unwrap();
+            self.has_diverged = true;
+        }
+    }
+
     fn export(&mut self) {
-        self.memory.write(PATHS[0], self.books[0].cells.to_bytes());
-        if self.memory.try_convert(FILE, PATHS[0], |_| {}).is_ok() {
+        self.memory.write(&self.paths[0], self.books[0].cells.to_bytes());
+        if self.memory.try_convert(FILE, &self.paths[0], |_| {}).is_ok() {
             self.require_in_file(0);
-            self.books[0] = fresh_book(&self.memory);
+            self.books[0] = fresh_book(&self.memory, &self.paths[0]);
         }
     }
 
@@ -169,7 +206,7 @@ impl Model {
                 ((name, None), None)
             }
         };
-        book.edited.insert(place.clone());
+
         book.unsaved.insert(place, value);
         true
     }
@@ -199,9 +236,9 @@ impl Model {
 
     fn import(&mut self, which: usize, tally: &mut Tally) {
         self.has_diverged |= which == 1;
-        self.memory.write(PATHS[which], self.books[which].cells.to_bytes());
+        self.memory.write(&self.paths[which], self.books[which].cells.to_bytes());
         let before = records(&self.memory);
-        if let Err(error) = self.memory.try_convert(PATHS[which], FILE, |_| {}) {
+        if let Err(error) = self.memory.try_convert(&self.paths[which], FILE, |_| {}) {
             let message = error.to_string();
             // Deleting the row of the last import, and editing another, is a second copy's look.
             let takes_back = self.books[which].unsaved.values().any(Option::is_none);
@@ -216,7 +253,10 @@ impl Model {
             for (field, value) in fields {
                 let now = after.get(&name).map(|fields| &fields[field]);
                 let place = (name.clone(), now.and(Some(field)));
-                let is_meant = book.edited.contains(&place);
+                let is_meant = book.unsaved.contains_key(&place);
+                self.overwritten.extend(
+                    now.filter(|now| **now != value).map(|_| (name.clone(), field, value.clone())),
+                );
                 assert!(now == Some(&value) || is_meant, "{name} lost its {field}, {value}");
             }
         }
@@ -243,11 +283,10 @@ fn new_name(token: usize) -> String {
     char::from(b'A' + (token % 26) as u8).to_string().repeat(6)
 }
 
-fn fresh_book(memory: &Memory) -> Book {
+fn fresh_book(memory: &Memory, path: &str) -> Book {
     Book {
-        cells: Workbook::read(&memory.bytes(PATHS[0])),
+        cells: Workbook::read(&memory.bytes(path)),
         names: records(memory).into_keys().collect(),
-        edited: BTreeSet::new(),
         unsaved: BTreeMap::new(),
     }
 }

@@ -35,13 +35,30 @@ fn what_is_too_different_to_merge_is_not_overwritten() {
 }
 
 #[test]
-fn an_input_without_a_baseline_wins() {
-    for carrier in ["m.lore.json", "m.csv", "copy.xml"] {
+fn a_stale_export_undoes_nothing_and_a_fresh_one_wins() {
+    for (carrier, is_fresh) in [
+        ("m.lore.json", false),
+        ("m.csv", false),
+        ("m.lore.json", true),
+        ("m.csv", true),
+        ("copy.xml", true),
+    ] {
         let mut memory = exported();
-        memory.convert("mentors.xml", carrier);
+        memory
+            .try_convert("mentors.xml", carrier, |options| {
+                options.fresh = is_fresh && carrier != "copy.xml"
+            })
+            .unwrap();
         memory.replace("mentors.xml", "Boon 2", "Newer");
+        memory.replace(
+            "mentors.xml",
+            "</mentors>",
+            &(super::mentor(9, "Newt", "Boon 9", "19") + "</mentors>"),
+        );
+        let expected = if is_fresh { super::mentors() } else { memory.read("mentors.xml") };
+        memory.replace(carrier, "Boon 3", "Edited");
         memory.convert(carrier, "mentors.xml");
-        assert_eq!(memory.read("mentors.xml"), super::mentors(), "{carrier}");
+        assert_eq!(memory.read("mentors.xml"), expected.replace("Boon 3", "Edited"), "{carrier}");
     }
 }
 

@@ -38,7 +38,7 @@ fn a_residue_for_other_records_is_refused() {
 #[test]
 fn a_newer_residue_is_refused_by_name() {
     let scratch = converted();
-    scratch.write(RESIDUE, r#"{"loreport": 2, "different": true}"#);
+    scratch.write(RESIDUE, r#"{"loreport": 3, "different": true}"#);
     assert_refused(&scratch, "newer-version");
 }
 

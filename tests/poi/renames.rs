@@ -69,6 +69,8 @@ fn references_follow_a_workbook() {
         scratch.ok(&["convert", "game", "places.xlsx"]);
         scratch.edit_workbook("places.xlsx", |book| {
             book.set("the Hollow", "id", "moon_grotto");
+            *book.rows[1].iter_mut().find(|cell| *cell == "the Hollow").unwrap() =
+                "the Grotto".into();
         });
         scratch.ok(&["convert", "places.xlsx", output]);
         assert_references_name(&scratch, "moon_grotto");
@@ -83,6 +85,18 @@ fn a_place_that_replaces_another_takes_over_no_references() {
         book.set("the Hollow", "id", "moon_oak");
         book.set("the Hollow", "tags", "trees");
         *book.rows[1].iter_mut().find(|cell| *cell == "the Hollow").unwrap() = "the Oak".into();
+    });
+    scratch.run(&["convert", "places.xlsx", "game"]).exits(1).says("unknown-place");
+    assert_references_name(&scratch, "moon_hollow");
+}
+
+#[test]
+fn nor_does_a_look_alike_that_is_added_while_its_row_is_deleted() {
+    let scratch = game();
+    scratch.ok(&["convert", "game", "places.xlsx"]);
+    scratch.edit_workbook("places.xlsx", |book| {
+        book.set("the Hollow", "#stamp", "");
+        book.set("the Hollow", "id", "moon_grotto");
     });
     scratch.run(&["convert", "places.xlsx", "game"]).exits(1).says("unknown-place");
     assert_references_name(&scratch, "moon_hollow");

@@ -254,7 +254,8 @@ fn the_workbook_is_made_for_people() {
 assert book['loreport'].sheet_state == 'hidden' and sheet.freeze_panes == 'B2'
 assert [it.value for it in sheet[1]][:5] == ['name', 'category', 'advantage', 'disadvantage', 'bonus']
 filled = [it for cells in sheet.iter_rows() for it in cells if it.value]
-assert all(it.data_type == 's' and it.number_format == '@' and it.alignment.wrap_text for it in filled)
+assert all(it.number_format == '@' and it.alignment.wrap_text for it in filled if it.column < 6)
+assert sheet.cell(2, [it.value for it in sheet[1]].index('page') + 1).data_type == 'n'
 assert openpyxl.utils.range_boundaries(sheet.auto_filter.ref)[2] > sheet.max_column + 20
 assert sheet['C2'].value == '+2 dice for Illusion spells.'
 assert [str(it.sqref) for it in sheet.data_validations.dataValidation] == ['B2:B1048576', 'J2:J1048576']",

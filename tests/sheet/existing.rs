@@ -48,11 +48,11 @@ fn each_output_has_its_own_last_import() {
     scratch.ok(&IMPORT);
     scratch.ok(&["convert", "book.xlsx", "other/mentors.xml"]).says("1 changed");
     let sidecar = scratch.json("book.xlsx.loreport");
-    assert_eq!(sidecar["loreport"], 1);
-    assert_eq!(sidecar["imports"][1]["to"], "other/mentors.xml");
+    assert_eq!(sidecar["loreport"], 2);
+    assert_eq!(sidecar["stamped"][1]["to"], "other/mentors.xml");
 
-    scratch.edit_json("book.xlsx.loreport", |sidecar| sidecar["loreport"] = 2.into());
-    scratch.run(&IMPORT).exits(2).says("format version 2");
+    scratch.edit_json("book.xlsx.loreport", |sidecar| sidecar["loreport"] = 3.into());
+    scratch.run(&IMPORT).exits(2).says("format version 3");
     scratch.write("book.xlsx.loreport", "{");
     scratch.run(&IMPORT).exits(2).says("damaged-sidecar");
 }
@@ -69,7 +69,8 @@ fn exporting_never_overwrites_edits_that_are_saved_nowhere_else() {
     scratch.ok(&IMPORT);
     scratch.replace("mentors.xml", ">16<", ">61<");
     scratch.ok(&EXPORT);
-    assert!(!scratch.path("book.xlsx.loreport").exists());
+    scratch.write("old copy.xlsx", edited);
+    scratch.ok(&["convert", "old copy.xlsx", "mentors.xml"]).says("up to date");
 
     edit(&scratch, |book| *book.add_sheet("ideas").at(0, 0) = "Eel?".into());
     scratch.run(&EXPORT).exits(2).says("of your own");

@@ -60,7 +60,10 @@ fn each_file_gets_its_edits_and_keeps_newer_work() {
     scratch.replace("data/metatypes.xml", ">31<", ">32<");
     scratch.ok(&IMPORT).says("data is up to date");
     scratch.ok(&EXPORT);
-    assert!(scratch.snapshot("").iter().all(|(name, _)| !name.ends_with(".loreport")));
+    assert_eq!(
+        scratch.snapshot("").iter().filter(|(name, _)| name.ends_with(".loreport")).count(),
+        1
+    );
 }
 
 #[test]

@@ -1,13 +1,17 @@
 //! Workbooks and tables.
 
+mod calculating;
 mod carrying;
+mod changes;
 mod editing;
 mod existing;
 mod folder;
+mod hiding;
 mod limits;
 mod nested;
 mod other_programs;
 mod scratch;
+mod stamps;
 mod table;
 mod translating;
 

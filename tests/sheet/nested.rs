@@ -158,7 +158,7 @@ fn columns_follow_the_file_with_rare_ones_last() {
     scratch.write("weapons.xml", format!("<chummer><weapons>\n{weapons}</weapons></chummer>"));
     scratch.ok(&["convert", "weapons.xml", "book.xlsx"]);
     edit(&scratch, |book| {
-        assert_eq!(book.rows[0], ["name", "cost", "ap", "reach"]);
+        assert_eq!(book.rows[0], ["name", "cost", "ap", "reach", "#stamp"]);
         book.set("W3", "reach", "2");
     });
     scratch.ok(&["convert", "book.xlsx", "weapons.xml"]);

@@ -2,10 +2,10 @@
 
 use super::carrying::AWKWARD;
 use super::{DATASETS, edit_with_openpyxl, mentors, own_files};
-use crate::support::{Run, Scratch, fixture};
+use crate::support::{Run, Scratch, corpus, fixture};
 
 /// Saves `books` into the folder named `extension`, as files of that type.
-fn resave(scratch: &Scratch, books: &[String], extension: &str) {
+pub(super) fn resave(scratch: &Scratch, books: &[String], extension: &str) {
     let profile = format!("-env:UserInstallation=file://{}", scratch.path("profile").display());
     let options = [&profile, "--headless", "--convert-to", extension, "--outdir", extension];
     Run::of(scratch.command("soffice").args(options).args(books)).exits(0);
@@ -55,5 +55,24 @@ fn a_formula_counts_by_its_value_and_a_date_is_named() {
         assert_eq!(run.says("AX9000").stdout, original.replace(">14<", ">16<"));
         let run = scratch.run(&["convert", &format!("{extension}/book.{extension}"), "-"]);
         run.exits(2).says("mentors!R2").says("a date").says("mentors!C3").says("#DIV/0!");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus and LibreOffice"]
+fn every_table_of_both_releases_survives_a_resave() {
+    let scratch = Scratch::new();
+    let releases = ["5.225.0", "5.226.0"]
+        .map(|release| (corpus(&format!("releases/{release}/data")), format!("{release}.xlsx")));
+    for (data, book) in &releases {
+        scratch.ok(&["convert", data, book]);
+    }
+    resave(&scratch, &releases.clone().map(|(_, book)| book), "xlsx");
+    for (data, book) in &releases {
+        let back = format!("back/{book}.d");
+        scratch.ok(&["convert", &format!("xlsx/{book}"), &back]);
+        let mut tables = scratch.snapshot(data);
+        tables.retain(|(name, _)| name.ends_with(".xml"));
+        assert!(tables.len() >= 30 && scratch.snapshot(&back) == tables, "{data}");
     }
 }

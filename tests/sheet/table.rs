@@ -26,7 +26,7 @@ fn nothing_in_a_table_is_a_formula_and_the_text_returns() {
     for text in ["+2 dice", "=2", "@Attack -2", "'quoted", "'=2", "01", "+2", "-x", "#N/A"] {
         let source = original.replace("All: +2 dice for Diving tests.", text);
         scratch.write("source.xml", &source);
-        scratch.ok(&["convert", "source.xml", "table.tsv", "--force"]);
+        scratch.ok(&["convert", "source.xml", "table.tsv", "--force", "--fresh"]);
         let table = scratch.read("table.tsv");
         assert!(!table.split('\t').any(|cell| cell.starts_with(['=', '+', '-', '@'])), "{text}");
         scratch.ok(&["convert", "table.tsv", "mentors.xml"]);

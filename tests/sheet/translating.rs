@@ -138,12 +138,32 @@ fn interface_strings_are_compared_with_the_english_ones() {
 }
 
 #[test]
-fn a_blank_cell_of_a_csv_removes_nothing() {
+fn a_blank_cell_of_a_fresh_csv_removes_nothing() {
     let scratch = translation();
-    scratch.ok(&["convert", FILE, "table.csv", "--base", "data"]);
+    scratch.ok(&["convert", FILE, "table.csv", "--base", "data", "--fresh"]);
     scratch.replace("table.csv", "Newt,,missing", "Newt,Molch,missing");
     scratch.replace("table.csv", "Ralle", "");
     scratch.ok(&["convert", "table.csv", FILE]).says("1 added, 0 removed, 0 changed");
+}
+
+#[test]
+fn of_two_entries_the_one_that_chummer_uses_is_shown_and_edited() {
+    let scratch = Scratch::new();
+    let strings = |texts: [&str; 2]| {
+        let entries =
+            texts.map(|text| format!("<string><key>Go</key><text>{text}</text></string>"));
+        format!("<chummer><name>Fen</name><strings>{}</strings></chummer>", entries.concat())
+    };
+    scratch.write("en-us.xml", strings(["Go", "Go"]));
+    scratch.write("de-de.xml", strings(["Erstes", "Letztes"]));
+    scratch
+        .run(&["check", "de-de.xml", "--base", "en-us.xml"])
+        .says("duplicate-translation")
+        .says("Letztes");
+    scratch.ok(&["convert", "de-de.xml", "book.xlsx", "--base", "en-us.xml"]);
+    edit(&scratch, |book| book.set("Letztes", "translation", "Los"));
+    scratch.ok(&["convert", "book.xlsx", "de-de.xml"]);
+    assert_eq!(scratch.read("de-de.xml"), strings(["Erstes", "Los"]));
 }
 
 #[test]

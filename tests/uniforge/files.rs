@@ -57,6 +57,7 @@ fn each_comes_back_byte_for_byte_and_one_edit_is_one_line() {
         let (path, changed) = (sample(name), format!("changed-{name}"));
         edit(&scratch, &path, name, |_| {});
         assert_eq!(scratch.read(name), scratch.read(&path));
+        scratch.copy(&path, &changed);
         edit(&scratch, &path, &changed, |ir| {
             record(ir, "Cinder Ward")["fields"]["page"] = 41.into()
         });

@@ -81,6 +81,24 @@ impl Tabular for Chummer {
         Some(self)
     }
 
+    fn takes_fractions(&self, field: &str) -> bool {
+        // Chummer reads these as decimals.
+        [
+            "cost",
+            "points",
+            "adeptway",
+            "value",
+            "pointsperlevel",
+            "extrapointcost",
+            "ess",
+            "weight",
+            "capacity",
+            "armorcapacity",
+            "multiplier",
+        ]
+        .contains(&field)
+    }
+
     fn examples(&self, _: &str) -> &'static [[&'static str; 3]] {
         &EXAMPLES
     }

@@ -18,6 +18,7 @@ Examples:
   loreport diff v1.2:data v1.3:data --summary              the same on one page
   loreport diff old/ new/ --only weapon.cost               price changes alone
   loreport diff old/ new/ -o changes.html                  a page with search and filters
+  loreport diff old/ new/ -o changes.xlsx                  a row for each changed value, also as .csv
   loreport diff old/mentors.xml new/mentors.xml --format json -o fix.patch.json")]
 pub(crate) struct Args {
     /// The earlier version: a file, a folder, or REVISION:PATH in git
@@ -70,6 +71,12 @@ impl Format {
     }
 }
 
+fn is_table(output: &Path) -> bool {
+    output.extension().is_some_and(|own| {
+        ["xlsx", "csv", "tsv"].iter().any(|extension| own.eq_ignore_ascii_case(extension))
+    })
+}
+
 impl Args {
     pub(super) fn run(self, terminal: &Terminal) -> Finished {
         let mut options = DiffOptions::default();
@@ -88,14 +95,27 @@ impl Args {
         };
         wanted.colour = terminal.colour(output);
         (wanted.summary, wanted.only, wanted.skip) = (self.summary, self.only, self.skip);
-        let report = diff.report(&wanted)?;
-        terminal
-            .report(&session.save_report(self.output.or_stdout(), report.text)?.commit_to_disk()?);
-        for name in report.unmatched {
+        let (plan, data_differs, unmatched) = if let Some(output) =
+            output.filter(|output| is_table(output) && self.format.is_none() && !self.summary)
+        {
+            let mut table = diff.table(&wanted);
+            let (data_differs, unmatched) =
+                (table.data_differs, std::mem::take(&mut table.unmatched));
+            (session.save_table(output, table)?, data_differs, unmatched)
+        } else {
+            let report = diff.report(&wanted)?;
+            (
+                session.save_report(self.output.or_stdout(), report.text)?,
+                report.data_differs,
+                report.unmatched,
+            )
+        };
+        terminal.report(&plan.commit_to_disk()?);
+        for name in unmatched {
             terminal.say(&format!("no change matches {name:?}"));
         }
         let mut status =
-            Status::found_if(report.data_differs || (self.exact && diff.presentation_differs()));
+            Status::found_if(data_differs || (self.exact && diff.presentation_differs()));
         for unreadable in diff.unreadable() {
             terminal.say(&format!("not compared: {unreadable}"));
             status = Status::Trouble;

@@ -90,6 +90,10 @@ impl Tabular for Effects {
         owners::follow_owners(records, before);
     }
 
+    fn takes_fractions(&self, field: &str) -> bool {
+        ["weight", "cost"].contains(&field)
+    }
+
     fn examples(&self, _: &str) -> &'static [[&'static str; 3]] {
         &EXAMPLES
     }

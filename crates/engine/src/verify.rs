@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use loreport_ir::{Diagnostic, Result};
 use loreport_report::printable;
-use loreport_sheet::Import;
+use loreport_sheet::{Comment, Import};
 use loreport_syntax::{Encoding, Source};
 
 use crate::check::each_dataset;
@@ -14,8 +14,8 @@ use crate::native::{Basis, NativeFile, StoredLayout};
 use crate::read::{Sheet, import};
 use crate::stored::ir_file;
 use crate::stored::ir_file::IrFile;
+use crate::verify::sheets::Stamping;
 use crate::write::sheets;
-use crate::write::sheets::Hidden;
 use crate::{Context, Input, ReadOptions, native};
 
 /// What verifying found for one dataset.
@@ -72,9 +72,9 @@ fn prove(context: Context<'_>, input: &Input) -> Result<Proof> {
     };
     let layout = StoredLayout::of(input.format, &input.dataset, files)?;
     let through_ir = |layout| {
-        let text = ir_file::write(input.format, &input.dataset, layout)?;
+        let text = ir_file::write(input.format, &input.dataset, layout, None)?;
         let source = Source::new(text, Encoding::default());
-        let IrFile { format, dataset, layout } = ir_file::read(context.formats, &source)?;
+        let IrFile { format, dataset, layout, .. } = ir_file::read(context.formats, &source)?;
         native::render(format, &dataset, layout.as_ref().map_or(Basis::Fresh, Basis::Layout))
     };
     // Of a file that loreport can only read, the data is all that can come back.
@@ -112,17 +112,17 @@ fn prove(context: Context<'_>, input: &Input) -> Result<Proof> {
 fn through_xlsx(
     context: Context<'_>,
     input: &Input,
-    layout: &StoredLayout,
+    layout: &(StoredLayout, Vec<Comment>),
 ) -> Result<Vec<NativeFile>> {
     let (_, back) = sheets::workbook(
         context,
         input.format,
         &input.dataset,
-        Hidden::Baseline {
+        Some(sheets::Contents {
             view: sheets::View::Records(&|_| Vec::new()),
             layout: &|| Ok(Some(layout.clone())),
-            source: None,
-        },
+            stamping: Stamping::of(&input.dataset),
+        }),
         &input.path,
     )?;
     back.render(&back.dataset, back.basis())
@@ -130,7 +130,9 @@ fn through_xlsx(
 
 /// The csv of each kind of record. Each has been read back by itself, and compared with the data.
 fn tables(context: Context<'_>, input: &Input) -> Result<Vec<Arc<Sheet>>> {
-    let table = |kind| sheets::table(context, input.format, &input.dataset, kind, ',', &input.path);
+    let table = |kind| {
+        sheets::table(context, (input.format, &input.dataset), kind, None, (',', &input.path))
+    };
     let kinds = loreport_sheet::kinds_of(input.format, &input.dataset);
     kinds.into_iter().map(|kind| Ok(table(kind)?.1)).collect()
 }

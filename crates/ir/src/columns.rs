@@ -42,6 +42,11 @@ pub trait Tabular: Sync {
         None
     }
 
+    /// Whether the game reads a fraction in this field, though its own data may have only whole numbers.
+    fn takes_fractions(&self, _field: &str) -> bool {
+        false
+    }
+
     /// The format's language files, if it has any.
     fn translations(&self) -> Option<&dyn Translations> {
         None

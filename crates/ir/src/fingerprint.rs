@@ -21,6 +21,13 @@ pub fn fingerprint<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> String {
     format!("{:016x}", hasher.digest())
 }
 
+/// A stable hash of one value, short enough to keep one for every cell of a table.
+pub fn short_fingerprint(value: &Value) -> u32 {
+    let mut encoded = Vec::with_capacity(64);
+    encode(&Node::new("", value.clone()), &mut encoded);
+    xxh3_64(&encoded) as u32
+}
+
 /// 0xFF ends a string and a container, because it never occurs in UTF-8.
 fn encode(node: &Node, out: &mut Vec<u8>) {
     let tag = match node.value {

@@ -35,7 +35,7 @@ pub use dataset::{DOCUMENT, Dataset, FILE_NAME_FIELD, Identity, Record, SECTION_
 pub use diagnostic::{Diagnostic, Error, Location, Result, Severity, all_or_errors};
 pub use file_set::{Disk, FileSet};
 pub use finding_list::{FindingList, remove_known};
-pub use fingerprint::{checksum, fingerprint};
+pub use fingerprint::{checksum, fingerprint, short_fingerprint};
 pub use format::{About, Checker, Document, Format, Hints, HouseStyle, Kept, Neighbour, Syntax};
 pub use grouping::Grouping;
 pub use matching::Matching;

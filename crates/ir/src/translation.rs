@@ -46,6 +46,8 @@ pub struct Phrase {
     pub translation: Str,
     /// What a translator has to do about it.
     pub state: State,
+    /// Whether the language file has further entries for the text, which the game does not use.
+    pub is_repeated: bool,
     /// The way to the translation in the language file. Each step holds what identifies it.
     pub address: Vec<Node>,
     /// The nearest thing that the language file has on that way.

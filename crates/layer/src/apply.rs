@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use loreport_chummer::Chummer;
 use loreport_engine::files::{Carrier, extension, is_standard_stream};
 use loreport_engine::native::NativeFile;
-use loreport_engine::write::{Delivery, Incoming, Manner, Writes};
+use loreport_engine::write::{Ancestor, Delivery, Incoming, Manner, Writes};
 use loreport_engine::{Colour, Context, Destination, Input, Plan, Settings};
 use loreport_ir::{Diagnostic, Disk, Hints, HouseStyle, Result, Severity, Syntax, all_or_errors};
 use loreport_report::notes::{Layering, Note, Risk, Written};
@@ -102,7 +102,7 @@ fn deliver(
     let manner = Manner::Result(vec![file]);
     let incoming = Incoming {
         dataset: layered.dataset,
-        derived_from: Some(&game.dataset),
+        ancestor: Some(Ancestor::Source(&game.dataset)),
         ..Incoming::of(&game, manner)
     };
     let records = incoming.dataset.items().count();

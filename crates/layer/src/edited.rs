@@ -7,7 +7,7 @@ use std::sync::Arc;
 use loreport_chummer::Chummer;
 use loreport_chummer::layer::{LayerName, table_of};
 use loreport_engine::native::NativeFile;
-use loreport_engine::read::{Opened, Sheet, open_any, read_each};
+use loreport_engine::read::{Opened, Sheet, has_edits, open_any, read_each};
 use loreport_engine::{Input, Origin, ReadOptions};
 use loreport_ir::{Dataset, Diagnostic, Format, Node, Result};
 
@@ -40,10 +40,7 @@ impl<'a> Edited<'a> {
         for input in inputs {
             let input = input?;
             let is_unedited_part = match &input.origin {
-                Origin::Sheet(sheet) if sheet.path_in_folder.is_some() => sheet
-                    .exported
-                    .as_ref()
-                    .is_some_and(|exported| exported.dataset == input.dataset),
+                Origin::Sheet(sheet) if sheet.path_in_folder.is_some() => !has_edits(sheet),
                 _ => false,
             };
             match Self::new(input, base) {

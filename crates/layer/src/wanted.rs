@@ -9,7 +9,9 @@ use loreport_chummer::Chummer;
 use loreport_diff::Side;
 use loreport_engine::check::Cells;
 use loreport_engine::read::{Exported, Sheet};
-use loreport_engine::write::{Author, Delivery, Incoming, Manner, Rows, differences, update};
+use loreport_engine::write::{
+    Author, Delivery, Incoming, Manner, Rows, Target, differences, update,
+};
 use loreport_engine::{Destination, Input, Origin};
 use loreport_ir::{Dataset, Format, Result};
 use loreport_report::notes::{Layering, Note, Risk};
@@ -76,49 +78,28 @@ impl Table<'_> {
         delivery: &mut Delivery,
     ) -> Result<Wanted> {
         let (destination, folder) = (self.destination, self.destination.output);
-        let mut current = self.layered.clone();
         // A folder that has lost its files has lost the imports too.
-        let start = Some((&current.dataset, self.has_rules.then_some(folder)));
-        let rows = destination.rows_of_workbook(workbook, start, folder, self.update)?;
+        let target = Target {
+            data: self.layered,
+            imported_to: self.has_rules.then_some(folder),
+            is_update: self.update,
+            is_at_risk: true,
+        };
+        let rows = destination.rows_of_workbook(workbook, Some(target), folder)?;
         let mut input = rows.input(&Chummer);
-        let Rows { cells, baseline, record } = rows;
-        let mut baseline = baseline.unwrap_or_else(|| workbook.1.dataset.clone().into());
-        if let Some(source) = workbook.1.source.as_ref().filter(|_| !baseline.is_import()) {
-            current.dataset = self.with_shown_rules([source, &workbook.1.dataset], delivery)?;
-        }
-        (input.dataset.dialect, baseline.dataset.dialect) =
-            (current.dataset.dialect, current.dataset.dialect);
-        delivery.notes.append(&mut input.notes);
-        delivery.records = record;
-
-        let author = Some(Author::Sheet(Box::new(cells)));
-        let mut incoming = Incoming { author, ..Incoming::of(&input, Manner::Edit(baseline)) };
-        destination.settle(&mut incoming, &current, true, &mut delivery.notes)?;
+        // The dialect is inferred from the fields, and a layer may change any of those.
+        input.dataset.dialect = self.layered.dataset.dialect;
+        let Rows { cells, is_applied, notes, record } = rows;
+        delivery.notes.extend(input.notes.drain(..).chain(notes));
+        delivery.import = record;
+        let manner = if self.update && !is_applied { Manner::Update(None) } else { Manner::Edit };
+        let mut incoming = Incoming {
+            author: Some(Author::Sheet(Box::new(cells))),
+            ..Incoming::of(&input, manner)
+        };
+        destination.settle(&mut incoming, self.layered, true, &mut delivery.notes)?;
         let author = incoming.author.expect("settling leaves the author");
         Ok(Wanted { dataset: incoming.dataset, author, is_copy_alone: false })
-    }
-
-    /// The folder's data with the rules that lead from `source` to `exported`, which a workbook from
-    /// `layer apply` shows. A folder that has some of them is where they came from, and is newer.
-    fn with_shown_rules(
-        self,
-        [source, exported]: [&Dataset; 2],
-        delivery: &mut Delivery,
-    ) -> Result<Dataset> {
-        let (layered, schema) = (&self.layered.dataset, self.layered.schema());
-        let merge = |sides, prefer| loreport_diff::merge(sides, schema.as_ref(), prefer);
-        let without_them = merge([exported, layered, source], Side::Ours).dataset;
-        if without_them != *layered {
-            return Ok(layered.clone());
-        }
-        let prefer = self.destination.settings.on_conflict.winner().unwrap_or(Side::Ours);
-        let merged = merge([source, layered, exported], prefer);
-        delivery.notes.extend(self.destination.settled(
-            &merged.conflicts,
-            &self.layered.path,
-            None,
-        )?);
-        Ok(merged.dataset)
     }
 
     /// A plain table says nothing of the columns and the kinds of record that it lacks.
@@ -167,12 +148,8 @@ impl Table<'_> {
             let cells = if let Author::Sheet(cells) = &author { Some(&**cells) } else { None };
             delivery.notes.extend(destination.settled(&merged.conflicts, folder, cells)?);
         }
-        let lacking = differences(
-            [&merged.dataset, &copy],
-            ["the folder", "your copy"],
-            schema.as_ref(),
-            None,
-        );
+        let lacking =
+            differences([&merged.dataset, &copy], ["the folder", "your copy"], schema.as_ref());
         if lacking.is_empty() {
             return Ok(Wanted {
                 dataset: copy,

@@ -66,6 +66,18 @@ pub struct Report {
     pub unmatched: Vec<String>,
 }
 
+/// A [`Diff`] as a table.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ChangeTable {
+    /// For each changed value: file, kind, record, field, old, new, their difference, and what happened.
+    pub rows: Vec<Vec<String>>,
+    /// As [`Report::data_differs`].
+    pub data_differs: bool,
+    /// As [`Report::unmatched`].
+    pub unmatched: Vec<String>,
+}
+
 /// The differences between two versions.
 pub struct Diff {
     /// The two versions as the user wrote them.
@@ -123,14 +135,7 @@ impl Diff {
 
     /// A report on some or all of the changes.
     pub fn report(&self, options: &ReportOptions) -> crate::Result<Report> {
-        let selection = Selection { only: options.only.clone(), skip: options.skip.clone() };
-        let release = Release {
-            versions: self.versions.each_ref().map(String::as_str),
-            datasets: self.found.datasets(),
-            files: &self.found.files,
-            findings: &self.breakage,
-        };
-        let digest = Digest::new(&release, &selection);
+        let (selection, digest) = self.digest(options);
         let (summary, paint) = (|| report::Summary::of(&digest), options.colour.into());
         let text = match (options.format, options.summary) {
             (DiffFormat::Text, false) => report::release_text(&digest, paint),
@@ -150,12 +155,41 @@ impl Diff {
                 ));
             }
         };
-        let data_differs = if selection.is_empty() {
+        Ok(Report {
+            text,
+            data_differs: self.chosen_data_differs(&selection, &digest),
+            unmatched: digest.unmatched,
+        })
+    }
+
+    /// A row for each changed value that `only` and `skip` choose, for [`Session::save_table`](crate::Session::save_table).
+    pub fn table(&self, options: &ReportOptions) -> ChangeTable {
+        let (selection, digest) = self.digest(options);
+        ChangeTable {
+            rows: report::changed_values(&digest),
+            data_differs: self.chosen_data_differs(&selection, &digest),
+            unmatched: digest.unmatched,
+        }
+    }
+
+    fn digest(&self, options: &ReportOptions) -> (Selection, Digest<'_>) {
+        let selection = Selection { only: options.only.clone(), skip: options.skip.clone() };
+        let release = Release {
+            versions: self.versions.each_ref().map(String::as_str),
+            datasets: self.found.datasets(),
+            files: &self.found.files,
+            findings: &self.breakage,
+        };
+        let digest = Digest::new(&release, &selection);
+        (selection, digest)
+    }
+
+    fn chosen_data_differs(&self, selection: &Selection, digest: &Digest<'_>) -> bool {
+        if selection.is_empty() {
             self.data_differs()
         } else {
             digest.has_changes() || (selection.only.is_empty() && self.other_files_may_be_data())
-        };
-        Ok(Report { text, data_differs, unmatched: digest.unmatched })
+        }
     }
 }
 

@@ -122,7 +122,7 @@ pub use self::change::{Change, Counts, Op};
 #[cfg(feature = "disk")]
 pub use self::commands::{check, convert, diff, merge, patch, read, verify};
 pub use self::data::{Data, Field, Record};
-pub use self::diff::{Diff, DiffFormat, DiffOptions, Report, ReportOptions};
+pub use self::diff::{ChangeTable, Diff, DiffFormat, DiffOptions, Report, ReportOptions};
 #[cfg(feature = "disk")]
 pub use self::disk::Disk;
 pub use self::error::{Error, Finding, Result};

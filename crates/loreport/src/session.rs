@@ -138,6 +138,20 @@ impl<'a> Session<'a> {
         public(|| engine::Destination::save_report(self.context(), path, text, true)).map(Plan)
     }
 
+    /// As [`save_report`](Self::save_report), for a table. `path` ends with `.xlsx`, `.csv` or `.tsv`.
+    pub fn save_table(&self, path: impl AsRef<Path>, table: crate::ChangeTable) -> Result<Plan> {
+        let path = &self.as_stored(path);
+        public(|| {
+            engine::Destination::save_table(
+                self.context(),
+                path,
+                &loreport_report::VALUE_HEADINGS,
+                table.rows,
+            )
+        })
+        .map(Plan)
+    }
+
     /// As [`save_report`](Self::save_report), for text that is no HTML page.
     pub fn save_text(&self, path: impl AsRef<Path>, text: String) -> Result<Plan> {
         public(|| {

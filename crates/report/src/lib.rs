@@ -4,6 +4,7 @@
 //! escaped. This crate is internal: only the `loreport` crate has a stable interface.
 
 mod arrivals;
+mod changed_values;
 mod comparison;
 mod diff_html;
 mod diff_markdown;
@@ -23,6 +24,7 @@ mod summary;
 mod visible;
 mod words;
 
+pub use changed_values::{VALUE_HEADINGS, changed_values};
 pub use comparison::{CommentChange, Comparison, Presentation};
 pub use diff_html::release_html;
 pub use diff_markdown::release_markdown;

@@ -1,12 +1,14 @@
 //! The cells of a spreadsheet as they were read, before anything is known of their meaning.
 
+use loreport_ir::columns::CellType;
 use loreport_ir::headings::SEARCHED_ROWS;
-use loreport_ir::{Document, Error, FindingList, Result};
+use loreport_ir::{Document, Error, FindingList, Model, Result};
 
-use crate::baseline::Baseline;
-use crate::cell;
+use crate::columns::{COMMENTS, CONTINUED};
 use crate::grid::{Cell, Grid, Row};
+use crate::hidden::Hidden;
 use crate::place::{Places, cell_span};
+use crate::{Table, cell};
 
 /// A workbook, or a table as a workbook of one sheet.
 #[derive(Clone, Debug, Default)]
@@ -15,8 +17,8 @@ pub struct Book {
     pub(crate) has_cell_notes: bool,
     /// Whether it is a workbook of version 1, whose filters end at the last exported column.
     pub(crate) has_narrow_filters: bool,
-    /// The baseline of each dataset, if it is the workbook of a folder.
-    pub(crate) parts: Vec<Baseline>,
+    /// What the hidden sheet says of each dataset, if it is the workbook of a folder.
+    pub(crate) parts: Vec<Hidden>,
     /// Whether it was split from the workbook of a folder.
     pub(crate) is_part: bool,
     /// The sheets of that workbook that belong to none of its datasets.
@@ -49,6 +51,39 @@ impl Book {
             return Err(Error::failure(problems).map(|problem| places.locate(problem)));
         }
         Ok(grid.as_table(sheet, grid.rows.len()))
+    }
+
+    /// Whether the book has one sheet, and that has no other columns than those of `table`.
+    pub fn is_only(&self, table: &Table) -> bool {
+        let [Grid { rows, .. }] = &self.grids[..] else { return false };
+        let has_headings = rows.first().is_some_and(|header| {
+            header
+                .texts()
+                .map(|(_, text)| text)
+                .filter(|text| !text.ends_with(CONTINUED))
+                .eq(table.headings.iter().map(|heading| &heading.text))
+        });
+        has_headings
+            && !self.has_cell_notes
+            && rows
+                .iter()
+                .flat_map(Row::texts)
+                .all(|(column, _)| (column as usize) < rows[0].cells.len())
+    }
+
+    /// The lines in the columns of comments.
+    pub fn comments(&self) -> Vec<String> {
+        let cells = self.grids.iter().flat_map(|grid| grid.column(COMMENTS));
+        let texts = cells.filter_map(|text| cell::read(&text, &CellType::Text, Model::Markup).ok());
+        texts
+            .flat_map(|text| {
+                text.scalar()
+                    .unwrap_or_default()
+                    .lines()
+                    .map(|line| line.trim().to_owned())
+                    .collect::<Vec<_>>()
+            })
+            .collect()
     }
 
     /// What is needed to name the cells later.

@@ -91,6 +91,12 @@ pub(crate) fn separator(children: &[Node]) -> &'static str {
     if children.iter().all(|child| child.children().is_empty()) { ", " } else { "\n" }
 }
 
+/// Whether `cell` is what a spreadsheet stores for a formula that is typed where it expects text.
+pub(crate) fn is_formula(cell: &str) -> bool {
+    cell.strip_prefix('=')
+        .is_some_and(|rest| rest.contains(char::is_alphanumeric) && !rest.starts_with(['=', '>']))
+}
+
 pub(crate) fn is_raw(cell: &str) -> bool {
     cell.starts_with(RAW)
 }
@@ -120,6 +126,7 @@ fn needs_quotes(text: &str, cell_type: &CellType, model: Model) -> bool {
     text.trim().is_empty()
         || quoting::is_fragile(text)
         || is_error_value(text)
+        || is_formula(text)
         || text.starts_with(RAW)
         || !read_unquoted(text, cell_type, model).is_ok_and(|value| value == Value::from(text))
         || escaped(text, cell_type, model).is_some()
@@ -173,7 +180,7 @@ mod tests {
 
     #[test]
     fn what_a_user_types_stays_as_typed() {
-        for text in ["+2 dice", "=2", "01", "'quoted", "\"Big Bear\"", "(optional)", " edge "] {
+        for text in ["+2 dice", "=> 2", "01", "'quoted", "\"Big Bear\"", "(optional)", " edge "] {
             for model in [Model::Markup, Model::Typed] {
                 assert_eq!(read(text, &CellType::Any, model), Ok(text.into()));
                 assert_eq!(write(&text.into(), &CellType::Any, model), text);

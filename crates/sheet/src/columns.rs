@@ -9,6 +9,7 @@ use loreport_ir::{Dataset, Diagnostic, Format, Model, Node, Record, Schema, Str,
 use loreport_shape::Field;
 
 use crate::notation::quoting;
+use crate::stamps::STAMP;
 
 /// Holds, in the general notation, the fields of a record that has too many for columns.
 pub(crate) const MORE: &str = "#more";
@@ -18,12 +19,19 @@ pub(crate) const ORDER: &str = "#order";
 pub(crate) const KNOWN_ERRORS: &str = "#known errors";
 /// The field that names an item's parent while the item is a row.
 pub(crate) const PARENT: &str = "#parent";
+/// Shows the comments that stand with a record in its file.
+pub(crate) const COMMENTS: &str = "#comments";
 /// Starts the heading that says what a table holds.
 pub(crate) const MARK: &str = "#table ";
 /// Starts the heading of a column of the user's own remarks.
 pub(crate) const REMARK: &str = "//";
 /// Ends the heading of a column that holds more of a value too long for one cell.
 pub(crate) const CONTINUED: &str = " (continued)";
+
+/// Whether `heading` is that of the stamps. In a table, it goes on to say how many rows there were.
+pub(crate) fn is_stamp_heading(heading: &str) -> bool {
+    heading.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case(STAMP))
+}
 
 /// One child: its name, and how many siblings of that name come before it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,12 +50,14 @@ pub(crate) enum Role {
     More,
     Order,
     KnownErrors,
+    Stamp,
+    Comments,
     Mark,
     Remark,
 }
 
 pub(crate) struct Columns<'a> {
-    format: &'a dyn Format,
+    pub(crate) format: &'a dyn Format,
     pub(crate) kind: &'a str,
     pub(crate) schema: &'a dyn Schema,
     pub(crate) declared: Vec<Column>,
@@ -57,6 +67,7 @@ pub(crate) struct Columns<'a> {
     simplified: HashMap<String, &'a str>,
     records: Vec<&'a Record>,
     shape: OnceLock<Field>,
+    learned_id: OnceLock<Option<(Str, IdStyle)>>,
     /// The heading of the parent's column, if the records are nested in others.
     parent_heading: Option<String>,
 }
@@ -85,6 +96,7 @@ impl<'a> Columns<'a> {
             simplified,
             records,
             shape: OnceLock::new(),
+            learned_id: OnceLock::new(),
             parent_heading: None,
         }
     }
@@ -132,9 +144,34 @@ impl<'a> Columns<'a> {
         self.format.tabular().unflatten(&row).unwrap_or(row)
     }
 
-    /// The name of the id field, and how a new id is made.
-    pub(crate) fn id(&self) -> Option<(&'static str, IdStyle)> {
-        self.declared.iter().find_map(|column| Some((column.path[0], column.id?)))
+    /// The name of the id field, and how a new id is made. Where the format does not say, the records do.
+    pub(crate) fn id(&self) -> Option<(&str, IdStyle)> {
+        let declared = self.declared.iter().find_map(|column| Some((column.path[0], column.id?)));
+        declared.or_else(|| {
+            self.learned_id
+                .get_or_init(|| self.learn_id())
+                .as_ref()
+                .map(|(field, style)| (field.as_str(), *style))
+        })
+    }
+
+    fn learn_id(&self) -> Option<(Str, IdStyle)> {
+        let first = self
+            .records
+            .first()
+            .filter(|first| !first.identity.id.is_empty() && self.parent_heading.is_none())?;
+        let field =
+            &first.fields.children().iter().find(|field| field.text() == first.identity.id)?.name;
+        let all = |is_id: fn(&str) -> bool| {
+            self.records.iter().all(|record| {
+                record.fields.text_of(field).is_some_and(|id| id == record.identity.id && is_id(id))
+            })
+        };
+        if all(|id| id.parse::<u32>().is_ok()) {
+            Some((field.clone(), IdStyle::NextInteger))
+        } else {
+            all(|id| uuid::Uuid::try_parse(id).is_ok()).then(|| (field.clone(), IdStyle::Guid))
+        }
     }
 
     /// The position among the declared columns of the one for `address`.
@@ -217,11 +254,18 @@ impl<'a> Columns<'a> {
     /// What `heading` means, if it is one of ours, a declared column or a field of the records.
     pub(crate) fn known_role(&self, heading: &str) -> Option<Role> {
         let heading = heading.trim();
-        let own = [(MORE, Role::More), (ORDER, Role::Order), (KNOWN_ERRORS, Role::KnownErrors)];
+        let own = [
+            (MORE, Role::More),
+            (ORDER, Role::Order),
+            (KNOWN_ERRORS, Role::KnownErrors),
+            (COMMENTS, Role::Comments),
+        ];
         if let Some((_, role)) =
             own.into_iter().find(|column_role| column_role.0.eq_ignore_ascii_case(heading))
         {
             return Some(role);
+        } else if is_stamp_heading(heading) {
+            return Some(Role::Stamp);
         } else if heading.starts_with(MARK) {
             return Some(Role::Mark);
         } else if heading.starts_with(REMARK) {

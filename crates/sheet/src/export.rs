@@ -1,6 +1,7 @@
 //! A dataset as tables, one for each kind of record.
 
-use std::collections::BTreeSet;
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 use loreport_ir::{
@@ -9,21 +10,19 @@ use loreport_ir::{
 use loreport_shape::Field;
 use rayon::prelude::*;
 
+use crate::Roster;
 use crate::book::Book;
-use crate::brackets::Contents;
 use crate::columns::{Columns, KNOWN_ERRORS, MARK, ORDER, PARENT, flatten};
+use crate::contents::Contents;
 use crate::grid::{Cell, Grid, Row};
 use crate::header::group_by_kind;
 use crate::import::{Import, print_names};
 use crate::nested::{NestedList, references};
 use crate::place::sheet_and_row;
-use crate::table::{Heading, Layout, Table};
+use crate::table::{Heading, Layout, Table, Words};
 
 /// Excel's limit on the name of a sheet is 31, and this leaves room for a number.
 const NAME_LENGTH: usize = 26;
-
-/// More than a screenful of the cell notation.
-const BULK_BYTES: usize = 8000;
 
 /// Gives the names that the field at a path refers to, for its drop-down list.
 pub type Choices<'a> = dyn Fn(&FieldPath<'_>) -> Vec<String> + Sync + 'a;
@@ -56,27 +55,47 @@ pub fn kind_named<'a>(format: &dyn Format, dataset: &'a Dataset, name: &str) -> 
 pub struct Export {
     /// The tables, in the order of their sheets.
     pub tables: Vec<Table>,
+    /// The lists that have tables of their own.
+    pub(crate) lists: Vec<NestedList>,
+    /// What the fields of each table hold, where its cells rely on that.
+    pub(crate) contents: BTreeMap<String, Contents>,
 }
 
 impl Export {
-    /// A table for each of `kinds`, which says all that its records hold.
-    pub fn new(format: &dyn Format, dataset: &Dataset, kinds: &[&str]) -> Result<Self> {
-        let (schema, taken) = (format.schema(dataset), reserved_names());
-        Exporter { format, dataset, schema: schema.as_ref(), choices: None, taken }.export(kinds)
+    pub(crate) fn of(tables: Vec<Table>) -> Self {
+        Self { tables, lists: Vec::new(), contents: BTreeMap::new() }
     }
 
-    /// The tables of a workbook that has all of `dataset` in its hidden sheet.
-    pub fn with_baseline(
+    /// A table for each of `kinds`, which says all that its records hold.
+    pub fn new(format: &dyn Format, dataset: &Dataset, kinds: &[&str]) -> Result<Self> {
+        Self::of_any_size(format, dataset, kinds).fitting()
+    }
+
+    pub(crate) fn of_any_size(format: &dyn Format, dataset: &Dataset, kinds: &[&str]) -> Self {
+        Exporter::new(format, dataset, format.schema(dataset).as_ref(), None, None).export(kinds)
+    }
+
+    fn fitting(self) -> Result<Self> {
+        self.tables.iter().try_for_each(Table::require_fitting)?;
+        Ok(self)
+    }
+
+    /// The tables of a workbook that has a hidden sheet. If it goes on from an `earlier` export, its
+    /// nested rows are those which that had.
+    pub fn for_workbook(
         format: &dyn Format,
         dataset: &Dataset,
         choices: &Choices<'_>,
+        earlier: Option<&Roster>,
     ) -> Result<Self> {
-        let (schema, taken) = (format.schema(dataset), reserved_names());
-        let exporter =
-            Exporter { format, dataset, schema: schema.as_ref(), choices: Some(choices), taken };
-        let mut export = exporter.export(&kinds_of(format, dataset))?;
-        export.leave_out_bulk();
-        Ok(export)
+        Exporter::new(format, dataset, format.schema(dataset).as_ref(), Some(choices), earlier)
+            .export(&kinds_of(format, dataset))
+            .fitting()
+    }
+
+    /// The name and the kind of each table.
+    pub fn sheets(&self) -> Vec<(String, String)> {
+        self.tables.iter().map(|table| (table.name.clone(), table.kind.clone())).collect()
     }
 
     /// The tables as a reader would find them.
@@ -93,23 +112,6 @@ impl Export {
             Grid { name: table.name.clone(), rows: rows.collect(), ..Grid::default() }
         };
         Book { grids: self.tables.iter().map(grid).collect(), ..Book::default() }
-    }
-
-    /// Takes out the columns of the documents that are far too long to edit, such as the rest of a
-    /// whole module.
-    fn leave_out_bulk(&mut self) {
-        for table in self.tables.iter_mut().filter(|table| table.kind == DOCUMENT) {
-            let bulky = table.rows.iter().flatten().filter(|(_, text)| text.len() > BULK_BYTES);
-            let bulky: BTreeSet<_> = bulky.map(|(column, _)| *column).collect();
-            if bulky.len() == table.headings.len() {
-                continue;
-            }
-            for row in &mut table.rows {
-                row.retain(|(column, _)| !bulky.contains(column));
-                row.iter_mut().for_each(|(column, _)| *column -= bulky.range(..*column).count());
-            }
-            bulky.iter().rev().for_each(|&column| drop(table.headings.remove(column)));
-        }
     }
 
     /// Makes each table say what it holds, for when its headings would be taken for another's.
@@ -175,26 +177,61 @@ struct Exporter<'a> {
     choices: Option<&'a Choices<'a>>,
     /// The sheet names in use, in lower case.
     taken: HashSet<String>,
+    earlier: Option<&'a Roster>,
+    /// Every text in the dataset.
+    texts: OnceCell<HashSet<&'a str>>,
+    export: Export,
 }
 
-impl Exporter<'_> {
-    fn export(mut self, kinds: &[&str]) -> Result<Export> {
+impl<'a> Exporter<'a> {
+    fn new(
+        format: &'a dyn Format,
+        dataset: &'a Dataset,
+        schema: &'a dyn Schema,
+        choices: Option<&'a Choices<'a>>,
+        earlier: Option<&'a Roster>,
+    ) -> Self {
+        Self {
+            format,
+            dataset,
+            schema,
+            choices,
+            taken: reserved_names(),
+            earlier,
+            texts: OnceCell::new(),
+            export: Export::of(Vec::new()),
+        }
+    }
+
+    fn texts(&self) -> &HashSet<&'a str> {
+        self.texts.get_or_init(|| {
+            let mut texts = HashSet::default();
+            self.dataset
+                .records
+                .iter()
+                .for_each(|record| record.fields.walk(&mut |node| texts.extend(node.as_text())));
+            texts
+        })
+    }
+    fn export(mut self, kinds: &[&str]) -> Export {
         let groups: HashMap<_, _> = group_by_kind(self.dataset).into_iter().collect();
         // The kinds choose their names before any nested list does.
         let names: Vec<_> = kinds.iter().map(|kind| self.claim(&plural(kind))).collect();
-        let mut tables = Vec::new();
+
         for (&kind, name) in kinds.iter().zip(names) {
             let positions = groups.get(kind).into_iter().flatten();
             let records: Vec<_> = positions.map(|&index| &self.dataset.records[index]).collect();
             // Told of no records, as a reader may be, so that a heading is clear by itself.
             let columns = Columns::new(self.format, self.dataset, self.schema, kind, []);
             let (shape, contents) = self.learn(&records, &columns);
-            let lists = if self.choices.is_some() && kind != DOCUMENT {
+            let mut lists = if self.choices.is_some() && kind != DOCUMENT {
                 NestedList::find(&records, &shape, &columns)
             } else {
                 Vec::new()
             };
+            lists.retain(|list| self.earlier.is_none_or(|earlier| earlier.has_rows_for(list)));
             let layout = Layout {
+                is_own: &|words| words.iter().any(|word| self.texts().contains(word.as_str())),
                 columns: &columns,
                 records: &records,
                 shape: &shape,
@@ -203,15 +240,22 @@ impl Exporter<'_> {
                 contents: &contents,
                 choices: &|field| self.choices_for(&[kind, field]),
             };
-            tables.push(layout.table(name)?);
+            let table = layout.table(name);
+            self.add(table, contents);
             for list in &lists {
-                tables.push(self.nested_table(list, &records)?);
+                self.add_nested(list, &records);
             }
+            self.export.lists.extend(lists);
         }
-        Ok(Export { tables })
+        self.export
     }
 
-    fn nested_table(&mut self, list: &NestedList, parents: &[&Record]) -> Result<Table> {
+    fn add(&mut self, table: Table, contents: Contents) {
+        self.export.contents.insert(table.kind.clone(), contents);
+        self.export.tables.push(table);
+    }
+
+    fn add_nested(&mut self, list: &NestedList, parents: &[&Record]) {
         let name = if self.taken.contains(&list.field.to_lowercase().to_string()) {
             self.claim(&format!("{}_{}", list.parent, list.field))
         } else {
@@ -236,14 +280,16 @@ impl Exporter<'_> {
             records: &records,
             shape: &shape,
             is_declared: false,
+            is_own: &|_| true,
             elsewhere: &[],
             contents: &contents,
             choices: &|field| match field {
-                PARENT => references.clone(),
+                PARENT => (references.clone(), Words::Own),
                 _ => self.choices_for(&[&list.parent, &list.field, &list.item, field]),
             },
         };
-        Ok(Table { kind: format!("{}/{}", list.parent, list.field), ..layout.table(name)? })
+        let table = Table { kind: list.table(), ..layout.table(name) };
+        self.add(table, contents);
     }
 
     fn learn(&self, records: &[&Record], columns: &Columns<'_>) -> (Field, Contents) {
@@ -255,8 +301,15 @@ impl Exporter<'_> {
         rayon::join(|| Field::learn(&flat), || Contents::learn(known, model))
     }
 
-    fn choices_for(&self, path: &FieldPath<'_>) -> Vec<String> {
-        self.choices.map_or_else(Vec::new, |choices| choices(path))
+    /// The names for the field at `path`. A list from other files leaves out the records of this one.
+    fn choices_for(&self, path: &FieldPath<'_>) -> (Vec<String>, Words) {
+        let mut words = self.choices.map_or_else(Vec::new, |choices| choices(path));
+        let are_own = words.iter().all(|word| self.texts().contains(word.as_str()));
+        if !are_own {
+            let labels: HashSet<_> = self.dataset.items().map(Record::label).collect();
+            words.retain(|word| !labels.contains(word.as_str()));
+        }
+        (words, if are_own { Words::Own } else { Words::Neighbours })
     }
 
     fn claim(&mut self, name: &str) -> String {
@@ -270,7 +323,7 @@ fn plural(kind: &str) -> String {
 
 /// The sheet names that no table may have, in lower case. Excel keeps `history` for itself.
 pub(crate) fn reserved_names() -> HashSet<String> {
-    ["help", "history", crate::baseline::NAME].map(String::from).into_iter().collect()
+    ["help", "history", crate::hidden::NAME].map(String::from).into_iter().collect()
 }
 
 /// `wanted` as a name that a sheet can have and that is not `taken`.

@@ -1,14 +1,15 @@
 //! One workbook for all the datasets of a folder.
 //!
-//! Each dataset has its own sheets and its own baseline. Such a workbook is split into one book for
+//! Each dataset has its own sheets and its own part of the hidden one. Such a workbook is split into one book for
 //! each dataset, and those are imported as any other.
 
 use loreport_ir::Result;
 
-use crate::baseline::Baseline;
 use crate::book::Book;
 use crate::export::{Export, reserved_names, sheet_name};
 use crate::files::{self, Listing};
+use crate::hidden::Hidden;
+use crate::table::Words;
 
 /// One dataset of a folder's workbook.
 #[derive(Debug)]
@@ -17,36 +18,42 @@ pub struct Part {
     pub file: String,
     /// Its tables.
     pub export: Export,
-    /// Its data and layout.
-    pub baseline: Baseline,
+    /// Its stamps and layout.
+    pub hidden: Hidden,
 }
 
 /// The bytes of a workbook of `parts`, whose first sheet lists the others.
 pub fn write_folder_xlsx(parts: Vec<Part>, examples: &[[&str; 3]]) -> Result<Vec<u8>> {
     let mut taken = reserved_names();
     taken.insert(files::CONTENTS.to_owned());
-    let (mut tables, mut baselines, mut contents) = (Vec::new(), Vec::new(), Vec::new());
-    for Part { file, export, mut baseline } in parts {
+    let (mut tables, mut all_hidden, mut contents) = (Vec::new(), Vec::new(), Vec::new());
+    for Part { file, export, mut hidden } in parts {
         let name = file.rsplit('/').next().unwrap_or(&file);
         let stem = name.split_once('.').map_or(name, |(stem, _)| stem);
         // The table that is named as its file is, or else the first, gets that name alone.
         let main = export.tables.iter().position(|table| table.name == stem).unwrap_or(0);
-        baseline.sheets.clear();
+        hidden.sheets.clear();
         for (position, mut table) in export.tables.into_iter().enumerate() {
             let holds = std::mem::take(&mut table.name);
             let wanted = if position == main { stem.to_owned() } else { format!("{stem}_{holds}") };
             table.name = sheet_name(&wanted, &mut taken);
-            baseline.sheets.push((table.name.clone(), table.kind.clone()));
+            hidden.sheets.push((table.name.clone(), table.kind.clone()));
             let (sheet, rows) = (table.name.clone(), table.rows.len());
             contents.push(Listing { sheet, file: file.clone(), holds, rows });
+            // The neighbours are in the workbook too.
+            table
+                .headings
+                .iter_mut()
+                .filter(|heading| heading.vocabulary.1 == Words::Neighbours)
+                .for_each(|heading| heading.vocabulary.1 = Words::Own);
             tables.push(table);
         }
-        baselines.push(Baseline { file: Some(file), ..baseline });
+        all_hidden.push(Hidden { file: Some(file), ..hidden });
     }
     files::write_workbook(
-        Export { tables },
+        Export::of(tables),
         examples,
-        &baselines.iter().collect::<Vec<_>>(),
+        &all_hidden.iter().collect::<Vec<_>>(),
         &contents,
     )
 }
@@ -57,20 +64,20 @@ impl Book {
         !self.parts.is_empty()
     }
 
-    /// The book and the baseline of each dataset of a folder's workbook.
-    pub fn split(mut self) -> Vec<(Self, Baseline)> {
+    /// The book of each dataset of a folder's workbook, with what the hidden sheet says of it.
+    pub fn split(mut self) -> Vec<(Self, Hidden)> {
         let mut parts: Vec<_> = std::mem::take(&mut self.parts)
             .into_iter()
-            .map(|baseline| {
-                let is_own = |name: &str| baseline.sheets.iter().any(|(own, _)| own == name);
+            .map(|hidden| {
+                let is_own = |name: &str| hidden.sheets.iter().any(|(own, _)| own == name);
                 let grids = self.grids.extract_if(.., |grid| is_own(&grid.name)).collect();
                 let has_cell_notes = self.has_cell_notes;
-                (Self { grids, has_cell_notes, is_part: true, ..Self::default() }, baseline)
+                (Self { grids, has_cell_notes, is_part: true, ..Self::default() }, hidden)
             })
             .collect();
         // A sheet that was renamed can be told by its headings, if only one dataset misses a sheet.
         let mut incomplete =
-            parts.iter_mut().filter(|(book, baseline)| book.grids.len() < baseline.sheets.len());
+            parts.iter_mut().filter(|(book, hidden)| book.grids.len() < hidden.sheets.len());
         if let (Some((book, _)), None) = (incomplete.next(), incomplete.next()) {
             book.grids.append(&mut self.grids);
         }

@@ -1,8 +1,10 @@
 //! The cells of one sheet, and the limits on how many there may be.
 
+use loreport_ir::headings::SEARCHED_ROWS;
 use loreport_ir::{Diagnostic, Document, Error, Node, Result, Syntax, Value, limits};
 use loreport_syntax::table;
 
+use crate::columns::CONTINUED;
 use crate::place::{Places, cell_span};
 
 /// The columns that a sheet has.
@@ -21,6 +23,8 @@ pub(crate) struct Grid {
     pub(crate) rows: Vec<Row>,
     /// Whether it is csv or tsv, where a delimiter in a text shifts the rest of its row.
     pub(crate) is_delimited: bool,
+    /// Whether it was made from whole records, so that a field without a column is in none of them.
+    pub(crate) is_whole: bool,
     /// The position of its header and the kind of its records, once its columns have been matched.
     pub(crate) matched: Option<(usize, String)>,
 }
@@ -41,6 +45,28 @@ pub(crate) enum Cell {
 }
 
 impl Grid {
+    /// The texts under one of our own headings, each with the pieces that continue it.
+    pub(crate) fn column(&self, heading: &str) -> Vec<String> {
+        let columns = |row: &Row| -> Vec<_> {
+            row.texts()
+                .filter(|(_, text)| text.strip_suffix(CONTINUED).unwrap_or(text) == heading)
+                .map(|(column, _)| column)
+                .collect()
+        };
+        let Some(header) =
+            self.rows.iter().take(SEARCHED_ROWS).position(|row| !columns(row).is_empty())
+        else {
+            return Vec::new();
+        };
+        let columns = columns(&self.rows[header]);
+        let text = |row: &Row| {
+            row.texts()
+                .filter(|(column, _)| columns.contains(column))
+                .map(|(_, text)| text)
+                .collect::<String>()
+        };
+        self.rows[header + 1..].iter().map(text).filter(|text| !text.is_empty()).collect()
+    }
     pub(crate) fn as_table(&self, sheet: usize, rows: usize) -> Document {
         let rows = self.rows.iter().take(rows).filter_map(|row| {
             let span = |column: u32| cell_span(sheet, row.index, column);

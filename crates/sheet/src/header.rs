@@ -5,7 +5,7 @@ use loreport_ir::headings::{self, SEARCHED_ROWS};
 use loreport_ir::{DOCUMENT, Dataset, Format, Schema, wording};
 
 use crate::book::Book;
-use crate::columns::{Columns, MARK, Role, simplify};
+use crate::columns::{COMMENTS, Columns, MARK, Role, is_stamp_heading, simplify};
 use crate::grid::{Cell, Grid, Row};
 use crate::nested::NestedList;
 
@@ -183,20 +183,30 @@ impl<'a> Kinds<'a> {
     fn header_for(&self, grid: &Grid, kind: usize) -> Option<Header> {
         let columns = &self.0[kind].columns;
         let known = |row: &Row| -> HashSet<u32> {
-            let is_known = |text| !matches!(columns.known_role(text), None | Some(Role::Remark));
+            let is_known = |text| {
+                !matches!(
+                    columns.known_role(text),
+                    None | Some(Role::Remark | Role::Stamp | Role::Comments)
+                )
+            };
             // No field has a name as long as a sentence, and skipping those saves time.
             let headings = row.texts().filter(|(_, text)| text.len() < 200 && is_known(*text));
             headings.map(|(column, _)| column).collect()
         };
         let (row, known) = headings::find_header(&grid.rows, |row| {
-            let known = known(row);
-            (known.len(), known)
+            // The stamps show where the header is, and not what it heads.
+            let (known, has_stamps) =
+                (known(row), row.texts().any(|(_, text)| is_stamp_heading(text)));
+            (if has_stamps { usize::from(u16::MAX) + known.len() } else { known.len() }, known)
         })?;
         let mut unfilled = known.clone();
         for (column, _) in grid.rows[row + 1..].iter().flat_map(Row::texts) {
             unfilled.remove(&column);
         }
-        let is_convincing = known.len() >= 2 && 2 * known.len() >= grid.rows[row].texts().count();
+        let headings = grid.rows[row]
+            .texts()
+            .filter(|(_, text)| !is_stamp_heading(text) && !text.starts_with(COMMENTS));
+        let is_convincing = known.len() >= 2 && 2 * known.len() >= headings.count();
         let fit = Fit { filled: known.len() - unfilled.len(), known: known.len(), is_convincing };
         Some(Header { kind, row, fit })
     }

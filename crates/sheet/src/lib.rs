@@ -1,45 +1,51 @@
 //! Datasets to and from workbooks and tables.
 //!
-//! A record is a row, and each of its fields is a cell. Coming back, every cell is compared with
-//! the one that the record would get, and only those that differ are applied to the record. What a
-//! table does not show is therefore never lost, and what was not edited is never changed.
+//! A record is a row, and each of its fields is a cell. Coming back, each row is known by its
+//! stamp, and only the cells that were edited are applied to the record. What a table does not show
+//! is therefore never lost, and what was not edited is never changed.
 //!
 //! This crate names no format. It is internal: only the `loreport` crate has a stable interface.
 
 // Diagnostics are the cold path, and boxing them would only add noise.
 #![allow(clippy::result_large_err)]
 
-mod baseline;
 mod book;
-mod brackets;
 mod cell;
 mod columns;
+mod contents;
 mod export;
 mod files;
 mod folder;
 mod grid;
 mod header;
+mod hidden;
 mod import;
 mod matching;
 mod nested;
 pub mod notation;
 mod open;
+mod outline;
 mod place;
 mod row;
+mod stamping;
+mod stamps;
 mod table;
 mod translator;
+mod upgrade;
 
-pub use baseline::Baseline;
 pub use book::Book;
 pub use export::{Choices, Export, kind_named, kinds_of};
-pub use files::{Origins, is_workbook, write_delimited, write_xlsx};
+pub use files::{Origins, is_workbook, write_delimited, write_report_xlsx, write_xlsx};
 pub use folder::{Part, write_folder_xlsx};
 pub use header::{Fit, Mark};
+pub use hidden::{Hidden, identified};
 pub use import::ids::new_id;
-pub use import::{Import, Imported};
+pub use import::{Import, Imported, Since, Stale};
 pub use matching::{
     Author, CellValue, ColumnMatch, JOINER, Rewritten, Supplied, TableMatch, Target,
     supply_defaults,
 };
 pub use place::Places;
+pub use stamping::{Comment, Origin};
+pub use stamps::{LastImport, Roster, Stamp, Stamps, Start, Typed};
 pub use table::Table;

@@ -84,6 +84,19 @@ impl NestedList {
         Some(Self { parent: parent.into(), field: field.into(), item: item.into() })
     }
 
+    /// The kind of the list's table: `metatype/metavariants`.
+    pub(crate) fn table(&self) -> String {
+        format!("{}/{}", self.parent, self.field)
+    }
+
+    /// The records that may have the list, each with its position.
+    pub(crate) fn parents<'r>(
+        &self,
+        records: &'r [Record],
+    ) -> impl Iterator<Item = (usize, &'r Record)> {
+        records.iter().enumerate().filter(|(_, record)| record.kind() == self.parent)
+    }
+
     /// What an item is called while it is a row.
     pub(crate) fn kind(&self) -> &str {
         if self.item.is_empty() { &self.field } else { &self.item }

@@ -1,7 +1,7 @@
 //! A record as cells, and changed cells as a changed record.
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::columns::{CellType, EMPTY};
+use loreport_ir::columns::EMPTY;
 use loreport_ir::{Model, Node, Str, TEXT, Value, usual_position};
 
 use crate::columns::{Address, Columns, Step, leads_through};
@@ -28,19 +28,84 @@ pub(crate) struct Cells {
     pub(crate) more: Vec<(Step, Node)>,
 }
 
+/// A value that has a cell of its own, or a top-level field that shares the `#more` cell.
+pub(crate) struct Part {
+    pub(crate) address: Address,
+    pub(crate) value: Value,
+    pub(crate) is_in_more: bool,
+}
+
+/// The parts of the record that has these `fields`, in their order.
+pub(crate) fn parts(fields: &Node, columns: &Columns<'_>) -> Vec<Part> {
+    let (fields, mut parts) = (columns.flatten(fields), Vec::new());
+    // Once a field has no cell, its later namesakes get none, so that they stay in order.
+    let (mut left_over, mut shared) = (HashSet::default(), 0);
+    for (step, field) in steps(fields.children()) {
+        let has_cell = parts.len() - shared < MAX_CELLS
+            && !left_over.contains(&field.name)
+            && divide(field, vec![step.clone()], columns, &mut parts);
+        if !has_cell {
+            left_over.insert(&field.name);
+            shared += 1;
+            parts.push(Part { address: vec![step], value: field.value.clone(), is_in_more: true });
+        }
+    }
+    parts
+}
+
+/// Adds the cells of `field` to `parts`, and says whether it can have any.
+fn divide(field: &Node, address: Address, columns: &Columns<'_>, parts: &mut Vec<Part>) -> bool {
+    if address.iter().any(|step| step.nth >= MAX_NAMESAKES) {
+        return false;
+    }
+    if is_divisible(field, &address, columns) {
+        let before = parts.len();
+        if steps(field.children())
+            .all(|(step, child)| divide(child, [&address[..], &[step]].concat(), columns, parts))
+        {
+            return true;
+        }
+        parts.truncate(before);
+    }
+    let has_column = address.len() == 1 || columns.position(&address).is_some();
+    parts.extend(has_column.then(|| Part {
+        address,
+        value: field.value.clone(),
+        is_in_more: false,
+    }));
+    has_column
+}
+
+/// The fields that have these parts, in this order.
+pub(crate) fn build(parts: Vec<(&[Step], Value)>, columns: &Columns<'_>) -> Node {
+    fn children(parts: &[(&[Step], Value)], depth: usize, model: Model) -> Vec<Node> {
+        let field = |parts: &[(&[Step], Value)]| {
+            let (address, value) = &parts[0];
+            let value = match (address.len() > depth + 1, model) {
+                (false, _) => value.clone(),
+                (true, Model::Markup) => Value::markup(children(parts, depth + 1, model)),
+                (true, Model::Typed) => Value::Map(children(parts, depth + 1, model).into()),
+            };
+            Node::new(address[depth].name.clone(), value)
+        };
+        let is_same_field = |one: &(&[Step], _), next: &(&[Step], _)| {
+            one.0[depth] == next.0[depth] && one.0.len().min(next.0.len()) > depth + 1
+        };
+        parts.chunk_by(is_same_field).map(field).collect()
+    }
+    columns.unflatten(Node::map(columns.kind, children(&parts, 0, columns.model())))
+}
+
 impl Cells {
     pub(crate) fn of(fields: &Node, columns: &Columns<'_>) -> Self {
-        let fields = columns.flatten(fields);
         let mut cells = Self { shown: Vec::new(), more: Vec::new() };
-        // Once a field has no cell, its later namesakes get none, so that they stay in order.
-        let mut left_over = HashSet::default();
-        for (step, field) in steps(fields.children()) {
-            let has_cell = cells.shown.len() < MAX_CELLS
-                && !left_over.contains(&field.name)
-                && cells.show(field, vec![step.clone()], columns);
-            if !has_cell {
-                left_over.insert(&field.name);
-                cells.more.push((step, field.clone()));
+        for Part { mut address, value, is_in_more } in parts(fields, columns) {
+            if is_in_more {
+                let step = address.remove(0);
+                cells.more.push((step.clone(), Node::new(step.name, value)));
+            } else {
+                let text = cell::write(&value, columns.cell_type(&address), columns.model());
+                cells.shown.push(Shown { address, value, text });
             }
         }
         cells
@@ -50,30 +115,6 @@ impl Cells {
     pub(crate) fn more_text(&self, model: Model) -> Option<String> {
         let text = notation::entries(self.more.iter().map(|(_, field)| field), "\n", model);
         if text.is_empty() { self.shown.is_empty().then(|| EMPTY.to_owned()) } else { Some(text) }
-    }
-
-    fn show(&mut self, field: &Node, address: Address, columns: &Columns<'_>) -> bool {
-        if address.iter().any(|step| step.nth >= MAX_NAMESAKES) {
-            return false;
-        }
-        if is_divisible(field, &address, columns) {
-            let before = self.shown.len();
-            let mut children = steps(field.children());
-            if children
-                .all(|(step, child)| self.show(child, [&address[..], &[step]].concat(), columns))
-            {
-                return true;
-            }
-            self.shown.truncate(before);
-        }
-        let cell_type = match columns.position(&address) {
-            Some(index) => &columns.declared[index].cell_type,
-            None if address.len() == 1 => &CellType::Any,
-            None => return false,
-        };
-        let text = cell::write(&field.value, cell_type, columns.model());
-        self.shown.push(Shown { address, value: field.value.clone(), text });
-        true
     }
 }
 

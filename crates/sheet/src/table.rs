@@ -1,16 +1,19 @@
 //! The records of one kind as the rows of a table, and the order of its columns.
 
+use std::collections::BTreeMap;
+
 use foldhash::{HashMap, HashSet};
 use loreport_ir::columns::{CellType, EMPTY, IdStyle};
-use loreport_ir::{Diagnostic, Record, Result};
+use loreport_ir::{DOCUMENT, Diagnostic, Model, Record, Result};
 use loreport_shape::{Class, Field, Form};
 use rayon::prelude::*;
 
-use crate::brackets::Contents;
-use crate::cell;
-use crate::columns::{Address, Columns, MORE, PARENT, address_of};
+use crate::columns::{Address, COMMENTS, Columns, MORE, PARENT, address_of};
+use crate::contents::Contents;
+use crate::files::{as_number, help};
 use crate::nested::NestedList;
 use crate::row::Cells;
+use crate::{Stamp, cell};
 
 /// A spreadsheet's limits, less the header, and less room for the columns that we add.
 const MAX_ROWS: usize = 1_048_575;
@@ -35,10 +38,36 @@ pub struct Table {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Heading {
     pub(crate) text: String,
-    /// The entries of its drop-down list.
-    pub(crate) vocabulary: Vec<String>,
+    /// The entries of its drop-down list, and where they are from.
+    pub(crate) vocabulary: (Vec<String>, Words),
+    pub(crate) numbers: Numbers,
+    /// What it holds, for the help sheet.
+    pub(crate) meaning: &'static str,
+    /// Whether its cells are not for editing, and so may be cut into pieces that are easy to scroll past.
+    pub(crate) is_bulky: bool,
     /// Whether the cells are for the machine, as GUIDs are, and need little room.
     pub(crate) is_quiet: bool,
+}
+
+/// Where the entries of a drop-down list are from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Words {
+    /// The format.
+    #[default]
+    Fixed,
+    /// Other files.
+    Neighbours,
+    /// The workbook's own data, of which it may hold no hidden copy.
+    Own,
+}
+
+/// When a column is one of numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Numbers {
+    #[default]
+    Never,
+    IfMost,
+    Always,
 }
 
 /// What a table is made from.
@@ -51,14 +80,16 @@ pub(crate) struct Layout<'a> {
     pub(crate) is_declared: bool,
     /// The lists that have sheets of their own, and so no columns here.
     pub(crate) elsewhere: &'a [NestedList],
+    /// Whether some of these words are in the dataset's own text.
+    pub(crate) is_own: &'a dyn Fn(&[String]) -> bool,
     /// What the fields hold, if the reader will know that too.
     pub(crate) contents: &'a Contents,
     /// The names that a field refers to, if it refers to other records.
-    pub(crate) choices: &'a dyn Fn(&str) -> Vec<String>,
+    pub(crate) choices: &'a dyn Fn(&str) -> (Vec<String>, Words),
 }
 
 impl Layout<'_> {
-    pub(crate) fn table(&self, name: String) -> Result<Table> {
+    pub(crate) fn table(&self, name: String) -> Table {
         let Self { columns, records, elsewhere, contents, .. } = *self;
         let cells_of = |record: &&Record| {
             let mut cells = Cells::of(&record.fields, columns);
@@ -66,7 +97,7 @@ impl Layout<'_> {
             for cell in &mut cells.shown {
                 if columns.position(&cell.address).is_none()
                     && let Some(content) = contents.of(&cell.address[0].name)
-                    && let Some(text) = content.without_brackets(&cell.value, columns.model())
+                    && let Some(text) = content.without_signs(&cell.value, columns.model())
                 {
                     cell.text = text;
                 }
@@ -75,15 +106,7 @@ impl Layout<'_> {
         };
         let cells: Vec<_> = records.par_iter().map(cells_of).collect();
         let addresses = self.addresses(&cells);
-        if records.len() > MAX_ROWS || addresses.len() > MAX_COLUMNS {
-            let message = format!(
-                "the {name} need {} rows and {} columns, and the limits of a sheet are {MAX_ROWS} \
-                 and {MAX_COLUMNS}",
-                records.len(),
-                addresses.len()
-            );
-            return Err(Diagnostic { message, ..loreport_ir::limits::too_large() }.into());
-        }
+
         let positions: HashMap<_, _> = addresses.iter().zip(0..).collect();
         let more = cells.iter().enumerate();
         let more = more.filter_map(|(row, cells)| Some((row, cells.more_text(columns.model())?)));
@@ -98,43 +121,70 @@ impl Layout<'_> {
         let mut table =
             Table { name, kind: columns.kind.to_owned(), headings, rows: rows.collect() };
         table.add_column(MORE, more);
-        Ok(table)
+        table
     }
 
     fn heading(&self, address: &Address) -> Heading {
-        let columns = self.columns;
+        let (columns, cell_type) = (self.columns, self.columns.cell_type(address));
         let column = columns.position(address).map(|index| &columns.declared[index]);
-        let vocabulary = match column {
-            Some(column) if !column.vocabulary.is_empty() => column.vocabulary.clone(),
-            _ => self.suggestions(address),
+        let vocabulary = match column
+            .map(|column| &column.vocabulary)
+            .filter(|words| !words.is_empty())
+        {
+            Some(words) if matches!(cell_type, CellType::Spelled(_)) && (self.is_own)(words) => {
+                (words.clone(), Words::Own)
+            }
+            Some(words) => (words.clone(), Words::Fixed),
+            None => self.suggestions(address),
+        };
+        let is_nested =
+            self.shape.child(&address[0].name).is_some_and(|field| field.form() != Form::Scalar)
+                && column.is_none();
+        let (numbers, meaning) = match cell_type {
+            _ if column.is_some_and(|column| column.id.is_some()) => (Numbers::IfMost, help::ID),
+            _ if address[0].name == PARENT => (Numbers::Never, help::PARENT),
+            _ if address[0].name.starts_with('#') || columns.kind == DOCUMENT => {
+                (Numbers::Never, help::PLACE)
+            }
+            CellType::Count => (Numbers::Always, help::TEXT),
+            CellType::List => (Numbers::Never, help::LIST),
+            CellType::Fields => (Numbers::Never, help::FIELDS),
+            CellType::Spelled(_) => (Numbers::Never, help::TEXT),
+            _ => (Numbers::IfMost, if is_nested { help::FIELDS } else { help::TEXT }),
         };
         Heading {
             text: columns.heading(address),
             vocabulary,
+            numbers,
+            meaning,
+            is_bulky: columns.kind == DOCUMENT,
             is_quiet: column.is_some_and(|column| matches!(column.id, Some(IdStyle::Guid))),
         }
     }
 
     /// The cells to offer in a column: the names that it refers to, or else the words that it uses.
-    fn suggestions(&self, address: &Address) -> Vec<String> {
+    fn suggestions(&self, address: &Address) -> (Vec<String>, Words) {
         let cell_type = self.columns.cell_type(address);
         let ([step], CellType::Any | CellType::Text) = (&address[..], cell_type) else {
-            return Vec::new();
+            return Default::default();
         };
         let field = self.shape.child(&step.name).filter(|field| field.form() == Form::Scalar);
-        let Some(field) = field else { return Vec::new() };
-        let mut words = (self.choices)(&step.name);
+        let Some(field) = field else { return Default::default() };
+        let (mut words, mut source) = (self.choices)(&step.name);
         if words.is_empty() {
+            source = Words::Own;
             words = match field.class() {
                 // The field is a mark, which works by being there.
-                Class::Empty => return vec![EMPTY.to_owned()],
-                Class::Boolean if field.is_typed() => return vec!["true".into(), "false".into()],
+                Class::Empty => return (vec![EMPTY.to_owned()], Words::Fixed),
+                Class::Boolean if field.is_typed() => {
+                    return (vec!["true".into(), "false".into()], Words::Fixed);
+                }
                 _ => field.vocabulary().into_iter().map(str::to_owned).collect(),
             };
         }
         let spell =
             |word: &String| cell::write(&word.as_str().into(), cell_type, self.columns.model());
-        words.iter().map(spell).collect()
+        (words.iter().map(spell).collect(), source)
     }
 
     /// The columns that `cells` need. The parent, the id and the name come first. The rest follow
@@ -205,6 +255,82 @@ fn is_elsewhere(address: &Address, lists: &[NestedList]) -> bool {
 }
 
 impl Table {
+    /// A table of `rows` that holds no records. The columns whose headings come with `true` are of numbers.
+    pub fn plain(
+        name: &str,
+        headings: &[(&str, bool)],
+        rows: impl Iterator<Item = Vec<String>>,
+    ) -> Self {
+        let heading = |&(text, has_numbers): &(&str, bool)| Heading {
+            text: text.to_owned(),
+            numbers: if has_numbers { Numbers::Always } else { Numbers::Never },
+            ..Heading::default()
+        };
+        let rows = rows
+            .map(|row| row.into_iter().enumerate().filter(|(_, text)| !text.is_empty()).collect());
+        Self {
+            name: name.to_owned(),
+            kind: String::new(),
+            headings: headings.iter().map(heading).collect(),
+            rows: rows.collect(),
+        }
+    }
+
+    /// Whether `column` is one of numbers.
+    pub(crate) fn has_numbers(&self, column: usize) -> bool {
+        let cells = self
+            .rows
+            .iter()
+            .filter_map(|row| Some(&row[row.binary_search_by_key(&column, |(at, _)| *at).ok()?].1));
+        match self.headings[column].numbers {
+            Numbers::IfMost => {
+                let (numbers, all) = cells.fold((0, 0), |(numbers, all), text| {
+                    (numbers + usize::from(as_number(text).is_some()), all + 1)
+                });
+                numbers > 0 && 2 * numbers >= all
+            }
+            numbers => numbers == Numbers::Always,
+        }
+    }
+
+    /// Refuses a table that no spreadsheet could open.
+    pub(crate) fn require_fitting(&self) -> Result<()> {
+        let (name, rows, columns) = (&self.name, self.rows.len(), self.headings.len());
+        if rows <= MAX_ROWS && columns <= MAX_COLUMNS {
+            return Ok(());
+        }
+        let message = format!(
+            "the {name} need {rows} rows and {columns} columns, and the limits of a sheet are {MAX_ROWS} and {MAX_COLUMNS}"
+        );
+        Err(Diagnostic { message, ..loreport_ir::limits::too_large() }.into())
+    }
+
+    /// Adds the column of comments, given each line and its row.
+    pub(crate) fn add_comments<'a>(&mut self, lines: impl Iterator<Item = (usize, &'a str)>) {
+        let mut cells: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
+        lines.for_each(|(row, line)| cells.entry(row).or_default().push(line));
+        let cell = |(row, lines): (usize, Vec<&str>)| {
+            (row, cell::write(&lines.join("\n").as_str().into(), &CellType::Text, Model::Markup))
+        };
+        self.add_column(COMMENTS, cells.into_iter().map(cell).collect());
+    }
+    /// Adds the column of stamps, with one for each row that is to have one.
+    pub(crate) fn add_stamps(
+        &mut self,
+        heading: String,
+        stamps: impl Iterator<Item = Option<Stamp>>,
+    ) {
+        for (row, stamp) in self.rows.iter_mut().zip(stamps) {
+            row.extend(stamp.map(|stamp| (self.headings.len(), stamp.to_string())));
+        }
+        self.headings.push(Heading {
+            text: heading,
+            is_quiet: true,
+            meaning: help::STAMP,
+            ..Heading::default()
+        });
+    }
+
     /// Adds a column if any row has a cell in it.
     pub(crate) fn add_column(&mut self, heading: &str, cells: Vec<(usize, String)>) {
         if cells.is_empty() {
@@ -213,6 +339,16 @@ impl Table {
         for (row, text) in cells {
             self.rows[row].push((self.headings.len(), text));
         }
-        self.headings.push(Heading { text: heading.to_owned(), ..Heading::default() });
+        let meaning = match heading {
+            COMMENTS => help::COMMENTS,
+            MORE => help::FIELDS,
+            _ => help::PLACE,
+        };
+        self.headings.push(Heading {
+            text: heading.to_owned(),
+            is_bulky: heading == COMMENTS,
+            meaning,
+            ..Heading::default()
+        });
     }
 }

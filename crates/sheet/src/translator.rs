@@ -3,12 +3,17 @@
 //! Only two columns are read back: the translation, and the address that says where it goes. So a
 //! row that is left blank, sorted or deleted changes nothing.
 
+use std::collections::BTreeMap;
+
 use loreport_ir::Model;
 use loreport_ir::translation::{Phrase, State};
 
 use crate::export::{Export, reserved_names, sheet_name};
+use crate::import::recover::Tally;
 use crate::import::translator::{ADDRESS, HEADINGS, TRANSLATION, address, spell};
+use crate::stamps::{STAMP, print_of_text};
 use crate::table::{Heading, Table};
+use crate::{Roster, Stamp, Stamps, Start};
 
 impl Export {
     /// A table for the phrases of each file.
@@ -19,12 +24,36 @@ impl Export {
             let stem = file.rsplit_once('.').map_or(file.as_str(), |(stem, _)| stem);
             table(sheet_name(stem, &mut taken), phrases, model)
         };
-        Self { tables: phrases.chunk_by(|one, next| one.file == next.file).map(table).collect() }
+        Self::of(phrases.chunk_by(|one, next| one.file == next.file).map(table).collect())
     }
 
     /// One table for all the phrases.
     pub fn for_translator_in_one(phrases: &[Phrase], model: Model) -> Self {
-        Self { tables: vec![table(TRANSLATION.to_owned(), phrases, model)] }
+        Self::of(vec![table(TRANSLATION.to_owned(), phrases, model)])
+    }
+
+    /// Stamps each row with the fingerprint of its translation. Returns what the export remembers.
+    pub fn stamp_translations(&mut self, comments: &[crate::Comment]) -> Stamps {
+        let column = HEADINGS.iter().position(|heading| *heading == TRANSLATION);
+        let mut all = Vec::new();
+        for table in &mut self.tables {
+            let stamps = table.rows.iter().zip(0..).map(|(row, key)| {
+                let text =
+                    row.iter().find(|(at, _)| Some(*at) == column).map_or("", |(_, text)| text);
+                Stamp { key, sum: print_of_text(text) }
+            });
+            let stamps: Vec<_> = stamps.collect();
+            table.add_stamps(STAMP.to_owned(), stamps.iter().copied().map(Some));
+            all.extend(stamps);
+        }
+        let id = Tally::of(&all).to_string();
+        Stamps {
+            id,
+            rows: Roster::default(),
+            start: Start::Rows,
+            contents: BTreeMap::new(),
+            comments: comments.iter().map(|comment| print_of_text(&comment.text)).collect(),
+        }
     }
 
     pub(crate) fn is_for_translator(&self) -> bool {

@@ -22,7 +22,7 @@ mod yaml;
 
 pub use encoding::Encoding;
 pub use json::{parse_stored, parse_stored_part, print_stored};
-pub use layout::Layout;
+pub use layout::{CommentLine, Layout};
 pub use notation::Parsed;
 pub use operations::{guess, unwritable, write};
 pub use source::Source;

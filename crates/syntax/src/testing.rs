@@ -30,11 +30,13 @@ pub(crate) fn check_refusal(syntax: Syntax, text: &str, place: (usize, usize), c
 #[track_caller]
 pub(crate) fn check_laws(syntax: Syntax, text: &str, other: &str) {
     let (file, other) = (parse(syntax, text), parse(syntax, other).root);
-    let layout = Layout::of(&file, &file.root, file.style(Style::default()));
-    assert_eq!(splice(&layout.template(&file.root).unwrap(), &file.root).text(), text);
+    let (layout, lines) =
+        Layout::of(&file, &file.root, file.style(Style::default()), &|name| name == "b");
+    let comments: Vec<_> = lines.into_iter().map(|line| line.text).collect();
+    assert_eq!(splice(&layout.template(&file.root, &comments).unwrap(), &file.root).text(), text);
     assert_eq!(write(syntax, &other, None, &Style::default()).unwrap().root, other);
     assert_eq!(splice(&file, &other).root, other);
-    assert_eq!(splice(&layout.template(&other).unwrap(), &other).root, other);
+    assert_eq!(splice(&layout.template(&other, &[]).unwrap(), &other).root, other);
 }
 
 #[track_caller]

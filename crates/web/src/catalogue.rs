@@ -118,7 +118,7 @@ pub(crate) fn describe(session: &Session<'_>, path: &Path) -> Result<Description
         Opened::Sheet(sheet) => sheet,
     };
     Ok(match &sheet.exported {
-        Some(exported) => Description::Workbook { target: target(&exported.dataset) },
+        Some(exported) => Description::Workbook { target: target(&exported.empty) },
         None if !sheet.parts.is_empty() => Description::FolderWorkbook,
         None => {
             let read = open(context, path, &options).ok();

@@ -7,6 +7,7 @@ use loreport_ir::{Node, Result, Value, usual_position};
 use super::entries::{NESTED, identifying};
 use super::phrases::FIELDS;
 use crate::ROOT;
+use crate::language::entries::is_overwriting;
 
 /// The fields that hold the translation of an entry's name or text.
 const MAIN_FIELDS: [&str; 3] = ["translate", "@translate", "text"];
@@ -47,6 +48,15 @@ fn set(parent: &mut Node, way: &[Node], field: &Node) {
             if is_removal && is_bare(child, step) {
                 parent.children_mut().remove(position);
             }
+            // An entry that this one overwrote would now count in its place.
+            let overwritten = |child: &Node| {
+                is_named_by(child, step)
+                    && is_overwriting(child)
+                    && child.child(&field.name).is_some()
+            };
+            if is_removal && rest.is_empty() && parent.children().iter().any(overwritten) {
+                parent.children_mut().retain(|child| !overwritten(child));
+            }
         }
     }
     if parent.value.scalar().is_none() {
@@ -64,7 +74,11 @@ fn find(parent: &Node, step: &Node, rest: &[Node]) -> Option<usize> {
     }
     let matches =
         parent.children().iter().enumerate().filter(|(_, child)| is_named_by(child, step));
-    matches.rev().max_by_key(|(_, child)| reach(child, rest)).map(|(position, _)| position)
+    let mut matches: Vec<_> = matches.collect();
+    if !is_overwriting(rest.last().unwrap_or(step)) {
+        matches.reverse();
+    }
+    matches.into_iter().max_by_key(|(_, child)| reach(child, rest)).map(|(position, _)| position)
 }
 
 fn is_named_by(child: &Node, step: &Node) -> bool {

@@ -12,6 +12,12 @@ pub fn english(item: &Node) -> &str {
     field.unwrap_or_else(|| item.text())
 }
 
+/// Whether Chummer uses the last of several entries like this one, and not the first. Each interface
+/// string and each `translate` attribute overwrites the one before.
+pub(super) fn is_overwriting(entry: &Node) -> bool {
+    entry.child("key").is_some() || entry.elements().next().is_none()
+}
+
 /// `item` with only what identifies it. This is also how a new entry for it starts.
 pub(super) fn identity(item: &Node) -> Node {
     Node::element(item.name.clone(), identifying(item).map(|(name, text)| Node::leaf(name, text)))

@@ -1,12 +1,13 @@
 //! Lays a language file beside its originals, and lists each text with its translation.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use loreport_ir::translation::{Phrase, State};
 use loreport_ir::{Document, Node, Span, Str, TEXT};
 
 use super::entries::{Items, NESTED, english, identity};
 use super::{ENGLISH_STRINGS, STRINGS};
 use crate::ROOT;
+use crate::language::entries::is_overwriting;
 
 /// The data files that Chummer's own languages translate.
 #[rustfmt::skip]
@@ -110,6 +111,7 @@ impl<'a> Walk<'a> {
             original: Str::default(),
             translation: Str::default(),
             state: State::Translated,
+            is_repeated: false,
             address,
             span: Span::default(),
         };
@@ -122,32 +124,32 @@ impl<'a> Walk<'a> {
             parent.map_or_else(Items::default, |parent| Items::under(parent, name))
         };
         let (entries, items) = (items_in(entry), items_in(record));
-        let mut entry_of = vec![None; items.all.len()];
-        let mut orphans = Vec::new();
+        let mut entries_of = vec![Vec::new(); items.all.len()];
+        let (mut orphans, mut positions) = (Vec::<Vec<_>>::new(), HashMap::default());
         for &entry in &entries.all {
-            match items.position(entry) {
-                // Chummer shows the first of several entries for one record.
-                Some(position) => _ = entry_of[position].get_or_insert(entry),
-                None => orphans.push(entry),
+            if let Some(position) = items.position(entry) {
+                entries_of[position].push(entry);
+            } else {
+                let position = *positions.entry(identity(entry)).or_insert(orphans.len());
+                orphans.resize_with(orphans.len().max(position + 1), Vec::new);
+                orphans[position].push(entry);
             }
         }
         self.template.address.push(Node::leaf(name, ""));
-        for (position, (&item, entry)) in items.all.iter().zip(entry_of).enumerate() {
+        for (position, (&item, entries)) in items.all.iter().zip(entries_of).enumerate() {
             // No entry can reach an item that has the same id, or name, as an earlier one.
             let is_reachable = items.position(item) == Some(position) && !english(item).is_empty();
-            if entry.is_some() || is_reachable {
-                self.item(entry, Some(item), item);
+            if !entries.is_empty() || is_reachable {
+                self.item(&entries, Some(item), item);
             }
         }
-        let mut seen = HashSet::default();
-        for entry in orphans.into_iter().filter(|entry| seen.insert(identity(entry))) {
-            self.item(Some(entry), None, entry);
-        }
+        orphans.iter().for_each(|entries| self.item(entries, None, entries[0]));
         self.template.address.pop();
     }
 
-    /// Adds the phrases of an entry and its record. `either` is the record, or else the entry.
-    fn item(&mut self, entry: Option<&Node>, record: Option<&Node>, either: &Node) {
+    /// Adds the phrases of a record and the one of its `entries` that counts. `either` is the record, or else an entry.
+    fn item(&mut self, entries: &[&Node], record: Option<&Node>, either: &Node) {
+        let entry = entries.last().filter(|last| is_overwriting(last)).or(entries.first()).copied();
         let (outer_span, is_nested) = (self.template.span, self.depth > 0);
         if !is_nested {
             self.template.kind = either.name.clone();
@@ -168,7 +170,10 @@ impl<'a> Walk<'a> {
         };
         let part = if is_nested || part == TEXT { &either.name } else { part };
         let is_needed = !original.is_empty();
+        self.template.is_repeated =
+            entries.iter().any(|other| other.text_of(field) != entries[0].text_of(field));
         self.push(entry, record.is_some(), field, part, original, is_needed);
+        self.template.is_repeated = false;
         for (field, source, is_needed) in FIELDS {
             let original = record.and_then(|record| record.text_of(source)).unwrap_or_default();
             if !original.is_empty() || entry.is_some_and(|entry| entry.child(field).is_some()) {

@@ -61,8 +61,7 @@ impl Cells {
         Self::matched(context, sheet, how, how.base, &mut Matching::default())
     }
 
-    /// As [`read`](Self::read), with the fields that `model` shows. A cell that cannot be read is an
-    /// error, which lists those of the other rows too, so that all can be corrected at once.
+    /// As [`read`](Self::read), with the fields that `model` shows.
     pub(crate) fn matched(
         context: Context<'_>,
         sheet: &Arc<Sheet>,
@@ -73,12 +72,27 @@ impl Cells {
         let imported = matching
             .apply(sheet, how, model)
             .map_err(|error| error.in_file(sheet.path.display()))?;
+        Self::of(context, sheet, how, imported)
+    }
+
+    /// The rows of `sheet`, which were `imported` as `how` says. A cell that could not be read is an error,
+    /// which lists those of the other rows too, so that all can be corrected at once.
+    pub(crate) fn of(
+        context: Context<'_>,
+        sheet: &Arc<Sheet>,
+        how: Import<'_>,
+        mut imported: Imported,
+    ) -> Result<Self> {
+        if let Some([_, data]) = sheet.exported.as_ref().and_then(|exported| exported.copy.as_ref())
+        {
+            imported.unedited = Some(data.clone());
+        }
         let cells = Self { sheet: Arc::clone(sheet), imported };
         let imported = &cells.imported;
         if imported.unreadable.is_empty() {
             return Ok(cells);
         }
-        let before = how.base.items().next().map(|_| how.base);
+        let before = how.base.items().next().map(|_| how.base).or(imported.unedited.as_ref());
         let found = new_findings([context; 2], how.format, before, &imported.dataset, &sheet.path);
         let mut problems = cells.place(found, before.is_none());
         problems.retain(|problem| {

@@ -85,7 +85,9 @@ pub fn gaps(context: Context<'_>, language: &Input, base: &Path) -> Result<Vec<D
         let mut tally = Tally::default();
         for record in table.chunk_by(|one, next| one.number == next.number) {
             tally.add(record);
-            findings.extend(untranslated(record).into_iter().chain(orphaned(record)));
+            findings.extend(
+                untranslated(record).into_iter().chain(orphaned(record)).chain(repeated(record)),
+            );
         }
         counts.push(tally.note(table[0]));
     }
@@ -159,6 +161,20 @@ fn orphaned(record: &[&Phrase]) -> Option<Diagnostic> {
     };
     let help = "give the entry the new English name, or delete it";
     Some(about(Diagnostic::warning("orphaned-translation", message).help(help), first))
+}
+
+/// The finding for a record that has entries with different translations.
+fn repeated(record: &[&Phrase]) -> Option<Diagnostic> {
+    let phrase = record.iter().find(|phrase| phrase.is_repeated)?;
+    let message = format!(
+        "{} is translated more than once, and Chummer shows \"{}\"",
+        subject(record[0]),
+        shorten(&phrase.translation)
+    );
+    Some(about(
+        Diagnostic::warning("duplicate-translation", message).help("delete the other entries"),
+        phrase,
+    ))
 }
 
 /// `mentor "Heron" of mentors.xml`.

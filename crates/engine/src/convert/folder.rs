@@ -1,7 +1,7 @@
 //! Converts a folder of datasets to one workbook, and back.
 //!
-//! On the way back each dataset takes the ordinary import of a workbook, with its own baseline and
-//! sidecar. All go to one destination, so that all files are written or none.
+//! On the way back each dataset takes the ordinary import of a workbook, with its own stamps.
+//! All go to one destination, so that all files are written or none.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -15,10 +15,10 @@ use rayon::prelude::*;
 
 use crate::check::{Neighbours, catalog};
 use crate::convert::Request;
+use crate::convert::folder::sheets::Stamping;
 use crate::files::{Carrier, discover, has_own_tables, may_be_data, name_in};
 use crate::native::StoredLayout;
 use crate::read::{Matching, Opened, Sheet, has_edits, open_any};
-use crate::stored::sidecar::Sidecar;
 use crate::write::sheets::View;
 use crate::write::{Delivery, Writes, sheets};
 use crate::{Destination, Input, Plan, UNRECOGNISED};
@@ -38,9 +38,14 @@ impl Request<'_> {
         let part = |(file, input): &(String, Input)| {
             let layout = || StoredLayout::of(input.format, &input.dataset, input.files()).map(Some);
             let choices = catalog::choices(context, input, &neighbours);
-            let (export, baseline) =
-                View::Records(&choices).with_baseline(input.format, &input.dataset, &layout)?;
-            Ok(Part { file: file.clone(), export, baseline })
+            let stamping = Stamping {
+                identity: &|wanted| destination.new_identity(wanted),
+                ..Stamping::of(&input.dataset)
+            };
+            let (export, hidden) =
+                sheets::Contents { view: View::Records(&choices), layout: &layout, stamping }
+                    .export(input.format, &input.dataset)?;
+            Ok(Part { file: file.clone(), export, hidden })
         };
         let parts = all_or_errors(datasets.par_iter().map(part).collect::<Vec<_>>())?;
         let first = &datasets[0].1;
@@ -57,7 +62,7 @@ impl Request<'_> {
         )?;
 
         let mut delivery = Delivery::of(Writes::file(output, bytes));
-        Sidecar::remove_all(context, output, &mut delivery.writes);
+
         delivery.notes.extend(datasets.iter().flat_map(|(_, input)| input.notes.iter().cloned()));
         let records = datasets.iter().map(|(_, input)| input.dataset.items().count()).sum();
         delivery.summary =

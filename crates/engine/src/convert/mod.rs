@@ -17,7 +17,7 @@ use crate::files::Carrier;
 use crate::migrate::{UNDECIDED, translate};
 use crate::native::{StoredLayout, discard};
 use crate::read::{Matching, Opened};
-use crate::write::{Author, Delivery, Incoming, Manner, Rows, Slot};
+use crate::write::{Ancestor, Author, Delivery, Incoming, Manner, Rows, Slot};
 use crate::{Choice, Context, ConvertOptions, Destination, Input, Origin, Plan, migrate};
 
 /// Plans the conversion of `input` to `output`.
@@ -59,7 +59,14 @@ pub fn write(
             request.later_edits = Some([as_read, &input.dataset]);
             Opened::Sheet(Arc::clone(sheet))
         }
-        _ => Opened::Data(input.clone()),
+        Origin::Ir { stamped: Some(_), .. } => {
+            request.later_edits = Some([as_read, &input.dataset]);
+            Opened::Data(Input { dataset: as_read.clone(), ..input.clone() })
+        }
+        _ => {
+            request.as_read = input.is_native().then_some(as_read);
+            Opened::Data(input.clone())
+        }
     };
     request.plan(request.destination(), opened)
 }
@@ -75,14 +82,16 @@ struct Request<'a> {
     to: Option<Choice>,
     /// The file named by `--onto`, unless that is the output itself.
     onto: Option<&'a Path>,
-    /// A sheet's data as it was read, and as a program has edited it since.
+    /// A carrier's data as it was read, and as a program has edited it since.
     later_edits: Option<[&'a Dataset; 2]>,
+    /// The data that native files held, if a program may have edited it since.
+    as_read: Option<&'a Dataset>,
 }
 
 /// The input's data, and what it finds at the output.
 struct Source {
     input: Input,
-    /// The rows that the data came from, if it is a sheet's.
+    /// The rows that the data came from, if it is a sheet's or a stamped IR file's.
     rows: Option<Rows>,
     /// The file of records that those rows were made from, if they were.
     records: Option<records::FileOfRecords>,
@@ -120,6 +129,7 @@ impl<'a> Request<'a> {
             to: format.map(|to| context.formats.choice(to)).transpose()?,
             onto: options.onto.as_deref().filter(|onto| !is_output(onto)),
             later_edits: None,
+            as_read: None,
         })
     }
 
@@ -157,12 +167,12 @@ impl<'a> Request<'a> {
         matching: &mut Matching,
     ) -> Result<Delivery> {
         let Source { mut input, rows, start, .. } = source;
-        let (cells, baseline, record) = match rows {
-            Some(Rows { cells, baseline, record }) => (Some(cells), baseline, record),
+        let (cells, is_merged, notes, import) = match rows {
+            Some(Rows { cells, is_applied, notes, record }) => {
+                (Some(cells), is_applied, notes, record)
+            }
             None => Default::default(),
         };
-        let is_merged = baseline.is_some()
-            && start.data().is_some_and(|start| start.dataset.dialect == input.dataset.dialect);
         if let Some([as_read, edited]) = self.later_edits.filter(|_| !is_merged) {
             let sides = [as_read, &input.dataset, edited];
             input.dataset =
@@ -183,11 +193,25 @@ impl<'a> Request<'a> {
 
         let is_translated = (input.dataset.format, input.dataset.dialect)
             != (translation.dataset.format, translation.dataset.dialect);
-        let manner = match baseline.filter(|_| !is_translated) {
-            Some(baseline) => Manner::Edit(baseline),
-            None if self.options.update => Manner::Update(translation.baseline),
-            None => Manner::Replace(translation.baseline),
+        let manner = match translation.baseline {
+            _ if is_merged && !is_translated => Manner::Edit,
+            baseline if self.options.update => Manner::Update(baseline),
+            baseline => Manner::Replace(baseline),
         };
+        let is_only_rows = self.later_edits.is_none_or(|[as_read, edited]| as_read == edited)
+            && (self.options.read.map.is_none() || matches!(input.origin, Origin::Sheet(_)));
+        let renames = cells
+            .as_ref()
+            .filter(|cells| {
+                is_only_rows
+                    && (is_merged || cells.imported.unedited.is_none())
+                    && start.data().is_some()
+                    && cells.sheet.export_id().is_some()
+                    && !is_translated
+            })
+            .map(|cells| cells.imported.renames.clone());
+        // An IR file has no cells to answer for its edits.
+        let cells = cells.filter(|_| matches!(input.origin, Origin::Sheet(_)));
         let by_map = self.options.read.map.as_ref().map(|_| Author::Map);
         let incoming = Incoming {
             source: &input,
@@ -197,15 +221,19 @@ impl<'a> Request<'a> {
             onto: start.onto,
             author: cells.map(|cells| Author::Sheet(Box::new(cells))).or(by_map),
             layout: translation.layout,
-            derived_from: None,
+            ancestor: self
+                .as_read
+                .filter(|as_read| **as_read != input.dataset)
+                .map(Ancestor::Source),
+            renames,
             later_edits: self.later_edits.filter(|_| is_merged),
         };
         let mut delivery = destination.prepare(&start.slot, incoming)?;
 
-        delivery.notes.splice(..0, input.notes.drain(..).chain(translation.notes));
+        delivery.notes.splice(..0, input.notes.drain(..).chain(translation.notes).chain(notes));
         delivery.writes.append(translation.companions);
         delivery.records.append(translation.sidecar);
-        delivery.records.append(record);
+        delivery.import = import;
         discard((input, start.slot));
         Ok(delivery)
     }

@@ -1,13 +1,13 @@
 //! Turns any input into data. The rows of a sheet are applied to what the output holds now.
 //!
-//! A workbook that we exported has a baseline, so its edits are merged and never undo newer work.
+//! What we exported is stamped, so only its edits are made, and they never undo newer work.
 //! The rows of any other sheet are applied to the output's records directly.
 
 use std::sync::Arc;
 
 use loreport_ir::{Dataset, Result};
 use loreport_report::notes::{Note, Risk};
-use loreport_sheet::Import;
+use loreport_sheet::{Import, Roster, Since};
 
 use super::{Request, Source, Start};
 use crate::check::Cells;
@@ -15,7 +15,7 @@ use crate::convert::reading::Reading;
 use crate::files::has_own_tables;
 use crate::native::Basis;
 use crate::read::{Matching, Opened, Sheet, read_sheet};
-use crate::write::{Rows, Writes};
+use crate::write::{Rows, Target};
 use crate::{Destination, Input, read};
 
 impl Request<'_> {
@@ -49,7 +49,67 @@ impl Request<'_> {
                 start.slot.encoding,
             )?);
         }
-        Ok(Source { input, rows: None, records: None, start })
+        let Some(rows) = self.rows_of_ir_file(destination, &input, &start)? else {
+            return Ok(Source { input, rows: None, records: None, start });
+        };
+        let dataset =
+            if rows.is_applied { rows.cells.imported.dataset.clone() } else { input.dataset };
+        Ok(Source { input: Input { dataset, ..input }, rows: Some(rows), records: None, start })
+    }
+
+    /// The records of a stamped IR file as rows. They are applied only if there is newer work to keep,
+    /// since the file itself also has the order of its records and fields.
+    fn rows_of_ir_file(
+        self,
+        destination: &Destination<'_>,
+        input: &Input,
+        start: &Start,
+    ) -> Result<Option<Rows>> {
+        let is_to_own_files = destination.carrier(input.format, self.output).is_none()
+            && self.format_for(input.format).about().name == input.dataset.format;
+        if !is_to_own_files || self.context.is_stream(self.output) {
+            return Ok(None);
+        }
+        let Some(sheet) = input.as_rows(self.context.formats) else { return Ok(None) };
+        let exported = sheet.exported.as_ref().expect("the rows of an IR file are stamped");
+        if let Some(target) =
+            self.target(destination, start, &exported.empty).filter(|_| start.onto.is_none())
+            && let Some(rows) = destination.rows_in(&sheet, exported, target, self.output)?
+        {
+            return Ok(Some(Rows {
+                is_applied: rows.cells.imported.has_newer_work
+                    || !rows.cells.imported.conflicts.is_empty()
+                    || self.options.update,
+                ..rows
+            }));
+        }
+        let mut imported = sheet.since_export(&input.dataset, &Roster::default())?;
+        imported.unedited = Some(input.dataset.clone());
+        let cells = Cells { sheet, imported };
+        Ok(Some(Rows {
+            record: destination.first_record(&cells, self.output)?,
+            cells,
+            is_applied: false,
+            notes: Vec::new(),
+        }))
+    }
+
+    /// The data that the rows of a stamped carrier go into, if there is any like `model`.
+    fn target<'s>(
+        &'s self,
+        destination: &Destination<'_>,
+        start: &'s Start,
+        model: &Dataset,
+    ) -> Option<Target<'s>> {
+        let data = self.applicable(destination, start).filter(|data| {
+            (data.dataset.format, data.dataset.dialect) == (model.format, model.dialect)
+        })?;
+        Some(Target {
+            data,
+            imported_to: Some(self.onto.unwrap_or(self.output)),
+            is_update: self.options.update,
+            is_at_risk: start.onto.is_none(),
+        })
     }
 
     pub(super) fn read_rows(
@@ -64,27 +124,23 @@ impl Request<'_> {
         let start = self.start_for(destination, sheet)?;
         let current = self.applicable(destination, &start);
         let (format, rows) = match &sheet.exported {
-            Some(exported) => {
-                let current =
-                    current.filter(|current| current.dataset.format == exported.dataset.format);
-                let current = current
-                    .map(|current| (&current.dataset, Some(self.onto.unwrap_or(self.output))));
-                (
-                    exported.format,
-                    destination.rows_of_workbook(
-                        (sheet, exported),
-                        current,
-                        self.output,
-                        self.options.update,
-                    )?,
-                )
-            }
+            Some(exported) => (
+                exported.format,
+                destination.rows_of_workbook(
+                    (sheet, exported),
+                    self.target(destination, &start, &exported.empty),
+                    self.output,
+                )?,
+            ),
             None => {
                 let reading = self.reading(sheet, current)?;
                 if let Some(input) = self.as_own_file(sheet, &reading)? {
                     return self.as_it_is(destination, input);
                 }
-                (reading.format, self.rows_of_table(destination, sheet, reading, matching)?)
+                (
+                    reading.format,
+                    self.rows_of_table(destination, sheet, (reading, &start), matching)?,
+                )
             }
         };
         let mut input = rows.input(format);
@@ -138,7 +194,7 @@ impl Request<'_> {
         self,
         destination: &Destination<'_>,
         sheet: &Arc<Sheet>,
-        reading: Reading,
+        (reading, start): (Reading, &Start),
         matching: &mut Matching,
     ) -> Result<Rows> {
         let Reading { format, is_applied, base, model, kind } = reading;
@@ -147,6 +203,20 @@ impl Request<'_> {
             keep_missing: self.options.update,
             ..Import::onto(format, &base)
         };
+        let target = self
+            .target(destination, start, &base)
+            .filter(|_| is_applied && sheet.export_id().is_some());
+        let stamped = target.map(|target| {
+            destination.stamped_rows(
+                sheet,
+                Import { since: Since::Stamps, ..how },
+                (target, self.output),
+                (&model, &mut *matching),
+            )
+        });
+        if let Some(rows) = stamped.transpose()?.flatten() {
+            return Ok(rows);
+        }
         let cells = Cells::matched(self.context, sheet, how, &model, matching)?;
         let kinds = &cells.imported.kinds;
         if let Some(record) = base.items().next()
@@ -159,6 +229,11 @@ impl Request<'_> {
                 Risk::OtherKinds { holds: record.kind().to_owned(), incoming },
             )?;
         }
-        Ok(Rows { cells, baseline: is_applied.then(|| base.into()), record: Writes::default() })
+        Ok(Rows {
+            record: destination.first_record(&cells, self.output)?,
+            cells,
+            is_applied,
+            notes: Vec::new(),
+        })
     }
 }

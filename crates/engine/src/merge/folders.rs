@@ -110,8 +110,9 @@ impl Merger<'_> {
         };
         Some((
             names,
-            merged
-                .and_then(|merged| merged.deliver(self.destination, [&ours, &theirs], &ours.path)),
+            merged.and_then(|merged| {
+                merged.deliver(self.destination, None, [&ours, &theirs], &ours.path)
+            }),
         ))
     }
 

@@ -14,7 +14,7 @@ use loreport_report::notes::{Merging, Note};
 
 use crate::native::{NativeFile, discard, regrouped};
 use crate::read::{filled_from, open};
-use crate::write::{Author, Delivery, Incoming, Manner};
+use crate::write::{Ancestor, Author, Delivery, Incoming, Manner};
 use crate::{Colour, Context, Destination, Input, OnConflict, Plan, ReadOptions, Settings, native};
 
 /// How to merge.
@@ -79,7 +79,7 @@ pub fn merge(
     let (ours, theirs) = (filled_from(ours?, &base)?, filled_from(theirs?, &base)?);
     let merged = merge_inputs(Some(&base), &ours, &theirs, on_conflict)?;
     let path = destination.place_of(&ours);
-    let delivery = merged.deliver(&destination, [&ours, &theirs], path)?;
+    let delivery = merged.deliver(&destination, Some(&base), [&ours, &theirs], path)?;
     let plan = destination.plan_of([delivery]);
     discard((base, ours, theirs));
     plan
@@ -90,6 +90,7 @@ impl MergedFiles {
     pub fn deliver(
         self,
         destination: &Destination<'_>,
+        base: Option<&Input>,
         [ours, theirs]: [&Input; 2],
         path: &Path,
     ) -> Result<Delivery> {
@@ -100,7 +101,12 @@ impl MergedFiles {
             return Err(problem.in_file(path.display()).into());
         }
         let author = (!has_markers).then(|| Author::Version(theirs.dataset.clone()));
-        let incoming = Incoming { dataset, author, ..Incoming::of(ours, Manner::Result(files)) };
+        let incoming = Incoming {
+            dataset,
+            author,
+            ancestor: base.map(Ancestor::Version),
+            ..Incoming::of(ours, Manner::Result(files))
+        };
         let mut delivery = destination.prepare(&destination.slot_for(path, ours), incoming)?;
         delivery.notes.extend(notes);
         delivery.needs_attention = has_markers;

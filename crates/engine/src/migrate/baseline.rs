@@ -14,6 +14,7 @@ use loreport_report::notes::Risk;
 use super::Migration;
 use super::residue::{self, Residue};
 use crate::Origin;
+use crate::files::folder_of;
 use crate::stored::sidecar::Sidecar;
 
 impl<'a> Migration<'a> {
@@ -35,15 +36,18 @@ impl<'a> Migration<'a> {
         residue: &Residue,
         restored: &Dataset,
     ) -> Result<()> {
-        let sidecar =
-            Sidecar::read(self.context, &residue.path, self.route.target, &residue.original)?;
-        let baseline = sidecar.baseline(self.start_path())?.dataset;
+        let path = Sidecar::path_for(&residue.path);
+        let mut sidecar = Sidecar::open(self.context, &path)?;
+        let names = [self.start_path(), self.output]
+            .map(|file| self.context.relative(folder_of(&path), file));
+        let baseline =
+            sidecar.exchange(self.route.target, [&residue.original, restored], names, &path)?;
         // An output that is the original again has no work to keep, and gets all the edits.
         if self.start().is_some_and(|start| *start != residue.original) {
-            self.baseline = Some(baseline.into());
+            self.baseline = Some(baseline);
         }
         if !self.context.is_stream(self.output) {
-            self.sidecar = sidecar.record(self.output, restored);
+            self.sidecar = sidecar.writes(&path);
         }
         Ok(())
     }
@@ -56,7 +60,7 @@ impl<'a> Migration<'a> {
             && are_versions(&earlier.original, &self.input.dataset)
             && are_versions(&earlier.converted, start)
         {
-            self.baseline = Some(earlier.converted.into());
+            self.baseline = Some(earlier.converted);
         } else if let Some(risk) = self.inexpressible_fields(start, new)? {
             self.destination.permit(self.start_path(), risk)?;
         }

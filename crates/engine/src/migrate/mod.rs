@@ -33,14 +33,14 @@ use crate::files::{Carrier, extension, is_standard_stream};
 use crate::native::StoredLayout;
 use crate::read::{Matching, match_own_table, unread_sheets};
 use crate::stored::map_file::read_map;
-use crate::write::{Baseline, Writes};
+use crate::write::Writes;
 use crate::{Choice, Context, ConvertOptions, Destination, Input, Origin};
 
 /// The input's data as it is to be written, and what comes with it.
 pub(crate) struct Translation {
     pub(crate) dataset: Dataset,
     /// What the output held after the last conversion, if a residue says so.
-    pub(crate) baseline: Option<Baseline>,
+    pub(crate) baseline: Option<Dataset>,
     /// The layout of the original files, if a residue restored them.
     pub(crate) layout: Option<StoredLayout>,
     /// The residue, the report and the starter map, to be written with the output or not at all.
@@ -140,7 +140,7 @@ struct Migration<'a> {
     route: Route,
     ledger: Ledger<'a>,
     losses: Losses,
-    baseline: Option<Baseline>,
+    baseline: Option<Dataset>,
     layout: Option<StoredLayout>,
     companions: Writes,
     sidecar: Writes,

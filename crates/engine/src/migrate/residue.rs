@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use loreport_ir::limits::{self, STORED_VERSION};
+use loreport_ir::limits::{self};
 use loreport_ir::map::{Map, Table};
 use loreport_ir::{Dataset, Diagnostic, Error, Flag, Format, Record, Remedy, Result};
 use loreport_syntax::{Encoding, Source};
@@ -17,6 +17,9 @@ use super::route::{Conversion, as_written};
 use crate::native::StoredLayout;
 use crate::stored::ir_file;
 use crate::{Context, Formats, Input};
+
+/// Version 2 holds IR files of version 2.
+const VERSION: u64 = 2;
 
 pub(super) fn way_out() -> Remedy {
     Flag::NoResidue.which("converts without it")
@@ -71,8 +74,8 @@ pub(super) fn write(
     let layout =
         files.map(|files| StoredLayout::of(input.format, &input.dataset, &files)).transpose()?;
     let (original, converted) = rayon::join(
-        || ir_file::write(input.format, &input.dataset, layout.as_ref()),
-        || ir_file::write(target, &conversion.dataset, None),
+        || ir_file::write(input.format, &input.dataset, layout.as_ref(), None),
+        || ir_file::write(target, &conversion.dataset, None, None),
     );
     let raw = |text: String| RawValue::from_string(text).expect("an IR file is JSON");
     let words = way_back.tables.keys().map(|&table| {
@@ -80,7 +83,7 @@ pub(super) fn write(
         (table.name().to_owned(), pairs.collect())
     });
     let stored = Stored {
-        loreport: STORED_VERSION,
+        loreport: VERSION,
         fingerprints: [&input.dataset, &conversion.dataset].map(Dataset::fingerprint),
         origins: conversion.origins.clone(),
         words: words.collect(),
@@ -108,7 +111,7 @@ impl Residue {
             loreport: u64,
         }
         let version: Version = serde_json::from_str(text).map_err(damaged)?;
-        limits::require_known_version("residue", version.loreport)?;
+        limits::require_version("residue", version.loreport, VERSION)?;
         let stored: Stored<'_> = serde_json::from_str(text).map_err(damaged)?;
         let open = |raw: &RawValue| {
             let input =

@@ -1,5 +1,6 @@
 //! A dataset as its format's own files.
 
+mod comments;
 mod discard;
 mod file;
 mod layout;

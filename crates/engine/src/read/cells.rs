@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use loreport_ir::{Dataset, Error, Format, Result};
 use loreport_report::notes::Note;
-use loreport_sheet::{Author, Book, Import, Imported, TableMatch, Target};
+use loreport_sheet::{Author, Book, Import, Imported, Roster, TableMatch, Target};
 use rayon::prelude::*;
 
 use crate::files::has_own_tables;
 use crate::native::regroup;
 use crate::read::{Matching, Sheet};
 use crate::stored::map_file::read_map;
-use crate::stored::upgrade;
 use crate::{Context, Input, Origin, ReadOptions};
 
 /// The data that `sheet` holds by itself.
@@ -32,11 +31,12 @@ pub fn read_each(sheet: &Arc<Sheet>) -> Vec<Result<Input>> {
     sheet.parts.par_iter().map(read_sheet).collect()
 }
 
-/// Whether the cells of a workbook differ from the data that it was exported with.
-pub fn has_edits(sheet: &Arc<Sheet>) -> bool {
+/// Whether the cells of a workbook differ from those that it was exported with.
+pub fn has_edits(sheet: &Sheet) -> bool {
     sheet.exported.as_ref().is_none_or(|exported| {
-        let imported = import(sheet, exported.import());
-        !imported.is_ok_and(|imported| imported.dataset == exported.dataset)
+        !sheet
+            .since_export(&exported.empty, &Roster::default())
+            .is_ok_and(|imported| !imported.has_edits)
     })
 }
 
@@ -89,12 +89,12 @@ pub(crate) fn read_cells(sheet: &Arc<Sheet>, locates_all: bool) -> Result<Input>
     }
     let (format, empty) = sheet.recognise()?;
     let how = match &sheet.exported {
-        Some(exported) => Import { locates_all, ..exported.import() },
+        Some(exported) => Import { locates_all, ..exported.alone() },
         None => Import::onto(format, &empty),
     };
     let mut matching = Matching::default();
     let mut imported = sheet.require_readable(matching.apply(sheet, how, how.base))?;
-    imported.dataset = upgrade::upgraded(format, imported.dataset, sheet.layout());
+
     regroup(format, [&mut imported.dataset]);
     let mut input = Input::from_sheet(sheet, format, imported.dataset);
     input.notes.extend(matching.notes.into_iter().map(Note::from));
@@ -108,6 +108,14 @@ pub fn import(sheet: &Sheet, how: Import<'_>) -> Result<Imported> {
 }
 
 impl Sheet {
+    /// Whether this is a workbook of data like `whole` that has lost a column or a sheet since its export.
+    fn lacks_columns(&self, whole: &Dataset) -> bool {
+        let exported =
+            self.exported.as_ref().filter(|exported| exported.empty.format == whole.format);
+        exported.is_some_and(|exported| {
+            import(self, exported.alone()).is_ok_and(|imported| imported.is_incomplete)
+        })
+    }
     fn require_readable(&self, imported: Result<Imported>) -> Result<Imported> {
         let imported = imported.and_then(|imported| match imported.unreadable[..] {
             [] => Ok(imported),
@@ -126,6 +134,13 @@ pub(crate) fn filled_from(input: Input, whole: &Input) -> Result<Input> {
         Origin::Sheet(sheet) if sheet.is_partial() && sheet.suits(whole.format, &whole.dataset) => {
             let dataset = import(sheet, Import::onto(whole.format, &whole.dataset))?.dataset;
             Ok(Input { format: whole.format, dataset, ..input })
+        }
+        Origin::Sheet(sheet) if sheet.lacks_columns(&whole.dataset) => {
+            let exported =
+                sheet.exported.as_ref().expect("only an exported workbook knows what it lacks");
+            let dataset =
+                import(sheet, exported.onto(&exported.divided(&whole.dataset), None))?.dataset;
+            Ok(Input { dataset, ..input })
         }
         _ => Ok(input),
     }

@@ -8,12 +8,14 @@ use loreport_ir::{
     Dataset, Diagnostic, Error, Format, Hints, Remedy, Result, Schema, Span, Syntax,
 };
 use loreport_report::notes::Note;
+use loreport_sheet::Stamps;
 use loreport_syntax::Source;
 
 use crate::files::has_own_tables;
-use crate::native;
 use crate::native::{Basis, NativeFile, StoredLayout};
 use crate::read::Sheet;
+use crate::read::ir_file::Stamped;
+use crate::{Formats, native};
 
 /// A dataset, and where it came from.
 #[derive(Clone)]
@@ -41,6 +43,8 @@ pub enum Origin {
         source: Source,
         /// The layout that it holds.
         layout: Option<StoredLayout>,
+        /// What it remembers of its export.
+        stamped: Option<Arc<Stamped>>,
     },
     /// A workbook or a table. Spans stand for its cells.
     Sheet(Arc<Sheet>),
@@ -82,6 +86,29 @@ impl Input {
             Origin::Sheet(sheet) => sheet.path_in_folder.as_deref().map_or(&self.path, Path::new),
             _ => &self.path,
         }
+    }
+
+    /// What it remembers of its export, if it is a workbook or an IR file that does.
+    pub(crate) fn stamps(&self) -> Option<&Stamps> {
+        match &self.origin {
+            Origin::Ir { stamped, .. } => Some(&stamped.as_ref()?.export),
+            Origin::Sheet(sheet) => {
+                Some(&sheet.exported.as_ref().filter(|_| !sheet.book.is_for_translator())?.stamps)
+            }
+            Origin::Native(_) | Origin::Unsaved => None,
+        }
+    }
+
+    /// Its records as rows, if it is a stamped IR file.
+    pub fn as_rows(&self, formats: Formats) -> Option<Arc<Sheet>> {
+        let Origin::Ir { stamped: Some(stamped), .. } = &self.origin else { return None };
+        Sheet::of_stamped(formats, self, stamped).ok().map(Arc::new)
+    }
+
+    /// Whether it is in files of its format's own.
+    pub(crate) fn is_native(&self) -> bool {
+        matches!(&self.origin, Origin::Native(_))
+            || matches!(&self.origin, Origin::Sheet(sheet) if sheet.native.is_some())
     }
 
     /// What is known of the dataset's fields.

@@ -17,6 +17,7 @@ use crate::{Choice, Context, ReadOptions};
 
 mod cells;
 mod completion;
+mod exported;
 mod input;
 mod matching;
 mod recognise;
@@ -24,9 +25,10 @@ mod sheet;
 
 pub(crate) use self::cells::{as_own_file, filled_from, match_own_table, read_cells};
 pub use self::cells::{has_edits, import, read_each, read_sheet};
+pub use self::exported::Exported;
 pub use self::input::{Input, Origin};
 pub(crate) use self::matching::{Matching, unread_sheets};
-pub use self::sheet::{Exported, Sheet};
+pub use self::sheet::Sheet;
 
 /// What a path holds.
 #[allow(clippy::large_enum_variant, reason = "it is taken apart as soon as it is returned")]
@@ -128,9 +130,10 @@ fn open_file(
     let is_ir_file = Carrier::of(path) == Some(Carrier::Ir);
     let source = Source::decode_as(bytes, if is_ir_file { None } else { encoding })?;
     if ir_file::is_stored(path, &source.text) {
-        let IrFile { format, mut dataset, layout } = ir_file::read(formats, &source)?;
+        let IrFile { format, mut dataset, layout, stamped } = ir_file::read(formats, &source)?;
         regroup(format, [&mut dataset]);
-        let (path, origin) = (path.to_owned(), Origin::Ir { source, layout });
+        let (path, origin) =
+            (path.to_owned(), Origin::Ir { source, layout, stamped: stamped.map(Arc::new) });
         return Ok(Opened::Data(Input { path, format, dataset, origin, notes: Vec::new() }));
     }
     let file = NativeFile::parse(formats, path, source, 0)?;

@@ -10,8 +10,8 @@ use crate::read::{Exported, Sheet};
 impl Sheet {
     /// The format that the sheet is in, and an empty dataset of its dialect.
     pub(crate) fn recognise(&self) -> Result<(&'static dyn Format, Dataset)> {
-        if let Some(Exported { format, dataset, .. }) = &self.exported {
-            return Ok((*format, dataset.with_records(Vec::new())));
+        if let Some(Exported { format, empty, .. }) = &self.exported {
+            return Ok((*format, empty.clone()));
         }
         if !self.parts.is_empty() {
             let message = "this workbook holds a whole folder of datasets";

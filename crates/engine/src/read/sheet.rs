@@ -4,16 +4,16 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use loreport_ir::map::Map;
-use loreport_ir::{Dataset, Diagnostic, Flag, Format, Hints, Record, Result};
+use loreport_ir::{Dataset, Diagnostic, Flag, Format, Hints, Result};
 use loreport_report::notes::Note;
-use loreport_sheet::{Author, Baseline, Book, Import, Places};
+use loreport_sheet::{Author, Book, Hidden, Places};
 use loreport_syntax::Source;
 
 use crate::files::has_own_tables;
 use crate::native::{NativeFile, StoredLayout};
-use crate::stored::pieces;
-use crate::stored::pieces::Piece;
-use crate::{Choice, Formats};
+use crate::read::ir_file::Stamped;
+use crate::read::{Carrier, Exported};
+use crate::{Choice, Formats, Input};
 
 /// The cells of a workbook or a table.
 pub struct Sheet {
@@ -43,58 +43,6 @@ pub struct Sheet {
     pub(super) stated: Option<Choice>,
 }
 
-/// The data and the layout that a workbook was made from.
-pub struct Exported {
-    /// The format.
-    pub format: &'static dyn Format,
-    /// The data.
-    pub dataset: Dataset,
-    /// What that was derived from, such as the game's data under some layers.
-    pub source: Option<Dataset>,
-    sheets: Vec<(String, String)>,
-    layout: Option<StoredLayout>,
-}
-
-impl Exported {
-    fn new(formats: Formats, baseline: Baseline) -> Result<Self> {
-        let format = formats.named(&baseline.format)?;
-        let mut dataset =
-            Dataset::empty(format.about(), Some(format.about().dialect(&baseline.dialect)?));
-        let records = |schema: Box<dyn loreport_ir::Schema>, all: Vec<loreport_ir::Node>| {
-            all.into_iter().map(|fields| Record::new(fields, schema.as_ref())).collect()
-        };
-        // A schema may depend on the data, and a record's identity on the schema.
-        dataset.records = records(format.schema(&dataset), baseline.records.clone());
-        dataset.records = records(format.schema(&dataset), baseline.records);
-        let damaged = |part: &str| {
-            let message = format!("the {part} in the hidden sheet is damaged");
-            Diagnostic::error("damaged-workbook", message).help("delete the sheet `loreport`")
-        };
-        let layout = baseline.layout.map(|layout| serde_json::from_str(layout.get()));
-        let layout = layout.transpose().map_err(|_| damaged("layout"))?;
-
-        let source = baseline.source.map(|source| {
-            let source: Option<Vec<Piece>> = serde_json::from_str(source.get()).ok();
-            source
-                .and_then(|source| pieces::join(format, &dataset, &source))
-                .ok_or_else(|| damaged("source"))
-        });
-        Ok(Self { format, source: source.transpose()?, dataset, sheets: baseline.sheets, layout })
-    }
-
-    /// Applies rows to the data as it was exported.
-    pub fn import(&self) -> Import<'_> {
-        Import { exported_sheets: Some(&self.sheets), ..Import::onto(self.format, &self.dataset) }
-    }
-
-    /// Applies rows to the data of the `last` import, if there was one, so that a column or a sheet
-    /// that has been deleted since does not take back its edits.
-    pub(crate) fn import_since<'a>(&'a self, last: Option<&'a Dataset>) -> Import<'a> {
-        let exported = last.map(|_| &self.dataset.records[..]);
-        Import { base: last.unwrap_or(&self.dataset), exported, ..self.import() }
-    }
-}
-
 impl Sheet {
     pub(crate) fn workbook(
         formats: Formats,
@@ -103,16 +51,17 @@ impl Sheet {
         from: Option<Choice>,
         map: Map,
     ) -> Result<Arc<Self>> {
-        let (book, baseline) = Book::from_workbook(bytes)?;
+        let (book, hidden) = Book::from_workbook(bytes)?;
         if book.is_of_folder() {
-            let part = |(book, baseline)| Self::part(formats, path, book, baseline).map(Arc::new);
+            let part = |(book, hidden)| Self::part(formats, path, book, hidden).map(Arc::new);
             let parts = book.split().into_iter().map(part).collect::<Result<_>>()?;
             return Ok(Arc::new(Self {
                 parts,
                 ..Self::new(formats, path, Book::default(), None, None)?
             }));
         }
-        let exported = baseline.map(|baseline| Exported::new(formats, baseline)).transpose()?;
+        let exported =
+            hidden.map(|hidden| Exported::of_workbook(formats, hidden, &book)).transpose()?;
         let mut sheet = Self { map, ..Self::new(formats, path, book, exported, from)? };
         if sheet.exported.is_none() && sheet.book.mark().is_none() {
             sheet.native = sheet.read_as_native(from)?;
@@ -121,8 +70,8 @@ impl Sheet {
     }
 
     /// One dataset of a folder's workbook.
-    fn part(formats: Formats, path: &Path, book: Book, mut baseline: Baseline) -> Result<Self> {
-        let file = baseline.file.take().unwrap_or_default();
+    fn part(formats: Formats, path: &Path, book: Book, mut hidden: Hidden) -> Result<Self> {
+        let file = hidden.file.take().unwrap_or_default();
         // The workbook may come from anyone, and must not lead outside the folder that the user names.
         let is_name = |part| matches!(part, Component::Normal(_));
         if file.is_empty() || !Path::new(&file).components().all(is_name) {
@@ -131,15 +80,31 @@ impl Sheet {
                 .help("export the folder again")
                 .into());
         }
-        let sheet = Self::new(formats, path, book, Some(Exported::new(formats, baseline)?), None)?;
+        let exported = Exported::of_workbook(formats, hidden, &book)?;
+        let sheet = Self::new(formats, path, book, Some(exported), None)?;
         Ok(Self { path_in_folder: Some(file), ..sheet })
     }
 
-    /// What its sidecar is named after: the workbook, and for a part its file too.
-    pub(crate) fn sidecar_stem(&self) -> PathBuf {
-        match &self.path_in_folder {
-            Some(file) => self.path.with_added_extension(file.replace(['/', '\\'], "+")),
-            None => self.path.clone(),
+    /// The records of the IR file at `path` as rows, which have no cells to name.
+    pub(super) fn of_stamped(
+        formats: Formats,
+        Input { path, format, dataset, .. }: &Input,
+        stamped: &Stamped,
+    ) -> Result<Self> {
+        let book = Book::of_stamped(*format, dataset, &stamped.records, &stamped.export.rows);
+        let exported = Exported::of_records(*format, dataset, stamped.export.clone());
+        Ok(Self {
+            places: Places::default(),
+            ..Self::new(formats, path, book, Some(exported), None)?
+        })
+    }
+
+    /// What a message calls it.
+    pub(crate) fn noun(&self) -> &'static str {
+        match Carrier::of(&self.path) {
+            Some(Carrier::Ir) => "the IR file",
+            Some(Carrier::Csv | Carrier::Tsv) => "the table",
+            _ => "the workbook",
         }
     }
 

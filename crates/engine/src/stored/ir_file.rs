@@ -3,13 +3,14 @@
 use std::convert::Infallible;
 use std::path::Path;
 
-use loreport_ir::limits::STORED_VERSION;
 use loreport_ir::{
     Dataset, Diagnostic, Format, Node, Record, Result, Schema, Value, place_new_fields,
 };
+use loreport_sheet::{Comment, Stamp, Stamps};
 use loreport_syntax::{Encoding, Source, parse_stored, parse_stored_part, print_stored};
 use rayon::prelude::*;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use super::locate;
@@ -19,6 +20,10 @@ use crate::stored::fields::{from_plain, to_plain};
 use crate::stored::{damaged, invalid, require_version, required_list, required_text, upgrade};
 use crate::{Formats, UNRECOGNISED};
 
+/// Version 2 has stamps, and comments in their records.
+const VERSION: u64 = 2;
+const STAMP: &str = "stamp";
+const COMMENTS: &str = "comments";
 /// The key that exempts a record from [`tidy`], because its source was untidy too.
 const VERBATIM: &str = "verbatim";
 
@@ -36,45 +41,61 @@ pub(crate) fn is_stored(path: &Path, text: &str) -> bool {
 pub(crate) fn write(
     format: &dyn Format,
     dataset: &Dataset,
-    layout: Option<&StoredLayout>,
+    layout: Option<&(StoredLayout, Vec<Comment>)>,
+    stamps: Option<&Stamps>,
 ) -> Result<String> {
-    Ok(finish(start(format, dataset)?, layout))
-}
-
-/// The text of an IR file up to its layout, which can be worked out meanwhile.
-pub(crate) fn start(format: &dyn Format, dataset: &Dataset) -> Result<String> {
     let schema = format.schema(dataset);
     let Dataset { format, dialect, records } = dataset;
+    let mut comments = vec![Vec::new(); records.len()];
+    layout
+        .iter()
+        .flat_map(|(_, comments)| comments)
+        .for_each(|comment| comments[comment.record].push(Value::from(comment.text.as_str())));
     let mut out = format!(
-        "{{\n  \"loreport\": {STORED_VERSION},\n  \"format\": \"{format}\",\n  \
-         \"dialect\": \"{dialect}\",\n  \"records\": ["
+        "{{\n  \"loreport\": {VERSION},\n  \"format\": \"{format}\",\n  \"dialect\": \"{dialect}\",\n  \"records\": ["
     );
+    let text = |at: usize| {
+        record_text(
+            &records[at],
+            stamps.and_then(|stamps| stamps.rows.stamp(at as u64)),
+            &comments[at],
+            schema.as_ref(),
+        )
+    };
     // In batches, so that only a little of the text is ever held twice.
-    for (batch, records) in records.chunks(1024).enumerate() {
-        let texts = records.par_iter().map(|record| record_text(record, schema.as_ref()));
+    for first in (0..records.len()).step_by(BATCH) {
+        let texts = (first..records.len().min(first + BATCH)).into_par_iter().map(text);
         for (index, text) in texts.collect::<Result<Vec<_>>>()?.iter().enumerate() {
-            out.extend([if batch + index == 0 { "" } else { "," }, RECORD_PAD, text]);
+            out.extend([if first + index == 0 { "" } else { "," }, RECORD_PAD, text]);
         }
     }
-    Ok(out + "\n  ]")
+    out.push_str("\n  ]");
+    let parts = [
+        ("export", stamps.map(serde_json::to_string)),
+        ("layout", layout.map(|(layout, _)| serde_json::to_string(layout))),
+    ];
+    for (key, json) in parts.into_iter().filter_map(|(key, json)| Some((key, json?))) {
+        out.extend([",\n  \"", key, "\": ", &json.expect("stored values always serialise")]);
+    }
+    Ok(out + "\n}\n")
 }
 
-/// Completes the text that [`start`] gave.
-pub(crate) fn finish(mut out: String, layout: Option<&StoredLayout>) -> String {
-    if let Some(layout) = layout {
-        out.push_str(",\n  \"layout\": ");
-        out.push_str(&serde_json::to_string(layout).expect("a layout always serialises"));
-    }
-    out + "\n}\n"
-}
+const BATCH: usize = 1024;
 
 const RECORD_PAD: &str = "\n    ";
 
-fn record_text(record: &Record, schema: &dyn Schema) -> Result<String> {
+fn record_text(
+    record: &Record,
+    stamp: Option<Stamp>,
+    comments: &[Value],
+    schema: &dyn Schema,
+) -> Result<String> {
     let entries = [
         Some(Node::leaf("kind", record.kind())),
         Some(Node::leaf("key", record.key())),
         Some(Node::leaf("label", record.label())),
+        stamp.map(|stamp| Node::leaf(STAMP, stamp.to_string())),
+        (!comments.is_empty()).then(|| Node::list(COMMENTS, comments.iter().cloned())),
         tidy(&record.fields, schema).map(|_| Node::new(VERBATIM, Value::Bool(true))),
         Some(Node::new("fields", to_plain(&record.fields, &mut Vec::new(), schema))),
     ];
@@ -99,13 +120,29 @@ pub(crate) struct IrFile {
     pub(crate) format: &'static dyn Format,
     pub(crate) dataset: Dataset,
     pub(crate) layout: Option<StoredLayout>,
+    pub(crate) stamped: Option<Stamped>,
+}
+
+/// What an IR file remembers of its export.
+#[derive(Clone)]
+pub struct Stamped {
+    pub(crate) export: Stamps,
+    /// The stamp of each record.
+    pub(crate) records: Vec<Option<Stamp>>,
+}
+
+/// What stands beside a record's fields.
+struct Beside {
+    is_verbatim: bool,
+    stamp: Option<Stamp>,
+    comments: Vec<String>,
 }
 
 pub(crate) fn read(formats: Formats, source: &Source) -> Result<IrFile> {
     parse(formats, source).map_err(|error| locate(error, source))
 }
 
-/// An IR file with its two large parts left as text.
+/// An IR file with its large parts left as text.
 #[derive(Deserialize)]
 struct Parts<'a> {
     loreport: &'a RawValue,
@@ -114,12 +151,13 @@ struct Parts<'a> {
     #[serde(borrow)]
     records: Vec<&'a RawValue>,
     layout: Option<&'a RawValue>,
+    export: Option<&'a RawValue>,
 }
 
 /// Why `source` lacks the parts of an IR file. Only a whole tree can say that well.
 fn diagnose(source: &Source, cause: &serde_json::Error) -> Result<Infallible> {
     let root = parse_stored(source)?;
-    require_version(&root, "IR file")?;
+    require_version(&root, "IR file", VERSION)?;
     if root.child("records").is_none() {
         let message = "this file is loreport's, but holds no records: is it a patch or a report?";
         return Err(Diagnostic::error(UNRECOGNISED, message).into());
@@ -143,41 +181,82 @@ fn parse(formats: Formats, source: &Source) -> Result<IrFile> {
         Some(parse_stored_part(source, part?).map(|node| Node { name: key.into(), ..node }))
     });
     let root = Node::map("", head.collect::<Result<Vec<_>>>()?);
-    require_version(&root, "IR file")?;
+    require_version(&root, "IR file", VERSION)?;
     let format = formats.named(required_text(&root, "format")?)?;
     let about = format.about();
     let dialect = about.dialect(root.text_of("dialect").unwrap_or(about.dialects[0].0))?;
     let mut dataset = Dataset { format: about.name, dialect, records: Vec::new() };
-    let layout = parts.layout.map(|part| read_layout(source, part)).transpose()?.flatten();
+    let mut layout: Option<StoredLayout> =
+        read_part(source, parts.layout, "layout", "only the presentation is lost")?;
+    let export = read_part(
+        source,
+        parts.export,
+        "export",
+        "the file then replaces all the records that it finds",
+    )?;
 
     let schema = format.schema(&dataset);
     let read = |part: &&RawValue| read_record(&parse_stored_part(source, part)?, schema.as_ref());
     let records: Vec<_> = parts.records.par_iter().map(read).collect();
-    let verbatim: Vec<bool>;
-    (dataset.records, verbatim) = records.into_iter().collect::<Result<_>>()?;
+    let besides: Vec<Beside>;
+    (dataset.records, besides) = records.into_iter().collect::<Result<_>>()?;
 
     let schema = format.schema(&dataset);
-    dataset.records.par_iter_mut().zip(verbatim).for_each(|(record, is_verbatim)| {
-        let tidied = (!is_verbatim).then(|| tidy(&record.fields, schema.as_ref())).flatten();
-        *record = Record::new(tidied.unwrap_or_else(|| record.fields.clone()), schema.as_ref());
+    dataset.records.par_iter_mut().zip(&besides).for_each(
+        |(record, Beside { is_verbatim, .. })| {
+            let tidied = (!is_verbatim).then(|| tidy(&record.fields, schema.as_ref())).flatten();
+            *record = Record::new(tidied.unwrap_or_else(|| record.fields.clone()), schema.as_ref());
+        },
+    );
+    let mut stamped = export.map(|export| Stamped {
+        export,
+        records: besides.iter().map(|beside| beside.stamp).collect(),
     });
-    Ok(IrFile { format, dataset: upgrade::upgraded(format, dataset, layout.as_ref()), layout })
+    if let Some(layout) = &mut layout {
+        layout.comments = besides.into_iter().flat_map(|beside| beside.comments).collect();
+    }
+    let is_first_version = root.text_of("loreport") == Some("1");
+    let is_as_exported = is_first_version
+        && layout.as_ref().is_some_and(|layout| layout.exported == dataset.fingerprint());
+    let mut dataset = upgrade::upgraded(format, dataset, layout.as_ref());
+    if is_as_exported {
+        stamped = Some(upgrade::stamped(format, &mut dataset));
+    }
+    Ok(IrFile { format, dataset, layout, stamped })
 }
 
-fn read_layout(source: &Source, part: &RawValue) -> Result<Option<StoredLayout>> {
+/// The value of the part with this `key`. The `cost` of deleting it is said if it is damaged.
+fn read_part<T: DeserializeOwned>(
+    source: &Source,
+    part: Option<&RawValue>,
+    key: &str,
+    cost: &str,
+) -> Result<Option<T>> {
+    let Some(part) = part else { return Ok(None) };
     serde_json::from_str(part.get()).map(Some).or_else(|cause| {
-        let layout = parse_stored_part(source, part)?;
-        let help = "delete `layout`; only the presentation is lost";
-        let error = damaged(&layout, "layout", &cause).map(|problem| problem.help(help));
-        if layout.children().is_empty() { Ok(None) } else { Err(error) }
+        let value = parse_stored_part(source, part)?;
+        let error = damaged(&value, key, &cause)
+            .map(|problem| problem.help(format!("delete `{key}`; {cost}")));
+        if value.children().is_empty() { Ok(None) } else { Err(error) }
     })
 }
 
-fn read_record(entry: &Node, schema: &dyn Schema) -> Result<(Record, bool)> {
+fn read_record(entry: &Node, schema: &dyn Schema) -> Result<(Record, Beside)> {
     let kind = required_text(entry, "kind")?;
     let fields = entry.child("fields").filter(|fields| matches!(fields.value, Value::Map(_)));
     let fields =
         fields.ok_or_else(|| invalid(entry, "`fields` must be there, and be an object"))?;
     let fields = Node::new(kind, from_plain(fields, schema.model())?).at(entry.span);
-    Ok((Record::new(fields, schema), entry.text_of(VERBATIM) == Some("true")))
+    let comments = entry
+        .child(COMMENTS)
+        .into_iter()
+        .flat_map(Node::children)
+        .map(|line| line.text().to_owned())
+        .collect();
+    let beside = Beside {
+        is_verbatim: entry.text_of(VERBATIM) == Some("true"),
+        stamp: entry.text_of(STAMP).and_then(Stamp::parse),
+        comments,
+    };
+    Ok((Record::new(fields, schema), beside))
 }

@@ -2,7 +2,7 @@
 //! read it, so a change here needs a new frozen sample under `fixtures/`.
 
 pub(crate) mod apply;
-pub(crate) mod baseline;
+
 mod changes;
 pub(crate) mod fields;
 pub(crate) mod ir_file;
@@ -17,11 +17,13 @@ use loreport_ir::{Diagnostic, Node, Result, limits};
 use loreport_syntax::Source;
 
 /// Checks the `"loreport"` key of a stored JSON file, which is described by `what`.
-pub(crate) fn require_version(root: &Node, what: &str) -> Result<()> {
+pub(crate) fn require_version(root: &Node, what: &str, newest: u64) -> Result<()> {
     let version = root.child("loreport").and_then(Node::as_integer);
     match version.and_then(|version| u64::try_from(version).ok()) {
-        Some(version) => limits::require_known_version(what, version),
-        None => Err(invalid(root, format!("this {what} lacks its version, `\"loreport\": 1`"))),
+        Some(version) => limits::require_version(what, version, newest),
+        None => {
+            Err(invalid(root, format!("this {what} lacks its version, `\"loreport\": {newest}`")))
+        }
     }
 }
 

@@ -260,7 +260,7 @@ pub(crate) struct PatchFile {
 /// An error's span is in `source`.
 pub(crate) fn read(formats: Formats, source: &Source, reverse: bool) -> Result<PatchFile> {
     let root = parse_stored(source)?;
-    require_version(&root, "patch")?;
+    require_version(&root, "patch", STORED_VERSION)?;
     let mut entries: foldhash::HashMap<_, Vec<Node>> = foldhash::HashMap::default();
     for change in required_list(&root, "changes")? {
         entries.entry(change.text_of("dataset")).or_default().push(change.clone());

@@ -1,6 +1,7 @@
 //! What the user named as the output, from the moment it is opened until there is a plan.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use loreport_ir::{Diagnostic, Result};
 use loreport_report::Comparison;
@@ -11,6 +12,7 @@ use super::plan::{Plan, Writes};
 use super::references::Renamed;
 use crate::files::{Carrier, Context};
 use crate::options::{Colour, ConvertOptions, OnConflict, ReadOptions};
+use crate::stored::sidecar::Sidecar;
 
 /// How to write. Each command sets those that it has flags for.
 #[derive(Clone, Debug, Default)]
@@ -74,6 +76,8 @@ pub struct Destination<'a> {
     /// The folders that have other versions of the output's files.
     pub(super) versions: Vec<&'a Path>,
     notes: Vec<Note>,
+    /// The sidecars nearby, once they have been searched for.
+    pub(super) sidecars: OnceLock<Vec<(PathBuf, Result<Sidecar>)>>,
 }
 
 /// What is ready to go to one place in a [`Destination`].
@@ -81,8 +85,10 @@ pub struct Destination<'a> {
 pub struct Delivery {
     /// The files.
     pub writes: Writes,
-    /// What is only on record once all files are in place, such as that a workbook was imported.
+    /// What is only on record once all files are in place, such as that a residue was used.
     pub records: Writes,
+    /// The import that brought the data, if a stamped carrier did.
+    pub import: Option<super::history::Record>,
     /// What there is to say before the summary.
     pub notes: Vec<Note>,
     /// The edits to check.
@@ -113,8 +119,18 @@ impl<'a> Destination<'a> {
         settings: Settings,
     ) -> Self {
         context.will_replace(output);
-        let (deliveries, versions, notes) = Default::default();
-        Self { context, input, output, settings, deliveries, original: None, versions, notes }
+        let (deliveries, versions, notes, sidecars) = Default::default();
+        Self {
+            context,
+            input,
+            output,
+            settings,
+            deliveries,
+            original: None,
+            versions,
+            notes,
+            sidecars,
+        }
     }
 
     /// The plan that saves `bytes`, which are no dataset, at `output`. That may be no input.
@@ -161,14 +177,15 @@ impl<'a> Destination<'a> {
         self.deliveries
             .iter_mut()
             .for_each(|delivery| writes.append(std::mem::take(&mut delivery.writes)));
-        let mut remarks = self.follow_renames(&mut writes)?;
+        let mut remarks = Vec::new();
+        let mut records = self.record_imports(&mut remarks)?;
+        remarks.extend(self.follow_renames(&mut writes)?);
         remarks.extend(self.check_edits(&writes)?);
         if let Some(original) = self.original {
             writes = self.copy(original, writes, &mut remarks)?;
         }
         let mut plan = Plan::new(self.context, self.output, writes)?;
         let is_idle = plan.steps.is_empty() && plan.output.is_empty();
-        let mut records = Writes::default();
         self.deliveries
             .iter_mut()
             .for_each(|delivery| records.append(std::mem::take(&mut delivery.records)));

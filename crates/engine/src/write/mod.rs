@@ -4,10 +4,13 @@
 //! An operation opens a [`Slot`] for each dataset, and prepares the [`Incoming`] data for it. The
 //! destination then follows renames, checks the edits against all files as they will be, and packs.
 
+mod carriers;
+mod conflicts;
 mod copies;
 mod destination;
 mod differences;
 mod edits;
+mod history;
 mod keep;
 mod pack;
 mod place;
@@ -16,7 +19,7 @@ mod references;
 mod render;
 mod report;
 mod rows;
-mod second_copy;
+
 mod settle;
 pub(crate) mod sheets;
 mod slot;
@@ -27,8 +30,7 @@ pub use self::differences::differences;
 pub use self::edits::{Author, Edits};
 pub(crate) use self::plan::same_file;
 pub use self::plan::{Plan, Step, Writes, checksum_of};
-pub use self::rows::Rows;
-pub use self::settle::{Incoming, Manner};
+pub use self::rows::{Rows, Target};
+pub use self::settle::{Ancestor, Incoming, Manner};
 pub use self::slot::Slot;
 pub use self::update::update;
-pub use crate::stored::baseline::Baseline;

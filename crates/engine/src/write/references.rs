@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use loreport_diff::Pairing;
-use loreport_ir::{Dataset, Format, Renames, Renaming, Result};
+use loreport_ir::{Dataset, Format, Renames, Renaming, Result, Str};
 use loreport_report::notes::{Converting, Note};
 use loreport_syntax::Source;
 
@@ -20,19 +20,30 @@ pub struct Renamed {
 }
 
 impl Renamed {
-    /// `None` if no id changes from `old` to `new`, or no file of the format's follows one.
+    /// `None` if no id changes from `old` to `new`, or no file of the format's follows one. If a carrier has
+    /// `stamped` renames, those are the sure ones.
     pub(super) fn between(
         format: &'static dyn Format,
         path: &Path,
         [old, new]: [&Dataset; 2],
+        stamped: Option<&[(Str, Str)]>,
         pairing: impl FnOnce() -> Pairing,
     ) -> Option<Self> {
         format.renaming()?;
-        let pairing = pairing();
-        let records = pairing.sure_pairs().map(|(was, now)| (&old.records[was], &new.records[now]));
-        let keys = records.filter(|(was, now)| !was.is_document() && was.key() != now.key());
-        let renames: Renames =
-            keys.map(|(was, now)| (was.key().into(), now.key().into())).collect();
+
+        let keys = |(was, now): (usize, usize)| {
+            (Str::from(old.records[was].key()), Str::from(new.records[now].key()))
+        };
+        let renames: Renames = if let Some(stamped) = stamped {
+            stamped.iter().cloned().collect()
+        } else {
+            pairing()
+                .sure_pairs()
+                .filter(|(was, _)| !old.records[*was].is_document())
+                .map(keys)
+                .filter(|(was, now)| was != now)
+                .collect()
+        };
         let renamed = Self { format, dialect: new.dialect, path: path.to_owned(), renames };
         (!renamed.renames.is_empty()).then_some(renamed)
     }

@@ -2,22 +2,20 @@
 
 use std::path::Path;
 
-use loreport_diff::{Conflict, Diff, Op, Pairing, Side, are_versions};
-use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Error, Flag, Format, Result, wording};
-use loreport_report::notes::{Converting, Merging, Migrating, Note, Risk};
+use loreport_diff::{Diff, Op, Pairing, Side, are_versions};
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, Result, Str};
+use loreport_report::notes::{Migrating, Note, Risk};
 use loreport_report::{Comparison, Presentation};
 
 use super::edits::{Author, Edits};
 use super::references::Renamed;
 use super::render::Rendering;
-use super::second_copy::{self, LastImport};
-use super::{Baseline, Delivery, Destination, Slot, update};
+use super::{Delivery, Destination, Slot, update};
 use crate::Origin;
 use crate::check::Cells;
 use crate::files::{extension, is_standard_stream};
 use crate::native::{self, NativeFile, StoredLayout, regroup};
 use crate::read::Input;
-use crate::stored::sidecar::Sidecar;
 
 /// Data on its way to a [`Slot`].
 pub struct Incoming<'a> {
@@ -35,21 +33,32 @@ pub struct Incoming<'a> {
     pub author: Option<Author>,
     /// The layout of the original files, if a residue restored them.
     pub layout: Option<StoredLayout>,
-    /// What the data was derived from, which a workbook remembers.
-    pub derived_from: Option<&'a Dataset>,
+    /// The version that a carrier's edits are to count from, if it is not the source.
+    pub ancestor: Option<Ancestor<'a>>,
+    /// The old and the new key of each record that has another now, if stamps have told that.
+    pub renames: Option<Vec<(Str, Str)>>,
     /// The edits that a program made to the data after it was read, as the data before and after.
     pub later_edits: Option<[&'a Dataset; 2]>,
+}
+
+/// What some data came from.
+#[derive(Clone, Copy)]
+pub enum Ancestor<'a> {
+    /// An earlier version, such as the base of a merge.
+    Version(&'a Input),
+    /// Data that goes on existing beside it, as the game's does beside the layered data.
+    Source(&'a Dataset),
 }
 
 /// What incoming data does to the data that it finds.
 pub enum Manner {
     /// It replaces the records, and leaves what its own files have no place for. With a baseline,
     /// only what it changes from that is changed.
-    Replace(Option<Baseline>),
+    Replace(Option<Dataset>),
     /// It adds and changes records, and removes none.
-    Update(Option<Baseline>),
-    /// It is the data of this baseline with a sheet's edits, which are made in what it finds.
-    Edit(Baseline),
+    Update(Option<Dataset>),
+    /// It is what it finds, with a carrier's edits.
+    Edit,
     /// It is what a patch or a merge made of its source, in these files.
     Result(Vec<NativeFile>),
 }
@@ -65,16 +74,17 @@ impl<'a> Incoming<'a> {
             onto: None,
             author: None,
             layout: None,
-            derived_from: None,
+            ancestor: None,
+            renames: None,
             later_edits: None,
         }
     }
 
-    fn baseline(&mut self) -> Option<&mut Baseline> {
+    /// The data that the input and the output last had in common, if a residue knows it.
+    fn baseline(&mut self) -> Option<&mut Dataset> {
         match &mut self.manner {
             Manner::Replace(baseline) | Manner::Update(baseline) => baseline.as_mut(),
-            Manner::Edit(baseline) => Some(baseline),
-            Manner::Result(_) => None,
+            Manner::Edit | Manner::Result(_) => None,
         }
     }
 
@@ -92,14 +102,12 @@ impl<'a> Incoming<'a> {
     fn regroup(&mut self, others: [&mut Option<Input>; 2], is_overwrite: bool) {
         let others = others.into_iter().flatten().map(|input| &mut input.dataset);
         let (format, mut dataset) = (self.format, self.dataset.clone());
+        let is_overwrite = is_overwrite && !matches!(self.manner, Manner::Edit);
         match self.baseline() {
             // What an overwrite removes is counted in the output's own records.
             None if is_overwrite => regroup(format, others.chain([&mut dataset])),
             baseline => {
-                let earlier = baseline.into_iter().flat_map(|baseline| {
-                    std::iter::once(&mut baseline.dataset).chain(&mut baseline.earlier)
-                });
-                regroup(format, std::iter::once(&mut dataset).chain(earlier).chain(others));
+                regroup(format, std::iter::once(&mut dataset).chain(baseline).chain(others))
             }
         }
         self.dataset = dataset;
@@ -149,10 +157,13 @@ impl Destination<'_> {
         };
         let shown = rendering.render(carrier, &mut delivery)?;
         if let Some(existing) = existing.as_ref().filter(|_| carrier.is_none() && !is_result) {
-            delivery.renamed =
-                Renamed::between(format, path, [&existing.dataset, &incoming.dataset], || {
-                    self.pair_with(&existing.dataset, &incoming)
-                });
+            delivery.renamed = Renamed::between(
+                format,
+                path,
+                [&existing.dataset, &incoming.dataset],
+                incoming.renames.as_deref(),
+                || self.pair_with(&existing.dataset, &incoming),
+            );
         }
         let before = if is_result { Some(incoming.source) } else { current };
         self.describe(
@@ -228,9 +239,9 @@ impl Destination<'_> {
         if is_alike {
             self.complete(incoming, current, is_at_risk, notes)?;
         }
-        let mut is_related = matches!(incoming.manner, Manner::Update(_));
+        let mut is_related = matches!(incoming.manner, Manner::Update(_) | Manner::Edit);
         if let Some(baseline) = incoming.baseline().filter(|_| is_alike).cloned() {
-            is_related = are_versions(&baseline.dataset, &current.dataset);
+            is_related = are_versions(&baseline, &current.dataset);
             if is_related {
                 self.merge_since(&baseline, incoming, current, notes)?;
             } else if is_at_risk {
@@ -242,13 +253,13 @@ impl Destination<'_> {
             incoming.dataset =
                 loreport_diff::merge(sides, current.schema().as_ref(), Side::Theirs).dataset;
         }
-        if matches!(incoming.manner, Manner::Edit(_)) {
+        if matches!(incoming.manner, Manner::Edit) {
             incoming.dataset =
                 native::following_aliases(incoming.format, &incoming.dataset, current.basis())?;
         }
-        let exported = incoming.cells().and_then(|cells| cells.sheet.exported.as_ref());
-        let earlier: Vec<_> = exported
-            .map(|exported| &exported.dataset)
+        let earlier: Vec<_> = incoming
+            .cells()
+            .and_then(|cells| cells.imported.unedited.as_ref())
             .into_iter()
             .chain([&current.dataset])
             .collect();
@@ -309,7 +320,7 @@ impl Destination<'_> {
             Manner::Replace(_) if is_at_risk && matches!(current.origin, Origin::Ir { .. }) => {
                 return Ok(());
             }
-            Manner::Edit(_) | Manner::Result(_) => return Ok(()),
+            Manner::Edit | Manner::Result(_) => return Ok(()),
             manner => {
                 matches!(manner, Manner::Replace(None))
                     && is_at_risk
@@ -338,98 +349,30 @@ impl Destination<'_> {
     /// Makes in `current` the changes that lead from `baseline` to the incoming data.
     fn merge_since(
         &self,
-        baseline: &Baseline,
+        baseline: &Dataset,
         incoming: &mut Incoming<'_>,
         current: &Input,
         notes: &mut Vec<Note>,
     ) -> Result<()> {
-        let schema = current.schema();
-        let last_import =
-            second_copy::judge(baseline, &current.dataset, &incoming.dataset, schema.as_ref());
-        if last_import == LastImport::Replaced {
-            let (workbook, sidecar) = (self.input.to_owned(), Sidecar::path_for(self.input));
-            self.permit(&current.path, Risk::SecondCopy { workbook, sidecar })?;
-        }
-        notes.extend((last_import != LastImport::Kept).then(|| Converting::ImportTakenBack.into()));
-        if let Some(Cells { sheet, .. }) = incoming.cells()
-            && baseline.is_import()
-            && sheet.exported.as_ref().is_some_and(|exported| exported.dataset == current.dataset)
-        {
-            notes.push(
-                Converting::EarlierEditsSkipped(Sidecar::path_for(&sheet.sidecar_stem())).into(),
-            );
-        }
-        if baseline.dataset == current.dataset {
+        if *baseline == current.dataset {
             return Ok(());
         }
-        let mut theirs = incoming.dataset.clone();
+        let (schema, mut theirs) = (current.schema(), incoming.dataset.clone());
         // Data from another game gets its `document` records only when written, so it removes none.
         if theirs.document().is_none() {
-            theirs.records.extend(baseline.dataset.of_kind(DOCUMENT).cloned());
+            theirs.records.extend(baseline.of_kind(DOCUMENT).cloned());
         }
         let prefer = self.settings.on_conflict.winner().unwrap_or(Side::Ours);
-        let merged = loreport_diff::merge(
-            [&baseline.dataset, &current.dataset, &theirs],
-            schema.as_ref(),
-            prefer,
-        );
-        notes.extend(self.settled(&merged.conflicts, &current.path, incoming.cells())?);
-        match incoming.cells() {
-            Some(cells) => notes.extend(super::differences::newer_work(
-                cells,
-                current,
-                &merged.dataset,
-                baseline.is_import(),
-            )),
-            None => {
-                let kept = loreport_diff::diff(&incoming.dataset, &merged.dataset, schema.as_ref());
-                // Writing a file adds to its `document` record, which is no news.
-                if kept.changes.iter().any(|change| change.kind != DOCUMENT) {
-                    notes.push(Migrating::NewerWorkStays(current.path.clone()).into());
-                }
-            }
+        let merged =
+            loreport_diff::merge([baseline, &current.dataset, &theirs], schema.as_ref(), prefer);
+        notes.extend(self.settled(&merged.conflicts, &current.path, None)?);
+        let kept = loreport_diff::diff(&incoming.dataset, &merged.dataset, schema.as_ref());
+        // Writing a file adds to its `document` record, which is no news.
+        if kept.changes.iter().any(|change| change.kind != DOCUMENT) {
+            notes.push(Migrating::NewerWorkStays(current.path.clone()).into());
         }
         incoming.dataset = merged.dataset;
         Ok(())
-    }
-
-    /// Refuses to go on with `conflicts` between the data at `path` and the input, unless the user
-    /// has said which side wins. Gives a note on each then.
-    pub fn settled(
-        &self,
-        conflicts: &[Conflict],
-        path: &Path,
-        cells: Option<&Cells>,
-    ) -> Result<Vec<Note>> {
-        let [file, input] = [path, self.input].map(|path| path.display().to_string());
-        if let Some(winner) = self.settings.on_conflict.winner() {
-            return Ok(conflicts
-                .iter()
-                .map(|conflict| Merging::Settled(conflict.clone(), winner).into())
-                .collect());
-        }
-        let problem = |conflict: &Conflict| match cells {
-            None => Diagnostic::error("conflict", conflict.message([&file, &input])).in_file(&file),
-            Some(Cells { sheet, imported }) => {
-                let mut problem =
-                    Diagnostic::error("conflict", conflict.message([&file, "the workbook"]));
-                let mut of_kind = imported.dataset.of_kind(&conflict.kind);
-                if let Some(record) = of_kind.find(|record| record.label() == conflict.label) {
-                    let field = conflict.field.as_ref().and_then(|name| record.fields.child(name));
-                    problem = problem.on(record, field.unwrap_or(&record.fields));
-                }
-                sheet.places.locate(problem).in_file(sheet.path.display())
-            }
-        };
-        let mut problems: Vec<_> = conflicts.iter().map(problem).collect();
-        let Some(last) = problems.pop() else { return Ok(Vec::new()) };
-        let what = wording::count(conflicts.len(), "conflict");
-        problems.push(
-            last.help(format!("nothing was written, because of {what}; make the two agree"))
-                .remedy(Flag::Ours.which(format!("keeps what {file} has")))
-                .remedy(Flag::Theirs.which(format!("takes what {input} has"))),
-        );
-        Err(Error::verdict(problems))
     }
 }
 
@@ -474,8 +417,7 @@ fn edits(incoming: Incoming<'_>, before: Option<&Input>, path: &Path) -> Option<
         }
         (author, _) => author?,
     };
-    let exported =
-        |cells: &Cells| cells.sheet.exported.as_ref().map(|exported| exported.dataset.clone());
+    let exported = |cells: &Cells| cells.imported.unedited.clone();
     let (format, before, after) = match &author {
         // Cells are judged in the format that they were typed in.
         Author::Sheet(cells) if is_translated => {
@@ -483,7 +425,7 @@ fn edits(incoming: Incoming<'_>, before: Option<&Input>, path: &Path) -> Option<
         }
         Author::Sheet(cells) => (
             format,
-            before.filter(|_| matches!(manner, Manner::Edit(_))).or_else(|| exported(cells)),
+            before.filter(|_| matches!(manner, Manner::Edit)).or_else(|| exported(cells)),
             dataset,
         ),
         _ if is_translated => return None,

@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use loreport_ir::map::Map;
 use loreport_ir::translation::Phrase;
-use loreport_ir::{Dataset, Diagnostic, Format, Result, Severity};
-use loreport_sheet::{Baseline, Choices, Export, Import, kinds_of};
+use loreport_ir::{Dataset, Diagnostic, Format, Model, Result, Severity};
+use loreport_sheet::{Choices, Comment, Export, Hidden, Import, Stamps, kinds_of, notation};
 use loreport_syntax::Source;
 
 use crate::check::check_input;
 use crate::native::StoredLayout;
 use crate::read::{Sheet, import, read_cells, read_sheet};
-use crate::stored::pieces;
 use crate::{Context, Input};
 
 /// An xlsx file of `dataset`, and that file as it reads.
@@ -20,30 +19,26 @@ pub(crate) fn workbook(
     context: Context<'_>,
     format: &'static dyn Format,
     dataset: &Dataset,
-    hidden: Hidden<'_>,
+    contents: Option<Contents<'_>>,
     path: &Path,
 ) -> Result<(Vec<u8>, Input)> {
     // The cells are held twice: as they are written, and as they are read back.
     loreport_ir::limits::require_manageable(dataset, 2)
         .map_err(|error| error.in_file(path.display()))?;
-    let (export, baseline) = match hidden {
-        Hidden::Nothing => {
-            let mut export = Export::new(format, dataset, &kinds_of(format, dataset))?;
-            export.mark(dataset);
-            stand_alone(context, &mut export, format, dataset, path)?;
-            (export, None)
-        }
-        Hidden::Baseline { view, layout, source } => {
-            let (export, baseline) = view.with_baseline(format, dataset, layout)?;
-            let source = source.map(|source| to_json(&pieces::split(dataset, source)));
-            (export, Some(Baseline { source, ..baseline }))
-        }
+    let (export, hidden) = if let Some(contents) = contents {
+        let (export, hidden) = contents.export(format, dataset)?;
+        (export, Some(hidden))
+    } else {
+        let mut export = Export::new(format, dataset, &kinds_of(format, dataset))?;
+        export.mark(dataset);
+        stand_alone(context, &mut export, format, dataset, path)?;
+        (export, None)
     };
-    let examples = match hidden {
-        Hidden::Baseline { view: View::Phrases(_), .. } => &[],
-        _ => format.tabular().examples(dataset.dialect),
-    };
-    let bytes = loreport_sheet::write_xlsx(export, examples, baseline.as_ref())?;
+    let bytes = loreport_sheet::write_xlsx(
+        export,
+        format.tabular().examples(dataset.dialect),
+        hidden.as_ref(),
+    )?;
     let sheet = Sheet::workbook(context.formats, path, &bytes, None, Map::default())?;
     let back = read_back(&sheet, dataset)?;
     Ok((bytes, back))
@@ -58,22 +53,43 @@ pub(crate) fn read_back(sheet: &Arc<Sheet>, dataset: &Dataset) -> Result<Input> 
     Ok(back)
 }
 
-/// What a workbook keeps in its hidden sheet.
+/// How to stamp an export.
 #[derive(Clone, Copy)]
-pub(crate) enum Hidden<'a> {
-    /// It has no hidden sheet.
-    Nothing,
-    /// The data and its layout. The other sheets can then show any view of the data.
-    Baseline {
-        view: View<'a>,
-        layout: &'a MakeLayout<'a>,
-        /// What the data was derived from, if it does not stand in a file as it is.
-        source: Option<&'a Dataset>,
-    },
+pub(crate) struct Stamping<'a> {
+    pub(crate) origin: loreport_sheet::Origin<'a>,
+    /// Makes the export's identity of the one that its data would give it.
+    pub(crate) identity: &'a (dyn Fn(&str) -> String + Sync),
+}
+
+impl<'a> Stamping<'a> {
+    /// For an export that no file will know of.
+    pub(crate) fn of(dataset: &'a Dataset) -> Self {
+        Self { origin: loreport_sheet::Origin::Data(dataset), identity: &str::to_owned }
+    }
+
+    /// The stamps of an IR file of `dataset`.
+    pub(crate) fn of_records(self, format: &dyn Format, dataset: &Dataset) -> Stamps {
+        let mut stamps = Stamps::of(format, dataset);
+        stamps.start_from(self.origin, format, dataset);
+        self.name(&mut stamps, "ir");
+        stamps
+    }
+
+    fn name(self, stamps: &mut Stamps, carrier: &str) {
+        stamps.id = (self.identity)(&format!("{carrier}-{:.16}", stamps.id));
+    }
+}
+
+/// What goes into a workbook that has a hidden sheet.
+#[derive(Clone, Copy)]
+pub(crate) struct Contents<'a> {
+    pub(crate) view: View<'a>,
+    pub(crate) layout: &'a MakeLayout<'a>,
+    pub(crate) stamping: Stamping<'a>,
 }
 
 /// Works out the layout of the data, if it has one. That is done while the tables are made.
-pub(crate) type MakeLayout<'a> = dyn Fn() -> Result<Option<StoredLayout>> + Sync + 'a;
+type MakeLayout<'a> = dyn Fn() -> Result<Option<(StoredLayout, Vec<Comment>)>> + Sync + 'a;
 
 /// What the visible sheets show.
 #[derive(Clone, Copy)]
@@ -84,51 +100,61 @@ pub(crate) enum View<'a> {
     Phrases(&'a [Phrase]),
 }
 
-impl View<'_> {
-    /// The tables of this view of `dataset`, and the baseline that goes with them.
-    pub(crate) fn with_baseline(
-        self,
-        format: &dyn Format,
-        dataset: &Dataset,
-        layout: &MakeLayout<'_>,
-    ) -> Result<(Export, Baseline)> {
-        let tables = || match self {
-            Self::Records(choices) => Export::with_baseline(format, dataset, choices),
-            Self::Phrases(phrases) => {
+impl Contents<'_> {
+    /// The tables of `dataset`, and the hidden sheet that goes with them.
+    pub(crate) fn export(self, format: &dyn Format, dataset: &Dataset) -> Result<(Export, Hidden)> {
+        let Self { view, layout, stamping } = self;
+        let earlier = if let loreport_sheet::Origin::Rows(rows, _) = stamping.origin {
+            Some(rows)
+        } else {
+            None
+        };
+        let tables = || match view {
+            View::Records(choices) => Export::for_workbook(format, dataset, choices, earlier),
+            View::Phrases(phrases) => {
                 Ok(Export::for_translator(phrases, format.schema(dataset).model()))
             }
         };
         let (export, layout) = rayon::join(tables, layout);
-        let (export, layout) = (export?, layout?);
-        let baseline = Baseline {
+        let (mut export, (layout, comments)) = (export?, layout?.unzip());
+        let comments = comments.unwrap_or_default();
+        let mut stamps = if let (View::Phrases(_), Some(translations)) =
+            (view, format.tabular().translations())
+        {
+            let stamps = export.stamp_translations(&comments);
+            export.add_outline(translations, dataset, &comments)?;
+            stamps
+        } else {
+            export.stamp(format, dataset, stamping.origin, &comments)
+        };
+        stamping.name(&mut stamps, "xlsx");
+        let hidden = Hidden {
             format: dataset.format.to_owned(),
             dialect: dataset.dialect.to_owned(),
-            sheets: export
-                .tables
-                .iter()
-                .map(|table| (table.name.clone(), table.kind.clone()))
-                .collect(),
-            layout: layout.as_ref().map(to_json),
+            sheets: export.sheets(),
+            layout: layout.map(|layout| {
+                serde_json::value::to_raw_value(&layout).expect("a layout always serialises")
+            }),
+            stamps: Some(stamps),
+            grouping: format
+                .hints_for(dataset)
+                .grouping
+                .map(|grouping| notation::entries([&grouping], "", Model::Typed)),
             source: None,
             file: None,
-            records: dataset.records.iter().map(|record| record.fields.clone()).collect(),
+            records: Vec::new(),
         };
-        Ok((export, baseline))
+        Ok((export, hidden))
     }
-}
-
-fn to_json(value: &impl serde::Serialize) -> Box<serde_json::value::RawValue> {
-    serde_json::value::to_raw_value(value).expect("stored values always serialise")
 }
 
 /// A csv or tsv file of the records of one kind, and its cells as they read.
 pub(crate) fn table(
     context: Context<'_>,
-    format: &'static dyn Format,
-    dataset: &Dataset,
+    (format, dataset): (&'static dyn Format, &Dataset),
     kind: &str,
-    delimiter: char,
-    path: &Path,
+    stamping: Option<Stamping<'_>>,
+    (delimiter, path): (char, &Path),
 ) -> Result<(Vec<u8>, Arc<Sheet>)> {
     let mut export = Export::new(format, dataset, &[kind])?;
     let unmarked = || read_sheet(&Sheet::in_memory(context.formats, path, export.as_book())?);
@@ -141,6 +167,9 @@ pub(crate) fn table(
         export.mark(dataset);
     }
     stand_alone(context, &mut export, format, dataset, path)?;
+    if let Some(Stamping { origin, identity }) = stamping {
+        export.stamp_table(format, dataset, origin, |tally| identity(&tally));
+    }
     let bytes = loreport_sheet::write_delimited(&export.tables[0], delimiter);
     let sheet =
         Arc::new(Sheet::table(context.formats, path, Source::decode(bytes.clone())?, None)?);
@@ -153,14 +182,17 @@ pub(crate) fn table(
 /// A csv or tsv file of the `phrases` of `dataset`.
 pub(crate) fn table_for_translator(
     context: Context<'_>,
-    format: &'static dyn Format,
-    dataset: &Dataset,
+    (format, dataset): (&'static dyn Format, &Dataset),
     phrases: &[Phrase],
-    delimiter: char,
-    path: &Path,
+    stamping: Option<Stamping<'_>>,
+    (delimiter, path): (char, &Path),
 ) -> Result<Vec<u8>> {
     let mut export = Export::for_translator_in_one(phrases, format.schema(dataset).model());
     export.mark(dataset);
+    if let Some(stamping) = stamping {
+        let stamps = export.stamp_translations(&[]);
+        export.name_in_heading(&(stamping.identity)(&stamps.id));
+    }
     let bytes = loreport_sheet::write_delimited(&export.tables[0], delimiter);
     let sheet =
         Arc::new(Sheet::table(context.formats, path, Source::decode(bytes.clone())?, None)?);

@@ -33,7 +33,7 @@ pub enum Converting {
     /// These files of the folder stay out of the module.
     NotPacked(Vec<String>),
     /// A module needs this file, and the input has none.
-    MadeUp(PathBuf),
+    MadeUp { file: PathBuf, is_from_carrier: bool },
     /// This many YAML aliases no longer equal their anchors, and are written out.
     AliasesExpanded(usize),
     /// A removed file was a link.
@@ -93,7 +93,9 @@ impl Converting {
             Self::NotPacked(names) => {
                 format!("left out of the module: {}", listed(names.iter().cloned()))
             }
-            Self::MadeUp(path) => format!("made {}, which a module needs", path.display()),
+            Self::MadeUp { file, .. } => {
+                format!("made up {}, which a module needs", file.display())
+            }
             Self::AliasesExpanded(aliases) => format!(
                 "{} written out in full, since the value is no longer that of its anchor",
                 if *aliases == 1 {
@@ -124,7 +126,7 @@ impl Converting {
                 if *was_imported { "last imported" } else { "exported" }
             ),
             Self::StillDiffers(differences) => {
-                let heading = "the workbook still differs from the file; export it again to \
+                let heading = "it still differs from the file; export it again to \
                                edit these:";
                 return list(heading.to_owned(), differences);
             }
@@ -151,6 +153,9 @@ impl Converting {
             Self::AllowedErrors(_) => {
                 Some(Remedy::Command("check".to_owned(), "lists them".to_owned()))
             }
+            Self::MadeUp { is_from_carrier: true, .. } => Some(
+                Flag::Onto.which("MODULE keeps that module's ruleset, images and other members"),
+            ),
             Self::TableLeavesOut(_) => Some(Flag::Kind.which("picks another kind")),
             _ => None,
         }

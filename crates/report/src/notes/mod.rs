@@ -81,7 +81,7 @@ impl Note {
         use Converting::{MadeUp, ReferencesFollow, Removed};
         matches!(
             self,
-            Self::Converting(Removed(_) | MadeUp(_) | ReferencesFollow { .. })
+            Self::Converting(Removed(_) | MadeUp { .. } | ReferencesFollow { .. })
                 | Self::Migrating(Migrating::Saved(..))
                 | Self::Layering(Layering::Wrote(..) | Layering::Removed(..))
         )

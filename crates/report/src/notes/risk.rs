@@ -28,7 +28,7 @@ pub enum Risk {
     /// It is a carrier at `output` that may hold edits, and differs from the `input`.
     UnsavedEdits { input: PathBuf, output: PathBuf },
     /// It is a workbook at `output` with edits that neither the `input` nor any other file has.
-    NeverImported { input: PathBuf, output: PathBuf },
+    NeverImported { input: PathBuf, output: PathBuf, is_layered: bool },
     /// It is a workbook with content that is not data.
     UsersAdditions,
     /// This many `records` have `fields` that the input's `format` cannot express. The input may
@@ -120,7 +120,11 @@ impl Risk {
             Self::OtherKinds { .. } => Flag::Update.which("adds them"),
             Self::RulesLost(_) => Flag::Update.which("keeps the folder's rules"),
             Self::UnsavedEdits { input, output } => command("diff", [input, output], "shows how"),
-            Self::NeverImported { input, output } => {
+            Self::NeverImported { input, output, is_layered: true } => Remedy::Command(
+                format!("layer make \"{}\" \"{}\" -o FOLDER", input.display(), output.display()),
+                "saves them".to_owned(),
+            ),
+            Self::NeverImported { input, output, .. } => {
                 command("convert", [output, input], "saves them")
             }
             Self::MapDecisions => Flag::Map.which("with the same file keeps its decisions"),

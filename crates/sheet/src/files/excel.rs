@@ -24,6 +24,9 @@ pub(super) fn read_xlsx(bytes: &[u8]) -> Result<Vec<Grid>> {
         while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(unreadable)? {
             let content = match cell.value {
                 DataRef::Empty if cell.formula.is_some() => Cell::Unusable(UNCALCULATED.into()),
+                DataRef::Float(number) if cell.formula.is_some() => {
+                    content(Data::Float(super::without_dust(number)), percentages.get(&cell.pos))
+                }
                 value => content(value.into(), percentages.get(&cell.pos)),
             };
             collector.add(cell.pos.0, cell.pos.1, content)?;

@@ -1,16 +1,78 @@
 //! The words of the help sheet and of the list of sheets.
 
+use foldhash::HashSet;
+use loreport_ir::DOCUMENT;
 use loreport_ir::columns::EMPTY;
 
+use crate::Table;
 use crate::grid::Grid;
 
 pub(super) const TITLE: &str = "How to edit this workbook";
 
-pub(super) const EDITING: [[&str; 3]; 11] = [
+// What a column holds.
+pub(crate) const ID: &str = "Tells the record from all others. Leave it blank in a new row.";
+pub(crate) const PARENT: &str =
+    "The record that this row belongs to. Pick it from the cell's list.";
+pub(crate) const PLACE: &str = "Says where things stand in the file. Leave it alone.";
+pub(crate) const TEXT: &str = "Text, taken as you type it.";
+pub(crate) const LIST: &str = "A list with commas.";
+pub(crate) const FIELDS: &str = "Fields, as under \"Write fields in a cell\".";
+pub(crate) const STAMP: &str =
+    "Says which record the row is. Keep it with its row, and leave it blank in a new one.";
+pub(crate) const COMMENTS: &str =
+    "The file's comments on this record. They are only shown: edit them in the file.";
+pub(crate) const OUTLINE: &str = "The rest of the language file. Leave it alone.";
+const NUMBER: &str = "A number. You can sum it, sort by it, and calculate it with a formula.";
+
+/// The lines on the columns of `tables`: a format's own `examples`, or else what the column holds.
+pub(super) fn columns<'a>(tables: &'a [Table], examples: &[[&'a str; 3]]) -> Vec<[&'a str; 3]> {
+    let mut lines: Vec<[&str; 3]> = Vec::new();
+    for table in tables.iter().filter(|table| table.kind != DOCUMENT) {
+        for (column, heading) in
+            table.headings.iter().enumerate().filter(|(_, heading)| !heading.meaning.is_empty())
+        {
+            let is_about_it = |example: &&[&str; 3]| {
+                heading.text == example[0]
+                    || heading
+                        .text
+                        .strip_prefix(example[0])
+                        .is_some_and(|rest| rest.starts_with(" level"))
+            };
+            let before = lines.len();
+            lines.extend(examples.iter().filter(is_about_it));
+            if lines.len() == before {
+                lines.push([
+                    &heading.text,
+                    "",
+                    if heading.meaning == TEXT && table.has_numbers(column) {
+                        NUMBER
+                    } else {
+                        heading.meaning
+                    },
+                ]);
+            }
+        }
+    }
+    let mut seen = HashSet::default();
+    lines.retain(|line| seen.insert(*line));
+    lines
+}
+
+pub(super) const EDITING: [[&str; 3]; 13] = [
     [
-        "Bring your edits back",
+        "Bring your edits back, in the page",
+        "",
+        "Save this workbook. Drop it on loreport's page together with the file that it was made from, and save the result.",
+    ],
+    [
+        "Bring them back with the command",
         "loreport convert WORKBOOK FILE",
         "Save this workbook, and run that. Add --dry-run to see the changes first.",
+    ],
+    [
+        "Calculate",
+        "=ROUND(E2*1.1, 0)",
+        "Formulas work in columns of numbers and in the empty ones on the right. In a column of text, first give the cell the format General.",
     ],
     [
         "Change a value",
@@ -41,8 +103,9 @@ pub(super) const EDITING: [[&str; 3]; 11] = [
     ],
 ];
 
-pub(super) const TRANSLATING: [[&str; 3]; 6] = [
+pub(super) const TRANSLATING: [[&str; 3]; 7] = [
     EDITING[0],
+    EDITING[1],
     [
         "Translate a text",
         "",

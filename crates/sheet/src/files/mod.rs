@@ -2,13 +2,14 @@
 
 mod delimited;
 mod excel;
-mod help;
+pub(crate) mod help;
 mod ods;
 mod percentages;
 #[cfg(test)]
 mod reading_tests;
 mod records;
 mod xlsx_guides;
+mod xlsx_lists;
 mod xlsx_writer;
 
 use std::fmt::Display;
@@ -21,8 +22,8 @@ use loreport_ir::{Diagnostic, Error, Result};
 use quick_xml::XmlVersion;
 use quick_xml::events::BytesStart;
 use rayon::prelude::*;
-pub use xlsx_writer::write as write_xlsx;
 pub(crate) use xlsx_writer::write_workbook;
+pub use xlsx_writer::{write as write_xlsx, write_report as write_report_xlsx};
 use zip::ZipArchive;
 
 pub use self::delimited::write as write_delimited;
@@ -137,6 +138,21 @@ fn unreadable(cause: impl Display) -> Error {
 /// A number as a spreadsheet shows it: to 15 digits, so that 0.1 + 0.2 is 0.3, and 12.0 is 12.
 fn number_text(number: f64) -> String {
     format!("{number:.14e}").parse().unwrap_or(number).to_string()
+}
+
+/// The number that `text` is, if a spreadsheet would give it back exactly.
+pub(crate) fn as_number(text: &str) -> Option<f64> {
+    let number = text
+        .parse::<f64>()
+        .ok()
+        .filter(|number| number.is_finite() && text.len() <= 17 && text != "-0")?;
+    (number_text(number) == text).then_some(number)
+}
+
+/// The result of a formula. Its last digits are the dust of binary arithmetic, which a difference
+/// such as 1.1 - 1 brings within the 15 of [`number_text`].
+fn without_dust(number: f64) -> f64 {
+    if number.fract() == 0.0 { number } else { format!("{number:.11e}").parse().unwrap_or(number) }
 }
 
 fn attribute(tag: &BytesStart<'_>, name: &str) -> Option<String> {

@@ -142,7 +142,14 @@ fn stated_value(tag: &BytesStart<'_>) -> Option<Cell> {
         return attribute(tag, "table:formula").map(|_| Cell::Unusable(UNCALCULATED.into()));
     };
     Some(match value_type.as_str() {
-        "float" => Cell::Text(number_text(attribute(tag, "office:value")?.parse().ok()?)),
+        "float" => {
+            let number = attribute(tag, "office:value")?.parse().ok()?;
+            Cell::Text(number_text(if attribute(tag, "table:formula").is_some() {
+                super::without_dust(number)
+            } else {
+                number
+            }))
+        }
         "boolean" => Cell::Text(boolean_text(attribute(tag, "office:boolean-value")? == "true")),
         "date" | "time" => Cell::Unusable(DATE.into()),
         // A percentage or a price is what it shows, as `50%` was typed.

@@ -3,7 +3,8 @@
 use rust_xlsxwriter::{FormatUnderline, Url, Worksheet};
 
 use super::help::{self, Listing};
-use super::xlsx_writer::{FIRST_LIST_COLUMN, Room, Styles, Written, fit_row};
+use super::xlsx_writer::{Room, Styles, Written, fit_row};
+use crate::files::xlsx_lists::FIRST_LIST_COLUMN;
 
 const HELP_WIDTHS: [usize; 3] = [28, 66, 72];
 const CONTENTS_WIDTHS: [f64; 4] = [34.0, 30.0, 28.0, 9.0];
@@ -14,7 +15,7 @@ pub(super) fn write_help(
     sheet: &mut Worksheet,
     instructions: &[[&str; 3]],
     examples: &[[&str; 3]],
-    lists: &[(String, Vec<String>)],
+    lists: &[(&str, &[String])],
     styles: &Styles,
 ) -> Written {
     sheet
@@ -52,8 +53,8 @@ pub(super) fn write_help(
         row += 2;
     }
     for (column, (heading, words)) in (FIRST_LIST_COLUMN..).zip(lists) {
-        sheet.set_column_hidden(column)?.write_string(0, column, heading)?;
-        for (row, word) in (1..).zip(words) {
+        sheet.set_column_hidden(column)?.write_string(0, column, *heading)?;
+        for (row, word) in (1..).zip(*words) {
             sheet.write_string_with_format(row, column, word, &styles.unwrapped)?;
         }
     }

@@ -1,23 +1,32 @@
-//! Writes tables as a workbook that is pleasant to edit, and in which every cell is text.
+//! Writes tables as a workbook that is pleasant to edit and to calculate in.
 
-use loreport_ir::{Diagnostic, Result};
+use loreport_ir::{Diagnostic, Result, limits};
+use rayon::prelude::*;
 use rust_xlsxwriter::{
-    DataValidation, DataValidationErrorStyle, DocProperties, ExcelDateTime, Format, FormatAlign,
-    FormatBorder, Formula, IgnoreError, Workbook, Worksheet, XlsxError,
+    DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder, IgnoreError, Workbook,
+    Worksheet, XlsxError,
 };
 
 use super::help::{self, Listing};
 use super::xlsx_guides::{write_contents, write_help};
-use crate::baseline::{self, Baseline};
 use crate::columns::CONTINUED;
 use crate::export::Export;
-use crate::place::letters;
-use crate::table::Table;
+use crate::files::as_number;
+use crate::files::xlsx_lists::Lists;
+use crate::hidden::{self, Hidden};
+use crate::table::{Heading, Table};
 
 /// A cell holds 32,767 UTF-16 units, and a text never has more of those than it has bytes.
 const CELL_BYTES: usize = 32_000;
 
-const LAST_ROW: u32 = 1_048_575;
+/// The longest cell of a column that nobody edits, so that a sheet of them stays quick to scroll.
+const BULKY_CELL_BYTES: usize = 2900;
+/// The library starts a thread for each sheet, and panics if it cannot. Each has a stack, and the first
+/// few an arena of the allocator's.
+const MEMORY_PER_SHEET: u64 = 2 << 20;
+const MEMORY_PER_ARENA: u64 = 64 << 20;
+const ARENAS: u64 = 8;
+pub(super) const LAST_ROW: u32 = 1_048_575;
 
 /// The empty columns after the last heading that are ready for new fields.
 const SPARE_COLUMNS: u16 = 26;
@@ -43,63 +52,91 @@ const INK: u32 = 0x2F_4858;
 const FAINT: u32 = 0x80_8A91;
 const RULE: u32 = 0xD5_DBDF;
 
-/// Where the hidden columns of the help sheet start, which hold the drop-down lists.
-pub(super) const FIRST_LIST_COLUMN: u16 = 4;
-
 pub(super) type Written<T = ()> = std::result::Result<T, XlsxError>;
 
 /// The bytes of a workbook of `export`, with a help sheet that shows `examples`.
-pub fn write(
-    export: Export,
-    examples: &[[&str; 3]],
-    baseline: Option<&Baseline>,
-) -> Result<Vec<u8>> {
-    write_workbook(export, examples, baseline.as_slice(), &[])
+pub fn write(export: Export, examples: &[[&str; 3]], hidden: Option<&Hidden>) -> Result<Vec<u8>> {
+    write_workbook(export, examples, hidden.as_slice(), &[])
 }
 
 /// As [`write`], for any number of datasets. A first sheet lists the `contents`, if there are any.
 pub(crate) fn write_workbook(
     export: Export,
     examples: &[[&str; 3]],
-    baselines: &[&Baseline],
+    hidden: &[&Hidden],
     contents: &[Listing],
 ) -> Result<Vec<u8>> {
-    build(export, examples, baselines, contents).map_err(|error| {
-        Diagnostic::error("unwritable", format!("a workbook cannot hold this data: {error}")).into()
-    })
+    let sheets = export.tables.len() as u64;
+    if sheets > ARENAS && !cfg!(target_family = "wasm") {
+        limits::require_memory(sheets * MEMORY_PER_SHEET + ARENAS * MEMORY_PER_ARENA)?;
+    }
+    build(&export, examples, hidden, contents).map_err(unwritable)
 }
 
-fn build(
-    export: Export,
-    examples: &[[&str; 3]],
-    baselines: &[&Baseline],
-    contents: &[Listing],
-) -> Written<Vec<u8>> {
+/// The bytes of a workbook of `table` alone.
+pub fn write_report(table: &Table) -> Result<Vec<u8>> {
+    table.require_fitting()?;
+    let build = || {
+        let mut workbook = new_workbook()?;
+        write_table(workbook.add_worksheet(), table, &mut Needs::of(table), &Styles::new())?;
+        workbook.save_to_buffer()
+    };
+    build().map_err(unwritable)
+}
+
+fn unwritable(error: XlsxError) -> loreport_ir::Error {
+    Diagnostic::error("unwritable", format!("a workbook cannot hold this data: {error}")).into()
+}
+
+fn new_workbook() -> Written<Workbook> {
     let mut workbook = Workbook::new();
     // The date would otherwise be today's, and the bytes would differ on every run.
     let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
     workbook.set_properties(&DocProperties::new().set_creation_datetime(&created));
     // The default level took a sixth of the time of a large export.
     workbook.set_zip_compression_level(1);
-    let styles = Styles::new();
+    Ok(workbook)
+}
+
+fn build(
+    export: &Export,
+    examples: &[[&str; 3]],
+    hidden: &[&Hidden],
+    contents: &[Listing],
+) -> Written<Vec<u8>> {
+    let (mut workbook, styles, tables) = (new_workbook()?, Styles::new(), &export.tables);
     if !contents.is_empty() {
         write_contents(workbook.add_worksheet(), contents, &styles)?;
     }
     let instructions =
         if export.is_for_translator() { &help::TRANSLATING[..] } else { &help::EDITING };
-    let mut lists = Vec::new();
-    let (written, hidden_rows) = rayon::join(
-        || {
-            (export.tables.into_iter()).try_for_each(|table| {
-                write_table(workbook.add_worksheet(), &table, &styles, &mut lists)
-            })
-        },
-        || Baseline::rows(baselines),
-    );
+    let mut needs: Vec<_> = tables.par_iter().map(Needs::of).collect();
+    let starts: Vec<Vec<_>> =
+        needs.iter().map(|needs| needs.iter().map(|needs| needs.start).collect()).collect();
+    let mut lists = Lists::new(tables, &starts);
+    let write_tables = || -> Written {
+        for (position, table) in tables.iter().enumerate() {
+            let sheet = workbook.add_worksheet();
+            write_table(sheet, table, &mut needs[position], &styles)?;
+            for (column, &start) in starts[position].iter().enumerate() {
+                if let Some(list) = lists.of((position, column)) {
+                    sheet.add_data_validation(1, start, LAST_ROW, start, &list)?;
+                }
+            }
+        }
+        Ok(())
+    };
+    let (written, hidden_rows) = rayon::join(write_tables, || Hidden::rows(hidden));
     written?;
-    write_help(workbook.add_worksheet(), instructions, examples, &lists, &styles)?;
-    if !baselines.is_empty() {
-        let sheet = workbook.add_worksheet().set_name(baseline::NAME)?.set_hidden(true);
+    write_help(
+        workbook.add_worksheet(),
+        instructions,
+        &help::columns(tables, examples),
+        &lists.hidden,
+        &styles,
+    )?;
+    if !hidden.is_empty() {
+        let sheet = workbook.add_worksheet().set_name(hidden::NAME)?.set_hidden(true);
         for (row, [key, value]) in (0..).zip(hidden_rows) {
             sheet.write_string_with_format(row, 0, key, &styles.unwrapped)?;
             sheet.write_string_with_format(row, 1, value, &styles.unwrapped)?;
@@ -118,6 +155,10 @@ pub(super) struct Styles {
     pub(super) text: Format,
     pub(super) label: Format,
     quiet: Format,
+    /// For a column in which what is typed may be a number or a formula.
+    general: Format,
+    /// For text in such a column, which is to stay text when it is edited.
+    quoted: Format,
     pub(super) unwrapped: Format,
 }
 
@@ -134,20 +175,28 @@ impl Styles {
             heading: heading.set_align(FormatAlign::VerticalCenter),
             label: text.clone().set_bold().set_font_color(INK),
             quiet: unwrapped.clone().set_font_color(FAINT).set_font_size(9),
+            general: text.clone().set_num_format("General"),
+            quoted: text.clone().set_num_format("General").set_quote_prefix(),
             text,
             unwrapped,
         }
     }
 }
 
-/// The pieces of `text` that each fit a cell. A line break at a cut might be dropped.
-fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
+/// The pieces of `text` that each fit a cell under `heading`. White space at a cut might be dropped.
+fn pieces<'a>(mut text: &'a str, heading: &Heading) -> impl Iterator<Item = &'a str> + use<'a> {
+    let room = if heading.is_bulky && text.len() < 100 * BULKY_CELL_BYTES {
+        BULKY_CELL_BYTES
+    } else {
+        CELL_BYTES
+    };
     std::iter::from_fn(move || {
         let is_safe = |&at: &usize| {
             at == text.len()
-                || (text.is_char_boundary(at) && !text.as_bytes()[at - 1..=at].contains(&b'\n'))
+                || (text.is_char_boundary(at)
+                    && !text.as_bytes()[at - 1..=at].iter().any(u8::is_ascii_whitespace))
         };
-        let longest = text.floor_char_boundary(CELL_BYTES);
+        let longest = text.floor_char_boundary(room);
         let piece;
         (piece, text) = text.split_at((1..=longest).rev().find(is_safe).unwrap_or(longest));
         Some(piece).filter(|piece| !piece.is_empty())
@@ -157,6 +206,8 @@ fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
 /// What the cells of one column need.
 #[derive(Clone, Default)]
 struct Needs {
+    /// The first of the sheet's columns that it takes.
+    start: u16,
     /// How many of the sheet's columns its longest cell takes.
     pieces: usize,
     /// The length of the longest line of each cell.
@@ -168,8 +219,12 @@ impl Needs {
         let mut needs = vec![Self::default(); table.headings.len()];
         for (column, text) in table.rows.iter().flatten() {
             let needs = &mut needs[*column];
-            needs.pieces = needs.pieces.max(pieces(text).count());
+            needs.pieces = needs.pieces.max(pieces(text, &table.headings[*column]).count());
             needs.lengths.extend(text.lines().map(|line| line.chars().count()).max());
+        }
+        for column in 1..needs.len() {
+            needs[column].start =
+                needs[column - 1].start.saturating_add(needs[column - 1].pieces.max(1) as u16);
         }
         needs
     }
@@ -186,17 +241,20 @@ impl Needs {
 fn write_table(
     sheet: &mut Worksheet,
     table: &Table,
+    needs: &mut [Needs],
     styles: &Styles,
-    lists: &mut Vec<(String, Vec<String>)>,
 ) -> Written {
     let is_tall = table.headings.iter().any(|heading| heading.text.contains(" ("));
     sheet.set_name(&table.name)?.set_row_height(0, if is_tall { 48 } else { 22 })?;
     let is_name = |text: &str| text.to_lowercase().starts_with("name") || text == "key";
     let label = table.headings.iter().take(3).position(|heading| is_name(&heading.text));
     let (mut starts, mut next, mut total_width, mut frozen) = (Vec::new(), 0_u16, 0, 0);
-    for (index, (heading, mut needs)) in table.headings.iter().zip(Needs::of(table)).enumerate() {
+    for (index, (heading, needs)) in table.headings.iter().zip(needs).enumerate() {
+        let has_numbers = table.has_numbers(index);
         let (style, width) = if heading.is_quiet {
             (&styles.quiet, QUIET_WIDTH)
+        } else if has_numbers {
+            (&styles.general, needs.width(&heading.text))
         } else {
             (
                 if label == Some(index) { &styles.label } else { &styles.text },
@@ -211,11 +269,7 @@ fn write_table(
         } else {
             MAX_LINES
         };
-        starts.push((next, Room { width, lines }));
-        if !heading.vocabulary.is_empty() {
-            let validation = drop_down(&heading.text, &heading.vocabulary, lists);
-            sheet.add_data_validation(1, next, LAST_ROW, next, &validation)?;
-        }
+        starts.push((next, Room { width, lines }, has_numbers));
         for piece in 0..needs.pieces.max(1) {
             let text = [heading.text.as_str(), if piece == 0 { "" } else { CONTINUED }].concat();
             sheet.write_string_with_format(0, next, text, &styles.heading)?;
@@ -230,15 +284,24 @@ fn write_table(
     for (row, cells) in (1..).zip(&table.rows) {
         fit_row(sheet, row, cells.iter().map(|(column, text)| (text.as_str(), starts[*column].1)))?;
         for (column, text) in cells {
+            let (start, _, has_numbers) = starts[*column];
             // A cell is saved with its column's format, which is quicker than giving it one.
-            for (column, piece) in (starts[*column].0..).zip(pieces(text)) {
-                sheet.write_string(row, column, piece)?;
+            if let Some(number) = as_number(text).filter(|_| has_numbers) {
+                sheet.write_number(row, start, number)?;
+                continue;
+            }
+            for (column, piece) in (start..).zip(pieces(text, &table.headings[*column])) {
+                if has_numbers {
+                    sheet.write_string_with_format(row, column, piece, &styles.quoted)?
+                } else {
+                    sheet.write_string(row, column, piece)?
+                };
             }
         }
     }
-    // A column that the user adds is text too, and the filter buttons sort it with the others.
+    // The filter buttons sort a column that the user adds with the others.
     let last = next + SPARE_COLUMNS - 1;
-    sheet.set_column_range_format(next, last, &styles.text)?;
+    sheet.set_column_range_format(next, last, &styles.general)?;
     sheet.set_column_range_width(next, last, 20)?;
     sheet.set_freeze_panes(1, frozen)?.autofilter(0, 0, table.rows.len() as u32, last)?;
     sheet.ignore_error_range(1, 0, LAST_ROW, last, IgnoreError::NumberStoredAsText)?;
@@ -275,21 +338,4 @@ pub(super) fn fit_row<'a>(
         sheet.set_row_height(row, (lines * LINE_HEIGHT + 4) as f64)?;
     }
     Ok(())
-}
-
-/// A list that warns of other values but allows them, as the data may hold some already. Its words
-/// stand on the help sheet, since a list that is spelled out holds only 255 characters.
-fn drop_down(
-    heading: &str,
-    words: &[String],
-    lists: &mut Vec<(String, Vec<String>)>,
-) -> DataValidation {
-    let position = lists.iter().position(|(_, list)| list == words).unwrap_or_else(|| {
-        lists.push((heading.to_owned(), words.to_vec()));
-        lists.len() - 1
-    });
-    let column = letters(u32::from(FIRST_LIST_COLUMN) + position as u32);
-    let range = format!("=help!${column}$2:${column}${}", words.len() + 1);
-    let validation = DataValidation::new().allow_list_formula(Formula::new(range));
-    validation.set_error_style(DataValidationErrorStyle::Warning)
 }

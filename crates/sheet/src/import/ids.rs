@@ -12,55 +12,58 @@ use crate::place::Place;
 /// Changing this would give a row that was imported before another id.
 const NAMESPACE: Uuid = Uuid::from_u128(0x6c6f_7265_706f_4274_8073_6865_6574_0001);
 
-/// Gives an id to each new record among `outcomes` that has none. The ids of `base` and of
-/// `others` are taken.
-pub(super) fn assign(
-    base: &[Record],
-    others: &[Record],
-    columns: &Columns<'_>,
-    outcomes: &mut [Outcome],
-) {
+/// Gives an id to each new record among `outcomes` that has none. Those of `base` are taken.
+pub(super) fn assign(base: &[&Record], columns: &Columns<'_>, outcomes: &mut [Outcome<'_>]) {
     let Some((field, style)) = columns.id() else { return };
-    let lacks_id = |outcome: &Outcome| {
+    let lacks_id = |outcome: &Outcome<'_>| {
         outcome.was.is_none() && !outcome.is_verbatim && outcome.fields.child(field).is_none()
     };
-    if !outcomes.iter().any(lacks_id) {
-        return;
-    }
-    let of_kind = |records: &'_ [Record]| -> Vec<Record> {
-        records.iter().filter(|record| record.kind() == columns.kind).cloned().collect()
-    };
-    let [base, mut others] = [base, others].map(of_kind);
-    let id_of = |fields: &Node| fields.text_of(field).map(Str::from);
-    if !base.is_empty() && base.iter().all(|record| id_of(&record.fields).is_none()) {
+    let example = base.iter().find_map(|record| record.fields.child(field));
+    if !outcomes.iter().any(lacks_id) || (!base.is_empty() && example.is_none()) {
         return;
     }
     let known = base
         .iter()
         .map(|record| &record.fields)
         .chain(outcomes.iter().map(|outcome| &outcome.fields));
-    let mut taken: HashSet<Str> = known.filter_map(id_of).collect();
-
-    let mut lacking: Vec<_> = outcomes.iter_mut().filter(|outcome| lacks_id(outcome)).collect();
-    let new = lacking.iter().map(|outcome| Record::new(outcome.fields.clone(), columns.schema));
-    let new: Vec<_> = new.collect();
-    let mut ids: Vec<Option<Value>> = vec![None; new.len()];
-    // A row that has reached the output before keeps the id that it got then.
-    others.retain(|record| id_of(&record.fields).is_some_and(|id| !taken.contains(&id)));
-    for (from, to) in loreport_diff::align_records(&others, &new).pairs() {
-        if others[from].identity.name == new[to].identity.name {
-            ids[to] = others[from].fields.child(field).map(|id| id.value.clone());
-        }
-    }
-    taken.extend(others.iter().filter_map(|record| id_of(&record.fields)));
+    let taken: HashSet<Str> =
+        known.filter_map(|fields| fields.text_of(field).map(Str::from)).collect();
     let highest = taken.iter().filter_map(|id| id.parse().ok()).max().unwrap_or(0);
     let mut mint = Mint { style, taken, highest, attempts: HashMap::new() };
-    for ((outcome, record), id) in lacking.iter_mut().zip(&new).zip(ids) {
-        let Some(id) = id.or_else(|| mint.next(record)) else { continue };
+    for outcome in outcomes.iter_mut().filter(|outcome| lacks_id(outcome)) {
+        let Some(mut id) = mint.next(&Record::new(outcome.fields.clone(), columns.schema)) else {
+            continue;
+        };
+        if example.is_some_and(|example| example.as_text().is_some()) {
+            id = id.scalar().unwrap_or_default().into();
+        }
         let fields = outcome.fields.children_mut();
         let position = fields.iter().take_while(|field| field.is_attribute()).count();
         fields.insert(position, Node::new(field, id));
     }
+}
+
+/// An error for each new record that lacks an id, where all of `base` have one and none can be made.
+pub(super) fn missing(
+    base: &[&Record],
+    columns: &Columns<'_>,
+    outcomes: &[Outcome<'_>],
+) -> Vec<Diagnostic> {
+    if !columns.format.is_fallback()
+        || base.is_empty()
+        || base.iter().any(|record| record.identity.id.is_empty())
+    {
+        return Vec::new();
+    }
+    let new = outcomes
+        .iter()
+        .filter(|outcome| outcome.was.is_none())
+        .map(|outcome| Record::new(outcome.fields.clone(), columns.schema));
+    let problem = Diagnostic::error("missing-id", "this row has no id, and every other has one")
+        .help("type one that no other row has");
+    new.filter(|record| record.identity.id.is_empty())
+        .map(|record| problem.clone().on(&record, &record.fields))
+        .collect()
 }
 
 /// The id that `record` would get as a new row of a table in which `taken` are in use.
@@ -106,9 +109,9 @@ impl Mint {
 
 /// An error for each row that has newly taken the id of another record of its kind.
 pub(super) fn duplicates(
-    base: &[Record],
+    base: &[&Record],
     columns: &Columns<'_>,
-    outcomes: &[Outcome],
+    outcomes: &[Outcome<'_>],
 ) -> Vec<Diagnostic> {
     let Some((field, _)) = columns.id() else { return Vec::new() };
     let key = |fields: &Node| {

@@ -1,29 +1,64 @@
 //! Applies the tables of a book to a dataset.
 
+use loreport_ir::{Format, Result};
+use rayon::prelude::*;
+mod alone;
 mod assembly;
+mod edits;
+mod identify;
 pub(crate) mod ids;
+mod imported;
 mod nested;
 mod parents;
+pub(crate) mod recover;
+mod respelling;
 mod review;
 mod rows;
 mod slips;
+mod spans;
 mod table;
 pub(crate) mod translator;
 
-use assembly::{Assembled, Assembly};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
 use foldhash::{HashMap, HashSet};
+use loreport_diff::{Certainty, Side};
 use loreport_ir::translation::Translations;
-use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, Record, Result, Str, wording};
-use nested::NestedSheet;
-use rows::Candidates;
-use table::Table;
-pub(crate) use table::print_names;
-use translator::Reading;
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Record, Schema, wording};
+
+use self::assembly::Assembly;
+pub use self::imported::{Imported, Stale};
+use self::nested::NestedSheet;
+use self::rows::{Group, Outcome, name_new_rows};
+use self::table::Table;
+pub(crate) use self::table::print_names;
+use self::translator::Reading;
+use crate::columns::Columns;
+use crate::contents::Contents;
+use crate::import::assembly::Assembled;
+use crate::stamps::{ADDED, Known};
+use crate::{Roster, Stamps};
+
+/// The version that a book's edits are counted from.
+#[derive(Clone, Copy)]
+pub enum Since<'a> {
+    /// None is known, so every cell that differs from the data is an edit.
+    Nothing,
+    /// The export that had these rows.
+    Rows(&'a Roster),
+    /// The export that the stamps alone tell of, as those of a csv do.
+    Stamps,
+    /// The export that has these stamps. There is no data but the book's.
+    Itself(&'a Stamps),
+}
+
+static NO_ROWS: Roster = Roster(BTreeMap::new());
 
 use crate::book::Book;
 use crate::columns::REMARK;
 use crate::header::{Header, Kind, Kinds, group_by_kind};
-use crate::place::{Place, Places, sheet_and_row};
+use crate::place::Place;
 
 /// What a book is applied to, and how.
 #[derive(Clone, Copy)]
@@ -41,100 +76,16 @@ pub struct Import<'a> {
     /// Whether each field of an unedited record points at its cell too. That takes a copy of the
     /// record, and only a check of all the data needs it.
     pub locates_all: bool,
-    /// The records as exported, if `base` is the result of an earlier import. Any other record
-    /// there came from a new row, whose id may still be blank.
-    pub exported: Option<&'a [Record]>,
-    /// The records that the result will be merged with, whose ids are taken.
-    pub others: &'a [Record],
-}
-
-/// The data that a book holds.
-#[derive(Debug)]
-pub struct Imported {
-    /// The data. Its spans stand for cells: see [`Places`](crate::Places).
-    pub dataset: Dataset,
-    /// The kinds of record that had a table.
-    pub kinds: Vec<Str>,
-    /// What is wrong with each cell that could not be read. The data is incomplete if there is any.
-    pub unreadable: Vec<Diagnostic>,
-    /// Errors in the data that only a spreadsheet's rows show, such as a copied id.
-    pub findings: Vec<Diagnostic>,
-    /// What was in the book and was not read.
-    pub notes: Vec<Diagnostic>,
-    /// Whether the book holds anything of the user's that is not data.
-    pub has_extras: bool,
-    has_faulty_heading: bool,
-    places: Places,
-    /// The sheet, row and code of each error that the data had when it was exported.
-    known_errors: HashSet<(usize, u32, Str)>,
-}
-
-impl Imported {
-    fn new(dataset: Dataset, book: &Book) -> Self {
-        let mut imported = Self {
-            dataset,
-            kinds: Vec::new(),
-            unreadable: Vec::new(),
-            findings: Vec::new(),
-            notes: Vec::new(),
-            has_extras: book.has_cell_notes,
-            has_faulty_heading: false,
-            places: book.places(),
-            known_errors: HashSet::default(),
-        };
-        for name in &book.unclaimed_sheets {
-            imported.note_unread_sheet(name, "it belongs to none of the folder's files");
-        }
-        imported
-    }
-
-    fn note_unread_sheet(&mut self, name: &str, reason: &str) {
-        self.notes.push(Diagnostic::note(
-            "not-read",
-            format!("the sheet `{name}` was not read: {reason}"),
-        ));
-        self.has_extras = true;
-    }
-
-    /// Whether `finding` is about a row that was read whole, and so is not the mere result of a
-    /// cell or a heading that was not.
-    pub fn is_on_readable_row(&self, finding: &Diagnostic) -> bool {
-        let row = sheet_and_row(finding.span);
-        row.is_some()
-            && !self.has_faulty_heading
-            && self
-                .unreadable
-                .binary_search_by_key(&row, |problem| sheet_and_row(problem.span))
-                .is_err()
-    }
-
-    /// Whether the table says that its data had this error before any edit.
-    pub fn excuses(&self, finding: &Diagnostic) -> bool {
-        sheet_and_row(finding.span).is_some_and(|(sheet, row)| {
-            self.known_errors.contains(&(sheet, row, finding.code.into()))
-        })
-    }
-
-    /// Takes note of what `table` holds besides data. Its new fields are named if they `stand_out`.
-    fn note_table(&mut self, table: &Table<'_>, stand_out: bool) {
-        let strays = table.strays.iter().filter_map(|&span| self.places.cell(span));
-        self.notes.extend(strays.map(|cell| {
-            Diagnostic::note("not-read", format!("{cell} was not read: its column has no heading"))
-        }));
-        self.has_extras |= table.has_remarks || !table.strays.is_empty();
-        self.has_faulty_heading |= table.has_faulty_heading;
-        if stand_out {
-            self.notes.extend(table.new_fields().map(|heading| {
-                Diagnostic::note("new-field", format!("the column `{heading}` is a new field"))
-                    .help(format!("start its heading with {REMARK} to keep it out of the file"))
-            }));
-        }
-        for line in &table.lines {
-            let codes =
-                line.known_errors.iter().map(|code| (table.sheet, line.index, code.clone()));
-            self.known_errors.extend(codes);
-        }
-    }
+    /// What the edits are counted from.
+    pub since: Since<'a>,
+    /// The rows that earlier imports into this data have changed.
+    pub imported: &'a Roster,
+    /// What the export says of its cells.
+    pub stamps: Option<&'a Stamps>,
+    /// The records as exported, which a workbook of an earlier release holds.
+    pub earlier: &'a [Record],
+    /// Whose value stays in a conflict. Ours is the base.
+    pub prefer: Side,
 }
 
 impl<'a> Import<'a> {
@@ -147,13 +98,19 @@ impl<'a> Import<'a> {
             kind: None,
             keep_missing: false,
             locates_all: false,
-            exported: None,
-            others: &[],
+            since: Since::Nothing,
+            imported: &NO_ROWS,
+            stamps: None,
+            earlier: &[],
+            prefer: Side::Ours,
         }
     }
 
     /// The data with the edits in `book`.
     pub fn run(&self, book: &Book) -> Result<Imported> {
+        if let Since::Itself(stamps) = self.since {
+            return self.run_alone(book, stamps);
+        }
         if let Some(translations) = self.format.tabular().translations()
             && book.is_for_translator()
         {
@@ -169,28 +126,66 @@ impl<'a> Import<'a> {
     }
 
     fn run_for_translator(&self, translations: &dyn Translations, book: &Book) -> Result<Imported> {
-        let model = self.format.schema(self.base).model();
-        // Without a baseline, a blank cell may be older than the translation in the file.
-        let may_remove = self.exported_sheets.is_some() && !self.keep_missing;
-        let reading = Reading::of(book, translations, self.base, model, may_remove)?;
-        let dataset = if reading.edits.is_empty() {
-            self.base.clone()
-        } else {
-            let translated = translations.translate(self.base, &reading.edits);
-            translated.map_err(|error| error.map(|problem| book.places().locate(problem)))?
-        };
-        let mut imported = Imported::new(dataset, book);
+        let mut imported = Imported::new(self.base.clone(), book);
+        let edits = Reading::new(self, translations)?.read(book, &mut imported);
+        if !edits.is_empty() {
+            let translated = translations.translate(self.base, &edits);
+            imported.dataset =
+                translated.map_err(|error| error.map(|problem| book.places().locate(problem)))?;
+        }
         imported.kinds =
             group_by_kind(&imported.dataset).into_iter().map(|(kind, _)| kind.into()).collect();
-        for name in &reading.unread_sheets {
-            imported.note_unread_sheet(name, "it is not a table of translations");
-        }
-        imported.has_extras |= reading.has_own_columns;
-        Ok(Imported { unreadable: reading.unreadable, findings: reading.findings, ..imported })
+        Ok(imported)
     }
 
     fn run_with_names_from(&self, names_from: &Dataset, book: &Book) -> Result<Imported> {
         let schema = self.format.schema(self.base);
+        let kinds = self.kinds(schema.as_ref(), names_from, book);
+        let mut imported = Imported::new(self.base.with_records(Vec::new()), book);
+        imported.is_own_table =
+            self.base.items().next().is_none() && (book.is_own() || book.export_id().is_some());
+        let nested = NestedSheet::all_in(book, self.exported_sheets.unwrap_or_default());
+        let mut tables = self.tables(book, &kinds, &nested, &mut imported)?;
+        let roster = self.roster(book, &kinds, &mut tables, &nested, &mut imported);
+        imported.keys = roster.0.keys().copied().collect();
+        imported.changes = self.imported.clone();
+
+        let mut assembly = Assembly::of(&self.base.records);
+        let present = kinds.0.iter().zip(&tables).filter(|(_, tables)| !tables.is_empty());
+        let applied: Vec<_> = present
+            .map(|(kind, tables)| {
+                self.apply(kind, tables, &roster, book, &mut assembly, &mut imported)
+            })
+            .collect();
+        let mut records = assembly.finish(schema.as_ref());
+        self.add_unshown_parents(&nested, (&kinds, &tables), &roster, &mut records);
+        for sheet in &nested {
+            sheet.apply(self, schema.as_ref(), &roster, &mut records, &mut imported);
+            if !imported.kinds.contains(&sheet.list.parent) {
+                imported.kinds.push(sheet.list.parent.clone());
+            }
+        }
+        self.remember(&applied, &records, &mut imported);
+
+        imported.unreadable.sort_by_key(|problem| Place::of(problem.span));
+        imported.unreadable.dedup_by_key(|problem| problem.span);
+        imported.note_ignored(book, self.stamps);
+        imported.dataset.records = records.into_iter().map(|new| new.record).collect();
+        imported.dataset.records.sort_by_key(Record::is_document);
+        self.format.tabular().cascade(&mut imported.dataset.records, &self.base.records);
+        if self.exported_sheets.is_none() && !imported.kinds.contains(&DOCUMENT.into()) {
+            self.format.tabular().supplement(&mut imported.dataset, self.base);
+        }
+        Ok(imported)
+    }
+
+    /// The kinds of record that `book` may hold. Their cells may use the names that `names_from` has.
+    fn kinds<'k>(
+        &'k self,
+        schema: &'k dyn Schema,
+        names_from: &Dataset,
+        book: &'k Book,
+    ) -> Kinds<'k> {
         let exported = self.exported_sheets.into_iter().flatten().map(|(_, kind)| kind.as_str());
         let marked: Vec<_> = Kinds::marked(book).collect();
         let names = if marked.len() == book.grids.len() {
@@ -203,104 +198,225 @@ impl<'a> Import<'a> {
                 .chain(marked)
                 .collect()
         };
-        let mut kinds = Kinds::new(self.format, self.base, schema.as_ref(), names);
+        let mut kinds = Kinds::new(self.format, self.base, schema, names);
         if !std::ptr::eq(names_from, self.base) {
             kinds.0.iter_mut().for_each(|kind| kind.columns.declare_from(names_from));
         }
-        let mut imported = Imported::new(self.base.with_records(Vec::new()), book);
-        let mut nested = NestedSheet::all_in(book, self.exported_sheets.unwrap_or_default());
-        let headers = self.headers(book, &kinds, &nested);
-        // A second sheet of one list is the user's own copy.
-        let mut lists = HashSet::default();
-        nested.retain(|sheet| lists.insert(sheet.list.clone()));
-        let tables = self.tables(book, &kinds, headers, &nested, &mut imported)?;
-        let mut assembly = Assembly::of(&self.base.records);
-        for (kind, tables) in kinds.0.iter().zip(tables).filter(|(_, tables)| !tables.is_empty()) {
-            self.apply(kind, &tables, book, &mut assembly, &mut imported);
+        kinds
+    }
+
+    /// Reads the cells of `tables`, and gives what their rows are known to have held.
+    fn roster(
+        &self,
+        book: &Book,
+        kinds: &Kinds<'_>,
+        tables: &mut [Vec<Table<'_>>],
+        nested: &[NestedSheet<'_>],
+        imported: &mut Imported,
+    ) -> Cow<'a, Roster> {
+        let mut roster = match self.since {
+            Since::Rows(rows) if self.imported.is_empty() => Cow::Borrowed(rows),
+            Since::Rows(rows) => Cow::Owned(rows.with(self.imported)),
+            Since::Nothing | Since::Stamps | Since::Itself(_) => Cow::Owned(Roster::of(
+                self.format,
+                self.base,
+                &nested.iter().map(|sheet| sheet.list.clone()).collect::<Vec<_>>(),
+            )),
+        };
+        self.read_cells(tables, &roster, imported);
+        let sole =
+            kinds.0.iter().zip(tables).find_map(|(kind, tables)| Some((kind, tables.first()?)));
+        if let (Since::Stamps, Some(tally), Some((kind, table))) = (self.since, book.tally(), sole)
+        {
+            let records: Vec<_> =
+                kind.records.iter().map(|&position| &self.base.records[position]).collect();
+            roster = Cow::Owned(recover::roster(table, &tally, &records, self.imported));
         }
-        let assembled =
-            |(was, fields)| Assembled { was, record: Record::new(fields, schema.as_ref()) };
-        let mut records: Vec<_> = assembly.finish().map(assembled).collect();
-        for sheet in &nested {
-            sheet.apply(self, schema.as_ref(), &mut records, &mut imported);
-            if !imported.kinds.contains(&sheet.list.parent) {
-                imported.kinds.push(sheet.list.parent.clone());
+        roster
+    }
+
+    fn read_cells(&self, tables: &mut [Vec<Table<'_>>], roster: &Roster, imported: &mut Imported) {
+        let records = if self.earlier.is_empty() { &self.base.records } else { self.earlier };
+        for table in tables.iter_mut().flatten() {
+            let kind = table.columns.kind;
+            table.read_as(
+                &self.contents(kind, records, table.columns),
+                roster.of_table(kind).map(|(_, row)| row),
+                &mut imported.unreadable,
+            );
+        }
+    }
+
+    /// What the fields of a `table` hold: what its export says, or else what `records` show.
+    fn contents(
+        &self,
+        table: &str,
+        records: &[Record],
+        columns: &Columns<'_>,
+    ) -> Cow<'a, Contents> {
+        if let Some(contents) = self.stamps.and_then(|stamps| stamps.contents.get(table)) {
+            return Cow::Borrowed(contents);
+        }
+        let own = records.par_iter().filter(|record| record.kind() == columns.kind);
+        Cow::Owned(Contents::learn(
+            &own.map(|record| columns.flatten(&record.fields)).collect::<Vec<_>>(),
+            columns.model(),
+        ))
+    }
+
+    fn reads_stamps(&self) -> bool {
+        !matches!(self.since, Since::Nothing)
+    }
+
+    /// Ties to their rows the parents of nested records that have no line, as when their sheet is gone.
+    fn add_unshown_parents(
+        &self,
+        nested: &[NestedSheet<'_>],
+        (kinds, tables): (&Kinds<'_>, &[Vec<Table<'_>>]),
+        roster: &Roster,
+        records: &mut [Assembled],
+    ) {
+        let is_parent =
+            |kind: &Kind<'_>| nested.iter().any(|sheet| sheet.list.parent == kind.columns.kind);
+        for (kind, _) in
+            kinds.0.iter().zip(tables).filter(|(kind, tables)| {
+                is_parent(kind) && (tables.is_empty() || self.keep_missing)
+            })
+        {
+            let group = self.group(kind, roster, &[]);
+            let located =
+                group.known.iter().zip(&group.located).filter(|(_, row)| row.certainty.is_sure());
+            let keys: HashMap<_, _> = located
+                .filter_map(|((key, _), row)| Some((kind.records[row.record?], *key)))
+                .collect();
+            records.iter_mut().for_each(|record| {
+                record.key = record.key.or(record.was.and_then(|was| keys.get(&was).copied()))
+            });
+        }
+    }
+
+    fn group<'g>(
+        &'g self,
+        kind: &Kind<'_>,
+        roster: &'g Roster,
+        lines: &[&table::Line<'_>],
+    ) -> Group<'g> {
+        let name = kind.columns.kind;
+        let records = kind.records.iter().map(|&position| &self.base.records[position]).collect();
+        let earlier = self.earlier.iter().filter(|record| record.kind() == name).collect();
+        Group::new(
+            roster.of_table(name).collect(),
+            [records, earlier],
+            lines,
+            &kind.columns,
+            self.reads_stamps(),
+        )
+    }
+
+    /// Notes what the rows hold now that they are `records`, and whether they belong to the base at all.
+    fn remember(&self, applied: &[Applied<'_>], records: &[Assembled], imported: &mut Imported) {
+        let results: HashMap<_, _> =
+            records.iter().filter_map(|new| Some((new.key?, &new.record))).collect();
+        for Applied { group, outcomes, .. } in applied {
+            for (table, outcome) in outcomes
+                .iter()
+                .flat_map(|(table, outcomes)| outcomes.iter().map(move |outcome| (table, outcome)))
+            {
+                let (result, blank) = (
+                    results[&outcome.key],
+                    Known { table: table.columns.kind.into(), ..Known::default() },
+                );
+                if self.reads_stamps() {
+                    group.remember(table, outcome, &result.fields, blank, &mut imported.changes);
+                }
+                // A row that was overwritten beyond recognition takes over no references.
+                let old = outcome.was.map(|was| group.record(was)).filter(|old| {
+                    outcome.is_sure
+                        && old.key() != result.key()
+                        && !old.is_document()
+                        && identify::is_mostly_kept(result, old)
+                });
+                imported.renames.extend(old.map(|old| (old.key().into(), result.key().into())));
             }
+            let is_reordered = !group
+                .located
+                .iter()
+                .zip(&group.known)
+                .filter(|(_, (key, _))| *key < ADDED)
+                .filter_map(|(row, _)| row.record)
+                .is_sorted();
+            imported.has_newer_work |= is_reordered || !imported.stale.is_empty();
         }
-        imported.unreadable.sort_by_key(|problem| Place::of(problem.span));
-        imported.unreadable.dedup_by_key(|problem| problem.span);
-        imported.dataset.records = records.into_iter().map(|new| new.record).collect();
-        imported.dataset.records.sort_by_key(Record::is_document);
-        let exported = self.exported.unwrap_or(&self.base.records);
-        self.format.tabular().cascade(&mut imported.dataset.records, exported);
-        if self.exported_sheets.is_none() && !imported.kinds.contains(&DOCUMENT.into()) {
-            self.format.tabular().supplement(&mut imported.dataset, self.base);
+        let rows = || {
+            applied
+                .iter()
+                .flat_map(|applied| applied.group.located.iter().zip(&applied.group.known))
+                .filter(|(_, (_, row))| !row.is_removed)
+        };
+        if self.reads_stamps() && rows().any(|(row, _)| row.certainty != Certainty::Equal) {
+            let earlier =
+                self.base.with_records(rows().map(|(row, _)| row.earlier.clone()).collect());
+            let shown = self.base.records.iter().filter(|record| {
+                record.is_document() || imported.kinds.contains(&record.fields.name)
+            });
+            let shown = self.base.with_records(shown.cloned().collect());
+            imported.is_related = loreport_diff::are_versions(&earlier, &shown)
+                && (shown.items().next().is_some() || earlier.items().next().is_none());
         }
-        Ok(imported)
     }
 
     /// Applies the `tables` of one kind of record.
-    fn apply(
-        &self,
+    fn apply<'t>(
+        &'t self,
         kind: &Kind<'_>,
-        tables: &[Table<'_>],
+        tables: &'t [Table<'t>],
+        roster: &'t Roster,
         book: &Book,
-        assembly: &mut Assembly<'_>,
+        assembly: &mut Assembly,
         imported: &mut Imported,
-    ) {
-        let base = &self.base.records;
-        let mut candidates = Candidates {
-            all: base,
-            free: kind.records.clone(),
-            may_be_left_out: self.keep_missing,
-            added: self.added_earlier(kind),
-        };
-        let mut outcomes = Vec::new();
+    ) -> Applied<'t> {
+        let mut group = self.group(
+            kind,
+            roster,
+            &tables.iter().flat_map(|table| &table.lines).collect::<Vec<_>>(),
+        );
+        let old: Vec<_> =
+            kind.records.iter().map(|&position| &self.base.records[position]).collect();
+        // The ids that one table hands out are taken for the next.
+        let (mut outcomes, mut added) = (Vec::new(), Vec::new());
         for table in tables {
-            let lines: Vec<_> = table.lines.iter().collect();
-            let own = rows::apply(table, &lines, &candidates, &mut imported.unreadable);
-            let shown: Vec<_> = candidates.free.iter().map(|&index| &base[index]).collect();
-            imported.findings.extend(table.slip(&shown, &own));
+            let mut own =
+                group.apply(self, table, &table.lines.iter().collect::<Vec<_>>(), imported);
+            name_new_rows(&mut own, table, 0, &mut imported.keys);
             if book.has_narrow_filters {
-                let notes = table.unsorted_additions(&shown, &own).into_iter();
-                imported
-                    .notes
-                    .extend(notes.map(|message| Diagnostic::note("unsorted-column", message)));
+                imported.notes.extend(table.unsorted_additions(&own));
             }
-            let claimed: HashSet<_> = own.iter().filter_map(|outcome| outcome.was).collect();
-            candidates.free.retain(|index| !claimed.contains(index));
-            outcomes.extend(own);
+            if old.iter().any(|record| record.identity.id.is_empty())
+                && own.iter().any(|outcome| outcome.was.is_none())
+            {
+                imported.kinds_with_new_names.insert(kind.columns.kind.into());
+            }
+            imported.finish_table(
+                self,
+                table,
+                &mut own,
+                [&old, &old.iter().copied().chain(&added).collect::<Vec<_>>()],
+            );
+            let new = own.iter().filter(|outcome| outcome.was.is_none() && tables.len() > 1);
+            added.extend(
+                new.map(|outcome| Record::new(outcome.fields.clone(), table.columns.schema)),
+            );
+            assembly.place(&own, &kind.records);
+            outcomes.push((table, own));
         }
-        ids::assign(base, self.others, &kind.columns, &mut outcomes);
-        let mut rest = &mut outcomes[..];
-        for table in tables {
-            let own;
-            (own, rest) = rest.split_at_mut(table.lines.len());
-            rows::locate(table, &table.lines.iter().collect::<Vec<_>>(), own, self.locates_all);
-        }
-        imported.findings.extend(ids::duplicates(base, &kind.columns, &outcomes));
-        if !self.keep_missing {
-            assembly.remove(&candidates.free);
-        }
-        assembly.place(outcomes, kind.records.last().copied());
+        assembly.remove(
+            group
+                .remove_missing(self, &tables[0], imported)
+                .into_iter()
+                .map(|record| kind.records[record]),
+        );
         imported.kinds.push(kind.columns.kind.into());
-    }
-
-    /// The records that the sheets were made from, as far as that is known.
-    fn as_exported(&self) -> &'a [Record] {
-        self.exported.unwrap_or(&self.base.records)
-    }
-
-    /// The positions of the records of `kind` that an earlier import added.
-    fn added_earlier(&self, kind: &Kind<'_>) -> HashSet<usize> {
-        let Some(exported) = self.exported else { return HashSet::default() };
-        let own = exported.iter().filter(|record| record.kind() == kind.columns.kind);
-        let keys: HashSet<_> = own.map(Record::key).collect();
-        kind.records
-            .iter()
-            .copied()
-            .filter(|&position| !keys.contains(self.base.records[position].key()))
-            .collect()
+        Applied { group, outcomes }
     }
 
     /// The tables of each kind.
@@ -308,10 +424,10 @@ impl<'a> Import<'a> {
         &self,
         book: &'b Book,
         kinds: &'b Kinds<'b>,
-        headers: Vec<Option<Header>>,
         nested: &[NestedSheet<'_>],
         imported: &mut Imported,
     ) -> Result<Vec<Vec<Table<'b>>>> {
+        let headers = self.headers(book, kinds);
         let mut tables: Vec<Vec<_>> = kinds.0.iter().map(|_| Vec::new()).collect();
         for ((sheet, grid), header) in book.grids.iter().enumerate().zip(headers) {
             if nested.iter().any(|nested| nested.sheet == sheet) {
@@ -331,12 +447,14 @@ impl<'a> Import<'a> {
                 continue;
             };
             let columns = &kinds.0[kind].columns;
-            let mut table = Table::read((sheet, grid), row, columns, &mut imported.unreadable);
-            table.add_brackets(self.as_exported(), &mut imported.unreadable);
+            let table = Table::read((sheet, grid), row, columns, &mut imported.unreadable);
             imported.unreadable.extend(nested.iter().filter_map(|nested| nested.clash(&table)));
             // A table of ours that stands alone has only the columns that its records had.
-            imported
-                .note_table(&table, self.base.items().next().is_some() || book.mark().is_none());
+            imported.note_table(
+                &table,
+                self.base.items().next().is_some()
+                    || (book.mark().is_none() && self.stamps.is_none()),
+            );
             tables[kind].push(table);
         }
 
@@ -350,12 +468,7 @@ impl<'a> Import<'a> {
 
     /// The header of each sheet. A sheet that we exported is known by its name, and any other by
     /// its headings, unless it would be a second copy of one that we exported.
-    fn headers(
-        &self,
-        book: &Book,
-        kinds: &Kinds<'_>,
-        nested: &[NestedSheet<'_>],
-    ) -> Vec<Option<Header>> {
+    fn headers(&self, book: &Book, kinds: &Kinds<'_>) -> Vec<Option<Header>> {
         let exported = self.exported_sheets.into_iter().flatten();
         let exported: HashMap<_, _> = exported.map(|(name, kind)| (name, kind.as_str())).collect();
         let stated = book
@@ -365,7 +478,7 @@ impl<'a> Import<'a> {
         let mut headers: Vec<_> = stated.collect();
         let mut claimed: HashSet<_> = headers.iter().flatten().map(|header| header.kind).collect();
         for (sheet, (header, grid)) in headers.iter_mut().zip(&book.grids).enumerate() {
-            if nested.iter().any(|nested| nested.sheet == sheet) {
+            if NestedSheet::of(sheet, grid).is_some() {
                 *header = None;
                 continue;
             } else if header.is_some() {
@@ -378,4 +491,10 @@ impl<'a> Import<'a> {
         }
         headers
     }
+}
+
+/// What the tables of one kind came to.
+struct Applied<'t> {
+    group: Group<'t>,
+    outcomes: Vec<(&'t Table<'t>, Vec<Outcome<'t>>)>,
 }

@@ -1,24 +1,23 @@
 //! Applies a sheet of nested records to the records that they belong to.
 //!
-//! The parents' own sheet has been applied by then. The rows are grouped by the parent that they
-//! name, and each group is applied to that parent's list as a table is applied to a dataset.
+//! The parents' own sheet has been applied by then. The lines are grouped by their parents, and each group is applied to that parent's list as a table is applied to a dataset.
 
 use foldhash::{HashMap, HashSet};
-use loreport_ir::columns::CellType;
 use loreport_ir::headings::SEARCHED_ROWS;
-use loreport_ir::{Diagnostic, Node, Record, Schema, Value, usual_position, wording};
+use loreport_ir::{Diagnostic, Node, Record, Schema, Value, usual_position};
 use loreport_shape::Field;
 
 use super::assembly::{Assembled, Assembly};
-use super::parents::{Parent, Parents, of_kind};
-use super::rows::{self, Candidates, Outcome};
-use super::table::{Line, Table};
-use super::{Import, Imported, ids};
+use super::parents::Parents;
+use super::rows::{Group, Outcome, name_new_rows};
+use super::table::Table;
+use super::{Import, Imported};
+use crate::Roster;
 use crate::book::Book;
-use crate::cell;
-use crate::columns::{Columns, PARENT};
+use crate::columns::Columns;
 use crate::grid::Grid;
-use crate::nested::{NestedList, references};
+use crate::nested::NestedList;
+use crate::stamps::{Known, print_of_text};
 
 /// A sheet that holds a nested list.
 pub(super) struct NestedSheet<'a> {
@@ -31,17 +30,47 @@ pub(super) struct NestedSheet<'a> {
 }
 
 impl<'a> NestedSheet<'a> {
-    /// The sheets of `book` that hold nested lists. Those that `exported` names come first.
+    /// The sheet at this position, if it holds a nested list.
+    pub(super) fn of(sheet: usize, grid: &'a Grid) -> Option<Self> {
+        grid.rows.iter().take(SEARCHED_ROWS).enumerate().find_map(|(header, row)| {
+            let list = row.texts().find_map(|(_, text)| NestedList::from_heading(text))?;
+            Some(Self { list, sheet, grid, header })
+        })
+    }
+
+    /// The sheet of each nested list in `book`. A second one, which `exported` does not name, is the
+    /// user's own copy.
     pub(super) fn all_in(book: &'a Book, exported: &[(String, String)]) -> Vec<Self> {
-        let sheets = book.grids.iter().enumerate().filter_map(|(sheet, grid)| {
-            grid.rows.iter().take(SEARCHED_ROWS).enumerate().find_map(|(header, row)| {
-                let list = row.texts().find_map(|(_, text)| NestedList::from_heading(text))?;
-                Some(Self { list, sheet, grid, header })
-            })
-        });
-        let mut sheets: Vec<_> = sheets.collect();
+        let mut sheets: Vec<_> = book
+            .grids
+            .iter()
+            .enumerate()
+            .filter_map(|(sheet, grid)| Self::of(sheet, grid))
+            .collect();
         sheets.sort_by_key(|sheet| exported.iter().all(|(name, _)| *name != sheet.grid.name));
+        let mut lists = HashSet::default();
+        sheets.retain(|sheet| lists.insert(sheet.list.clone()));
         sheets
+    }
+
+    /// The sheet under its header. `records` show what its fields hold, if the export does not say.
+    pub(super) fn table<'t>(
+        &'t self,
+        columns: &'t Columns<'t>,
+        import: &Import<'_>,
+        (roster, rows): (&Roster, &[Record]),
+        imported: &mut Imported,
+    ) -> Table<'t> {
+        let mut table =
+            Table::read((self.sheet, self.grid), self.header, columns, &mut imported.unreadable);
+        let name = self.list.table();
+        table.read_as(
+            &import.contents(&name, rows, columns),
+            roster.of_table(&name).map(|(_, row)| row),
+            &mut imported.unreadable,
+        );
+        imported.note_table(&table, !rows.is_empty());
+        table
     }
 
     /// Makes the sheet's edits in `records`, which are the result of the other sheets.
@@ -49,141 +78,113 @@ impl<'a> NestedSheet<'a> {
         &self,
         import: &Import<'_>,
         schema: &dyn Schema,
+        roster: &Roster,
         records: &mut [Assembled],
         imported: &mut Imported,
     ) {
-        let list = &self.list;
-        let [base, exported, others] = [&import.base.records, import.as_exported(), import.others]
-            .map(|records| {
-                let parents: Vec<_> = of_kind(records, list).map(|(_, parent)| parent).collect();
-                let references = references(parents.iter().map(|parent| &parent.identity));
-                let rows = parents.iter().zip(references);
-                rows.map(|(parent, name)| list.rows(&parent.fields, &name, schema))
-                    .collect::<Vec<_>>()
-            });
-        let lists_by_position: HashMap<_, _> =
-            of_kind(&import.base.records, list).map(|(position, _)| position).zip(&base).collect();
-        let [all_base, exported, others] = [&base, &exported, &others].map(|lists| lists.concat());
+        let (list, name) = (&self.list, self.list.table());
+        let items_of = |parent: &Record| list.rows(&parent.fields, "", schema);
+        let [items, earlier] = [&import.base.records, import.earlier].map(|records| {
+            records
+                .iter()
+                .map(
+                    |record| {
+                        if record.kind() == list.parent { items_of(record) } else { Vec::new() }
+                    },
+                )
+                .collect::<Vec<_>>()
+        });
+        let [all_items, earlier] = [&items, &earlier].map(|lists| lists.concat());
         let columns = Columns::of_list(
             import.format,
             import.base,
             schema,
             list.kind(),
             list.heading(),
-            &all_base,
+            &all_items,
         );
-        let mut table =
-            Table::read((self.sheet, self.grid), self.header, &columns, &mut imported.unreadable);
-        table.add_brackets(&exported, &mut imported.unreadable);
-        imported.note_table(&table, !all_base.is_empty());
+        let table = self.table(
+            &columns,
+            import,
+            (roster, if earlier.is_empty() { &all_items } else { &earlier }),
+            imported,
+        );
 
-        let mut groups = self.group(&table, &Parents::new(import, list, records), imported);
-        let exported_keys: HashSet<_> = exported.iter().map(Record::key).collect();
-        let (mut outcomes, mut lines, mut parents) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut old_rows, no_rows) = (Vec::new(), Vec::new());
-        for (position, parent) in records.iter().enumerate() {
-            if parent.record.kind() != list.parent {
+        let mut lines =
+            Parents::new(import, list, roster, records).group(&table, &self.grid.name, imported);
+        let mut known: HashMap<u64, Vec<_>> = HashMap::default();
+        for (key, row) in roster.of_table(&name) {
+            known.entry(row.parent.unwrap_or_default().0).or_default().push((key, row));
+        }
+
+        // Ids are unique across the sheet, so all of its outcomes are finished together.
+        let (mut outcomes, mut groups, no_items) = (Vec::new(), Vec::new(), Vec::new());
+        for (position, parent) in
+            records.iter().enumerate().filter(|(_, parent)| parent.record.kind() == list.parent)
+        {
+            let (own, old) = (
+                lines.remove(&position).unwrap_or_default(),
+                parent.was.map_or(&no_items, |was| &items[was]),
+            );
+            let rows = parent.key.and_then(|key| known.remove(&key)).unwrap_or_default();
+            // A record that comes back, or that only the file has, has none of the rows that were known.
+            let rows = if parent.was.is_some() { rows } else { Vec::new() };
+            if own.is_empty() && rows.is_empty() {
                 continue;
             }
-            let old = parent.was.map_or(&no_rows, |was| lists_by_position[&was]);
-            let own = groups.remove(&position).unwrap_or_default();
-            let candidates = Candidates {
-                all: old,
-                free: (0..old.len()).collect(),
-                may_be_left_out: import.keep_missing,
-                added: (0..old.len())
-                    .filter(|&row| !exported_keys.contains(old[row].key()))
-                    .collect(),
-            };
-            let first_old = old_rows.len();
-            let applied = rows::apply(&table, &own, &candidates, &mut imported.unreadable);
-            // From here on `was` counts through the whole sheet, since ids are unique across it.
-            outcomes.extend(
-                applied.into_iter().map(|outcome| Outcome {
-                    was: outcome.was.map(|was| was + first_old),
-                    ..outcome
-                }),
+            let mut group = Group::new(
+                rows,
+                [old.iter().collect(), earlier.iter().collect()],
+                &own,
+                &columns,
+                import.reads_stamps(),
             );
-            parents.push((position, old, first_old, own.len()));
-            old_rows.extend_from_slice(old);
-            lines.extend(own);
+            let mut applied = group.apply(import, &table, &own, imported);
+            let removed = group.remove_missing(import, &table, imported);
+            name_new_rows(&mut applied, &table, parent.key.unwrap_or_default(), &mut imported.keys);
+            groups.push((position, old, group, removed, applied.len()));
+            outcomes.extend(applied);
         }
-        imported.findings.extend(table.slip(&all_base.iter().collect::<Vec<_>>(), &outcomes));
-        ids::assign(&all_base, &others, &columns, &mut outcomes);
-        rows::locate(&table, &lines, &mut outcomes, import.locates_all);
-        imported.findings.extend(ids::duplicates(&old_rows, &columns, &outcomes));
+        let (mut first, mut rest, mut old_items) = (0, &mut outcomes[..], Vec::new());
+        for (_, old, .., count) in &groups {
+            let own;
+            (own, rest) = rest.split_at_mut(*count);
+            own.iter_mut().for_each(|outcome| outcome.was = outcome.was.map(|was| was + first));
+            first += old.len();
+            old_items.extend(old.iter());
+        }
+        imported.finish_table(
+            import,
+            &table,
+            &mut outcomes,
+            [&old_items, &all_items.iter().collect::<Vec<_>>()],
+        );
 
         let shape =
-            Field::learn(of_kind(&import.base.records, list).map(|(_, parent)| &parent.fields));
+            Field::learn(list.parents(&import.base.records).map(|(_, parent)| &parent.fields));
         let order: Vec<_> = shape.children().iter().map(Field::name).collect();
-        let mut outcomes = outcomes.into_iter();
-        for (position, old, first_old, count) in parents {
-            let own = outcomes.by_ref().take(count);
-            let own: Vec<_> = own
-                .map(|outcome| Outcome { was: outcome.was.map(|was| was - first_old), ..outcome })
+        let (mut outcomes, mut first) = (outcomes.into_iter(), 0);
+        for (position, old, group, removed, count) in groups {
+            let own: Vec<_> = outcomes
+                .by_ref()
+                .take(count)
+                .map(|outcome| Outcome { was: outcome.was.map(|was| was - first), ..outcome })
                 .collect();
-            let mut assembly = Assembly::of(old);
-            if !import.keep_missing {
-                assembly.remove(&(0..old.len()).collect::<Vec<_>>());
+            first += old.len();
+            for outcome in &own {
+                let parent = records[position]
+                    .key
+                    .map(|key| (key, print_of_text(&table.parent_of(outcome.line))));
+                let blank = Known { table: name.as_str().into(), parent, ..Known::default() };
+                group.remember(&table, outcome, &outcome.fields, blank, &mut imported.changes);
             }
-            assembly.place(own, None);
-            let items = assembly.finish().map(|(_, row)| list.item_of(row));
+            let mut assembly = Assembly::of(old);
+            assembly.remove(removed);
+            assembly.place(&own, &(0..old.len()).collect::<Vec<_>>());
+            let items =
+                assembly.finish(schema).into_iter().map(|row| list.item_of(row.record.fields));
             set_items(list, &mut records[position].record.fields, items.collect(), &order);
         }
-    }
-
-    /// The table's lines by the position of their parent.
-    fn group<'t>(
-        &self,
-        table: &'t Table<'t>,
-        parents: &Parents,
-        imported: &mut Imported,
-    ) -> HashMap<usize, Vec<&'t Line<'t>>> {
-        let (kind, column) = (&self.list.parent, table.column_of(PARENT));
-        let mut groups: HashMap<usize, Vec<_>> = HashMap::default();
-        let mut removed: Vec<(String, usize)> = Vec::new();
-        for line in &table.lines {
-            let text = line.texts.iter().find(|(position, _)| Some(*position) == column);
-            if text.is_some() && line.texts.len() == 1 {
-                continue;
-            }
-            let value = text.and_then(|(_, text)| {
-                cell::read(text, &CellType::Text, table.columns.model()).ok()
-            });
-            let name = value.as_ref().and_then(Value::scalar).unwrap_or_default();
-            let title = wording::title(kind, name);
-            let problem = match parents.by_name.get(name).or(parents.by_name.get(name.trim())) {
-                Some(Parent::At(position)) => {
-                    groups.entry(*position).or_default().push(line);
-                    continue;
-                }
-                Some(Parent::Removed) => {
-                    match removed.iter_mut().find(|(known, _)| *known == title) {
-                        Some((_, count)) => *count += 1,
-                        None => removed.push((title, 1)),
-                    }
-                    continue;
-                }
-                Some(Parent::Several) => unknown_parent(format!("there is more than one {title}"))
-                    .help("add its id in brackets after the name, or give them different names"),
-                None if name.is_empty() => {
-                    unknown_parent(format!("this row does not say which {kind} it belongs to"))
-                        .help("pick one from the cell's list")
-                }
-                None => unknown_parent(format!("there is no {title}"))
-                    .help(format!("name the {kind} as its own row does, or delete this row"))
-                    .suggest(name, parents.names.iter().map(String::as_str)),
-            };
-            let span = table.span(line, column.unwrap_or(line.texts[0].0));
-            imported.unreadable.push(problem.at(span));
-        }
-        imported.notes.extend(removed.into_iter().map(|(title, count)| {
-            let rows = wording::count(count, "row");
-            let message =
-                format!("{title} is removed, and with it {rows} of the sheet `{}`", self.grid.name);
-            Diagnostic::note("removed-with-parent", message)
-        }));
-        groups
     }
 
     /// The error for a table of the parents that has a column for the list too.
@@ -199,12 +200,8 @@ impl<'a> NestedSheet<'a> {
     }
 }
 
-fn unknown_parent(message: String) -> Diagnostic {
-    Diagnostic::error("unknown-parent", message)
-}
-
 /// Makes `items` the list of the record with these `fields`. A list that loses its last item goes.
-fn set_items(list: &NestedList, fields: &mut Node, items: Vec<Node>, order: &[&str]) {
+pub(super) fn set_items(list: &NestedList, fields: &mut Node, items: Vec<Node>, order: &[&str]) {
     let old = list.items(fields);
     if items.is_empty() && !old.iter().any(|child| list.is_item(child)) {
         return;
@@ -222,5 +219,12 @@ fn set_items(list: &NestedList, fields: &mut Node, items: Vec<Node>, order: &[&s
     } else {
         let position = usual_position(order, fields.children(), &list.field);
         fields.children_mut().insert(position, Node::new(list.field.clone(), value));
+    }
+}
+
+impl Book {
+    /// The lists that have sheets of their own.
+    pub(crate) fn nested_lists(&self) -> Vec<NestedList> {
+        NestedSheet::all_in(self, &[]).into_iter().map(|sheet| sheet.list).collect()
     }
 }

@@ -1,84 +1,202 @@
-//! Finds the record that a row of nested records says it belongs to.
+//! Finds the record that a line of nested records belongs to.
+//!
+//! A line stays with the record that it was exported under, whatever that is called now. Only a new
+//! line, or one whose first cell was edited, goes by the name in that cell.
+
+use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use loreport_ir::{Identity, Record};
+use loreport_ir::columns::CellType;
+use loreport_ir::{Diagnostic, Matching, Value, wording};
 
-use super::Import;
 use super::assembly::Assembled;
+use super::table::{Line, Table};
+use super::{Import, Imported};
+use crate::columns::{Address, PARENT};
 use crate::nested::{NestedList, references, with_id};
+use crate::stamps::{ADDED, Known, Print, print_of_text};
+use crate::{Roster, cell};
 
-/// What a name in the parent's column stands for.
 #[derive(Clone, Copy)]
-pub(super) enum Parent {
+enum Parent {
     /// A position among the resulting records.
     At(usize),
     Removed,
     Several,
 }
 
-/// The parents by every name that a row may use for them.
-pub(super) struct Parents {
-    pub(super) by_name: HashMap<String, Parent>,
-    /// What they are called now.
-    pub(super) names: Vec<String>,
+pub(super) struct Parents<'a> {
+    list: &'a NestedList,
+    reads_stamps: bool,
+    rows: Vec<(u64, &'a Known)>,
+    by_key: HashMap<u64, usize>,
+    /// By the fingerprint of each name that a line may use: what a record is called, or else was.
+    by_name: HashMap<Print, Parent>,
+    names: Vec<String>,
 }
 
-impl Parents {
-    /// A name means the record that has it now. Failing that it means the one that had it, so that
-    /// a parent can be renamed without its rows.
-    pub(super) fn new(import: &Import<'_>, list: &NestedList, records: &[Assembled]) -> Self {
+impl Table<'_> {
+    /// The name in the line's first cell.
+    pub(super) fn parent_of(&self, line: &Line<'_>) -> String {
+        let text = self.column_of(PARENT).map_or("", |column| line.text(column));
+        let value = cell::read(text, &CellType::Text, self.columns.model()).ok();
+        value.as_ref().and_then(Value::scalar).unwrap_or_default().to_owned()
+    }
+}
+
+impl<'a> Parents<'a> {
+    pub(super) fn new(
+        import: &Import<'_>,
+        list: &'a NestedList,
+        roster: &'a Roster,
+        records: &[Assembled],
+    ) -> Self {
         let now = || records.iter().enumerate().filter(|(_, new)| new.record.kind() == list.parent);
+        let by_key: HashMap<_, _> =
+            now().filter_map(|(position, new)| Some((new.key?, position))).collect();
+        let rows: Vec<_> = roster.of_table(&list.table()).collect();
+        let place = |position: Option<&usize>| {
+            position.map_or(Parent::Removed, |position| Parent::At(*position))
+        };
+
+        let mut by_name: HashMap<_, _> = rows
+            .iter()
+            .filter_map(|(_, row)| row.parent)
+            .map(|(key, name)| (name, place(by_key.get(&key))))
+            .collect();
         let became: HashMap<_, _> =
             now().filter_map(|(position, new)| Some((new.was?, position))).collect();
-        let has_new_parents = now().any(|(_, new)| new.was.is_none());
-        let mut current: HashMap<String, Parent> = HashMap::default();
+        let before: Vec<_> = list.parents(&import.base.records).collect();
+        for ((position, _), name) in
+            before.iter().zip(references(before.iter().map(|(_, record)| &record.identity)))
+        {
+            by_name.insert(print_of_text(&name), place(became.get(position)));
+        }
+        let mut current: HashMap<Print, Parent> = HashMap::default();
         for (position, new) in now() {
             let identity = &new.record.identity;
             for name in HashSet::from_iter([identity.label().to_owned(), with_id(identity)]) {
                 current
-                    .entry(name)
+                    .entry(print_of_text(&name))
                     .and_modify(|parent| *parent = Parent::Several)
                     .or_insert(Parent::At(position));
             }
         }
-
-        let mut by_name = current.clone();
-        let mut add_earlier = |records: &[Record], in_base: &dyn Fn(usize) -> Option<usize>| {
-            let identities = of_kind(records, list).map(|(_, record)| &record.identity);
-            for ((position, record), name) in of_kind(records, list).zip(references(identities)) {
-                let was = in_base(position);
-                let parent = match was.and_then(|was| became.get(&was)) {
-                    Some(&position) => Parent::At(position),
-                    None if was.is_some() && may_be_renamed(&record.identity, has_new_parents) => {
-                        continue;
-                    }
-                    None => Parent::Removed,
-                };
-                // A number after a name counts the namesakes that there were on export.
-                if !matches!(current.get(&name), Some(Parent::At(_))) {
-                    by_name.insert(name, parent);
-                }
+        for (name, parent) in current {
+            // Namesakes were exported with a number after all but the first.
+            if !matches!((parent, by_name.get(&name)), (Parent::Several, Some(Parent::At(_)))) {
+                by_name.insert(name, parent);
             }
-        };
-        add_earlier(&import.base.records, &Some);
-        if let Some(exported) = import.exported {
-            let pairing = loreport_diff::align_records(exported, &import.base.records);
-            add_earlier(exported, &|position| pairing.new_of[position]);
         }
-        Self { by_name, names: references(now().map(|(_, new)| &new.record.identity)) }
+        let names = references(now().map(|(_, new)| &new.record.identity));
+        Self { list, reads_stamps: import.reads_stamps(), rows, by_key, by_name, names }
     }
-}
 
-/// Whether a record that seems removed may be one of the new ones, which only an id rules out. Its
-/// rows are then not removed with it unasked.
-fn may_be_renamed(identity: &Identity, has_new_parents: bool) -> bool {
-    has_new_parents && identity.id.is_empty()
-}
+    /// For each line that is a known row under the same first cell, the key of that row's parent.
+    fn known_parents(&self, table: &Table<'_>, lines: &[(&Line<'_>, Print)]) -> Vec<Option<u64>> {
+        let has_stamps = self.reads_stamps && table.has_stamps();
+        let rows: Vec<_> =
+            self.rows.iter().filter_map(|(key, row)| Some((*key, *row, row.parent?))).collect();
+        let mut matching = Matching::new(&rows, lines);
+        if has_stamps {
+            matching.pass(
+                |(key, row, (_, name))| Some((*key, row.sum, *name)),
+                |(line, name)| line.stamp.map(|stamp| (stamp.key, stamp.sum, *name)),
+            );
+        }
+        let is_open = |key: u64, row: &Known| !row.is_removed && (!has_stamps || key >= ADDED);
+        matching.pass(
+            |(key, row, (_, name))| is_open(*key, row).then(|| (table.shown_total(row), *name)),
+            |(line, name)| Some((line.total(), *name)),
+        );
+        for field in ["id", "name"] {
+            let is_field = |address: &Address| address[0].name == field;
+            matching.pass(
+                |(key, row, (_, name))| {
+                    Some((
+                        row.cells
+                            .iter()
+                            .find(|held| is_field(&held.address) && is_open(*key, row))?
+                            .value,
+                        *name,
+                    ))
+                },
+                |(line, name)| {
+                    Some((line.given.iter().find(|given| is_field(&given.address))?.print, *name))
+                },
+            );
+        }
+        matching.left_of.into_iter().map(|row| Some(rows[row?].2.0)).collect()
+    }
 
-/// The records that may have `list`, each with its position.
-pub(super) fn of_kind<'r>(
-    records: &'r [Record],
-    list: &NestedList,
-) -> impl Iterator<Item = (usize, &'r Record)> {
-    records.iter().enumerate().filter(|(_, record)| record.kind() == list.parent)
+    /// The lines of `table`, which is on this `sheet`, by the position of their parent.
+    pub(super) fn group<'t>(
+        &self,
+        table: &'t Table<'t>,
+        sheet: &str,
+        imported: &mut Imported,
+    ) -> HashMap<usize, Vec<&'t Line<'t>>> {
+        let (kind, column) = (&self.list.parent, table.column_of(PARENT));
+        let lines = table
+            .lines
+            .iter()
+            .filter(|line| line.texts.iter().any(|(position, _)| Some(*position) != column));
+        let lines: Vec<_> =
+            lines.map(|line| (line, print_of_text(&table.parent_of(line)))).collect();
+        let (mut groups, mut removed) =
+            (HashMap::<usize, Vec<_>>::default(), BTreeMap::<String, usize>::new());
+        for (&(line, print), key) in lines.iter().zip(self.known_parents(table, &lines)) {
+            let name = table.parent_of(line);
+            let title = wording::title(kind, &name);
+            let parent = match key {
+                Some(key) => Some(
+                    self.by_key.get(&key).map_or(Parent::Removed, |position| Parent::At(*position)),
+                ),
+                None => self
+                    .by_name
+                    .get(&print)
+                    .or(self.by_name.get(&print_of_text(name.trim())))
+                    .copied(),
+            };
+            let unknown = |message: String| Diagnostic::error("unknown-parent", message);
+            let problem = match parent {
+                Some(Parent::At(position)) => {
+                    groups.entry(position).or_default().push(line);
+                    continue;
+                }
+                Some(Parent::Removed) if key.is_some() && !self.may_be_renamed(table, imported) => {
+                    *removed.entry(title).or_default() += 1;
+                    continue;
+                }
+                Some(Parent::Removed) => unknown(format!("{title} is removed"))
+                    .help(format!("name another {kind}, or delete this row")),
+                Some(Parent::Several) => unknown(format!("there is more than one {title}"))
+                    .help("add its id in brackets after the name, or give them different names"),
+                None if name.is_empty() => {
+                    unknown(format!("this row does not say which {kind} it belongs to"))
+                        .help("pick one from the cell's list")
+                }
+                None => unknown(format!("there is no {title}"))
+                    .help(format!("name the {kind} as its own row does, or delete this row"))
+                    .suggest(&name, self.names.iter().map(String::as_str)),
+            };
+            imported
+                .unreadable
+                .push(problem.at(table.span(line, column.unwrap_or(line.texts[0].0))));
+        }
+        imported.notes.extend(removed.into_iter().map(|(title, count)| {
+            let rows = wording::count(count, "row");
+            Diagnostic::note(
+                "removed-with-parent",
+                format!("{title} is removed, and with it {rows} of the sheet `{sheet}`"),
+            )
+        }));
+        groups
+    }
+
+    /// Whether a parent that seems removed may be one of the new ones, which only stamps or ids rule out.
+    fn may_be_renamed(&self, table: &Table<'_>, imported: &Imported) -> bool {
+        !(self.reads_stamps && table.has_stamps())
+            && imported.kinds_with_new_names.contains(&self.list.parent)
+    }
 }

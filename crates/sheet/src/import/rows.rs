@@ -1,241 +1,481 @@
-//! Decides which record each row is, and makes the row's edits in it.
+//! Makes the edits of a table's lines in the records that their rows have become.
 //!
-//! Rows carry no handle, so sorting, cutting and pasting them cannot confuse anything. A row is the
-//! record that has the same cells, or else the one that the differ would pair it with.
+//! Each cell has three versions: what the row held, what the line holds and what the record holds. An
+//! edit is made where the record is as the row was, and is a conflict where it is not.
 
-use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::{Diagnostic, Node, Record, Span, Str};
+use foldhash::{HashMap, HashSet};
+use loreport_diff::{Certainty, Side};
+use loreport_ir::columns::CellType;
+use loreport_ir::{DOCUMENT, Model, Node, Record, Span, Value, wording};
 use rayon::prelude::*;
 
-use super::table::{Given, Line, Table};
-use crate::columns::Step;
-use crate::row::{Edit, Editor};
+use super::edits::{Edit, agreed, has_changed};
+use super::identify::Claim;
+use super::table::{Line, Table};
+use super::{Import, Imported, Stale, respelling};
+use crate::columns::{Address, Columns, Step};
+use crate::row::parts;
+use crate::stamps::{
+    ABSENT, ADDED, Held, Known, Located, Print, Values, locate, print_of_text, term,
+};
+use crate::{Roster, cell};
 
-/// How many earlier rows a renamed one is compared with, so that the work stays linear.
-const NEARBY: usize = 50;
+/// The rows of one table, or of one record's list, and the records that are there now.
+pub(super) struct Group<'a> {
+    pub(super) known: Vec<(u64, &'a Known)>,
+    pub(super) located: Vec<Located>,
+    pub(super) is_claimed: Vec<bool>,
+    /// Whether the rows are those that the lines were stamped for.
+    pub(super) reads_stamps: bool,
+    records: Vec<&'a Record>,
+    /// The records as rows.
+    now: Vec<Known>,
+    /// The records that no row has become, and no line has taken.
+    newcomers: Vec<usize>,
+}
 
-/// What one row comes to.
-pub(super) struct Outcome {
-    /// The position of the record that it was.
+/// What one line comes to.
+pub(super) struct Outcome<'l> {
+    pub(super) line: &'l Line<'l>,
+    /// The key of its row. A new line has none until it is remembered.
+    pub(super) key: u64,
+    pub(super) known: Option<&'l Known>,
+    /// The position in the group of the record that it is, unless it is a new one.
     pub(super) was: Option<usize>,
     pub(super) fields: Node,
+    pub(super) edits: Vec<Edit<'l>>,
     pub(super) is_edited: bool,
     /// Whether the row lists its fields in `#order`, so that none is to be added, not even an id.
     pub(super) is_verbatim: bool,
+    /// Whether other files may follow a change of its id.
+    pub(super) is_sure: bool,
 }
 
-/// The records that a table is applied to.
-pub(super) struct Candidates<'a> {
-    pub(super) all: &'a [Record],
-    /// The positions of those of the table's kind that no other table has claimed.
-    pub(super) free: Vec<usize>,
-    /// Whether a record may be missing from the table without being gone. Likeness then says
-    /// nothing, as it could take a new record for one that was left out.
-    pub(super) may_be_left_out: bool,
-    /// The positions of those that an earlier import made from new rows.
-    pub(super) added: HashSet<usize>,
-}
-
-/// The outcome of each of `lines`, which are the table's.
-pub(super) fn apply(
-    table: &Table<'_>,
-    lines: &[&Line<'_>],
-    candidates: &Candidates<'_>,
-    problems: &mut Vec<Diagnostic>,
-) -> Vec<Outcome> {
-    let editor = table.editor();
-    let mut was = pair_unchanged(table, lines, candidates);
-    let changed: Vec<_> = (0..was.len()).filter(|&line| was[line].is_none()).collect();
-    let (given, faults): (Vec<_>, Vec<_>) =
-        changed.par_iter().map(|&line| table.values(lines[line])).unzip();
-    problems.extend(faults.into_iter().flatten());
-
-    let record = |given: &[Given], order: &[Str]| {
-        let edits: Vec<_> =
-            given.iter().map(|field| (&field.address[..], Some(&field.value))).collect();
-        let fields = editor.apply(&Node::map(table.columns.kind, []), &edits, order);
-        Record::new(fields, table.columns.schema)
-    };
-    let claimed: HashSet<_> = was.iter().flatten().copied().collect();
-    let spare: Vec<_> =
-        candidates.free.iter().copied().filter(|index| !claimed.contains(index)).collect();
-    // Only what the table shows of a record can be compared with a row.
-    let as_shown = |&index: &usize| record(&table.values_of(&candidates.all[index].fields), &[]);
-    let old: Vec<_> = spare.par_iter().map(as_shown).collect();
-    let new =
-        given.par_iter().zip(&changed).map(|(values, &line)| record(values, &lines[line].order));
-    let new: Vec<_> = new.collect();
-    for (from, to) in loreport_diff::align_records(&old, &new).pairs() {
-        if is_same_record(&old[from], &new[to], table, candidates) {
-            was[changed[to]] = Some(spare[from]);
+impl<'a> Group<'a> {
+    /// Locates the `known` rows among `records`. The `earlier` records and the `lines` may have
+    /// values that those have lost.
+    pub(super) fn new(
+        known: Vec<(u64, &'a Known)>,
+        [records, earlier]: [Vec<&'a Record>; 2],
+        lines: &[&Line<'_>],
+        columns: &Columns<'_>,
+        reads_stamps: bool,
+    ) -> Self {
+        let now: Vec<_> =
+            records.par_iter().map(|record| Known::of("", &record.fields, columns)).collect();
+        let values = || {
+            let mut values = Values::default();
+            values.add(lines.iter().flat_map(|line| &line.given).map(|given| &given.value));
+            values.add_records(earlier, columns);
+            values
+        };
+        let located = locate(
+            &known.iter().map(|(_, row)| *row).collect::<Vec<_>>(),
+            (&records, &now),
+            columns,
+            values,
+        );
+        let taken: HashSet<_> = located.iter().filter_map(|row| row.record).collect();
+        let newcomers = (0..records.len()).filter(|record| !taken.contains(record)).collect();
+        Self {
+            is_claimed: vec![false; known.len()],
+            known,
+            located,
+            reads_stamps,
+            records,
+            now,
+            newcomers,
         }
     }
-    // A row that was given its id last time has no id to be known by once it is renamed.
-    let claimed: HashSet<_> = was.iter().flatten().copied().collect();
-    let is_added = |index: &usize| candidates.added.contains(index) && !claimed.contains(index);
-    let mut added: Vec<_> = spare.iter().zip(&old).filter(|pair| is_added(pair.0)).collect();
-    for (line, row) in changed.iter().zip(&new) {
-        let is_row =
-            |(_, old): &(_, &Record)| asks_for_id(old, row, table) && is_mostly_kept(row, old);
-        if was[*line].is_none()
-            && let Some(at) = added.iter().take(NEARBY).position(is_row)
+
+    pub(super) fn record(&self, position: usize) -> &'a Record {
+        self.records[position]
+    }
+
+    /// The outcome of each of `lines` that is to be a record.
+    pub(super) fn apply(
+        &mut self,
+        import: &Import<'_>,
+        table: &Table<'_>,
+        lines: &[&'a Line<'a>],
+        imported: &mut Imported,
+    ) -> Vec<Outcome<'a>> {
+        let claims = self.identify(table, lines, import.keep_missing);
+        let nothing = Known::default();
+        let rows: Vec<_> = claims
+            .iter()
+            .map(|claim| claim.map(|claim| self.known[claim.row].1).filter(|row| !row.is_removed))
+            .collect();
+        let edits: Vec<_> = lines
+            .par_iter()
+            .zip(&rows)
+            .map(|(line, row)| table.edits(line, row.unwrap_or(&nothing)))
+            .collect();
+        let new: Vec<_> = (0..lines.len()).filter(|&line| rows[line].is_none()).collect();
+        let mut as_records: HashMap<_, _> = new
+            .par_iter()
+            .map(|&line| (line, table.record(lines[line])))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .collect();
+        let twins = self.added_to_both(table, &new, &as_records);
+
+        let mut outcomes = Vec::with_capacity(lines.len());
+        for (position, (&line, edits)) in lines.iter().zip(edits).enumerate() {
+            let (claim, known) = (claims[position], rows[position]);
+            imported.unreadable.extend(table.faults(line, known));
+            let mut outcome = Outcome {
+                line,
+                key: claim.map_or(u64::MAX, |claim| self.known[claim.row].0),
+                known,
+                was: twins.get(&position).copied(),
+                fields: Node::default(),
+                is_edited: known.is_none() || !edits.is_empty(),
+                edits,
+                is_verbatim: false,
+                is_sure: claim.is_some_and(|claim| claim.is_sure),
+            };
+            let claim = claim.filter(|_| known.is_some());
+            outcome.was =
+                outcome.was.or(claim.and_then(|Claim { row, .. }| self.located[row].record));
+            imported.has_edits |= outcome.is_edited;
+            match (outcome.was, claim) {
+                (Some(record), _) => {
+                    let certainty =
+                        claim.map_or(Certainty::SameKey, |claim| self.located[claim.row].certainty);
+                    let earlier = claim.map(|claim| &self.located[claim.row].earlier);
+                    self.edit(import, table, &mut outcome, (record, certainty, earlier), imported);
+                }
+                (None, Some(_)) if !self.revives(import, table, &outcome, imported) => continue,
+                (None, _) => {
+                    imported.takes_back |= outcome.key < ADDED;
+                    let fields =
+                        as_records.remove(&position).unwrap_or_else(|| table.record(line)).fields;
+                    outcome.is_verbatim = table
+                        .columns
+                        .flatten(&fields)
+                        .children()
+                        .iter()
+                        .map(|field| &field.name)
+                        .eq(&line.order);
+                    let completed = if outcome.is_verbatim {
+                        None
+                    } else {
+                        table.columns.schema.complete(&fields, None)
+                    };
+                    outcome.fields = completed.unwrap_or(fields);
+                }
+            }
+            outcomes.push(outcome);
+        }
+        outcomes
+    }
+
+    /// For each of the `new` lines that the file has gained a record for too, that record.
+    fn added_to_both(
+        &mut self,
+        table: &Table<'_>,
+        new: &[usize],
+        records: &HashMap<usize, Record>,
+    ) -> HashMap<usize, usize> {
+        if self.newcomers.is_empty() || new.is_empty() {
+            return HashMap::default();
+        }
+        let theirs: Vec<_> =
+            self.newcomers.iter().map(|&record| table.as_shown(self.records[record])).collect();
+        let pairing = loreport_diff::align_records(
+            &theirs,
+            &new.iter().map(|line| records[line].clone()).collect::<Vec<_>>(),
+        );
+        let same =
+            pairing.pairs().filter(|&(_, line)| pairing.certainty[line] >= Certainty::SameKey);
+        let twins: HashMap<_, _> =
+            same.map(|(record, line)| (new[line], self.newcomers[record])).collect();
+        let taken: HashSet<_> = twins.values().collect();
+        self.newcomers.retain(|record| !taken.contains(record));
+        twins
+    }
+
+    /// Whether a line whose record the file has lost brings it back.
+    fn revives(
+        &self,
+        import: &Import<'_>,
+        table: &Table<'_>,
+        outcome: &Outcome<'_>,
+        imported: &mut Imported,
+    ) -> bool {
+        let (record, span) = (table.record(outcome.line), table.start(outcome.line));
+        if outcome.is_edited {
+            imported.conflict(&record, None, ["removed it", "edited it"].map(str::to_owned), span);
+        }
+        let revives = outcome.is_edited && import.prefer == Side::Theirs;
+        imported.stale.extend((!revives).then(|| Stale::whole(&record, span, true)));
+        revives
+    }
+
+    /// Makes the edits of `outcome` in the record that it is.
+    fn edit(
+        &self,
+        import: &Import<'_>,
+        table: &Table<'_>,
+        outcome: &mut Outcome<'_>,
+        (index, certainty, earlier): (usize, Certainty, Option<&Record>),
+        imported: &mut Imported,
+    ) {
+        let (record, line) = (self.records[index], outcome.line);
+        outcome.fields = record.fields.clone();
+        if outcome.edits.is_empty() && certainty == Certainty::Equal {
+            return;
+        }
+        let nothing = Known::default();
+        let (held, now) =
+            (outcome.known.unwrap_or(&nothing).by_address(), self.now[index].by_address());
+        let values: HashMap<_, _> = parts(&record.fields, table.columns)
+            .into_iter()
+            .map(|part| (part.address, part.value))
+            .collect();
+        let mut respelt = Vec::new();
+        for edit in &mut outcome.edits {
+            let (old, span) = (values.get(&edit.address), table.span_of(line, &edit.address));
+            if now.get(&edit.address[..]).map_or(ABSENT, |cell| cell.value) == edit.print {
+                continue;
+            } else if self.reads_stamps
+                && old
+                    .zip(edit.given)
+                    .is_some_and(|(old, given)| table.has_respelt(old, line, given.column))
+            {
+                imported.respelt.push(span);
+                respelt.push(edit.address.clone());
+            } else if !certainty.is_sure() || has_changed([&held, &now], &edit.address) {
+                // The format may spell what was typed as the file has it.
+                if table.edited(&record.fields, std::slice::from_ref(edit)) == record.fields {
+                    continue;
+                }
+                if certainty.is_sure()
+                    && let Some(merged) = earlier.and_then(|earlier| {
+                        table.merged(import, [&earlier.fields, &outcome.fields], &held, edit)
+                    })
+                {
+                    (outcome.fields, edit.is_made) = (merged, false);
+                    continue;
+                }
+                let ours = if certainty.is_sure() {
+                    action(old)
+                } else {
+                    "may have replaced the record".to_owned()
+                };
+                let heading = table.columns.heading(&edit.address);
+                imported.conflict(
+                    record,
+                    Some((&edit.address[0].name, heading)),
+                    [ours, action(edit.given.map(|given| &given.value))],
+                    span,
+                );
+                edit.is_made = import.prefer == Side::Theirs;
+            } else if let Some((old, given)) = old.zip(edit.given) {
+                imported.unreadable.extend(table.broken_tree(line, old, given));
+            }
+        }
+        outcome.edits.retain(|edit| !respelt.contains(&edit.address));
+        let takes_back = |edit: &Edit<'_>| {
+            held.get(&edit.address[..]).is_some_and(|held| held.exported == Some(edit.print))
+                && now.get(&edit.address[..]).map_or(ABSENT, |cell| cell.value) != edit.print
+        };
+        imported.takes_back |=
+            outcome.edits.iter().any(|edit| takes_back(edit) || outcome.key >= ADDED);
+        outcome.is_edited = !outcome.edits.is_empty();
+        outcome.fields = table.edited(&outcome.fields, &outcome.edits);
+        if certainty != Certainty::Equal {
+            self.note_stale(table, outcome, (index, &held, &values), imported);
+        }
+    }
+
+    /// Notes the cells that the line shows otherwise than the record will hold them.
+    fn note_stale(
+        &self,
+        table: &Table<'_>,
+        outcome: &Outcome<'_>,
+        (index, held, values): (usize, &HashMap<&[Step], &Held>, &HashMap<Address, Value>),
+        imported: &mut Imported,
+    ) {
+        let (line, now) = (outcome.line, self.now[index].by_address());
+        let given: HashMap<_, _> =
+            line.given.iter().map(|given| (&given.address[..], &given.value)).collect();
+        let made: HashSet<_> = outcome
+            .edits
+            .iter()
+            .filter(|edit| edit.is_made)
+            .map(|edit| &edit.address[..])
+            .collect();
+        let only_in_line = line
+            .given
+            .iter()
+            .map(|given| &given.address[..])
+            .filter(|address| !now.contains_key(address));
+        for address in
+            self.now[index].cells.iter().map(|cell| &cell.address[..]).chain(only_in_line)
         {
-            was[*line] = Some(*added.remove(at).0);
+            let [was, is] =
+                [held, &now].map(|cells| cells.get(address).map_or(ABSENT, |cell| cell.value));
+            // A new record gets its id and its place as it is written.
+            let is_place = address[0].name.starts_with('#')
+                && (was == ABSENT || self.records[index].is_document());
+            let is_given_later = is_place || (was == ABSENT && table.is_id(address));
+            let is_elsewhere =
+                was != ABSENT && held.get(address).is_some_and(|cell| !table.shows(cell));
+            if was != is && !made.contains(address) && !is_given_later {
+                imported.has_newer_work = true;
+                let sides = [given.get(address).copied(), values.get(address)]
+                    .map(|value| Some(Node::new("", value?.clone())));
+                let (record, path) = (self.records[index].title(), table.columns.heading(address));
+                imported.stale.extend((!is_elsewhere).then(|| Stale {
+                    span: table.span_of(line, address),
+                    record,
+                    path,
+                    sides,
+                }));
+            }
         }
     }
 
-    let mut changed = changed.into_iter().zip(given.into_iter().zip(new)).peekable();
-    let outcomes = lines.iter().zip(was).enumerate().map(|(position, (line, was))| {
-        let before = was.map(|index| &candidates.all[index].fields);
-        let change = changed.next_if(|change| change.0 == position);
-        let is_edited = change.is_some();
-        let (fields, is_verbatim) = match (before, change) {
-            (Some(before), Some((_, (given, _)))) => {
-                (edit(table, &editor, line, before, &given, problems), false)
+    /// The records whose rows have been deleted from the table. It is called after the last lines.
+    pub(super) fn remove_missing(
+        &self,
+        import: &Import<'_>,
+        table: &Table<'_>,
+        imported: &mut Imported,
+    ) -> Vec<usize> {
+        let newcomers = self
+            .newcomers
+            .iter()
+            .map(|&record| Stale::whole(self.records[record], Span::default(), false));
+        imported.stale.extend(newcomers);
+        let mut removed = Vec::new();
+        for row in self
+            .spare()
+            .into_iter()
+            .filter(|_| !import.keep_missing && table.columns.kind != DOCUMENT)
+        {
+            let ((key, known), Located { record, certainty, .. }) =
+                (self.known[row], &self.located[row]);
+            imported.has_edits = true;
+            imported
+                .changes
+                .0
+                .insert(key, Known { is_removed: true, cells: Vec::new(), ..known.clone() });
+            let Some(record) = *record else { continue };
+            let cells = [known, &self.now[record]].map(Known::by_address);
+            let is_given_later = |address: &[Step]| {
+                address[0].name.starts_with('#')
+                    || (table.is_id(address) && !cells[0].contains_key(address))
+            };
+            let mut addresses =
+                cells.iter().flat_map(HashMap::keys).filter(|address| !is_given_later(address));
+            if !certainty.is_sure()
+                || addresses.any(|address| has_changed(cells.each_ref(), address))
+            {
+                imported.conflict(
+                    self.records[record],
+                    None,
+                    ["edited it", "removed it"].map(str::to_owned),
+                    Span::default(),
+                );
+                if import.prefer == Side::Ours {
+                    continue;
+                }
             }
-            (None, Some((_, (_, Record { fields, .. })))) => {
-                let flat = table.columns.flatten(&fields);
-                let is_verbatim = flat.children().iter().map(|field| &field.name).eq(&line.order);
-                let completed =
-                    if is_verbatim { None } else { table.columns.schema.complete(&fields, None) };
-                (completed.unwrap_or(fields), is_verbatim)
-            }
-            (before, None) => (before.cloned().unwrap_or_default(), false),
+            imported.takes_back |= key >= ADDED;
+            removed.push(record);
+        }
+        removed
+    }
+
+    /// Notes what the row of `outcome` is known to hold, now that its record has these `fields`.
+    pub(super) fn remember(
+        &self,
+        table: &Table<'_>,
+        outcome: &Outcome<'_>,
+        fields: &Node,
+        blank: Known,
+        changes: &mut Roster,
+    ) {
+        if !outcome.is_edited && outcome.was.is_some_and(|was| self.records[was].fields == *fields)
+        {
+            return;
+        }
+        let (row, nothing) = (outcome.known.unwrap_or(&blank), Known::default());
+        let text = |address: &[Step]| {
+            table.column_for(address, false).map(|column| print_of_text(outcome.line.text(column)))
         };
-        Outcome { was, fields, is_edited, is_verbatim }
-    });
-    outcomes.collect()
-}
-
-/// For each line, the record that has exactly its cells.
-fn pair_unchanged(
-    table: &Table<'_>,
-    lines: &[&Line<'_>],
-    candidates: &Candidates<'_>,
-) -> Vec<Option<usize>> {
-    let texts =
-        candidates.free.par_iter().map(|&index| table.texts_of(&candidates.all[index].fields));
-    let texts: Vec<_> = texts.collect();
-    let mut by_texts: HashMap<_, Vec<usize>> = HashMap::with_capacity(texts.len());
-    for (texts, &index) in texts.iter().zip(&candidates.free).rev() {
-        by_texts.entry(texts).or_default().push(index);
-    }
-    lines.iter().map(|line| by_texts.get_mut(&line.texts)?.pop()).collect()
-}
-
-fn is_same_record(old: &Record, new: &Record, table: &Table<'_>, among: &Candidates<'_>) -> bool {
-    let (was, now) = (&old.identity, &new.identity);
-    // A blank id asks for a new one, unless the row is one that was given its id last time.
-    if asks_for_id(old, new, table) {
-        return was.name == now.name;
-    }
-    !among.may_be_left_out
-        || was.key() == now.key()
-        || (was.name == now.name && !now.name.is_empty())
-}
-
-fn asks_for_id(old: &Record, row: &Record, table: &Table<'_>) -> bool {
-    let field = table.columns.id().map(|(field, _)| field);
-    field
-        .is_some_and(|field| old.fields.child(field).is_some() && row.fields.child(field).is_none())
-}
-
-/// Whether `old` has at least half of the fields of `row` as they are.
-fn is_mostly_kept(row: &Record, old: &Record) -> bool {
-    let (fields, old): (_, HashSet<_>) =
-        (row.fields.children(), old.fields.children().iter().collect());
-    2 * fields.iter().filter(|field| old.contains(field)).count() >= fields.len()
-}
-
-/// Applies to `before` the cells in `given` that differ from those that it would be exported with.
-fn edit(
-    table: &Table<'_>,
-    editor: &Editor<'_>,
-    line: &Line<'_>,
-    before: &Node,
-    given: &[Given],
-    problems: &mut Vec<Diagnostic>,
-) -> Node {
-    let shown = table.values_of(before);
-    let mut old: HashMap<_, _> =
-        shown.iter().map(|field| (&field.address[..], &field.value)).collect();
-    let mut edits: Vec<Edit<'_>> = Vec::new();
-    for new in given {
-        let old = old.remove(&new.address[..]);
-        if old != Some(&new.value) {
-            problems.extend(old.and_then(|old| table.broken_tree(line, old, new)));
-            edits.push((&new.address, Some(&new.value)));
+        let now = outcome
+            .was
+            .map_or(if outcome.known.is_some() { row } else { &nothing }, |was| &self.now[was]);
+        let mut cells =
+            agreed(row, &outcome.edits, now, &Known::of("", fields, table.columns), text);
+        if outcome.known.is_none()
+            && outcome.line.stamp.is_some_and(|stamp| {
+                stamp.key == outcome.key && stamp.sum == outcome.line.total() as Print
+            })
+        {
+            // A row that comes back as it was is no edit since the export.
+            cells.iter_mut().for_each(|held| held.exported = None);
         }
+        let sum = match outcome.line.stamp.filter(|stamp| stamp.key == outcome.key) {
+            Some(stamp) => stamp.sum,
+            None if outcome.key >= ADDED => {
+                print_of_text(&table.columns.schema.identify(fields).name)
+            }
+            None => row.sum,
+        };
+        changes.0.insert(outcome.key, Known { cells, sum, ..row.clone() });
     }
-    let is_id = |address: &[Step]| {
-        table
-            .columns
-            .id()
-            .is_some_and(|(field, _)| address[0] == Step { name: field.into(), nth: 0 })
+}
+
+impl Table<'_> {
+    /// Whether a cell is `old` as a spreadsheet has saved it. One that did has spared no cell.
+    fn has_respelt(&self, old: &Value, line: &Line<'_>, column: usize) -> bool {
+        self.is_delimited
+            && old.scalar().is_some_and(|old| {
+                respelling::is_respelling(old, line.text(column).trim_matches('"'))
+            })
+            && *self.is_resaved[column].get_or_init(|| {
+                !self.lines.iter().any(|line| respelling::would_be_respelt(line.text(column)))
+            })
+    }
+}
+
+/// What a side did to a cell that now has `value`.
+fn action(value: Option<&Value>) -> String {
+    let text = |value: &Value| {
+        value
+            .scalar()
+            .map_or_else(|| cell::write(value, &CellType::Any, Model::Markup), str::to_owned)
     };
-    let cleared = shown.iter().map(|field| &field.address[..]);
-    edits.extend(
-        cleared
-            .filter(|address| old.contains_key(address) && !is_id(address))
-            .map(|address| (address, None)),
-    );
-    if edits.is_empty() {
-        return before.clone();
-    }
-    let fields = editor.apply(before, &edits, &[]);
-    let schema = table.columns.schema;
-    let fields = schema.complete(&fields, Some(before)).unwrap_or(fields);
-    // A blank cell means here what it would in a new row, where it may stand for a default.
-    let defaults = if old.is_empty() { None } else { schema.complete(&fields, None) };
-    let defaults = defaults.map_or_else(Vec::new, |completed| table.values_of(&completed));
-    let defaults = defaults.iter().filter(|default| old.contains_key(&default.address[..]));
-    let edits: Vec<_> =
-        defaults.map(|default| (&default.address[..], Some(&default.value))).collect();
-    if edits.is_empty() { fields } else { editor.apply(&fields, &edits, &[]) }
+    value.map_or("removed it".to_owned(), |value| {
+        format!("changed it to \"{}\"", wording::shorten(&text(value)))
+    })
 }
 
-/// Points each outcome at its line: field by field if it was edited, or if `all` are to be.
-pub(super) fn locate(table: &Table<'_>, lines: &[&Line<'_>], outcomes: &mut [Outcome], all: bool) {
-    lines.par_iter().zip(outcomes).for_each(|(line, outcome)| {
-        if outcome.is_edited || all {
-            point_at_cells(table, line, &mut outcome.fields);
+/// Gives each new outcome a key that no row has. It follows from the record's name, so that a copy
+/// of the sheet with the same new row gives it the same key.
+pub(super) fn name_new_rows(
+    outcomes: &mut [Outcome<'_>],
+    table: &Table<'_>,
+    parent: u64,
+    taken: &mut HashSet<u64>,
+) {
+    for outcome in outcomes.iter_mut().filter(|outcome| outcome.key == u64::MAX) {
+        let identity = table.columns.schema.identify(&outcome.fields);
+        let name = if identity.name.is_empty() {
+            outcome.line.total() as Print
         } else {
-            outcome.fields.span = table.span(line, line.texts[0].0);
-        }
-    });
-}
-
-/// Points every node of `fields` at the cell that it is in, so that findings can name it.
-fn point_at_cells(table: &Table<'_>, line: &Line<'_>, fields: &mut Node) {
-    fn point(node: &mut Node, span: Span) {
-        node.span = span;
-        if !node.children().is_empty() {
-            node.children_mut().iter_mut().for_each(|child| point(child, span));
-        }
-    }
-    let first = table.span(line, line.texts[0].0);
-    point(fields, first);
-    for &(position, _) in &line.texts {
-        let span = table.span(line, position);
-        let Some((last, way)) = table.address(position).and_then(|address| address.split_last())
-        else {
-            continue;
+            print_of_text(&identity.name)
         };
-        let parent = way.iter().try_fold(&mut *fields, |parent, step| {
-            let group = from_step(parent, step).next()?;
-            group.span = if group.span == first { span } else { group.span };
-            Some(group)
-        });
-        // Later namesakes may share this cell. If they have their own, it comes later.
-        for field in parent.into_iter().flat_map(|parent| from_step(parent, last)) {
-            point(field, span);
-        }
+        let first = ADDED
+            + (term(
+                &[Step { name: table.columns.kind.into(), nth: parent as usize }],
+                name.max(1),
+            ) >> 24);
+        outcome.key = (first..).find(|key| taken.insert(*key)).unwrap_or(first);
     }
-}
-
-/// The child that `step` leads to, and its later namesakes.
-fn from_step<'n>(parent: &'n mut Node, step: &Step) -> impl Iterator<Item = &'n mut Node> {
-    let children =
-        if parent.children().is_empty() { &mut [] } else { &mut parent.children_mut()[..] };
-    children.iter_mut().filter(|child| child.name == step.name).skip(step.nth)
 }

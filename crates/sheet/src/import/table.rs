@@ -1,16 +1,19 @@
 //! A sheet under its header: what each column means, and what each row says.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::columns::{CellType, EMPTY, bad_cell};
-use loreport_ir::{Diagnostic, Model, Node, Span, Str, Value};
+use loreport_ir::{Diagnostic, Model, Node, Record, Span, Str, Value};
+use rayon::prelude::*;
 
-use crate::columns::{Address, CONTINUED, Columns, Role, Step};
+use crate::columns::{Address, CONTINUED, Columns, MORE, PARENT, Role, Step};
 use crate::grid::{Cell, Grid, Row};
 use crate::place::{cell_span, letters};
-use crate::row::{Cells, Editor};
-use crate::{cell, notation};
+use crate::row::{Editor, parts};
+use crate::stamps::{Held, Print, print, term};
+use crate::{Stamp, cell, notation};
 
 /// The text of a row's cells that hold data, by position among the table's columns.
 pub(crate) type Texts<'a> = Vec<(usize, Cow<'a, str>)>;
@@ -23,12 +26,34 @@ pub(crate) struct Line<'a> {
     pub(super) order: Vec<Str>,
     /// The `#known errors` cell.
     pub(super) known_errors: Vec<Str>,
+    pub(super) stamp: Option<Stamp>,
+    /// The fields that it gives, other than its parent.
+    pub(super) given: Vec<Given>,
+    /// The position of each column whose cell gives none, and what is wrong with it.
+    pub(super) faults: Vec<(usize, Diagnostic)>,
+}
+
+impl Line<'_> {
+    /// The text in one column, which is empty for a blank cell.
+    pub(super) fn text(&self, column: usize) -> &str {
+        self.texts
+            .binary_search_by_key(&column, |(column, _)| *column)
+            .map_or("", |found| &self.texts[found].1)
+    }
+
+    /// As [`Known::total`].
+    pub(super) fn total(&self) -> u64 {
+        self.given
+            .iter()
+            .fold(0, |total, field| total.wrapping_add(term(&field.address, field.print)))
+    }
 }
 
 /// A field that a row gives.
 pub(super) struct Given {
     pub(super) address: Address,
     pub(super) value: Value,
+    pub(super) print: Print,
     /// Its position among the table's columns.
     pub(super) column: usize,
 }
@@ -46,6 +71,13 @@ pub(super) struct Table<'a> {
     /// Whether a column of remarks holds any.
     pub(super) has_remarks: bool,
     pub(super) has_faulty_heading: bool,
+
+    /// Whether it is csv or tsv.
+    pub(super) is_delimited: bool,
+    /// Whether it has a column for every field, so that a record lacks those that it has none for.
+    pub(super) is_whole: bool,
+    /// For each column, whether a spreadsheet may have respelt it.
+    pub(super) is_resaved: Vec<OnceLock<bool>>,
     /// The columns that are neither declared nor a field of any record.
     new_headings: Vec<(usize, &'a str)>,
 }
@@ -67,6 +99,9 @@ impl<'a> Table<'a> {
             strays: Vec::new(),
             has_remarks: false,
             has_faulty_heading: false,
+            is_resaved: vec![OnceLock::new(); grid.rows[header].cells.len()],
+            is_delimited: grid.is_delimited,
+            is_whole: grid.is_whole,
             new_headings: Vec::new(),
         };
         let (header, rows) = (&grid.rows[header], &grid.rows[header + 1..]);
@@ -157,12 +192,28 @@ impl<'a> Table<'a> {
             cell.map_or_else(Vec::new, |(_, text)| parse_names(text))
         };
         let (order, known_errors) = (names(Role::Order), names(Role::KnownErrors));
+        let own = |role| {
+            texts
+                .iter()
+                .find(|cell| Some(&cell.0) == self.positions.get(&role))
+                .map(|(_, text)| text)
+        };
+        let stamp = own(Role::Stamp).and_then(|text| Stamp::parse(text));
+
         texts.retain(|(position, text)| {
             matches!(self.roles[*position].1, Role::Field(_) | Role::More)
                 && !text.trim().is_empty()
         });
         if !texts.is_empty() {
-            self.lines.push(Line { index: row.index, texts, order, known_errors });
+            self.lines.push(Line {
+                index: row.index,
+                texts,
+                order,
+                known_errors,
+                stamp,
+                given: Vec::new(),
+                faults: Vec::new(),
+            });
         }
     }
 
@@ -182,6 +233,16 @@ impl<'a> Table<'a> {
 
     pub(super) fn heading_span(&self, position: usize) -> Span {
         cell_span(self.sheet, self.header_row, self.roles[position].0)
+    }
+
+    pub(super) fn heading(&self, column: usize) -> String {
+        self.address(column)
+            .map_or_else(|| MORE.to_owned(), |address| self.columns.heading(address))
+    }
+
+    /// The span of the first cell of `line`.
+    pub(super) fn start(&self, line: &Line<'_>) -> Span {
+        self.span(line, line.texts[0].0)
     }
 
     /// The position of the first column that holds the top-level `field`, or a part of it.
@@ -206,45 +267,76 @@ impl<'a> Table<'a> {
         Editor { columns: self.columns, table_order }
     }
 
-    /// The row that `fields` would be in this table.
-    pub(super) fn texts_of(&self, fields: &Node) -> Texts<'static> {
-        let cells = Cells::of(fields, self.columns);
-        let more = cells.more_text(self.columns.model()).map(|text| (Role::More, text));
-        let all =
-            cells.shown.into_iter().map(|cell| (Role::Field(cell.address), cell.text)).chain(more);
-        let held = all.filter_map(|(role, text)| Some((*self.positions.get(&role)?, text.into())));
-        let mut texts: Texts<'static> = held.collect();
-        texts.sort_by_key(|(position, _)| *position);
-        texts
+    /// The position of the column that shows the part of a record at `address`, if one does.
+    pub(super) fn column_for(&self, address: &[Step], is_in_more: bool) -> Option<usize> {
+        let own = || self.positions.get(&Role::Field(address.to_vec()));
+        if is_in_more { self.positions.get(&Role::More).or_else(own) } else { own() }.copied()
     }
 
-    /// The parts of `fields` that this table has columns for.
-    pub(super) fn values_of(&self, fields: &Node) -> Vec<Given> {
-        let cells = Cells::of(fields, self.columns);
-        let shown = cells.shown.into_iter().filter_map(|cell| {
-            let column = *self.positions.get(&Role::Field(cell.address.clone()))?;
-            Some(Given { address: cell.address, value: cell.value, column })
+    pub(super) fn shows(&self, held: &Held) -> bool {
+        self.is_whole || self.column_for(&held.address, held.is_in_more).is_some()
+    }
+
+    pub(super) fn has_stamps(&self) -> bool {
+        self.positions.contains_key(&Role::Stamp)
+    }
+
+    /// The record that `line` is by itself.
+    pub(super) fn record(&self, line: &Line<'_>) -> Record {
+        let edits: Vec<_> =
+            line.given.iter().map(|field| (&field.address[..], Some(&field.value))).collect();
+        Record::new(
+            self.editor().apply(&Node::map(self.columns.kind, []), &edits, &line.order),
+            self.columns.schema,
+        )
+    }
+
+    /// `record` with only the parts that this table shows.
+    pub(super) fn as_shown(&self, record: &Record) -> Record {
+        let mut parts = parts(&record.fields, self.columns);
+        parts.retain(|part| {
+            part.address[0].name != PARENT
+                && self.column_for(&part.address, part.is_in_more).is_some()
         });
-        let more = cells.more.into_iter().filter_map(|(step, field)| {
-            let column = *self.positions.get(&Role::More)?;
-            Some(Given { address: vec![step], value: field.value, column })
-        });
-        shown.chain(more).collect()
+        let edits: Vec<_> =
+            parts.iter().map(|part| (&part.address[..], Some(&part.value))).collect();
+        Record::new(
+            self.editor().apply(&Node::map(self.columns.kind, []), &edits, &[]),
+            self.columns.schema,
+        )
+    }
+
+    /// Reads the cells of every line.
+    pub(super) fn read_values(&mut self) {
+        let values: Vec<_> = self.lines.par_iter().map(|line| self.values(line)).collect();
+        for (line, (given, faults)) in self.lines.iter_mut().zip(values) {
+            (line.given, line.faults) = (given, faults);
+        }
     }
 
     /// The fields that `line` gives, and what is wrong with the cells that give none.
-    pub(super) fn values(&self, line: &Line<'_>) -> (Vec<Given>, Vec<Diagnostic>) {
+    fn values(&self, line: &Line<'_>) -> (Vec<Given>, Vec<(usize, Diagnostic)>) {
         let (mut given, mut more, mut problems) = (Vec::new(), Vec::new(), Vec::new());
         let model = self.columns.model();
         for &(column, ref text) in &line.texts {
             let read = match self.address(column) {
-                Some(address) => cell::read(text, self.columns.cell_type(address), model)
-                    .map(|value| given.push(Given { address: address.clone(), value, column })),
+                Some(address) if address[0].name == PARENT => Ok(()),
+                Some(address) => {
+                    cell::read(text, self.columns.cell_type(address), model).map(|value| {
+                        given.push(Given {
+                            address: address.clone(),
+                            print: print(&value),
+                            value,
+                            column,
+                        })
+                    })
+                }
                 None if text.trim() == EMPTY => Ok(()),
                 None => notation::parse_entries(text, model)
                     .map(|fields| more.extend(fields.into_iter().map(|field| (column, field)))),
             };
-            problems.extend(read.err().map(|problem| problem.at(self.span(line, column))));
+            problems
+                .extend(read.err().map(|problem| (column, problem.at(self.span(line, column)))));
         }
         // The fields in `#more` come after their namesakes in columns.
         let mut counts: HashMap<Str, usize> = HashMap::new();
@@ -256,7 +348,12 @@ impl<'a> Table<'a> {
         }
         for (column, Node { name, value, .. }) in more {
             let count = counts.entry(name.clone()).or_default();
-            given.push(Given { address: vec![Step { name, nth: *count }], value, column });
+            given.push(Given {
+                address: vec![Step { name, nth: *count }],
+                print: print(&value),
+                value,
+                column,
+            });
             *count += 1;
         }
         (given, problems)
@@ -271,7 +368,8 @@ impl<'a> Table<'a> {
         new: &Given,
     ) -> Option<Diagnostic> {
         let Value::Text(text) = &new.value else { return None };
-        let is_suspect = matches!(self.columns.cell_type(&new.address), CellType::Any)
+        let is_suspect = !self.is_whole
+            && matches!(self.columns.cell_type(&new.address), CellType::Any)
             && !old.children().is_empty()
             && !line.texts.iter().any(|(column, cell)| *column == new.column && cell::is_raw(cell))
             && text.contains(['(', '[', ':']);

@@ -23,6 +23,8 @@ use std::ops::Range;
 use loreport_ir::{Node, Result, Value};
 
 pub use self::aliases::{Aliased, aliases};
+pub(crate) use self::parse::spellings;
+pub(crate) use self::spelling::Spellings;
 pub use self::tags::with_tags_of;
 use crate::notation::Notation;
 use crate::style::Margin;

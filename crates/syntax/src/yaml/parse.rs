@@ -26,7 +26,7 @@ pub(super) fn tree(text: &str, file: u32) -> Result<Node> {
 }
 
 /// The spellings of `text`, which has been parsed before.
-pub(super) fn spellings(text: &str) -> Spellings {
+pub(crate) fn spellings(text: &str) -> Spellings {
     let mut spellings = Spellings::default();
     let parsed = Builder::new(text, 0, Some(&mut spellings)).document();
     debug_assert!(parsed.is_ok());

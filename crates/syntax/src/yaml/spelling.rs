@@ -7,10 +7,11 @@ use loreport_ir::Node;
 
 use super::block_scalar::Block;
 use super::links::Link;
+use crate::layout::spots::Spots;
 
 /// The spelling of a whole file.
 #[derive(Default)]
-pub(super) struct Spellings {
+pub(crate) struct Spellings {
     pub(super) root: Entry,
     /// By the offset at which each starts.
     pub(super) entries: HashMap<u32, Entry>,
@@ -73,4 +74,26 @@ pub(super) enum Form {
     OddFlow,
     /// A mapping or a list that is laid out by indentation.
     Indented,
+}
+
+impl Spellings {
+    /// Where `node` is spelt in `text`. What an alias brings is spelt at its anchor.
+    pub(crate) fn spots(&self, node: &Node, text: &str) -> Spots {
+        let inside = |token: &Token| match token.form {
+            Form::Quoted(_) => Some(token.content.start + 1..token.content.end - 1),
+            Form::Plain | Form::BlockScalar => Some(
+                token.content.start
+                    ..token.content.start + text[token.content.clone()].trim_end().len(),
+            ),
+            _ => None,
+        };
+        match self.of(node) {
+            Some(entry) => Spots {
+                names: entry.key.iter().filter_map(inside).collect(),
+                value: inside(&entry.value),
+            },
+            // A file may be one value.
+            None => Spots { names: Vec::new(), value: inside(&self.root.value) },
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { fixture } from "./scratch.ts";
+import { fixture, unplaced } from "./scratch.ts";
 import { test, type User } from "./user.ts";
 
 const MENTORS = fixture("chummer/v1/mentors.xml");
@@ -79,7 +79,7 @@ test("house rules are the layer that the command line makes", async ({ user, pag
   const zip = await user.download("Save as house rules");
   user.scratch.write("mentors.xml", Buffer.from(EDITED["mentors.xml"], "latin1"));
   user.scratch.run("layer", "make", MENTORS, "mentors.xml", "-o", "Fen Rules");
-  expect(zip).toEqual(user.scratch.tree("Fen Rules"));
+  expect(unplaced(zip)).toEqual(unplaced(user.scratch.tree("Fen Rules")));
   await expect(page.getByText("beside Chummer5.exe")).toBeVisible();
 });
 

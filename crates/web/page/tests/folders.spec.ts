@@ -1,7 +1,7 @@
 // Chummer's real tables, which name each other's records.
 
 import { expect } from "@playwright/test";
-import { corpus } from "./scratch.ts";
+import { corpus, unplaced } from "./scratch.ts";
 import { test } from "./user.ts";
 
 test.beforeEach(({ user }) => {
@@ -62,7 +62,8 @@ test("one workbook edits several tables, which are saved as files or as house ru
   expect(Object.keys(changed)).toEqual(["data/mentors.xml", "data/paragons.xml"]);
   expect(await user.download("Download")).toEqual(changed);
   scratch.run("layer", "make", "original", "data", "-o", "My house rules");
-  expect(await user.download("Save as house rules")).toEqual(scratch.tree("My house rules"));
+  const saved = await user.download("Save as house rules");
+  expect(unplaced(saved)).toEqual(unplaced(scratch.tree("My house rules")));
 });
 
 test("two releases are compared", async ({ user }) => {

@@ -136,3 +136,9 @@ export class Scratch {
     rmSync(this.folder, { recursive: true });
   }
 }
+
+/** The files of a layer without the stamp's mark of where its source lay, which is no place on the page. */
+export function unplaced(layer: Record<string, string>): Record<string, string> {
+  const files = Object.entries(layer);
+  return Object.fromEntries(files.map(([name, text]) => [name, text.replace(/, "from": "\w+"/, "")]));
+}

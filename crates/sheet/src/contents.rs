@@ -1,30 +1,35 @@
-//! Nested data in a column that no format declares.
+//! What the columns that no format declares hold, and the signs that this makes needless.
 //!
-//! Brackets around a whole cell always mark it as nested. They may be left out where the column, or
-//! the text itself, shows that it is. This module takes them off on export and puts them back on
-//! import, so the rest of the crate sees one spelling.
+//! Brackets around a whole cell always mark it as nested, and quotes as text. They may be left out
+//! where the column, or the text itself, shows that. This module takes them off on export and puts
+//! them back on import, so the rest of the crate sees one spelling.
 
-use foldhash::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 use loreport_ir::columns::CellType;
 use loreport_ir::{Diagnostic, Model, Node, Str, TEXT, Value};
+use serde::{Deserialize, Serialize};
 
 use crate::cell;
 use crate::notation::{self, first_name, is_unmistakably_nested};
+use crate::stamps::{Print, print_of_text};
 
 /// What each top-level field holds in some records.
-#[derive(Default)]
-pub(crate) struct Contents(HashMap<Str, Content>);
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Contents(BTreeMap<String, Content>);
 
 /// What one field holds.
-#[derive(Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Content {
     has_scalars: bool,
     has_groups: bool,
     has_lists: bool,
+    /// Whether some scalar is no string, or the syntax has no types.
+    has_other_types: bool,
     /// The names of the fields in its groups.
-    parts: HashSet<Str>,
-    /// The scalars that might be mistaken for the notation.
-    lookalikes: Vec<Str>,
+    parts: BTreeSet<Print>,
 }
 
 impl Contents {
@@ -32,23 +37,22 @@ impl Contents {
         let mut contents: HashMap<Str, Content> = HashMap::default();
         for field in records.into_iter().flat_map(Node::children) {
             let content = contents.entry(field.name.clone()).or_default();
+            content.has_other_types |= model == Model::Markup
+                || matches!(field.value, Value::Number(_) | Value::Bool(_))
+                || field.value.tag().is_some();
             match &field.value {
                 Value::Null => {}
                 Value::Text(text) if text.is_empty() && model == Model::Markup => {}
                 Value::List(_) => content.has_lists = true,
                 Value::Map(parts) if field.child(TEXT).is_none() => {
                     content.has_groups = true;
-                    content.parts.extend(parts.iter().map(|part| part.name.clone()));
-                }
-                Value::Text(text) if first_name(text).is_some() => {
-                    content.has_scalars = true;
-                    content.lookalikes.push(text.clone());
+                    content.parts.extend(parts.iter().map(|part| print_of_text(&part.name)));
                 }
                 _ => content.has_scalars = true,
             }
         }
         contents.retain(|_, content| content.has_scalars || content.is_ever_nested());
-        Self(contents)
+        Self(contents.into_iter().map(|(name, content)| (name.into(), content)).collect())
     }
 
     /// What the field holds, unless it is always absent or empty.
@@ -67,7 +71,12 @@ impl Content {
         self.has_groups || self.has_lists
     }
 
-    fn is_always_group(&self) -> bool {
+    /// Whether the type of its cells goes without saying.
+    pub(crate) fn is_always_text(&self) -> bool {
+        self.has_scalars && !self.has_other_types && !self.is_ever_nested()
+    }
+
+    pub(crate) fn is_always_group(&self) -> bool {
         self.has_groups && !self.has_lists && !self.has_scalars
     }
 
@@ -75,26 +84,37 @@ impl Content {
         self.has_lists && !self.has_groups && !self.has_scalars
     }
 
-    /// The cell for `value` without its outer brackets, if the column makes them needless.
-    pub(crate) fn without_brackets(&self, value: &Value, model: Model) -> Option<String> {
+    /// The cell for `value` without its outer brackets or quotes, if the column makes them needless.
+    pub(crate) fn without_signs(&self, value: &Value, model: Model) -> Option<String> {
+        if let Value::Text(text) = value
+            && self.is_always_text()
+            && text.trim() == text
+            && has_other_type(text, model)
+        {
+            return Some(text.to_string());
+        }
         let parts = value.children();
         let is_needless = self.is_always_group() && !parts.is_empty();
         is_needless.then(|| notation::entries(parts, cell::separator(parts), model))
     }
 
-    /// The usual spelling of `text`, if it stands for nested data and is spelled otherwise.
-    pub(crate) fn with_brackets(
+    /// The usual spelling of `text`, if it stands for nested data or a string and is spelled otherwise.
+    pub(crate) fn with_signs(
         &self,
         text: &str,
         model: Model,
     ) -> Result<Option<String>, Diagnostic> {
+        if self.is_always_text() {
+            return Ok(has_other_type(text, model)
+                .then(|| cell::write(&text.into(), &CellType::Any, model)));
+        }
         let trimmed = text.trim();
         let is_null = model == Model::Typed && trimmed == "null";
         let is_group = self.is_always_group()
             || (self.has_groups
-                && !self.lookalikes.iter().any(|known| known == text)
                 && (is_unmistakably_nested(text)
-                    || first_name(text).is_some_and(|name| self.parts.contains(name))));
+                    || first_name(text)
+                        .is_some_and(|name| self.parts.contains(&print_of_text(name)))));
         if is_null || cell::is_raw(text) || !(is_group || self.is_always_list()) {
             return Ok(None);
         }
@@ -111,6 +131,10 @@ impl Content {
     }
 }
 
+fn has_other_type(text: &str, model: Model) -> bool {
+    matches!(notation::bare_scalar(text, model), Value::Number(_) | Value::Bool(_))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -123,7 +147,7 @@ mod tests {
         let records: Vec<_> = values.iter().copied().map(record).collect();
         let (contents, guess) =
             (Contents::learn(&records, model), Content::guess([typed].into_iter()));
-        let result = contents.of("field").unwrap_or(&guess).with_brackets(typed, model);
+        let result = contents.of("field").unwrap_or(&guess).with_signs(typed, model);
         Ok(result.map_err(|problem| problem.code)?.unwrap_or(typed.to_owned()))
     }
 
@@ -138,7 +162,6 @@ mod tests {
             (&group, "(mod: Sling", Err("bad-cell")),
             (&["(mod: Scope)", "none"], "mod: Sling", Ok("(mod: Sling)")),
             (&["(mod: Scope)", "none"], "Adept: Glide", Ok("Adept: Glide")),
-            (&["(mod: Scope)", "mod: text"], "mod: text", Ok("mod: text")),
             (&["Scope"], "max(a: b)", Ok("max(a: b)")),
             (&[], "mod(name: Sling)", Ok("(mod(name: Sling))")),
             (&[], "mod(name: Sling", Err("bad-cell")),

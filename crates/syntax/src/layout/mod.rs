@@ -2,13 +2,21 @@
 //!
 //! A child that prints as it stands is left out, and only its *address* is kept: a short hash of
 //! the names and keys that lead to it. To get a template back, the children at those addresses in
-//! the present data are printed into the holes.
+//! the present data are printed into the holes. The values in the text that is left are masked.
+
+mod mask;
+pub(crate) mod spots;
+
+use std::borrow::Cow;
+use std::ops::Range;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::{Identity, Node, Result, Str, Syntax, Value, checksum};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use self::mask::CommentLine;
+use self::mask::{Keys, Masks};
 use crate::operations::notation;
 use crate::siblings::BLANKS;
 use crate::style::Margin;
@@ -34,6 +42,9 @@ pub struct Layout {
     template: Vec<Piece>,
     /// The addresses of the children whose text is in the template, separated by spaces.
     kept: String,
+    /// Whether the template's text is masked. That of earlier releases is not.
+    #[serde(default)]
+    is_masked: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,31 +63,62 @@ enum Piece {
 }
 
 impl Layout {
-    /// The layout of `file`, whose data prints from the tree `data`.
-    pub fn of(file: &Parsed, data: &Node, style: Style) -> Self {
-        let mut thinner = Thinner {
-            text: file.text(),
-            copied: 0,
-            layout: Self { syntax: file.syntax, style, template: Vec::new(), kept: String::new() },
+    /// The layout of `file`, whose data prints from the tree `data`, and the comments that it needs
+    /// beside that. `is_value` knows the names that some record holds as a value, as it may its key.
+    pub fn of(
+        file: &Parsed,
+        data: &Node,
+        style: Style,
+        is_value: &(dyn Fn(&str) -> bool + Sync),
+    ) -> (Self, Vec<CommentLine>) {
+        let make = |is_thinned: bool| {
+            let layout = Self {
+                syntax: file.syntax,
+                style: style.clone(),
+                template: Vec::new(),
+                kept: String::new(),
+                is_masked: true,
+            };
+            let mut thinner = Thinner {
+                text: file.text(),
+                copied: 0,
+                layout,
+                texts: Vec::new(),
+                omitted: HashSet::default(),
+            };
+            if is_thinned {
+                thinner.thin(&file.root, data, "");
+            }
+            thinner.keep_up_to(file.text().len());
+            let Thinner { mut layout, texts, omitted, .. } = thinner;
+            let masks = Masks::of(file, data, &omitted, is_value);
+            texts.into_iter().for_each(|(piece, range)| {
+                layout.template[piece] = Piece::Text(masks.apply(range))
+            });
+            (layout, masks.lines)
         };
-        thinner.thin(&file.root, data, "");
-        thinner.keep_up_to(file.text().len());
-        thinner.layout
+        let (layout, lines) = make(true);
+        let comments: Vec<_> = lines.iter().map(|line| line.text.clone()).collect();
+        if layout.fill(data, &comments) == file.text() { (layout, lines) } else { make(false) }
     }
 
-    /// A layout that keeps all of `file`, for when [`of`](Self::of) leaves out too much.
-    pub fn whole(file: &Parsed, style: Style) -> Self {
-        let template = vec![Piece::Text(file.text().to_owned())];
-        Self { syntax: file.syntax, style, template, kept: String::new() }
-    }
-
-    /// The template, with the holes filled from `data`.
-    pub fn template(&self, data: &Node) -> Result<Parsed> {
-        Parsed::new(self.syntax, Source::new(self.fill(data), self.style.encoding), 0)
+    /// The template, with the holes filled from `data` and the lines of `comments`.
+    pub fn template(&self, data: &Node, comments: &[String]) -> Result<Parsed> {
+        Parsed::new(self.syntax, Source::new(self.fill(data, comments), self.style.encoding), 0)
     }
 
     /// The text of the [`template`](Self::template).
-    pub fn fill(&self, data: &Node) -> String {
+    pub fn fill(&self, data: &Node, comments: &[String]) -> String {
+        let texts = || {
+            self.template.iter().filter_map(|piece| {
+                if let Piece::Text(text) = piece { Some(text.as_str()) } else { None }
+            })
+        };
+        let keys = self.is_masked.then(|| Keys::new(texts(), data, comments));
+        let texts: Vec<Cow<'_, str>> = texts()
+            .map(|text| keys.as_ref().map_or(text.into(), |keys| keys.unmask(text).into()))
+            .collect();
+        let mut texts = texts.iter();
         let kept: HashSet<_> = self.kept.split(' ').collect();
         let mut places = HashMap::new();
         index(self.syntax, data, "", &kept, &mut places);
@@ -90,8 +132,8 @@ impl Layout {
         for piece in &self.template {
             let (after, lead, items) = match piece {
                 Piece::Omitted { after, lead, items } => (after, lead, items),
-                Piece::Text(text) => {
-                    parts.push((text, None));
+                Piece::Text(_) => {
+                    parts.extend(texts.next().map(|text| (&**text, None)));
                     continue;
                 }
             };
@@ -180,6 +222,10 @@ struct Thinner<'a> {
     /// How much of the text the layout accounts for so far.
     copied: usize,
     layout: Layout,
+    /// The position of each piece of text in the template, and the range that it is to get.
+    texts: Vec<(usize, Range<usize>)>,
+    /// Where each child that was left out starts.
+    omitted: HashSet<usize>,
 }
 
 impl<'a> Thinner<'a> {
@@ -238,6 +284,7 @@ impl<'a> Thinner<'a> {
     fn omit(&mut self, child: &Node, address: &str, after: &str, lead: &str) {
         self.keep_up_to(child.span.range().start - lead.len());
         self.copied = child.span.range().end;
+        self.omitted.insert(child.span.range().start);
         match self.layout.template.last_mut() {
             Some(Piece::Omitted { lead: same, items, .. }) if same == lead => {
                 push_address(items, address);
@@ -252,7 +299,8 @@ impl<'a> Thinner<'a> {
 
     fn keep_up_to(&mut self, end: usize) {
         if end > self.copied {
-            self.layout.template.push(Piece::Text(self.text[self.copied..end].to_owned()));
+            self.texts.push((self.layout.template.len(), self.copied..end));
+            self.layout.template.push(Piece::Text(String::new()));
             self.copied = end;
         }
     }

@@ -1,34 +1,33 @@
-//! The hidden sheet, which holds the data as it was exported, and its layout.
+//! The hidden sheet, which holds the fingerprints of the rows as exported, and the layout.
 //!
-//! Each row is a key and a value. The `data` rows are the pieces of one Base64 text, which
-//! inflates to a line of JSON and then one record a line in the cell notation. Base64 is what no
-//! spreadsheet changes, and the gzip inside it has a checksum in case one does. In the
-//! workbook of a folder, a `file` row starts each dataset's `data` rows.
+//! Each row is a key and a value. The `data` rows are the pieces of one Base64 text, which inflates to
+//! a line of JSON. Base64 is what no spreadsheet changes, and the gzip inside it has a checksum in case
+//! one does. In the workbook of a folder, a `file` row starts each dataset's `data` rows.
 
 use std::io::{Read, Write};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD as BASE64;
-use loreport_ir::{Diagnostic, Error, Model, Node, Result, limits};
+use loreport_ir::{Dataset, Diagnostic, Error, Model, Node, Record, Result, Schema, limits};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::grid::Grid;
-use crate::notation;
+use crate::{Stamps, notation};
 
 /// The name of the sheet, and the key of its first row.
 pub(crate) const NAME: &str = "loreport";
 
-/// The format version of a workbook. Version 2 brought sheets of nested records, cells without
-/// outer brackets, and several datasets in one workbook.
-const VERSION: u64 = 2;
+/// The format version of a workbook. Versions 1 and 2 have no stamps, and follow the JSON with a copy of
+/// the data, one record a line in the cell notation.
+const VERSION: u64 = 3;
 
 /// Well under a cell's limit of 32,767 characters.
 const PIECE_LENGTH: usize = 30_000;
 
 /// What a workbook remembers of its export.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Baseline {
+pub struct Hidden {
     /// The name of the format.
     pub format: String,
     /// The name of the dialect.
@@ -37,13 +36,19 @@ pub struct Baseline {
     pub sheets: Vec<(String, String)>,
     /// The layout of the native files, as JSON. This crate only keeps it.
     pub layout: Option<Box<serde_json::value::RawValue>>,
-    /// What the data was derived from, as JSON, if it was not exported as it stands in a file.
+    /// What is known of the rows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stamps: Option<Stamps>,
+    /// How the file was divided into records, in the cell notation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grouping: Option<String>,
+    /// In version 2, what the data was derived from, as JSON.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<Box<serde_json::value::RawValue>>,
     /// The dataset's path inside its folder, if the workbook holds a whole folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
-    /// The fields of each record.
+    /// In versions 1 and 2, the fields of each record.
     #[serde(skip)]
     pub records: Vec<Node>,
 }
@@ -69,13 +74,14 @@ fn pairs(grid: &Grid) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-impl Baseline {
-    /// The rows of a hidden sheet that holds `baselines`.
-    pub(crate) fn rows(baselines: &[&Self]) -> Vec<[String; 2]> {
-        let about = "The data and layout as exported. Do not edit this sheet.";
+impl Hidden {
+    /// The rows of a hidden sheet that holds `hidden`.
+    pub(crate) fn rows(hidden: &[&Self]) -> Vec<[String; 2]> {
+        let about =
+            "Fingerprints of the cells as exported, and the layout. Do not edit this sheet.";
         let head =
             [[NAME, &VERSION.to_string()], ["about", about]].map(|row| row.map(str::to_owned));
-        let rest: Vec<_> = baselines.par_iter().map(|baseline| baseline.own_rows()).collect();
+        let rest: Vec<_> = hidden.par_iter().map(|hidden| hidden.own_rows()).collect();
         head.into_iter().chain(rest.into_iter().flatten()).collect()
     }
 
@@ -90,15 +96,10 @@ impl Baseline {
     fn deflate(&self) -> std::io::Result<Vec<u8>> {
         let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::new(2));
         packed.write_all(&serde_json::to_vec(self)?)?;
-        // In batches, so that the text is never held whole.
-        for records in self.records.chunks(1024) {
-            let line = |record| format!("\n{}", notation::entries([record], "", Model::Typed));
-            packed.write_all(records.par_iter().map(line).collect::<String>().as_bytes())?;
-        }
         packed.finish()
     }
 
-    /// The baselines in a hidden sheet. There is at least one.
+    /// What a hidden sheet says of each dataset. There is at least one.
     pub(crate) fn read_all(grid: &Grid) -> Result<Vec<Self>> {
         let rows: Vec<_> = pairs(grid).filter(|(key, _)| matches!(*key, "file" | "data")).collect();
         let mut budget = limits::MAX_FILE_BYTES;
@@ -113,7 +114,7 @@ impl Baseline {
         if is_sound { Ok(all) } else { Err(damaged()) }
     }
 
-    /// Reads one baseline, and takes the size that it inflates to out of `budget`.
+    /// Reads the part of one dataset, and takes the size that it inflates to out of `budget`.
     fn read(encoded: &str, budget: &mut u64) -> Result<Self> {
         let packed = BASE64.decode(encoded).map_err(|_| damaged())?;
         let mut text = String::new();
@@ -129,6 +130,16 @@ impl Baseline {
         let records = lines.par_lines().map(record).collect::<Option<_>>().ok_or_else(damaged)?;
         Ok(Self { records, ..serde_json::from_str(head).map_err(|_| damaged())? })
     }
+}
+
+/// `empty` with records that have these `fields`.
+pub fn identified(format: &dyn loreport_ir::Format, empty: &Dataset, fields: &[Node]) -> Dataset {
+    let with = |schema: &dyn Schema| {
+        empty
+            .with_records(fields.iter().map(|fields| Record::new(fields.clone(), schema)).collect())
+    };
+    // A schema may depend on the data, and a record's identity on the schema.
+    with(format.schema(&with(format.schema(empty).as_ref())).as_ref())
 }
 
 fn damaged() -> Error {
