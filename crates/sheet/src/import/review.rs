@@ -152,11 +152,7 @@ impl Table<'_> {
                         .help(help)
                         .at(span),
                     );
-                } else if self.is_delimited
-                    && self.has_stamps()
-                    && respelling::is_date(text)
-                    && !*has_dates
-                {
+                } else if self.is_delimited && respelling::is_date(text) && !*has_dates {
                     imported
                         .unreadable
                         .push(cell::unusable("a date, which may not be what was typed").at(span));
