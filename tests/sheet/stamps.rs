@@ -2,6 +2,7 @@
 
 use super::{edit, mentors};
 use crate::support::Scratch;
+use crate::support::{fixture, workbook::Workbook};
 
 /// Three metatypes without ids, each with a metavariant that is named after its parent.
 fn metatypes() -> Scratch {
@@ -135,4 +136,66 @@ fn the_help_sheet_is_about_this_workbook() {
             && !help.contains("choice 1"),
         "{help}"
     );
+}
+
+/// Exports the mentors to `base`, edits two copies of it, and then changes the file.
+fn two_copies_and_newer_work(extension: &str) -> (Scratch, [String; 3]) {
+    let scratch = Scratch::new();
+    scratch.copy(&fixture("chummer/v1/mentors.xml"), "mentors.xml");
+    let names = ["base", "a", "b"].map(|name| format!("{name}.{extension}"));
+    for name in &names {
+        scratch.ok(&["convert", "mentors.xml", name]);
+    }
+    for (name, [old, new]) in
+        names[1..].iter().zip([["Leech", "Bloodworm"], ["Bog Oak", "Bog Yew"]])
+    {
+        match extension {
+            "csv" => scratch.replace(name, old, new),
+            _ => scratch.edit_workbook(name, |book| book.set(old, "name", new)),
+        }
+    }
+    scratch.replace("mentors.xml", "<name>Heron", "<name>Grey Heron");
+    (scratch, names)
+}
+
+#[test]
+fn a_merge_of_copies_undoes_no_newer_work() {
+    for (extension, output) in
+        [("csv", "m.csv"), ("csv", "m.xlsx"), ("xlsx", "mentors.xml"), ("csv", "mentors.xml")]
+    {
+        let (scratch, [base, a, b]) = two_copies_and_newer_work(extension);
+        let expected = scratch
+            .read("mentors.xml")
+            .replace(">Leech<", ">Bloodworm<")
+            .replace(">Bog Oak<", ">Bog Yew<");
+        scratch.run(&["merge", "mentors.xml", &a, &b, "-o", output]).exits(2).says("not the base");
+        scratch.ok(&["merge", &base, &a, &b, "-o", output]);
+        scratch.ok(&["convert", output, "mentors.xml"]);
+        assert_eq!(scratch.read("mentors.xml"), expected, "{extension} to {output}");
+    }
+}
+
+#[test]
+fn an_edited_table_is_not_copied_into_a_carrier_that_would_forget_its_edits() {
+    let (scratch, [base, a, _]) = two_copies_and_newer_work("csv");
+    scratch.run(&["convert", &a, "copy.xlsx"]).exits(2).says("edited-table");
+    scratch.ok(&["convert", &base, "copy.xlsx"]);
+    scratch.ok(&["convert", "copy.xlsx", "mentors.xml"]).says("up to date");
+}
+
+#[test]
+fn a_sheet_that_is_saved_as_a_csv_keeps_its_stamps() {
+    let (scratch, [_, a, _]) = two_copies_and_newer_work("xlsx");
+    let quoted = |row: &Vec<String>| {
+        Vec::from_iter(row.iter().map(|cell| format!("\"{}\"", cell.replace('"', "\"\""))))
+            .join(",")
+            + "\n"
+    };
+    scratch.write(
+        "a.csv",
+        String::from_iter(Workbook::read(&scratch.bytes(&a)).rows.iter().map(quoted)),
+    );
+    let expected = scratch.read("mentors.xml").replace(">Leech<", ">Bloodworm<");
+    scratch.ok(&["convert", "a.csv", "mentors.xml"]);
+    assert_eq!(scratch.read("mentors.xml"), expected);
 }

@@ -1,6 +1,12 @@
 //! Makes a book from the bytes of a workbook, or from delimited text.
 
+use crate::Stamp;
+use crate::grid::Cell;
+use crate::grid::Grid;
+use crate::import::recover::Tally;
+use crate::stamps::STAMP;
 use loreport_ir::Result;
+use loreport_ir::headings::SEARCHED_ROWS;
 use loreport_syntax::Source;
 
 use crate::book::Book;
@@ -20,7 +26,11 @@ impl Book {
         let mut parts = hidden.as_ref().map(Hidden::read_all).transpose()?.unwrap_or_default();
         let sole = parts.pop_if(|part| part.file.is_none());
         let has_cell_notes = files::has_cell_notes(bytes);
-        Ok((Self { grids, has_cell_notes, has_narrow_filters, parts, ..Self::default() }, sole))
+        let mut book = Self { grids, has_cell_notes, has_narrow_filters, parts, ..Self::default() };
+        if sole.is_none() && book.tally().is_some() {
+            book.grids.iter_mut().for_each(restore_table);
+        }
+        Ok((book, sole))
     }
 
     /// Reads delimited text. `name` stands in for the name of its sheet.
@@ -28,6 +38,30 @@ impl Book {
         let mut grid = files::read_delimited(name, source)?;
         require_memory(std::slice::from_ref(&grid))?;
         header::restore_case(&mut grid);
+        tally_stamps(&mut grid);
         Ok(Self { grids: vec![grid], ..Self::default() })
+    }
+}
+
+/// Makes a csv of ours that a spreadsheet has saved as a workbook read as that csv.
+fn restore_table(grid: &mut Grid) {
+    grid.is_delimited = true;
+    for (_, cell) in grid.rows.iter_mut().flat_map(|row| &mut row.cells) {
+        if let Cell::Text(text) = cell {
+            *text = loreport_syntax::table::unguard(text).to_owned();
+        }
+    }
+}
+
+/// Gives a sheet of our workbook that was saved as a csv the tally that the hidden sheet stood for.
+fn tally_stamps(grid: &mut Grid) {
+    let stamps: Vec<_> = grid.column(STAMP).iter().filter_map(|text| Stamp::parse(text)).collect();
+    let headings = grid.rows.iter_mut().take(SEARCHED_ROWS).flat_map(|row| &mut row.cells);
+    for (_, Cell::Text(heading) | Cell::Unusable(heading)) in
+        headings.filter(|_| !stamps.is_empty())
+    {
+        if heading == STAMP {
+            *heading = format!("{STAMP} {}", Tally::up_to_highest(&stamps));
+        }
     }
 }

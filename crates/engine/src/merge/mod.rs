@@ -6,11 +6,13 @@ mod markers;
 mod placer;
 mod spots;
 
+use crate::Origin;
 use std::path::Path;
 
 use loreport_diff::{Conflict, Merged, Side};
 use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Disk, Error, Flag, Result};
 use loreport_report::notes::{Merging, Note};
+use loreport_sheet::Roster;
 
 use crate::native::{NativeFile, discard, regrouped};
 use crate::read::{filled_from, open};
@@ -75,6 +77,10 @@ pub fn merge(
     let (base, (ours, theirs)) =
         rayon::join(|| open(base), || rayon::join(|| open(ours), || open(theirs)));
     let base = base?;
+    [&ours, &theirs]
+        .into_iter()
+        .flatten()
+        .try_for_each(|side| require_exported_from(side, &base))?;
     // What a table cannot hold is not thereby removed.
     let (ours, theirs) = (filled_from(ours?, &base)?, filled_from(theirs?, &base)?);
     let merged = merge_inputs(Some(&base), &ours, &theirs, on_conflict)?;
@@ -83,6 +89,27 @@ pub fn merge(
     let plan = destination.plan_of([delivery]);
     discard((base, ours, theirs));
     plan
+}
+
+/// Refuses a `base` that has changed since `side` was exported, since `side` would seem to undo that.
+fn require_exported_from(side: &Input, base: &Input) -> Result<()> {
+    let Origin::Sheet(sheet) = &side.origin else { return Ok(()) };
+    let is_newer = base.is_native()
+        && sheet.export_id().is_some()
+        && sheet
+            .since_export(&base.dataset, &Roster::default())
+            .is_ok_and(|imported| !imported.stale.is_empty());
+    if !is_newer {
+        return Ok(());
+    }
+    let message = format!(
+        "this file has changed since {} was exported, so it is not the base",
+        side.path.display()
+    );
+    let problem = Diagnostic::error("not-a-base", message).in_file(base.path.display());
+    Err(problem
+        .help("name the unedited export as the base, or import each copy with convert")
+        .into())
 }
 
 impl MergedFiles {
@@ -101,13 +128,21 @@ impl MergedFiles {
             return Err(problem.in_file(path.display()).into());
         }
         let author = (!has_markers).then(|| Author::Version(theirs.dataset.clone()));
+        let slot = destination.slot_for(path, ours);
+        // Workbooks and tables bring their edits to a game's file, which may have changed since their export.
+        let is_import =
+            !ours.is_native() && !has_markers && slot.data().is_some_and(Input::is_native);
+        let manner = match base.filter(|_| is_import) {
+            Some(base) => Manner::Replace(Some(base.dataset.clone())),
+            None => Manner::Result(files),
+        };
         let incoming = Incoming {
             dataset,
             author,
             ancestor: base.map(Ancestor::Version),
-            ..Incoming::of(ours, Manner::Result(files))
+            ..Incoming::of(ours, manner)
         };
-        let mut delivery = destination.prepare(&destination.slot_for(path, ours), incoming)?;
+        let mut delivery = destination.prepare(&slot, incoming)?;
         delivery.notes.extend(notes);
         delivery.needs_attention = has_markers;
         Ok(delivery)

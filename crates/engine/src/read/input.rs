@@ -99,6 +99,12 @@ impl Input {
         }
     }
 
+    /// Whether it is a stamped table or a translator's workbook, whose stamps no other carrier can take over.
+    pub(crate) fn has_bare_stamps(&self) -> bool {
+        matches!(&self.origin, Origin::Sheet(sheet) if sheet.export_id().is_some())
+            && self.stamps().is_none()
+    }
+
     /// Its records as rows, if it is a stamped IR file.
     pub fn as_rows(&self, formats: Formats) -> Option<Arc<Sheet>> {
         let Origin::Ir { stamped: Some(stamped), .. } = &self.origin else { return None };

@@ -32,6 +32,7 @@ impl Rendering<'_> {
         {
             self.require_saved(existing)?;
         }
+        self.require_countable()?;
         // A carrier has no look of its own to keep: its layout is that of the data's source.
         let current =
             self.current.filter(|_| keeps_current || !self.existing.is_some_and(starts_there));
@@ -60,6 +61,7 @@ impl Rendering<'_> {
         if let Some(existing) = self.existing {
             self.require_saved(existing)?;
         }
+        self.require_countable()?;
         let delimiter =
             if carrier == Carrier::Tsv { '\t' } else { settings.delimiter.unwrap_or(',') };
         let phrases = self.phrases()?;
@@ -98,6 +100,34 @@ impl Rendering<'_> {
         Ok(shown)
     }
 
+    /// Refuses to go on from an edited table whose stamps cannot pass on which cells were edited.
+    fn require_countable(&self) -> Result<()> {
+        let start = match self.incoming.ancestor {
+            Some(Ancestor::Version(input)) => input,
+            _ => self.incoming.source,
+        };
+        match &start.origin {
+            Origin::Sheet(sheet)
+                if start.has_bare_stamps()
+                    && !self.destination.settings.fresh
+                    && self.current.is_none()
+                    && !self.incoming.is_translated()
+                    && sheet
+                        .since_export(&start.dataset.with_records(Vec::new()), &Roster::default())
+                        .is_ok_and(|imported| imported.has_edits) =>
+            {
+                let message = "this table has edits, and a copy in another carrier could not tell them from the rest";
+                let problem = Diagnostic::error("edited-table", message)
+                    .help("import it into its file, and export that again");
+                Err(problem
+                    .remedy(Flag::Fresh.which("makes a copy all of whose cells count as edits"))
+                    .in_file(start.path.display())
+                    .into())
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Gives `write` the way to stamp the carrier, unless it is to be fresh.
     fn with_stamping<T>(&self, write: impl FnOnce(Option<Stamping<'_>>) -> T) -> T {
         use loreport_sheet::Origin as Start;
@@ -115,7 +145,7 @@ impl Rendering<'_> {
                     rows = stamps.starting_rows(*format, None);
                     rows.as_ref().map_or(Start::Unknown, |rows| Start::Rows(rows, &input.dataset))
                 }
-                None if input.is_native() => Start::Data(&input.dataset),
+                None if input.is_native() || input.has_bare_stamps() => Start::Data(&input.dataset),
                 None => Start::Unknown,
             },
             _ => Start::Unknown,

@@ -93,7 +93,7 @@ impl<'a> Incoming<'a> {
     }
 
     /// Whether the data has gone to another format or dialect.
-    fn is_translated(&self) -> bool {
+    pub(super) fn is_translated(&self) -> bool {
         let source = &self.source.dataset;
         (source.format, source.dialect) != (self.dataset.format, self.dataset.dialect)
     }

@@ -98,12 +98,15 @@ impl<'a> Parents<'a> {
         let rows: Vec<_> =
             self.rows.iter().filter_map(|(key, row)| Some((*key, *row, row.parent?))).collect();
         let mut matching = Matching::new(&rows, lines);
-        if has_stamps {
-            matching.pass(
-                |(key, row, (_, name))| Some((*key, row.sum, *name)),
-                |(line, name)| line.stamp.map(|stamp| (stamp.key, stamp.sum, *name)),
-            );
-        }
+        // A copy of a row has its stamp, and so its parent.
+        let stamped: HashMap<_, _> = rows
+            .iter()
+            .filter(|_| has_stamps)
+            .map(|(key, row, (parent, name))| ((*key, row.sum, *name), *parent))
+            .collect();
+        let by_stamp = |(line, name): &(&Line<'_>, Print)| {
+            stamped.get(&(line.stamp?.key, line.stamp?.sum, *name)).copied()
+        };
         let is_open = |key: u64, row: &Known| !row.is_removed && (!has_stamps || key >= ADDED);
         matching.pass(
             |(key, row, (_, name))| is_open(*key, row).then(|| (table.shown_total(row), *name)),
@@ -126,7 +129,11 @@ impl<'a> Parents<'a> {
                 },
             );
         }
-        matching.left_of.into_iter().map(|row| Some(rows[row?].2.0)).collect()
+        lines
+            .iter()
+            .zip(matching.left_of)
+            .map(|(line, row)| by_stamp(line).or_else(|| Some(rows[row?].2.0)))
+            .collect()
     }
 
     /// The lines of `table`, which is on this `sheet`, by the position of their parent.

@@ -1,6 +1,7 @@
 //! Works out what the rows of a csv held when it was exported. It has no room for a fingerprint of
 //! each cell, but each stamp has their sum, and the heading that of all the stamps.
 
+use loreport_ir::limits;
 use std::fmt;
 
 use foldhash::{HashMap, HashSet};
@@ -28,6 +29,19 @@ impl Tally {
         Self {
             rows: stamps.len() as u64,
             sum: stamps.iter().fold(0, |sum, stamp| stamp.sum.wrapping_add(sum)),
+        }
+    }
+
+    /// The tally of an export of which only these `stamps` are left.
+    pub(crate) fn up_to_highest(stamps: &[Stamp]) -> Self {
+        Self {
+            rows: stamps
+                .iter()
+                .map(|stamp| stamp.key.saturating_add(1))
+                .max()
+                .unwrap_or(0)
+                .min(limits::MAX_VALUES as u64),
+            ..Self::of(stamps)
         }
     }
 
