@@ -15,6 +15,9 @@ pub(crate) struct Reading {
     /// Read text in this encoding, such as windows-1250
     #[arg(long, value_name = "LABEL")]
     encoding: Option<String>,
+    /// Read only this sheet of your own workbook
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
 }
 
 impl From<Reading> for ReadOptions {
@@ -23,6 +26,7 @@ impl From<Reading> for ReadOptions {
         options.from = args.from;
         options.map = args.map;
         options.encoding = args.encoding;
+        options.sheet = args.sheet;
         options
     }
 }

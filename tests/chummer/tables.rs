@@ -92,9 +92,24 @@ fn names_are_followed_by_name_or_id_in_any_table() {
 
 #[test]
 fn vehicle_mods_and_drugs_have_bonuses_of_their_own() {
-    let tyres = record("mod", 9, "Mud Tyres", "<bonus><handling>+1</handling></bonus>");
-    check_layer("custom_vehicles.xml", &file("mods", &tyres), &[]);
-    check_layer("custom_armor.xml", &file("mods", &tyres), &["unknown-bonus"]);
+    let tyres = |own: &str| {
+        let fields = own
+            .split(' ')
+            .chain(["category", "avail", "cost", "source", "page"])
+            .map(|field| format!("<{field}>1</{field}>"));
+        file(
+            "mods",
+            &record(
+                "mod",
+                9,
+                "Mud Tyres",
+                &(String::from_iter(fields).replace("<source>1", "<source>FEN")
+                    + "<bonus><handling>+1</handling></bonus>"),
+            ),
+        )
+    };
+    check_layer("custom_vehicles.xml", &tyres("slots rating"), &[]);
+    check_layer("custom_armor.xml", &tyres("armor maxrating armorcapacity"), &["unknown-bonus"]);
     let bogwort = record("drug", 9, "Bogwort", "<bonus><limit><value>1</value></limit></bonus>");
     check_layer("custom_drugcomponents.xml", &file("drugs", &bogwort), &[]);
 }

@@ -95,13 +95,8 @@ fn the_base_shows_the_kind_and_its_fields() {
         .says("1 missing       rc");
     assert_holds(&scratch, "out.xml", &["<name>Peat Gun</name><ap>-1</ap></weapon>"]);
     (scratch.ok(&["convert", "in.csv", "custom_weapons.xml"]))
-        .says("became fields of their own name: `AP`, `Owner`");
-}
-
-#[test]
-fn a_caption_among_the_rows_is_pointed_out() {
-    let table = "Totem,Boon,Bane\nBirds\nWren,Sings.,Shy.\nCrake,Hides.,Slow.\n";
-    import(table, "out.xml", &[]).1.says("but are read as records: 2");
+        .says("`AP` as ap")
+        .says("all of the game's weapons have `category`");
 }
 
 #[test]

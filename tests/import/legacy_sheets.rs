@@ -20,7 +20,7 @@ fn import(sheet: &str, output: &str, format: &str, edit: Option<[&str; 2]>) -> (
 fn totems_become_mentors() {
     let edit = ["has none\nsource = \"\"", "has none\nsource = \"SG\""];
     let (scratch, run) = import("totems.csv", "custom_mentors.xml", "chummer", Some(edit));
-    run.says("row 7 of `totems` is a total, and was left out").says("not matched: `Played by`");
+    run.says("1 dropped       totals").says("not matched: `Played by`");
     let wren = "<name>Wren</name><advantage>+2 dice on Perception tests at dawn.</advantage>\
                 <disadvantage>Must sing before any fight.</disadvantage><source>SG</source>\
                 <page>12</page>";
@@ -58,7 +58,7 @@ fn conditions_become_effects() {
 #[test]
 fn an_xls_becomes_metaphysics() {
     let (scratch, run) = import("powers.xls", "powers.xml", "uniforge", None);
-    run.says("the row `Total` looks like a total");
+    run.says("1 dropped       totals");
     let ward = "<name>Cinder Ward</name><category>Fire</category><level>2</level><cost>4</cost>\
                 <prerequisites>Ember Call,3</prerequisites>";
     assert_holds(&scratch, "powers.xml", &[ward]);

@@ -9,7 +9,7 @@ mod folder;
 mod hiding;
 mod limits;
 mod nested;
-mod other_programs;
+pub(crate) mod other_programs;
 mod scratch;
 mod stamps;
 mod table;

@@ -5,7 +5,7 @@ use super::{DATASETS, edit_with_openpyxl, mentors, own_files};
 use crate::support::{Run, Scratch, corpus, fixture};
 
 /// Saves `books` into the folder named `extension`, as files of that type.
-pub(super) fn resave(scratch: &Scratch, books: &[String], extension: &str) {
+pub(crate) fn resave(scratch: &Scratch, books: &[String], extension: &str) {
     let profile = format!("-env:UserInstallation=file://{}", scratch.path("profile").display());
     let options = [&profile, "--headless", "--convert-to", extension, "--outdir", extension];
     Run::of(scratch.command("soffice").args(options).args(books)).exits(0);

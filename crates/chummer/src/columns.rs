@@ -1,5 +1,6 @@
 //! Chummer's records in a spreadsheet.
 
+use crate::tables::GAME;
 use std::collections::BTreeSet;
 
 use loreport_ir::columns::{CellType, Column, EMPTY, IdStyle, Spelling, Tabular};
@@ -170,9 +171,28 @@ fn declared_categories(dataset: &Dataset) -> Vec<&str> {
     sections.flat_map(|section| section.all("category")).map(Node::text).collect()
 }
 
+/// The categories that the records name and a file would have to declare, or Chummer would not list them.
 fn used_categories(dataset: &Dataset) -> BTreeSet<&str> {
-    let used = dataset.of_kind(MENTOR).filter_map(|mentor| mentor.fields.text_of("category"));
-    used.filter(|name| !name.is_empty()).collect()
+    let is_new = |kind: &str, name: &str| {
+        let main = GAME
+            .shapes
+            .chunk_by(|a, b| a.file == b.file)
+            .map(|file| &file[0])
+            .filter(|shape| shape.kind == kind && kind != "quality");
+        let known: Vec<_> = main
+            .filter_map(|shape| shape.field("category"))
+            .flat_map(|field| field.words.iter().copied())
+            .collect();
+        kind == MENTOR || (!known.is_empty() && wording::closest(name, known).is_none())
+    };
+    let used: BTreeSet<_> = dataset
+        .items()
+        .filter_map(|record| Some((record.kind(), record.fields.text_of("category")?)))
+        .collect();
+    used.into_iter()
+        .filter(|(kind, name)| !name.is_empty() && is_new(kind, name))
+        .map(|(_, name)| name)
+        .collect()
 }
 
 /// The declared categories, one a line.

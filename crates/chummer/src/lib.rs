@@ -16,6 +16,7 @@ mod records;
 mod references;
 mod schema;
 mod sr4;
+mod tables;
 
 use loreport_ir::columns::Tabular;
 use loreport_ir::entry::Migrate;

@@ -74,7 +74,7 @@ impl FileSet for Effects {
 }
 
 /// Whether `out` is a folder or a `.mod`, or is written like one.
-fn is_module(out: &Path, disk: &dyn Disk) -> bool {
+pub(crate) fn is_module(out: &Path, disk: &dyn Disk) -> bool {
     disk.is_folder(out)
         || out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
         || out.to_string_lossy().ends_with(std::path::is_separator)

@@ -32,8 +32,8 @@ pub mod patch;
 pub mod show;
 pub mod verify;
 
+pub use loreport_import::{ColumnMatch, TableMatch};
 pub use loreport_ir::headings::Sureness;
-pub use loreport_sheet::{ColumnMatch, TableMatch};
 
 pub use self::files::{Context, FileKind, Files, MemoryFiles, Reads};
 pub use self::formats::{Choice, Formats, UNRECOGNISED};

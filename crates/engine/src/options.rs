@@ -1,5 +1,7 @@
 //! The options that several operations share. The `loreport` crate exports them as they are.
 
+use crate::Context;
+use loreport_ir::map::{Map, TableChoice};
 use std::path::PathBuf;
 
 use loreport_diff::Side;
@@ -19,6 +21,8 @@ pub struct ReadOptions {
     pub map: Option<PathBuf>,
     /// The encoding of a text file that has no byte order mark, such as `windows-1250`.
     pub encoding: Option<String>,
+    /// The one sheet to read of someone's own workbook.
+    pub sheet: Option<String>,
 }
 
 impl ReadOptions {
@@ -27,13 +31,26 @@ impl ReadOptions {
         self.from.as_deref().map(|from| formats.choice(from)).transpose()
     }
 
+    /// The map, in which the `sheet` is the one table that is chosen.
+    pub(crate) fn map(&self, context: Context<'_>) -> Result<Map> {
+        let mut map = crate::stored::map_file::read_map(context, self.map.as_deref())?;
+        if let Some(sheet) = &self.sheet {
+            map.choices.retain(|choice| {
+                choice.sheet.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(sheet))
+            });
+            map.choices.extend(map.choices.is_empty().then(TableChoice::default));
+            map.choices.iter_mut().for_each(|choice| choice.sheet = Some(sheet.clone()));
+        }
+        Ok(map)
+    }
+
     pub(crate) fn stated_encoding(&self) -> Result<Option<Encoding>> {
         self.encoding.as_deref().map(Encoding::named).transpose()
     }
 
     /// These options for another file than the input, which is read as `format` if that is given.
     pub(crate) fn for_other_file(&self, format: Option<&str>) -> Self {
-        Self { from: format.map(str::to_owned), encoding: None, ..self.clone() }
+        Self { from: format.map(str::to_owned), encoding: None, sheet: None, ..self.clone() }
     }
 }
 

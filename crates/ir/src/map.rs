@@ -20,19 +20,22 @@ pub enum Table {
     Availability,
     /// Identifiers. A key may name a kind first, as in `skill.10`.
     Ids,
+    /// The names by which records refer to others.
+    Names,
     /// Values for fields that the source lacks. A key is a field, or one of [`DEFAULTS`].
     Defaults,
 }
 
 impl Table {
     /// Every table, in the order of a starter map.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Categories,
         Self::Skills,
         Self::Books,
         Self::Tags,
         Self::Availability,
         Self::Ids,
+        Self::Names,
         Self::Defaults,
     ];
 
@@ -50,6 +53,7 @@ impl Table {
             Self::Tags => "tags",
             Self::Availability => "availability",
             Self::Ids => "ids",
+            Self::Names => "names",
             Self::Defaults => "defaults",
         }
     }
@@ -87,8 +91,31 @@ pub struct Map {
     /// The `[records]` tables, which say where a file's records are. Each is named after its kind,
     /// if it states one, and holds some of `at`, `key` and `label`.
     pub records: Vec<Node>,
+    /// The `[[table]]` entries. If there are any, only those tables are read.
+    pub choices: Vec<TableChoice>,
     /// The name and the text of the file, for pointing at a mistake.
     pub source: Option<Arc<(String, String)>>,
+}
+
+/// What the user says of one table in a workbook. What they leave out is worked out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TableChoice {
+    /// The name of its sheet. Without one, this is about every sheet.
+    pub sheet: Option<String>,
+    /// Its cells, as `A5:F20`, or `A5:F` to the end of the sheet.
+    pub range: Option<String>,
+    /// The number of the row that has its headings, or 0 if none has.
+    pub header: Option<u32>,
+    /// The numbers of the rows that are left out.
+    pub skip: Vec<u32>,
+    /// The numbers of the rows that are records, whatever they look like.
+    pub keep: Vec<u32>,
+    /// The kind of its records.
+    pub kind: Option<String>,
+    /// Whether what is hidden or struck out is read too.
+    pub hidden: bool,
+    /// Its own `[fields]`, which override the map's.
+    pub fields: BTreeMap<String, String>,
 }
 
 impl Map {

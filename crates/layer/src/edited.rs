@@ -1,5 +1,7 @@
 //! The edited copy that a layer is made from.
 
+use loreport_engine::files::folder_of;
+use loreport_engine::read::Aim;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -19,6 +21,8 @@ pub(crate) struct Edited<'a> {
     pub(crate) input: Input,
     pub(crate) table: &'a str,
     pub(crate) original: Rc<NativeFile>,
+    /// Which of its tables are meant, if it is someone's own sheet.
+    pub(crate) aim: Aim,
 }
 
 impl<'a> Edited<'a> {
@@ -30,7 +34,10 @@ impl<'a> Edited<'a> {
     ) -> Result<Vec<Self>> {
         let context = base.sources.context;
         let inputs = match open_any(context, path, options)? {
-            Opened::Sheet(sheet) => match Self::plain_table(&sheet, base)? {
+            Opened::Sheet(sheet) if sheet.is_plain() && !sheet.is_own() => {
+                return Self::own_tables(&sheet, base);
+            }
+            Opened::Sheet(sheet) => match Self::named_table(&sheet, base)? {
                 Some(copy) => return Ok(vec![copy]),
                 None => read_each(&sheet),
             },
@@ -54,23 +61,52 @@ impl<'a> Edited<'a> {
 
     /// `sheet` as rows of the table that the base or the sheet's name points to, if it does not say
     /// itself what it holds. Its rows are read once that table's data is at hand.
-    fn plain_table(sheet: &Arc<Sheet>, base: &'a Base<'_>) -> Result<Option<Self>> {
+    fn named_table(sheet: &Arc<Sheet>, base: &'a Base<'_>) -> Result<Option<Self>> {
         let name = sheet.path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_meant = |table: &str| base.sole.is_some() || name.rsplit('_').next() == Some(table);
-        match base.named().find(|(table, _)| is_meant(table)) {
-            Some((table, original)) if sheet.is_plain() => {
-                let input =
-                    Input::from_sheet(sheet, &Chummer, Dataset::empty(Chummer.about(), None));
-                Ok(Some(Self { input, table, original: base.sources.open(original)? }))
-            }
-            _ => Ok(None),
+        let table = base.named().find(|(table, _)| sheet.is_plain() && is_meant(table));
+        let aim = |path| Aim::new(base.sources.context, &Chummer, path, Some(path));
+        table.map(|table| Self::rows_for(sheet, base, table, aim(table.1))).transpose()
+    }
+
+    /// Someone's own sheet, as rows for each of the game's files that it has a table for.
+    fn own_tables(sheet: &Arc<Sheet>, base: &'a Base<'_>) -> Result<Vec<Self>> {
+        if let Some(copy) = Self::named_table(sheet, base)? {
+            return Ok(vec![copy]);
         }
+        let data = base.tables.values().next().map(|file| folder_of(file));
+        let aims =
+            sheet.aims(&Chummer, &Aim::new(base.sources.context, &Chummer, Path::new(""), data))?;
+        let lacks =
+            |what: String| Diagnostic::error("not-a-base", what).in_file(sheet.path.display());
+        if aims.is_empty() {
+            return Err(lacks("this holds no table".to_owned()).into());
+        }
+        let copies = aims.into_iter().map(|aim| {
+            let file = aim.file.unwrap_or_default();
+            let table = base.named().find(|(table, _)| *table == file).ok_or_else(|| {
+                lacks(format!("this has a table for {file}.xml, which the base lacks"))
+                    .help("name Chummer's whole `data` folder as the base")
+            })?;
+            Self::rows_for(sheet, base, table, aim)
+        });
+        copies.collect()
+    }
+
+    fn rows_for(
+        sheet: &Arc<Sheet>,
+        base: &'a Base<'_>,
+        (table, original): (&'a str, &Path),
+        aim: Aim,
+    ) -> Result<Self> {
+        let input = Input::from_sheet(sheet, &Chummer, Dataset::empty(Chummer.about(), None));
+        Ok(Self { input, table, original: base.sources.open(original)?, aim })
     }
 
     fn new(input: Input, base: &'a Base<'_>) -> Result<Self> {
         let (table, root) = data_file(&input)?;
         let (table, original) = counterpart(base, &table, &input, &root)?;
-        Ok(Self { input, table, original: base.sources.open(original)? })
+        Ok(Self { input, table, original: base.sources.open(original)?, aim: Aim::default() })
     }
 }
 

@@ -173,7 +173,7 @@ impl Maker<'_> {
             keeps_rules,
         };
         let Wanted { dataset: after, author, is_copy_alone } =
-            before.wanted(&copy.input, &mut delivery)?;
+            before.wanted(&copy.input, &copy.aim, &mut delivery)?;
         let result = Input { dataset: after, ..copy.input.clone() };
         let (_, wanted) = data_file(&result)?;
         let from = source.filter(|_| is_copy_alone);

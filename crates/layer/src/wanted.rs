@@ -3,6 +3,9 @@
 //! A workbook knows what it was exported with, so only its edits count. Any other copy can say only
 //! how it differs from the game's data.
 
+use foldhash::HashSet;
+use loreport_engine::read::Aim;
+use loreport_ir::{Diagnostic, Error, Flag, Record};
 use std::sync::Arc;
 
 use loreport_chummer::Chummer;
@@ -45,7 +48,7 @@ pub(crate) struct Wanted {
 
 impl Table<'_> {
     /// What is wanted with `copy`. `delivery` gets the notes, and the record of an import.
-    pub(crate) fn wanted(self, copy: &Input, delivery: &mut Delivery) -> Result<Wanted> {
+    pub(crate) fn wanted(self, copy: &Input, aim: &Aim, delivery: &mut Delivery) -> Result<Wanted> {
         let Origin::Sheet(sheet) = &copy.origin else {
             delivery.notes.extend(copy.notes.iter().cloned());
             // The dialect is inferred from the fields, and a layer may change any of those.
@@ -67,7 +70,7 @@ impl Table<'_> {
             Some(exported) => self.with_workbook((sheet, exported), delivery),
             None => {
                 delivery.notes.extend(sheet.notes.iter().cloned());
-                self.with_table(sheet, delivery)
+                self.with_table(sheet, aim, delivery)
             }
         }
     }
@@ -103,19 +106,27 @@ impl Table<'_> {
     }
 
     /// A plain table says nothing of the columns and the kinds of record that it lacks.
-    fn with_table(self, sheet: &Arc<Sheet>, delivery: &mut Delivery) -> Result<Wanted> {
+    fn with_table(self, sheet: &Arc<Sheet>, aim: &Aim, delivery: &mut Delivery) -> Result<Wanted> {
         // Rows that update the folder's own records are no copy of anything else.
         let base = if self.update { &self.layered.dataset } else { self.game };
         let onto = Import::onto(&Chummer, base);
-        let read = |how| Cells::read(self.destination.context, sheet, how);
-        let (added_to, replacing) =
-            (read(Import { keep_missing: true, ..onto })?.imported, read(onto)?.imported);
-        // Rows that are all new are house rules to add, and no copy of the game's table.
-        let is_all_new = replacing.kinds.iter().all(|kind| {
-            let count = |dataset: &Dataset| dataset.of_kind(kind).count();
-            count(&added_to.dataset) == count(base) + count(&replacing.dataset)
-        });
-        let imported = if self.update || is_all_new { added_to } else { replacing };
+        let read = |how| Cells::import(self.destination.context, sheet, how, aim);
+        let (Cells { mut imported, .. }, notes, is_foreign) =
+            read(Import { keep_missing: true, ..onto })?;
+        delivery.notes.extend(notes);
+        if is_foreign && !self.update {
+            require_all_new(self.game, &imported.dataset).map_err(|error| {
+                error.map(|problem| sheet.places.locate(problem)).in_file(sheet.path.display())
+            })?;
+        } else if !self.update {
+            // Rows that are all new are house rules to add, and no copy of the game's table.
+            let replacing = read(onto)?.0.imported;
+            let is_all_new = replacing.kinds.iter().all(|kind| {
+                let count = |dataset: &Dataset| dataset.of_kind(kind).count();
+                count(&imported.dataset) == count(base) + count(&replacing.dataset)
+            });
+            imported = if is_all_new { imported } else { replacing };
+        }
         delivery.notes.extend(imported.notes.iter().cloned().map(Note::Reading));
         let dataset = imported.dataset.clone();
         self.with_copy(
@@ -170,4 +181,23 @@ impl Table<'_> {
         delivery.notes.push(Layering::RulesLost(lacking).into());
         Ok(Wanted { dataset: copy, author, is_copy_alone: true })
     }
+}
+
+/// Refuses the rows of someone's own table that would change a record of the `game`'s by having its name.
+fn require_all_new(game: &Dataset, result: &Dataset) -> Result<()> {
+    let own: HashSet<_> = game.items().map(|record| &record.fields).collect();
+    let names: HashSet<_> = game.items().map(|record| (record.kind(), record.label())).collect();
+    let changed = result.items().filter(|record| {
+        !own.contains(&record.fields) && names.contains(&(record.kind(), record.label()))
+    });
+    let problem = |record: &Record| {
+        let problem =
+            Diagnostic::error("taken-name", format!("the game has the {} already", record.title()));
+        problem
+            .at(record.fields.span)
+            .help("give yours another name")
+            .remedy(Flag::Update.which("changes the game's record"))
+    };
+    let problems: Vec<_> = changed.map(problem).collect();
+    if problems.is_empty() { Ok(()) } else { Err(Error::verdict(problems)) }
 }

@@ -1,8 +1,11 @@
 //! The cells of a spreadsheet as they were read, before anything is known of their meaning.
 
+use loreport_ir::Dataset;
 use loreport_ir::columns::CellType;
 use loreport_ir::headings::SEARCHED_ROWS;
+use loreport_ir::{Diagnostic, Flag};
 use loreport_ir::{Document, Error, FindingList, Model, Result};
+use loreport_syntax::table::DELIMITERS;
 
 use crate::columns::{COMMENTS, CONTINUED};
 use crate::grid::{Cell, Grid, Row};
@@ -26,6 +29,66 @@ pub struct Book {
 }
 
 impl Book {
+    /// The sheets.
+    pub fn grids(&self) -> &[Grid] {
+        &self.grids
+    }
+
+    /// This book with other sheets.
+    #[must_use]
+    pub fn with_grids(&self, grids: Vec<Grid>) -> Self {
+        Self {
+            grids,
+            parts: self.parts.clone(),
+            unclaimed_sheets: self.unclaimed_sheets.clone(),
+            ..*self
+        }
+    }
+
+    /// The rows that look like totals and are no record of `known`, each as its sheet's name and its number.
+    pub fn totals(&self, known: &Dataset) -> Vec<(&str, u32)> {
+        let is_total = |row: &&Row| {
+            let texts = || row.texts().map(|(_, text)| text);
+            loreport_ir::headings::is_total(texts())
+                && !known.items().any(|record| texts().any(|text| text == record.label()))
+        };
+        let grids = self
+            .grids
+            .iter()
+            .filter(|grid| grid.matched.as_ref().is_none_or(|matched| !matched.is_foreign));
+        grids
+            .flat_map(|grid| {
+                grid.rows.iter().filter(is_total).map(|row| (grid.name.as_str(), row.index + 1))
+            })
+            .collect()
+    }
+
+    /// Refuses a table whose rows have each become one cell. That happens when a spreadsheet
+    /// expects another separator than the csv has, and the user saves what it shows.
+    pub fn require_split_rows(&self) -> Result<()> {
+        let mut grids = self.grids.iter().enumerate().filter(|(_, grid)| !grid.rows.is_empty());
+        let (Some((sheet, grid)), None) = (grids.next(), grids.next()) else { return Ok(()) };
+        let has_whole_rows = |delimiter: &char| {
+            let starts_with_list = |row: &Row| {
+                row.texts().next().is_some_and(|(at, text)| at == 0 && text.contains(*delimiter))
+            };
+            grid.rows[0].texts().count() == 1
+                && grid.rows.iter().take(SEARCHED_ROWS).all(starts_with_list)
+        };
+        let Some(delimiter) = DELIMITERS.into_iter().find(has_whole_rows) else { return Ok(()) };
+        let separator =
+            if delimiter == '\t' { "tabs".to_owned() } else { format!("`{delimiter}`") };
+        let message = format!(
+            "each row is all in column A, with {separator} between its values: a spreadsheet that \
+         expects another separator has opened and saved this file"
+        );
+        let help = "make the edits in an .xlsx workbook, or split column A with the spreadsheet's Text to Columns";
+        let problem = Diagnostic::error("unrecognised", message)
+            .help(help)
+            .remedy(Flag::Delimiter.which("\";\" exports a csv for such a spreadsheet"))
+            .at(cell_span(sheet, grid.rows[0].index, 0));
+        Err(self.places().locate(problem).into())
+    }
     /// The first sheet that is `wanted`, as the tree that a csv of it would have, for a format
     /// whose own files are tables. `wanted` sees only the first rows.
     pub fn as_table(&self, wanted: impl Fn(&Document) -> bool) -> Result<Option<Document>> {
@@ -34,7 +97,7 @@ impl Book {
         found.map(|(sheet, _)| self.whole_table(sheet)).transpose()
     }
 
-    pub(crate) fn whole_table(&self, sheet: usize) -> Result<Document> {
+    fn whole_table(&self, sheet: usize) -> Result<Document> {
         let grid = &self.grids[sheet];
         let mut problems = FindingList::default();
         for Row { index, cells: row } in &grid.rows {

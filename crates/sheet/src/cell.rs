@@ -106,7 +106,7 @@ pub(crate) fn is_empty_marker(cell: &str) -> bool {
 }
 
 /// What Excel and LibreOffice put in a csv in place of a formula that failed.
-fn is_error_value(cell: &str) -> bool {
+pub fn is_error_value(cell: &str) -> bool {
     const ERRORS: [&str; 8] =
         ["#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#ERROR!"];
     let is_code = |code: &str| code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_digit());

@@ -1,5 +1,6 @@
 //! The cells of one sheet, and the limits on how many there may be.
 
+use crate::Look;
 use loreport_ir::headings::SEARCHED_ROWS;
 use loreport_ir::{Diagnostic, Document, Error, Node, Result, Syntax, Value, limits};
 use loreport_syntax::table;
@@ -18,26 +19,46 @@ const MEMORY_PER_ROW: u64 = 2500;
 
 /// One sheet. Only the cells that hold something are kept, so a stray one costs nothing.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Grid {
-    pub(crate) name: String,
-    pub(crate) rows: Vec<Row>,
+pub struct Grid {
+    /// Its name.
+    pub name: String,
+    /// From top to bottom.
+    pub rows: Vec<Row>,
+    /// What it shows and hides.
+    pub look: Look,
     /// Whether it is csv or tsv, where a delimiter in a text shifts the rest of its row.
-    pub(crate) is_delimited: bool,
+    pub is_delimited: bool,
     /// Whether it was made from whole records, so that a field without a column is in none of them.
-    pub(crate) is_whole: bool,
-    /// The position of its header and the kind of its records, once its columns have been matched.
-    pub(crate) matched: Option<(usize, String)>,
+    pub is_whole: bool,
+    /// What it holds, once its columns have been matched.
+    pub matched: Option<Matched>,
 }
 
+/// A grid that is one table, with its header in the first row.
+#[derive(Clone, Debug, Default)]
+pub struct Matched {
+    /// The kind of its records.
+    pub kind: String,
+    /// The position of the sheet that its cells stand on, if that is not its own.
+    pub sheet: Option<usize>,
+    /// Each column that the sheet lacks, with the one that its values were taken from.
+    pub added_columns: Vec<(u32, u32)>,
+    /// Whether it is someone's own, where a blank cell says nothing and only a name finds a record.
+    pub is_foreign: bool,
+}
+
+/// The cells of a row that hold something.
 #[derive(Clone, Debug)]
-pub(crate) struct Row {
+pub struct Row {
     /// Counted from 0, as the columns are.
-    pub(crate) index: u32,
-    pub(crate) cells: Vec<(u32, Cell)>,
+    pub index: u32,
+    /// Each with its column.
+    pub cells: Vec<(u32, Cell)>,
 }
 
+/// What a cell holds.
 #[derive(Clone, Debug)]
-pub(crate) enum Cell {
+pub enum Cell {
     /// Text, or a number or a boolean as it reads.
     Text(String),
     /// What is there in place of the text that was typed, such as "a date".
@@ -45,6 +66,16 @@ pub(crate) enum Cell {
 }
 
 impl Grid {
+    /// The position of the row that says what the sheet holds, and the kind that it names.
+    pub fn marked_kind(&self) -> Option<(usize, &str)> {
+        crate::header::mark_of(self).map(|(row, mark)| (row, mark.kind))
+    }
+
+    /// The column that a message about the cells in `column` names.
+    pub(crate) fn shown_column(&self, column: u32) -> u32 {
+        let mut added = self.matched.iter().flat_map(|matched| &matched.added_columns);
+        added.find(|(added, _)| *added == column).map_or(column, |(_, source)| *source)
+    }
     /// The texts under one of our own headings, each with the pieces that continue it.
     pub(crate) fn column(&self, heading: &str) -> Vec<String> {
         let columns = |row: &Row| -> Vec<_> {
@@ -82,7 +113,7 @@ impl Grid {
 
 impl Row {
     /// The cells that hold text.
-    pub(crate) fn texts(&self) -> impl Iterator<Item = (u32, &str)> {
+    pub fn texts(&self) -> impl Iterator<Item = (u32, &str)> {
         self.cells.iter().filter_map(|(column, cell)| match cell {
             Cell::Text(text) if !text.trim().is_empty() => Some((*column, text.as_str())),
             _ => None,
@@ -101,6 +132,11 @@ pub(crate) struct Collector {
 impl Collector {
     pub(crate) fn start_sheet(&mut self, name: &str) {
         self.grids.push(Grid { name: name.to_owned(), ..Grid::default() });
+    }
+
+    /// The look of the sheet that was started last.
+    pub(crate) fn look(&mut self) -> &mut Look {
+        &mut self.grids.last_mut().expect("a sheet has been started").look
     }
 
     pub(crate) fn add(&mut self, row: u32, column: u32, mut cell: Cell) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::grid::{Cell, Grid, Row};
 use crate::nested::NestedList;
 
 /// How many kinds are tried on a sheet that does not say which it holds.
-pub(crate) const SEARCHED_KINDS: usize = 64;
+pub const SEARCHED_KINDS: usize = 64;
 
 /// What a table says of itself, in a heading such as `#table chummer:sr4 mentor`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,10 @@ impl Book {
             let mut cells = grid.rows.iter().take(SEARCHED_ROWS).flat_map(Row::texts);
             cells.any(|(_, text)| NestedList::from_heading(text).is_some())
         };
-        self.mark().is_some() || self.is_for_translator() || self.grids.iter().any(has_nested_list)
+        self.mark().is_some()
+            || self.stamp_heading().is_some()
+            || self.is_for_translator()
+            || self.grids.iter().any(has_nested_list)
     }
 
     /// How well the best sheet fits the format and dialect of `dataset`, and the fields in it.
@@ -67,7 +70,7 @@ pub(crate) fn mark_of(grid: &Grid) -> Option<(usize, Mark<'_>)> {
 
 /// The row of the header and the kind of record, where a match or a mark has settled them.
 fn stated(grid: &Grid) -> Option<(usize, &str)> {
-    let matched = grid.matched.as_ref().map(|(row, kind)| (*row, kind.as_str()));
+    let matched = grid.matched.as_ref().map(|matched| (0, matched.kind.as_str()));
     matched.or_else(|| mark_of(grid).map(|(row, mark)| (row, mark.kind)))
 }
 
@@ -89,7 +92,7 @@ pub(crate) fn restore_case(grid: &mut Grid) {
 }
 
 /// Whether the sheet's name is `kind` or its plural.
-pub(crate) fn is_named_after(grid: &Grid, kind: &str) -> bool {
+fn is_named_after(grid: &Grid, kind: &str) -> bool {
     [kind, &wording::plural(kind)].map(simplify).contains(&simplify(&grid.name))
 }
 

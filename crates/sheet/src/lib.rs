@@ -18,9 +18,10 @@ mod files;
 mod folder;
 mod grid;
 mod header;
+mod headings;
 mod hidden;
 mod import;
-mod matching;
+mod look;
 mod nested;
 pub mod notation;
 mod open;
@@ -34,18 +35,18 @@ mod translator;
 mod upgrade;
 
 pub use book::Book;
+pub use cell::is_error_value;
 pub use export::{Choices, Export, kind_named, kinds_of};
 pub use files::{Origins, is_workbook, write_delimited, write_report_xlsx, write_xlsx};
 pub use folder::{Part, write_folder_xlsx};
-pub use header::{Fit, Mark};
+pub use grid::{Cell, Grid, Matched, Row};
+pub use header::{Fit, Mark, SEARCHED_KINDS};
+pub use headings::Headings;
 pub use hidden::{Hidden, identified};
 pub use import::ids::new_id;
 pub use import::{Import, Imported, Since, Stale};
-pub use matching::{
-    Author, CellValue, ColumnMatch, JOINER, Rewritten, Supplied, TableMatch, Target,
-    supply_defaults,
-};
-pub use place::Places;
+pub use look::{Look, parse_range};
+pub use place::{Places, letters};
 pub use stamping::{Comment, Origin};
 pub use stamps::{LastImport, Roster, Stamp, Stamps, Start, Typed};
 pub use table::Table;

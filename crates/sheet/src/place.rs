@@ -68,7 +68,7 @@ impl Places {
 }
 
 /// A column's name: `A`, `Z`, `AA`.
-pub(crate) fn letters(column: u32) -> String {
+pub fn letters(column: u32) -> String {
     let last = char::from(b'A' + (column % 26) as u8);
     if column < 26 { last.into() } else { format!("{}{last}", letters(column / 26 - 1)) }
 }

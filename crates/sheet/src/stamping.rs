@@ -1,5 +1,6 @@
 //! Gives the rows of an export their stamps and their comments.
 
+use crate::Matched;
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
@@ -167,7 +168,8 @@ impl Book {
         }
         let mut book = export.as_book();
         for (grid, table) in book.grids.iter_mut().zip(export.tables) {
-            (grid.is_whole, grid.matched) = (true, Some((0, table.kind)));
+            (grid.is_whole, grid.matched) =
+                (true, Some(Matched { kind: table.kind, ..Matched::default() }));
         }
         book
     }
@@ -181,7 +183,7 @@ impl Book {
         Tally::parse(self.stamp_heading()?)
     }
 
-    fn stamp_heading(&self) -> Option<&str> {
+    pub(crate) fn stamp_heading(&self) -> Option<&str> {
         let mut cells = self
             .grids
             .iter()

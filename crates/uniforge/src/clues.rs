@@ -1,5 +1,7 @@
 //! How the fields of a metaphysic show in someone's own table.
 
+use crate::prerequisites::Prerequisites;
+use loreport_ir::entry::phrases;
 use loreport_ir::headings::{Clue, Values};
 
 use crate::field::Field;
@@ -13,7 +15,15 @@ pub(crate) fn clues() -> impl Iterator<Item = (Field, Clue)> {
             let (guessed, rank) = guess(heading)?;
             (first_rate(guessed, heading) == field).then_some(rank)
         });
-        (field, if field == Field::Name { clue.holding(Values::Names).required() } else { clue })
+        let clue = match field {
+            Field::Name => clue.holding(Values::Names).required(),
+            Field::Book => clue.holding(Values::Books),
+            Field::Page => clue.holding(Values::Pages),
+            Field::Prerequisites => clue.respelled_by(in_notation),
+            _ if field.is_number() => clue.holding(Values::Numbers),
+            _ => clue,
+        };
+        (field, clue)
     })
 }
 
@@ -24,4 +34,12 @@ fn first_rate(field: Field, heading: &str) -> Field {
         field == *second && (heading == fold(first.label()) || heading.contains("creation"))
     };
     RATES.into_iter().find(holds_both).map_or(field, |Pair([first, _])| first)
+}
+
+/// `Tide Call,2||Salt Ward,1` for `Tide Call 2 or Salt Ward`.
+fn in_notation(cell: &str) -> Option<String> {
+    let found = phrases::prerequisites(cell).filter(|_| Prerequisites::parse(cell).is_err())?;
+    let needs: Vec<_> =
+        found.needs.iter().map(|need| format!("{},{}", need.name, need.level)).collect();
+    Some(needs.join(if found.is_any { "||" } else { "&&" }))
 }

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use loreport_ir::headings::{self, Guess, Sureness};
+
 use loreport_ir::map::Map;
 use loreport_ir::{Dataset, Diagnostic, Flag, Node, Result, Str, wording};
 
@@ -89,10 +89,15 @@ impl Mapping {
         let guesses = candidates.iter().enumerate().filter_map(|(column, candidate)| {
             let (field, rank) = candidate.guess?;
             let is_open = !overrides.names(field) && mapping.field(&candidate.source).is_none();
-            is_open.then_some(Guess { column, field, sureness: Sureness::Likely, rank })
+            is_open.then_some((rank, column, field))
         });
-        for guess in headings::assign(guesses.collect()) {
-            mapping.add(guess.field, &candidates[guess.column].source);
+        let mut guesses: Vec<_> = guesses.collect();
+        guesses.sort_by_key(|(rank, column, _)| (*rank, *column));
+        let mut seen = foldhash::HashSet::default();
+        guesses.retain(|(.., field)| seen.insert(*field));
+        guesses.sort_by_key(|(_, column, _)| *column);
+        for (_, column, field) in guesses {
+            mapping.add(field, &candidates[column].source);
         }
         // The labels of the boxes for two rates say "after level 5", as the second alone would.
         for Pair([first, second]) in RATES {

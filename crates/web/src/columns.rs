@@ -7,6 +7,7 @@ use serde::Serialize;
 #[serde(rename_all = "camelCase")]
 pub(crate) struct SheetMatch {
     sheet: String,
+    range: String,
     kind: String,
     columns: Vec<Column>,
     fields: Vec<String>,
@@ -28,6 +29,7 @@ impl From<TableMatch> for SheetMatch {
     fn from(table: TableMatch) -> Self {
         Self {
             sheet: table.sheet,
+            range: table.range,
             kind: table.kind,
             columns: table.columns.into_iter().map(Column::from).collect(),
             fields: table.fields,

@@ -11,7 +11,9 @@ mod identity;
 mod loading;
 mod mentor;
 mod placement;
+mod shape;
 
+use crate::SR5;
 use loreport_ir::{Checker, Dataset, Diagnostic, FindingList, Node, Record, TEXT};
 
 use crate::MENTOR;
@@ -27,8 +29,13 @@ const TABLES_WITH_OWN_BONUSES: [&str; 3] = ["vehicles", "vessels", "drugcomponen
 /// The findings on `dataset`.
 pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
     let line = |node: &Node| checker.line(node.span);
-    let mut found =
-        check_records(dataset, &crate::neighbours::table(dataset, checker.path()), &line);
+    let table = crate::neighbours::table(dataset, checker.path());
+    let mut found = check_records(dataset, &table, &line);
+    let has_base =
+        || checker.disk().is_file(&checker.path().with_file_name(format!("{table}.xml")));
+    if Layer::of(dataset) == Some(Layer::Custom) && dataset.dialect == SR5 && !has_base() {
+        found.extend(shape::check(dataset, &table));
+    }
     for document in checker.documents() {
         found.extend(loading::wrong_name(document, checker));
         found.extend(loading::wrong_encoding(document, dataset, checker));

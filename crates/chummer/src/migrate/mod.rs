@@ -3,12 +3,16 @@
 mod clues;
 mod dialects;
 mod entries;
+mod headings;
 mod modifiers;
 mod old_files;
 mod required;
 mod words;
 
+use loreport_ir::headings::{Glossary, Kind};
+use loreport_ir::{Disk, Document};
 use std::path::Path;
+use std::path::PathBuf;
 
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::headings::Clue;
@@ -47,12 +51,24 @@ impl Migrate for crate::Chummer {
         required::fill_in(records, dialect, ledger);
     }
 
-    fn kind_in(&self, path: &Path) -> Option<&'static str> {
-        clues::kind_in(path)
+    fn kinds(&self, _: &str) -> Vec<Kind> {
+        clues::kinds()
     }
 
-    fn clues(&self, dialect: &str, kind: &str) -> Vec<Clue> {
+    fn clues(&self, dialect: &str, kind: &Kind) -> Vec<Clue> {
         clues::clues(dialect, kind)
+    }
+
+    fn file_named(&self, path: &Path) -> Option<&'static str> {
+        clues::file_named(path)
+    }
+
+    fn language_files(&self, data: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
+        clues::language_files(data, disk)
+    }
+
+    fn glossary(&self, languages: &[Document]) -> Glossary {
+        clues::glossary(languages)
     }
 
     fn built_in_map(&self) -> Option<&'static str> {
@@ -75,7 +91,8 @@ impl Migrate for crate::Chummer {
                 });
                 Some(skills.collect::<Vec<_>>().join(","))
             }
-            _ => None,
+            [_, "name"] => None,
+            _ => ledger.translate(Table::Names, text),
         }
     }
 }

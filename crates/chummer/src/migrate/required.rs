@@ -6,7 +6,7 @@ use loreport_ir::map::Table;
 use loreport_ir::{DOCUMENT, FILE_NAME_FIELD, Node};
 use uuid::Uuid;
 
-use super::{clues, modifiers, words};
+use super::{modifiers, words};
 use crate::file_name::{FileName, Layer};
 use crate::schema::{CHOICE_FIELDS, MENTOR_FIELDS};
 use crate::{MENTOR, SR4, SR5};
@@ -37,7 +37,6 @@ pub(super) fn fill_in(
         let names_another = layer == Some(Layer::Amend)
             || (layer == Some(Layer::Override) && record.fields.name != MENTOR);
         if !names_another {
-            split_reference(&mut record.fields);
             if let Some(code) = record.fields.text_of("source").filter(|code| !code.is_empty()) {
                 words::ask_about_book(code, dialect, filler.ledger);
             }
@@ -52,26 +51,6 @@ pub(super) fn fill_in(
         put(&mut document.fields, Node::leaf("version", "-1000"), &DOCUMENT_FIELDS);
     }
     records.push(document);
-}
-
-/// Splits a reference such as `SG 112` or `SG, p. 112`, if the record has only a source or a page.
-fn split_reference(record: &mut Node) {
-    let reference = match (record.text_of("source"), record.text_of("page")) {
-        (Some(reference), None) | (None, Some(reference)) => reference.to_owned(),
-        _ => return,
-    };
-    if let Some((book, rest)) = reference.split_once([' ', ','])
-        && book.starts_with(char::is_uppercase)
-        && !book.contains(char::is_lowercase)
-        && let Some(page) = clues::page_number(rest)
-    {
-        let halves = [Node::leaf("source", book), Node::leaf("page", page)];
-        let fields = record.children_mut();
-        let position = fields.iter().position(|field| matches!(&*field.name, "source" | "page"));
-        if let Some(position) = position {
-            fields.splice(position..=position, halves);
-        }
-    }
 }
 
 /// Adds the categories of the unsettled mentors to those that `document` declares.

@@ -1,24 +1,12 @@
 //! What each edition of Shadowrun calls its books, skills and effects.
 
+use crate::tables::GAME;
 use loreport_ir::entry::{Ledger, Place};
 use loreport_ir::map::Table;
 use loreport_ir::wording::fold;
 
 use crate::SR4;
-use crate::books::{SR4_BOOKS, SR5_BOOKS};
-
-/// The active skills of SR5.
-const SKILLS: &str = "Aeronautics Mechanic,Alchemy,Animal Handling,Arcana,Archery,Armorer,\
-    Artificing,Artisan,Assensing,Astral Combat,Automatics,Automotive Mechanic,Banishing,Binding,\
-    Biotechnology,Blades,Chemistry,Clubs,Compiling,Computer,Con,Counterspelling,Cybercombat,\
-    Cybertechnology,Decompiling,Demolitions,Disenchanting,Disguise,Diving,Electronic Warfare,\
-    Escape Artist,Etiquette,Exotic Melee Weapon,Exotic Ranged Weapon,First Aid,Flight,Forgery,\
-    Free-Fall,Gunnery,Gymnastics,Hacking,Hardware,Heavy Weapons,Impersonation,Industrial Mechanic,\
-    Instruction,Intimidation,Leadership,Locksmith,Longarms,Medicine,Nautical Mechanic,Navigation,\
-    Negotiation,Palming,Perception,Performance,Pilot Aerospace,Pilot Aircraft,Pilot Exotic Vehicle,\
-    Pilot Ground Craft,Pilot Walker,Pilot Watercraft,Pistols,Registering,Ritual Spellcasting,\
-    Running,Sneaking,Software,Spellcasting,Summoning,Survival,Swimming,Throwing Weapons,Tracking,\
-    Unarmed Combat";
+use crate::books::SR4_BOOKS;
 
 /// The effects in the schema of the original Chummer.
 const SR4_EFFECTS: &str = "adapsin addattribute adeptlinguistics adeptpowerpoints armor \
@@ -84,7 +72,7 @@ pub(super) fn skill(word: &str) -> Option<&'static str> {
             .map(|byte| byte.to_ascii_lowercase())
             .eq(folded.bytes())
     };
-    SKILLS.split(',').find(is_it)
+    GAME.skills.iter().copied().find(is_it)
 }
 
 /// What to say of a skill that SR5 lacks, unless the user chose it. No list of SR4's is known.
@@ -113,10 +101,14 @@ pub(super) fn doubt_book(code: &str, place: Place, dialect: &str, ledger: &mut L
 
 /// Lists `code` in the starter map if the edition has no such book, and says whether it did.
 pub(super) fn ask_about_book(code: &str, dialect: &str, ledger: &mut Ledger<'_>) -> bool {
-    let books = if dialect == SR4 { SR4_BOOKS } else { SR5_BOOKS };
+    let is_known = if dialect == SR4 {
+        SR4_BOOKS.split(' ').any(|known| known == code)
+    } else {
+        GAME.book_codes.contains(&code)
+    };
     let is_chosen = ledger.is_decided(Table::Books, code)
         || ledger.map.word(Table::Defaults, "book").is_some_and(|book| book.text == code);
-    let is_open = !is_chosen && !books.split(' ').any(|known| known == code);
+    let is_open = !is_chosen && !is_known;
     if is_open {
         let advice = format!("a code from books.xml, such as {}", edition(dialect));
         ledger.ask(Table::Books, code, &advice);

@@ -104,7 +104,8 @@ fn guess(field: &Node) -> Option<&'static str> {
     Some(match field.as_text()? {
         "" => return None,
         _ if field.name == "text" => FORMATTED,
-        text if is_number(text) => NUMBER,
+        // CoreRPG's cost is text, such as `5 gp`.
+        text if is_number(text) && field.name != "cost" => NUMBER,
         _ => STRING,
     })
 }

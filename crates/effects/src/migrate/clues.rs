@@ -1,6 +1,9 @@
 //! How the fields of an effect show in someone's own sheet.
 
+use crate::meaning::vocabulary::{is_among, is_known};
 use loreport_ir::columns::items;
+use loreport_ir::entry::phrases;
+use loreport_ir::headings::Kind;
 use loreport_ir::headings::spellings::{DESCRIPTION, NAME, NOTES};
 use loreport_ir::headings::{Clue, Values};
 
@@ -13,18 +16,42 @@ const EFFECT_NAMES: &str = "condition status state edge hindrance ability power 
 const EXPRESSIONS: &str = "modifier mod bonus penalty penalties effect code formula mechanics \
     modifikator modifikatoren wirkung auswirkung effekt";
 
-pub(super) fn clues(dialect: &str, kind: &str) -> Vec<Clue> {
-    let name = Clue::new(label::NAME, &[NAME, EFFECT_NAMES]).or_called(kind);
+/// The kinds that a database may get from a table, with their other names.
+const KINDS: [(&str, &str); 6] = [
+    (EFFECT, "condition status zustand zustände effekt"),
+    ("edge", "talent talente"),
+    ("hindrance", "handicap"),
+    ("ability", "special"),
+    ("power", "spell macht mächte"),
+    ("item", "gear equipment ausrüstung gegenstand"),
+];
+
+pub(super) fn kinds(dialect: &str) -> Vec<Kind> {
+    let kinds = KINDS.iter().filter(|(name, _)| dialect == XML || *name == EFFECT);
+    kinds.map(|&(name, words)| Kind { words, ..Kind::named(name) }).collect()
+}
+
+pub(super) fn clues(dialect: &str, kind: &Kind) -> Vec<Clue> {
+    let own_name = KINDS.iter().find(|(name, _)| *name == kind.name).map_or("", |(name, _)| name);
+    let name = Clue::new(label::NAME, &[NAME, own_name, kind.words, EFFECT_NAMES]);
     let mut clues = vec![name.holding(Values::Names).required()];
-    if kind != EFFECT {
-        clues.push(Clue::new("description", &[DESCRIPTION, NOTES]).holding(Values::Prose));
-        return clues;
-    }
-    let expression = Clue::new(EXPRESSION, &[EXPRESSIONS]);
-    clues
-        .push(expression.holding(Values::Notation(is_effect)).respelled_by(in_notation).required());
-    if dialect == XML {
-        clues.push(Clue::new("duration", &["rounds lasts dauer runden"]).holding(Values::Numbers));
+    let text =
+        |field| Clue::new(field, &[DESCRIPTION, "benefit effect", NOTES]).holding(Values::Prose);
+    match kind.name.as_str() {
+        EFFECT => {
+            let expression =
+                Clue::new(EXPRESSION, &[EXPRESSIONS]).holding(Values::Notation(is_effect));
+            clues.push(expression.respelled_by(in_notation).required());
+            clues.extend((dialect == XML).then(|| {
+                Clue::new("duration", &["rounds lasts dauer runden"]).holding(Values::Numbers)
+            }));
+        }
+        "item" => clues.extend([
+            Clue::new("cost", &["price kosten preis"]).holding(Values::Prices),
+            Clue::new("weight", &["wt gewicht"]).holding(Values::Numbers),
+            text("text"),
+        ]),
+        _ => clues.push(text("description")),
     }
     clues
 }
@@ -37,36 +64,40 @@ fn is_effect(cell: &str) -> bool {
     })
 }
 
-/// `Toughness +1, Pace -2` for `+1 to Toughness; Pace, -2`.
+/// `Toughness +1, Pace -2` for `+1 to Toughness; Pace, -2`, if all of the cell is understood.
 fn in_notation(cell: &str) -> Option<String> {
-    const FILLERS: [&str; 5] = ["to", "on", "auf", "roll", "rolls"];
-
-    if is_effect(cell) {
-        return None;
-    }
-    let amount = |word: &str| word.replace(['−', '–'], "-").parse::<i32>().ok();
-    let mut expressions = Vec::new();
-    let (mut subject, mut size) = (Vec::new(), None);
+    // An amount in a column of its own has been joined to its trait with a comma.
+    let mut text = String::new();
     for item in items(cell) {
-        // Only an amount that stands alone belongs to the item before it.
-        if !subject.is_empty() && amount(item).is_none() {
-            return None;
-        }
-        for word in item.split_whitespace().filter(|word| !FILLERS.contains(word)) {
-            match (amount(word), size) {
-                (Some(_), Some(_)) => return None,
-                (Some(number), None) => size = Some(number),
-                (None, _) => subject.push(word),
+        let (subject, last) = item.rsplit_once(' ').unwrap_or(("", item));
+        match last.parse::<i32>() {
+            Ok(size) if subject.is_empty() => text += &format!(" {size:+}"),
+            Ok(size) if !last.starts_with(['+', '-']) && is_among(subject, SETTABLE) => {
+                return (item == cell).then(|| format!("{subject} = {size}"));
             }
-        }
-        if let Some(size) = size.take() {
-            expressions.push(format!("{} {size:+}", subject.join(" ")));
-            subject.clear();
+            Ok(size) if is_known(subject) => text += &format!(",{subject} {size:+}"),
+            _ => text += &format!(",{item}"),
         }
     }
-    let text = expressions.join(", ");
-    (subject.is_empty() && is_effect(&text)).then_some(text)
+    let subject = |words: &str| {
+        let is_name = |word: &str| is_known(word) || word.starts_with(char::is_uppercase);
+        (!words.is_empty() && words.split(' ').all(is_name)).then(|| words.to_owned())
+    };
+    let stated = phrases::modifiers(&text, &subject);
+    let spelt = stated.modifiers.iter().map(|modifier| {
+        format!(
+            "{} {:+}{}",
+            modifier.subject.value,
+            modifier.amount.unwrap_or_default(),
+            modifier.form
+        )
+    });
+    Some(spelt.collect::<Vec<_>>().join(", "))
+        .filter(|spelt| stated.is_whole && is_effect(spelt) && spelt != cell)
 }
+
+/// What a bare number sets, where it would add to anything else.
+const SETTABLE: [&str; 3] = ["Pace", "Parry", "Toughness"];
 
 #[cfg(test)]
 mod tests {

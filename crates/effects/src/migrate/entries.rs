@@ -16,7 +16,16 @@ use crate::meaning::{Meaning, meanings, vocabulary};
 use crate::{EFFECT, XML, label};
 
 pub(super) fn read(dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
-    let records = dataset.records.iter().enumerate().filter(|(_, record)| !record.is_document());
+    let is_furniture = super::furnish::is_furniture(dataset);
+    dataset
+        .items()
+        .filter(|record| is_furniture(record))
+        .for_each(|record| ledger.keep(&record.fields));
+    let records = dataset
+        .records
+        .iter()
+        .enumerate()
+        .filter(|(_, record)| !record.is_document() && !is_furniture(record));
     let entries = records.filter_map(|(record, source)| {
         let name = source.fields.child(label::NAME).and_then(Text::of)?;
         let modifiers =

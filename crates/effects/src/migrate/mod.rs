@@ -3,12 +3,16 @@
 mod ability;
 mod clues;
 mod entries;
+mod furnish;
 mod graft;
 
+use loreport_ir::Disk;
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::headings::Clue;
+use loreport_ir::headings::Kind;
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, FieldPath, Node, Result};
+use std::path::Path;
 
 use crate::expression::fields::{EITHER, EXPRESSION, TERM};
 use crate::{EFFECT, LIST, dialect, label, list};
@@ -85,7 +89,23 @@ impl Migrate for crate::Effects {
         Some(ability::adopt(converted, dialect::adopt(converted, existing)?))
     }
 
-    fn clues(&self, dialect: &str, kind: &str) -> Vec<Clue> {
+    fn furnish(
+        &self,
+        dataset: &Dataset,
+        existing: Option<&Dataset>,
+        out: &Path,
+        disk: &dyn Disk,
+    ) -> Option<Dataset> {
+        let name = out.file_stem()?.to_string_lossy();
+        (dataset.dialect == crate::XML && crate::module::is_module(out, disk))
+            .then(|| furnish::module(dataset, existing, &name))
+    }
+
+    fn kinds(&self, dialect: &str) -> Vec<Kind> {
+        clues::kinds(dialect)
+    }
+
+    fn clues(&self, dialect: &str, kind: &Kind) -> Vec<Clue> {
         clues::clues(dialect, kind)
     }
 

@@ -1,5 +1,7 @@
 //! Tells the findings that an edit or a new version brings from those that were there before.
 
+use crate::read::Aim;
+use loreport_report::notes::Note;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -59,6 +61,21 @@ impl Cells {
     /// Applies the rows of `sheet` as `how` says.
     pub fn read(context: Context<'_>, sheet: &Arc<Sheet>, how: Import<'_>) -> Result<Self> {
         Self::matched(context, sheet, how, how.base, &mut Matching::default())
+    }
+
+    /// As [`read`](Self::read), for anyone's sheet. Also gives what there is to say of how it was read,
+    /// and whether it has its author's own headings.
+    pub fn import(
+        context: Context<'_>,
+        sheet: &Arc<Sheet>,
+        how: Import<'_>,
+        aim: &Aim,
+    ) -> Result<(Self, Vec<Note>, bool)> {
+        let mut matching = Matching::default();
+        matching.aim = aim.clone();
+        let cells = Self::matched(context, sheet, how, how.base, &mut matching)?;
+        let is_foreign = matching.is_foreign();
+        Ok((cells, matching.report(how.base), is_foreign))
     }
 
     /// As [`read`](Self::read), with the fields that `model` shows.

@@ -71,7 +71,7 @@ impl Request<'_> {
     }
 
     /// The game's own datasets under `folder`, each after its path from there. There is at least one.
-    fn datasets_under(self, folder: &Path) -> Result<Vec<(String, Input)>> {
+    pub(super) fn datasets_under(self, folder: &Path) -> Result<Vec<(String, Input)>> {
         let context = self.context;
         let is_native = |path: &Path| match Carrier::of(path) {
             Some(Carrier::Csv | Carrier::Tsv) => context.formats.iter().any(has_own_tables),
@@ -162,7 +162,7 @@ impl Request<'_> {
     }
 
     /// Refuses the options that are for one dataset, and `more` such options if they are set.
-    fn require_plain_options(self, more: &[(bool, Flag)]) -> Result<()> {
+    pub(super) fn require_plain_options(self, more: &[(bool, Flag)]) -> Result<()> {
         let options = self.options;
         let for_one = [
             (self.to.is_some(), Flag::To),

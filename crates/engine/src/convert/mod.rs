@@ -1,6 +1,7 @@
 //! `convert`: from any input to a carrier or to native files.
 
 mod folder;
+mod migration;
 mod offer;
 mod reading;
 mod records;
@@ -36,6 +37,13 @@ pub fn convert(
             if error.has_code("not-a-dataset") && context.is_folder(input) && is_to_workbook =>
         {
             request.export_folder(destination)
+        }
+        Err(error)
+            if error.has_code("not-a-dataset")
+                && context.is_folder(input)
+                && (request.to.is_some() || options.base.is_some()) =>
+        {
+            request.migrate_folder(destination)
         }
         Ok(Opened::Sheet(sheet)) if !sheet.parts.is_empty() => {
             request.import_folder(destination, &sheet.parts)

@@ -1,12 +1,14 @@
 //! Decides what the rows of a sheet that loreport did not export are to be read as.
 
+use crate::read::Aim;
 use std::path::Path;
 
+use loreport_import::{TableMatch, Target};
 use loreport_ir::{DOCUMENT, Dataset, FILE_NAME_FIELD, Flag, Format, Node, Record, Result};
-use loreport_sheet::{TableMatch, kind_named};
+use loreport_sheet::kind_named;
 
 use super::Request;
-use crate::files::{extension, has_own_tables};
+use crate::files::extension;
 use crate::formats::UNRECOGNISED;
 use crate::migrate::base_table;
 use crate::read::{Opened, Sheet, match_own_table};
@@ -22,6 +24,17 @@ pub(super) struct Reading {
     /// The data that shows what fields there are: that of `--base`, or else `base`.
     pub(super) model: Dataset,
     pub(super) kind: Option<String>,
+    pub(super) file: Option<&'static str>,
+}
+
+impl Reading {
+    pub(super) fn target<'a>(&'a self, sheet: &'a Sheet) -> Target<'a> {
+        Target {
+            kind: self.kind.as_deref(),
+            file: self.file,
+            ..sheet.target(self.format, &self.model)
+        }
+    }
 }
 
 /// How the columns of the sheet at `input` would be matched in converting it to `output`. There is
@@ -42,7 +55,8 @@ pub fn match_columns(
     let destination = request.destination();
     let start = request.start_for(&destination, &sheet)?;
     let reading = request.reading(&sheet, request.applicable(&destination, &start))?;
-    sheet.match_columns(reading.format, &reading.model, reading.kind.as_deref())
+    let aim = request.aim(reading.format);
+    Ok(sheet.propose(aim.at(reading.target(&sheet), &aim.glossary(reading.format)))?.tables)
 }
 
 impl Request<'_> {
@@ -52,22 +66,25 @@ impl Request<'_> {
         let with_kind = |format: &'static dyn Format, base: &Dataset, is_applied| {
             let table = table.as_ref().filter(|table| table.dataset.format == base.format);
             let model = table.map_or(base, |table| &table.dataset).clone();
-            let kind = match &self.options.kind {
-                Some(kind) => Some(kind_named(format, &model, kind).unwrap_or(kind)),
-                // The records that there are say more than a name, since a file may have several kinds.
-                None if model.items().next().is_some() => None,
-                None => format.migration().kind_in(self.output),
-            };
-            let kind = kind.map(str::to_owned);
-            Reading { format, is_applied, base: base.clone(), model, kind }
+            let kind = self
+                .options
+                .kind
+                .as_deref()
+                .map(|kind| kind_named(format, &model, kind).unwrap_or(kind).to_owned());
+            Reading {
+                format,
+                is_applied,
+                base: base.clone(),
+                model,
+                kind,
+                file: format.migration().file_named(self.output),
+            }
         };
         let new = |format: &'static dyn Format, dialect| {
             let empty = Dataset::empty(format.about(), dialect);
             with_kind(format, &self.new_dataset(format, empty, dialect.is_some()), false)
         };
-        let suits = |reading: &Reading| {
-            sheet.suits_kind(reading.format, &reading.model, reading.kind.as_deref())
-        };
+        let suits = |reading: &Reading| sheet.suits_target(reading.target(sheet));
 
         let chosen = self.to.map(|choice| new(choice.format, choice.dialect));
         let based = table.as_ref().map(|table| new(table.format, Some(table.dataset.dialect)));
@@ -75,7 +92,7 @@ impl Request<'_> {
             .context
             .formats
             .iter()
-            .find(|format| format.migration().kind_in(self.output).is_some());
+            .find(|format| format.migration().file_named(self.output).is_some());
         let mut wanted = Vec::from_iter(
             current.map(|current| with_kind(current.format, &current.dataset, true)),
         );
@@ -104,10 +121,14 @@ impl Request<'_> {
         }
     }
 
+    pub(super) fn aim(self, format: &dyn Format) -> Aim {
+        Aim::new(self.context, format, self.output, self.options.base.as_deref())
+    }
+
     /// `empty`, with what the output's name says of the data: its dialect unless that `is_chosen`,
     /// or that it is an amend file.
     fn new_dataset(self, format: &dyn Format, mut empty: Dataset, is_chosen: bool) -> Dataset {
-        if !is_chosen && !has_own_tables(format) {
+        if !is_chosen {
             empty.dialect = format.dialect_for(&extension(self.output), empty.dialect);
         }
         let mut documents = format.write(&empty).unwrap_or_default();

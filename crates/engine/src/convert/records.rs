@@ -1,5 +1,6 @@
 //! Converts a homemade file of records to a game's format, by reading it as anyone's sheet.
 
+use loreport_import::Target;
 use std::sync::Arc;
 
 use loreport_ir::{Dataset, Diagnostic, Result};
@@ -9,7 +10,6 @@ use loreport_sheet::{Book, Origins};
 use super::{Request, Source};
 use crate::files::has_own_tables;
 use crate::read::{Matching, Opened, Sheet, Unclaimed, open_any_if};
-use crate::stored::map_file::read_map;
 use crate::{Destination, Input, Plan};
 
 /// A file whose records were made into rows.
@@ -55,7 +55,7 @@ impl Request<'_> {
     /// The records of `input` as sheets.
     pub(super) fn as_sheet(self, input: &Input) -> Result<(Arc<Sheet>, Origins)> {
         let (book, origins) = Book::from_records(&input.dataset)?;
-        let map = read_map(self.context, self.options.read.map.as_deref())?;
+        let map = self.options.read.map(self.context)?;
         Ok((
             Sheet::of_records(self.context.formats, &input.path, book, map, input.notes.clone())?,
             origins,
@@ -83,8 +83,14 @@ impl Request<'_> {
     fn claimed_by_map(self, input: &Input, sheet: &Sheet) -> Option<Input> {
         let target = self.format_for(input.format);
         let (empty, kind) = (Dataset::empty(target.about(), None), self.options.kind.as_deref());
-        let kind = kind.or_else(|| target.migration().kind_in(self.output));
-        if sheet.match_columns(target, &empty, kind).is_ok() {
+        if sheet
+            .propose(Target {
+                kind,
+                file: target.migration().file_named(self.output),
+                ..sheet.target(target, &empty)
+            })
+            .is_ok()
+        {
             return None;
         }
         let (file, hints) = (input.files().first()?, sheet.hints());

@@ -12,11 +12,10 @@ use loreport_sheet::{Import, Roster, Since};
 use super::{Request, Source, Start};
 use crate::check::Cells;
 use crate::convert::reading::Reading;
-use crate::files::has_own_tables;
 use crate::native::Basis;
 use crate::read::{Matching, Opened, Sheet, read_sheet};
 use crate::write::{Rows, Target};
-use crate::{Destination, Input, read};
+use crate::{Destination, Input};
 
 impl Request<'_> {
     pub(super) fn read(
@@ -134,8 +133,15 @@ impl Request<'_> {
             ),
             None => {
                 let reading = self.reading(sheet, current)?;
-                if let Some(input) = self.as_own_file(sheet, &reading)? {
+                // A carrier gives back the file that it was made from, so nothing is imported on the way to one.
+                let is_carried = self.to.is_none()
+                    && !reading.is_applied
+                    && destination.carrier(reading.format, self.output).is_some();
+                if let Some(input) = sheet.as_own_file(reading.format).filter(|_| is_carried) {
                     return self.as_it_is(destination, input);
+                }
+                if !sheet.is_own() {
+                    matching.aim = self.aim(reading.format);
                 }
                 (
                     reading.format,
@@ -174,22 +180,6 @@ impl Request<'_> {
         start.data().filter(|data| is_wanted(&data.dataset) && !is_made_anew(data))
     }
 
-    /// The sheet as a table of the format's own, where that is the better reading: if its headings
-    /// are its author's, or if there is no data to apply it to and nothing to convert it to.
-    fn as_own_file(self, sheet: &Arc<Sheet>, reading: &Reading) -> Result<Option<Input>> {
-        let Reading { format, is_applied, model, .. } = reading;
-        if !has_own_tables(*format) {
-            return Ok(None);
-        }
-        let is_foreign =
-            sheet.match_columns(*format, model, None)?.iter().any(|table| table.is_foreign);
-        if is_foreign || (!is_applied && self.to.is_none()) {
-            read::as_own_file(sheet, *format)
-        } else {
-            Ok(None)
-        }
-    }
-
     fn rows_of_table(
         self,
         destination: &Destination<'_>,
@@ -197,7 +187,7 @@ impl Request<'_> {
         (reading, start): (Reading, &Start),
         matching: &mut Matching,
     ) -> Result<Rows> {
-        let Reading { format, is_applied, base, model, kind } = reading;
+        let Reading { format, is_applied, base, model, kind, .. } = reading;
         let how = Import {
             kind: kind.as_deref(),
             keep_missing: self.options.update,

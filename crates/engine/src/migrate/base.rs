@@ -107,7 +107,11 @@ fn from_finding(finding: &Diagnostic, dataset: &Dataset) -> Option<Loss> {
     let found = records.flat_map(|record| record.fields.children()).find_map(|field| {
         let mut value = None;
         field.walk(&mut |node| {
-            if finding.span.is_known() && node.span == finding.span {
+            // A book and its page, or an id and the first value of its row, come from one cell.
+            let is_meant = finding.arguments.first().is_none_or(|name| {
+                finding.arguments.len() > 1 || node.text() == *name || field.name == **name
+            });
+            if finding.span.is_known() && node.span == finding.span && is_meant {
                 value = Some(node.text().to_owned());
             }
         });

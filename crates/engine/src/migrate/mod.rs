@@ -15,14 +15,15 @@ pub(crate) mod starter_map;
 mod ties;
 mod vocabulary;
 
+use loreport_report::losses::Outcome;
 use std::path::{Path, PathBuf};
 
+use loreport_import::{Target, supply_defaults};
 use loreport_ir::entry::Ledger;
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, Diagnostic, Disk, Error, Flag, Remedy, Result, wording};
 use loreport_report::losses::{Losses, ReportFormat};
 use loreport_report::notes::{Companion, Migrating, Note};
-use loreport_sheet::{Author, Target, supply_defaults};
 
 pub(crate) use self::base::base_table;
 use self::residue::Residue;
@@ -31,10 +32,10 @@ use self::starter_map::Starter;
 use crate::check::translations;
 use crate::files::{Carrier, extension, is_standard_stream};
 use crate::native::StoredLayout;
-use crate::read::{Matching, match_own_table, unread_sheets};
+use crate::read::{Matching, match_own_table};
 use crate::stored::map_file::read_map;
 use crate::write::Writes;
-use crate::{Choice, Context, ConvertOptions, Destination, Input, Origin};
+use crate::{Choice, Context, ConvertOptions, Destination, Input};
 
 /// The input's data as it is to be written, and what comes with it.
 pub(crate) struct Translation {
@@ -116,7 +117,8 @@ pub(crate) fn translate(
         // A sheet with its author's headings has questions of its own, and needs no more.
         let reworded =
             migration.reword(options.write_map.is_some() && !migration.matching.is_foreign())?;
-        migration.with_defaults(reworded)?
+        let dataset = migration.with_defaults(reworded)?;
+        if migration.matching.tables.is_empty() { dataset } else { migration.furnished(dataset) }
     } else {
         match migration.residue(wanted)? {
             Some(residue) => migration.restore(residue)?,
@@ -203,7 +205,7 @@ impl Migration<'_> {
         }
         let mut records: Vec<_> =
             dataset.records.iter().map(|record| record.fields.clone()).collect();
-        let target = Target { format, model: &dataset, kind: None, map, author: Author::Unknown };
+        let target = Target::new(format, &dataset, map);
         supply_defaults(target, &mut records.iter_mut().collect::<Vec<_>>())?;
         Ok(route::identified(format, &dataset, records.into_iter()))
     }
@@ -247,8 +249,10 @@ impl Migration<'_> {
         let (input, route) = (self.input, self.route);
         let source =
             if route.is_between_games() { input.dataset.clone() } else { self.reword(false)? };
-        let conversion =
+        let mut conversion =
             route.run(&source, &mut self.ledger).map_err(|error| input.locate_all(error))?;
+        conversion.dataset = self.furnished(conversion.dataset);
+        conversion.origins.resize(conversion.dataset.records.len(), None);
         if route.is_between_games() && conversion.dataset.items().next().is_none() {
             let problem = Diagnostic::error("nothing-to-convert", "no record here has a name")
                 .help("only named records can become another game's")
@@ -282,6 +286,15 @@ impl Migration<'_> {
         Ok(dataset)
     }
 
+    fn furnished(&self, dataset: Dataset) -> Dataset {
+        let existing = self.start.map(|start| &start.dataset);
+        self.route
+            .target
+            .migration()
+            .furnish(&dataset, existing, self.output, &self.context)
+            .unwrap_or(dataset)
+    }
+
     /// The path of the residue beside `path`, if there is one.
     fn residue_of(&self, path: &Path) -> Option<PathBuf> {
         residue::path_for(self.context, path).filter(|residue| self.context.is_file(residue))
@@ -306,6 +319,16 @@ impl Migration<'_> {
         match table {
             Some(table) => {
                 let found = base::departures(self.context, &self.input.path, dataset, table);
+                for dangling in found.iter().filter(|loss| {
+                    loss.outcome == Outcome::Dangling
+                        && !["source", "category"].contains(&&*loss.path)
+                }) {
+                    self.ledger.ask(
+                        Table::Names,
+                        &dangling.value,
+                        "the name of one of the game's records",
+                    );
+                }
                 self.losses.items.extend(found);
             }
             None => self.notes.push(Migrating::NoBaseTable(base.clone())),
@@ -361,18 +384,6 @@ impl Migration<'_> {
         self.losses.to = format!("{}:{dialect}", target.about().name);
         self.losses.items.splice(..0, self.matching.losses.iter().cloned());
         self.matching.add_to(&mut self.ledger);
-        if let Origin::Sheet(sheet) = &self.input.origin
-            && self.matching.tables.is_empty()
-            && sheet.is_partial()
-            && self.input.is_own_table()
-        {
-            // A format's own file is one table, so only the first was read.
-            let mut tables = match_own_table(self.context, self.input, &self.options.read)?;
-            tables.retain(|table| table.is_foreign);
-            if let Some(table) = tables.first() {
-                self.losses.items.extend(unread_sheets(&sheet.book, std::slice::from_ref(table)));
-            }
-        }
         if self.options.strict && !self.losses.items.is_empty() {
             let message = format!(
                 "nothing was written, because the conversion is strict: {}",
@@ -394,13 +405,14 @@ impl Migration<'_> {
             self.save(Companion::Report, path, self.losses.report(report_format(path)?));
         }
         self.offer_map()?;
+        self.matching.take_questions(&mut self.ledger);
         let Self { baseline, layout, companions, sidecar, notes, .. } = self;
         let notes = leading.into_iter().chain(notes).map(Note::from).collect();
         Ok(Translation { dataset, baseline, layout, companions, sidecar, notes })
     }
 }
 
-fn report_format(path: &Path) -> Result<ReportFormat> {
+pub(crate) fn report_format(path: &Path) -> Result<ReportFormat> {
     match extension(path).as_str() {
         "json" => Ok(ReportFormat::Json),
         "md" | "markdown" => Ok(ReportFormat::Markdown),

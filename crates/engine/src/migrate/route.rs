@@ -1,10 +1,10 @@
 //! One conversion, there and back again: the way back shows what did not arrive.
 
+use loreport_import::{Target, supply_defaults};
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, NOT_RESCALED};
 use loreport_ir::map::{DEFAULTS, Table};
 use loreport_ir::{DOCUMENT, Dataset, FILE_NAME_FIELD, Format, Node, Record, Result};
 use loreport_report::losses::{Arrivals, Loss};
-use loreport_sheet::{Author, Target, supply_defaults};
 
 use super::{measure, vocabulary};
 use crate::stored::map_file::built_in_map;
@@ -67,8 +67,7 @@ impl Route {
             defaults.retain(|key, _| DEFAULTS.iter().all(|(shared, _)| shared != key));
         }
         let model = &Dataset::empty(self.target.about(), Some(self.dialect));
-        let target =
-            Target { format: self.target, model, kind: None, map: &map, author: Author::Unknown };
+        let target = Target::new(self.target, model, &map);
         let mut records: Vec<_> = mapped.iter_mut().map(|record| &mut record.fields).collect();
         for supplied in supply_defaults(target, &mut records)? {
             let reason = "the map's [defaults] has it";

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use foldhash::HashSet;
+use loreport_import::{ColumnMatch, JOINER, TableMatch};
 use loreport_ir::Result;
 use loreport_ir::entry::Ledger;
 use loreport_ir::headings::Sureness;
 use loreport_ir::limits::STORED_VERSION;
+use loreport_ir::map::TableChoice;
 use loreport_ir::map::{DEFAULTS, Map, Table, Word};
 use loreport_ir::wording::{series, shorten};
 use loreport_report::notes::Risk;
 use loreport_report::printable;
-use loreport_sheet::{ColumnMatch, JOINER, TableMatch};
 
 use crate::stored::map_file::read_map;
 use crate::{Context, Destination};
@@ -44,7 +45,7 @@ impl Starter<'_> {
         ));
         text +=
             &format!("# A value that stays empty decides nothing.\nloreport = {STORED_VERSION}\n");
-        text.extend([fields(self.tables, self.ledger.map), vocabulary(self.ledger)]);
+        text.extend([recipe(self.tables, self.ledger.map), vocabulary(self.ledger)]);
         let is_unedited =
             context.has_content(path) && context.peek(path).is_ok_and(|old| old == text.as_bytes());
         if !repeats_all_of(context, path, self.ledger.map) && !is_unedited {
@@ -54,14 +55,70 @@ impl Starter<'_> {
     }
 }
 
-/// The `[fields]` table: what `map` says, what has been guessed, and what is left on either side.
-fn fields(tables: &[TableMatch], map: &Map) -> String {
+/// The tables and their columns. A sole table needs no entry of its own, and the user's entries stay as they are.
+fn recipe(tables: &[TableMatch], map: &Map) -> String {
+    let section = |name: &str, lines: String| {
+        if lines.is_empty() { lines } else { format!("\n[{name}]\n{lines}") }
+    };
+    if tables.len() <= 1 && map.choices.is_empty() {
+        return section("fields", fields(tables, &map.fields));
+    }
+    let proposed =
+        tables.iter().enumerate().filter(|_| map.choices.is_empty()).map(|(position, table)| {
+            // The last table of a sheet may grow.
+            let is_last = tables[position + 1..].iter().all(|later| later.sheet != table.sheet);
+            let range = table
+                .range
+                .trim_end_matches(|letter: char| is_last && letter.is_ascii_digit())
+                .to_owned();
+            let is_sole = tables.iter().filter(|other| other.sheet == table.sheet).count() == 1;
+            let kind = table.kind_in_map();
+            (
+                TableChoice {
+                    sheet: Some(table.sheet.clone()),
+                    range: (!is_sole).then_some(range),
+                    kind: Some(kind.to_owned()),
+                    ..TableChoice::default()
+                },
+                std::slice::from_ref(table),
+            )
+        });
+    let own = map.choices.iter().map(|choice| {
+        (choice.clone(), if map.choices.len() == 1 && tables.len() == 1 { tables } else { &[] })
+    });
+    let entries = own.chain(proposed).map(|(choice, table)| {
+        entry(&choice) + &section("table.fields", fields(table, &choice.fields))
+    });
+    section("fields", fields(&[], &map.fields)) + &entries.collect::<String>()
+}
+
+fn entry(
+    TableChoice { sheet, range, header, skip, keep, kind, hidden, .. }: &TableChoice,
+) -> String {
+    let rows = |rows: &[u32]| (!rows.is_empty()).then(|| format!("{rows:?}"));
+    let [sheet, range, kind] = [sheet, range, kind].map(|text| text.as_deref().map(quoted));
+    let settings = [
+        ("sheet", sheet),
+        ("range", range),
+        ("header", header.map(|row| row.to_string())),
+        ("skip", rows(skip)),
+        ("keep", rows(keep)),
+        ("kind", kind),
+        ("hidden", hidden.then(|| true.to_string())),
+    ];
+    let lines = settings.into_iter().filter_map(|(key, value)| Some(line(key, &value?)));
+    format!("\n[[table]]\n{}", lines.collect::<String>())
+}
+
+/// The lines of a `[fields]` table: what has been `decided`, what has been guessed, and what is left on
+/// either side.
+fn fields(tables: &[TableMatch], decided: &BTreeMap<String, String>) -> String {
     let described = |column: &ColumnMatch| {
         let samples: Vec<_> = column.samples.iter().map(|value| quoted(&shorten(value))).collect();
         samples.join(", ")
     };
-    let mut out: String = map.fields.iter().map(|(key, own)| line(key, &quoted(own))).collect();
-    let mut keys: HashSet<_> = map.fields.keys().collect();
+    let mut out: String = decided.iter().map(|(key, own)| line(key, &quoted(own))).collect();
+    let mut keys: HashSet<_> = decided.keys().collect();
     for table in tables {
         for column in &table.columns {
             if let Some((field, sureness)) = &column.guess
@@ -96,7 +153,7 @@ fn fields(tables: &[TableMatch], map: &Map) -> String {
             out += &comment(&format!("FIELD = {}: {}", quoted(&column.heading), described(column)));
         }
     }
-    if out.is_empty() { out } else { format!("\n[fields]\n{out}") }
+    out
 }
 
 /// The other tables.
@@ -138,7 +195,8 @@ fn repeats_all_of(context: Context<'_>, path: &Path, kept: &Map) -> bool {
     let is_kept = |table, key: &str, word: &Word| {
         kept.word(table, key).is_some_and(|kept| kept.text == word.text)
     };
-    old.fields.iter().all(|(name, own)| own.is_empty() || kept.fields.get(name) == Some(own))
+    old.choices.iter().all(|choice| kept.choices.contains(choice))
+        && old.fields.iter().all(|(name, own)| own.is_empty() || kept.fields.get(name) == Some(own))
         && Table::ALL
             .iter()
             .all(|&table| old.pairs(table).all(|(key, word)| is_kept(table, key, word)))

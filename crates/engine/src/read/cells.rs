@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
-use loreport_ir::{Dataset, Error, Format, Result};
+use loreport_import::{Recipe, TableMatch, Target};
+use loreport_ir::Syntax;
+use loreport_ir::{Dataset, Error, Result};
 use loreport_report::notes::Note;
-use loreport_sheet::{Author, Book, Import, Imported, Roster, TableMatch, Target};
+use loreport_sheet::{Book, Import, Imported, Roster};
 use rayon::prelude::*;
 
-use crate::files::has_own_tables;
 use crate::native::regroup;
 use crate::read::{Matching, Sheet};
-use crate::stored::map_file::read_map;
 use crate::{Context, Input, Origin, ReadOptions};
 
 /// The data that `sheet` holds by itself.
 pub fn read_sheet(sheet: &Arc<Sheet>) -> Result<Input> {
     if sheet.is_partial()
-        && let Some(input) = as_own_file(sheet, sheet.recognise()?.0)?
+        && let Some(input) = sheet.as_own_file(sheet.recognise()?.0)
     {
         return Ok(input);
     }
@@ -40,46 +40,18 @@ pub fn has_edits(sheet: &Sheet) -> bool {
     })
 }
 
-/// The sheet as a table of `format`'s own, if the format has such tables and takes this for one.
-/// That keeps a file's bytes, and the columns that hold no known field.
-pub(crate) fn as_own_file(
-    sheet: &Arc<Sheet>,
-    format: &'static dyn Format,
-) -> Result<Option<Input>> {
-    if !has_own_tables(format) || !sheet.is_partial() {
-        return Ok(None);
-    }
-    if let Some(file) = &sheet.file {
-        let input = Input::from_files(&sheet.path, format, vec![file.clone()], &sheet.hints()).ok();
-        return Ok(input
-            .map(|input| Input { notes: [sheet.notes.clone(), input.notes].concat(), ..input }));
-    }
-    let tables = sheet.match_columns(format, &Dataset::empty(format.about(), None), None)?;
-    let Some(table) = tables.iter().find(|table| table.is_foreign) else { return Ok(None) };
-    let documents =
-        [sheet.book.matched_table(table).map_err(|e| e.in_file(sheet.path.display()))?];
-    let Ok(dataset) = format.read(&documents, &sheet.hints()) else { return Ok(None) };
-    let mut input = Input::from_sheet(sheet, format, dataset);
-    input.notes.extend(format.notes(&documents, &sheet.hints()).into_iter().map(Note::Reading));
-    Ok(Some(input))
-}
-
-/// How the columns match, if `input` was read as a table of its format's own.
+/// How the columns match, if `input` is a table that was read as a file of its format's own.
 pub(crate) fn match_own_table(
     context: Context<'_>,
     input: &Input,
     options: &ReadOptions,
 ) -> Result<Vec<TableMatch>> {
-    let (format, model) = (input.format, &input.dataset.with_records(Vec::new()));
-    match (&input.origin, input.files()) {
-        _ if !input.is_own_table() => Ok(Vec::new()),
-        (Origin::Sheet(sheet), _) => sheet.match_columns(format, model, None),
-        (_, files) => {
-            let map = &read_map(context, options.map.as_deref())?;
-            let book = Book::from_text("", files[0].parsed.source.clone())?;
-            book.match_columns(Target { format, model, kind: None, map, author: Author::Unknown })
-        }
-    }
+    let Some(file) = input.files().iter().find(|file| file.parsed.syntax == Syntax::Table) else {
+        return Ok(Vec::new());
+    };
+    let (model, book) =
+        (input.dataset.with_records(Vec::new()), Book::from_text("", file.parsed.source.clone())?);
+    Ok(Recipe::propose(&book, Target::new(input.format, &model, &options.map(context)?))?.tables)
 }
 
 /// The data in the cells. See [`Import::locates_all`].
@@ -97,7 +69,7 @@ pub(crate) fn read_cells(sheet: &Arc<Sheet>, locates_all: bool) -> Result<Input>
 
     regroup(format, [&mut imported.dataset]);
     let mut input = Input::from_sheet(sheet, format, imported.dataset);
-    input.notes.extend(matching.notes.into_iter().map(Note::from));
+    input.notes.extend(matching.report(&input.dataset));
     input.notes.extend(imported.notes.into_iter().map(Note::Reading));
     Ok(input)
 }

@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
+use loreport_import::{TableMatch, Target, supply_defaults};
 use loreport_ir::columns::IdStyle;
 use loreport_ir::entry::{Ledger, MappedRecord};
 use loreport_ir::map::Map;
 use loreport_ir::{DOCUMENT, Dataset, Error, Record, Result};
-use loreport_sheet::{TableMatch, Target, supply_defaults};
 
 /// One import's records on their way to being complete.
 pub(super) struct Completion<'a> {
@@ -70,7 +70,7 @@ impl Completion<'_> {
         let columns = format.tabular().columns(self.before, &table.kind);
         let id = columns.iter().find(|column| matches!(column.id, Some(IdStyle::Derived(_))));
         let Some(&name) = id.and_then(|column| column.path.first()) else { return };
-        if self.has_column(table, name) {
+        if table.gives(name) {
             return;
         }
         let known: HashSet<_> = self.before.items().filter_map(|r| r.fields.child(name)).collect();
@@ -87,7 +87,7 @@ impl Completion<'_> {
         let Some(first) = self.before.of_kind(&table.kind).next() else { return };
         let is_of_kind = |record: &MappedRecord| record.fields.name == table.kind;
         for name in first.fields.elements().map(|field| field.name.as_str()) {
-            if name == "id" || self.has_column(table, name) {
+            if name == "id" || table.gives(name) {
                 continue;
             }
             let mut bare = records.to_vec();
@@ -108,10 +108,5 @@ impl Completion<'_> {
                 records.clone_from_slice(&bare);
             }
         }
-    }
-
-    /// Whether a column of `table` holds the field of this name, or a part of it.
-    fn has_column(&self, table: &TableMatch, name: &str) -> bool {
-        table.columns.iter().any(|column| column.top_level_field() == Some(name))
     }
 }

@@ -11,7 +11,6 @@ use loreport_report::notes::Note;
 use loreport_sheet::Stamps;
 use loreport_syntax::Source;
 
-use crate::files::has_own_tables;
 use crate::native::{Basis, NativeFile, StoredLayout};
 use crate::read::Sheet;
 use crate::read::ir_file::Stamped;
@@ -201,7 +200,7 @@ impl Input {
     pub(crate) fn is_own_table(&self) -> bool {
         match &self.origin {
             Origin::Native(files) => files.iter().any(|file| file.parsed.syntax == Syntax::Table),
-            Origin::Sheet(sheet) => has_own_tables(self.format) && sheet.exported.is_none(),
+            Origin::Sheet(sheet) => sheet.native.is_some(),
             Origin::Ir { .. } | Origin::Unsaved => false,
         }
     }

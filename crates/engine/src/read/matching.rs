@@ -1,22 +1,83 @@
 //! Imports a sheet whatever its headings: matches its columns to fields, applies its rows, and gives
 //! the records what the sheet lacks.
 
+use crate::Context;
+use crate::files::folder_of;
+use crate::read::NativeFile;
+use loreport_ir::Disk;
 use std::collections::BTreeMap;
 
+use loreport_import::{Applied, Author, ColumnMatch, Item, Recipe, TableMatch, Target};
 use loreport_ir::entry::Ledger;
 use loreport_ir::map::{Map, Table};
-use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Error, Flag, Result};
+use loreport_ir::{Dataset, Diagnostic, Error, Flag, Result};
+use loreport_ir::{
+    Document, Format,
+    headings::Glossary,
+    wording::{plural, series},
+};
 use loreport_report::losses::{Loss, Outcome};
 use loreport_report::notes::Importing;
-use loreport_sheet::{Author, Book, CellValue, Import, Imported, TableMatch, Target};
+use loreport_report::{
+    losses::Losses,
+    notes::{Migrating, Note},
+};
+use loreport_sheet::{Book, Import, Imported};
+use std::path::Path;
 
 use crate::read::Sheet;
 use crate::read::completion::Completion;
 use crate::stored::map_file::built_in_map;
 
+/// What the output and the game's installation tell an import.
+#[derive(Clone, Default)]
+pub struct Aim {
+    /// The stem of the game's file that the output is or adds to.
+    pub file: Option<&'static str>,
+    pub(super) languages: Vec<Document>,
+    /// The tables that are for this file, where a workbook has been divided among several.
+    pub(super) recipe: Option<Recipe>,
+}
+
+impl Aim {
+    /// For the game whose data is, or is beside, `base`. A language file that cannot be read only goes unused.
+    pub fn new(
+        context: Context<'_>,
+        format: &dyn Format,
+        output: &Path,
+        base: Option<&Path>,
+    ) -> Self {
+        let migration = format.migration();
+        let data = base.map(|base| if context.is_folder(base) { base } else { folder_of(base) });
+        let paths = data.map_or_else(Vec::new, |data| {
+            migration.language_files(&context.files.resolve(data), &context)
+        });
+        let languages = paths.iter().filter_map(|path| {
+            Some(context.aside(|context| NativeFile::read(context, path, 0)).ok()?.document())
+        });
+        let file = migration.file_named(output).or_else(|| migration.file_named(base?));
+        Self { file, languages: languages.collect(), recipe: None }
+    }
+
+    /// `target`, with what this says of it.
+    pub(crate) fn at<'a>(&self, target: Target<'a>, glossary: &'a Glossary) -> Target<'a> {
+        Target {
+            file: self.file,
+            glossary: Some(glossary),
+            takes_all_files: self.recipe.is_some(),
+            ..target
+        }
+    }
+
+    pub(crate) fn glossary(&self, format: &dyn Format) -> Glossary {
+        format.migration().glossary(&self.languages)
+    }
+}
+
 /// How a sheet's columns were understood, and what that cost.
 #[derive(Default)]
 pub(crate) struct Matching {
+    pub(crate) aim: Aim,
     /// The sheets that loreport did not write.
     pub(crate) tables: Vec<TableMatch>,
     /// The cells that were left out, and the values that were filled in.
@@ -32,6 +93,11 @@ pub(crate) struct Matching {
 }
 
 impl Matching {
+    /// Takes back what applying a sheet has noted.
+    pub(crate) fn forget(&mut self) {
+        *self = Self { aim: std::mem::take(&mut self.aim), ..Self::default() };
+    }
+
     pub(crate) fn is_foreign(&self) -> bool {
         self.tables.iter().any(|table| table.is_foreign)
     }
@@ -55,6 +121,14 @@ impl Matching {
         self.built_in_uses = std::mem::take(&mut ledger.built_in_uses);
     }
 
+    /// The notes and the losses, for a command that has no report of its own. The rows came to `dataset`.
+    pub(crate) fn report(self, Dataset { format, dialect, .. }: &Dataset) -> Vec<Note> {
+        let to = format!("{format}:{dialect}");
+        let losses = Losses { from: to.clone(), to, items: self.losses, ..Losses::default() };
+        let summary = (!losses.items.is_empty()).then(|| Migrating::Losses(losses).into());
+        self.notes.into_iter().map(Note::from).chain(summary).collect()
+    }
+
     /// The columns that are still open, beside the fields that are still wanted.
     pub(crate) fn open_points(&self) -> Vec<Importing> {
         let mut notes = Vec::new();
@@ -70,6 +144,8 @@ impl Matching {
                 notes.push(Importing::Wanted(table.wanted.clone()));
             }
         }
+        let mut said = foldhash::HashSet::default();
+        notes.retain(|note| said.insert(note.line()));
         notes
     }
 
@@ -80,20 +156,24 @@ impl Matching {
         how: Import<'_>,
         model: &Dataset,
     ) -> Result<Imported> {
-        let author = sheet.author();
-        let target = Target { format: how.format, model, kind: how.kind, map: &sheet.map, author };
+        let glossary = self.aim.glossary(how.format);
+        let target =
+            Target { kind: how.kind, ..self.aim.at(sheet.target(how.format, model), &glossary) };
         let mut ledger = Ledger::new(&sheet.map, None);
-        let is_own = author == Author::Loreport || sheet.book.is_own();
-        let mut imported = if is_own && sheet.map.fields.is_empty() {
+        if target.author == Author::Loreport && !sheet.map.choices.is_empty() {
+            let problem = Diagnostic::error(
+                "unknown-sheet",
+                "loreport exported this, so all of it is read and no table can be chosen",
+            );
+            return Err(problem.into());
+        }
+        let mut imported = if target.author == Author::Loreport && sheet.map.fields.is_empty() {
+            self.notes = totals(&sheet.book, model);
             how.run(&sheet.book)?
         } else {
             self.match_and_apply(sheet, how, target, &mut ledger)?
         };
-        let mut notes = self.matches(&sheet.book);
-        notes.extend(sheet.book.totals(model).into_iter().map(|(name, row)| {
-            let is_left_out = self.tables.iter().any(|t| t.sheet == name && t.is_foreign);
-            Importing::Total { sheet: name.to_owned(), row, is_left_out }
-        }));
+        let mut notes = [self.matches(), std::mem::take(&mut self.notes)].concat();
         let has_defaults = sheet.map.tables.contains_key(&Table::Defaults);
         if imported.unreadable.is_empty() && (self.is_foreign() || has_defaults) {
             let completion = Completion { target, before: how.base, tables: &self.tables };
@@ -123,22 +203,16 @@ impl Matching {
         if target.author == Author::Unknown {
             sheet.book.require_split_rows()?;
         }
-        let tables = sheet.book.match_columns(target)?;
-        let rewritten = sheet.book.rewritten(&tables, target, &built_in_map(how.format), ledger);
-        for cell in rewritten.left_out {
-            self.losses.push(loss(cell, Outcome::Dropped, "its column is matched to no field"));
+        let recipe = self.aim.recipe.clone().map_or_else(|| sheet.propose(target), Ok)?;
+        if let ([], [other, ..]) = (&recipe.tables[..], &recipe.other_tables[..]) {
+            return Err(for_another_file(other));
         }
-        for cell in rewritten.translated {
-            self.losses.push(loss(
-                cell,
-                Outcome::Approximated,
-                "the built-in map has translated it",
-            ));
-        }
-        if tables.iter().any(|table| table.is_foreign) {
-            self.losses.extend(unread_sheets(&sheet.book, &tables));
-        }
-        self.new_fields = rewritten.new_fields;
+        let Applied { book, left_out, reworded, new_fields } =
+            recipe.apply(&sheet.book, target, &built_in_map(how.format), ledger);
+        let tables = recipe.tables;
+        self.losses.extend(left_out.into_iter().map(|item| loss(item, Outcome::Dropped)));
+        self.losses.extend(reworded.into_iter().map(|item| loss(item, Outcome::Approximated)));
+        (self.new_fields, self.notes) = (new_fields, totals(&book, target.model));
         self.take_questions(ledger);
         self.tables = tables.into_iter().filter(|table| !table.is_own).collect();
         // Rows that only update records lack nothing that those have.
@@ -157,19 +231,31 @@ impl Matching {
         }
         // The match has settled the kind of each sheet that it found, and no other is to have it.
         let kind = if self.tables.is_empty() { how.kind } else { None };
-        Import { kind, ..how }.run(&rewritten.book)
+        Import { kind, ..how }.run(&book)
     }
 
     /// What was matched to what, and what was not.
-    fn matches(&self, book: &Book) -> Vec<Importing> {
+    fn matches(&self) -> Vec<Importing> {
         let mut notes = Vec::new();
         for table in self.tables.iter().filter(|table| table.is_foreign) {
-            let columns = table.matched();
-            let pairs = columns.filter_map(|c| Some((c.heading.clone(), c.field()?.to_owned())));
-            notes.push(Importing::Matched { kind: table.kind.clone(), columns: pairs.collect() });
-            let rows = book.lone_rows(table);
-            if !rows.is_empty() {
-                notes.push(Importing::LoneRows { sheet: table.sheet.clone(), rows });
+            let pair = |column: &ColumnMatch| {
+                Some((
+                    column.heading.clone(),
+                    series(column.field().into_iter().chain(column.also.as_deref()), "and"),
+                ))
+            };
+            let place = (self.tables.len() > 1 || self.aim.recipe.is_some())
+                .then(|| format!("{}!{}", table.sheet, table.range));
+            notes.push(Importing::Matched {
+                table: place,
+                kind: table.kind.clone(),
+                columns: table.matched().filter_map(pair).collect(),
+            });
+            if !table.doubtful_rows.is_empty() {
+                notes.push(Importing::DoubtfulRows {
+                    sheet: table.sheet.clone(),
+                    rows: table.doubtful_rows.clone(),
+                });
             }
         }
         if !self.new_fields.is_empty() {
@@ -185,28 +271,26 @@ impl Matching {
     }
 }
 
-fn loss(CellValue { record, heading, value }: CellValue, outcome: Outcome, reason: &str) -> Loss {
-    Loss {
-        record,
-        path: heading.clone(),
-        outcome,
-        reason: reason.to_owned(),
-        value,
-        field: heading,
-    }
+fn loss(Item { record, heading, value, reason }: Item, outcome: Outcome) -> Loss {
+    Loss { record, path: heading.clone(), outcome, reason, value, field: heading }
 }
 
-/// A loss for each sheet of `book` that is none of `tables`.
-pub(crate) fn unread_sheets(book: &Book, tables: &[TableMatch]) -> Vec<Loss> {
-    let dropped = |sheet: CellValue| {
-        let (field, reason) = if sheet.heading == DOCUMENT {
-            ("outside the records".to_owned(), "only records are imported")
-        } else {
-            (format!("all of `{}`", sheet.heading), "its headings do not match the fields wanted")
-        };
-        Loss { path: String::new(), field, ..loss(sheet, Outcome::Dropped, reason) }
-    };
-    book.unread_sheets(tables).into_iter().map(dropped).collect()
+fn totals(book: &Book, known: &Dataset) -> Vec<Importing> {
+    book.totals(known)
+        .into_iter()
+        .map(|(sheet, row)| Importing::Total { sheet: sheet.to_owned(), row })
+        .collect()
+}
+
+fn for_another_file(table: &TableMatch) -> Error {
+    let message = format!(
+        "`{}` holds {}, and the output is for other records",
+        table.sheet,
+        plural(&table.kind)
+    );
+    let problem = Diagnostic::error("unknown-kind", message)
+        .help(format!("name the output custom_{}.xml", table.file()));
+    problem.remedy(Flag::Kind.which("KIND says what the rows are")).into()
 }
 
 fn no_names(table: &TableMatch) -> Error {

@@ -12,7 +12,6 @@ use crate::files::{Carrier, has_own_tables};
 use crate::native::{NativeFile, regroup};
 use crate::stored::ir_file;
 use crate::stored::ir_file::IrFile;
-use crate::stored::map_file::read_map;
 use crate::{Choice, Context, ReadOptions};
 
 mod cells;
@@ -23,11 +22,12 @@ mod matching;
 mod recognise;
 mod sheet;
 
-pub(crate) use self::cells::{as_own_file, filled_from, match_own_table, read_cells};
+pub(crate) use self::cells::{filled_from, match_own_table, read_cells};
 pub use self::cells::{has_edits, import, read_each, read_sheet};
 pub use self::exported::Exported;
 pub use self::input::{Input, Origin};
-pub(crate) use self::matching::{Matching, unread_sheets};
+pub use self::matching::Aim;
+pub(crate) use self::matching::Matching;
 pub use self::sheet::Sheet;
 
 /// What a path holds.
@@ -96,7 +96,7 @@ pub fn open_any_if(
 ) -> Result<Opened> {
     let choice = options.choice(context.formats)?;
     let dialect = choice.and_then(|choice| choice.dialect);
-    let hints = Hints { dialect, map: read_map(context, options.map.as_deref())?, grouping: None };
+    let hints = Hints { dialect, map: options.map(context)?, grouping: None };
     let encoding = options.stated_encoding()?;
     let opened = if context.is_folder(path) {
         open_folder(context, path, choice, &hints, encoding).map(Opened::Data)

@@ -1,7 +1,9 @@
 //! Works out which format a sheet is in, where it does not say.
 
+use crate::read::Aim;
+use loreport_import::{Recipe, TableMatch, Target};
 use loreport_ir::{Dataset, Diagnostic, Format, Result, wording};
-use loreport_sheet::{Fit, TableMatch, Target};
+use loreport_sheet::Fit;
 
 use crate::Choice;
 use crate::files::has_own_tables;
@@ -45,16 +47,15 @@ impl Sheet {
     /// Whether the sheet can be read as data like `dataset`: nothing says otherwise, and it fits
     /// nothing else better.
     pub(crate) fn suits(&self, format: &'static dyn Format, dataset: &Dataset) -> bool {
-        self.suits_kind(format, dataset, None)
+        self.suits_target(self.target(format, dataset))
     }
 
-    /// As [`suits`](Self::suits), for records of `kind` if that is known.
-    pub(crate) fn suits_kind(
-        &self,
-        format: &'static dyn Format,
-        dataset: &Dataset,
-        kind: Option<&str>,
-    ) -> bool {
+    /// As [`suits`](Self::suits), for all that is known of the `target`.
+    pub(crate) fn suits_target(&self, target: Target<'_>) -> bool {
+        let Target { format, model: dataset, .. } = target;
+        if format.is_fallback() && self.is_plain() && dataset.items().next().is_none() {
+            return true;
+        }
         match self.stated {
             Some(stated) if stated.format.about().name != dataset.format => return false,
             Some(Choice { dialect: Some(dialect), .. }) => return dialect == dataset.dialect,
@@ -65,7 +66,7 @@ impl Sheet {
             let own = self.book.fit(format, dataset);
             return own.known > 0 && fits.into_iter().all(|(rival, ..)| rival.filled <= own.filled);
         }
-        let Ok(tables) = self.match_columns(format, dataset, kind) else { return false };
+        let Ok(Recipe { tables, .. }) = self.propose(target) else { return false };
         let mapped = self.best_for_map().map(|(columns, _)| columns);
         let mut rivals = fits.map(|(fit, ..)| fit.filled).chain(mapped);
         let mut columns = tables.iter().flat_map(|table| &table.columns);
@@ -73,17 +74,35 @@ impl Sheet {
             && rivals.all(|rival| rival <= columns_read(&tables))
     }
 
-    /// How the columns match records of `format` like those of `model`.
-    pub(crate) fn match_columns(
-        &self,
+    /// Records of `format` like those of `model`, with what this sheet came with.
+    pub(crate) fn target<'a>(
+        &'a self,
         format: &'static dyn Format,
-        model: &Dataset,
-        kind: Option<&str>,
-    ) -> Result<Vec<TableMatch>> {
-        let author = self.author();
-        let tables =
-            self.book.match_columns(Target { format, model, kind, map: &self.map, author });
-        tables.map_err(|error| error.in_file(self.path.display()))
+        model: &'a Dataset,
+    ) -> Target<'a> {
+        Target { author: self.author(), ..Target::new(format, model, &self.map) }
+    }
+
+    /// How the sheet is best read as `target`.
+    pub(crate) fn propose(&self, target: Target<'_>) -> Result<Recipe> {
+        Recipe::propose(&self.book, target).map_err(|error| error.in_file(self.path.display()))
+    }
+
+    /// What to import for each of the game's files that some table of the sheet is for. `aim` has the rest.
+    pub fn aims(&self, format: &'static dyn Format, aim: &Aim) -> Result<Vec<Aim>> {
+        let (model, glossary) =
+            (Dataset::empty(format.about(), None), format.migration().glossary(&aim.languages));
+        let recipe = self.propose(Target {
+            takes_all_files: true,
+            glossary: Some(&glossary),
+            ..self.target(format, &model)
+        })?;
+        let aims = recipe.by_file().into_iter().map(|(file, recipe)| Aim {
+            file: Some(file),
+            recipe: Some(recipe),
+            ..aim.clone()
+        });
+        Ok(aims.collect())
     }
 
     /// The format that has all the fields which the map names and reads the most columns, with
@@ -111,8 +130,8 @@ impl Sheet {
     fn scores(&self) -> Vec<(usize, &'static dyn Format)> {
         let games = self.formats.iter().filter(|format| !format.is_fallback());
         let scores = games.filter_map(|format| {
-            let tables = self.match_columns(format, &Dataset::empty(format.about(), None), None);
-            Some((columns_read(&tables.ok()?), format))
+            let recipe = self.propose(self.target(format, &Dataset::empty(format.about(), None)));
+            Some((columns_read(&recipe.ok()?.tables), format))
         });
         scores.filter(|(columns, _)| *columns > 0).collect()
     }

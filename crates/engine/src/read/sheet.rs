@@ -3,10 +3,11 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use loreport_import::Author;
 use loreport_ir::map::Map;
 use loreport_ir::{Dataset, Diagnostic, Flag, Format, Hints, Result};
 use loreport_report::notes::Note;
-use loreport_sheet::{Author, Book, Hidden, Places};
+use loreport_sheet::{Book, Hidden, Places};
 use loreport_syntax::Source;
 
 use crate::files::has_own_tables;
@@ -29,8 +30,9 @@ pub struct Sheet {
     pub path_in_folder: Option<String>,
     /// Its data, if it is headed as a format's own tables are, and so was read as one of those.
     pub(crate) native: Option<(&'static dyn Format, Dataset)>,
+
     /// The file, if it is a csv or tsv that someone wrote.
-    pub(crate) file: Option<NativeFile>,
+    file: Option<NativeFile>,
     pub(crate) book: Book,
     /// The map given with `--map`, or an empty one.
     pub(crate) map: Map,
@@ -63,7 +65,11 @@ impl Sheet {
         let exported =
             hidden.map(|hidden| Exported::of_workbook(formats, hidden, &book)).transpose()?;
         let mut sheet = Self { map, ..Self::new(formats, path, book, exported, from)? };
-        if sheet.exported.is_none() && sheet.book.mark().is_none() {
+        if sheet.exported.is_none()
+            && sheet.book.mark().is_none()
+            && sheet.map.choices.is_empty()
+            && sheet.book.grids().iter().all(|grid| !grid.look.hides_anything())
+        {
             sheet.native = sheet.read_as_native(from)?;
         }
         Ok(Arc::new(sheet))
@@ -160,11 +166,24 @@ impl Sheet {
         Ok(Arc::new(Self { map, notes, is_from_records: true, ..sheet }))
     }
 
+    /// The csv as a file of `format`'s own, which keeps its bytes, if the format has such files.
+    pub(crate) fn as_own_file(&self, format: &'static dyn Format) -> Option<Input> {
+        let file = self.file.clone().filter(|_| has_own_tables(format))?;
+        let input = Input::from_files(&self.path, format, vec![file], &self.hints()).ok()?;
+        Some(Input { notes: [self.notes.clone(), input.notes].concat(), ..input })
+    }
+
+    /// Whether loreport wrote it.
+    pub fn is_own(&self) -> bool {
+        self.author() == Author::Loreport
+    }
+
     /// Who chose the headings.
     pub(crate) fn author(&self) -> Author {
         match self.exported {
             Some(_) => Author::Loreport,
             None if self.is_from_records => Author::User,
+            None if self.book.is_own() => Author::Loreport,
             None => Author::Unknown,
         }
     }
@@ -207,6 +226,7 @@ impl Sheet {
             path_in_folder: None,
             native: None,
             file: None,
+
             book,
             map: Map::default(),
             notes: Vec::new(),

@@ -1,5 +1,7 @@
 //! Reads the TOML file given with `--map`. Every mistake is reported with its line.
 
+use loreport_ir::map::TableChoice;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -14,6 +16,9 @@ use crate::Context;
 
 const VERSION_KEY: &str = "loreport";
 const FIELDS: &str = "fields";
+const TABLE: &str = "table";
+const TABLE_KEYS: [&str; 8] =
+    ["sheet", "range", "header", "skip", "keep", "kind", "hidden", FIELDS];
 const RECORDS: &str = "records";
 const RECORDS_KEYS: [&str; 3] = ["at", "key", "label"];
 
@@ -81,13 +86,22 @@ impl Reader {
         self.version(root.get(VERSION_KEY))?;
         for (key, value) in root.iter().filter(|(key, _)| key.get_ref() != VERSION_KEY) {
             let name: &str = key.get_ref();
+            if name == TABLE {
+                let entries = value
+                    .get_ref()
+                    .as_array()
+                    .map_or(std::slice::from_ref(value), |entries| &entries[..]);
+                entries.iter().for_each(|entry| self.choice(entry));
+                continue;
+            }
             let table = Table::named(name);
             match (value.get_ref().as_table(), table) {
                 (Some(entries), Some(table)) => self.table(table, "", entries),
-                (Some(entries), None) if name == FIELDS => self.fields(entries),
+                (Some(entries), None) if name == FIELDS => self.map.fields = self.fields(entries),
                 (Some(entries), None) if name == RECORDS => self.records("", entries),
                 (Some(_), None) => {
-                    let known = [&Table::ALL.map(Table::name)[..], &[FIELDS, RECORDS]].concat();
+                    let known =
+                        [&Table::ALL.map(Table::name)[..], &[FIELDS, RECORDS, TABLE]].concat();
                     self.mistake(unknown("table", name, &known), key.span());
                 }
                 (None, _) => self.mistake(
@@ -114,12 +128,56 @@ impl Reader {
             .map_err(|error| error.map(|problem| self.map.locate(problem, span)))
     }
 
-    fn fields(&mut self, entries: &DeTable<'_>) {
-        for (key, value) in entries {
-            // An empty name counts here: it says that nothing holds the field.
+    fn fields(&mut self, entries: &DeTable<'_>) -> BTreeMap<String, String> {
+        // An empty name counts here: it says that nothing holds the field.
+        let entries = entries.iter().map(|(key, value)| {
             let name = self.word(key.get_ref(), value).map(|word| word.text);
-            self.map.fields.insert(key.get_ref().to_string(), name.unwrap_or_default());
+            (key.get_ref().to_string(), name.unwrap_or_default())
+        });
+        entries.collect()
+    }
+
+    /// Reads one `[[table]]`.
+    fn choice(&mut self, entry: &Spanned<DeValue<'_>>) {
+        let Some(settings) = entry.get_ref().as_table() else {
+            return self.mistake(
+                invalid("write `[[table]]` on a line of its own".to_owned()),
+                entry.span(),
+            );
+        };
+        let mut choice = TableChoice::default();
+        for (key, value) in settings {
+            let name: &str = key.get_ref();
+            match (name, value.get_ref()) {
+                ("sheet", _) => choice.sheet = self.word(name, value).map(|word| word.text),
+                ("kind", _) => choice.kind = self.word(name, value).map(|word| word.text),
+                ("range", _) => choice.range = self.word(name, value).map(|word| word.text),
+                ("header", _) => choice.header = self.rows(value).pop(),
+                ("skip", _) => choice.skip = self.rows(value),
+                ("keep", _) => choice.keep = self.rows(value),
+                ("hidden", DeValue::Boolean(hidden)) => choice.hidden = *hidden,
+                ("hidden", _) => {
+                    self.mistake(invalid("`hidden` is true or false".to_owned()), value.span())
+                }
+                (FIELDS, DeValue::Table(entries)) => choice.fields = self.fields(entries),
+                _ => self.mistake(unknown("setting", name, &TABLE_KEYS), key.span()),
+            }
         }
+        self.map.choices.push(choice);
+    }
+
+    /// The number of a row, or a list of them.
+    fn rows(&mut self, value: &Spanned<DeValue<'_>>) -> Vec<u32> {
+        let items =
+            value.get_ref().as_array().map_or(std::slice::from_ref(value), |items| &items[..]);
+        let numbers = items.iter().map(|item| item.get_ref().as_integer()?.as_str().parse().ok());
+        numbers.collect::<Option<_>>().unwrap_or_else(|| {
+            self.mistake(
+                invalid("a row is named by its number, as in `[3, 7]`".to_owned()),
+                value.span(),
+            );
+            Vec::new()
+        })
     }
 
     /// Reads `[records]`, or with a `kind` one of its tables, such as `[records.totem]`.

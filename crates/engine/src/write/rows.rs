@@ -134,7 +134,7 @@ impl Destination<'_> {
             {
                 self.permit(&target.data.path, Risk::Unrelated { input: sheet.path.clone() })?;
             }
-            *matching = Matching::default();
+            matching.forget();
             return Ok(None);
         }
         let cells = Cells::of(self.context, sheet, how, imported)?;

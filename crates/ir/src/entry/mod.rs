@@ -6,9 +6,13 @@
 
 mod ledger;
 mod meaning;
+pub mod phrases;
 mod rules_text;
 
+use crate::headings::{Glossary, Kind};
+use crate::{Disk, Document};
 use std::path::Path;
+use std::path::PathBuf;
 
 use foldhash::{HashMap, HashSet};
 
@@ -119,14 +123,42 @@ pub trait Migrate: Sync {
         None
     }
 
-    /// What helps to find the fields of `kind` in a table with someone's own headings.
-    fn clues(&self, _dialect: &str, _kind: &str) -> Vec<Clue> {
+    /// `dataset`, which is made from a table or another format, with what the game needs to show it when
+    /// it is written to `out`. That holds `existing` now. New records come after those that there are.
+    fn furnish(
+        &self,
+        _dataset: &Dataset,
+        _existing: Option<&Dataset>,
+        _out: &Path,
+        _disk: &dyn Disk,
+    ) -> Option<Dataset> {
+        None
+    }
+
+    /// The kinds of record that someone's table may hold, if they are more than a typed sheet's. Of each
+    /// file, the main kind comes first.
+    fn kinds(&self, _dialect: &str) -> Vec<Kind> {
         Vec::new()
     }
 
-    /// The kind of record that a file of this name holds, if the name is one of this format's.
-    fn kind_in(&self, _path: &Path) -> Option<&'static str> {
+    /// What helps to find the fields of `kind` in a table with someone's own headings.
+    fn clues(&self, _dialect: &str, _kind: &Kind) -> Vec<Clue> {
+        Vec::new()
+    }
+
+    /// The [file](Kind::file) that one of this name is or adds to, if the name is one of this format's.
+    fn file_named(&self, _path: &Path) -> Option<&'static str> {
         None
+    }
+
+    /// The language files of the installation that has its `data` in this folder.
+    fn language_files(&self, _data: &Path, _disk: &dyn Disk) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The other names of the game's words, with those that these language files have.
+    fn glossary(&self, _languages: &[Document]) -> Glossary {
+        Glossary::default()
     }
 
     /// The text of a map that leads from other games' words to this one's.

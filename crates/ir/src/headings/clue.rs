@@ -1,11 +1,14 @@
 //! What a format knows that helps to find one of its fields in someone's own table.
 
 use super::Sureness;
+use crate::Value;
 use crate::map::Table;
+use crate::wording::singular;
 use crate::wording::{closest, fold};
 
 /// Words that add nothing to a heading: `Name of the totem`.
-const FILLERS: [&str; 11] = ["of", "the", "a", "in", "what", "it", "its", "des", "der", "im", "s"];
+const FILLERS: [&str; 13] =
+    ["and", "und", "of", "the", "a", "in", "what", "it", "its", "des", "der", "im", "s"];
 
 /// The heading of a mapping's keys, which are the records' names if nothing else is.
 pub const KEY_HEADING: &str = "key";
@@ -20,8 +23,16 @@ type Ranking = Box<dyn Fn(&str) -> Option<usize>>;
 pub struct Clue {
     /// The field's heading in loreport's own sheets.
     pub field: &'static str,
+    /// What a person would call it, if not by its heading.
+    pub label: &'static str,
     /// What the column's cells look like.
     pub values: Values,
+    /// The words that the game chooses from here.
+    pub words: &'static [&'static str],
+    /// Other ways to write those words, each a set of pairs such as `sofort=I`. A column uses one set.
+    pub codes: &'static [&'static str],
+    /// The rules that the column's sentences may state.
+    pub rules: Option<Rules>,
     /// The table of the map that translates the column's words.
     pub table: Option<Table>,
     /// Whether every record needs the field.
@@ -32,6 +43,15 @@ pub struct Clue {
     pub advice: &'static str,
     rank: Ranking,
     doubtful: &'static str,
+}
+
+/// How the sentences in a column become the rules of a field.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    /// The field that gets them. It may be the column's own.
+    pub field: &'static str,
+    /// Its value, if a text states any rule for certain.
+    pub read: fn(&str) -> Option<Value>,
 }
 
 /// What a column's cells look like.
@@ -45,6 +65,18 @@ pub enum Values {
     Prose,
     /// Numbers.
     Numbers,
+    /// Numbers, perhaps with letters and arithmetic: `12R`, `F-3`.
+    Formulas,
+    /// Money, which people write with a currency and in groups of three digits.
+    Prices,
+    /// Books, perhaps each with a page.
+    Books,
+    /// Pages, perhaps each with a book.
+    Pages,
+    /// Names with commas between them. Each goes under this path, such as `accessory/name`.
+    List(&'static str),
+    /// Nested fields, in loreport's notation.
+    Tree,
     /// A notation that no other field has, which this function recognises.
     Notation(fn(&str) -> bool),
 }
@@ -52,12 +84,13 @@ pub enum Values {
 impl Clue {
     /// A field that goes by these words. Each list has [folded](fold) words with blanks between
     /// them, the likeliest first.
-    pub fn new(field: &'static str, lists: &'static [&'static str]) -> Self {
+    pub fn new(field: &'static str, lists: &[&'static str]) -> Self {
+        let words = lists.iter().flat_map(|list| list.split_whitespace());
+        let words: Vec<_> = [fold(field)].into_iter().chain(words.map(str::to_owned)).collect();
         Self::ranked_by(field, move |heading| {
             let folded = fold(heading);
-            let singular = folded.strip_suffix('s').unwrap_or(&folded);
-            let mut words = lists.iter().flat_map(|list| list.split(' '));
-            words.position(|word| word == folded || word == singular)
+            let singular = singular(&folded);
+            words.iter().position(|word| *word == folded || *word == singular)
         })
     }
 
@@ -65,6 +98,10 @@ impl Clue {
     pub fn ranked_by(field: &'static str, rank: impl Fn(&str) -> Option<usize> + 'static) -> Self {
         Self {
             field,
+            label: field,
+            words: &[],
+            codes: &[],
+            rules: None,
             values: Values::Any,
             table: None,
             is_required: false,
@@ -73,14 +110,6 @@ impl Clue {
             rank: Box::new(rank),
             doubtful: "",
         }
-    }
-
-    /// Adds a word that is known only when the program runs, such as the kind of record.
-    #[must_use]
-    pub fn or_called(self, word: &str) -> Self {
-        let (rank, word) = (self.rank, fold(word));
-        let rank = move |heading: &str| rank(heading).or((fold(heading) == word).then_some(1));
-        Self { rank: Box::new(rank), ..self }
     }
 
     /// Adds words that may well mean something else.
@@ -105,6 +134,12 @@ impl Clue {
     #[must_use]
     pub fn respelled_by(self, respell: fn(&str) -> Option<String>) -> Self {
         Self { respell, ..self }
+    }
+
+    /// Sets [`rules`](Self::rules).
+    #[must_use]
+    pub fn stating(self, field: &'static str, read: fn(&str) -> Option<Value>) -> Self {
+        Self { rules: Some(Rules { field, read }), ..self }
     }
 
     /// Sets [`advice`](Self::advice).

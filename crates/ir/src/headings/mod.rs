@@ -4,11 +4,11 @@
 //! A format supplies only the [`Clue`]s.
 
 mod clue;
+mod kind;
 pub mod spellings;
 
-use std::cmp::Reverse;
-
-pub use self::clue::{Clue, KEY_HEADING, LONGEST_HEADING, Values};
+pub use self::clue::{Clue, KEY_HEADING, LONGEST_HEADING, Rules, Values};
+pub use self::kind::{Glossary, Kind};
 use crate::wording::fold;
 
 /// A header is looked for in this many rows, which leaves room for any title above it.
@@ -33,32 +33,6 @@ impl Sureness {
     pub fn is_sure(self) -> bool {
         self > Self::Possible
     }
-}
-
-/// That a column may hold a field.
-#[derive(Clone, Debug)]
-pub struct Guess<F> {
-    /// The column's position.
-    pub column: usize,
-    /// The field.
-    pub field: F,
-    /// How sure that is.
-    pub sureness: Sureness,
-    /// Orders guesses that are equally sure. Lower is likelier.
-    pub rank: usize,
-}
-
-/// The best of `guesses` that give no column two fields and no field two columns, in column order.
-pub fn assign<F: PartialEq>(mut guesses: Vec<Guess<F>>) -> Vec<Guess<F>> {
-    guesses.sort_by_key(|guess| (Reverse(guess.sureness), guess.rank, guess.column));
-    let mut chosen: Vec<Guess<F>> = Vec::new();
-    for guess in guesses {
-        if chosen.iter().all(|taken| taken.column != guess.column && taken.field != guess.field) {
-            chosen.push(guess);
-        }
-    }
-    chosen.sort_by_key(|guess| guess.column);
-    chosen
 }
 
 /// The position of the header among `rows`, with what `read` makes of it. That is the first row of

@@ -5,12 +5,12 @@
 pub const NAME: &str = "name title label called titel bezeichnung namen";
 
 /// The group that it is filed under.
-pub const CATEGORY: &str = "category categoryname cat group school type class kind \
+pub const CATEGORY: &str = "category subcategory categoryname cat group school type class kind \
     kategorie gruppe schule typ klasse";
 
 /// The book that it is printed in.
 pub const BOOK: &str = "book bookcode sourcebook source sourcecode src booksource rulebook \
-    buch quelle quellenbuch regelwerk";
+    buch quelle fundstelle quellenbuch regelwerk";
 
 /// The page in that book.
 pub const PAGE: &str = "page pageref pagereference pagenumber pagenum pageno pg bookpage \
@@ -21,7 +21,8 @@ pub const NOTES: &str = "notes note comments comment remarks remark \
     notizen notiz anmerkung anmerkungen bemerkung bemerkungen kommentar";
 
 /// What it is or does.
-pub const DESCRIPTION: &str = "description desc text rules rulestext beschreibung regeltext";
+pub const DESCRIPTION: &str = "description desc descr summary details text rules rulestext \
+    beschreibung regeltext erläuterung erläuterungen erklärung regeln kurzbeschreibung";
 
 /// What a character needs first.
 pub const PREREQUISITES: &str = "prereqs prereq prerequisites prerequisite requires requirements \

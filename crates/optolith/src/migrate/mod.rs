@@ -10,6 +10,7 @@ mod required;
 
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::headings::Clue;
+use loreport_ir::headings::Kind;
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, FieldPath, Result};
 
@@ -64,8 +65,8 @@ impl Migrate for crate::Optolith {
         required::fill_in(records, dialect, &mut Ids::new(ledger));
     }
 
-    fn clues(&self, dialect: &str, kind: &str) -> Vec<Clue> {
-        clues::clues(dialect, kind)
+    fn clues(&self, dialect: &str, kind: &Kind) -> Vec<Clue> {
+        clues::clues(dialect, &kind.name)
     }
 
     fn built_in_map(&self) -> Option<&'static str> {

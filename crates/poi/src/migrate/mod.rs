@@ -4,6 +4,7 @@ mod clues;
 mod entries;
 mod required;
 
+use loreport_ir::headings::Kind;
 use std::path::Path;
 
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
@@ -34,16 +35,16 @@ impl Migrate for crate::Poi {
         required::fill_in(records, ledger);
     }
 
-    fn clues(&self, _: &str, kind: &str) -> Vec<Clue> {
-        if kind == POI { clues::clues() } else { Vec::new() }
+    fn clues(&self, _: &str, kind: &Kind) -> Vec<Clue> {
+        if kind.name == POI { clues::clues() } else { Vec::new() }
     }
 
     fn built_in_map(&self) -> Option<&'static str> {
         Some(include_str!("vocabulary.toml"))
     }
 
-    fn kind_in(&self, path: &Path) -> Option<&'static str> {
-        path.file_name()?.eq_ignore_ascii_case("points_of_interest.json").then_some(POI)
+    fn file_named(&self, path: &Path) -> Option<&'static str> {
+        path.file_name()?.eq_ignore_ascii_case("points_of_interest.json").then_some("")
     }
 
     fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String> {

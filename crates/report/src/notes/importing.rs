@@ -11,8 +11,8 @@ use loreport_ir::{Flag, Remedy};
 pub enum Importing {
     /// The file at this path does not say what its encoding is, and is not UTF-8.
     TakenForWindows1252(PathBuf),
-    /// Each of these headings was read as a field of `kind`.
-    Matched { kind: String, columns: Vec<(String, String)> },
+    /// Each of these headings was read as a field of `kind`. A `table` that is one of several has its place.
+    Matched { table: Option<String>, kind: String, columns: Vec<(String, String)> },
     /// The columns with these headings were not read. Some may hold the field that comes with them.
     Unmatched(Vec<(String, Option<String>)>),
     /// Every record needs these fields, and no column holds them.
@@ -20,9 +20,9 @@ pub enum Importing {
     /// The map names these headings, and the sheet lacks them.
     Absent(Vec<String>),
     /// A `row` of a `sheet` looks like a total.
-    Total { sheet: String, row: u32, is_left_out: bool },
-    /// These `rows` of a `sheet` have a single cell.
-    LoneRows { sheet: String, rows: Vec<u32> },
+    Total { sheet: String, row: u32 },
+    /// These `rows` of a `sheet` could be captions or totals.
+    DoubtfulRows { sheet: String, rows: Vec<u32> },
     /// The columns with these headings have become fields, though nothing says that there are such.
     NewFields(Vec<String>),
     /// The map's defaults gave a field to this many records.
@@ -37,8 +37,8 @@ impl Importing {
             Self::TakenForWindows1252(_) => {
                 Some(Flag::Encoding.which("windows-1250, or another, corrects wrong letters"))
             }
-            Self::NewFields(_) => {
-                Some(Flag::Base.which("DATA matches them to the game's own fields"))
+            Self::DoubtfulRows { .. } => {
+                Some(Flag::Map.which("can leave them out, with `skip` under [[table]]"))
             }
             Self::OnlyMap(_) => Some(Flag::Map.which("FILE names it")),
             _ => None,
@@ -51,10 +51,11 @@ impl Importing {
             Self::TakenForWindows1252(path) => {
                 format!("{} is not UTF-8, and was read as Windows-1252", path.display())
             }
-            Self::Matched { kind, columns } => {
+            Self::Matched { table, kind, columns } => {
+                let of = table.as_ref().map_or(String::new(), |table| format!(" of {table}"));
                 let pairs =
                     columns.iter().map(|(own, field)| format!("{} as {field}", quoted(own)));
-                format!("took each row for one {kind}, and read {}", listed(pairs))
+                format!("took each row{of} for one {kind}, and read {}", listed(pairs))
             }
             Self::Unmatched(columns) => {
                 let columns = columns.iter().map(|(heading, guess)| match guess {
@@ -72,15 +73,12 @@ impl Importing {
                     listed(headings.iter().map(quoted))
                 )
             }
-            Self::Total { sheet, row, is_left_out: true } => {
-                format!("row {row} of `{sheet}` is a total, and was left out")
-            }
-            Self::Total { sheet, row, .. } => format!(
+            Self::Total { sheet, row } => format!(
                 "row {row} of `{sheet}` looks like a total, but is read as a record; delete it if \
                  it is none"
             ),
-            Self::LoneRows { sheet, rows } => format!(
-                "rows of `{sheet}` that have one cell, as a caption has, but are read as records: {}",
+            Self::DoubtfulRows { sheet, rows } => format!(
+                "rows of `{sheet}` that could be captions or totals, but are read as records: {}",
                 listed(rows.iter().map(u32::to_string))
             ),
             Self::NewFields(headings) => format!(

@@ -11,6 +11,10 @@ pub(crate) fn read(name: &str, source: Source) -> Result<Grid> {
     collector.start_sheet(name);
     for row in table::read_cells(&source) {
         let (index, row) = row?;
+        collector
+            .look()
+            .widths
+            .extend(table::cells(&row).last().map(|(column, _)| (index, column as u32 + 1)));
         for (column, cell) in table::cells(&row) {
             collector.add(index, column as u32, Cell::Text(cell.text().to_owned()))?;
         }

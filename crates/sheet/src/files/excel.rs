@@ -3,67 +3,144 @@
 //! xlsx and xlsb are read cell by cell, so that memory follows the cells that are filled and not
 //! their extent.
 
+use super::xlsx_hidden;
+use crate::Look;
+use crate::look::affixes;
+use calamine::{Dimensions, SheetVisible};
+use foldhash::HashMap;
 use std::io::Cursor;
+use std::rc::Rc;
 
 use calamine::{
     Data, DataRef, Reader, Sheet, SheetType, Style, Xls, XlsError, Xlsb, Xlsx, XlsxError,
 };
 use loreport_ir::{Diagnostic, Error, Result};
 
-use super::percentages::{self, Percent, Percentages};
+use super::percentages::{self, Percent};
 use super::{DATE, UNCALCULATED, boolean_text, number_text, unreadable};
 use crate::grid::{Cell, Collector, Grid};
 
 pub(super) fn read_xlsx(bytes: &[u8]) -> Result<Vec<Grid>> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let mut collector = Collector::default();
-    for name in worksheet_names(workbook.sheets_metadata()) {
-        collector.start_sheet(&name);
-        let percentages = xlsx_percentages(&mut workbook, &name).map_err(unreadable)?;
-        let mut cells = workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
+    let (mut collector, sheets) = (Collector::default(), worksheets(workbook.sheets_metadata()));
+    // The look of a workbook that we exported means nothing, and finding it takes two more passes.
+    let needs_look = sheets.iter().all(|sheet| sheet.name != crate::hidden::NAME);
+    for sheet in &sheets {
+        let name = &sheet.name;
+        let merged = if needs_look {
+            workbook.merge_cells_by_sheet_name(name).unwrap_or_default()
+        } else {
+            Vec::new()
+        };
+        start_sheet(&mut collector, sheet, &merged);
+        if needs_look {
+            xlsx_hidden::read(bytes, name, collector.look());
+        }
+        let styles = xlsx_styles(&mut workbook, name).map_err(unreadable)?;
+        let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
         while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(unreadable)? {
-            let content = match cell.value {
-                DataRef::Empty if cell.formula.is_some() => Cell::Unusable(UNCALCULATED.into()),
-                DataRef::Float(number) if cell.formula.is_some() => {
-                    content(Data::Float(super::without_dust(number)), percentages.get(&cell.pos))
+            let style = styles.get(&cell.pos);
+            let code = style.map_or("", |style| &style.number_format);
+            let percent = Percent::in_format(code);
+            let value = match cell.value {
+                DataRef::Empty if cell.formula.is_some() => {
+                    collector.add(cell.pos.0, cell.pos.1, Cell::Unusable(UNCALCULATED.into()))?;
+                    continue;
                 }
-                value => content(value.into(), percentages.get(&cell.pos)),
+                DataRef::Float(number) if cell.formula.is_some() => {
+                    Data::Float(super::without_dust(number))
+                }
+                value => value.into(),
             };
-            collector.add(cell.pos.0, cell.pos.1, content)?;
+            if needs_look {
+                collector
+                    .look()
+                    .struck
+                    .extend(style.filter(|style| style.is_struck).map(|_| cell.pos));
+            }
+            add(&mut collector, cell.pos, value, percent.as_ref(), code)?;
         }
     }
     Ok(collector.grids)
 }
 
-/// calamine gives a cell's formula or its style, but not both. So styles take a pass of their own,
-/// which a workbook without a percent format is spared.
-fn xlsx_percentages(
+/// What matters of a cell's style.
+struct Shown {
+    number_format: String,
+    is_struck: bool,
+}
+
+/// The style of each cell that has one which matters. calamine gives a cell's formula or its style,
+/// but not both. So styles take a pass of their own, which a workbook of plain ones is spared.
+fn xlsx_styles(
     workbook: &mut Xlsx<Cursor<&[u8]>>,
     sheet: &str,
-) -> std::result::Result<Percentages, XlsxError> {
+) -> std::result::Result<HashMap<(u32, u32), Rc<Shown>>, XlsxError> {
     let mut cells = workbook.worksheet_cells_reader(sheet)?;
-    let percent = |style: &Style| Percent::in_format(&style.number_format.as_ref()?.format_code);
-    let styles: Vec<_> = cells.styles().iter().map(percent).collect();
-    let mut percentages = Percentages::default();
+    let shown = |style: &Style| {
+        let number_format =
+            style.number_format.as_ref().map_or(String::new(), |format| format.format_code.clone());
+        let is_struck = style.font.as_ref().is_some_and(|font| font.strikethrough);
+        let matters =
+            is_struck || number_format.contains('%') || affixes(&number_format, 1.0).concat() != "";
+        matters.then(|| Rc::new(Shown { number_format, is_struck }))
+    };
+    let (styles, mut found): (Vec<_>, _) =
+        (cells.styles().iter().map(shown).collect(), HashMap::default());
     if styles.iter().any(Option::is_some) {
         while let Some((row, column, style)) = cells.next_style_id()? {
-            percentages.extend(styles[style].map(|percent| ((row, column), percent)));
+            found.extend(styles[style].clone().map(|style| ((row, column), style)));
         }
     }
-    Ok(percentages)
+    Ok(found)
+}
+
+fn start_sheet(collector: &mut Collector, sheet: &Sheet, merged: &[Dimensions]) {
+    collector.start_sheet(&sheet.name);
+    let ranges = |cell: &Dimensions| {
+        [cell.start.0..cell.end.0.saturating_add(1), cell.start.1..cell.end.1.saturating_add(1)]
+    };
+    *collector.look() = Look {
+        is_hidden: sheet.visible != SheetVisible::Visible,
+        merged: merged.iter().map(ranges).collect(),
+        ..Look::default()
+    };
+}
+
+/// Adds the cell at `place`, whose number format is `code` where that is known.
+fn add(
+    collector: &mut Collector,
+    place: (u32, u32),
+    value: Data,
+    percent: Option<&Percent>,
+    code: &str,
+) -> Result<()> {
+    if let (Data::Float(number), None) = (&value, percent) {
+        collector.look().add_number(
+            place,
+            &number_text(*number),
+            affixes(code, *number).each_ref().map(String::as_str),
+        );
+    }
+    collector.add(place.0, place.1, content(value, percent))
 }
 
 pub(super) fn read_xlsb(bytes: &[u8]) -> Result<Vec<Grid>> {
     let mut workbook = Xlsb::new(Cursor::new(bytes)).map_err(unreadable)?;
     let mut collector = Collector::default();
-    for name in worksheet_names(workbook.sheets_metadata()) {
-        collector.start_sheet(&name);
+    for sheet in worksheets(workbook.sheets_metadata()) {
+        start_sheet(
+            &mut collector,
+            &sheet,
+            &workbook.merge_cells_by_sheet_name(&sheet.name).unwrap_or_default(),
+        );
+        let name = sheet.name;
         let percentages = percentages::in_xlsb(bytes, &name).unwrap_or_default();
         let mut cells = workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
         while let Some(cell) = cells.next_cell().map_err(unreadable)? {
             let (row, column) = cell.get_position();
             let value = cell.get_value().clone().into();
-            collector.add(row, column, content(value, percentages.get(&(row, column))))?;
+            add(&mut collector, (row, column), value, percentages.get(&(row, column)), "")?;
         }
     }
     Ok(collector.grids)
@@ -85,13 +162,17 @@ pub(super) fn read_xls(bytes: &[u8]) -> Result<Vec<Grid>> {
         if sheet.typ != SheetType::WorkSheet {
             continue;
         }
-        collector.start_sheet(&sheet.name);
+        start_sheet(
+            &mut collector,
+            &sheet,
+            &workbook.merge_cells_by_sheet_name(&sheet.name).unwrap_or_default(),
+        );
         let range = workbook.worksheet_range(&sheet.name).map_err(unreadable)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
             let (row, column) = (top + row as u32, left + column as u32);
             let percent = percentages.get(index).and_then(|cells| cells.get(&(row, column)));
-            collector.add(row, column, content(value.clone(), percent))?;
+            add(&mut collector, (row, column), value.clone(), percent, "")?;
         }
     }
     Ok(collector.grids)
@@ -103,9 +184,8 @@ fn has_password() -> Error {
         .into()
 }
 
-fn worksheet_names(sheets: &[Sheet]) -> Vec<String> {
-    let worksheets = sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
-    worksheets.map(|sheet| sheet.name.clone()).collect()
+fn worksheets(sheets: &[Sheet]) -> Vec<Sheet> {
+    sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).cloned().collect()
 }
 
 fn content(value: Data, percent: Option<&Percent>) -> Cell {

@@ -9,6 +9,7 @@ mod percentages;
 mod reading_tests;
 mod records;
 mod xlsx_guides;
+mod xlsx_hidden;
 mod xlsx_lists;
 mod xlsx_writer;
 

@@ -3,7 +3,10 @@
 //! calamine reads ods too, but allocates the whole rectangle of every sheet, which for one stray
 //! cell far down is gigabytes.
 
+use crate::grid::MAX_COLUMNS;
+use foldhash::HashSet;
 use std::io::BufRead;
+use std::ops::Range;
 
 use loreport_ir::Result;
 use quick_xml::events::{BytesStart, Event};
@@ -45,6 +48,13 @@ fn is_decoration(name: &str) -> bool {
 #[derive(Default)]
 struct Sheets {
     collector: Collector,
+    /// The style that is being defined, and those that hide a sheet or strike out a cell.
+    style: String,
+    telling_styles: HashSet<String>,
+    /// The columns that have been declared so far, and the cell styles that they give their cells.
+    declared_columns: u32,
+    struck_columns: Vec<Range<u32>>,
+    is_struck: bool,
     row: u32,
     row_repeats: u32,
     /// The first column, the number of repeats and the content of each cell of the row so far.
@@ -62,17 +72,63 @@ struct Sheets {
 impl Sheets {
     fn open(&mut self, tag: &BytesStart<'_>) {
         let count = |name| attribute(tag, name).and_then(|text| text.parse().ok()).unwrap_or(1_u32);
+        let is = |name, value| attribute(tag, name).as_deref() == Some(value);
+        let has_telling_style =
+            |name| attribute(tag, name).map(|style| self.telling_styles.contains(&style));
         match tag.name().as_ref() {
+            "style:style" => self.style = attribute(tag, "style:name").unwrap_or_default(),
+            "style:table-properties" if is("table:display", "false") => {
+                _ = self.telling_styles.insert(self.style.clone())
+            }
+            "style:text-properties"
+                if attribute(tag, "style:text-line-through-style")
+                    .is_some_and(|line| line != "none") =>
+            {
+                self.telling_styles.insert(self.style.clone());
+            }
             "table:table" => {
+                let is_hidden = has_telling_style("table:style-name") == Some(true);
                 self.collector.start_sheet(&attribute(tag, "table:name").unwrap_or_default());
-                self.row = 0;
+                self.collector.look().is_hidden = is_hidden;
+                (self.row, self.declared_columns, self.struck_columns) = (0, 0, Vec::new());
+            }
+            _ if self.collector.grids.is_empty() => {}
+            "table:table-column" => {
+                let columns = self.declared_columns
+                    ..self.declared_columns.saturating_add(count("table:number-columns-repeated"));
+                self.declared_columns = columns.end;
+                self.struck_columns.extend(
+                    (has_telling_style("table:default-cell-style-name") == Some(true))
+                        .then(|| columns.clone()),
+                );
+                self.collector
+                    .look()
+                    .hidden_columns
+                    .extend(is("table:visibility", "collapse").then_some(columns));
             }
             "table:table-row" => {
                 (self.column, self.row_repeats) = (0, count("table:number-rows-repeated"));
+                let rows = self.row..self.row.saturating_add(self.row_repeats);
+                self.collector
+                    .look()
+                    .hidden_rows
+                    .extend(is("table:visibility", "collapse").then_some(rows));
             }
             "table:table-cell" | "table:covered-table-cell" => {
                 self.column_repeats = count("table:number-columns-repeated");
                 self.stated = stated_value(tag);
+                self.is_struck = has_telling_style("table:style-name").unwrap_or_else(|| {
+                    self.struck_columns.iter().any(|columns| columns.contains(&self.column))
+                });
+                let spans = [
+                    (self.row, "table:number-rows-spanned"),
+                    (self.column, "table:number-columns-spanned"),
+                ];
+                let merged = spans.map(|(start, name)| start..start.saturating_add(count(name)));
+                self.collector
+                    .look()
+                    .merged
+                    .extend(merged.iter().any(|range| range.len() > 1).then_some(merged));
                 self.is_error = ["office:value-type", "calcext:value-type"]
                     .iter()
                     .any(|name| attribute(tag, name).as_deref() == Some("error"));
@@ -94,6 +150,29 @@ impl Sheets {
         }
     }
 
+    /// Notes how the present cell looks, whose paragraphs show `text`.
+    fn note_look(&mut self, text: &str) {
+        let (is_digit, repeats) = (
+            |letter: char| letter.is_ascii_digit(),
+            if text.is_empty() { 0 } else { self.column_repeats.min(MAX_COLUMNS) },
+        );
+        for place in
+            (self.column..self.column.saturating_add(repeats)).map(|column| (self.row, column))
+        {
+            self.collector.look().struck.extend(self.is_struck.then_some(place));
+            if let (Some(Cell::Text(value)), Some(first), Some(last)) =
+                (&self.stated, text.find(is_digit), text.rfind(is_digit))
+                && value.parse::<f64>().is_ok()
+            {
+                self.collector.look().add_number(
+                    place,
+                    value,
+                    [text[..first].trim_end_matches(['-', '−']), &text[last + 1..]],
+                );
+            }
+        }
+    }
+
     fn write(&mut self, text: &str) {
         if self.is_in_paragraph {
             self.text.push_str(text);
@@ -106,6 +185,7 @@ impl Sheets {
             "text:p" => self.is_in_paragraph = false,
             "table:table-cell" | "table:covered-table-cell" => {
                 let text = std::mem::take(&mut self.text);
+                self.note_look(&text);
                 let cell = match self.stated.take() {
                     _ if self.is_error => Cell::Unusable(format!("the spreadsheet error {text}")),
                     Some(Cell::Unusable(what)) if what == UNCALCULATED && self.paragraphs > 0 => {

@@ -53,6 +53,9 @@ impl Book {
                     let (column, first) = items[0];
                     let texts: Vec<_> = items.iter().map(|(_, item)| item.text().trim()).collect();
                     origins.0.insert(cell_span(sheet, row, column), first.span);
+                    if let ([text], Value::Number(_)) = (&texts[..], &first.value) {
+                        collector.look().add_number((row, column), text, ["", ""]);
+                    }
                     collector.add(row, column, Cell::Text(joined(&texts)))?;
                 }
             }

@@ -56,8 +56,9 @@ impl Table<'_> {
                 && cell.value != ABSENT
                 && cell.text != Some(ABSENT)
         });
-        let cleared = cleared
-            .filter(|cell| self.shows(cell) && (self.is_whole || !self.is_id(&cell.address)));
+        let cleared = cleared.filter(|cell| {
+            !self.is_foreign && self.shows(cell) && (self.is_whole || !self.is_id(&cell.address))
+        });
         edits.extend(cleared.map(|cell| Edit {
             address: cell.address.clone(),
             given: None,

@@ -447,13 +447,16 @@ impl<'a> Import<'a> {
                 continue;
             };
             let columns = &kinds.0[kind].columns;
+            let sheet = grid.matched.as_ref().and_then(|matched| matched.sheet).unwrap_or(sheet);
             let table = Table::read((sheet, grid), row, columns, &mut imported.unreadable);
             imported.unreadable.extend(nested.iter().filter_map(|nested| nested.clash(&table)));
             // A table of ours that stands alone has only the columns that its records had.
             imported.note_table(
                 &table,
                 self.base.items().next().is_some()
-                    || (book.mark().is_none() && self.stamps.is_none()),
+                    || (book.mark().is_none()
+                        && self.stamps.is_none()
+                        && !self.format.is_fallback()),
             );
             tables[kind].push(table);
         }

@@ -45,7 +45,7 @@ impl Table<'_> {
             let guess = || Content::guess(self.lines.iter().map(|line| line.text(column)));
             let content =
                 contents.of(&address[0].name).map_or_else(|| Cow::Owned(guess()), Cow::Borrowed);
-            if !content.is_ever_nested() && !content.is_always_text() {
+            if (self.is_foreign || !content.is_ever_nested()) && !content.is_always_text() {
                 continue;
             }
             let respelled = self.lines.par_iter().enumerate().filter_map(|(row, line)| {

@@ -100,7 +100,7 @@ impl<'a> Group<'a> {
         lines: &[&'a Line<'a>],
         imported: &mut Imported,
     ) -> Vec<Outcome<'a>> {
-        let claims = self.identify(table, lines, import.keep_missing);
+        let claims = self.identify(table, lines, import.keep_missing || table.is_foreign);
         let nothing = Known::default();
         let rows: Vec<_> = claims
             .iter()

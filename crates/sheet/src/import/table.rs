@@ -76,6 +76,8 @@ pub(super) struct Table<'a> {
     pub(super) is_delimited: bool,
     /// Whether it has a column for every field, so that a record lacks those that it has none for.
     pub(super) is_whole: bool,
+    /// See [`Matched::is_foreign`](crate::Matched::is_foreign).
+    pub(super) is_foreign: bool,
     /// For each column, whether a spreadsheet may have respelt it.
     pub(super) is_resaved: Vec<OnceLock<bool>>,
     /// The columns that are neither declared nor a field of any record.
@@ -102,10 +104,12 @@ impl<'a> Table<'a> {
             is_resaved: vec![OnceLock::new(); grid.rows[header].cells.len()],
             is_delimited: grid.is_delimited,
             is_whole: grid.is_whole,
+            is_foreign: grid.matched.as_ref().is_some_and(|matched| matched.is_foreign),
             new_headings: Vec::new(),
         };
         let (header, rows) = (&grid.rows[header], &grid.rows[header + 1..]);
         let mut places = table.read_header(header, problems);
+        table.roles.iter_mut().for_each(|(column, _)| *column = grid.shown_column(*column));
         // Whoever pads the headings, as in `name, page`, pads the values too.
         let padded = header.texts().filter(|(_, text)| text.trim() != *text).count();
         let is_padded = padded > 0 && padded + 1 >= header.texts().count();

@@ -4,6 +4,7 @@ mod entries;
 
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::headings::Clue;
+use loreport_ir::headings::Kind;
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, FieldPath, Node, Result};
 
@@ -58,7 +59,7 @@ impl Migrate for crate::UniForge {
         Some(dialect::adopt(converted, existing))
     }
 
-    fn clues(&self, _: &str, _: &str) -> Vec<Clue> {
+    fn clues(&self, _: &str, _: &Kind) -> Vec<Clue> {
         clues().map(|(_, clue)| clue).collect()
     }
 

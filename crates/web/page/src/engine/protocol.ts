@@ -150,6 +150,8 @@ export interface SheetMatch {
   fields: string[];
   /** Whether a column that is matched to no field is kept under its own heading. */
   keepsOthers: boolean;
+  /** The table's cells, such as `A5:F20`. */
+  range: string;
 }
 
 export interface ConvertOptions {

@@ -117,7 +117,7 @@ export function Import() {
               {matches.value?.length === 0 && <p class="faint">There is nothing to match.</p>}
               {matches.value?.map((match) => (
                 <Columns
-                  key={match.sheet}
+                  key={`${match.sheet}!${match.range}`}
                   match={match}
                   chosen={choices.decisions}
                   isStale={matches.isStale}

@@ -1,0 +1,481 @@
+//! Applies a recipe: gives each table loreport's own headings and words, and takes out what is no data.
+
+use std::collections::BTreeMap;
+
+use loreport_ir::entry::Ledger;
+use loreport_ir::headings::{Sureness, Values};
+use loreport_ir::map::Map;
+use loreport_ir::wording::fold;
+use loreport_ir::{DOCUMENT, Model, SECTION_FIELD};
+use loreport_sheet::{Book, Cell, Grid, Matched, Row};
+
+use crate::fields::{Field, Fields};
+use crate::view::{self, Line, Spot, is_dash};
+use crate::words::{Maps, Reader};
+use crate::{Author, Item, Recipe, TableMatch, Target, references};
+use loreport_ir::columns::CellType;
+
+/// A book under loreport's own headings.
+#[derive(Debug, Default)]
+pub struct Applied {
+    /// The tables, whose cells have the places that they had.
+    pub book: Book,
+    /// What is not in them.
+    pub left_out: Vec<Item>,
+    /// What is in them in another form.
+    pub reworded: Vec<Item>,
+    /// The headings of the columns that have become fields of their own name.
+    pub new_fields: Vec<String>,
+}
+
+impl Recipe {
+    /// `book` as this recipe reads it. Words that a field does not know go through the ledger's map
+    /// and then the `built_in` one, and the rest become the ledger's questions.
+    pub fn apply(
+        &self,
+        book: &Book,
+        target: Target<'_>,
+        built_in: &Map,
+        ledger: &mut Ledger<'_>,
+    ) -> Applied {
+        let (schema, mut applied) = (
+            target.format.schema(target.model),
+            Applied { left_out: self.left_out.clone(), ..Applied::default() },
+        );
+        let is_foreign = self.tables.iter().any(|table| table.is_foreign);
+        let mut grids = Vec::new();
+        for grid in book.grids() {
+            let is_document = grid.name == DOCUMENT && book.grids().len() > 1;
+            if is_document && is_foreign {
+                applied.left_out.extend(view::lines(grid).iter().skip(1).map(|line| {
+                    line.left_out(DOCUMENT, "outside the records", "only records are imported")
+                }));
+            }
+            let stays = target.author == Author::Loreport || (is_document && !is_foreign);
+            grids.push(if stays {
+                grid.clone()
+            } else {
+                Grid { name: grid.name.clone(), ..Grid::default() }
+            });
+        }
+        for table in &self.tables {
+            let fields = &Fields::new(target, schema.as_ref(), &table.of);
+            if table.is_own {
+                let header =
+                    grids[table.grid].rows.iter_mut().find(|row| row.index == table.header.index);
+                header.into_iter().for_each(|header| rename(header, table, fields));
+                continue;
+            }
+            let (mut rows, mut added_columns) = if table.is_foreign {
+                Rewriter::new(table, fields, &mut applied).rows(&mut Maps { built_in, ledger })
+            } else {
+                let mut rows: Vec<_> =
+                    [&table.header].into_iter().chain(&table.records).map(as_row).collect();
+                rename(&mut rows[0], table, fields);
+                (rows, Vec::new())
+            };
+            if let Some(section) = table.of.section.filter(|_| !table.gives(SECTION_FIELD)) {
+                let column = ADDED_COLUMNS - 1;
+                let texts = [fields.headings.heading(SECTION_FIELD)]
+                    .into_iter()
+                    .chain(std::iter::repeat(section.to_owned()));
+                rows.iter_mut()
+                    .zip(texts)
+                    .for_each(|(row, text)| row.cells.insert(0, (column, Cell::Text(text))));
+                added_columns.push((column, 0));
+            }
+            let matched = Matched {
+                kind: table.kind.clone(),
+                sheet: Some(table.grid),
+                added_columns,
+                is_foreign: table.is_foreign,
+            };
+            let is_delimited = book.grids()[table.grid].is_delimited && !table.is_foreign;
+            grids.push(Grid {
+                name: table.sheet.clone(),
+                rows,
+                is_delimited,
+                matched: Some(matched),
+                ..Grid::default()
+            });
+        }
+        Applied { book: book.with_grids(grids), ..applied }
+    }
+}
+
+/// The columns from here on are past any that a sheet has.
+const ADDED_COLUMNS: u32 = 1 << 15;
+
+fn as_row(line: &Line) -> Row {
+    Row {
+        index: line.index,
+        cells: line.spots.iter().map(|spot| (spot.column, spot.cell.clone())).collect(),
+    }
+}
+
+/// Gives the matched columns of a table that keeps its cells their own headings.
+fn rename(header: &mut Row, table: &TableMatch, fields: &Fields<'_>) {
+    for (index, cell) in &mut header.cells {
+        let guess = table
+            .columns
+            .iter()
+            .find(|column| column.index == *index)
+            .and_then(|column| column.guess.as_ref());
+        if let (Cell::Text(old), Some((key, sureness))) = (cell, guess)
+            && (*sureness == Sureness::Named || !table.is_own)
+        {
+            // The blanks around a heading stay, since they show that the values are padded too.
+            *old = old.replacen(old.trim(), &fields.headings.heading(key), 1);
+        }
+    }
+}
+
+/// Rewrites one foreign table, field by field.
+struct Rewriter<'r> {
+    table: &'r TableMatch,
+    fields: &'r Fields<'r>,
+    applied: &'r mut Applied,
+    /// The name in each record.
+    labels: Vec<String>,
+    outputs: Vec<Output>,
+}
+
+/// The cells of one field.
+struct Output {
+    key: String,
+    /// The first column that they come from, and its heading.
+    source: (u32, String),
+    /// By the position of their record.
+    spots: BTreeMap<usize, Spot>,
+}
+
+impl<'r> Rewriter<'r> {
+    fn new(table: &'r TableMatch, fields: &'r Fields<'r>, applied: &'r mut Applied) -> Self {
+        let is_name = |key: &str| {
+            fields.get(key).is_some_and(|field| matches!(field.values(), Values::Names))
+        };
+        let names = table.columns.iter().find(|column| column.field().is_some_and(is_name));
+        let label = |line: &Line| {
+            names
+                .and_then(|names| line.spot(names.index))
+                .map_or(format!("row {}", line.index + 1), |spot| spot.text().to_owned())
+        };
+        Self {
+            table,
+            fields,
+            applied,
+            labels: table.records.iter().map(label).collect(),
+            outputs: Vec::new(),
+        }
+    }
+
+    /// The header and the records, with the place that each column stands for.
+    fn rows(mut self, maps: &mut Maps<'_, '_>) -> (Vec<Row>, Vec<(u32, u32)>) {
+        self.gather();
+        self.read_rules();
+        for position in 0..self.outputs.len() {
+            self.reword(position, maps);
+        }
+        let Self { table, fields, mut outputs, .. } = self;
+        if !fields.kind.file.is_empty() {
+            outputs.sort_by_key(|output| {
+                fields.all.iter().position(|field| field.key == output.key).unwrap_or(usize::MAX)
+            });
+        }
+        let mut rows: Vec<_> = [&table.header]
+            .into_iter()
+            .chain(&table.records)
+            .map(|line| Row { index: line.index, cells: Vec::new() })
+            .collect();
+        let mut places = Vec::new();
+        for (column, Output { key, source, spots }) in (ADDED_COLUMNS..).zip(outputs) {
+            rows[0].cells.push((column, Cell::Text(fields.headings.heading(&key))));
+            spots
+                .into_iter()
+                .for_each(|(record, spot)| rows[record + 1].cells.push((column, spot.cell)));
+            places.push((column, source.0));
+        }
+        (rows, places)
+    }
+
+    /// Takes each cell to its field, or leaves it out.
+    fn gather(&mut self) {
+        let (table, fields) = (self.table, self.fields);
+        for column in &table.columns {
+            let key = column.field().map(str::to_owned).or_else(|| self.new_field(&column.heading));
+            let source = (column.index, column.heading.clone());
+            key.iter().for_each(|key| _ = self.output(key, &source));
+            for (record, spot) in table
+                .records
+                .iter()
+                .enumerate()
+                .filter_map(|(record, line)| Some((record, line.spot(column.index)?)))
+            {
+                let halves = column.also.as_ref().and_then(|_| references::split(spot.text()));
+                match (&key, halves) {
+                    (None, _) if is_dash(spot.text()) => {}
+                    (None, _) => self.applied.left_out.push(self.item(
+                        record,
+                        &column.heading,
+                        spot.text(),
+                        "its column is matched to no field",
+                    )),
+                    (Some(key), Some((book, page)))
+                        if self.is_split(key, column.also.as_deref(), spot.text()) =>
+                    {
+                        for key in [key].into_iter().chain(&column.also) {
+                            let is_book = fields
+                                .get(key)
+                                .is_some_and(|field| matches!(field.values(), Values::Books));
+                            self.add(
+                                key,
+                                &source,
+                                record,
+                                Spot::new(0, if is_book { book } else { page }),
+                            );
+                        }
+                        self.applied.reworded.push(self.item(
+                            record,
+                            &column.heading,
+                            spot.text(),
+                            "it is read as a book and a page",
+                        ));
+                    }
+                    (Some(key), _) => {
+                        // Among books with pages, a cell may have only one of the two.
+                        let is_page = references::page(spot.text()).is_some()
+                            && fields
+                                .holding(|values| matches!(values, Values::Books))
+                                .is_none_or(|book| fields.own_word(book, spot.text()).is_none());
+                        let is_other = |other: &&String| {
+                            fields.get(other).is_some_and(|field| {
+                                matches!(field.values(), Values::Pages) == is_page
+                            })
+                        };
+                        self.add(
+                            column.also.as_ref().filter(is_other).unwrap_or(key),
+                            &source,
+                            record,
+                            spot.clone(),
+                        );
+                    }
+                }
+            }
+        }
+        for (record, line) in table.records.iter().enumerate() {
+            for spot in line
+                .spots
+                .iter()
+                .filter(|spot| table.columns.iter().all(|column| column.index != spot.column))
+            {
+                let heading =
+                    table.header.spot(spot.column).map_or("cells without a heading", Spot::text);
+                self.applied.left_out.push(self.item(
+                    record,
+                    heading,
+                    spot.text(),
+                    "its column is matched to no field",
+                ));
+            }
+            if let Some((caption, field)) = line.caption.as_ref().zip(fields.category()) {
+                self.add(
+                    &field.key,
+                    &(line.spots[0].column, "captions".to_owned()),
+                    record,
+                    Spot::new(0, caption),
+                );
+            }
+        }
+    }
+
+    /// Whether `text` is a book and a page, and not the title of a book.
+    fn is_split(&self, key: &str, also: Option<&str>, text: &str) -> bool {
+        [key].into_iter().chain(also).filter_map(|key| self.fields.get(key)).all(|field| {
+            !matches!(field.values(), Values::Books) || self.fields.own_word(field, text).is_none()
+        })
+    }
+
+    /// The field that a column of no known field becomes, if the target keeps such columns.
+    fn new_field(&mut self, heading: &str) -> Option<String> {
+        let Target { format, model, .. } = self.fields.target;
+        let words = || {
+            heading
+                .split(|letter: char| !letter.is_alphanumeric())
+                .filter(|word| !word.is_empty())
+                .collect::<Vec<_>>()
+                .join("_")
+        };
+        let name = match format.schema(model).model() {
+            _ if !self.table.is_open => return None,
+            Model::Typed if !heading.starts_with('#') => heading.to_owned(),
+            _ if format.is_fallback()
+                || self.fields.target.format.about().extensions.contains(&"csv") =>
+            {
+                words()
+            }
+            _ => fold(heading),
+        };
+        let name = if name.starts_with(|first: char| first.is_ascii_digit()) || name.is_empty() {
+            format!("column_{name}")
+        } else {
+            name
+        };
+        let is_free = |name: &String| {
+            self.fields.get(name).is_none() && self.outputs.iter().all(|output| output.key != *name)
+        };
+        let name = [name.clone()]
+            .into_iter()
+            .chain((2..).map(|number| format!("{name}_{number}")))
+            .find(is_free)?;
+        self.applied
+            .new_fields
+            .extend((!format.is_fallback() || name != heading).then(|| heading.to_owned()));
+        Some(name)
+    }
+
+    fn output(&mut self, key: &str, source: &(u32, String)) -> &mut Output {
+        let position =
+            self.outputs.iter().position(|output| output.key == key).unwrap_or_else(|| {
+                self.outputs.push(Output {
+                    key: key.to_owned(),
+                    source: source.clone(),
+                    spots: BTreeMap::new(),
+                });
+                self.outputs.len() - 1
+            });
+        &mut self.outputs[position]
+    }
+
+    /// Adds `spot` to a record's field, after what other columns have given it.
+    fn add(&mut self, key: &str, source: &(u32, String), record: usize, spot: Spot) {
+        let is_text = self
+            .fields
+            .get(key)
+            .is_some_and(|field| matches!(field.values(), Values::Prose | Values::Names));
+        let (is_blank, spots) = (
+            |spot: &Spot| spot.text().is_empty() || is_dash(spot.text()),
+            &mut self.output(key, source).spots,
+        );
+        let joined = match (spots.remove(&record), &spot.cell) {
+            // A cell that cannot be read makes the whole unreadable, so that it is reported.
+            (Some(earlier), Cell::Text(_))
+                if is_blank(&spot) || matches!(earlier.cell, Cell::Unusable(_)) =>
+            {
+                earlier
+            }
+            (Some(earlier), Cell::Text(_)) if !is_blank(&earlier) => {
+                Spot::new(0, [earlier.text(), spot.text()].join(if is_text { " " } else { ", " }))
+            }
+            _ => spot,
+        };
+        spots.extend((!joined.text().is_empty()).then_some((record, joined)));
+    }
+
+    /// Gives each record the rules that its sentences state. The sentences stay, if need be in its notes.
+    fn read_rules(&mut self) {
+        let fields = self.fields;
+        let notes = fields.all.iter().rfind(|field| matches!(field.values(), Values::Prose));
+        let mut stated = Vec::new();
+        for output in &mut self.outputs {
+            let Some(rules) = fields.get(&output.key).and_then(|field| field.clue.as_ref()?.rules)
+            else {
+                continue;
+            };
+            let is_own = rules.field == output.key;
+            let is_sentence = |spot: &Spot| {
+                matches!(spot.cell, Cell::Text(_))
+                    && !is_dash(spot.text())
+                    && !(is_own && fields.is_notation(rules.field, spot.text()))
+            };
+            let sentences = output.spots.iter().filter(|(_, spot)| is_sentence(spot));
+            stated.extend(sentences.map(|(record, spot)| {
+                (is_own, rules, *record, spot.text().to_owned(), output.source.clone())
+            }));
+            output.spots.retain(|_, spot| !is_own || !is_sentence(spot));
+        }
+        // A field's own column has the first word.
+        stated.sort_by_key(|(is_own, ..)| !is_own);
+        for (is_own, rules, record, text, source) in stated {
+            let has_field = self
+                .outputs
+                .iter()
+                .any(|output| output.key == rules.field && output.spots.contains_key(&record));
+            let value = (rules.read)(&text).filter(|_| !has_field);
+            if let Some(value) = &value {
+                self.add(
+                    rules.field,
+                    &source,
+                    record,
+                    Spot::new(0, fields.headings.write(rules.field, value)),
+                );
+                self.applied.reworded.push(self.item(
+                    record,
+                    &source.1,
+                    &text,
+                    &format!("its words have given the record its `{}`", rules.field),
+                ));
+            }
+            if let Some(notes) = notes.filter(|_| is_own) {
+                self.add(
+                    &notes.key,
+                    &source,
+                    record,
+                    Spot::new(0, format!("{}: {text}", source.1)),
+                );
+                let item = self.item(
+                    record,
+                    &source.1,
+                    &text,
+                    &format!("it states no certain rule, and is only text in `{}`", notes.key),
+                );
+                self.applied.reworded.extend(value.is_none().then_some(item));
+            }
+        }
+    }
+
+    fn reword(&mut self, position: usize, maps: &mut Maps<'_, '_>) {
+        let mut spots = std::mem::take(&mut self.outputs[position].spots);
+        let Output { key, source: (_, heading), .. } = &self.outputs[position];
+        let field = self.fields.get(key);
+        let reader =
+            field.map(|field| Reader::new(self.fields, field, &spots.values().collect::<Vec<_>>()));
+        let (headings, values) = (&self.fields.headings, field.map_or(Values::Any, Field::values));
+        let is_text = matches!(values, Values::Names | Values::Prose);
+        let is_scalar = field.is_none_or(|field| field.clue.is_some())
+            && !matches!(values, Values::Tree | Values::List(_) | Values::Notation(_))
+            && matches!(headings.cell_type(key), CellType::Any | CellType::Text);
+        // A record can do without any other cell, so one that is spoilt does not hold up the table.
+        let spoilt =
+            spots.extract_if(.., |_, spot| spot.is_spoilt() && !matches!(values, Values::Names));
+        let reason = "the spreadsheet has made a date or an error of it";
+        self.applied.left_out.extend(
+            spoilt.map(|(record, spot)| item(&self.labels[record], heading, spot.text(), reason)),
+        );
+        for (record, spot) in spots.iter_mut().filter(|(_, spot)| !spot.is_spoilt()) {
+            let read = reader.as_ref().map(|reader| reader.read(spot, maps));
+            let (mut text, reason) =
+                read.map_or((spot.text().to_owned(), None), |read| (read.text, read.reason));
+            self.applied.reworded.extend(
+                reason.map(|reason| item(&self.labels[*record], heading, spot.text(), reason)),
+            );
+            // Nobody writes loreport's notation here, so brackets and quotes are text.
+            let is_misread =
+                || !headings.read(key, &text).is_ok_and(|value| value.scalar().is_some());
+            if is_scalar && !text.is_empty() && !text.starts_with('=') && (is_text || is_misread())
+            {
+                text = headings.write(key, &text.as_str().into());
+            }
+            spot.cell = Cell::Text(text);
+        }
+        self.outputs[position].spots = spots;
+    }
+
+    fn item(&self, record: usize, heading: &str, value: &str, reason: &str) -> Item {
+        item(&self.labels[record], heading, value, reason)
+    }
+}
+
+fn item(record: &str, heading: &str, value: &str, reason: &str) -> Item {
+    let [record, heading, value, reason] = [record, heading, value, reason].map(str::to_owned);
+    Item { record, heading, value, reason }
+}
