@@ -84,7 +84,7 @@ fn hobbyists_tables_import_without_a_map() {
 
         let mut options = ConvertOptions::default();
         options.to = Some(format.to_owned());
-        let tables = Session::new(&Disk::default())
+        let tables = Session::new(&Disk)
             .match_columns(&source, Scratch::new().path(&output), &options)
             .unwrap();
         for (heading, expected) in answer["columns"].as_object().unwrap() {

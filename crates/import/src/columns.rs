@@ -57,7 +57,7 @@ pub(crate) fn of(region: &Region) -> Vec<Column<'_>> {
     let last = region.header.spots.last().map_or(u32::MAX, |spot| spot.column);
     let has_full_rows = region.body.iter().any(|line| line.spots.len() > 1);
     let records = region.body.iter().filter(|line| {
-        !(has_full_rows && line.lone().is_some()) && !line.texts().eq(region.header.texts())
+        (line.lone().is_none() || !has_full_rows) && !line.texts().eq(region.header.texts())
     });
     for spot in
         records.flat_map(|line| &line.spots).filter(|spot| is_headless || spot.column <= last)

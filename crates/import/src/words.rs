@@ -73,9 +73,9 @@ impl<'r> Reader<'r> {
         match field.values() {
             Values::Numbers | Values::Prices | Values::Formulas => {
                 let text = typed.replace(['−', '–'], "-");
-                let is_number = !matches!(field.values(), Values::Formulas)
-                    && !(spot.is_typed && text.parse::<f64>().is_ok());
-                changed(self.notation.read(&text).filter(|_| is_number).unwrap_or(text))
+                let stays = matches!(field.values(), Values::Formulas)
+                    || (spot.is_typed && text.parse::<f64>().is_ok());
+                changed(self.notation.read(&text).filter(|_| !stays).unwrap_or(text))
             }
             Values::Pages => changed(references::page(typed).unwrap_or(typed).to_owned()),
             Values::List(_) if fields.is_notation(&field.key, typed) => Reworded::new(typed, None),
