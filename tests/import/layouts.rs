@@ -81,6 +81,9 @@ fn with_secrets() -> Scratch {
         sheet
             .write_string_with_format(3, 1, "Gone", &Format::new().set_font_strikethrough())
             .unwrap();
+        let (plain, struck) = (Format::new(), Format::new().set_font_strikethrough());
+        sheet.write_rich_string(4, 2, &[(&struck, "9P"), (&plain, " 7P")]).unwrap();
+        sheet.write_number_with_format(4, 3, 77, &Format::new().set_num_format(";;;")).unwrap();
         sheet.set_row_hidden(2).unwrap().set_column_hidden(4).unwrap();
     });
     scratch
@@ -94,8 +97,8 @@ fn assert_shows_no_secret(scratch: &Scratch, book: &str) {
         .says("hidden columns")
         .says("struck-out");
     assert_eq!(
-        rows_of(scratch, GUNS, &["name", "category", "damage", "notes"]),
-        ["Gaff|Tasers|4S|", "Flare|Tasers|7P|"]
+        rows_of(scratch, GUNS, &["name", "category", "damage", "ap", "notes"]),
+        ["Gaff|Tasers|4S|-1|", "Flare|Tasers|7P||"]
     );
 }
 

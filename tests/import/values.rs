@@ -105,3 +105,66 @@ fn a_lone_custom_file_is_held_against_the_games_shape() {
         .says("`Positive`")
         .says("did you mean `source`");
 }
+
+/// The `fields` of the records that `table` gives in Chummer's `file`.
+#[track_caller]
+fn imported(table: &str, file: &str, fields: &[&str]) -> Vec<String> {
+    let (scratch, output) = (with_table(table), format!("custom_{file}.xml"));
+    scratch.ok(&["convert", "in.csv", &output]);
+    rows_of(&scratch, &output, fields)
+}
+
+#[test]
+fn a_value_is_read_as_its_heading_and_its_neighbours_mean_it() {
+    let table = "Name,Category,Cost (k¥),Page\nGnat,Bikes,1.5,13-14\nToad,\"\"\"\",35,12f.\n";
+    assert_eq!(
+        imported(table, "vehicles", &["category", "cost", "source", "page"]),
+        ["Bikes|1500||13", "Bikes|35000||12"]
+    );
+    let table = "Name,Karma,Type\nCalm,5,Positive\nRash,5,Negative\nMean,5,Negative\n";
+    assert_eq!(imported(table, "qualities", &["name"]), ["Calm", "Rash", "Mean"]);
+    for header in ["Name,Rating", "Armor,Armor Rating"] {
+        let table = format!("{header},Avail,Cost\nFen Coat,9,4,900\n");
+        assert_eq!(imported(&table, "armor", &["name", "armor"]), ["Fen Coat|9"], "{header}");
+    }
+    let table = "House Guns\nTASERS,Damage,,Cost\nGaff,4S,,9\nSHOTGUNS,Damage,,Cost\nPike,9P,,8\n";
+    assert_eq!(imported(table, "weapons", &["category"]), ["Tasers", "Shotguns"]);
+    let table = "Name,Damage,,Cost\n,Value,Type,\nGaff,4,S,9\nPike,9,P,8\n";
+    assert_eq!(imported(table, "weapons", &["damage", "category", "type"]), ["4||", "9||"]);
+}
+
+#[test]
+fn dice_for_a_rating_do_not_raise_it() {
+    let scratch = with_table("Name,Essence,Description\nWires,2,+1 Initiative die\n");
+    scratch.ok(&["convert", "in.csv", "custom_cyberware.xml"]);
+    assert!(!scratch.read("custom_cyberware.xml").contains("<bonus"));
+}
+
+#[test]
+fn the_first_of_two_columns_of_names_has_the_names() {
+    let table = "Edge,Effect\nAlert,+2 to Notice rolls\nBlock,+1 Parry\nEagle,+2 to Notice rolls (sight only)\n";
+    let scratch = with_table(table);
+    scratch.ok(&["convert", "in.csv", "out.txt", "--to", "effects"]).says("no certain rule");
+    assert_eq!(scratch.read("out.txt"), "Alert [Notice +2]\nBlock [Parry +1]\nEagle\n");
+}
+
+#[test]
+fn a_rule_goes_with_the_words_that_gave_it() {
+    let (header, output) = ("Name,Karma,Description,Prerequisites\n", "custom_qualities.xml");
+    let scratch =
+        with_table(&format!("{header}Calm,5,+2 dice to Con tests,Guts\nKeen,5,Sees far.,\n"));
+    scratch.ok(&["convert", "in.csv", output]);
+    let by_hand = "<bonus><dodge>1</dodge></bonus>";
+    scratch.write(
+        output,
+        scratch.read(output).replace("<name>Keen</name>", &format!("<name>Keen</name>{by_hand}")),
+    );
+    scratch.write(
+        "in.csv",
+        format!("{header}Calm,5,+2 dice to Con tests when sober,none\nKeen,5,Sees well.,\n"),
+    );
+    scratch.ok(&["convert", "in.csv", output]).says("keeps the `bonus`");
+    assert_holds(&scratch, output, &[by_hand]);
+    let text = scratch.read(output);
+    assert!(!text.contains("Guts") && !text.contains("specificskill"), "{text}");
+}

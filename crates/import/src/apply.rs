@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use loreport_ir::entry::Ledger;
 use loreport_ir::headings::{Sureness, Values};
 use loreport_ir::map::Map;
 use loreport_ir::wording::fold;
-use loreport_ir::{DOCUMENT, Model, SECTION_FIELD};
+use loreport_ir::{DOCUMENT, Model, Node, SECTION_FIELD, Value};
 use loreport_sheet::{Book, Cell, Grid, Matched, Row};
 
 use crate::fields::{Field, Fields};
@@ -66,13 +67,13 @@ impl Recipe {
                 header.into_iter().for_each(|header| rename(header, table, fields));
                 continue;
             }
-            let (mut rows, mut added_columns) = if table.is_foreign {
+            let (mut rows, mut matched) = if table.is_foreign {
                 Rewriter::new(table, fields, &mut applied).rows(&mut Maps { built_in, ledger })
             } else {
                 let mut rows: Vec<_> =
                     [&table.header].into_iter().chain(&table.records).map(as_row).collect();
                 rename(&mut rows[0], table, fields);
-                (rows, Vec::new())
+                (rows, Matched::default())
             };
             if let Some(section) = table.of.section.filter(|_| !table.gives(SECTION_FIELD)) {
                 let column = ADDED_COLUMNS - 1;
@@ -82,13 +83,13 @@ impl Recipe {
                 rows.iter_mut()
                     .zip(texts)
                     .for_each(|(row, text)| row.cells.insert(0, (column, Cell::Text(text))));
-                added_columns.push((column, 0));
+                matched.added_columns.push((column, 0));
             }
             let matched = Matched {
                 kind: table.kind.clone(),
                 sheet: Some(table.grid),
-                added_columns,
                 is_foreign: table.is_foreign,
+                ..matched
             };
             let is_delimited = book.grids()[table.grid].is_delimited && !table.is_foreign;
             grids.push(Grid {
@@ -137,7 +138,11 @@ struct Rewriter<'r> {
     applied: &'r mut Applied,
     /// The name in each record.
     labels: Vec<String>,
+    /// The fields of the records that the output has already, by their names.
+    earlier: HashMap<&'r str, &'r Node>,
     outputs: Vec<Output>,
+    /// See [`Matched::emptied`].
+    emptied: Vec<(u32, String)>,
 }
 
 /// The cells of one field.
@@ -165,18 +170,25 @@ impl<'r> Rewriter<'r> {
             fields,
             applied,
             labels: table.records.iter().map(label).collect(),
+            earlier: fields
+                .target
+                .model
+                .of_kind(&table.kind)
+                .filter_map(|record| Some((record.fields.text_of("name")?, &record.fields)))
+                .collect(),
             outputs: Vec::new(),
+            emptied: Vec::new(),
         }
     }
 
     /// The header and the records, with the place that each column stands for.
-    fn rows(mut self, maps: &mut Maps<'_, '_>) -> (Vec<Row>, Vec<(u32, u32)>) {
+    fn rows(mut self, maps: &mut Maps<'_, '_>) -> (Vec<Row>, Matched) {
         self.gather();
         self.read_rules();
         for position in 0..self.outputs.len() {
             self.reword(position, maps);
         }
-        let Self { table, fields, mut outputs, .. } = self;
+        let Self { table, fields, mut outputs, emptied, .. } = self;
         if !fields.kind.file.is_empty() {
             outputs.sort_by_key(|output| {
                 fields.all.iter().position(|field| field.key == output.key).unwrap_or(usize::MAX)
@@ -195,7 +207,7 @@ impl<'r> Rewriter<'r> {
                 .for_each(|(record, spot)| rows[record + 1].cells.push((column, spot.cell)));
             places.push((column, source.0));
         }
-        (rows, places)
+        (rows, Matched { added_columns: places, emptied, ..Matched::default() })
     }
 
     /// Takes each cell to its field, or leaves it out.
@@ -384,18 +396,25 @@ impl<'r> Rewriter<'r> {
             let is_own = rules.field == output.key;
             let is_sentence = |spot: &Spot| {
                 matches!(spot.cell, Cell::Text(_))
-                    && !is_dash(spot.text())
                     && !(is_own && fields.is_notation(rules.field, spot.text()))
             };
             let sentences = output.spots.iter().filter(|(_, spot)| is_sentence(spot));
             stated.extend(sentences.map(|(record, spot)| {
-                (is_own, rules, *record, spot.text().to_owned(), output.source.clone())
+                (
+                    is_own,
+                    rules,
+                    *record,
+                    spot.text().to_owned(),
+                    output.source.clone(),
+                    output.key.clone(),
+                )
             }));
             output.spots.retain(|_, spot| !is_own || !is_sentence(spot));
         }
         // A field's own column has the first word.
         stated.sort_by_key(|(is_own, ..)| !is_own);
-        for (is_own, rules, record, text, source) in stated {
+        for (is_own, rules, record, text, source, key) in stated {
+            let says_none = is_dash(&text) || ["none", "keine"].contains(&fold(&text).as_str());
             let has_field = self
                 .outputs
                 .iter()
@@ -415,7 +434,36 @@ impl<'r> Rewriter<'r> {
                     &format!("its words have given the record its `{}`", rules.field),
                 ));
             }
-            if let Some(notes) = notes.filter(|_| is_own) {
+            let earlier = self
+                .earlier
+                .get(self.labels[record].as_str())
+                .filter(|_| value.is_none() && !has_field);
+            if let Some((earlier, rule)) =
+                earlier.and_then(|&earlier| Some((earlier, earlier.child(rules.field)?)))
+            {
+                // A rule that no sentence gave is somebody's own work.
+                let spelt = |value: &Value| fields.headings.write(rules.field, value);
+                // The words of other columns were put after them, each under its heading.
+                let words = self.table.columns.iter().fold(
+                    earlier.text_of(&key).unwrap_or_default(),
+                    |words, column| {
+                        words.split(&format!(" {}: ", column.heading)).next().unwrap_or(words)
+                    },
+                );
+                let was_stated =
+                    (rules.read)(words).is_some_and(|old| spelt(&old) == spelt(&rule.value));
+                let field = rules.field;
+                if (is_own && says_none) || (was_stated && !is_dash(&text)) {
+                    self.output(field, &source);
+                    self.emptied.push((self.table.records[record].index, field.to_owned()));
+                } else if words != text && !says_none && rule.elements().next().is_some() {
+                    let reason = format!(
+                        "it states no certain rule, so the record keeps the `{field}` that it had"
+                    );
+                    self.applied.reworded.push(self.item(record, &source.1, &text, &reason));
+                }
+            }
+            if let Some(notes) = notes.filter(|_| is_own && !says_none) {
                 self.add(
                     &notes.key,
                     &source,
@@ -437,8 +485,9 @@ impl<'r> Rewriter<'r> {
         let mut spots = std::mem::take(&mut self.outputs[position].spots);
         let Output { key, source: (_, heading), .. } = &self.outputs[position];
         let field = self.fields.get(key);
-        let reader =
-            field.map(|field| Reader::new(self.fields, field, &spots.values().collect::<Vec<_>>()));
+        let reader = field.map(|field| {
+            Reader::new(self.fields, field, heading, &spots.values().collect::<Vec<_>>())
+        });
         let (headings, values) = (&self.fields.headings, field.map_or(Values::Any, Field::values));
         let is_text = matches!(values, Values::Names | Values::Prose);
         let is_scalar = field.is_none_or(|field| field.clue.is_some())
@@ -451,6 +500,14 @@ impl<'r> Rewriter<'r> {
         self.applied.left_out.extend(
             spoilt.map(|(record, spot)| item(&self.labels[record], heading, spot.text(), reason)),
         );
+        let is_sentence =
+            |text: &str| text.split_whitespace().count() > 3 && !self.fields.accepts(key, text);
+        let sentences = spots.extract_if(.., |_, spot| {
+            matches!(values, Values::Notation(_)) && is_sentence(spot.text())
+        });
+        self.applied.left_out.extend(sentences.map(|(record, spot)| {
+            item(&self.labels[record], heading, spot.text(), "it states no certain rule")
+        }));
         for (record, spot) in spots.iter_mut().filter(|(_, spot)| !spot.is_spoilt()) {
             let read = reader.as_ref().map(|reader| reader.read(spot, maps));
             let (mut text, reason) =

@@ -23,6 +23,9 @@ const MOST_COLUMNS: usize = 500;
 /// From this many rows on, values alone can show which column has the names.
 const ENOUGH_NAMES: usize = 3;
 
+/// The ranks below this are those of whole headings.
+const WHOLE_HEADINGS: usize = 50;
+
 const NAMED: i32 = 1000;
 const OWN_NAME: i32 = 100;
 const USUAL_WORD: i32 = 90;
@@ -31,6 +34,8 @@ const USUAL_WORDS: i32 = 70;
 const APPLIED: i32 = 40;
 const HINT: i32 = 25;
 const OFFERED: i32 = 10;
+/// What it adds that every record needs the field: `Rating` is an armor's `armor`, unless that has a column.
+const NEEDED: i32 = 15;
 
 /// A column with its first values.
 pub(crate) struct Column<'r> {
@@ -203,6 +208,8 @@ fn score(fields: &Fields<'_>, key: &str, column: &Column<'_>, is_exact: bool) ->
         _ if !column.is_headed || column.heading.len() > LONGEST_HEADING => 0,
         Some(Some(clue)) => match clue.judge(&column.heading) {
             Some((Sureness::Possible, _)) => HINT,
+            // Of two columns that may be the names, as in `Edge, Effect`, the first is.
+            Some((_, ..WHOLE_HEADINGS)) if matches!(clue.values, Values::Names) => USUAL_WORD,
             Some((_, rank)) => (USUAL_WORD - rank as i32 / 3).max(USUAL_WORDS),
             None => 0,
         },
@@ -218,7 +225,10 @@ fn score(fields: &Fields<'_>, key: &str, column: &Column<'_>, is_exact: bool) ->
         } else {
             2 * accepted() < column.values.len()
         };
-    if is_unfit { by_values } else { by_heading + by_values }
+    let is_needed = by_heading >= USUAL_WORDS
+        && field
+            .is_some_and(|field| field.is_required && matches!(field.values(), Values::Numbers));
+    if is_unfit { by_values } else { by_heading + by_values + if is_needed { NEEDED } else { 0 } }
 }
 
 /// What the values say. They suffice by themselves only if they are the field's own words or notation.
@@ -234,10 +244,12 @@ fn by_values(fields: &Fields<'_>, field: &Field, values: &[&str], has_heading: b
         || (field.table().is_some() && fields.is_spelled(field));
     match field.values() {
         _ if values.is_empty() => 0,
-        Values::Notation(recognises) if nearly_all(&recognises) => APPLIED,
+        Values::Notation(_) if nearly_all(&|value| fields.accepts(&field.key, value)) => APPLIED,
         Values::Books
-            if nearly_all(&|value| {
-                is_own(references::split(value).map_or(value, |(book, _)| book))
+            if nearly_all(&|value| match references::split(value) {
+                Some((book, _)) => is_own(book),
+                // `SS` is a book, and a firing mode.
+                None => is_own(value) && (has_heading || values.len() >= ENOUGH_NAMES),
             }) =>
         {
             APPLIED
@@ -290,6 +302,7 @@ fn by_values(fields: &Fields<'_>, field: &Field, values: &[&str], has_heading: b
 fn are_names(values: &[&str]) -> bool {
     let is_name = |value: &&&str| {
         value.split_whitespace().count() <= 6
+            && !value.starts_with(['+', '-', '−'])
             && value.chars().filter(|letter| letter.is_alphabetic()).count() * 2
                 >= value.chars().count()
     };

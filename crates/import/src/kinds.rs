@@ -16,6 +16,8 @@ use crate::{JOINER, Target};
 
 /// On the scale of a column's score: what a title that names a kind counts for.
 const TITLE: i32 = 150;
+/// What a title counts for that is one of a kind's categories, such as `Shotguns`.
+const CATEGORY: i32 = 90;
 /// What the output's name counts for. A sole table, or one with that title, is nearly always meant for it.
 const OUTPUT_OF_EVIDENT_TABLE: i32 = 260;
 const OUTPUT: i32 = 40;
@@ -109,8 +111,12 @@ impl<'a> Candidates<'a> {
                 .map(|guess| guess.score.min(140))
                 .sum();
             let by_title = by_title(fields);
+            let is_category = |title: &&str| {
+                fields.category().is_some_and(|field| fields.own_word(field, title).is_some())
+            };
             let score = by_columns
                 + by_title
+                + if context.titles.iter().any(is_category) { CATEGORY } else { 0 }
                 + self.output_score(fields, context.is_sole || by_title == best_title);
             Ok((
                 score,

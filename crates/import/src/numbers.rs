@@ -19,6 +19,19 @@ pub(crate) fn leading(text: &str) -> Option<f64> {
     Some(if text[..start].ends_with('-') { -number } else { number })
 }
 
+/// Whether a column with this heading counts in thousands: `Cost (k¥)`, `Preis in Tsd.`
+pub(crate) fn counts_thousands(heading: &str) -> bool {
+    let heading = heading.to_lowercase().replace([',', '.', '\''], "");
+    let words = ["k", "tsd", "tausend", "thousands", "1000", "1000s", "x1000", "000s"];
+    heading.split(|letter: char| !letter.is_alphanumeric()).any(|word| words.contains(&word))
+}
+
+/// A thousand times `number`. Twelve digits leave out the dust of binary arithmetic.
+pub(crate) fn thousandfold(number: &str) -> Option<String> {
+    let scaled = number.parse::<f64>().ok()? * 1000.0;
+    Some(format!("{scaled:.11e}").parse::<f64>().ok()?.to_string())
+}
+
 /// A cell that is one number, taken apart.
 struct Written<'t> {
     sign: &'t str,
@@ -121,18 +134,10 @@ impl Notation {
             })
             .then(|| groups.concat())?;
         if number.is_thousands {
-            // Twelve digits leave out the dust of binary arithmetic.
-            let scaled = digits.replace(',', ".").parse::<f64>().ok().filter(|_| {
-                digits
-                    .rsplit([',', '.'])
-                    .next()
-                    .is_some_and(|last| last.len() < 3 || last == digits)
-            })? * 1000.0;
-            return Some(format!(
-                "{}{}",
-                number.sign,
-                format!("{scaled:.11e}").parse::<f64>().ok()?
-            ));
+            let last = digits.rsplit([',', '.']).next()?;
+            let scaled = thousandfold(&digits.replace(',', "."))
+                .filter(|_| last.len() < 3 || last == digits)?;
+            return Some(format!("{}{scaled}", number.sign));
         }
         digits.retain(|letter| {
             !(letter == ',' && self.comma_groups || letter == '.' && self.point_groups)

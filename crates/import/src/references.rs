@@ -7,8 +7,19 @@ fn is_page_word(word: &str) -> bool {
     ["p", "pp", "pg", "page", "s", "seite"].contains(&fold(word).as_str())
 }
 
-/// `12` for `p. 12`, `pg 12` or `S. 12`.
+/// `text` up to the first page, if it ends in a range of them such as `12-14` or `12ff.`
+fn first_of_range(text: &str) -> Option<&str> {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let following =
+        text.trim_end_matches('.').strip_suffix('f').map(|text| text.trim_end_matches('f'));
+    let first = following
+        .or_else(|| text.trim_end_matches(is_digit).trim_end().strip_suffix(['-', '–']))?;
+    Some(first.trim_end()).filter(|first| first.ends_with(is_digit))
+}
+
+/// `12` for `p. 12`, `pg 12`, `S. 12` or `12-14`.
 pub(crate) fn page(text: &str) -> Option<&str> {
+    let text = first_of_range(text).unwrap_or(text);
     let (word, number) = text.split_at(text.find(|letter: char| letter.is_ascii_digit())?);
     ((fold(word).is_empty() || is_page_word(word)) && number.parse::<u16>().is_ok())
         .then_some(number)
@@ -19,6 +30,8 @@ pub(crate) fn split(text: &str) -> Option<(&str, &str)> {
     const MARKS: [char; 8] = [' ', ',', '-', ':', '/', '.', '(', ';'];
     if page(text).is_some() {
         return None;
+    } else if let Some(halves) = first_of_range(text).and_then(split) {
+        return Some(halves);
     } else if let Some((first, book)) = text.split_once(',')
         && let Some(page) = page(first).filter(|page| *page != first)
     {
@@ -64,7 +77,10 @@ mod tests {
             ("SR5", None),
             ("Gun Heaven 3", None),
             ("S. 7", None),
-            ("SG p. 12-13", None),
+            ("SG p. 12-13", Some(("SG", "12"))),
+            ("SR5-14", Some(("SR5", "14"))),
+            ("13-14", None),
+            ("12f.", None),
             ("SG 12, RG 13", None),
         ] {
             assert_eq!(split(text), expected, "{text}");

@@ -6,7 +6,11 @@ use std::ops::Range;
 use loreport_ir::headings::SEARCHED_ROWS;
 use loreport_ir::wording::fold;
 
-use crate::view::Line;
+use crate::view::{Line, Spot};
+
+/// The headings that mean a part of the one above them, as `Type` does under `Damage`.
+const PARTS: [&str; 10] =
+    ["type", "typ", "art", "value", "wert", "capacity", "kapazität", "size", "on", "off"];
 
 /// The rows of one table.
 #[derive(Clone, Debug, Default)]
@@ -217,6 +221,20 @@ impl Region {
             .last_mut()
             .filter(|upper| touches(upper, &self.header) && upper.spots.len() > 1)
         {
+            for spot in self
+                .header
+                .spots
+                .iter_mut()
+                .filter(|spot| PARTS.contains(&fold(spot.text()).as_str()))
+            {
+                let group =
+                    upper.spots.iter().rfind(|group| group.column <= spot.column).map(Spot::text);
+                if let Some(group) = group.filter(|group| {
+                    *group != spot.text() && words.is_heading(group) && !words.heads_names(group)
+                }) {
+                    *spot = Spot::new(spot.column, format!("{group} {}", spot.text()));
+                }
+            }
             upper.spots.retain(|spot| {
                 match self.header.spots.binary_search_by_key(&spot.column, |own| own.column) {
                     Ok(at) => self.header.spots[at].text() != spot.text(),

@@ -6,7 +6,7 @@ use loreport_ir::wording::fold;
 
 use crate::fields::Fields;
 use crate::regions::Region;
-use crate::view::{Line, Spot};
+use crate::view::{Line, Spot, is_dash};
 use crate::{ColumnMatch, Item, numbers, repair};
 
 const TOTALS: &str = "total totals subtotal grandtotal sum count average avg mean summe gesamt gesamtsumme zwischensumme insgesamt anzahl durchschnitt";
@@ -82,6 +82,12 @@ impl Sorter<'_> {
                 continue;
             } else if has_total_label(&line) || (lone.is_some() && self.columns.len() > 2) {
                 sorted.doubtful.push(line.index + 1);
+            }
+            for spot in line.spots.iter_mut().filter(|spot| is_ditto(spot.text())) {
+                if let Some(above) = sorted.records.last().and_then(|above| above.spot(spot.column))
+                {
+                    *spot = above.clone();
+                }
             }
             if self.lacks_category(&line) {
                 line.caption = caption
@@ -179,13 +185,14 @@ impl Sorter<'_> {
                     && !is_sentence(text)
                     && !is_kind(text))
         };
-        let title =
-            region.title().filter(|title| title.lone().is_some_and(|spot| is_caption(spot.text())));
-        let elsewhere = names
-            .map(|names| names.heading.as_str())
-            .into_iter()
-            .chain([self.sheet])
-            .find(|text| self.is_category(text) && !is_kind(text));
+        let is_game_category = |text: &&str| self.is_category(text) && !is_kind(text);
+        let heading = names.map(|names| names.heading.as_str()).filter(is_game_category);
+        let title = region.title().filter(|title| {
+            title.lone().is_some_and(|spot| {
+                is_caption(spot.text()) && (heading.is_none() || self.is_category(spot.text()))
+            })
+        });
+        let elsewhere = heading.or(Some(self.sheet).filter(is_game_category));
         title.cloned().or_else(|| {
             Some(Line { index: u32::MAX, spots: vec![Spot::new(0, elsewhere?)], ..Line::default() })
         })
@@ -205,6 +212,10 @@ impl Sorted {
     }
 }
 
+fn is_ditto(text: &str) -> bool {
+    ["\"", "''", "〃", "”", "„", "ditto", "dito"].contains(&text.to_lowercase().as_str())
+}
+
 fn is_sentence(text: &str) -> bool {
     let words = text.split_whitespace().count();
     words > 6
@@ -213,18 +224,27 @@ fn is_sentence(text: &str) -> bool {
 }
 
 fn has_total_label(line: &Line) -> bool {
-    line.texts().any(|text| {
-        // A label may have its number with it: `Total: 12 totems`.
-        let word =
-            fold(text.split(|letter: char| letter.is_ascii_digit()).next().unwrap_or_default());
-        TOTALS.split(' ').any(|label| label == word)
-    })
+    line.texts().any(is_total_label)
+}
+
+fn is_total_label(text: &str) -> bool {
+    // A label may have its number with it: `Total: 12 totems`.
+    let word = fold(text.split(|letter: char| letter.is_ascii_digit()).next().unwrap_or_default());
+    TOTALS.split(' ').any(|label| label == word)
 }
 
 /// Whether `line` has a word such as `Total`, and each of its numbers counts, adds or averages one of the
 /// `groups` of rows above it.
 fn is_total(line: &Line, groups: [&[Line]; 2]) -> bool {
-    if !has_total_label(line) {
+    // The hindrance `Mean` has words where the records have them.
+    let has_words = |spot: &Spot| {
+        let text = spot.text();
+        !is_total_label(text)
+            && !is_dash(text)
+            && (!text.contains(char::is_numeric) || text.split_whitespace().count() > 2)
+    };
+    let is_as_full = || groups[1].iter().any(|row| row.spots.len() <= line.spots.len());
+    if !has_total_label(line) || (line.spots.iter().any(has_words) && is_as_full()) {
         return false;
     }
     let numbers: Vec<_> = line

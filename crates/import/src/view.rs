@@ -146,6 +146,9 @@ pub(crate) fn visible(grid: &Grid, choice: &TableChoice, left_out: &mut Vec<Item
     let is_in = |ranges: &[Range<u32>], at: u32| ranges.iter().any(|range| range.contains(&at));
     take(&mut lines, "hidden rows", ASK, &|line, _| is_in(&look.hidden_rows, line.index));
     take(&mut lines, "hidden columns", ASK, &|_, spot| is_in(&look.hidden_columns, spot.column));
+    take(&mut lines, "hidden cells", ASK, &|line, spot| {
+        look.hidden_cells.contains(&(line.index, spot.column))
+    });
     // To strike out a row people often strike only its first cell, and for a column its heading.
     let is_struck = |line: &Line, spot: &Spot| look.struck.contains(&(line.index, spot.column));
     let header = lines.iter().find(|line| line.spots.len() > 1).cloned().unwrap_or_default();
@@ -159,6 +162,16 @@ pub(crate) fn visible(grid: &Grid, choice: &TableChoice, left_out: &mut Vec<Item
             || has_struck_heading(spot)
             || first.is_some_and(|first| is_struck(line, first))
     });
+    for line in &mut lines {
+        for spot in &mut line.spots {
+            if let Some([standing, struck]) = look.corrected.get(&(line.index, spot.column)) {
+                let spots = vec![Spot::new(spot.column, struck)];
+                let gone = Line { index: line.index, spots, ..Line::default() };
+                left_out.push(gone.left_out(&grid.name, "struck-out words", ASK));
+                spot.cell = Cell::Text(standing.replace("  ", " "));
+            }
+        }
+    }
     lines
 }
 

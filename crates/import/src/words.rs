@@ -8,7 +8,7 @@ use loreport_ir::wording::{fold, series};
 use loreport_ir::{Node, Value};
 
 use crate::fields::{Field, Fields};
-use crate::numbers::Notation;
+use crate::numbers::{self, Notation};
 use crate::references;
 use crate::view::{Spot, is_dash};
 
@@ -39,14 +39,23 @@ pub(crate) struct Reader<'r> {
     fields: &'r Fields<'r>,
     field: &'r Field,
     notation: Notation,
+    /// Whether its heading says that its prices are thousands.
+    is_in_thousands: bool,
     /// Which of the field's sets of codes the column is written in.
     codes: Option<usize>,
 }
 
 impl<'r> Reader<'r> {
-    pub(crate) fn new(fields: &'r Fields<'r>, field: &'r Field, spots: &[&Spot]) -> Self {
+    pub(crate) fn new(
+        fields: &'r Fields<'r>,
+        field: &'r Field,
+        heading: &str,
+        spots: &[&Spot],
+    ) -> Self {
         let texts = || spots.iter().filter(|spot| !spot.is_typed).map(|spot| spot.text());
-        let notation = Notation::of(texts(), matches!(field.values(), Values::Prices));
+        let is_price = matches!(field.values(), Values::Prices);
+        let (notation, is_in_thousands) =
+            (Notation::of(texts(), is_price), is_price && numbers::counts_thousands(heading));
         // A set counts only for the words that need it, so a column of the game's own words uses none.
         let unknown: Vec<_> =
             texts().filter(|text| !field.vocabulary.iter().any(|own| own == text)).collect();
@@ -56,7 +65,7 @@ impl<'r> Reader<'r> {
             .enumerate()
             .filter(|(_, count)| *count > 0)
             .min_by_key(|(_, count)| std::cmp::Reverse(*count));
-        Self { fields, field, notation, codes: codes.map(|(set, _)| set) }
+        Self { fields, field, notation, is_in_thousands, codes: codes.map(|(set, _)| set) }
     }
 
     pub(crate) fn read(&self, spot: &Spot, maps: &mut Maps<'_, '_>) -> Reworded {
@@ -75,7 +84,10 @@ impl<'r> Reader<'r> {
                 let text = typed.replace(['−', '–'], "-");
                 let stays = matches!(field.values(), Values::Formulas)
                     || (spot.is_typed && text.parse::<f64>().is_ok());
-                changed(self.notation.read(&text).filter(|_| !stays).unwrap_or(text))
+                let is_scaled = self.is_in_thousands && !text.contains(['k', 'K']);
+                let number = self.notation.read(&text).filter(|_| !stays);
+                let text = number.or_else(|| (field.clue.as_ref()?.respell)(&text)).unwrap_or(text);
+                changed(numbers::thousandfold(&text).filter(|_| is_scaled).unwrap_or(text))
             }
             Values::Pages => changed(references::page(typed).unwrap_or(typed).to_owned()),
             Values::List(_) if fields.is_notation(&field.key, typed) => Reworded::new(typed, None),

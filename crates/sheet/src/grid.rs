@@ -45,6 +45,8 @@ pub struct Matched {
     pub added_columns: Vec<(u32, u32)>,
     /// Whether it is someone's own, where a blank cell says nothing and only a name finds a record.
     pub is_foreign: bool,
+    /// The row and the field of each blank cell that takes its field away all the same.
+    pub emptied: Vec<(u32, String)>,
 }
 
 /// The cells of a row that hold something.

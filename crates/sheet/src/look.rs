@@ -17,10 +17,22 @@ pub struct Look {
     pub merged: Vec<[Range<u32>; 2]>,
     /// The cells that are struck out.
     pub struck: HashSet<(u32, u32)>,
+    /// The cells that are struck out in part, each with the text that stands and the rest.
+    pub corrected: HashMap<(u32, u32), [String; 2]>,
+    /// The cells whose number format shows nothing.
+    pub hidden_cells: HashSet<(u32, u32)>,
     /// The number cells that text could be taken for something else in, each as it is shown: `2.375`, `4P`.
     pub numbers: HashMap<(u32, u32), String>,
     /// How many cells each row of delimited text has, the empty ones too.
     pub widths: HashMap<u32, u32>,
+}
+
+/// A stretch of a cell's text in one font.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Run {
+    pub(crate) text: String,
+    /// Whether it is struck out, unless it leaves that to the cell.
+    pub(crate) is_struck: Option<bool>,
 }
 
 impl Look {
@@ -29,7 +41,22 @@ impl Look {
         self.is_hidden
             || !(self.hidden_rows.is_empty()
                 && self.hidden_columns.is_empty()
+                && self.hidden_cells.is_empty()
+                && self.corrected.is_empty()
                 && self.struck.is_empty())
+    }
+
+    /// Notes a cell whose text has these `runs`, once it is known whether its own style strikes it out.
+    pub(crate) fn add_runs(&mut self, cell: (u32, u32), runs: &[Run]) {
+        let (is_struck, mut parts) = (self.struck.remove(&cell), [String::new(), String::new()]);
+        for run in runs {
+            parts[usize::from(run.is_struck.unwrap_or(is_struck))] += &run.text;
+        }
+        match parts.each_ref().map(|part| part.trim().is_empty()) {
+            [_, true] => {}
+            [true, false] => _ = self.struck.insert(cell),
+            [false, false] => _ = self.corrected.insert(cell, parts),
+        }
     }
     /// Notes a number cell whose value reads `text`, and which shows `before` and `after` around it.
     pub(crate) fn add_number(&mut self, cell: (u32, u32), text: &str, [before, after]: [&str; 2]) {

@@ -9,7 +9,7 @@ use loreport_ir::wording::{fold, plural};
 use loreport_ir::{Disk, Document, Node, Value};
 
 use super::headings::{CODES, FIELDS, KINDS};
-use super::{modifiers, words};
+use super::{modifiers, spellings, words};
 use crate::file_name::FileName;
 use crate::tables::{Field, GAME, Shape};
 use crate::{MENTOR, SR5};
@@ -107,6 +107,12 @@ fn clue(kind: &Kind, name: &'static str, field: Option<&'static Field>) -> Clue 
         "notes" | "bonus" if WITH_FIXED_BONUSES.contains(&kind.file) => {
             clue.or_perhaps("effect effects gameeffect wirkung effekt").stating("bonus", bonus)
         }
+        "mode" => clue.respelled_by(spellings::modes),
+        "dv" | "fv" => clue.respelled_by(spellings::drain),
+        "rating" | "maxrating" => clue.respelled_by(spellings::highest_rating),
+        "cost" | "ess" | "avail" if !["qualities", "powers"].contains(&kind.file) => {
+            clue.respelled_by(spellings::by_rating)
+        }
         "required" if kind.file == "qualities" => clue.stating("required", required),
         _ => clue,
     }
@@ -120,7 +126,7 @@ fn values(name: &str, field: Option<&Field>) -> Values {
         ("cost", _) => Values::Prices,
         ("notes" | "advantage" | "disadvantage", _) => Values::Prose,
         ("choices", _) | (_, "tree") => Values::Tree,
-        ("karma" | "points" | "ess", _) | (_, "number") => Values::Numbers,
+        ("karma" | "points" | "ess" | "armor", _) | (_, "number") => Values::Numbers,
         (_, "formula") => Values::Formulas,
         (_, class) => class.strip_prefix("list ").map_or(Values::Any, Values::List),
     }
@@ -140,10 +146,13 @@ fn bonus(text: &str) -> Option<Value> {
     let mut modifiers = phrases::modifiers(text, &subject).modifiers;
     // Dice for the tests of an attribute do not raise it, and Shadowrun has one size of die.
     let has_dice =
-        ["dice", "die ", "test", "würfel"].iter().any(|word| text.to_lowercase().contains(word));
-    let is_attribute = |name: &str| words::ATTRIBUTES.iter().any(|(_, own)| *own == name);
+        ["dice", "die", "test", "würfel"].iter().any(|word| text.to_lowercase().contains(word));
+    let is_rating = |name: &str| {
+        ["Initiative", "Armor"].contains(&name)
+            || words::ATTRIBUTES.iter().any(|(_, own)| *own == name)
+    };
     modifiers.retain(|modifier| {
-        modifier.form.is_empty() && !(has_dice && is_attribute(&modifier.subject.value))
+        modifier.form.is_empty() && !(has_dice && is_rating(&modifier.subject.value))
     });
     let entry = Entry { modifiers, ..Entry::default() };
     Some(modifiers::write(&entry, SR5, &mut Ledger::new(&Map::default(), None)).0?.value)

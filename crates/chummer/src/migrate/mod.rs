@@ -7,6 +7,7 @@ mod headings;
 mod modifiers;
 mod old_files;
 mod required;
+mod spellings;
 mod words;
 
 use loreport_ir::headings::{Glossary, Kind};

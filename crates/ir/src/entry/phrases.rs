@@ -1,7 +1,8 @@
 //! One small grammar for rules that people write in words, whatever the game.
 //!
 //! It takes only what is unconditional and certain: a clause counts only if every word of it is
-//! understood, so "+2 to Perception at dawn" and "+2 to Con or Palming" give nothing.
+//! understood, so "+2 to Perception at dawn" and "+2 to Con or Palming" give nothing. Nor
+//! does a clause beside a sentence that is not understood, such as "Spend 1 Edge."
 
 use super::{Modifier, Need, Prerequisites, Text};
 use crate::wording::fold;
@@ -11,9 +12,8 @@ const FILLERS: &str = "a an the all any you your character gain gains get gets g
     receives add adds has have suffer suffers take takes die dice pool modifier bonus penalty to for on test tests \
     roll rolls check checks skill skills würfel auf für bei alle probe proben wurf würfe";
 
-/// A clause that starts so may limit the clauses before it.
-const LIMITS: &str =
-    "only but unless when while if this these except however requires choose nur wenn aber";
+/// Those to whom a text may give rules of their own, as in `Adept: ...`.
+const AUDIENCES: &str = "magician magicians mage adept adepts technomancer zauberer magier adepten";
 
 /// The [form](Modifier::form) of a bonus that is counted in sizes of a die.
 pub const DIE_STEPS: &str = "d";
@@ -38,10 +38,14 @@ pub fn modifiers(text: &str, subject: &dyn Fn(&str) -> Option<String>) -> Stated
             .map_or((None, clause), |(audience, rest)| (Some(audience), rest));
         is_for_all = audience
             .map_or(is_for_all, |audience| matches!(fold(audience).as_str(), "all" | "alle"));
-        let first = fold(clause.split_whitespace().next().unwrap_or_default());
+        let is_known = audience.is_none_or(|audience| {
+            is_for_all || audience.split(['/', ' ']).any(|word| is_in(AUDIENCES, &fold(word)))
+        });
+        // A clause that starts with an amount is a rule of its own. Any other may limit its neighbours.
+        let is_own_rule = clause.split_whitespace().next().and_then(amount).is_some();
         match in_clause(clause, subject).filter(|_| is_for_all) {
             Some(found) => stated.modifiers.extend(found),
-            None if is_for_all && is_in(LIMITS, &first) => return Stated::default(),
+            None if !is_known || (is_for_all && !is_own_rule) => return Stated::default(),
             None => stated.is_whole = false,
         }
     }
@@ -136,7 +140,7 @@ mod tests {
             ("All: +2 dice to Sneaking tests.", "Sneaking +2"),
             ("−2 to Notice and Pace rolls", "Notice -2, Pace -2"),
             ("-1 die type to Strength; Pace +1", "Strength -1d, Pace +1"),
-            ("Swims well. +2 to Notice. Adept: +1 to Pace. +1 to Strength", "Notice +2"),
+            ("+1 to Pace in water. +2 to Notice. Adept: +1 to Pace. +1 to Strength", "Notice +2"),
         ] {
             assert_eq!(read(text), expected, "{text}");
         }
@@ -150,6 +154,9 @@ mod tests {
             "Pace 8",
             "+2 to Notice. Only at night.",
             "In reeds, +2 to Sneaking",
+            "Spend 1 Edge. +3 to Notice.",
+            "+2 to Notice. Or +2 to Pace.",
+            "+2 to Notice. Duration: one round",
             "Notice and Pace +1",
         ] {
             assert_eq!(read(text), "", "{text}");

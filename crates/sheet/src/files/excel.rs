@@ -20,6 +20,9 @@ use super::percentages::{self, Percent};
 use super::{DATE, UNCALCULATED, boolean_text, number_text, unreadable};
 use crate::grid::{Cell, Collector, Grid};
 
+/// The number format with which people hide a cell.
+const SHOWS_NOTHING: &str = ";;;";
+
 pub(super) fn read_xlsx(bytes: &[u8]) -> Result<Vec<Grid>> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
     let (mut collector, sheets) = (Collector::default(), worksheets(workbook.sheets_metadata()));
@@ -33,9 +36,7 @@ pub(super) fn read_xlsx(bytes: &[u8]) -> Result<Vec<Grid>> {
             Vec::new()
         };
         start_sheet(&mut collector, sheet, &merged);
-        if needs_look {
-            xlsx_hidden::read(bytes, name, collector.look());
-        }
+
         let styles = xlsx_styles(&mut workbook, name).map_err(unreadable)?;
         let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
         while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(unreadable)? {
@@ -52,13 +53,14 @@ pub(super) fn read_xlsx(bytes: &[u8]) -> Result<Vec<Grid>> {
                 }
                 value => value.into(),
             };
-            if needs_look {
-                collector
-                    .look()
-                    .struck
-                    .extend(style.filter(|style| style.is_struck).map(|_| cell.pos));
+            if let Some(style) = style.filter(|_| needs_look) {
+                collector.look().struck.extend(style.is_struck.then_some(cell.pos));
+                collector.look().hidden_cells.extend((code == SHOWS_NOTHING).then_some(cell.pos));
             }
             add(&mut collector, cell.pos, value, percent.as_ref(), code)?;
+        }
+        if needs_look {
+            xlsx_hidden::read(bytes, name, collector.look());
         }
     }
     Ok(collector.grids)
@@ -81,8 +83,10 @@ fn xlsx_styles(
         let number_format =
             style.number_format.as_ref().map_or(String::new(), |format| format.format_code.clone());
         let is_struck = style.font.as_ref().is_some_and(|font| font.strikethrough);
-        let matters =
-            is_struck || number_format.contains('%') || affixes(&number_format, 1.0).concat() != "";
+        let matters = is_struck
+            || number_format == SHOWS_NOTHING
+            || number_format.contains('%')
+            || affixes(&number_format, 1.0).concat() != "";
         matters.then(|| Rc::new(Shown { number_format, is_struck }))
     };
     let (styles, mut found): (Vec<_>, _) =

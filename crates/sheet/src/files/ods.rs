@@ -4,6 +4,7 @@
 //! cell far down is gigabytes.
 
 use crate::grid::MAX_COLUMNS;
+use crate::look::Run;
 use foldhash::HashSet;
 use std::io::BufRead;
 use std::ops::Range;
@@ -51,6 +52,8 @@ struct Sheets {
     /// The style that is being defined, and those that hide a sheet or strike out a cell.
     style: String,
     telling_styles: HashSet<String>,
+    /// The styles that undo a cell's strike.
+    upright_styles: HashSet<String>,
     /// The columns that have been declared so far, and the cell styles that they give their cells.
     declared_columns: u32,
     struck_columns: Vec<Range<u32>>,
@@ -65,6 +68,9 @@ struct Sheets {
     stated: Option<Cell>,
     is_error: bool,
     text: String,
+    /// The same text, and for each span that is open whether it strikes out.
+    runs: Vec<Run>,
+    spans: Vec<Option<bool>>,
     paragraphs: usize,
     is_in_paragraph: bool,
 }
@@ -80,11 +86,15 @@ impl Sheets {
             "style:table-properties" if is("table:display", "false") => {
                 _ = self.telling_styles.insert(self.style.clone())
             }
-            "style:text-properties"
-                if attribute(tag, "style:text-line-through-style")
-                    .is_some_and(|line| line != "none") =>
-            {
-                self.telling_styles.insert(self.style.clone());
+            "style:text-properties" => {
+                match attribute(tag, "style:text-line-through-style")
+                    .or_else(|| attribute(tag, "style:text-line-through-type"))
+                    .as_deref()
+                {
+                    Some("none") => _ = self.upright_styles.insert(self.style.clone()),
+                    Some(_) => _ = self.telling_styles.insert(self.style.clone()),
+                    None => {}
+                }
             }
             "table:table" => {
                 let is_hidden = has_telling_style("table:style-name") == Some(true);
@@ -132,7 +142,13 @@ impl Sheets {
                 self.is_error = ["office:value-type", "calcext:value-type"]
                     .iter()
                     .any(|name| attribute(tag, name).as_deref() == Some("error"));
-                (self.text, self.paragraphs) = (String::new(), 0);
+                (self.text, self.runs, self.paragraphs) = (String::new(), Vec::new(), 0);
+            }
+            "text:span" => {
+                let style = attribute(tag, "text:style-name").unwrap_or_default();
+                let is_struck = self.telling_styles.contains(&style);
+                self.spans
+                    .push((is_struck || self.upright_styles.contains(&style)).then_some(is_struck));
             }
             "text:p" => {
                 self.is_in_paragraph = true;
@@ -152,14 +168,19 @@ impl Sheets {
 
     /// Notes how the present cell looks, whose paragraphs show `text`.
     fn note_look(&mut self, text: &str) {
-        let (is_digit, repeats) = (
-            |letter: char| letter.is_ascii_digit(),
-            if text.is_empty() { 0 } else { self.column_repeats.min(MAX_COLUMNS) },
-        );
+        let is_digit = |letter: char| letter.is_ascii_digit();
+        let is_hidden = text.is_empty()
+            && self.paragraphs > 0
+            && matches!(&self.stated, Some(Cell::Text(value)) if !value.is_empty());
+        let repeats =
+            if text.is_empty() && !is_hidden { 0 } else { self.column_repeats.min(MAX_COLUMNS) };
         for place in
             (self.column..self.column.saturating_add(repeats)).map(|column| (self.row, column))
         {
-            self.collector.look().struck.extend(self.is_struck.then_some(place));
+            let look = self.collector.look();
+            look.struck.extend(self.is_struck.then_some(place));
+            look.hidden_cells.extend(is_hidden.then_some(place));
+            look.add_runs(place, &self.runs);
             if let (Some(Cell::Text(value)), Some(first), Some(last)) =
                 (&self.stated, text.find(is_digit), text.rfind(is_digit))
                 && value.parse::<f64>().is_ok()
@@ -176,6 +197,11 @@ impl Sheets {
     fn write(&mut self, text: &str) {
         if self.is_in_paragraph {
             self.text.push_str(text);
+            let is_struck = self.spans.iter().rev().find_map(|span| *span);
+            match self.runs.last_mut().filter(|run| run.is_struck == is_struck) {
+                Some(run) => run.text += text,
+                None => self.runs.push(Run { text: text.to_owned(), is_struck }),
+            }
         }
     }
 
@@ -183,6 +209,7 @@ impl Sheets {
         match name {
             _ if self.collector.grids.is_empty() => {}
             "text:p" => self.is_in_paragraph = false,
+            "text:span" => _ = self.spans.pop(),
             "table:table-cell" | "table:covered-table-cell" => {
                 let text = std::mem::take(&mut self.text);
                 self.note_look(&text);

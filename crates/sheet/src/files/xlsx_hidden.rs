@@ -1,4 +1,4 @@
-//! Finds the hidden rows and columns of an xlsx sheet, which calamine does not give.
+//! Finds the hidden rows and columns and the struck-out words of an xlsx sheet, which calamine does not give.
 
 use std::io::{BufReader, Cursor};
 
@@ -6,7 +6,7 @@ use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::attribute;
-use crate::look::{Look, parse_range};
+use crate::look::{Look, Run, parse_range};
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
@@ -30,7 +30,11 @@ pub(super) fn read(bytes: &[u8], sheet: &str, look: &mut Look) -> Option<()> {
     for part in tables.chain([path.clone()]) {
         each_tag(&mut archive, &part, &mut |name, tag| {
             let number = |name| attribute(tag, name)?.parse::<u32>().ok();
-            let is_hidden = || matches!(attribute(tag, "hidden").as_deref(), Some("1" | "true"));
+            let is_hidden = || {
+                let size = attribute(tag, "ht").or_else(|| attribute(tag, "width"));
+                matches!(attribute(tag, "hidden").as_deref(), Some("1" | "true"))
+                    || size.is_some_and(|size| size.parse() == Ok(0.0))
+            };
             match name {
                 "row" => {
                     row = number("r").unwrap_or(row + 1).clamp(1, u32::MAX - 1);
@@ -48,7 +52,75 @@ pub(super) fn read(bytes: &[u8], sheet: &str, look: &mut Look) -> Option<()> {
         });
     }
     look.hidden_rows.retain(|hidden| !filtered.iter().any(|rows| rows.contains(&hidden.start)));
+    read_runs(&mut archive, &path, look);
     Some(())
+}
+
+/// Adds the cells of the sheet at `path` whose text has several fonts.
+fn read_runs(archive: &mut Archive<'_>, path: &str, look: &mut Look) {
+    let (mut shared, mut runs) = (Vec::new(), Runs::default());
+    each_event(archive, "xl/sharedStrings.xml", &mut |event| {
+        runs.follow(event);
+        if matches!(event, Event::End(tag) if tag.local_name().as_ref() == "si") {
+            shared.push(std::mem::take(&mut runs.done));
+        }
+    });
+    let (mut cell, mut is_shared) = (None, false);
+    each_event(archive, path, &mut |event| {
+        runs.follow(event);
+        match event {
+            Event::Start(tag) if tag.local_name().as_ref() == "c" => {
+                cell = attribute(tag, "r").and_then(|name| parse_range(&name));
+                is_shared = attribute(tag, "t").as_deref() == Some("s");
+            }
+            Event::Text(text) if is_shared => {
+                let position = text.trim().parse::<usize>().ok();
+                runs.done
+                    .extend(position.and_then(|at| shared.get(at)).into_iter().flatten().cloned());
+            }
+            Event::End(tag) if tag.local_name().as_ref() == "c" => {
+                if let Some([rows, columns]) = cell.take().filter(|_| !runs.done.is_empty()) {
+                    look.add_runs((rows.start, columns.start), &runs.done);
+                }
+                (runs, is_shared) = (Runs::default(), false);
+            }
+            _ => {}
+        }
+    });
+}
+
+/// The runs of the text that is being read.
+#[derive(Default)]
+struct Runs {
+    done: Vec<Run>,
+    open: Option<Run>,
+    is_in_text: bool,
+}
+
+impl Runs {
+    fn follow(&mut self, event: &Event<'_>) {
+        match (event, &mut self.open) {
+            (Event::Start(tag), open) => match (tag.local_name().as_ref(), open) {
+                ("r", open) => *open = Some(Run::default()),
+                ("rPr", Some(run)) => run.is_struck = Some(false),
+                ("strike", Some(run)) => {
+                    run.is_struck =
+                        Some(!matches!(attribute(tag, "val").as_deref(), Some("0" | "false")));
+                }
+                (name, _) => self.is_in_text = name == "t",
+            },
+            (Event::End(tag), open) => {
+                self.is_in_text = false;
+                self.done.extend(open.take_if(|_| tag.local_name().as_ref() == "r"));
+            }
+            (Event::Text(text), Some(run)) if self.is_in_text => run.text += &text.xml10_content(),
+            (Event::GeneralRef(name), Some(run)) if self.is_in_text => {
+                run.text +=
+                    &quick_xml::escape::unescape(&format!("&{};", &**name)).unwrap_or_default();
+            }
+            _ => {}
+        }
+    }
 }
 
 /// The id and the path of each part that the one at `path` refers to.
@@ -69,15 +141,23 @@ fn related(archive: &mut Archive<'_>, path: &str) -> Vec<(String, String)> {
 }
 
 fn each_tag(archive: &mut Archive<'_>, path: &str, visit: &mut dyn FnMut(&str, &BytesStart<'_>)) {
+    each_event(archive, path, &mut |event| {
+        if let Event::Start(tag) = event {
+            visit(tag.local_name().as_ref(), tag);
+        }
+    });
+}
+
+fn each_event(archive: &mut Archive<'_>, path: &str, visit: &mut dyn FnMut(&Event<'_>)) {
     let Ok(part) = archive.by_name(path) else { return };
     let (mut reader, mut buffer) =
         (quick_xml::Reader::from_reader(BufReader::new(part)), Vec::new());
+    reader.config_mut().expand_empty_elements = true;
     loop {
         buffer.clear();
         match reader.read_event_into(&mut buffer) {
-            Ok(Event::Start(tag) | Event::Empty(tag)) => visit(tag.local_name().as_ref(), &tag),
             Ok(Event::Eof) | Err(_) => return,
-            _ => {}
+            Ok(event) => visit(&event),
         }
     }
 }

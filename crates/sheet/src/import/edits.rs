@@ -57,7 +57,12 @@ impl Table<'_> {
                 && cell.text != Some(ABSENT)
         });
         let cleared = cleared.filter(|cell| {
-            !self.is_foreign && self.shows(cell) && (self.is_whole || !self.is_id(&cell.address))
+            let is_emptied =
+                |(row, field): &(u32, String)| *row == line.index && cell.address[0].name == *field;
+            self.emptied.iter().any(is_emptied)
+                || (!self.is_foreign
+                    && self.shows(cell)
+                    && (self.is_whole || !self.is_id(&cell.address)))
         });
         edits.extend(cleared.map(|cell| Edit {
             address: cell.address.clone(),

@@ -78,6 +78,8 @@ pub(super) struct Table<'a> {
     pub(super) is_whole: bool,
     /// See [`Matched::is_foreign`](crate::Matched::is_foreign).
     pub(super) is_foreign: bool,
+    /// See [`Matched::emptied`](crate::Matched::emptied).
+    pub(super) emptied: &'a [(u32, String)],
     /// For each column, whether a spreadsheet may have respelt it.
     pub(super) is_resaved: Vec<OnceLock<bool>>,
     /// The columns that are neither declared nor a field of any record.
@@ -105,6 +107,7 @@ impl<'a> Table<'a> {
             is_delimited: grid.is_delimited,
             is_whole: grid.is_whole,
             is_foreign: grid.matched.as_ref().is_some_and(|matched| matched.is_foreign),
+            emptied: grid.matched.as_ref().map_or(&[], |matched| &matched.emptied),
             new_headings: Vec::new(),
         };
         let (header, rows) = (&grid.rows[header], &grid.rows[header + 1..]);
