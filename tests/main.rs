@@ -6,6 +6,7 @@
 
 mod chummer;
 mod docs;
+mod editing;
 mod effects;
 mod faults;
 mod import;

@@ -1,79 +1,12 @@
-//! The `loreport` program: arguments in, text and an exit code out. The work is the library's.
+//! Starts the `loreport` program. The Python package starts it too, so the rest is a library.
 
-mod commands;
-mod shared_args;
-mod terminal;
-
-use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser};
-
-use crate::terminal::{Status, Terminal};
-
-/// Convert, check, diff and merge tabletop-game data files without losing a byte
-#[derive(Parser)]
-#[command(
-    name = "loreport",
-    version,
-    max_term_width = 100,
-    after_help = "\
-Examples:
-  loreport diff old/mentors.xml new/mentors.xml    what changed, record by record
-  loreport convert mentors.xml mentors.xlsx        edit the data in a spreadsheet ...
-  loreport convert mentors.xlsx mentors.xml        ... and change only what you edited
-  loreport check mentors.xml                       find what the game would ignore
-
-Exit codes: 0 done, nothing to report; 1 data differs, errors found or a conflict; \
-2 the job could not be done."
-)]
-struct Program {
-    #[command(subcommand)]
-    command: commands::Command,
-}
-
 fn main() -> ExitCode {
-    #[cfg(unix)]
-    exit_cleanly_without_memory();
-    let mut definition = Program::command();
-    let matches = definition.clone().get_matches_from(arguments());
-    let program = Program::from_arg_matches(&matches)
-        .unwrap_or_else(|error| error.format(&mut definition).exit());
-    let terminal = Terminal::new(flags_of(&definition, &matches));
-    let status = program.command.run(&terminal).unwrap_or_else(|error| terminal.fail(&error));
-    ExitCode::from(terminal.close().max(status) as u8)
-}
-
-/// Most jobs that lack memory are refused beforehand. Where that estimate is too low, Rust says that
-/// an allocation failed and aborts, which should end as any other job that could not be done.
-#[cfg(unix)]
-fn exit_cleanly_without_memory() {
-    let (signal, always) = (signal_hook::consts::SIGABRT, std::sync::Arc::new(true.into()));
-    // Without the handler, only the exit code is different.
-    let _ =
-        signal_hook::flag::register_conditional_shutdown(signal, Status::Trouble as i32, always);
-}
-
-/// The long flags of the command that the user has chosen.
-fn flags_of(command: &clap::Command, matches: &clap::ArgMatches) -> Vec<String> {
-    match matches
-        .subcommand()
-        .and_then(|(name, matches)| Some((command.find_subcommand(name)?, matches)))
-    {
-        Some((chosen, matches)) => flags_of(chosen, matches),
-        None => {
-            command.get_arguments().filter_map(|flag| Some(flag.get_long()?.to_owned())).collect()
-        }
-    }
-}
-
-/// The arguments with their wildcards expanded, which on Windows no shell has done.
-fn arguments() -> Vec<OsString> {
     let typed: Vec<_> = std::env::args_os().collect();
-    // `wild` also takes `[2]` for a pattern, and on Windows that is part of many a file's name.
+    // On Windows no shell has expanded wildcards. `wild` also takes `[2]` for one, which is part of many a name there.
     let has_wildcard = typed.iter().any(|argument| argument.to_string_lossy().contains(['*', '?']));
-    if has_wildcard { wild::args_os().collect() } else { typed }
+    let arguments = if has_wildcard { wild::args_os().collect() } else { typed };
+    loreport_cli::run(arguments, std::env::current_exe().unwrap_or_else(|_| "loreport".into()))
+        .into()
 }
-
-/// The result of a command.
-type Finished = loreport::Result<Status>;

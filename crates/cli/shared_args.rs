@@ -43,6 +43,10 @@ impl Output {
         self.output.as_deref()
     }
 
+    pub(crate) fn is_json(&self) -> bool {
+        self.or_stdout().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"))
+    }
+
     pub(crate) fn or_stdout(&self) -> &Path {
         self.path().unwrap_or(Path::new("-"))
     }

@@ -4,7 +4,7 @@
 
 use std::cell::Cell;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -35,12 +35,14 @@ pub(crate) struct Terminal {
     output_failed: Cell<bool>,
     /// The flags of the command that is running. No message advises another.
     flags: Vec<String>,
+    /// The path that starts this program.
+    pub(crate) own_path: PathBuf,
 }
 
 impl Terminal {
-    pub(crate) fn new(flags: Vec<String>) -> Self {
+    pub(crate) fn new(flags: Vec<String>, own_path: PathBuf) -> Self {
         let spinner = io::stderr().is_terminal().then(Spinner::after_a_second);
-        Self { spinner: Cell::new(spinner), output_failed: Cell::new(false), flags }
+        Self { spinner: Cell::new(spinner), output_failed: Cell::new(false), flags, own_path }
     }
 
     /// The colour for a result that goes to `output`, or else to standard output.

@@ -95,7 +95,7 @@ fn vehicle_mods_and_drugs_have_bonuses_of_their_own() {
     let tyres = |own: &str| {
         let fields = own
             .split(' ')
-            .chain(["category", "avail", "cost", "source", "page"])
+            .chain(["category", "avail", "cost", "page"])
             .map(|field| format!("<{field}>1</{field}>"));
         file(
             "mods",
@@ -103,8 +103,7 @@ fn vehicle_mods_and_drugs_have_bonuses_of_their_own() {
                 "mod",
                 9,
                 "Mud Tyres",
-                &(String::from_iter(fields).replace("<source>1", "<source>FEN")
-                    + "<bonus><handling>+1</handling></bonus>"),
+                &(String::from_iter(fields) + "<bonus><handling>+1</handling></bonus>"),
             ),
         )
     };
@@ -147,12 +146,14 @@ fn show_lists_where_a_record_is_used() {
 }
 
 #[test]
-fn an_import_says_what_still_names_a_removed_or_renamed_record() {
+fn an_import_follows_a_rename_and_says_what_still_names_a_removed_record() {
     let scratch = install();
     scratch.ok(&["convert", "data/qualities.xml", "q.xlsx"]);
     scratch.edit_workbook("q.xlsx", |book| book.set("Webbed", "name", "Web-footed"));
-    let run = scratch.ok(&["convert", "q.xlsx", "data/qualities.xml"]).says("still-used");
-    run.says("quality \"Webbed\" is now called \"Web-footed\"").says("metatype \"Newt\"");
+    scratch
+        .ok(&["convert", "q.xlsx", "data/qualities.xml"])
+        .says("follow from Webbed to Web-footed");
+    assert!(scratch.read("data/critters.xml").contains("Web-footed"));
 
     let scratch = install();
     scratch.ok(&["convert", "data/qualities.xml", "q.xlsx"]);

@@ -126,7 +126,8 @@ fn a_release_that_renames_a_field_or_drops_a_file_breaks_its_amends() {
     let renamed = scratch.read("data/mentors.xml").replace("<page>12</page>", "<p>12</p>");
     scratch.write("next/mentors.xml", renamed);
     let run = scratch.run(&["diff", "data", "next", "--layers", "all", "--format", "json"]);
-    let found = run.json()["findings"].as_array().unwrap().clone();
+    let mut found = run.json()["findings"].as_array().unwrap().clone();
+    found.retain(|finding| finding["code"] != "overridden-change");
     assert_eq!(found.len(), 1, "{found:?}");
     assert_eq!([&found[0]["code"], &found[0]["record"]], ["amend-no-target", "Heron"]);
     scratch.write("empty/notes.md", "");

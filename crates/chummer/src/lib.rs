@@ -14,6 +14,7 @@ mod migrate;
 mod neighbours;
 mod records;
 mod references;
+mod renames;
 mod schema;
 mod sr4;
 mod tables;
@@ -114,6 +115,10 @@ impl Format for Chummer {
 
     fn tabular(&self) -> &dyn Tabular {
         self
+    }
+
+    fn renaming(&self) -> Option<&dyn loreport_ir::Renaming> {
+        Some(self)
     }
 
     fn migration(&self) -> &dyn Migrate {

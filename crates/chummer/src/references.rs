@@ -60,6 +60,16 @@ pub(crate) const NOTHING: Reference = Reference { targets: &[], is_comma_list: f
 
 /// What the field at `path` names. `nodes` lead from the record to it, where there is a record.
 pub(crate) fn declared(path: &FieldPath<'_>, nodes: &[&Node]) -> Option<Reference> {
+    let reference = named(path, nodes)?;
+    let is_edit = |node: &&Node| {
+        let operation = early_child(node, "@amendoperation").map_or("", Node::text);
+        ["remove", "regexreplace"].iter().any(|edit| operation.eq_ignore_ascii_case(edit))
+    };
+    Some(if nodes.iter().any(is_edit) { NOTHING } else { reference })
+}
+
+/// As [`declared`], also for what an amend takes away and so need not exist.
+pub(crate) fn named(path: &FieldPath<'_>, nodes: &[&Node]) -> Option<Reference> {
     let parent = nodes.iter().nth_back(1);
     let parent_has = |name| parent.is_some_and(|parent| early_child(parent, name).is_some());
     let one = |targets| Reference { targets, is_comma_list: false };
@@ -77,11 +87,7 @@ pub(crate) fn declared(path: &FieldPath<'_>, nodes: &[&Node]) -> Option<Referenc
         }
         _ => one(in_condition(path).or_else(|| in_effect(path)).or_else(|| included(path))?),
     };
-    let is_edit = |node: &&Node| {
-        let operation = early_child(node, "@amendoperation").map_or("", Node::text);
-        ["remove", "regexreplace"].iter().any(|edit| operation.eq_ignore_ascii_case(edit))
-    };
-    Some(if nodes.iter().any(is_edit) { NOTHING } else { reference })
+    Some(reference)
 }
 
 /// Finds a child among the first few hundred, which is all of them in any real record. This runs for

@@ -52,17 +52,16 @@ impl Args {
             Some(old) => session.check_since(old, &self.paths, &options)?,
             None => session.check(&self.paths, &options)?,
         };
-        let is_named_json = self
-            .output
-            .or_stdout()
-            .extension()
-            .is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
-        let text =
-            match self.format.unwrap_or(if is_named_json { Format::Json } else { Format::Text }) {
-                Format::Text => findings.to_text(terminal.colour(self.output.path())),
-                Format::Json => findings.to_json(),
-                Format::Github => findings.to_github(),
-            };
+
+        let text = match self.format.unwrap_or(if self.output.is_json() {
+            Format::Json
+        } else {
+            Format::Text
+        }) {
+            Format::Text => findings.to_text(terminal.colour(self.output.path())),
+            Format::Json => findings.to_json(),
+            Format::Github => findings.to_github(),
+        };
         terminal.deliver(&session, text, self.output.path())?;
         let mut status = Status::found_if(findings.has_errors());
         for unreadable in findings.unreadable() {

@@ -34,8 +34,7 @@ impl Scope {
 
 impl Setup {
     pub(super) fn run(self, terminal: &Terminal) -> Finished {
-        let program = std::env::current_exe().unwrap_or_else(|_| "loreport".into());
-        Ok(terminal.report(&self.scope.drivers().setup(program)?))
+        Ok(terminal.report(&self.scope.drivers().setup(&terminal.own_path)?))
     }
 }
 

@@ -8,7 +8,7 @@ use crate::Finished;
 use crate::shared_args::{Output, Reading, Writing, on_conflict};
 use crate::terminal::Terminal;
 
-/// Apply or make Chummer custom data
+/// Apply, make or rebase Chummer custom data
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -24,6 +24,28 @@ pub(crate) struct Args {
 enum Action {
     Apply(Apply),
     Make(Make),
+    Rebase(Rebase),
+}
+
+/// Repair custom-data folders in place for a new release of Chummer's data
+///
+/// Rules follow the records that were renamed. What needs a person is listed, first each value
+/// that the release changed and a rule overrides, and the exit code is then 1.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  loreport layer rebase old/data new/data \"customdata/House Rules\""
+)]
+struct Rebase {
+    /// The data file or folder that the rules were written for
+    old: PathBuf,
+    /// The new release of that
+    new: PathBuf,
+    /// Custom-data folders, in the order in which they are enabled
+    #[arg(value_name = "FOLDER", required = true)]
+    folders: Vec<PathBuf>,
+    /// Write nothing, and print what would change
+    #[arg(long)]
+    dry_run: bool,
 }
 
 /// Give the data that Chummer would load with these custom-data folders enabled
@@ -95,6 +117,11 @@ impl Args {
                 (options.dry_run, options.force) = (writing.dry_run, writing.force);
                 options.colour = terminal.colour(None);
                 layer::apply(base, &folders, output.path().unwrap_or(Path::new("-")), &options)
+            }
+            Action::Rebase(Rebase { old, new, folders, dry_run }) => {
+                let mut options = layer::RebaseOptions::default();
+                (options.dry_run, options.colour) = (dry_run, terminal.colour(None));
+                layer::rebase(old, new, &folders, &options)
             }
             Action::Make(Make {
                 base,

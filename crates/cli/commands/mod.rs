@@ -10,6 +10,7 @@ mod layer;
 mod log;
 mod merge;
 mod patch;
+mod rename;
 mod show;
 mod verify;
 
@@ -25,6 +26,7 @@ pub(crate) enum Command {
     Diff(diff::Args),
     Patch(patch::Args),
     Merge(merge::Args),
+    Rename(rename::Args),
     Log(log::Args),
     Layer(layer::Args),
     Formats(formats::Args),
@@ -46,6 +48,7 @@ impl Command {
             Self::Check(args) => args.run(terminal),
             Self::Show(args) => args.run(terminal),
             Self::Diff(args) => args.run(terminal),
+            Self::Rename(args) => args.run(terminal),
             Self::Log(args) => args.run(terminal),
             Self::Layer(args) => args.run(terminal),
             Self::Formats(args) => args.run(terminal),

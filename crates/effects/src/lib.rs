@@ -19,6 +19,7 @@ mod meaning;
 mod migrate;
 mod module;
 mod prose;
+mod renames;
 mod respell;
 mod schema;
 
@@ -155,6 +156,10 @@ impl Format for Effects {
 
     fn tabular(&self) -> &dyn Tabular {
         self
+    }
+
+    fn renaming(&self) -> Option<&dyn loreport_ir::Renaming> {
+        Some(self)
     }
 
     fn migration(&self) -> &dyn Migrate {

@@ -25,10 +25,11 @@ pub mod write;
 
 pub mod compare;
 pub mod convert;
-pub mod edit;
+
 pub mod merge;
 mod migrate;
 pub mod patch;
+pub mod save;
 pub mod show;
 pub mod verify;
 

@@ -32,6 +32,17 @@ pub fn show(
     Ok(picked.iter().enumerate().map(text).collect::<Vec<_>>().join("\n"))
 }
 
+/// The fields of `record` as JSON, in the form that the IR file gives them.
+pub fn fields_json(record: &Record, schema: &dyn loreport_ir::Schema) -> String {
+    let mut text = String::new();
+    loreport_syntax::print_stored(
+        &crate::stored::fields::to_plain(&record.fields, &mut Vec::new(), schema),
+        "      ",
+        &mut text,
+    );
+    text
+}
+
 /// Removes the empty section elements from a `document` record. `None` if it has nothing else.
 fn without_empty_sections(record: &Record) -> Option<Record> {
     let mut record = record.clone();

@@ -254,8 +254,9 @@ impl Found {
             return Ok(None);
         };
         let (fields, is_own) = (chosen.fields, target.author == Author::Loreport);
-        let is_foreign =
-            !is_own && (target.author == Author::User || is_foreign(&chosen, &columns));
+        let is_foreign = !is_own
+            && (target.author == Author::User
+                || (grid.marked_kind().is_none() && is_foreign(&chosen, &columns)));
         let guesses = if is_foreign {
             chosen.guesses
         } else {

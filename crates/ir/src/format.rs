@@ -277,7 +277,7 @@ pub trait Format: Sync {
         None
     }
 
-    /// How other files follow a record's new id. By default none does.
+    /// How the references that the schema does not declare follow a rename. By default there are none.
     fn renaming(&self) -> Option<&dyn Renaming> {
         None
     }

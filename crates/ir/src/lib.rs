@@ -43,5 +43,5 @@ pub use node::{Children, Node, Span, Str, TAG, TEXT, VALUE, Value};
 pub use number::Number;
 pub use reference::{Reference, Target, Use};
 pub use remedy::{Flag, Remedy};
-pub use renaming::{Renames, Renaming};
+pub use renaming::{Rename, Renaming};
 pub use schema::{FieldPath, Model, Schema, Traits, place_new_fields, usual_position};

@@ -306,6 +306,14 @@ impl Node {
         self.value.scalar().or_else(|| self.child(TEXT)?.as_text()).unwrap_or_default()
     }
 
+    /// Replaces what [`text`](Self::text) gives. Attributes stay.
+    pub fn set_text(&mut self, text: &str) {
+        match self.child_mut(TEXT) {
+            Some(run) => run.value = text.into(),
+            None => self.value = text.into(),
+        }
+    }
+
     /// The [`text`](Self::text) of the first child with this name.
     pub fn text_of(&self, name: &str) -> Option<&str> {
         self.child(name).map(Self::text)

@@ -14,6 +14,28 @@ pub struct Reference {
     pub is_comma_list: bool,
 }
 
+impl Reference {
+    /// `text` with what `renamed` makes of each name in it, if that changes any. Blanks and details stay.
+    pub fn respell<'n>(
+        &self,
+        text: &str,
+        renamed: impl Fn(&str) -> Option<&'n str>,
+    ) -> Option<String> {
+        let takes_detail = self.targets.iter().any(|target| target.takes_detail);
+        let respell = |item: &str| {
+            let name = if self.is_comma_list { item.trim() } else { item };
+            let stem = name.split_once(" (").filter(|_| takes_detail).map(|(stem, _)| stem);
+            let change = [name].into_iter().chain(stem).find_map(|old| Some((old, renamed(old)?)));
+            let fits = |(_, new): &(&str, &str)| !(self.is_comma_list && new.contains(','));
+            change
+                .filter(fits)
+                .map_or_else(|| item.to_owned(), |(old, new)| item.replacen(old, new, 1))
+        };
+        let items = text.split(|letter| self.is_comma_list && letter == ',');
+        Some(items.map(respell).collect::<Vec<_>>().join(",")).filter(|new| new != text)
+    }
+}
+
 /// A list that defines names, and how a finding speaks of it.
 #[derive(Clone, Copy, Debug)]
 pub struct Target {

@@ -12,6 +12,11 @@ use crate::base::data_file;
 use crate::folder::{Folder, Trial};
 use crate::sources::Sources;
 
+use loreport_ir::{Node, Severity, Value};
+
+use crate::make::dataset;
+use crate::masked::masked;
+
 /// What the changes in `pairs` break in the custom-data folders `layers`, and in `languages` files.
 pub fn breakage(
     context: Context<'_>,
@@ -48,11 +53,12 @@ fn broken_by_changes(
 ) -> Result<Vec<Diagnostic>> {
     let ((_, was), (table, now)) = (data_file(old)?, data_file(new)?);
     let (stacks, sources) = (Folder::stacks(context, layers)?, Sources::new(context));
-    let mut found = Vec::new();
+    let (mut found, mut overridden) = (Vec::new(), Vec::new());
     let mut roots = None;
     for folders in &stacks {
         let before = Trial::run(&was, &table, folders, &sources)?;
         let after = Trial::run(&now, &table, folders, &sources)?;
+        overridden.extend(overridden_changes([&was, &now], &table, folders, &sources)?);
         found.extend(newly_broken(before.report, after.report));
         roots.get_or_insert((before.root, after.root));
     }
@@ -80,14 +86,51 @@ fn broken_by_changes(
         let label = problem.record.as_deref().and_then(|key| labels.get(key));
         Diagnostic { record: label.map(|label| (*label).to_owned()).or(problem.record), ..problem }
     };
-    Ok(sources.sorted(found.into_iter().map(with_new_name).map(with_label)))
+    Ok([
+        sources.sorted(overridden),
+        sources.sorted(found.into_iter().map(with_new_name).map(with_label)),
+    ]
+    .concat())
 }
 
-fn newly_broken(before: Report, after: Report) -> impl Iterator<Item = Diagnostic> {
+/// The changes from the `old` root of `table` to the `new` one that `folders` override.
+pub(crate) fn overridden_changes(
+    [old, new]: [&Node; 2],
+    table: &str,
+    folders: &[Folder],
+    sources: &Sources<'_>,
+) -> Result<Vec<Diagnostic>> {
+    let Some((_, first)) = folders.iter().flat_map(|folder| folder.layers_for(table)).next() else {
+        return Ok(Vec::new());
+    };
+    // Only what comes from a layer has a place, then.
+    let layered = Trial::run(&without_places(new), table, folders, sources)?.root;
+    let found = masked(&dataset(old)?, &dataset(new)?, &dataset(&layered)?);
+    Ok(found.into_iter().map(|finding| sources.locate(finding).in_file(first.display())).collect())
+}
+
+fn without_places(node: &Node) -> Node {
+    let value = match node.children() {
+        [] => node.value.clone(),
+        children => Value::Map(children.iter().map(without_places).collect()),
+    };
+    Node::new(node.name.clone(), value)
+}
+
+pub(crate) fn newly_broken(before: Report, after: Report) -> impl Iterator<Item = Diagnostic> {
     let mut found = [after.findings, after.additions].concat();
     remove_known(&mut found, &[before.findings, before.additions].concat(), &|_| None);
     // A file that Chummer rejects was not tried to its end, and silence would pass for safety.
-    found.into_iter().chain(after.shown)
+    let marked = move |problem: Diagnostic| {
+        if !before.shown.iter().any(|old| {
+            (old.code, &old.file, &old.message) == (problem.code, &problem.file, &problem.message)
+        }) {
+            return problem;
+        }
+        let message = format!("this was broken already, so it was not tried: {}", problem.message);
+        Diagnostic { severity: Severity::Note, message, ..problem }
+    };
+    found.into_iter().chain(after.shown.into_iter().map(marked))
 }
 
 /// A finding for each layer file for `old`, which the new release lacks.

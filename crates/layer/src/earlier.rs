@@ -109,7 +109,7 @@ impl Earlier {
     }
 }
 
-fn remove(node: &mut Node, spans: &HashSet<Span>) {
+pub(crate) fn remove(node: &mut Node, spans: &HashSet<Span>) {
     if !spans.is_empty() && node.elements().next().is_some() {
         node.children_mut().retain(|child| !spans.contains(&child.span));
         node.children_mut().iter_mut().for_each(|child| remove(child, spans));

@@ -3,12 +3,10 @@
 use loreport_engine::files::folder_of;
 use loreport_engine::read::Aim;
 use std::path::Path;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use loreport_chummer::Chummer;
 use loreport_chummer::layer::{LayerName, table_of};
-use loreport_engine::native::NativeFile;
 use loreport_engine::read::{Opened, Sheet, has_edits, open_any, read_each};
 use loreport_engine::{Input, Origin, ReadOptions};
 use loreport_ir::{Dataset, Diagnostic, Format, Node, Result};
@@ -20,7 +18,7 @@ use crate::folder::name_of;
 pub(crate) struct Edited<'a> {
     pub(crate) input: Input,
     pub(crate) table: &'a str,
-    pub(crate) original: Rc<NativeFile>,
+
     /// Which of its tables are meant, if it is someone's own sheet.
     pub(crate) aim: Aim,
 }
@@ -37,7 +35,7 @@ impl<'a> Edited<'a> {
             Opened::Sheet(sheet) if sheet.is_plain() && !sheet.is_own() => {
                 return Self::own_tables(&sheet, base);
             }
-            Opened::Sheet(sheet) => match Self::named_table(&sheet, base)? {
+            Opened::Sheet(sheet) => match Self::named_table(&sheet, base) {
                 Some(copy) => return Ok(vec![copy]),
                 None => read_each(&sheet),
             },
@@ -61,17 +59,17 @@ impl<'a> Edited<'a> {
 
     /// `sheet` as rows of the table that the base or the sheet's name points to, if it does not say
     /// itself what it holds. Its rows are read once that table's data is at hand.
-    fn named_table(sheet: &Arc<Sheet>, base: &'a Base<'_>) -> Result<Option<Self>> {
+    fn named_table(sheet: &Arc<Sheet>, base: &'a Base<'_>) -> Option<Self> {
         let name = sheet.path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_meant = |table: &str| base.sole.is_some() || name.rsplit('_').next() == Some(table);
         let table = base.named().find(|(table, _)| sheet.is_plain() && is_meant(table));
         let aim = |path| Aim::new(base.sources.context, &Chummer, path, Some(path));
-        table.map(|table| Self::rows_for(sheet, base, table, aim(table.1))).transpose()
+        table.map(|table| Self::rows_for(sheet, table.0, aim(table.1)))
     }
 
     /// Someone's own sheet, as rows for each of the game's files that it has a table for.
     fn own_tables(sheet: &Arc<Sheet>, base: &'a Base<'_>) -> Result<Vec<Self>> {
-        if let Some(copy) = Self::named_table(sheet, base)? {
+        if let Some(copy) = Self::named_table(sheet, base) {
             return Ok(vec![copy]);
         }
         let data = base.tables.values().next().map(|file| folder_of(file));
@@ -88,25 +86,20 @@ impl<'a> Edited<'a> {
                 lacks(format!("this has a table for {file}.xml, which the base lacks"))
                     .help("name Chummer's whole `data` folder as the base")
             })?;
-            Self::rows_for(sheet, base, table, aim)
+            Ok(Self::rows_for(sheet, table.0, aim))
         });
         copies.collect()
     }
 
-    fn rows_for(
-        sheet: &Arc<Sheet>,
-        base: &'a Base<'_>,
-        (table, original): (&'a str, &Path),
-        aim: Aim,
-    ) -> Result<Self> {
+    fn rows_for(sheet: &Arc<Sheet>, table: &'a str, aim: Aim) -> Self {
         let input = Input::from_sheet(sheet, &Chummer, Dataset::empty(Chummer.about(), None));
-        Ok(Self { input, table, original: base.sources.open(original)?, aim })
+        Self { input, table, aim }
     }
 
     fn new(input: Input, base: &'a Base<'_>) -> Result<Self> {
         let (table, root) = data_file(&input)?;
-        let (table, original) = counterpart(base, &table, &input, &root)?;
-        Ok(Self { input, table, original: base.sources.open(original)?, aim: Aim::default() })
+        let (table, _) = counterpart(base, &table, &input, &root)?;
+        Ok(Self { input, table, aim: Aim::default() })
     }
 }
 

@@ -125,7 +125,7 @@ fn guid(manifest: &Path, sources: &Sources<'_>) -> Result<Option<(String, Span)>
     Ok(file.parsed.root.child("guid").and_then(|guid| Some((guid_digits(guid)?, guid.span))))
 }
 
-fn guid_digits(guid: &Node) -> Option<String> {
+pub(crate) fn guid_digits(guid: &Node) -> Option<String> {
     let digits = guid.text().replace(|letter: char| !letter.is_alphanumeric(), "").to_lowercase();
     let is_valid = digits.len() == 32 && digits.chars().all(|digit| digit.is_ascii_hexdigit());
     is_valid.then_some(digits)

@@ -13,6 +13,8 @@ use loreport_ir::{Diagnostic, Disk, Node, Result};
 
 use crate::sources::Sources;
 
+use crate::dependencies::Dependencies;
+
 pub(crate) const MANIFEST: &str = "manifest.xml";
 
 /// One custom-data folder, or a lone layer file standing in for one.
@@ -39,8 +41,8 @@ impl Folder {
         paths.iter().map(|path| Self::open(context, path.as_ref())).collect()
     }
 
-    /// The runs of folders to try: `paths` in order, and alone each folder of a collection such as
-    /// `customdata`, since those are alternatives.
+    /// The runs of folders to try: `paths` in order, and each folder of a collection such as `customdata`
+    /// after only those that it depends on, since the others are alternatives.
     pub(crate) fn stacks(
         context: Context<'_>,
         paths: &[impl AsRef<Path>],
@@ -51,8 +53,12 @@ impl Folder {
             if members.is_empty() {
                 stacks[0].push(Self::open(context, path)?);
             }
-            stacks
-                .extend(Self::open_all(context, &members)?.into_iter().map(|member| vec![member]));
+            let needs = Dependencies::among(context, &members);
+            for member in 0..members.len() {
+                let paths: Vec<_> =
+                    needs.up_to(member).into_iter().map(|member| &members[member]).collect();
+                stacks.push(Self::open_all(context, &paths)?);
+            }
         }
         Ok(stacks)
     }
@@ -71,7 +77,10 @@ impl Folder {
     ) -> Vec<Diagnostic> {
         let finding = |path: &PathBuf| {
             let name = name_of(path);
-            let problem = never_loaded(&name)?;
+            let is_taken = |other: &str| {
+                self.paths.iter().any(|path| name_of(path).eq_ignore_ascii_case(other))
+            };
+            let problem = never_loaded(&name, &is_taken)?;
             let applies = |layer: LayerName| tables.keys().any(|table| layer.applies_to(table));
             let is_data_file = tables
                 .iter()

@@ -9,12 +9,15 @@
 mod apply;
 mod base;
 mod breakage;
+mod dependencies;
 mod earlier;
 mod edited;
 mod explain;
 mod folder;
 mod made_file;
 mod make;
+mod masked;
+mod rebase;
 mod sources;
 mod wanted;
 
@@ -22,4 +25,6 @@ pub use self::apply::{ApplyOptions, apply};
 pub use self::base::takes_layers;
 pub use self::breakage::breakage;
 pub use self::explain::check;
-pub use self::make::{MakeOptions, make};
+pub use self::made_file::restamp;
+pub use self::make::{MakeOptions, make, open_layered, save};
+pub use self::rebase::{RebaseOptions, rebase};

@@ -8,6 +8,12 @@ use loreport_ir::limits::{STORED_VERSION, require_known_version};
 use loreport_ir::{HouseStyle, Node, Result, Span, Syntax, checksum};
 use loreport_syntax::{Parsed, Source};
 
+use loreport_chummer::layer::LayerName;
+use loreport_engine::write::Step;
+use loreport_engine::{Context, Plan};
+
+use crate::folder::name_of;
+
 const STAMP_START: &str = "<!-- Made by loreport layer make: ";
 const STAMP_END: &str = " -->";
 
@@ -76,6 +82,24 @@ pub(crate) fn stamp_of(text: &str) -> Result<Option<Stamp>> {
     let Some((before, stamp, after)) = parts else { return Ok(None) };
     require_known_version("layer file", stamp.loreport)?;
     Ok(Some(stamp).filter(|stamp| stamp.checksum == sum(before, after)))
+}
+
+/// Gives each made file that `plan` changes a new checksum, if nobody had edited it.
+pub fn restamp(context: Context<'_>, plan: &mut Plan) {
+    let restamped = |step: &Step| {
+        LayerName::parse(&name_of(&step.path))?;
+        let old =
+            stamp_of(&context.peek(&step.path).and_then(Source::decode).ok()?.text).ok()??;
+        let new = Source::decode(step.content.clone()?).ok()?;
+        let (before, rest) = new.text.split_once(STAMP_START)?;
+        let text = new.text.replacen(&old.checksum, &sum(before, rest.split_once(STAMP_END)?.1), 1);
+        Source::new(text, new.encoding).bytes().ok()
+    };
+    for step in &mut plan.steps {
+        if let Some(bytes) = restamped(step) {
+            step.content = Some(bytes);
+        }
+    }
 }
 
 /// Line ends are left out, because git and editors change them unasked.

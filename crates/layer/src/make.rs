@@ -1,6 +1,5 @@
 //! `layer make`: a custom-data folder from an edited copy of the game's data.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
@@ -26,6 +25,18 @@ use crate::edited::Edited;
 use crate::folder::{Folder, MANIFEST, Trial, manifest_in, name_of};
 use crate::made_file;
 use crate::wanted::{Table, Wanted};
+
+use std::rc::Rc;
+
+use loreport_engine::Origin;
+use loreport_engine::native::NativeFile;
+use loreport_engine::save::{EDITS, Revision};
+use loreport_engine::write::{Renamed, follow};
+use loreport_ir::Span;
+use loreport_shape::Catalog;
+
+use crate::earlier::remove;
+use crate::masked::masked;
 
 /// How to make a layer.
 #[derive(Clone, Debug, Default)]
@@ -87,27 +98,52 @@ pub fn make(
         ..Settings::default()
     };
     let destination = Destination::open(context, edited, folder, settings);
-    let present =
-        if context.is_folder(folder) { vec![Folder::open(context, folder)?] } else { Vec::new() };
-    let maker = Maker {
-        destination: &destination,
-        base: &base,
-        present,
-        update: options.update,
-        keeps_rules: options.update || options.on_conflict.winner().is_some(),
-    };
-
-    let mut deliveries = BTreeMap::new();
+    let keeps_rules = options.update || options.on_conflict.winner().is_some();
+    let maker = Maker { update: options.update, keeps_rules, ..Maker::new(&destination, &base)? };
+    let mut drafts = Vec::new();
     for copy in copies {
         for edited in Edited::open_each(&copy, &base, &options.read)? {
-            deliveries.entry(edited.table).or_insert_with(Vec::new).push(maker.table(&edited)?);
+            drafts.push(maker.draft_of(&edited)?);
         }
     }
-    let others = base.tables.keys().filter(|table| !deliveries.contains_key(table.as_str()));
-    let others: Vec<_> = others.filter_map(|table| maker.other_table(table)).collect();
-    let manifest = maker.manifest()?;
-    let mut plan =
-        destination.plan_of(deliveries.into_values().flatten().chain(others).chain(manifest))?;
+    maker.follow_renames(&mut drafts)?;
+    let deliveries = maker.deliveries(drafts)?;
+    let mut plan = destination.plan_of(deliveries)?;
+    sum_up(&mut plan, folder);
+    Ok(plan)
+}
+
+/// Each of the data files at `base` as Chummer loads it with the layer in `folder`, which need not exist yet.
+pub fn open_layered(context: Context<'_>, base: &Path, folder: &Path) -> Result<Vec<Input>> {
+    let (base, settings) = (Base::open(context, base)?, Settings::default());
+    let destination = Destination::open(context, folder, folder, settings);
+    let maker = Maker::new(&destination, &base)?;
+    base.named().map(|(table, _)| maker.layered(table)).collect()
+}
+
+/// Plans saving `revisions` of what [`open_layered`] gave as the rules in `folder`.
+pub fn save(
+    context: Context<'_>,
+    base: &Path,
+    folder: &Path,
+    revisions: &[Revision<'_>],
+    settings: Settings,
+) -> Result<Plan> {
+    let base = Base::open(context, base)?;
+    let destination = Destination::open(context, Path::new(EDITS), folder, settings);
+    let (maker, mut drafts) = (Maker::new(&destination, &base)?, Vec::new());
+    for (table, path) in base.named() {
+        for revision in revisions.iter().filter(|revision| revision.as_read.path == path) {
+            let mut draft = maker.draft(table, true)?;
+            let edited =
+                revision.onto(&maker.layered(table)?, &destination, &mut draft.delivery)?;
+            draft.result.dataset.records = edited.records;
+            destination.permit_replacing(&draft.layered, &draft.result.dataset, false)?;
+            drafts.push(draft);
+        }
+    }
+    let deliveries = maker.deliveries(drafts)?;
+    let mut plan = destination.plan_of(deliveries)?;
     sum_up(&mut plan, folder);
     Ok(plan)
 }
@@ -145,47 +181,184 @@ struct Maker<'a> {
     keeps_rules: bool,
 }
 
-impl Maker<'_> {
-    fn table(&self, copy: &Edited<'_>) -> Result<Delivery> {
-        let Self { destination, update, keeps_rules, .. } = *self;
-        let (table, original, sources) = (copy.table, copy.original.document(), &self.base.sources);
-        let earlier =
-            Earlier::read(destination, &self.present, (table, &original.root), sources, update)?;
-        let read = |root: &Node| {
-            Chummer.read(&[Document { root: root.clone(), ..original.clone() }], &Hints::default())
+/// One table, with what Chummer is to load for it.
+struct Draft<'a> {
+    table: &'a str,
+    original: Rc<NativeFile>,
+    earlier: Earlier,
+    game: Dataset,
+    /// The game's data with the folder's earlier rules.
+    layered: Input,
+    result: Input,
+    author: Author,
+    /// The one copy that all rules come from, as a stamp names it.
+    from: Option<String>,
+    delivery: Delivery,
+}
+
+impl<'a> Maker<'a> {
+    fn new(destination: &'a Destination<'a>, base: &'a Base<'a>) -> Result<Self> {
+        let Destination { context, output: folder, .. } = *destination;
+        let present = if context.is_folder(folder) {
+            vec![Folder::open(context, folder)?]
+        } else {
+            Vec::new()
         };
-        let game = read(&original.root)?;
+        Ok(Self { destination, base, present, update: false, keeps_rules: true })
+    }
+
+    /// What Chummer loads for `table` now.
+    fn layered(&self, table: &str) -> Result<Input> {
+        let (sources, path) = (&self.base.sources, &self.base.tables[table]);
+        let original = sources.open(path)?.document();
+        let Trial { mut root, report, .. } =
+            Trial::run(&original.root, table, &self.present, sources)?;
+        remove(&mut root, &report.empty_copies.into_iter().collect());
+        Ok(Input::unsaved(
+            path,
+            &Chummer,
+            Chummer.read(&[Document { root, ..original }], &Hints::default())?,
+        ))
+    }
+
+    /// The draft that keeps the rules for `table` as they are.
+    fn draft(&self, table: &'a str, must_apply: bool) -> Result<Draft<'a>> {
+        let (destination, sources) = (self.destination, &self.base.sources);
+        let original = sources.open(&self.base.tables[table])?;
+        let earlier = Earlier::read(
+            destination,
+            &self.present,
+            (table, &original.parsed.root),
+            sources,
+            must_apply,
+        )?;
+        let read = |root: &Node| {
+            Chummer
+                .read(&[Document { root: root.clone(), ..original.document() }], &Hints::default())
+        };
+        let game = read(&original.parsed.root)?;
         let holder = if earlier.files.is_empty() { &original.path } else { destination.output };
         let layered =
             Input::unsaved(holder, &Chummer, game.with_records(read(&earlier.root)?.records));
-        let source = self.name_in_stamp(&copy.input.path);
+        let result = Input::unsaved(&original.path, &Chummer, layered.dataset.clone());
+        Ok(Draft {
+            table,
+            original,
+            earlier,
+            game,
+            layered,
+            result,
+            author: Author::Editor,
+            from: None,
+            delivery: Delivery::default(),
+        })
+    }
+
+    fn draft_of(&self, copy: &Edited<'a>) -> Result<Draft<'a>> {
+        let Self { destination, update, keeps_rules, .. } = *self;
+        let (mut draft, source) =
+            (self.draft(copy.table, update)?, self.name_in_stamp(&copy.input.path));
+        let Draft { earlier, game, layered, delivery, .. } = &mut draft;
         let (has_rules, are_own_rules) =
             (!earlier.files.is_empty(), source.is_some() && earlier.source == source);
+        let before =
+            Table { destination, game, layered, has_rules, are_own_rules, update, keeps_rules };
+        let Wanted { dataset, author, is_copy_alone } =
+            before.wanted(&copy.input, &copy.aim, delivery)?;
+        if let Origin::Sheet(sheet) = &copy.input.origin
+            && let Some([_, exported]) =
+                sheet.exported.as_ref().and_then(|exported| exported.copy.as_ref())
+        {
+            let in_copy =
+                |finding: Diagnostic| finding.at(Span::default()).in_file(sheet.path.display());
+            let found: Vec<_> = masked(exported, game, &dataset).into_iter().map(in_copy).collect();
+            delivery.notes.extend((!found.is_empty()).then_some(Note::Findings(found)));
+        }
+        let result = Input { dataset, ..copy.input.clone() };
+        Ok(Draft { result, author, from: source.filter(|_| is_copy_alone), ..draft })
+    }
 
-        let mut delivery = Delivery::default();
-        let before = Table {
-            destination,
-            game: &game,
-            layered: &layered,
-            has_rules,
-            are_own_rules,
-            update,
-            keeps_rules,
-        };
-        let Wanted { dataset: after, author, is_copy_alone } =
-            before.wanted(&copy.input, &copy.aim, &mut delivery)?;
-        let result = Input { dataset: after, ..copy.input.clone() };
+    /// Carries what the rows of a sheet rename into all tables, which may add drafts.
+    fn follow_renames(&self, drafts: &mut Vec<Draft<'a>>) -> Result<()> {
+        for position in 0..drafts.len() {
+            let Draft { table, original, layered, result, author: Author::Sheet(cells), .. } =
+                &drafts[position]
+            else {
+                continue;
+            };
+            let versions = [&layered.dataset, &result.dataset];
+            let known = cells.sheet.export_id().map(|_| &cells.imported.renames[..]);
+            let pairing =
+                || loreport_diff::align_records(&versions[0].records, &versions[1].records);
+            let Some(renamed) =
+                Renamed::between(&Chummer, &original.path, versions, (known, true), pairing)
+            else {
+                continue;
+            };
+            // Each table goes by its stem here. One that cannot be read names nothing.
+            let mut catalog = Catalog::default();
+            for (other, layered) in
+                self.base.tables.keys().filter_map(|other| Some((other, self.layered(other).ok()?)))
+            {
+                catalog.add(&format!("{other}.xml"), layered.dataset.clone(), layered.schema());
+            }
+            drafts.iter().for_each(|draft| {
+                catalog.revise(&format!("{}.xml", draft.table), draft.result.dataset.clone())
+            });
+            let followed = follow(
+                &catalog,
+                &format!("{table}.xml"),
+                (&Chummer, &result.dataset),
+                renamed.renames(),
+            );
+            let notes = &mut drafts[position].delivery.notes;
+            notes.extend(
+                (!followed.unsure.is_empty())
+                    .then(|| Converting::ReferencesStay(followed.unsure).into()),
+            );
+            for (name, dataset) in followed.datasets {
+                let Some(table) =
+                    self.base.tables.keys().find(|table| format!("{table}.xml") == name)
+                else {
+                    continue;
+                };
+                if drafts.iter().all(|draft| draft.table != table) {
+                    drafts.push(self.draft(table, true)?);
+                }
+                for draft in drafts.iter_mut().filter(|draft| draft.table == table) {
+                    (draft.result.dataset.records, draft.from) = (dataset.records.clone(), None);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The files for `drafts` and the manifest, and what their edits are to be checked against.
+    fn deliveries(&self, mut drafts: Vec<Draft<'_>>) -> Result<Vec<Delivery>> {
+        drafts.sort_by_key(|draft| draft.table);
+        let others = self
+            .base
+            .tables
+            .keys()
+            .filter(|table| drafts.iter().all(|draft| draft.table != *table));
+        let others: Vec<_> = others.filter_map(|table| self.other_table(table)).collect();
+        let own =
+            drafts.into_iter().map(|draft| self.deliver(draft)).collect::<Result<Vec<_>>>()?;
+        Ok(own.into_iter().chain(others).chain(self.manifest()?).collect())
+    }
+
+    fn deliver(&self, draft: Draft<'_>) -> Result<Delivery> {
+        let Draft { table, original, earlier, layered, result, author, from, mut delivery, .. } =
+            draft;
         let (_, wanted) = data_file(&result)?;
-        let from = source.filter(|_| is_copy_alone);
         self.add_files(
             &mut delivery,
             (table, &earlier),
-            [&original.root, &wanted],
+            [&original.parsed.root, &wanted],
             &result,
             from.as_deref(),
         )?;
-
-        if destination.settings.dry_run {
+        if self.destination.settings.dry_run {
             let (before, after) = (dataset(&earlier.root)?, dataset(&wanted)?);
             let (diff, schema) = (compare(&before, &after), Chummer.schema(&after));
             delivery.changes = Some((
@@ -195,8 +368,14 @@ impl Maker<'_> {
         }
         let assumed = Some(made_file::print(&wanted)?.source.bytes()?);
         let (before, after) = (Some(layered.dataset), result.dataset);
-        delivery.edits =
-            Some(Edits { format: &Chummer, path: original.path, before, after, author, assumed });
+        delivery.edits = Some(Edits {
+            format: &Chummer,
+            path: original.path.clone(),
+            before,
+            after,
+            author,
+            assumed,
+        });
         Ok(delivery)
     }
 
@@ -313,7 +492,7 @@ impl Maker<'_> {
 }
 
 /// The records that Chummer would load from `root`, whatever its file is called.
-fn dataset(root: &Node) -> Result<Dataset> {
+pub(crate) fn dataset(root: &Node) -> Result<Dataset> {
     let document = Document { path: PathBuf::new(), syntax: Syntax::Xml, root: loaded(root) };
     Chummer.read(&[document], &Hints::default())
 }

@@ -24,6 +24,18 @@ pub struct Counts {
     pub changed: usize,
 }
 
+/// One field's difference.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ChangedValue<'a> {
+    /// The way to the field, as the reports show it.
+    pub path: &'a str,
+    /// The field as it was, unless it was added.
+    pub old: Option<crate::Field<'a>>,
+    /// The field as it is, unless it was removed.
+    pub new: Option<crate::Field<'a>>,
+}
+
 /// One record's difference.
 #[derive(Clone, Copy, Debug)]
 pub struct Change<'a> {
@@ -64,6 +76,21 @@ impl<'a> Change<'a> {
     /// The path of each field that differs in a changed record, as the reports show it.
     pub fn fields(self) -> impl Iterator<Item = &'a str> {
         self.inner.fields.iter().map(|field| field.path.as_str())
+    }
+
+    /// Each field that differs in a changed record, with its old and its new value.
+    pub fn values(self) -> impl Iterator<Item = ChangedValue<'a>> {
+        let field = |node: &'a Option<loreport_ir::Node>| node.as_ref().map(crate::Field);
+        self.inner.fields.iter().map(move |change| ChangedValue {
+            path: &change.path,
+            old: field(&change.old),
+            new: field(&change.new),
+        })
+    }
+
+    /// The whole of a record that was added or removed.
+    pub fn record(self) -> Option<crate::Field<'a>> {
+        self.inner.record.as_ref().map(crate::Field)
     }
 
     /// What stops working because of this change, if anything does.

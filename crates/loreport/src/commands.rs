@@ -78,6 +78,42 @@ pub fn merge(
     })
 }
 
+/// How to rename.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RenameOptions {
+    /// How to open the data.
+    pub open: crate::workspace::OpenOptions,
+    /// The record's kind, if records of several kinds have its name.
+    pub kind: Option<String>,
+    /// How to write. `force` also allows a name that is taken.
+    pub save: crate::workspace::SaveOptions,
+}
+
+/// Changes the name or the id `old` of a record at or under `path` to `new`, and everything that is
+/// sure to refer to it. What may refer to it is in the notes.
+pub fn rename(
+    path: impl AsRef<Path>,
+    old: &str,
+    new: &str,
+    options: &RenameOptions,
+) -> Result<Outcome> {
+    let (path, kind) = (path.as_ref(), options.kind.as_deref());
+    let job = format!("rename {:?}", (path, old, new, kind));
+    commit_planned(
+        options.open.layer.as_deref().unwrap_or(path),
+        options.save.dry_run,
+        &job,
+        |_| {
+            crate::Workspace::open(path, &options.open)?.plan_rename(
+                [old, new],
+                kind,
+                &options.save,
+            )
+        },
+    )
+}
+
 /// The options that have a bearing on what a conversion writes.
 pub(crate) fn describe_conversion(options: &ConvertOptions) -> String {
     let mut options = options.clone();

@@ -5,25 +5,45 @@ use std::path::Path;
 
 use loreport_engine::compare::Pair;
 use loreport_engine::native::Basis;
-use loreport_engine::{Context, Input, Origin, convert, edit};
+use loreport_engine::{Context, Input, Origin, convert};
 use loreport_ir::{Dataset, Node};
 
 use crate::error::public;
 use crate::{ConvertOptions, Diff, MemoryFiles, Note, ReadOptions, Result, Session};
 
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use loreport_engine::read::open;
+use loreport_ir::Diagnostic;
+use loreport_shape::Shape;
+
+use crate::workspace::address::find;
+use crate::workspace::editor::{Editor, shape_of};
+use crate::workspace::{Step, position_of};
+
 /// A dataset, with the layout of the files that it came from.
 ///
-/// An edit names a record by its key or its label, and a field by a path: the name of the first
-/// child to take at each level.
+/// An edit names a record by its key or its label, which no other may have, and a field by a path:
+/// the name of the child to take at each level, or `choice[2]` for the second of that name. For
+/// undo, several files and renames that carry, see [`Workspace`](crate::Workspace).
 pub struct Data {
     pub(crate) input: Input,
     /// The data before any edit.
     as_read: Dataset,
+    /// What its own file is known to have held last, and what was last planned to go there.
+    in_file: Mutex<[Dataset; 2]>,
+    shape: OnceLock<Shape>,
 }
 
 impl Data {
     pub(crate) fn new(input: Input) -> Self {
-        Self { as_read: input.dataset.clone(), input }
+        let as_read = input.dataset.clone();
+        Self {
+            in_file: Mutex::new([as_read.clone(), as_read.clone()]),
+            as_read,
+            input,
+            shape: OnceLock::new(),
+        }
     }
 
     /// Reads a native file or a carrier from its bytes. Its `name` says what a file's name would:
@@ -61,28 +81,66 @@ impl Data {
     /// Sets the text at `path` in `record`. The field must exist; a number or a boolean keeps its
     /// type if `text` can be read as one.
     pub fn set(&mut self, record: &str, path: &[&str], text: &str) -> Result<()> {
-        public(|| edit::set(&mut self.input, record, path, text))
+        self.edit(record, |editor, old| {
+            if find(&old.fields, &steps(path)).is_none_or(|field| field.elements().next().is_some())
+            {
+                let message = format!("\"{record}\" has no plain field `{}`", path.join(" > "));
+                return Err(Diagnostic::error("not-found", message).into());
+            }
+            editor.set(old, &steps(path), text)
+        })
     }
 
     /// Adds a field at `path` in `record`, in its usual place and with the type that it has in other
     /// records. In XML a name may repeat; elsewhere an empty last name adds an item to a list.
     pub fn add_field(&mut self, record: &str, path: &[&str], text: &str) -> Result<()> {
-        public(|| edit::add_field(&mut self.input, record, path, text))
+        let (name, parents) = path.split_last().unwrap_or((&"", &[]));
+        self.edit(record, |editor, old| Ok(editor.add_field(old, &steps(parents), name, text)?.0))
     }
 
     /// Removes the field at `path` in `record`, with all that it holds.
     pub fn remove_field(&mut self, record: &str, path: &[&str]) -> Result<()> {
-        public(|| edit::remove_field(&mut self.input, record, path))
+        self.edit(record, |editor, old| editor.remove_field(old, &steps(path)))
     }
 
-    /// Adds a record after the last of its `kind`, with these names and texts as its fields.
+    /// Adds a record after the last of its `kind`, with these names and texts as its fields, and an id
+    /// if the others have one. A text that its field cannot read stays text.
     pub fn add_record(&mut self, kind: &str, fields: &[(&str, &str)]) {
-        edit::add_record(&mut self.input, kind, fields);
+        let entries: Vec<_> = fields
+            .iter()
+            .map(|(name, text)| (vec![Step::first(name)], (*text).to_owned()))
+            .collect();
+        let (index, record) = self.editor().add(kind, None, &entries).unwrap_or_else(|_| {
+            let fields =
+                Node::map(kind, fields.iter().map(|(name, text)| Node::leaf(*name, *text)));
+            (
+                self.input.dataset.items().count(),
+                loreport_ir::Record::new(fields, self.input.schema().as_ref()),
+            )
+        });
+        self.input.dataset.records.insert(index, record);
     }
 
-    /// Removes `record`.
+    /// Removes `record`, and the records that belong to it.
     pub fn remove_record(&mut self, record: &str) -> Result<()> {
-        public(|| edit::remove_record(&mut self.input, record))
+        let (_, index) = public(|| position_of(&[&self.input], record, None))?;
+        self.input.dataset.records = self.editor().delete(index);
+        Ok(())
+    }
+
+    fn editor(&self) -> Editor<'_> {
+        Editor::new(&self.input, self.shape.get_or_init(|| shape_of(&self.input)), None)
+    }
+
+    fn edit(
+        &mut self,
+        name: &str,
+        edit: impl FnOnce(&Editor<'_>, &loreport_ir::Record) -> loreport_ir::Result<loreport_ir::Record>,
+    ) -> Result<()> {
+        let (_, index) = public(|| position_of(&[&self.input], name, None))?;
+        self.input.dataset.records[index] =
+            public(|| edit(&self.editor(), &self.input.dataset.records[index]))?;
+        Ok(())
     }
 
     /// What changes from this data to `new`.
@@ -95,7 +153,8 @@ impl Data {
         })
     }
 
-    /// Writes the data to `output`, as [`convert`](crate::convert) would.
+    /// Writes the data to `output`, as [`convert`](crate::convert) would. In the file that it was read
+    /// from, only what was edited changes.
     #[cfg(feature = "disk")]
     pub fn write(
         &self,
@@ -108,9 +167,14 @@ impl Data {
             self.input.dataset.fingerprint(),
             crate::commands::describe_conversion(options)
         );
-        crate::commands::commit_planned(output, options.dry_run, &job, |session| {
+        let outcome = crate::commands::commit_planned(output, options.dry_run, &job, |session| {
             session.write(self, output, options)
-        })
+        })?;
+        if !options.dry_run && Session::on_disk().context().is_same_file(output, &self.input.path) {
+            self.in_file.lock().unwrap_or_else(PoisonError::into_inner)[0] =
+                self.input.dataset.clone();
+        }
+        Ok(outcome)
     }
 
     pub(crate) fn plan(
@@ -119,23 +183,56 @@ impl Data {
         output: &Path,
         options: &ConvertOptions,
     ) -> loreport_ir::Result<loreport_engine::Plan> {
+        if !self.input.files().is_empty() && context.is_same_file(output, &self.input.path) {
+            let [held, planned] = &mut *self.in_file.lock().unwrap_or_else(PoisonError::into_inner);
+            // Whether an earlier plan was committed shows only in the file.
+            if held != planned
+                && context
+                    .aside(|context| open(context, output, &options.read))
+                    .is_ok_and(|now| now.dataset == *planned)
+            {
+                held.clone_from(planned);
+            }
+            planned.clone_from(&self.input.dataset);
+            return convert::write(context, &self.input, held, output, options);
+        }
         convert::write(context, &self.input, &self.as_read, output, options)
     }
 
     /// The input as it would be if its files held the edits.
     fn edited(&self) -> loreport_ir::Result<Input> {
-        let Input { path, format, dataset, .. } = &self.input;
-        if *dataset == self.as_read {
-            return Ok(self.input.clone());
-        }
-        match self.input.basis() {
-            Basis::Fresh => Ok(Input { origin: Origin::Unsaved, ..self.input.clone() }),
-            basis => {
-                let files = self.input.render(dataset, basis)?;
-                Input::from_files(path, *format, files, &format.hints_for(dataset))
-            }
+        if self.input.dataset == self.as_read {
+            Ok(self.input.clone())
+        } else {
+            as_if_saved(&self.input)
         }
     }
+}
+
+/// `input` as it would be if its files held its data. Without a layout it has no files.
+pub(crate) fn as_if_saved(input: &Input) -> loreport_ir::Result<Input> {
+    match input.basis() {
+        Basis::Fresh => Ok(Input { origin: Origin::Unsaved, ..input.clone() }),
+        _ => rendered(input),
+    }
+}
+
+/// The files that hold the data of `input`, read back.
+pub(crate) fn rendered(
+    input @ Input { path, format, dataset, .. }: &Input,
+) -> loreport_ir::Result<Input> {
+    let mut files = input.render(dataset, input.basis())?;
+    // A lone file is rendered under its format's usual name, and its own may say what it holds.
+    if let ([file], [] | [_]) = (&mut files[..], input.files())
+        && !matches!(input.origin, Origin::Ir { .. } | Origin::Sheet(_))
+    {
+        file.path.clone_from(input.files().first().map_or(path, |own| &own.path));
+    }
+    Input::from_files(path, *format, files, &format.hints_for(dataset))
+}
+
+fn steps(path: &[&str]) -> Vec<Step> {
+    path.iter().map(|step| Step::parse(step)).collect()
 }
 
 impl fmt::Debug for Data {
@@ -147,7 +244,7 @@ impl fmt::Debug for Data {
 
 /// One mentor, patron, effect or the like.
 #[derive(Clone, Copy, Debug)]
-pub struct Record<'a>(&'a loreport_ir::Record);
+pub struct Record<'a>(pub(crate) &'a loreport_ir::Record);
 
 impl<'a> Record<'a> {
     /// The kind, such as `mentor`.
@@ -165,9 +262,9 @@ impl<'a> Record<'a> {
         self.0.label()
     }
 
-    /// The text of the field reached by taking the first child of each name in turn.
+    /// The text of the field at `path`, where `choice[2]` is the second of that name.
     pub fn get(self, path: &[&str]) -> Option<&'a str> {
-        self.0.fields.find(path).map(Node::text)
+        find(&self.0.fields, &steps(path)).map(Node::text)
     }
 
     /// The fields, in order.
@@ -178,7 +275,16 @@ impl<'a> Record<'a> {
 
 /// A part of a record: a plain value, or a container of further fields.
 #[derive(Clone, Copy, Debug)]
-pub struct Field<'a>(&'a Node);
+pub struct Field<'a>(pub(crate) &'a Node);
+
+/// The value on one line: `14`, or `name: Tracking, bonus: 2`.
+impl fmt::Display for Field<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(
+            &self.text().map_or_else(|| loreport_report::one_line(&self.0.value), str::to_owned),
+        )
+    }
+}
 
 impl<'a> Field<'a> {
     /// The name. An XML attribute's starts with `@`, and a list item's is empty.

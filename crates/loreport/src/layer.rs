@@ -4,16 +4,16 @@
 //! [`apply`] shows what such folders do and [`make`] writes one. To learn why one fails, give
 //! [`check`](crate::check()) a [`base`](crate::CheckOptions::base).
 
-pub use loreport_layer::{ApplyOptions, MakeOptions};
+pub use loreport_layer::{ApplyOptions, MakeOptions, RebaseOptions};
 
 #[cfg(feature = "disk")]
-pub use self::commands::{apply, make};
+pub use self::commands::{apply, make, rebase};
 
 #[cfg(feature = "disk")]
 mod commands {
     use std::path::Path;
 
-    use super::{ApplyOptions, MakeOptions};
+    use super::{ApplyOptions, MakeOptions, RebaseOptions};
     use crate::commands::commit_planned;
     use crate::{Outcome, Result};
 
@@ -32,6 +32,21 @@ mod commands {
         );
         commit_planned(output, options.dry_run, &job, |session| {
             session.apply_layers(base, folders, output, options)
+        })
+    }
+
+    /// Repairs `folders` in place for the data at `new`: see [`Session::rebase_layers`](crate::Session::rebase_layers).
+    pub fn rebase(
+        old: impl AsRef<Path>,
+        new: impl AsRef<Path>,
+        folders: &[impl AsRef<Path>],
+        options: &RebaseOptions,
+    ) -> Result<Outcome> {
+        let paths: Vec<&Path> = folders.iter().map(AsRef::as_ref).collect();
+        let job = format!("rebase {:?}", (old.as_ref(), new.as_ref(), &paths));
+        let first = paths.first().copied().unwrap_or(new.as_ref());
+        commit_planned(first, options.dry_run, &job, |session| {
+            session.rebase_layers(&old, &new, folders, options)
         })
     }
 

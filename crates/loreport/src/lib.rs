@@ -90,7 +90,9 @@
 mod change;
 #[cfg(feature = "disk")]
 mod commands;
+pub mod common;
 mod data;
+pub mod describe;
 mod diff;
 #[cfg(feature = "disk")]
 mod disk;
@@ -101,13 +103,14 @@ mod formats;
 pub mod git;
 #[cfg(feature = "git")]
 pub mod history;
-#[doc(hidden)]
-pub mod internal;
+
 pub mod layer;
+pub mod map;
 mod note;
 mod plan;
 mod session;
 mod since;
+pub mod workspace;
 
 pub use loreport_engine::merge::MergeOptions;
 pub use loreport_engine::patch::PatchOptions;
@@ -118,9 +121,9 @@ pub use loreport_engine::{
 };
 pub use loreport_ir::Severity;
 
-pub use self::change::{Change, Counts, Op};
+pub use self::change::{Change, ChangedValue, Counts, Op};
 #[cfg(feature = "disk")]
-pub use self::commands::{check, convert, diff, merge, patch, read, verify};
+pub use self::commands::{RenameOptions, check, convert, diff, merge, patch, read, rename, verify};
 pub use self::data::{Data, Field, Record};
 pub use self::diff::{ChangeTable, Diff, DiffFormat, DiffOptions, Report, ReportOptions};
 #[cfg(feature = "disk")]
@@ -128,6 +131,7 @@ pub use self::disk::Disk;
 pub use self::error::{Error, Finding, Result};
 pub use self::findings::{CheckOptions, Findings};
 pub use self::formats::{FormatInfo, formats};
-pub use self::note::{Note, Topic};
+pub use self::note::{Loss, Note, Topic};
 pub use self::plan::{Outcome, Plan};
 pub use self::session::Session;
+pub use self::workspace::Workspace;

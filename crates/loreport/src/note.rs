@@ -3,6 +3,8 @@
 use std::fmt;
 
 use loreport_ir::Remedy;
+use loreport_report::losses::Arrivals;
+use loreport_report::notes::{Converting, Importing, Layering, Migrating};
 use loreport_report::{notes, printable};
 
 use crate::Finding;
@@ -12,6 +14,29 @@ use crate::Finding;
 pub struct Note {
     note: notes::Note,
     remedy: Option<Remedy>,
+}
+
+/// One value that a conversion did not carry as it was.
+#[derive(Clone, Debug, serde::Serialize)]
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Loss {
+    /// The record's label.
+    pub record: String,
+    /// The field: the source's, or the target's if it was filled. Empty for a whole record.
+    pub path: String,
+    /// The heading that a summary counts it under.
+    pub field: String,
+    /// What became of it.
+    #[cfg_attr(
+        feature = "schemas",
+        ts(type = r#""dropped" | "approximated" | "filled" | "missing" | "unknown" | "dangling""#)
+    )]
+    pub outcome: &'static str,
+    /// Why.
+    pub reason: String,
+    /// The value, in words.
+    pub value: String,
 }
 
 /// What a [`Note`] is about.
@@ -61,6 +86,42 @@ impl Note {
             _ => &[],
         };
         findings.iter().map(Finding)
+    }
+
+    /// The values that a conversion lost, if this is the note on those.
+    pub fn losses(&self) -> Option<Vec<Loss>> {
+        let notes::Note::Migrating(Migrating::Losses(losses)) = &self.note else { return None };
+        let loss = |loss: &loreport_report::losses::Loss| Loss {
+            record: loss.record.clone(),
+            path: loss.path.clone(),
+            field: loss.field.clone(),
+            outcome: loss.outcome.word(),
+            reason: loss.reason.clone(),
+            value: loss.value.clone(),
+        };
+        Some(losses.items.iter().map(loss).collect())
+    }
+
+    /// What it says beyond a plan's files, its findings, its losses and the map, for a front end that shows those.
+    pub fn remarks(&self) -> Vec<String> {
+        match &self.note {
+            notes::Note::Migrating(Migrating::Losses(losses)) => {
+                losses.arrivals.iter().flat_map(Arrivals::lines).collect()
+            }
+            notes::Note::Converting(
+                Converting::Wrote(..)
+                | Converting::Removed(_)
+                | Converting::UpToDate(_)
+                | Converting::EarlierEditsSkipped(_),
+            )
+            | notes::Note::Migrating(
+                Migrating::BuiltInWords(_) | Migrating::OpenQuestions(_) | Migrating::Saved(..),
+            )
+            | notes::Note::Importing(Importing::OnlyMap(_))
+            | notes::Note::Layering(Layering::Wrote(..))
+            | notes::Note::Findings(_) => Vec::new(),
+            note => note.lines(),
+        }
     }
 
     /// The note for a front end that has only the flags which `has_flag` accepts by name.

@@ -10,7 +10,7 @@ use loreport_engine::{Context, Reads};
 
 use crate::error::public;
 use crate::formats::FORMATS;
-use crate::layer::{ApplyOptions, MakeOptions};
+use crate::layer::{ApplyOptions, MakeOptions, RebaseOptions};
 use crate::{
     CheckOptions, ConvertOptions, Data, Diff, DiffOptions, Error, Files, Findings, MergeOptions,
     PatchOptions, Plan, Proof, ReadOptions, Result, TableMatch,
@@ -58,6 +58,24 @@ impl<'a> Session<'a> {
     /// name, and failing that by any part of the name.
     pub fn show(&self, data: &Data, name: Option<&str>, colour: crate::Colour) -> Result<String> {
         public(|| engine::show::show(self.context(), &data.input, name, colour))
+    }
+
+    /// The records of a dataset, or of all those under a folder, as programs read them. A `name` picks
+    /// some, as in [`show`](Self::show).
+    pub fn records(
+        &self,
+        path: impl AsRef<Path>,
+        name: Option<&str>,
+        options: &ReadOptions,
+    ) -> Result<crate::common::Records> {
+        let inputs =
+            public(|| engine::read::open_all(self.context(), &self.as_stored(path), options))?;
+        let all: Vec<_> =
+            inputs.iter().flat_map(|input| input.dataset.records.iter().cloned()).collect();
+        let picked = public(|| name.map(|name| engine::show::pick(&all, name)).transpose())?;
+        Ok(crate::common::Records::of(inputs.iter(), |record| {
+            picked.as_ref().is_none_or(|picked| picked.contains(&record))
+        }))
     }
 
     /// Finds what the game would reject or silently ignore in files, or in all the datasets under
@@ -280,6 +298,23 @@ impl<'a> Session<'a> {
         self.plan(|context| loreport_layer::apply(context, base, folders, output, options))
     }
 
+    /// Repairs Chummer's custom-data `folders`, which were written for the data at `old`, so that they
+    /// follow what `new` has renamed. What is left for a person is in the plan's findings, and makes
+    /// it [need attention](Plan::needs_attention).
+    pub fn rebase_layers(
+        &self,
+        old: impl AsRef<Path>,
+        new: impl AsRef<Path>,
+        folders: &[impl AsRef<Path>],
+        options: &RebaseOptions,
+    ) -> Result<Plan> {
+        let (old, new, folders) =
+            (self.as_stored(old), self.as_stored(new), self.all_as_stored(folders));
+        self.plan(|context| {
+            loreport_layer::rebase(context, [&old, &new], &as_paths(&folders), options)
+        })
+    }
+
     pub(crate) fn context(&self) -> Context<'_> {
         self.reads.close_archives();
         Context { files: self.files, own_files: self.files, formats: FORMATS, reads: &self.reads }
@@ -295,12 +330,15 @@ impl<'a> Session<'a> {
     }
 
     /// Runs an operation that writes. Its plan answers only to what it has read itself.
-    fn plan(
+    pub(crate) fn plan(
         &self,
         operation: impl FnOnce(Context<'_>) -> loreport_ir::Result<engine::Plan>,
     ) -> Result<Plan> {
         let reads = Reads::default();
-        public(|| operation(Context { reads: &reads, ..self.context() })).map(Plan)
+        let context = Context { reads: &reads, ..self.context() };
+        let mut plan = public(|| operation(context))?;
+        loreport_layer::restamp(context, &mut plan);
+        Ok(Plan(plan))
     }
 
     /// Runs `job` on the file or folder that `name` means.

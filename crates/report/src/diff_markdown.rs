@@ -32,13 +32,14 @@ pub fn release_markdown(digest: &Digest<'_>) -> String {
     let each = |items: &dyn Fn(&Table<'_>) -> Vec<String>| -> Vec<String> {
         digest.tables.iter().flat_map(items).collect()
     };
-    let in_use = digest.still_in_use().into_iter().map(breaking_item);
-    section("Breaking changes", in_use.chain(each(&breaking)).collect());
+
     let findings = digest.findings.iter().map(|found| published::finding(found, digest.versions));
     section(
         "Effects on layers and translations",
         findings.map(|line| format!("- In {}", escape(&line))).collect(),
     );
+    let in_use = digest.still_in_use().into_iter().map(breaking_item);
+    section("Breaking changes", in_use.chain(each(&breaking)).collect());
     section("Moved", each(&moved));
     let is_small = digest.entries().filter(|entry| entry.fate() == Fate::Added).count() <= FEW;
     section("Added", each(&|table| added(table, is_small)));

@@ -24,7 +24,7 @@ pub fn diff_text(comparison: &Comparison, paint: Paint) -> String {
     lines.join("\n") + "\n"
 }
 
-/// As [`diff_text`] for each dataset, then the other files and the findings.
+/// The findings, then as [`diff_text`] for each dataset, and then the other files.
 pub fn release_text(digest: &Digest<'_>, paint: Paint) -> String {
     let mut blocks: Vec<_> = digest.tables.iter().map(|table| table_lines(table, paint)).collect();
     let files = digest.files.iter().map(|file| {
@@ -32,7 +32,7 @@ pub fn release_text(digest: &Digest<'_>, paint: Paint) -> String {
         format!("{op} file {}: {}", paint.on(STRONG, &printable(&file.name)), file.remark())
     });
     blocks.push(files.collect());
-    blocks.push(findings_text(digest.findings, paint).lines().map(str::to_owned).collect());
+    blocks.insert(0, findings_text(digest.findings, paint).lines().map(str::to_owned).collect());
     blocks.retain(|lines| !lines.is_empty());
     let gap = if digest.is_plain() { "\n" } else { "\n\n" };
     blocks.push(digest.verdict().iter().map(|line| paint.on(STRONG, line)).collect());

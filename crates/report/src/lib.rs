@@ -33,7 +33,7 @@ pub use digest::{Digest, Selection};
 pub use findings::{findings_github, findings_json, findings_text};
 pub use history::{Commit, Event, history_text};
 pub use paint::Paint;
-pub use records::{record_text, uses_text};
+pub use records::{one_line, record_text, uses_text};
 pub use release::{DatasetChange, FileChange, Referrer, Release};
 pub use summary::Summary;
 pub use visible::{printable, printable_json};

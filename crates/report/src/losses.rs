@@ -42,7 +42,8 @@ impl Outcome {
         Self::Dangling,
     ];
 
-    fn word(self) -> &'static str {
+    /// As the reports say it.
+    pub fn word(self) -> &'static str {
         match self {
             Self::Dropped => "dropped",
             Self::Approximated => "approximated",

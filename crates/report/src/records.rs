@@ -120,7 +120,7 @@ pub(crate) fn after_colon(value: &Value) -> String {
 }
 
 /// Any value on one line: `name: Tracking, bonus: 2`.
-pub(crate) fn one_line(value: &Value) -> String {
+pub fn one_line(value: &Value) -> String {
     let child = |child: &Node| match (child.name.as_str(), &child.value) {
         ("" | TEXT, value) if value.scalar().is_some() => one_line(value),
         ("", value) => format!("({})", one_line(value)),

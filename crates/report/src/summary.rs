@@ -56,9 +56,9 @@ impl Summary {
             detail: published::finding(finding, digest.versions),
         });
         let sections = [
+            ("Effects on layers and translations", findings.collect()),
             ("Breaking changes that the data still refers to", in_use),
             (breaking, each(other_breaking)),
-            ("Effects on layers and translations", findings.collect()),
             ("New", each(new_records)),
             ("Moved", each(moved)),
             ("The largest groups of changes", each(groups)),

@@ -17,6 +17,7 @@ mod mapping;
 mod migrate;
 mod pair;
 mod prerequisites;
+mod renames;
 mod schema;
 mod spellings;
 mod table;
@@ -160,6 +161,10 @@ impl Format for UniForge {
 
     fn tabular(&self) -> &dyn Tabular {
         self
+    }
+
+    fn renaming(&self) -> Option<&dyn loreport_ir::Renaming> {
+        Some(self)
     }
 
     fn migration(&self) -> &dyn Migrate {

@@ -4,6 +4,7 @@ use loreport::{ColumnMatch, TableMatch};
 use serde::Serialize;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct SheetMatch {
     sheet: String,
@@ -16,7 +17,9 @@ pub(crate) struct SheetMatch {
 }
 
 #[derive(Serialize)]
-struct Column {
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, ts(rename = "ColumnMatch"))]
+pub(crate) struct Column {
     heading: String,
     samples: Vec<String>,
     /// The field that the column is read as.

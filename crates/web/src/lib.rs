@@ -6,34 +6,32 @@
 //!
 //! All but the `wasm` module is plain Rust, which builds and is tested on any platform.
 
-// Diagnostics are the cold path, and boxing them would only add noise.
-#![allow(clippy::result_large_err)]
-
-mod address;
-mod catalogue;
 mod columns;
-mod editor;
-mod finding;
-mod map;
+mod open;
 mod reply;
 mod request;
+#[cfg(test)]
+#[allow(clippy::disallowed_methods, reason = "the generated files are in the repository")]
+mod schemas;
 #[cfg(test)]
 #[allow(clippy::disallowed_methods, reason = "the tests read the fixtures")]
 mod tests;
 #[cfg(target_arch = "wasm32")]
 pub mod wasm;
 
-use loreport::MemoryFiles;
-use loreport_ir::Diagnostic;
+use std::sync::Arc;
 
-use crate::editor::Cache;
-use crate::request::Request;
+use loreport::MemoryFiles;
+
+use self::open::Open;
+use self::reply::Refusal;
+use self::request::Request;
 
 /// Answers the page's requests about a set of files.
 #[derive(Default)]
 pub struct Engine {
-    files: MemoryFiles,
-    cache: Cache,
+    files: Arc<MemoryFiles>,
+    open: Open,
     /// The files that the last job would write.
     written: MemoryFiles,
 }
@@ -41,28 +39,28 @@ pub struct Engine {
 impl Engine {
     /// Adds or replaces a file.
     pub fn write(&mut self, path: &str, bytes: Vec<u8>) {
-        self.cache.note_change(path);
-        self.files.insert(path, bytes);
+        self.open.close();
+        Arc::make_mut(&mut self.files).insert(path, bytes);
     }
 
     /// Removes a file.
     pub fn remove(&mut self, path: &str) {
-        self.cache.note_change(path);
-        self.files.remove(path);
+        self.open.close();
+        Arc::make_mut(&mut self.files).remove(path);
     }
 
     /// Does the job that `request` describes, and changes no file. Both the request and the reply
     /// are JSON, as `page/src/engine/protocol.ts` lays out.
     pub fn call(&mut self, request: &str) -> String {
         let request = serde_json::from_str::<Request>(request)
-            .map_err(|error| Diagnostic::error("unreadable", error.to_string()).into());
+            .map_err(|error| Refusal::of("unreadable", &error.to_string(), None));
         match request.and_then(|request| request.run(self)) {
             Ok(reply) => {
                 let json = reply.to_json();
                 self.written = reply.written;
                 json
             }
-            Err(error) => reply::refusal(&error),
+            Err(refusal) => serde_json::json!(refusal).to_string(),
         }
     }
 

@@ -2,15 +2,12 @@
 
 use std::path::Path;
 
-use loreport::{MemoryFiles, internal};
-use loreport_ir::Error;
-use loreport_report::losses::{Arrivals, Loss};
-use loreport_report::notes::{Converting, Importing, Layering, Migrating, Note};
+use loreport::describe::with_slashes;
+use loreport::workspace::PlacedFinding;
+use loreport::{Loss, MemoryFiles, Plan, Topic};
 use serde::Serialize;
-use serde_json::json;
 use serde_json::value::RawValue;
-
-use crate::finding::Finding;
+use serde_json::{Value, json};
 
 /// A job's result, and the changes that it would make to the files.
 #[derive(Serialize)]
@@ -18,9 +15,9 @@ pub(crate) struct Reply {
     value: Box<RawValue>,
     notes: Vec<String>,
     /// Findings that did not stop the job.
-    warnings: Vec<Finding>,
+    warnings: Vec<PlacedFinding>,
     /// What a conversion lost. `None` if nothing was translated.
-    losses: Option<Vec<LostValue>>,
+    losses: Option<Vec<Loss>>,
     writes: Vec<String>,
     removals: Vec<String>,
     /// The bytes of `writes`, which do not travel as JSON.
@@ -28,57 +25,39 @@ pub(crate) struct Reply {
     pub(crate) written: MemoryFiles,
 }
 
-#[derive(Serialize)]
-struct LostValue {
-    /// The heading to count it under, which the stored report leaves out.
-    field: String,
-    #[serde(flatten)]
-    loss: Loss,
-}
-
 impl Reply {
     /// The reply to a job that changes no file.
     pub(crate) fn of(value: impl Serialize) -> Self {
-        Self {
-            value: serde_json::value::to_raw_value(&value).expect("every reply serialises"),
-            notes: Vec::new(),
-            warnings: Vec::new(),
-            losses: None,
-            writes: Vec::new(),
-            removals: Vec::new(),
-            written: MemoryFiles::new(),
-        }
+        let value = serde_json::value::to_raw_value(&value).expect("every reply serialises");
+        let (notes, warnings, losses, writes, removals, written) = Default::default();
+        Self { value, notes, warnings, losses, writes, removals, written }
     }
 
     pub(crate) fn with_file(mut self, path: &Path, bytes: Vec<u8>) -> Self {
-        self.writes.push(page_path(path));
+        self.writes.push(with_slashes(path));
         self.written.insert(path, bytes);
         self
     }
 
-    pub(crate) fn with_plan(mut self, plan: loreport::Plan) -> Self {
-        let plan = internal::engine_plan(plan);
-        for step in plan.steps {
-            match step.content {
-                Some(bytes) => self = self.with_file(&step.path, bytes),
-                None => self.removals.push(page_path(&step.path)),
-            }
-        }
-        for note in &plan.notes {
-            match note {
-                Note::Findings(findings) => {
-                    self.warnings.extend(findings.iter().map(Finding::from))
-                }
-                Note::Migrating(Migrating::Losses(losses)) => {
-                    self.notes.extend(losses.arrivals.iter().flat_map(Arrivals::lines));
-                    let lost =
-                        |loss: &Loss| LostValue { field: loss.field.clone(), loss: loss.clone() };
-                    self.losses = Some(losses.items.iter().map(lost).collect());
-                }
-                _ => self.notes.extend(note_lines(note)),
-            }
+    pub(crate) fn with_plan(mut self, plan: &Plan) -> Self {
+        self =
+            plan.writes().fold(self, |reply, (path, bytes)| reply.with_file(path, bytes.to_vec()));
+        self.removals.extend(plan.removals().map(with_slashes));
+        for note in plan.notes() {
+            self.notes.extend(note.remarks());
+            self.warnings.extend(
+                note.findings()
+                    .filter(|_| note.topic() == Topic::Findings)
+                    .map(PlacedFinding::from),
+            );
+            self.losses = note.losses().or(self.losses);
         }
         self
+    }
+
+    /// The reply without what the plan has to say, for an edit whose findings the page asks for itself.
+    pub(crate) fn quiet(self) -> Self {
+        Self { warnings: Vec::new(), ..self }
     }
 
     pub(crate) fn to_json(&self) -> String {
@@ -87,31 +66,26 @@ impl Reply {
 }
 
 /// The reply to a job that was not done.
-pub(crate) fn refusal(error: &Error) -> String {
-    let problems: Vec<_> = error.diagnostics.iter().map(Finding::from).collect();
-    json!({ "problems": problems }).to_string()
+#[derive(Serialize)]
+pub(crate) struct Refusal {
+    problems: Vec<Value>,
 }
 
-/// A note's lines, unless the page shows the same in its own way.
-pub(crate) fn note_lines(note: &Note) -> Vec<String> {
-    match note {
-        Note::Converting(
-            Converting::Wrote(..)
-            | Converting::Removed(_)
-            | Converting::UpToDate(_)
-            | Converting::EarlierEditsSkipped(_),
-        )
-        | Note::Migrating(
-            Migrating::BuiltInWords(_) | Migrating::OpenQuestions(_) | Migrating::Saved(..),
-        )
-        | Note::Importing(Importing::OnlyMap(_))
-        | Note::Layering(Layering::Wrote(..)) => Vec::new(),
-        _ => note.lines(),
+impl Refusal {
+    /// A refusal of the page's own, in the form of a finding.
+    pub(crate) fn of(code: &str, message: &str, help: Option<&str>) -> Self {
+        let problem = json!({
+            "code": code, "severity": "error", "message": message, "help": help, "place": null,
+            "label": null, "field": null, "arguments": [], "record": null, "address": [],
+        });
+        Self { problems: vec![problem] }
     }
 }
 
-/// `path` as the page spells it, with `/` on every platform.
-pub(crate) fn page_path(path: &Path) -> String {
-    let path = loreport_engine::files::without_dots(path);
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+impl From<loreport::Error> for Refusal {
+    fn from(error: loreport::Error) -> Self {
+        Self {
+            problems: error.findings().map(|finding| json!(PlacedFinding::from(finding))).collect(),
+        }
+    }
 }

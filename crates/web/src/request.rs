@@ -2,16 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use loreport::{ConvertOptions, DiffFormat, DiffOptions, ReportOptions, Session, internal};
-use loreport_ir::Result;
+use loreport::map::{self, Decision};
+use loreport::workspace::{Address, RecordId};
+use loreport::{ConvertOptions, DiffFormat, DiffOptions, ReportOptions, Session, describe};
 use serde::Deserialize;
 
-use crate::address::Address;
+use crate::Engine;
 use crate::columns::SheetMatch;
-use crate::editor::Edit;
-use crate::map::Decision;
+use crate::open::FormEdit;
+use crate::reply::Refusal;
 use crate::reply::Reply;
-use crate::{Engine, catalogue, map};
 
 #[derive(Deserialize)]
 #[serde(tag = "job", rename_all = "camelCase")]
@@ -20,12 +20,12 @@ pub(crate) enum Request {
     List,
     Describe { path: PathBuf },
     Tables { path: PathBuf },
-    Form { path: PathBuf, record: usize },
-    Uses { path: PathBuf, record: usize },
+    Form { path: PathBuf, record: RecordId },
+    Uses { path: PathBuf, record: RecordId },
     Findings { path: PathBuf },
     NewFindings { path: PathBuf, old: PathBuf },
-    Explain { path: PathBuf, record: usize, address: Address, text: String },
-    Edit { path: PathBuf, record: Option<usize>, edit: Edit },
+    Explain { path: PathBuf, record: RecordId, address: Address, text: String },
+    Edit { path: PathBuf, record: Option<RecordId>, edit: FormEdit },
     Convert(Conversion),
     MatchColumns(Conversion),
     Check { path: PathBuf },
@@ -62,64 +62,58 @@ pub(crate) enum Report {
 }
 
 impl Request {
-    pub(crate) fn run(self, engine: &mut Engine) -> Result<Reply> {
-        let session = &Session::new(&engine.files);
-        let cache = &mut engine.cache;
+    pub(crate) fn run(self, Engine { files, open, .. }: &mut Engine) -> Result<Reply, Refusal> {
+        let session = &Session::new(files.as_ref());
+        let planned = |plan| Reply::of(()).with_plan(&plan);
         Ok(match self {
-            Self::About => Reply::of(catalogue::about(internal::context(session).formats)),
-            Self::List => Reply::of(catalogue::list(session)),
-            Self::Describe { path } => Reply::of(catalogue::describe(session, &path)?),
-            Self::Tables { path } => Reply::of(cache.editor(session, &path)?.tables()),
-            Self::Form { path, record } => Reply::of(cache.editor(session, &path)?.form(record)?),
-            Self::Findings { path } => Reply::of(cache.editor(session, &path)?.findings(session)),
-            Self::NewFindings { path, old } => {
-                Reply::of(cache.editor(session, &path)?.findings_since(session, &old)?)
-            }
-            Self::Uses { path, record } => Reply::of(cache.editor(session, &path)?.uses(record)?),
+            Self::About => Reply::of(describe::about()),
+            Self::List => Reply::of(describe::list(session)),
+            Self::Describe { path } => Reply::of(describe::describe(session, &path)?),
+            Self::Tables { path } => Reply::of(open.at(files, &path)?.tables()),
+            Self::Form { path, record } => Reply::of(open.at(files, &path)?.form(record)?),
+            Self::Findings { path } => Reply::of(open.at(files, &path)?.findings()?),
+            Self::NewFindings { path, old } => Reply::of(
+                open.at(files, &path)?.findings_since(&session.read(old, &Default::default())?)?,
+            ),
+            Self::Uses { path, record } => Reply::of(open.at(files, &path)?.uses(record)?),
             Self::Explain { path, record, address, text } => {
-                Reply::of(cache.editor(session, &path)?.explain(record, address, text)?)
+                Reply::of(open.at(files, &path)?.explain(record, &address, &text)?)
             }
             Self::Edit { path, record, edit } => {
-                let (focus, plan) =
-                    cache.editor(session, &path)?.plan(&engine.files, record, &edit)?;
-                Reply::of(focus).with_plan(plan)
+                let (focus, plan) = open.plan(files, &path, record, edit)?;
+                Reply::of(focus).with_plan(&plan).quiet()
             }
             Self::Convert(job) => {
-                planned(session.convert(&job.input, &job.output, &job.options()))?
+                planned(session.convert(&job.input, &job.output, &job.options())?)
             }
             Self::MatchColumns(job) => {
-                let tables = session.match_columns(&job.input, &job.output, &job.options());
-                let tables = tables.map_err(internal::diagnostics)?;
+                let tables = session.match_columns(&job.input, &job.output, &job.options())?;
                 Reply::of(Vec::from_iter(tables.into_iter().map(SheetMatch::from)))
             }
             Self::Check { path } => {
-                let findings = session.check(&[path], &Default::default());
-                Reply::of(findings.map_err(internal::diagnostics)?.to_json())
+                Reply::of(session.check(&[path], &Default::default())?.to_json())
             }
             Self::ReadMap { path } => {
-                Reply::of(map::read(&internal::context(session).read(&path)?)?)
+                let bytes = files
+                    .get(&path)
+                    .ok_or_else(|| Refusal::of("unreadable", "the map is not there", None))?;
+                Reply::of(map::read(bytes)?)
             }
             Self::WriteMap { path, decisions } => {
                 Reply::of(()).with_file(&path, map::write(decisions).into_bytes())
             }
-            Self::Diff { old, new, format } => {
-                Reply::of(diff(session, &old, &new, format).map_err(internal::diagnostics)?)
-            }
+            Self::Diff { old, new, format } => Reply::of(diff(session, &old, &new, format)?),
             Self::Patch { file, patch, output } => {
-                planned(session.patch(file, patch, output, &Default::default()))?
+                planned(session.patch(file, patch, output, &Default::default())?)
             }
             Self::Merge { base, ours, theirs, output } => {
-                planned(session.merge(base, ours, theirs, output, &Default::default()))?
+                planned(session.merge(base, ours, theirs, output, &Default::default())?)
             }
             Self::MakeLayer { base, edited, folder } => {
-                planned(session.make_layer(base, edited, folder, &Default::default()))?
+                planned(session.make_layer(base, edited, folder, &Default::default())?)
             }
         })
     }
-}
-
-fn planned(plan: loreport::Result<loreport::Plan>) -> Result<Reply> {
-    Ok(Reply::of(()).with_plan(plan.map_err(internal::diagnostics)?))
 }
 
 impl Conversion {

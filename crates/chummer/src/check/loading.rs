@@ -8,10 +8,13 @@ use crate::layer::{LayerName, is_table, never_loaded};
 /// The finding on a file that is named as a layer of a data file that Chummer does not have.
 pub(super) fn wrong_name(document: &Document, checker: &dyn Checker) -> Option<Diagnostic> {
     let layer = LayerName::parse(document.file_name())?;
-    let finding = never_loaded(document.file_name())?;
+
     let beside = checker.disk().list(document.path.parent()?);
     let stems = beside.iter().filter_map(|path| path.file_stem()?.to_str()).map(str::to_lowercase);
     let stems: Vec<_> = stems.collect();
+    let finding = never_loaded(document.file_name(), &|name| {
+        stems.iter().any(|stem| name.strip_suffix(".xml") == Some(stem))
+    })?;
     if stems.iter().any(|stem| layer.applies_to(stem)) {
         return None;
     }

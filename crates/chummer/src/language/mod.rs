@@ -79,6 +79,20 @@ impl Translations for Chummer {
     }
 }
 
+/// The translations of the data, in `lang` beside the `data` folder.
+pub(crate) fn data_files(data: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
+    let is_named = data.file_name().is_some();
+    let mut files = disk.list(
+        &data
+            .parent()
+            .filter(|_| is_named)
+            .map_or_else(|| data.join(".."), Path::to_owned)
+            .join("lang"),
+    );
+    files.retain(|path| path.to_string_lossy().to_lowercase().ends_with("_data.xml"));
+    files
+}
+
 /// Whether `dataset` has a `<chummer file="...">` for some data file.
 pub(crate) fn translates_data(dataset: &Dataset) -> bool {
     let mut parts = dataset.document().into_iter().flat_map(|frame| frame.fields.all(ROOT));

@@ -4,6 +4,7 @@
 mod amend;
 mod controls;
 mod explain;
+mod follow;
 mod make;
 mod names;
 mod pattern;
@@ -17,6 +18,8 @@ use loreport_ir::{Diagnostic, Node, Result, Span};
 
 pub use self::controls::has_controls;
 pub(crate) use self::controls::lint;
+pub use self::follow::Follower;
+pub(crate) use self::follow::rename_keys;
 pub use self::make::{LayerFiles, Pair, loaded, make, manifest};
 pub use self::names::{LayerName, is_table, never_loaded, table_of};
 pub use self::translations::orphaned_translations;

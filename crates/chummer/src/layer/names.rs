@@ -82,7 +82,8 @@ fn holds_paragons(root: &Node) -> bool {
 }
 
 /// Explains why Chummer never loads the file called `name`, if the name looks meant as a layer.
-pub fn never_loaded(name: &str) -> Option<Diagnostic> {
+/// The advice has no name that `is_taken`.
+pub fn never_loaded(name: &str, is_taken: &dyn Fn(&str) -> bool) -> Option<Diagnostic> {
     let lower = name.to_lowercase();
     let stem = lower.split('.').next().unwrap_or_default();
     let mut words =
@@ -112,6 +113,13 @@ pub fn never_loaded(name: &str) -> Option<Diagnostic> {
         Diagnostic::error("never-loaded", format!("Chummer never loads this file: {cause}"));
     Some(match (prefix, table) {
         (_, Some(NEVER_LAYERED)) => problem,
+        (Some(prefix), Some(table)) if is_taken(&format!("{prefix}_{table}.xml")) => {
+            let names = (2..).map(|number| format!("{prefix}_{number}_{table}.xml"));
+            let free = names.take(1000).find(|name| !is_taken(name)).unwrap_or_default();
+            problem.help(format!(
+                "if it is a backup, move it out of the folder; to load it too, rename it to {free}"
+            ))
+        }
         (Some(prefix), Some(table)) => problem.help(format!("rename it to {prefix}_{table}.xml")),
         _ => problem.help(format!("use a name such as custom_{}.xml", table.unwrap_or("mentors"))),
     })
@@ -123,7 +131,8 @@ mod tests {
 
     #[test]
     fn a_name_that_is_never_loaded_gets_the_one_that_was_meant() {
-        let help = |name| never_loaded(name).map(|problem| problem.help.unwrap_or_default());
+        let help =
+            |name| never_loaded(name, &|_| false).map(|problem| problem.help.unwrap_or_default());
         for name in [
             "ammend_mentors.xml",
             "amend_mentor.xml",

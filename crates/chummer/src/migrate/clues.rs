@@ -1,12 +1,12 @@
 //! How Chummer's records show in someone's own sheet: the game's shapes, under people's headings.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use loreport_ir::entry::{Entry, Ledger, phrases};
 use loreport_ir::headings::{Clue, Glossary, Kind, Values};
 use loreport_ir::map::{Map, Table};
 use loreport_ir::wording::{fold, plural};
-use loreport_ir::{Disk, Document, Node, Value};
+use loreport_ir::{Document, Node, Value};
 
 use super::headings::{CODES, FIELDS, KINDS};
 use super::{modifiers, spellings, words};
@@ -170,13 +170,6 @@ fn required(text: &str) -> Option<Value> {
     let list =
         Node::map(if found.is_any { "oneof" } else { "allof" }, needs.collect::<Option<Vec<_>>>()?);
     Some(Value::markup(vec![list]))
-}
-
-/// The translations of the data, in `lang` beside the `data` folder.
-pub(super) fn language_files(data: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
-    let mut files = disk.list(&data.join("..").join("lang"));
-    files.retain(|path| path.to_string_lossy().to_lowercase().ends_with("_data.xml"));
-    files
 }
 
 pub(super) fn glossary(languages: &[Document]) -> Glossary {

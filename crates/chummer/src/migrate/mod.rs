@@ -65,7 +65,7 @@ impl Migrate for crate::Chummer {
     }
 
     fn language_files(&self, data: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
-        clues::language_files(data, disk)
+        crate::language::data_files(data, disk)
     }
 
     fn glossary(&self, languages: &[Document]) -> Glossary {

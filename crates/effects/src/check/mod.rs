@@ -3,6 +3,8 @@
 mod brackets;
 mod expressions;
 mod references;
+
+pub(crate) use self::references::comparable;
 mod values;
 
 use loreport_ir::{Dataset, Diagnostic, FindingList, Node, Record};

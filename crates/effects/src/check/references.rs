@@ -122,6 +122,6 @@ fn circular<'a>(mut circle: impl DoubleEndedIterator<Item = &'a str>) -> Diagnos
     Diagnostic { record: Some(last.to_owned()), ..problem.help("remove one of these references") }
 }
 
-fn comparable(name: &str) -> String {
+pub(crate) fn comparable(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

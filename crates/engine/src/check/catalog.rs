@@ -16,6 +16,11 @@ pub fn around(context: Context<'_>, input: &Input) -> Catalog {
     with_all_uses(&Surroundings::new(context, input, &Neighbours::default()), None)
 }
 
+/// `input`, as a revision of `before`, with the datasets that it takes names from.
+pub(crate) fn revised(context: Context<'_>, input: &Input, before: &Dataset) -> Catalog {
+    of(&Surroundings::new(context, input, &Neighbours::default()), Some(before))
+}
+
 /// Gives the names that a field of `input` refers to, for its drop-down list.
 pub(crate) fn choices(
     context: Context<'_>,

@@ -16,12 +16,12 @@ use rayon::prelude::*;
 use crate::check::{Neighbours, catalog};
 use crate::convert::Request;
 use crate::convert::folder::sheets::Stamping;
-use crate::files::{Carrier, discover, has_own_tables, may_be_data, name_in};
+use crate::files::{may_be_data, name_in};
 use crate::native::StoredLayout;
 use crate::read::{Matching, Opened, Sheet, has_edits, open_any};
 use crate::write::sheets::View;
 use crate::write::{Delivery, Writes, sheets};
-use crate::{Destination, Input, Plan, UNRECOGNISED};
+use crate::{Destination, Input, Plan};
 
 impl Request<'_> {
     /// Plans one workbook of all the datasets under the input, which is a folder.
@@ -72,26 +72,7 @@ impl Request<'_> {
 
     /// The game's own datasets under `folder`, each after its path from there. There is at least one.
     pub(super) fn datasets_under(self, folder: &Path) -> Result<Vec<(String, Input)>> {
-        let context = self.context;
-        let is_native = |path: &Path| match Carrier::of(path) {
-            Some(Carrier::Csv | Carrier::Tsv) => context.formats.iter().any(has_own_tables),
-            Some(_) => false,
-            None => may_be_data(context.formats, path),
-        };
-        let mut found = discover(context, folder);
-        found.retain(|found| found.files.len() > 1 || is_native(&found.files[0]));
-        let opened = found.par_iter().filter_map(|found| {
-            match open_any(context, &found.path, &self.options.read) {
-                Ok(Opened::Data(input)) if !input.files().is_empty() => Some(Ok(input)),
-                Err(error) if !error.has_code(UNRECOGNISED) => Some(Err(error)),
-                _ => None,
-            }
-        });
-        let inputs = all_or_errors(opened.collect::<Vec<_>>())?;
-        if inputs.is_empty() {
-            let message = format!("there is no data that loreport knows in {}", folder.display());
-            return Err(Diagnostic::error(UNRECOGNISED, message).into());
-        }
+        let inputs = crate::read::datasets_under(self.context, folder, &self.options.read)?;
         Ok(inputs.into_iter().map(|input| (name_in(folder, &input.path), input)).collect())
     }
 

@@ -201,7 +201,11 @@ impl<'a> Request<'a> {
 
         let is_translated = (input.dataset.format, input.dataset.dialect)
             != (translation.dataset.format, translation.dataset.dialect);
-        let manner = match translation.baseline {
+        // What has changed in a file since a program read it stays.
+        let as_read = self
+            .as_read
+            .filter(|_| !is_translated && self.context.is_same_file(self.input, self.output));
+        let manner = match translation.baseline.or(as_read.cloned()) {
             _ if is_merged && !is_translated => Manner::Edit,
             baseline if self.options.update => Manner::Update(baseline),
             baseline => Manner::Replace(baseline),

@@ -46,6 +46,28 @@ pub trait Files: Sync {
     }
 }
 
+impl<F: Files + Send> Files for std::sync::Arc<F> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        F::read(self, path)
+    }
+
+    fn kind(&self, path: &Path) -> Option<FileKind> {
+        F::kind(self, path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        F::list(self, folder)
+    }
+
+    fn resolve(&self, path: &Path) -> PathBuf {
+        F::resolve(self, path)
+    }
+
+    fn is_link(&self, path: &Path) -> bool {
+        F::is_link(self, path)
+    }
+}
+
 /// What a path leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -24,7 +24,7 @@ pub struct Exported {
     pub(crate) stamps: Stamps,
     pub(crate) layout: Option<StoredLayout>,
     /// The data in a workbook of an earlier release: as that read it, and as this one would.
-    pub(crate) copy: Option<[Dataset; 2]>,
+    pub copy: Option<[Dataset; 2]>,
     sheets: Vec<(String, String)>,
     /// How the file was divided into records.
     grouping: Option<Node>,
@@ -115,7 +115,7 @@ impl Exported {
 
 impl Sheet {
     /// The identity of the export, if the sheet is stamped.
-    pub(crate) fn export_id(&self) -> Option<&str> {
+    pub fn export_id(&self) -> Option<&str> {
         self.exported.as_ref().map_or_else(
             || self.book.export_id().filter(|_| self.native.is_none()),
             |exported| Some(&exported.stamps.id),

@@ -1,14 +1,19 @@
 //! Opens whatever the user names, and finds out from its content what it is.
 
+use crate::UNRECOGNISED;
+use crate::files::discover;
+use crate::files::has_own_tables;
+use crate::files::may_be_data;
+use loreport_ir::all_or_errors;
+use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use loreport_ir::{Diagnostic, Disk, Format, Hints, Result, Syntax};
 use loreport_report::notes::{Importing, Note};
 use loreport_syntax::{Encoding, Source};
-use rayon::prelude::*;
 
-use crate::files::{Carrier, has_own_tables};
+use crate::files::Carrier;
 use crate::native::{NativeFile, regroup};
 use crate::stored::ir_file;
 use crate::stored::ir_file::IrFile;
@@ -79,6 +84,43 @@ pub fn open_each(
         Ok(Opened::Data(input)) => vec![Ok(input)],
         Ok(Opened::Sheet(sheet)) => read_each(&sheet),
         Err(error) => vec![Err(error)],
+    }
+}
+
+/// The games' own datasets under `folder`. There is at least one.
+pub fn datasets_under(
+    context: Context<'_>,
+    folder: &Path,
+    options: &ReadOptions,
+) -> Result<Vec<Input>> {
+    let is_native = |path: &Path| match Carrier::of(path) {
+        Some(Carrier::Csv | Carrier::Tsv) => context.formats.iter().any(has_own_tables),
+        Some(_) => false,
+        None => may_be_data(context.formats, path),
+    };
+    let mut found = discover(context, folder);
+    found.retain(|found| found.files.len() > 1 || is_native(&found.files[0]));
+    let opened =
+        found.par_iter().filter_map(|found| match open_any(context, &found.path, options) {
+            Ok(Opened::Data(input)) if !input.files().is_empty() => Some(Ok(input)),
+            Err(error) if !error.has_code(UNRECOGNISED) => Some(Err(error)),
+            _ => None,
+        });
+    let inputs = all_or_errors(opened.collect::<Vec<_>>())?;
+    if inputs.is_empty() {
+        let message = format!("there is no data that loreport knows in {}", folder.display());
+        return Err(Diagnostic::error(UNRECOGNISED, message).into());
+    }
+    Ok(inputs)
+}
+
+/// The one dataset at `path`, or all of those under it.
+pub fn open_all(context: Context<'_>, path: &Path, options: &ReadOptions) -> Result<Vec<Input>> {
+    match open(context, path, options) {
+        Err(error) if error.has_code("not-a-dataset") && context.is_folder(path) => {
+            datasets_under(context, path, options)
+        }
+        opened => Ok(vec![opened?]),
     }
 }
 

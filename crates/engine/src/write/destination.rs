@@ -99,7 +99,7 @@ pub struct Delivery {
     pub summary: Option<(PathBuf, Written)>,
     /// Whether the result still needs a person.
     pub needs_attention: bool,
-    /// The new ids that other files are to follow.
+    /// The new names and ids that other records are to follow.
     pub renamed: Option<Renamed>,
 }
 

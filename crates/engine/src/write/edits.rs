@@ -35,6 +35,8 @@ pub enum Author {
     Copy(Box<Input>),
     /// A map.
     Map,
+    /// A program or a page, through a workspace.
+    Editor,
     /// A patch.
     Patch,
     /// A merge or a patch that brings in this version. Its own errors are warned of, and stop nothing.
@@ -89,7 +91,9 @@ impl Edits {
     fn blame(&self) -> (&'static str, &'static str) {
         match self.author {
             Author::Sheet(_) => ("the edits introduce", "correct the cells, and try again"),
-            Author::Copy(_) => ("the edits introduce", "correct them, and try again"),
+            Author::Copy(_) | Author::Editor => {
+                ("the edits introduce", "correct them, and try again")
+            }
             Author::Map => ("the map introduces", "correct the map, and try again"),
             Author::Patch => ("the patch introduces", "correct the file or the patch"),
             Author::Version(_) => {

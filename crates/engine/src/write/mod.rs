@@ -30,6 +30,7 @@ pub use self::differences::differences;
 pub use self::edits::{Author, Edits};
 pub(crate) use self::plan::same_file;
 pub use self::plan::{Plan, Step, Writes, checksum_of};
+pub use self::references::{Renamed, follow};
 pub use self::rows::{Rows, Target};
 pub use self::settle::{Ancestor, Incoming, Manner};
 pub use self::slot::Slot;

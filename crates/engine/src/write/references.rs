@@ -1,73 +1,169 @@
-//! Carries a record's new id into the files around the output that name the old one.
+//! Carries the new names and ids of records into everything that names the old ones.
 
 use std::path::{Path, PathBuf};
 
 use loreport_diff::Pairing;
-use loreport_ir::{Dataset, Format, Renames, Renaming, Result, Str};
+use loreport_ir::{Dataset, Format, Record, Rename, Renaming, Result, Str, Use};
 use loreport_report::notes::{Converting, Note};
+use loreport_shape::{Catalog, Followed};
 use loreport_syntax::Source;
 
-use super::{Destination, Writes};
+use super::{Destination, Edits, Writes};
+use crate::check::catalog::{self, name_in_catalog};
 use crate::files::{Context, Overlay, Reads};
 use crate::native::NativeFile;
+use crate::read::{Input, open};
 
-/// The records of one dataset that are sure to have another id now.
+/// What `renames` in the file called `name` make of the datasets of `catalog`, which has that file as `dataset`.
+pub fn follow(
+    catalog: &Catalog,
+    name: &str,
+    (format, dataset): (&dyn Format, &Dataset),
+    renames: &[Rename],
+) -> Followed {
+    let mut followed = catalog.follow(name, renames);
+    let Some(renaming) = format.renaming() else { return followed };
+    let position = followed.datasets.iter().position(|(file, _)| file == name);
+    let mut own =
+        position.map_or_else(|| dataset.clone(), |position| followed.datasets.remove(position).1);
+    let (schema, mut has_changed) = (format.schema(dataset), position.is_some());
+    let (unsure, sure): (Vec<_>, Vec<_>) =
+        renames.iter().cloned().partition(|rename| rename.is_shared || rename.is_succeeded);
+    for record in &mut own.records {
+        let renamed = |renames: &[Rename]| {
+            let mut fields = record.fields.clone();
+            renaming.rename_in_record(&mut fields, renames);
+            let field = fields
+                .children()
+                .iter()
+                .zip(record.fields.children())
+                .find(|(new, old)| new != old)?
+                .1;
+            let (file, holder) = (name.to_owned(), record.title());
+            let place = Use {
+                file,
+                holder,
+                field: field.name.to_string(),
+                span: field.span,
+                is_dangling: false,
+            };
+            Some((fields, place))
+        };
+        followed.unsure.extend(renamed(&unsure).map(|(_, place)| place));
+        if let Some((fields, place)) = renamed(&sure) {
+            (*record, has_changed) = (Record::new(fields, schema.as_ref()), true);
+            followed.changed.push(place);
+        }
+    }
+    followed.datasets.extend(has_changed.then(|| (name.to_owned(), own)));
+    followed
+}
+
+/// The records of one dataset that are sure to have another name or id now.
 pub struct Renamed {
     format: &'static dyn Format,
-    dialect: &'static str,
     path: PathBuf,
-    renames: Renames,
+    /// The data before and after.
+    versions: [Dataset; 2],
+    renames: Vec<Rename>,
+    /// Whether references in the dataset itself have followed.
+    has_followed: bool,
 }
 
 impl Renamed {
-    /// `None` if no id changes from `old` to `new`, or no file of the format's follows one. If a carrier has
-    /// `stamped` renames, those are the sure ones.
-    pub(super) fn between(
+    /// `None` if nothing is renamed from `old` to `new`. A record is the one of its key, or of the old key that
+    /// is `known` for it. Where none are, it is the one that `pairing` is sure of. In a version that `is_edit`
+    /// names follow, and in any other only ids.
+    pub fn between(
         format: &'static dyn Format,
         path: &Path,
         [old, new]: [&Dataset; 2],
-        stamped: Option<&[(Str, Str)]>,
+        (known, is_edit): (Option<&[(Str, Str)]>, bool),
         pairing: impl FnOnce() -> Pairing,
     ) -> Option<Self> {
-        format.renaming()?;
-
-        let keys = |(was, now): (usize, usize)| {
-            (Str::from(old.records[was].key()), Str::from(new.records[now].key()))
+        let ids = |dataset: &Dataset| {
+            dataset.items().map(|record| record.identity.id.clone()).collect::<Vec<_>>()
         };
-        let renames: Renames = if let Some(stamped) = stamped {
-            stamped.iter().cloned().collect()
-        } else {
-            pairing()
-                .sure_pairs()
-                .filter(|(was, _)| !old.records[*was].is_document())
-                .map(keys)
-                .filter(|(was, now)| was != now)
-                .collect()
+        let pairs: Vec<_> = match known {
+            Some(keys) => by_key([old, new], keys),
+            None if is_edit || (format.renaming().is_some() && ids(old) != ids(new)) => {
+                pairing().sure_pairs().collect()
+            }
+            None => return None,
         };
-        let renamed = Self { format, dialect: new.dialect, path: path.to_owned(), renames };
-        (!renamed.renames.is_empty()).then_some(renamed)
+        let mut renames =
+            Rename::between([old, new], pairs.into_iter(), format.schema(new).as_ref());
+        if known.is_none() && !is_edit {
+            renames.iter_mut().for_each(|rename| rename.new.name = rename.old.name.clone());
+        }
+        renames.retain(|rename| rename.changes().next().is_some());
+        let versions = [old.clone(), new.clone()];
+        (!renames.is_empty()).then(|| Self {
+            format,
+            path: path.to_owned(),
+            versions,
+            renames,
+            has_followed: false,
+        })
     }
 
-    /// The new bytes of the file at `path`, if it names one of the old ids.
-    fn rewrite(
+    /// The renames.
+    pub fn renames(&self) -> &[Rename] {
+        &self.renames
+    }
+
+    /// What follows in the dataset and in those around it, some of which are `edited`.
+    fn follow(&self, context: Context<'_>, edited: &[&Edits]) -> Followed {
+        let [old, new] = &self.versions;
+        let input = Input::unsaved(&self.path, self.format, new.clone());
+        let mut catalog = context.aside(|context| catalog::revised(context, &input, old));
+        for edits in edited
+            .iter()
+            .filter(|edits| edits.path != self.path && edits.after.format == new.format)
+        {
+            catalog.revise(&edits.path.display().to_string(), edits.after.clone());
+        }
+        follow(&catalog, &name_in_catalog(&input), (self.format, new), &self.renames)
+    }
+
+    /// The new data, if its own references change.
+    pub(super) fn follow_itself(&mut self, context: Context<'_>) -> Option<Dataset> {
+        let (_, dataset) = self
+            .follow(context, &[])
+            .datasets
+            .into_iter()
+            .find(|(name, _)| Path::new(name) == self.path)?;
+        (self.versions[1], self.has_followed) = (dataset.clone(), true);
+        Some(dataset)
+    }
+
+    /// The new bytes of the file at `path`, which is no dataset beside the renamed one, if it names a renamed record.
+    fn in_file(
         &self,
         context: Context<'_>,
         renaming: &dyn Renaming,
         path: &Path,
     ) -> Result<Option<Vec<u8>>> {
-        // A malformed file stops the rename only if it may be concerned.
-        let is_unconcerned =
-            |source: Source| !self.renames.keys().any(|id| source.text.contains(id.as_str()));
+        // A malformed file stops the rename only if it may be concerned. Any other letter may be escaped.
+        let is_unconcerned = |source: Source| {
+            let mut names = self.renames.iter().flat_map(Rename::changes).map(|(old, _)| old);
+            let text = source.text.to_lowercase();
+            !names.any(|old| {
+                old.to_lowercase()
+                    .split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
+                    .all(|part| text.contains(part))
+            })
+        };
         if context.peek(path).and_then(Source::decode).is_ok_and(is_unconcerned) {
             return Ok(None);
         }
         let NativeFile { parsed, .. } = NativeFile::read(context, path, 0)?;
         let mut wanted = parsed.root.clone();
-        renaming.rename_references(&mut wanted, &self.renames);
+        renaming.rename_in_file(&mut wanted, path, &self.path, &self.renames);
         if wanted == parsed.root {
             return Ok(None);
         }
-        let style = parsed.style(self.format.house_style(self.dialect).into());
+        let style = parsed.style(self.format.house_style(self.versions[0].dialect).into());
         let written = loreport_syntax::write(parsed.syntax, &wanted, Some(&parsed), &style);
         written
             .and_then(|written| written.source.bytes())
@@ -76,36 +172,112 @@ impl Renamed {
     }
 }
 
+/// The positions of each record in both versions, given the `keys` that have changed.
+fn by_key([old, new]: [&Dataset; 2], keys: &[(Str, Str)]) -> Vec<(usize, usize)> {
+    let mut positions = foldhash::HashMap::default();
+    for (position, (record, key)) in new.records.iter().zip(new.keys()).enumerate() {
+        positions.insert((record.kind(), key), position);
+    }
+    let keys: foldhash::HashMap<_, _> = keys.iter().cloned().collect();
+    let pair = |(was, (record, key)): (usize, (&Record, Str))| {
+        let renamed = keys.get(&key).and_then(|key| positions.get(&(record.kind(), key.clone())));
+        Some((was, *renamed.or_else(|| positions.get(&(record.kind(), key)))?))
+    };
+    old.records.iter().zip(old.keys()).enumerate().filter_map(pair).collect()
+}
+
 impl Destination<'_> {
-    /// Adds to `writes` the files that follow the renames. One that is written anyway gets both
-    /// changes.
-    pub(super) fn follow_renames(&self, writes: &mut Writes) -> Result<Vec<Note>> {
+    /// Adds to `writes` the files that follow the renames. One that is written anyway gets both changes.
+    pub(super) fn follow_renames(&mut self, writes: &mut Writes) -> Result<Vec<Note>> {
         let mut notes = Vec::new();
-        for renamed in self.deliveries.iter().filter_map(|delivery| delivery.renamed.as_ref()) {
-            let Some(renaming) = renamed.format.renaming() else { continue };
-            let (files, reads) =
-                (Overlay::new(self.context.files, writes.contents()), Reads::default());
-            let context = Context { files: &files, reads: &reads, ..self.context };
-            let mut rewritten = Vec::new();
-            for path in renaming.referring_files(&renamed.path, &context) {
-                rewritten
-                    .extend(renamed.rewrite(context, renaming, &path)?.map(|bytes| (path, bytes)));
+        let all: Vec<_> =
+            self.deliveries.iter_mut().filter_map(|delivery| delivery.renamed.take()).collect();
+        for renamed in &all {
+            let edited: Vec<_> =
+                self.deliveries.iter().filter_map(|delivery| delivery.edits.as_ref()).collect();
+            let followed =
+                self.with_writes(writes, |context| Ok(renamed.follow(context, &edited)))?;
+            let in_datasets =
+                self.with_writes(writes, |context| self.rendered(context, renamed, &followed))?;
+            let mut files = self.rewrite(writes, in_datasets);
+            files.splice(..0, renamed.has_followed.then(|| renamed.path.clone()));
+            for edits in self.deliveries.iter_mut().filter_map(|delivery| delivery.edits.as_mut()) {
+                if let Some((_, dataset)) =
+                    followed.datasets.iter().find(|(name, _)| Path::new(name) == edits.path)
+                {
+                    edits.after = dataset.clone();
+                }
             }
-            if rewritten.is_empty() {
-                continue;
+            let in_files = self.with_writes(writes, |context| {
+                let mut rewritten = Writes::default();
+                let Some(renaming) = renamed.format.renaming() else { return Ok(rewritten) };
+                for path in renaming.referring_files(&renamed.path, &context) {
+                    renamed
+                        .in_file(context, renaming, &path)?
+                        .into_iter()
+                        .for_each(|bytes| rewritten.write(&path, bytes));
+                }
+                Ok(rewritten)
+            })?;
+            files.extend(self.rewrite(writes, in_files));
+            if !files.is_empty() {
+                let changes = renamed.renames.iter().flat_map(Rename::changes);
+                let mut renames: Vec<_> =
+                    changes.map(|(old, new)| (old.to_owned(), new.to_owned())).collect();
+                renames.dedup();
+                notes.push(Converting::ReferencesFollow { renames, files }.into());
             }
-            let renames =
-                renamed.renames.iter().map(|(old, new)| (old.to_string(), new.to_string()));
-            let files = rewritten.iter().map(|(path, _)| path.clone()).collect();
-            notes.push(Converting::ReferencesFollow { renames: renames.collect(), files }.into());
-            for (path, bytes) in rewritten {
-                // Reading it puts on record what it must still hold when the plan is committed.
-                drop(self.context.read(&path));
-                self.context.will_replace(&path);
-                writes.0.retain(|step| !self.context.is_same_file(&step.path, &path));
-                writes.write(path, bytes);
-            }
+            notes.extend(
+                (!followed.unsure.is_empty())
+                    .then(|| Converting::ReferencesStay(followed.unsure).into()),
+            );
         }
         Ok(notes)
+    }
+
+    /// The files of the datasets that have `followed`, other than the `renamed` one.
+    fn rendered(
+        &self,
+        context: Context<'_>,
+        renamed: &Renamed,
+        followed: &Followed,
+    ) -> Result<Writes> {
+        let (options, mut writes) = (
+            self.settings.read.for_other_file(Some(renamed.format.about().name)),
+            Writes::default(),
+        );
+        for (name, dataset) in
+            followed.datasets.iter().filter(|(name, _)| Path::new(name) != renamed.path)
+        {
+            let holder = open(context, Path::new(name), &options)?;
+            for (old, new) in holder.files().iter().zip(holder.render(dataset, holder.basis())?) {
+                writes.write(&old.path, new.parsed.source.bytes()?);
+            }
+        }
+        Ok(writes)
+    }
+
+    /// Runs `look` on the files as they will be after `writes`.
+    fn with_writes<T>(
+        &self,
+        writes: &Writes,
+        look: impl FnOnce(Context<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let (files, reads) =
+            (Overlay::new(self.context.files, writes.contents()), Reads::default());
+        look(Context { files: &files, reads: &reads, ..self.context })
+    }
+
+    /// Puts `rewritten` in the place of any earlier `writes` of those files, and gives their paths.
+    fn rewrite(&self, writes: &mut Writes, rewritten: Writes) -> Vec<PathBuf> {
+        let paths: Vec<_> = rewritten.contents().map(|(path, _)| path.to_owned()).collect();
+        for path in &paths {
+            // Reading it puts on record what it must still hold when the plan is committed.
+            drop(self.context.read(path));
+            self.context.will_replace(path);
+            writes.0.retain(|step| !self.context.is_same_file(&step.path, path));
+        }
+        writes.append(rewritten);
+        paths
     }
 }

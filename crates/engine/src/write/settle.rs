@@ -148,6 +148,21 @@ impl Destination<'_> {
         {
             self.permit_replacing(existing, &incoming.dataset, true)?;
         }
+        if let Some(existing) = existing.as_ref().filter(|_| carrier.is_none() && !is_result) {
+            let edits = (
+                incoming.renames.as_deref(),
+                incoming.cells().is_some() && !incoming.is_translated(),
+            );
+            let versions = [&existing.dataset, &incoming.dataset];
+            delivery.renamed = Renamed::between(format, path, versions, edits, || {
+                self.pair_with(&existing.dataset, &incoming)
+            });
+        }
+        if let Some(dataset) =
+            delivery.renamed.as_mut().and_then(|renamed| renamed.follow_itself(self.context))
+        {
+            (incoming.dataset, diff) = (dataset, None);
+        }
         let rendering = Rendering {
             destination: self,
             slot,
@@ -156,15 +171,6 @@ impl Destination<'_> {
             existing: existing.as_ref(),
         };
         let shown = rendering.render(carrier, &mut delivery)?;
-        if let Some(existing) = existing.as_ref().filter(|_| carrier.is_none() && !is_result) {
-            delivery.renamed = Renamed::between(
-                format,
-                path,
-                [&existing.dataset, &incoming.dataset],
-                incoming.renames.as_deref(),
-                || self.pair_with(&existing.dataset, &incoming),
-            );
-        }
         let before = if is_result { Some(incoming.source) } else { current };
         self.describe(
             path,
@@ -268,10 +274,12 @@ impl Destination<'_> {
         }
         if is_at_risk {
             // What a map makes of a file is a version of that file, whatever it renames.
-            self.permit_replacing(
+            let may_be_unrelated = !is_related && incoming.source.dataset != current.dataset;
+            self.permit_version(
                 current,
                 &incoming.dataset,
-                !is_related && incoming.source.dataset != current.dataset,
+                may_be_unrelated,
+                incoming.renames.as_deref().unwrap_or_default(),
             )
         } else {
             Ok(loreport_diff::diff(&current.dataset, &incoming.dataset, current.schema().as_ref()))
@@ -286,6 +294,18 @@ impl Destination<'_> {
         new: &Dataset,
         may_be_unrelated: bool,
     ) -> Result<Diff> {
+        self.permit_version(existing, new, may_be_unrelated, &[])
+    }
+
+    /// As [`permit_replacing`](Self::permit_replacing). The records whose keys are `renamed` are not lost.
+    fn permit_version(
+        &self,
+        existing: &Input,
+        new: &Dataset,
+        may_be_unrelated: bool,
+        renamed: &[(Str, Str)],
+    ) -> Result<Diff> {
+        let renamed: foldhash::HashSet<_> = renamed.iter().map(|(old, _)| old.as_str()).collect();
         let (old, permit) = (&existing.dataset, |risk| self.permit(&existing.path, risk));
         if old.dialect != new.dialect {
             permit(Risk::OtherDialect {
@@ -295,7 +315,10 @@ impl Destination<'_> {
             })?;
         }
         let diff = loreport_diff::diff(old, new, existing.schema().as_ref());
-        let removed = diff.changes.iter().filter(|change| change.op() == Op::Removed);
+        let removed = diff
+            .changes
+            .iter()
+            .filter(|change| change.op() == Op::Removed && !renamed.contains(change.key()));
         let (lost, total) =
             (removed.filter(|change| change.kind != DOCUMENT).count(), old.items().count());
         if 2 * lost > total {

@@ -44,6 +44,8 @@ pub(crate) fn workbook(
     Ok((bytes, back))
 }
 
+use loreport_report::notes::{Importing, Note};
+
 /// The data in a workbook that was just made, which must be `dataset`.
 pub(crate) fn read_back(sheet: &Arc<Sheet>, dataset: &Dataset) -> Result<Input> {
     let back = read_cells(sheet, false)?;
@@ -159,8 +161,12 @@ pub(crate) fn table(
     let mut export = Export::new(format, dataset, &[kind])?;
     let unmarked = || read_sheet(&Sheet::in_memory(context.formats, path, export.as_book())?);
     let is_clear = format.tabular().kinds(dataset.dialect).first() == Some(&kind)
-        && unmarked().is_ok_and(|Input { dataset: back, .. }| {
-            (back.format, back.dialect) == (dataset.format, dataset.dialect)
+        && unmarked().is_ok_and(|Input { dataset: back, notes, .. }| {
+            // A field may have a name that reads as someone's own word for another.
+            let is_foreign =
+                notes.iter().any(|note| matches!(note, Note::Importing(Importing::Matched { .. })));
+            !is_foreign
+                && (back.format, back.dialect) == (dataset.format, dataset.dialect)
                 && back.records.first().is_some_and(|first| first.kind() == kind)
         });
     if !is_clear {

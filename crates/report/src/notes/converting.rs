@@ -21,13 +21,15 @@ pub enum Converting {
     DryRun(PathBuf),
     /// A file of the dataset is no longer needed.
     Removed(PathBuf),
-    /// Records got new ids, and the files that named the old ones were changed with them.
+    /// Records got new names or ids, and the files that named the old ones were changed with them.
     ReferencesFollow {
         /// Each old id, and the new one.
         renames: Vec<(String, String)>,
         /// The files.
         files: Vec<PathBuf>,
     },
+    /// These places have an old name, and may mean something else by it.
+    ReferencesStay(Vec<loreport_ir::Use>),
     /// These members of a module, which are no data, were added or replaced.
     Packed(Vec<String>),
     /// These files of the folder stay out of the module.
@@ -88,6 +90,14 @@ impl Converting {
                 let renames = renames.iter().map(|(old, new)| format!("{old} to {new}"));
                 let files = series(files.iter().map(|file| file.display()), "and");
                 format!("the references in {files} follow from {}", series(renames, "and"))
+            }
+            Self::ReferencesStay(places) => {
+                let start = "these may mean something else by the old name, and stay as they are:"
+                    .to_owned();
+                return [start]
+                    .into_iter()
+                    .chain(places.iter().map(|place| format!("  {place}")))
+                    .collect();
             }
             Self::Packed(names) => format!("also packed {}", listed(names.iter().cloned())),
             Self::NotPacked(names) => {

@@ -41,6 +41,8 @@ pub enum Layering {
     StrayTextLeftOut,
     /// These files were written in this folder.
     Wrote(Vec<PathBuf>, PathBuf),
+    /// These `files` follow a release's renames, or would unless that `is_done`.
+    Repaired { files: Vec<PathBuf>, is_done: bool },
     /// These files were removed from this folder.
     Removed(Vec<PathBuf>, PathBuf),
 }
@@ -57,6 +59,13 @@ impl Layering {
                 let parts =
                     parts.map(|(name, files)| format!("{} to {name}", count(*files, "file")));
                 format!("applied {}", series(parts, "and"))
+            }
+            Self::Repaired { files, .. } if files.is_empty() => {
+                "nothing could be repaired".to_owned()
+            }
+            Self::Repaired { files, is_done } => {
+                let verb = if *is_done { "repaired" } else { "would repair" };
+                format!("{verb} {}", series(files.iter().map(|file| file.display()), "and"))
             }
             Self::AllFailed => "nothing applied".to_owned(),
             Self::NoLayerFile(Some(table)) => {

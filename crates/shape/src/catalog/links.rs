@@ -1,5 +1,6 @@
 //! Which fields are references, by declaration or by the look of their values, and where they stand.
 
+use loreport_ir::Use;
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
@@ -21,7 +22,7 @@ pub(super) struct LearnedLink {
     /// The position of the list that has most of the values.
     pub(super) best: usize,
     /// The positions of all lists that have many of them. Lists overlap, so any may be the one meant.
-    plausible: Vec<usize>,
+    pub(super) plausible: Vec<usize>,
     /// How many distinct values the best list has, and how many none has.
     pub(super) found: usize,
     pub(super) not_found: usize,
@@ -73,6 +74,19 @@ pub(super) struct Mention<'a, 'p> {
     pub(super) node: &'a Node,
     pub(super) name: &'a str,
     pub(super) link: Link<'a>,
+}
+
+impl Mention<'_, '_> {
+    pub(super) fn as_use(&self, file: &File, lists: &Lists) -> Use {
+        let steps = self.path[1..].iter().filter(|step| !step.is_empty());
+        Use {
+            file: file.name.clone(),
+            holder: self.record.title(),
+            field: steps.copied().collect::<Vec<_>>().join(" > "),
+            span: self.node.span,
+            is_dangling: !self.link.resolves(self.name, lists),
+        }
+    }
 }
 
 impl Catalog {

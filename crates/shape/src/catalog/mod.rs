@@ -5,6 +5,7 @@
 //! is first needed, and then kept.
 
 mod check;
+mod follow;
 mod links;
 mod lists;
 #[cfg(test)]
@@ -19,6 +20,8 @@ use self::links::LearnedLinks;
 use self::lists::Lists;
 use self::uses::UseIndex;
 use crate::Shape;
+
+pub use self::follow::Followed;
 
 /// Some datasets, each under the name of its file.
 #[derive(Default)]
@@ -68,10 +71,19 @@ impl Catalog {
 
     /// Gives the file called `name` new content. Its rules are still learned from the old.
     pub fn revise(&mut self, name: &str, dataset: Dataset) {
-        let Some(file) = self.files.iter_mut().find(|file| file.name == name) else { return };
+        let Some(file) =
+            self.files.iter_mut().find(|file| file.name == name && file.dataset != dataset)
+        else {
+            return;
+        };
         let replaced = std::mem::replace(&mut file.dataset, dataset);
         file.original.get_or_insert(replaced);
         self.forget_indexes();
+    }
+
+    /// Whether there is a file called `name`.
+    pub fn has(&self, name: &str) -> bool {
+        self.file(name).is_some()
     }
 
     /// The learned shape of the file called `name`, or of its base if it is a layer.

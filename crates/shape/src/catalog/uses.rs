@@ -57,14 +57,7 @@ impl Catalog {
                         vec![(list.table.clone(), list.name.clone())]
                     }
                 };
-                let steps = mention.path[1..].iter().filter(|step| !step.is_empty());
-                let found = Use {
-                    file: file.name.clone(),
-                    holder: mention.record.title(),
-                    field: steps.copied().collect::<Vec<_>>().join(" > "),
-                    span: mention.node.span,
-                    is_dangling: !mention.link.resolves(mention.name, lists),
-                };
+                let found = mention.as_use(file, lists);
                 index.entry(comparable(mention.name).into()).or_default().push((found, targets));
             });
         }

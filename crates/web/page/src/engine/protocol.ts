@@ -1,158 +1,37 @@
 // What the page may ask of the engine, and what it gets back. `crates/web/src/request.rs` is the
 // other side.
 
-/** The way from a record to a field: each name, and how many siblings of that name precede it. */
-export type Address = [name: string, nth: number][];
+import type {
+  About,
+  Decision,
+  Description,
+  FormEdit as Edit,
+  PlacedFinding as Finding,
+  Focus,
+  Form,
+  Loss,
+  SheetMatch,
+  Step,
+  Table,
+} from "./generated";
 
-export interface Finding {
-  code: string;
-  severity: "note" | "warning" | "error";
-  message: string;
-  help: string | null;
-  /** The file with the line or the cell. */
-  place: string | null;
-  /** The name of the record concerned. */
-  label: string | null;
-  /** The record's position in the dataset. */
-  record: number | null;
-  address: Address;
-}
+export type {
+  ColumnMatch,
+  FormField as Field,
+  FormInput as Input,
+  Row,
+  Summary,
+  Target,
+} from "./generated";
+export type { Decision, Edit, Finding, Form, Loss, SheetMatch, Table };
 
-/** A format and dialect that data can be converted to. */
-export interface Target {
-  /** As in `chummer:sr5`. */
-  name: string;
-  formatTitle: string;
-  title: string;
-  /** The usual name of the file or folder. */
-  output: string;
-}
-
-export interface Summary {
-  path: string;
-  format: string;
-  dialect: string;
-  formatTitle: string;
-  dialectTitle: string;
-  /** Whether the file is of no game that loreport knows, and was read as plain records. */
-  isGeneric: boolean;
-  records: number;
-  /** As in `5 mentors`. */
-  contents: string;
-  notes: string[];
-  takesHouseRules: boolean;
-}
+/** The way from a record to a field. */
+export type Address = Step[];
 
 /** A workbook that loreport exported, one of a whole folder, or somebody's own sheet. */
-export type SheetDescription =
-  | { is: "workbook"; target: string }
-  | { is: "folderWorkbook" }
-  | { is: "sheet"; target: string | null };
-
-export interface Row {
-  record: number;
-  /** The first is the record's name. */
-  cells: string[];
-  /** Every value in the record, for searching. */
-  text: string;
-}
-
-/** Something to ask before a record is added. */
-export interface Prompt {
-  label: string;
-  address: Address;
-  choices: string[];
-}
-
-/** The records of one kind. */
-export interface Table {
-  kind: string;
-  title: string;
-  columns: string[];
-  rows: Row[];
-  /** `null` if records of this kind cannot be added or deleted. */
-  prompts: Prompt[] | null;
-}
-
-export interface Field {
-  label: string;
-  address: Address;
-  /** Whether the record has this field. A usual one is shown even if it does not. */
-  isPresent: boolean;
-  /** The field in plain words. */
-  hint: string | null;
-  input: Input | null;
-  children: Field[];
-  /** The names of what is usually added inside, or `null` if nothing can be. */
-  additions: string[] | null;
-  /** Whether `additions` is one kind of item, so that there is nothing to choose. */
-  isList: boolean;
-}
-
-export interface Input {
-  address: Address;
-  text: string;
-  choices: string[];
-  /** Whether the text may hold several of the choices, with commas between them. */
-  takesSeveral: boolean;
-  example: string | null;
-}
-
-export interface Form {
-  record: number;
-  kind: string;
-  root: Field;
-}
+export type SheetDescription = Exclude<Description, { is: "data" }>;
 
 export type Entry = [address: Address, text: string];
-
-export type Edit =
-  | { action: "set"; address: Address; text: string }
-  | { action: "addField"; parent: Address; name: string }
-  | { action: "removeField"; address: Address }
-  | { action: "add"; kind: string; entries: Entry[] }
-  | { action: "copy"; entries: Entry[] }
-  | { action: "delete" };
-
-export interface Loss {
-  record: string;
-  path: string;
-  /** The heading to count it under. */
-  field: string;
-  outcome: "dropped" | "approximated" | "filled" | "missing" | "unknown" | "dangling";
-  reason: string;
-  value: string;
-}
-
-/** One line of a map. An empty value is a decision still to be made. */
-export interface Decision {
-  table: string;
-  key: string;
-  value: string | string[];
-  /** What the built-in map makes of the key while the value is empty. */
-  usual?: string;
-}
-
-export interface ColumnMatch {
-  heading: string;
-  samples: string[];
-  /** The field that the column is read as. */
-  field: string | null;
-  /** A field that it may be, on too little evidence to act on. */
-  suggestion: string | null;
-}
-
-/** How the columns of somebody's own sheet match the fields of a kind of record. */
-export interface SheetMatch {
-  sheet: string;
-  kind: string;
-  columns: ColumnMatch[];
-  fields: string[];
-  /** Whether a column that is matched to no field is kept under its own heading. */
-  keepsOthers: boolean;
-  /** The table's cells, such as `A5:F20`. */
-  range: string;
-}
 
 export interface ConvertOptions {
   to?: string;
@@ -169,10 +48,10 @@ export type DiffFormat = "text" | "json" | "markdown" | "summary" | "html";
 type Job<Arguments, Value> = { arguments: Arguments; value: Value };
 
 export interface Jobs {
-  about: Job<object, { targets: Target[]; extensions: string[] }>;
+  about: Job<object, About>;
   /** The paths that may be datasets. */
   list: Job<object, string[]>;
-  describe: Job<{ path: string }, ({ is: "data" } & Summary) | SheetDescription>;
+  describe: Job<{ path: string }, Description>;
   tables: Job<{ path: string }, Table[]>;
   form: Job<{ path: string; record: number }, Form>;
   /** The places that name a record. */
@@ -182,11 +61,7 @@ export interface Jobs {
   newFindings: Job<{ path: string; old: string }, Finding[]>;
   /** The field in plain words, were it set to `text`. */
   explain: Job<{ path: string; record: number; address: Address; text: string }, string | null>;
-  /** The record to show afterwards, the field that was added, and how many more records went. */
-  edit: Job<
-    { path: string; record: number | null; edit: Edit },
-    { record: number | null; field: Address | null; alsoDeleted: number }
-  >;
+  edit: Job<{ path: string; record: number | null; edit: Edit }, Focus>;
   convert: Job<{ input: string; output: string } & ConvertOptions, null>;
   /** The findings in their stored JSON form. */
   check: Job<{ path: string }, string>;

@@ -1,4 +1,4 @@
-//! A map as a list of decisions, which the page shows as inputs.
+//! A map as a list of decisions, which a front end shows as inputs.
 
 use loreport_ir::limits::STORED_VERSION;
 use loreport_ir::{Diagnostic, Result};
@@ -7,19 +7,22 @@ use toml::{Table, Value};
 
 /// One line of a map. An empty value is a decision that is still to be made.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Decision {
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
+pub struct Decision {
     table: String,
     key: String,
+    #[cfg_attr(feature = "schemas", ts(type = "string | string[]"))]
     value: Value,
     /// What the built-in map makes of the key while the value is empty.
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schemas", ts(as = "Option<String>", optional))]
     usual: Option<Value>,
 }
 
 /// The lines of a map, with the built-in map's translations that a starter map lists as comments.
-pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Decision>> {
+pub fn read(bytes: &[u8]) -> crate::Result<Vec<Decision>> {
     let text = String::from_utf8_lossy(bytes);
-    let mut decisions = entries(&text)?;
+    let mut decisions = entries(&text).map_err(crate::Error::new)?;
     fn uncommented(line: &str) -> &str {
         line.strip_prefix("# ").filter(|rest| rest.parse::<Table>().is_ok()).unwrap_or(line)
     }
@@ -45,7 +48,8 @@ fn entries(text: &str) -> Result<Vec<Decision>> {
     Ok(decisions)
 }
 
-pub(crate) fn write(decisions: Vec<Decision>) -> String {
+/// The text of the map that has these lines.
+pub fn write(decisions: Vec<Decision>) -> String {
     let mut map = Table::new();
     for Decision { table, key, value, .. } in decisions {
         if let Value::Table(entries) = map.entry(table).or_insert(Table::new().into()) {

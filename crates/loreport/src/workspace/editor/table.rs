@@ -1,13 +1,15 @@
 //! The records of one kind as a table to browse. It is an overview: only the form shows everything.
 
+use crate::workspace::RecordId;
 use loreport_ir::columns::{CellType, EMPTY};
 use loreport_ir::{DOCUMENT, Node, Record, Value, wording};
 use loreport_shape::{Class, Field};
 use serde::Serialize;
+use std::path::PathBuf;
 
 use super::form::{label_of, title};
 use super::guide::{Guide, address_of};
-use crate::address::{Address, Step, find};
+use crate::workspace::address::{Address, Step, find};
 
 /// A field gets a column if this share of the records has it.
 const COMMON: f64 = 0.3;
@@ -20,36 +22,65 @@ const LONG_TABLE: usize = 20;
 /// A cell shows at most this many bytes.
 const MAX_CELL: usize = 120;
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Table {
-    kind: String,
-    title: String,
-    columns: Vec<String>,
-    pub(super) rows: Vec<Row>,
-    /// What to ask before adding a record. `None` if none can be added or deleted.
-    prompts: Option<Vec<Prompt>>,
+/// The records of one kind in one dataset.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Table {
+    /// The dataset's path.
+    pub path: PathBuf,
+    /// The kind.
+    pub kind: String,
+    /// What to call the table.
+    pub title: String,
+    /// The headings.
+    pub columns: Vec<String>,
+    /// A row for each record.
+    pub rows: Vec<Row>,
+    /// What to ask before adding a record, unless none can be added or deleted.
+    pub prompts: Option<Vec<Prompt>>,
 }
 
-#[derive(Debug, Serialize)]
-pub(super) struct Row {
-    /// The record's position in the dataset.
-    pub(super) record: usize,
-    cells: Vec<String>,
+/// One record of a table.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Row {
+    /// The record.
+    pub record: RecordId,
+    /// The first is its name.
+    pub cells: Vec<String>,
     /// Every value in the record, for searching.
-    text: String,
+    pub text: String,
 }
 
-#[derive(Debug, Serialize)]
-struct Prompt {
-    label: String,
-    address: Address,
-    choices: Vec<String>,
+/// Something to ask before a record is added.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Prompt {
+    /// What to call it.
+    pub label: String,
+    /// The field that gets the answer.
+    pub address: Address,
+    /// The answers to offer.
+    pub choices: Vec<String>,
 }
 
-pub(super) fn table(guide: &Guide<'_>) -> Table {
+pub(super) fn table(
+    guide: &Guide<'_>,
+    ids: &[RecordId],
+    is_shown: impl Fn(&Record) -> bool,
+) -> Table {
     let editor = guide.editor;
-    let records = editor.input.dataset.records.iter().zip(&editor.shown).enumerate();
-    let records: Vec<_> = records.filter(|(_, (record, _))| record.kind() == guide.kind).collect();
+    let records = editor
+        .dataset()
+        .records
+        .iter()
+        .zip(ids)
+        .filter(|(record, _)| record.kind() == guide.kind && is_shown(record));
+    let records: Vec<_> =
+        records.map(|(record, id)| (*id, (record, editor.shown(record)))).collect();
     let mut columns = candidate_columns(guide);
     columns.retain(|address| {
         let cells =
@@ -66,12 +97,12 @@ pub(super) fn table(guide: &Guide<'_>) -> Table {
     let remark = |record: &Record| editor.schema.explain(&[guide.kind], &record.fields);
     let has_remarks = records.iter().any(|(_, (record, _))| remark(record).is_some());
 
-    let rows = records.iter().map(|&(index, (record, shown))| {
+    let rows = records.iter().map(|(id, (record, shown))| {
         let cells = columns.iter().map(|address| cell(guide, shown, address));
         let cells =
             has_remarks.then(|| remark(record).unwrap_or_default()).into_iter().chain(cells);
         Row {
-            record: index,
+            record: *id,
             cells: [title(record)].into_iter().chain(cells).collect(),
             text: all_text(shown),
         }
@@ -80,6 +111,7 @@ pub(super) fn table(guide: &Guide<'_>) -> Table {
     let headings = has_remarks.then(|| "about".to_owned()).into_iter().chain(headings);
     let is_document = guide.kind == DOCUMENT;
     Table {
+        path: editor.input.path.clone(),
         kind: guide.kind.to_owned(),
         title: if is_document {
             "other settings".to_owned()

@@ -1,70 +1,95 @@
-//! What the page may open and make, and what it says of a dataset that it has recognised.
+//! What a front end may offer to open and to make, and what it says of a file that it has recognised.
 
 use std::path::{Path, PathBuf};
 
-use loreport::{ReadOptions, Session, internal};
+use loreport_engine::Input;
 use loreport_engine::files::{Candidate, discover, may_be_data};
 use loreport_engine::read::{Opened, open, open_any};
-use loreport_engine::{Formats, Input};
-use loreport_ir::{Dataset, Disk, Format, Result, wording};
+use loreport_ir::{Dataset, Disk, Format, wording};
 use serde::Serialize;
 
-use crate::reply::{note_lines, page_path};
+use crate::error::public;
+use crate::formats::FORMATS;
+use crate::{Note, ReadOptions, Session};
 
 const RESIDUE_ENDING: &str = ".residue.json";
 
-#[derive(Serialize)]
-pub(crate) struct About {
-    targets: Vec<Target>,
+/// What loreport reads and writes.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct About {
+    /// What data can be converted to.
+    pub targets: Vec<Target>,
     /// The extensions of what is worth reading in a folder.
-    extensions: Vec<&'static str>,
+    pub extensions: Vec<&'static str>,
 }
 
 /// A format and dialect that data can be converted to.
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-struct Target {
-    name: String,
-    format_title: &'static str,
-    title: &'static str,
+#[non_exhaustive]
+pub struct Target {
+    /// As in `chummer:sr5`.
+    pub name: String,
+    /// What the format is.
+    pub format_title: &'static str,
+    /// What the dialect is.
+    pub title: &'static str,
     /// The usual name of the file or folder.
-    output: String,
+    pub output: String,
 }
 
 /// What a path holds.
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
 #[serde(tag = "is", rename_all = "camelCase")]
-pub(crate) enum Description {
+#[allow(missing_docs, reason = "each variant's comment covers its fields")]
+#[non_exhaustive]
+pub enum Description {
     /// Data that can be edited in place.
     Data(Summary),
-    /// A workbook that loreport exported, to be taken back into the data that it was made from.
+    /// A workbook that loreport exported from data of the `target` format, to be taken back into that.
     Workbook { target: String },
     /// The same, of a whole folder.
     FolderWorkbook,
-    /// Any other sheet, with the format that its headings suggest.
+    /// Any other sheet, with the `target` format that its headings suggest.
     Sheet { target: Option<String> },
 }
 
-#[derive(Serialize)]
+/// A dataset in a few words.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Summary {
-    path: String,
-    format: &'static str,
-    dialect: &'static str,
-    format_title: &'static str,
-    dialect_title: &'static str,
+#[non_exhaustive]
+pub struct Summary {
+    /// Its path, with `/`.
+    pub path: String,
+    /// The format's name.
+    pub format: &'static str,
+    /// The dialect's name.
+    pub dialect: &'static str,
+    /// What the format is.
+    pub format_title: &'static str,
+    /// What the dialect is.
+    pub dialect_title: &'static str,
     /// Whether the file is of no game that loreport knows, and was read as plain records.
-    is_generic: bool,
-    records: usize,
+    pub is_generic: bool,
+    /// How many records it has.
+    pub records: usize,
     /// As in `5 mentors`.
-    contents: String,
-    notes: Vec<String>,
-    takes_house_rules: bool,
+    pub contents: String,
+    /// What the user should know about how it was read.
+    pub notes: Vec<String>,
+    /// Whether a layer can be made for it.
+    pub takes_house_rules: bool,
 }
 
-pub(crate) fn about(formats: Formats) -> About {
+/// What loreport reads and writes.
+pub fn about() -> About {
     let mut about = About { targets: Vec::new(), extensions: Vec::new() };
-    for format in formats.iter() {
+    for format in FORMATS.iter() {
         let facts = format.about();
         about.extensions.extend(facts.extensions);
         // A format that has no kinds of its own has nothing to convert records to.
@@ -92,9 +117,9 @@ fn usual_name(format: &dyn Format, dialect: &'static str) -> String {
     }
 }
 
-/// The paths that may be datasets.
-pub(crate) fn list(session: &Session<'_>) -> Vec<String> {
-    let context = internal::context(session);
+/// The paths among the files of `session` that may be datasets.
+pub fn list(session: &Session<'_>) -> Vec<String> {
+    let context = session.context();
     // A format may know its dataset from any folder above it, and the user's own has a name.
     let root = match context.list(Path::new("")).as_slice() {
         [only] if context.is_folder(only) => only.clone(),
@@ -107,13 +132,14 @@ pub(crate) fn list(session: &Session<'_>) -> Vec<String> {
             && !found.path.to_string_lossy().ends_with(RESIDUE_ENDING)
     };
     let found = discover(context, &root).into_iter().filter(is_wanted);
-    found.map(|found| page_path(&found.path)).collect()
+    found.map(|found| with_slashes(&found.path)).collect()
 }
 
-pub(crate) fn describe(session: &Session<'_>, path: &Path) -> Result<Description> {
-    let (context, options) = (internal::context(session), ReadOptions::default());
+/// What `path` holds.
+pub fn describe(session: &Session<'_>, path: &Path) -> crate::Result<Description> {
+    let (context, options) = (session.context(), ReadOptions::default());
     let target = |dataset: &Dataset| format!("{}:{}", dataset.format, dataset.dialect);
-    let sheet = match open_any(context, path, &options)? {
+    let sheet = match public(|| open_any(context, path, &options))? {
         Opened::Data(input) => return Ok(Description::Data(summary(&input))),
         Opened::Sheet(sheet) => sheet,
     };
@@ -131,7 +157,7 @@ fn summary(input: &Input) -> Summary {
     let (facts, dialect) = (input.format.about(), input.dataset.dialect);
     let dialect_title = facts.dialects.iter().find(|(name, _)| *name == dialect);
     Summary {
-        path: page_path(&input.path),
+        path: with_slashes(&input.path),
         format: facts.name,
         dialect,
         format_title: facts.title,
@@ -139,9 +165,16 @@ fn summary(input: &Input) -> Summary {
         is_generic: input.format.is_fallback(),
         records: input.dataset.items().count(),
         contents: contents(input),
-        notes: input.notes.iter().flat_map(note_lines).collect(),
-        takes_house_rules: internal::takes_layers(input),
+        notes: input.notes.iter().flat_map(|note| Note::new(note.clone()).remarks()).collect(),
+        takes_house_rules: loreport_layer::takes_layers(input),
     }
+}
+
+/// `path` with `/` on every platform, and without `.` and `..`.
+pub fn with_slashes(path: &Path) -> String {
+    loreport_engine::files::without_dots(path)
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 fn contents(input: &Input) -> String {

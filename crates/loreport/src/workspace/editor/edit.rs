@@ -1,101 +1,86 @@
-//! The edits that the form can make, each from a dataset to a dataset.
+//! The edits of one record, and what a new or a deleted one takes with it.
 
-use loreport_ir::{Dataset, Diagnostic, Node, Record, Result, SECTION_FIELD, Value};
-use serde::Deserialize;
+use loreport_ir::{Diagnostic, Node, Record, Result, SECTION_FIELD, Value};
 
 use super::guide::{Guide, address_of};
 use super::{Editor, flatten};
-use crate::address::{Address, Step, extended, find};
+use crate::workspace::address::{Address, Step, extended, find};
 
-/// A change to the record that is shown, or beside it.
-#[derive(Debug, Deserialize)]
-#[serde(tag = "action", rename_all = "camelCase")]
-pub(crate) enum Edit {
-    Set { address: Address, text: String },
-    AddField { parent: Address, name: String },
-    RemoveField { address: Address },
-    Add { kind: String, entries: Vec<(Address, String)> },
-    Copy { entries: Vec<(Address, String)> },
-    Delete,
-}
-
-/// The result of an edit.
-pub(crate) struct Edited {
-    pub(crate) dataset: Dataset,
-    /// The position of the record to show next.
-    pub(crate) record: Option<usize>,
-    /// The field that was added.
-    pub(crate) field: Option<Address>,
-}
-
-impl Editor {
-    /// The data after `edit`, which is made with the record at `index` being shown.
-    pub(crate) fn apply(&self, index: Option<usize>, edit: &Edit) -> Result<Edited> {
-        if let Edit::Add { kind, entries } = edit {
-            return self.add(kind, index, entries);
-        }
-        let index = index.unwrap_or(usize::MAX);
-        let record = self.record(index)?;
-        let guide = Guide::new(self, record.kind());
-        let mut draft = Draft { guide: &guide, fields: self.shown[index].clone() };
-        let mut field = None;
-        match edit {
-            Edit::Set { address, text } => draft.set(address, text)?,
-            Edit::AddField { parent, name } => field = Some(draft.add_field(parent, name)?),
-            Edit::RemoveField { address } => draft.remove(address),
-            Edit::Copy { entries } => return self.insert(draft.into_copy(), index + 1, entries),
-            Edit::Delete => return Ok(self.delete(index)),
-            Edit::Add { .. } => unreachable!("this was handled above"),
-        }
-        let mut dataset = self.input.dataset.clone();
-        dataset.records[index] = draft.finish(Some(&record.fields));
-        Ok(Edited { dataset, record: Some(index), field })
+impl Editor<'_> {
+    /// `record` with `text` at `address`.
+    pub(crate) fn set(&self, record: &Record, address: &[Step], text: &str) -> Result<Record> {
+        Ok(self.edit(record, address, |draft| draft.set(address, text))?.0)
     }
 
-    /// Adds a record after the last of its kind, in the same part of the file as the one shown.
-    fn add(
+    /// `record` with a new field under `parent` that holds `text`, and that field's address.
+    pub(crate) fn add_field(
+        &self,
+        record: &Record,
+        parent: &[Step],
+        name: &str,
+        text: &str,
+    ) -> Result<(Record, Address)> {
+        self.edit(record, parent, |draft| {
+            let address = draft.add_field(parent, name)?;
+            if !text.is_empty() {
+                draft.set(&address, text)?;
+            }
+            Ok(address)
+        })
+    }
+
+    pub(crate) fn remove_field(&self, record: &Record, address: &[Step]) -> Result<Record> {
+        Ok(self.edit(record, address, |draft| draft.remove(address).ok_or_else(no_such_field))?.0)
+    }
+
+    /// Runs `edit` on the fields of `record` as they are shown, or as they are if only then `address` leads anywhere.
+    fn edit<T>(
+        &self,
+        record: &Record,
+        address: &[Step],
+        edit: impl FnOnce(&mut Draft<'_>) -> Result<T>,
+    ) -> Result<(Record, T)> {
+        let (guide, shown) = (Guide::new(self, record.kind()), self.shown(record));
+        let is_hidden = find(&shown, address).is_none() && find(&record.fields, address).is_some();
+        let mut draft =
+            Draft { guide: &guide, fields: if is_hidden { record.fields.clone() } else { shown } };
+        let result = edit(&mut draft)?;
+        Ok((draft.finish(Some(&record.fields)), result))
+    }
+
+    /// A new record, and its position: after the last of its kind in the part of the file where `beside` is.
+    pub(crate) fn add(
         &self,
         kind: &str,
-        shown: Option<usize>,
+        beside: Option<&Record>,
         entries: &[(Address, String)],
-    ) -> Result<Edited> {
-        let records = &self.input.dataset.records;
-        let model = shown.and_then(|index| records.get(index)).filter(|model| model.kind() == kind);
+    ) -> Result<(usize, Record)> {
+        let records = &self.dataset().records;
+        let model = beside.filter(|model| model.kind() == kind);
         let section = model.and_then(|model| model.fields.child(SECTION_FIELD));
         let is_neighbour =
             |other: &Record| other.kind() == kind && other.fields.child(SECTION_FIELD) == section;
-        let position = records.iter().rposition(is_neighbour).map_or(0, |last| last + 1);
-        let guide = Guide::new(self, kind);
-        let draft = Draft { guide: &guide, fields: Node::map(kind, section.cloned()) };
-        self.insert(draft, position, entries)
+        let last = records
+            .iter()
+            .rposition(is_neighbour)
+            .or_else(|| records.iter().rposition(|other| !other.is_document()));
+        let draft =
+            Draft { guide: &Guide::new(self, kind), fields: Node::map(kind, section.cloned()) };
+        Ok((last.map_or(0, |last| last + 1), draft.into_new(entries)?))
     }
 
-    fn insert(
-        &self,
-        mut draft: Draft<'_>,
-        position: usize,
-        entries: &[(Address, String)],
-    ) -> Result<Edited> {
-        for (address, text) in entries {
-            draft.set(address, text)?;
-        }
-        draft.assign_id();
-        let mut dataset = self.input.dataset.clone();
-        dataset.records.insert(position, draft.finish(None));
-        Ok(Edited { dataset, record: Some(position), field: None })
+    pub(crate) fn copy(&self, record: &Record, entries: &[(Address, String)]) -> Result<Record> {
+        Draft { guide: &Guide::new(self, record.kind()), fields: self.shown(record) }
+            .into_copy()
+            .into_new(entries)
     }
 
-    fn delete(&self, index: usize) -> Edited {
-        let mut dataset = self.input.dataset.clone();
-        let deleted = dataset.records.remove(index);
-        // What belongs to the record goes with it, as a character's weapons do.
-        self.input.format.tabular().cascade(&mut dataset.records, &self.input.dataset.records);
-        let is_same_kind = |record: &Record| record.kind() == deleted.kind();
-        let index = index.min(dataset.records.len());
-        let (before, after) = dataset.records.split_at(index);
-        let next = after.iter().position(is_same_kind).map(|offset| index + offset);
-        let record = next.or_else(|| before.iter().rposition(is_same_kind));
-        Edited { dataset, record, field: None }
+    /// The records without the one at `index`, and without what belongs to it, as a character's weapons do.
+    pub(crate) fn delete(&self, index: usize) -> Vec<Record> {
+        let mut records = self.dataset().records.clone();
+        records.remove(index);
+        self.input.format.tabular().cascade(&mut records, &self.dataset().records);
+        records
     }
 }
 
@@ -119,10 +104,14 @@ impl Draft<'_> {
             return Ok(());
         }
         let field = self.reach(address)?;
+        if field.elements().next().is_some() && guide.spelling(address).is_none() {
+            return Err(holds_fields(&field.name));
+        }
         // A field that was just made may have come with attributes, which stay.
         if guide.is_markup() && guide.spelling(address).is_none() && !field.children().is_empty() {
             return self.set(&extended(address, Step::first(loreport_ir::TEXT)), text);
         }
+
         field.value = guide.value(address, &field.value, text)?;
         Ok(())
     }
@@ -139,14 +128,19 @@ impl Draft<'_> {
         Ok(address)
     }
 
-    fn remove(&mut self, address: &[Step]) {
-        if let Some((step, parent)) = address.split_last()
-            && find(&self.fields, address).is_some()
-            && let Ok(parent) = self.reach(parent)
-            && let Some(index) = step.index_in(parent)
-        {
-            parent.children_mut().remove(index);
-        }
+    /// `None` if there is no such field.
+    fn remove(&mut self, address: &[Step]) -> Option<()> {
+        let (step, parent) = find(&self.fields, address).and(address.split_last())?;
+        let parent = self.reach(parent).ok()?;
+        let index = step.index_in(parent)?;
+        parent.children_mut().remove(index);
+        Some(())
+    }
+
+    fn into_new(mut self, entries: &[(Address, String)]) -> Result<Record> {
+        entries.iter().try_for_each(|(address, text)| self.set(address, text))?;
+        self.assign_id();
+        Ok(self.finish(None))
     }
 
     /// The field at `address`. Whatever is missing on the way is made, in its usual place.
@@ -154,6 +148,14 @@ impl Draft<'_> {
         let mut node = &mut self.fields;
         for (depth, step) in address.iter().enumerate() {
             if step.index_in(node).is_none() {
+                // Text beside a new field would be no part of the value that the game reads.
+                if !node.text().trim().is_empty() && !step.0.starts_with(['@', '#']) && depth > 0 {
+                    let message = format!(
+                        "`{}` holds a value, and so cannot take a field `{}`",
+                        node.name, step.0
+                    );
+                    return Err(Diagnostic::error("unwritable", message).into());
+                }
                 let position = self.guide.position(&address[..depth], node, &step.0);
                 let child = Node::new(step.0.as_str(), self.guide.empty_value(&address[..=depth]));
                 node.children_mut().insert(position, child);
@@ -224,6 +226,15 @@ fn normalise(element: &mut Node) {
     }
 }
 
+fn holds_fields(name: &str) -> loreport_ir::Error {
+    Diagnostic::error(
+        "unwritable",
+        format!("`{name}` holds fields, and so cannot be set to a text"),
+    )
+    .help("set one of those")
+    .into()
+}
+
 fn no_such_field() -> loreport_ir::Error {
-    Diagnostic::error("not-found", "this field is no longer there").into()
+    Diagnostic::error("not-found", "the record has no such field").into()
 }

@@ -1,19 +1,34 @@
-//! How the page names a field of a record.
+//! How an edit names a field of a record.
 
 use loreport_ir::{Node, Span, Str};
 use serde::{Deserialize, Serialize};
 
 /// One child: its name, and how many siblings of that name come before it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Step(pub(crate) String, pub(crate) usize);
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
+pub struct Step(pub String, pub usize);
 
 /// The way from a record to one of its fields, which need not exist yet.
-pub(crate) type Address = Vec<Step>;
+pub type Address = Vec<Step>;
+
+/// The address that `path` spells: `cost`, `bonus/dodge`, or `choices/choice[2]/name` in the second choice.
+pub fn address(path: &str) -> Address {
+    path.split('/').map(Step::parse).collect()
+}
 
 impl Step {
     /// The first child called `name`.
     pub(crate) fn first(name: &str) -> Self {
         Self(name.to_owned(), 0)
+    }
+
+    /// `name`, or `name[2]` for the second of that name.
+    pub(crate) fn parse(text: &str) -> Self {
+        let counted = text.strip_suffix(']').and_then(|text| text.rsplit_once('['));
+        let step = counted.and_then(|(name, number)| {
+            Some(Self(name.to_owned(), number.parse::<usize>().ok()?.checked_sub(1)?))
+        });
+        step.unwrap_or_else(|| Self::first(text))
     }
 
     /// Where this child stands among the children of `parent`.

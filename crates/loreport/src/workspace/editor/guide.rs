@@ -6,7 +6,7 @@ use loreport_ir::{Model, Node, Number, Result, Traits, Value, usual_position, wo
 use loreport_shape::{Class, Field, Form, Shape};
 
 use super::Editor;
-use crate::address::{Address, Step, extended, path_of};
+use crate::workspace::address::{Address, Step, extended, path_of};
 
 /// The field that holds a record's key in a JSON or YAML mapping.
 pub(super) const KEY_FIELD: &str = "#key";
@@ -19,14 +19,14 @@ const MIN_CONSTANT_USES: usize = 5;
 
 /// Answers questions about the fields of one kind of record.
 pub(super) struct Guide<'a> {
-    pub(super) editor: &'a Editor,
+    pub(super) editor: &'a Editor<'a>,
     pub(super) kind: &'a str,
     pub(super) columns: Vec<Column>,
     learned: &'a Shape,
 }
 
 impl<'a> Guide<'a> {
-    pub(super) fn new(editor: &'a Editor, kind: &'a str) -> Self {
+    pub(super) fn new(editor: &'a Editor<'a>, kind: &'a str) -> Self {
         let columns = editor.input.format.tabular().columns(&editor.input.dataset, kind);
         Self { editor, kind, columns, learned: editor.shape_for(kind) }
     }

@@ -6,37 +6,65 @@ use serde::Serialize;
 
 use super::flatten;
 use super::guide::{Guide, KEY_FIELD};
-use crate::address::{Address, Step, extended, find, steps};
+use crate::workspace::RecordId;
+use crate::workspace::address::{Address, Step, extended, find, steps};
 
 /// The fields that start with `#` and are the user's data all the same.
 pub(super) const DATA_FIELDS: [&str; 3] = [TEXT, KEY_FIELD, "#value"];
 
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Field {
-    label: String,
-    address: Address,
-    is_present: bool,
-    /// The field in plain words.
-    hint: Option<String>,
-    input: Option<Input>,
-    pub(super) children: Vec<Field>,
-    /// The names of what is usually added inside, or `None` if nothing can be.
-    additions: Option<Vec<String>>,
-    /// Whether `additions` is one kind of item, so that there is nothing to choose.
-    is_list: bool,
+/// One record as a form.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Form {
+    /// The record.
+    pub record: RecordId,
+    /// Its kind.
+    pub kind: String,
+    /// The group of all its fields.
+    pub root: FormField,
 }
 
-#[derive(Debug, Serialize)]
+/// One field of a form: an input, a group of fields, or both.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-struct Input {
+#[non_exhaustive]
+pub struct FormField {
+    /// What to call it.
+    pub label: String,
+    /// Where it is in the record.
+    pub address: Address,
+    /// Whether the record has it. A usual field is shown even if it does not.
+    pub is_present: bool,
+    /// The field in plain words.
+    pub hint: Option<String>,
+    /// Its own value.
+    pub input: Option<FormInput>,
+    /// The fields inside it.
+    pub children: Vec<FormField>,
+    /// The names of what is usually added inside, unless nothing can be.
+    pub additions: Option<Vec<String>>,
+    /// Whether `additions` is one kind of item, so that there is nothing to choose.
+    pub is_list: bool,
+}
+
+/// A value that can be typed.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct FormInput {
     /// The field's own address, or that of its text if it has attributes too.
-    address: Address,
-    text: String,
-    choices: Vec<String>,
+    pub address: Address,
+    /// The value.
+    pub text: String,
+    /// The values to offer.
+    pub choices: Vec<String>,
     /// Whether the text may hold several of the choices, with commas between them.
-    takes_several: bool,
-    example: Option<&'static str>,
+    pub takes_several: bool,
+    /// A value that shows the field's notation, if it has one.
+    pub example: Option<&'static str>,
 }
 
 /// Builds the form of one record.
@@ -52,7 +80,7 @@ impl<'a> Builder<'a> {
         Self { guide, record, shown: flatten(guide.editor.input.format, &record.fields) }
     }
 
-    pub(super) fn root(&self) -> Field {
+    pub(super) fn root(&self) -> FormField {
         let mut root = self.group(&[], &self.shown, title(self.record));
         if let Some(name) = self.guide.name_address() {
             root.children.sort_by_key(|field| field.address[0] != name[0]);
@@ -60,7 +88,7 @@ impl<'a> Builder<'a> {
         root
     }
 
-    fn field(&self, address: &[Step], node: &Node, label: String) -> Field {
+    fn field(&self, address: &[Step], node: &Node, label: String) -> FormField {
         let guide = self.guide;
         let is_present = find(&self.shown, address).is_some();
         let is_blank = node.elements().next().is_none() && node.text().is_empty();
@@ -80,7 +108,8 @@ impl<'a> Builder<'a> {
         } else if guide.is_markup() && node.elements().next().is_none() {
             let text_address = extended(address, Step::first(TEXT));
             let choices = self.input(address, String::new()).choices;
-            field.input = Some(Input { choices, ..self.input(&text_address, node.text().into()) });
+            field.input =
+                Some(FormInput { choices, ..self.input(&text_address, node.text().into()) });
             let attributes = node.children().iter().filter(|child| child.is_attribute());
             field.children = self.children(address, &attributes.cloned().collect::<Vec<_>>());
         } else {
@@ -90,8 +119,8 @@ impl<'a> Builder<'a> {
         field
     }
 
-    fn bare(&self, address: &[Step], label: String) -> Field {
-        Field {
+    fn bare(&self, address: &[Step], label: String) -> FormField {
+        FormField {
             label,
             address: address.to_vec(),
             is_present: find(&self.shown, address).is_some(),
@@ -103,9 +132,9 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn input(&self, address: &[Step], text: String) -> Input {
+    fn input(&self, address: &[Step], text: String) -> FormInput {
         let choices = self.guide.choices(address).into_iter().map(str::to_owned).collect();
-        Input {
+        FormInput {
             address: address.to_vec(),
             text,
             choices,
@@ -114,7 +143,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn group(&self, address: &[Step], node: &Node, label: String) -> Field {
+    fn group(&self, address: &[Step], node: &Node, label: String) -> FormField {
         let guide = self.guide;
         let item = guide.item_name(address, &node.value);
         let mut filled = node.clone();
@@ -139,7 +168,7 @@ impl<'a> Builder<'a> {
             && !guide.has_free_keys(address)
             && filled.children().iter().any(is_declared);
         let explain = |field| guide.editor.schema.explain(&guide.path(address), field);
-        Field {
+        FormField {
             hint: find(&self.record.fields, address).and_then(explain),
             children: self.children(address, filled.children()),
             additions: (!is_complete).then_some(additions),
@@ -148,7 +177,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn children(&self, parent: &[Step], children: &[Node]) -> Vec<Field> {
+    fn children(&self, parent: &[Step], children: &[Node]) -> Vec<FormField> {
         let mut fields = Vec::new();
         for (step, child) in steps(children) {
             let is_numbered = step.1 > 0

@@ -1,0 +1,106 @@
+//! Carries renames into the fields that are sure to name the renamed records.
+
+use foldhash::HashMap;
+use loreport_ir::{Dataset, Node, Record, Reference, Rename, Use};
+
+use super::Catalog;
+use super::links::Link;
+use super::lists::List;
+
+/// A learned link is certain if at most one of this many of its values names nothing.
+const CERTAIN: usize = 10;
+
+/// What follows from some renames.
+#[derive(Debug, Default)]
+pub struct Followed {
+    /// The new data of each file that changes, after its name.
+    pub datasets: Vec<(String, Dataset)>,
+    /// The places that have followed.
+    pub changed: Vec<Use>,
+    /// The places that have an old name and may mean something else by it. They are as they were.
+    pub unsure: Vec<Use>,
+}
+
+impl Catalog {
+    /// Follows `renames` in the file called `name`, which has been [revised](Self::revise) to have them.
+    pub fn follow(&self, name: &str, renames: &[Rename]) -> Followed {
+        let (lists, mut followed) = (self.lists(), Followed::default());
+        let Some(table) = self.file(name).map(|file| &file.table) else { return followed };
+        let mut by_old_name: HashMap<String, Vec<&Rename>> = HashMap::default();
+        for rename in renames {
+            rename.changes().for_each(|(old, _)| {
+                by_old_name.entry(old.to_lowercase()).or_default().push(rename)
+            });
+        }
+        for file in &self.files {
+            let mut texts: HashMap<*const Node, String> = HashMap::default();
+            self.each_mention(file, &mut |mention| {
+                let stem = mention.name.split(" (").next().unwrap_or_default();
+                let named = [mention.name, stem]
+                    .into_iter()
+                    .filter_map(|name| by_old_name.get(&name.to_lowercase()));
+                for rename in named.flatten() {
+                    let is_its_list =
+                        |list: &List| list.table == *table && list.name == rename.kind;
+                    let (reference, is_certain) = match mention.link {
+                        Link::Declared(reference)
+                            if reference.targets.iter().any(|target| {
+                                target.table == *table && target.list == rename.kind
+                            }) =>
+                        {
+                            (reference, true)
+                        }
+                        Link::Learned(link)
+                            if link.plausible.iter().any(|&list| is_its_list(&lists.all[list])) =>
+                        {
+                            (
+                                Reference::default(),
+                                is_its_list(&lists.all[link.best])
+                                    && link.not_found * CERTAIN <= link.found,
+                            )
+                        }
+                        _ => continue,
+                    };
+                    let is_old =
+                        |name: &str| rename.changes().any(|(old, _)| old == name).then_some("");
+                    let text = texts
+                        .get(&std::ptr::from_ref(mention.node))
+                        .map_or(mention.node.text(), String::as_str);
+                    let place = mention.as_use(file, lists);
+                    let is_sure = is_certain && place.is_dangling && !rename.is_succeeded;
+                    if let Some(text) =
+                        reference.respell(text, |name| rename.of(name)).filter(|_| is_sure)
+                    {
+                        texts.insert(mention.node, text);
+                        return followed.changed.push(place);
+                    } else if reference.respell(text, is_old).is_some() {
+                        return followed.unsure.push(place);
+                    }
+                }
+            });
+            if !texts.is_empty() {
+                let record = |record: &Record| match with_texts(&record.fields, &texts) {
+                    Some(fields) => Record::new(fields, file.schema.as_ref()),
+                    None => record.clone(),
+                };
+                let records = file.dataset.records.iter().map(record).collect();
+                followed.datasets.push((file.name.clone(), file.dataset.with_records(records)));
+            }
+        }
+        followed
+    }
+}
+
+/// `node` with the `texts` for the nodes at those addresses, if it holds any of them.
+fn with_texts(node: &Node, texts: &HashMap<*const Node, String>) -> Option<Node> {
+    let mut changed: Option<Node> = None;
+    for (index, child) in node.children().iter().enumerate() {
+        if let Some(child) = with_texts(child, texts) {
+            changed.get_or_insert_with(|| node.clone()).children_mut()[index] = child;
+        }
+    }
+    if let Some(text) = texts.get(&std::ptr::from_ref(node)) {
+        changed.get_or_insert_with(|| node.clone()).set_text(text);
+    }
+    changed
+}
