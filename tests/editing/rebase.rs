@@ -52,6 +52,19 @@ fn an_overridden_change_comes_first_with_its_three_values() {
 }
 
 #[test]
+fn a_rule_is_keyed_by_id_if_the_layer_has_the_new_name_and_a_stale_filter_is_listed() {
+    let scratch = releases();
+    scratch.write(
+        "Rules/custom_qualities.xml",
+        amend("<quality><id>7</id><name>Fins</name><karma>1</karma></quality>"),
+    );
+    let rules = "<quality><name>Webbed</name><karma>9</karma></quality>\n<quality xpathfilter=\"not(contains(name, 'Webbed'))\"><hide/></quality>";
+    scratch.write("Rules/amend_qualities.xml", amend(rules));
+    scratch.run(&["layer", "rebase", "data", "new", "Rules"]).exits(1).says("filter-has-old-name");
+    assert!(scratch.read("Rules/amend_qualities.xml").contains(WEBBED));
+}
+
+#[test]
 fn a_rule_whose_record_is_gone_needs_a_person() {
     let scratch = releases();
     scratch.write("new/qualities.xml", amend(""));

@@ -100,6 +100,7 @@ fn effects_and_prerequisites_follow() {
         scratch.read("effects.txt"),
         "Deep Dusk [Notice -2]\nTorch [Ignore #DeepDusk,  Pace +1]\n"
     );
+    scratch.run(&["rename", "effects.txt", "Torch", "DeepDusk"]).exits(2).says("taken-name");
     let table = "Name,Level,Rate,Prerequisites\nEmber,1,2,\nAsh,1,2,\"Ember,1\"\n";
     scratch.write("powers.csv", table);
     scratch.ok(&["rename", "powers.csv", "Ember", "Spark", "--from", "uniforge"]);

@@ -193,7 +193,9 @@ fn included(path: &FieldPath<'_>) -> Option<&'static [Target]> {
         }
         ["armor", "mods", "name"] => &[ARMOR_MOD],
         ["martialart", "techniques", "technique", "name"] => &[TECHNIQUE],
-        [_, "useskill"] => &[SKILL],
+        [_, "useskill"]
+        | [.., "weapondetails", "useskill"]
+        | [.., "weapondetails", _, "useskill"] => &[SKILL],
         _ => return None,
     })
 }

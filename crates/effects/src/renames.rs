@@ -7,6 +7,10 @@ use crate::expression::fields::EXPRESSION;
 use crate::{EDGE, EFFECT, Effects};
 
 impl Renaming for Effects {
+    fn comparable(&self, name: &str) -> String {
+        comparable(name)
+    }
+
     fn rename_in_record(&self, fields: &mut Node, renames: &[Rename]) {
         rename_under(fields, false, renames);
     }

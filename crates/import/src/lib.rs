@@ -23,6 +23,7 @@ mod recipe;
 mod references;
 mod regions;
 mod repair;
+mod rewrite;
 mod rows;
 mod view;
 mod words;

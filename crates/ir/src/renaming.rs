@@ -102,6 +102,11 @@ pub trait Renaming: Sync {
     /// Changes the references in the `fields` of a record, which is in the same dataset as the renamed ones.
     fn rename_in_record(&self, _fields: &mut Node, _renames: &[Rename]) {}
 
+    /// What is left of `name` when a reference is compared with it. No two records may have that in common.
+    fn comparable(&self, name: &str) -> String {
+        name.to_owned()
+    }
+
     /// The other files that may name the records of the dataset at `path`.
     fn referring_files(&self, _path: &Path, _disk: &dyn Disk) -> Vec<PathBuf> {
         Vec::new()

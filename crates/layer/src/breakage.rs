@@ -14,7 +14,7 @@ use crate::sources::Sources;
 
 use loreport_ir::{Node, Severity, Value};
 
-use crate::make::dataset;
+use crate::maker::dataset;
 use crate::masked::masked;
 
 /// What the changes in `pairs` break in the custom-data folders `layers`, and in `languages` files.
@@ -59,7 +59,7 @@ fn broken_by_changes(
         let before = Trial::run(&was, &table, folders, &sources)?;
         let after = Trial::run(&now, &table, folders, &sources)?;
         overridden.extend(overridden_changes([&was, &now], &table, folders, &sources)?);
-        found.extend(newly_broken(before.report, after.report));
+        found.extend(newly_broken(before.report, after.report, &|_| None));
         roots.get_or_insert((before.root, after.root));
     }
     let (was, now) = roots.unwrap_or((was, now));
@@ -117,9 +117,14 @@ fn without_places(node: &Node) -> Node {
     Node::new(node.name.clone(), value)
 }
 
-pub(crate) fn newly_broken(before: Report, after: Report) -> impl Iterator<Item = Diagnostic> {
+/// `renamed` gives the name that the rules for a record have `after`, if they were repaired.
+pub(crate) fn newly_broken(
+    before: Report,
+    after: Report,
+    renamed: &dyn Fn(&str) -> Option<String>,
+) -> impl Iterator<Item = Diagnostic> + use<> {
     let mut found = [after.findings, after.additions].concat();
-    remove_known(&mut found, &[before.findings, before.additions].concat(), &|_| None);
+    remove_known(&mut found, &[before.findings, before.additions].concat(), renamed);
     // A file that Chummer rejects was not tried to its end, and silence would pass for safety.
     let marked = move |problem: Diagnostic| {
         if !before.shown.iter().any(|old| {

@@ -16,6 +16,7 @@ mod explain;
 mod folder;
 mod made_file;
 mod make;
+mod maker;
 mod masked;
 mod rebase;
 mod sources;

@@ -17,7 +17,7 @@ use loreport_report::notes::{Converting, Layering, Note};
 use crate::base::Base;
 use crate::breakage::{newly_broken, overridden_changes};
 use crate::folder::{Folder, Trial};
-use crate::make::dataset;
+use crate::maker::dataset;
 use crate::sources::Sources;
 
 /// How to rebase layers.
@@ -49,13 +49,22 @@ pub fn rebase(
             .in_file(folders.first().unwrap_or(&new).display())
             .into());
     }
-    let (release, sources, mut writes) =
+    let (mut release, sources, mut writes) =
         (Release::read(&bases)?, Sources::new(context), Writes::default());
-    let mut preview = String::new();
+    for (name, file) in
+        files.iter().filter_map(|(name, path)| Some((name, sources.open(path).ok()?)))
+    {
+        release.mind_records_of(name, &file.parsed.root);
+    }
+    let (mut preview, mut stale) = (String::new(), Vec::new());
     for (name, path) in files {
         // Its trial says that it cannot be read.
         let Ok(file) = sources.open(path) else { continue };
         let root = release.followed(name, &file.parsed.root);
+        for (table, renames) in &release.renames {
+            stale
+                .extend(Follower { table, renames, has: &|_, _| false }.stale_filters(name, &root));
+        }
         if root != file.parsed.root {
             let style = file.parsed.style(HouseStyle::default().into());
             let written = loreport_syntax::write(Syntax::Xml, &root, Some(&file.parsed), &style);
@@ -67,12 +76,13 @@ pub fn rebase(
         }
     }
     let (repaired, reads) = (Overlay::new(context.files, writes.contents()), Reads::default());
-    let open = open_points(
+    let mut open = open_points(
         [context, Context { files: &repaired, reads: &reads, ..context }],
         [old, new],
         folders,
         &release,
     )?;
+    open.extend(sources.sorted(stale));
     let paths: Vec<_> = writes.contents().map(|(path, _)| path.to_owned()).collect();
     let mut delivery = Delivery::of(writes);
     delivery.needs_attention = open.iter().any(|finding| finding.severity > Severity::Note);
@@ -129,6 +139,29 @@ impl Release {
         Ok(release)
     }
 
+    /// Takes note of the records that a layer file adds, since a rule may mean one of those by an old or a new name.
+    fn mind_records_of(&mut self, layer: &LayerName, root: &loreport_ir::Node) {
+        let renames = self
+            .renames
+            .iter_mut()
+            .filter(|(table, _)| layer.applies_to(table))
+            .flat_map(|(_, renames)| renames);
+        let added = || {
+            root.elements()
+                .flat_map(loreport_ir::Node::elements)
+                .filter(|record| layer.adds(record))
+        };
+        for rename in renames.filter(|rename| rename.old.name != rename.new.name) {
+            let has = |name: &str| {
+                added().any(|record| {
+                    record.name == rename.kind && record.text_of("name") == Some(name)
+                })
+            };
+            rename.is_succeeded |= has(&rename.old.name);
+            rename.is_shared |= rename.is_succeeded || has(&rename.new.name);
+        }
+    }
+
     fn followed(&self, layer: &LayerName, root: &loreport_ir::Node) -> loreport_ir::Node {
         let has = |target: &Target, name: &str| {
             self.names.contains(&[target.table, target.list, name].map(str::to_owned))
@@ -173,7 +206,11 @@ fn open_points(
                 Trial::run(new, table, &stack, &now.sources)?.report,
             ];
             let [old, new] = reports;
-            broken.extend(newly_broken(old, new));
+            let changes =
+                || release.renames.get(table).into_iter().flatten().flat_map(Rename::changes);
+            broken.extend(newly_broken(old, new, &|label| {
+                changes().find(|(old, _)| *old == label).map(|(_, new)| new.to_owned())
+            }));
         }
     }
     let mut unknown = crate::check(after, folders, new)?;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use loreport_ir::{Node, Rename, TEXT, Target, Value};
+use loreport_ir::{Diagnostic, Node, Rename, TEXT, Target, Value};
 use regex::{Captures, Regex};
 
 use super::controls::FILTER;
@@ -34,12 +34,37 @@ impl Follower<'_> {
             for record in elements_mut(section) {
                 *record = self.followed(&mut Vec::new(), &record.clone(), is_keyed);
                 // Beside a filter, a name is a new one.
-                if is_keyed && (record.child(FILTER).is_none() || layer.layer != Layer::Amend) {
+                if is_keyed
+                    && !layer.adds(record)
+                    && (record.child(FILTER).is_none() || layer.layer != Layer::Amend)
+                {
                     self.give_id(record);
                     rename_keys(record, self.renames);
                 }
             }
         }
+    }
+
+    /// A warning for each filter in `root` that still has an old name after it has [followed](Self::follow).
+    pub fn stale_filters(&self, layer: &LayerName, root: &Node) -> Vec<Diagnostic> {
+        let mut found = Vec::new();
+        root.walk(&mut |node| {
+            let is_quoted = |old: &str| {
+                ['\'', '"']
+                    .iter()
+                    .any(|quote| node.text().contains(&format!("{quote}{old}{quote}")))
+            };
+            let renames = self.renames.iter().filter(|rename| {
+                node.name == FILTER && layer.applies_to(self.table) && !rename.is_succeeded
+            });
+            for (old, new) in renames.flat_map(Rename::changes).filter(|(old, _)| is_quoted(old)) {
+                let message =
+                    format!("this filter has \"{old}\", and that record is now called \"{new}\"");
+                let problem = Diagnostic::warning("filter-has-old-name", message).about([old, new]);
+                found.push(problem.help("change it if that record is meant").at(node.span));
+            }
+        });
+        found
     }
 
     /// The id of the one record of `kind` that has given up `name`, if its names do not tell it from others.

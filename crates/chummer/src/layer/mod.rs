@@ -101,6 +101,11 @@ impl Layered {
 }
 
 impl LayerName {
+    /// Whether a `record` in the layer file with this name is a new one.
+    pub fn adds(&self, record: &Node) -> bool {
+        self.layer == Layer::Custom
+            || controls::Operation::of(record) == Some(controls::Operation::AddNode)
+    }
     /// The mistakes in the layer file with this name and root that show without a base.
     pub fn lint(&self, root: &Node) -> Vec<Diagnostic> {
         if !is_loaded(root) {

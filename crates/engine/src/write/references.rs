@@ -68,6 +68,8 @@ pub struct Renamed {
     renames: Vec<Rename>,
     /// Whether references in the dataset itself have followed.
     has_followed: bool,
+    /// Those that have not. Afterwards they could not be told from the others, if a name was taken over.
+    unsure: Vec<Use>,
 }
 
 impl Renamed {
@@ -104,6 +106,7 @@ impl Renamed {
             versions,
             renames,
             has_followed: false,
+            unsure: Vec::new(),
         })
     }
 
@@ -128,11 +131,9 @@ impl Renamed {
 
     /// The new data, if its own references change.
     pub(super) fn follow_itself(&mut self, context: Context<'_>) -> Option<Dataset> {
-        let (_, dataset) = self
-            .follow(context, &[])
-            .datasets
-            .into_iter()
-            .find(|(name, _)| Path::new(name) == self.path)?;
+        let Followed { datasets, unsure, .. } = self.follow(context, &[]);
+        self.unsure = unsure;
+        let (_, dataset) = datasets.into_iter().find(|(name, _)| Path::new(name) == self.path)?;
         (self.versions[1], self.has_followed) = (dataset.clone(), true);
         Some(dataset)
     }
@@ -228,8 +229,8 @@ impl Destination<'_> {
                 notes.push(Converting::ReferencesFollow { renames, files }.into());
             }
             notes.extend(
-                (!followed.unsure.is_empty())
-                    .then(|| Converting::ReferencesStay(followed.unsure).into()),
+                (!renamed.unsure.is_empty())
+                    .then(|| Converting::ReferencesStay(renamed.unsure.clone()).into()),
             );
         }
         Ok(notes)

@@ -132,11 +132,18 @@ impl Workspace {
             let problem = refusal("unwritable", format!("{new:?} cannot be a name"));
             return Err(problem.help("give one line of text, with no blank at either end").into());
         }
+        let comparable = |name: &str| {
+            input
+                .format
+                .renaming()
+                .map_or_else(|| name.to_owned(), |own| own.comparable(name))
+                .to_lowercase()
+        };
         let is_holder = |other: &&Record| {
             !std::ptr::eq(*other, record)
                 && names(other, schema.as_ref())
                     .iter()
-                    .any(|name| name.to_lowercase() == new.to_lowercase())
+                    .any(|name| comparable(name) == comparable(new))
         };
         let alike = self.open.iter().filter(|other| self.share_names(&other.input, input));
         if let Some(holder) = alike

@@ -156,7 +156,7 @@ impl Workspace {
 
     /// What a check finds in the data as it is now.
     pub fn findings(&self) -> Result<Vec<PlacedFinding>> {
-        self.check(|context, input| check_input(context, input))
+        self.check(check_input)
     }
 
     /// The errors and warnings that `old`, an earlier version of the workspace's one dataset, lacks.

@@ -1,11 +1,11 @@
 //! Carries renames into the fields that are sure to name the renamed records.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use loreport_ir::{Dataset, Node, Record, Reference, Rename, Use};
 
-use super::Catalog;
-use super::links::Link;
+use super::links::{Link, each_value};
 use super::lists::List;
+use super::{Catalog, File};
 
 /// A learned link is certain if at most one of this many of its values names nothing.
 const CERTAIN: usize = 10;
@@ -78,6 +78,7 @@ impl Catalog {
                     }
                 }
             });
+            followed.unsure.extend(self.lookalikes(file, renames));
             if !texts.is_empty() {
                 let record = |record: &Record| match with_texts(&record.fields, &texts) {
                     Some(fields) => Record::new(fields, file.schema.as_ref()),
@@ -88,6 +89,33 @@ impl Catalog {
             }
         }
         followed
+    }
+
+    /// The nested fields of `file` that are not known to be references, and hold nothing but an old name.
+    fn lookalikes(&self, file: &File, renames: &[Rename]) -> Vec<Use> {
+        let names: HashSet<_> = renames
+            .iter()
+            .flat_map(Rename::changes)
+            .map(|(old, _)| old)
+            .filter(|old| old.contains(char::is_alphabetic))
+            .collect();
+        let mut found = Vec::new();
+        for record in
+            file.dataset.items().filter(|_| file.schema.has_whole_records() && self.files.len() > 1)
+        {
+            each_value(&record.fields, &mut Vec::new(), &mut Vec::new(), &mut |path, nodes| {
+                let node = nodes[nodes.len() - 1];
+                if path.len() > 2
+                    && names.contains(node.text())
+                    && self.link(file, path, nodes).is_none()
+                {
+                    let (file, holder, field) =
+                        (file.name.clone(), record.title(), path[1..].join(" > "));
+                    found.push(Use { file, holder, field, span: node.span, is_dangling: false });
+                }
+            });
+        }
+        found
     }
 }
 

@@ -133,7 +133,7 @@ impl Catalog {
 }
 
 /// Calls `visit` with the path and the nodes that lead to each piece of text at or under `node`.
-fn each_value<'a>(
+pub(super) fn each_value<'a>(
     node: &'a Node,
     path: &mut Vec<&'a str>,
     nodes: &mut Vec<&'a Node>,

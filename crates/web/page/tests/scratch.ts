@@ -140,5 +140,7 @@ export class Scratch {
 /** The files of a layer without the stamp's mark of where its source lay, which is no place on the page. */
 export function unplaced(layer: Record<string, string>): Record<string, string> {
   const files = Object.entries(layer);
-  return Object.fromEntries(files.map(([name, text]) => [name, text.replace(/, "from": "\w+"/, "")]));
+  return Object.fromEntries(
+    files.map(([name, text]) => [name, text.replace(/, "from": "\w+"/, "")]),
+  );
 }

@@ -20,7 +20,14 @@ export class Refusal extends Error {
 
   /** A refusal by the page itself. */
   static of(code: string, message: string, help: string | null = null): Refusal {
-    const nowhere = { place: null, label: null, field: null, arguments: [], record: null, address: [] };
+    const nowhere = {
+      place: null,
+      label: null,
+      field: null,
+      arguments: [],
+      record: null,
+      address: [],
+    };
     return new Refusal([{ code, severity: "error", message, help, ...nowhere }]);
   }
 
