@@ -37,5 +37,5 @@ runs_the_main_job "$scratch/from-git/bin/loreport"
 mkdir "$scratch/package"
 ln -s "$(realpath "$CARGO_TARGET_DIR/debug")" "$scratch/package/debug"
 CARGO_TARGET_DIR=$scratch/package CARGO_PROFILE_DEV_DEBUG=false \
-  cargo package --quiet --workspace --exclude loreport-web --locked
+  cargo package --quiet --workspace --exclude loreport-web --exclude loreport-python --locked
 runs_the_main_job "$scratch/package/debug/loreport"

@@ -26,6 +26,6 @@ pub use self::apply::{ApplyOptions, apply};
 pub use self::base::takes_layers;
 pub use self::breakage::breakage;
 pub use self::explain::check;
-pub use self::made_file::restamp;
+
 pub use self::make::{MakeOptions, make, open_layered, save};
 pub use self::rebase::{RebaseOptions, rebase};

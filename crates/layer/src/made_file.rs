@@ -8,11 +8,8 @@ use loreport_ir::limits::{STORED_VERSION, require_known_version};
 use loreport_ir::{HouseStyle, Node, Result, Span, Syntax, checksum};
 use loreport_syntax::{Parsed, Source};
 
-use loreport_chummer::layer::LayerName;
 use loreport_engine::write::Step;
 use loreport_engine::{Context, Plan};
-
-use crate::folder::name_of;
 
 const STAMP_START: &str = "<!-- Made by loreport layer make: ";
 const STAMP_END: &str = " -->";
@@ -85,9 +82,8 @@ pub(crate) fn stamp_of(text: &str) -> Result<Option<Stamp>> {
 }
 
 /// Gives each made file that `plan` changes a new checksum, if nobody had edited it.
-pub fn restamp(context: Context<'_>, plan: &mut Plan) {
+pub(crate) fn restamp(context: Context<'_>, plan: &mut Plan) {
     let restamped = |step: &Step| {
-        LayerName::parse(&name_of(&step.path))?;
         let old =
             stamp_of(&context.peek(&step.path).and_then(Source::decode).ok()?.text).ok()??;
         let new = Source::decode(step.content.clone()?).ok()?;

@@ -96,6 +96,8 @@ pub fn rebase(
     if options.dry_run {
         plan.output = preview.into_bytes();
     }
+    // A repair is nobody's own work, so `layer make` may still replace the file.
+    crate::made_file::restamp(context, &mut plan);
 
     Ok(plan)
 }

@@ -335,10 +335,7 @@ impl<'a> Session<'a> {
         operation: impl FnOnce(Context<'_>) -> loreport_ir::Result<engine::Plan>,
     ) -> Result<Plan> {
         let reads = Reads::default();
-        let context = Context { reads: &reads, ..self.context() };
-        let mut plan = public(|| operation(context))?;
-        loreport_layer::restamp(context, &mut plan);
-        Ok(Plan(plan))
+        public(|| operation(Context { reads: &reads, ..self.context() })).map(Plan)
     }
 
     /// Runs `job` on the file or folder that `name` means.
