@@ -13,8 +13,15 @@ fn real_files_verify_and_one_cell_is_one_line() {
         scratch.copy(&path, name);
         scratch.ok(&["convert", name, "book.xlsx"]);
         scratch.edit_workbook("book.xlsx", |book| book.at(2, 0).push('x'));
-        scratch.ok(&["convert", "book.xlsx", name]);
-        assert_eq!(changed_lines(&scratch.read(&path), &scratch.read(name)), (1, 1), "{path}");
+        // The cell is a key, and one other line may refer to it.
+        let lines = 1 + usize::from(
+            scratch.ok(&["convert", "book.xlsx", name]).stderr.contains("follow from"),
+        );
+        assert_eq!(
+            changed_lines(&scratch.read(&path), &scratch.read(name)),
+            (lines, lines),
+            "{path}"
+        );
     }
 }
 

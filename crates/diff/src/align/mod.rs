@@ -145,10 +145,12 @@ pub(crate) fn align_fields(old: &[Node], new: &[Node], trail: &Trail<'_>) -> Pai
 /// Pairs the children of a node in a file with the children wanted there. A renamed key is a pair
 /// too, so that its value can keep its text. No pair is judged, since only layout follows them.
 pub fn align_for_splicing(old: &[Node], new: &[Node]) -> Pairing {
-    // Nodes that were edited in place still have their spans. Two files may only seem so by chance, and then
+    // Named nodes that were edited in place still have their spans. Two files may only seem so by chance, and then
     // a node that has moved shows it.
     let is_in_place = |(was, now): (&Node, &Node)| {
-        was.span.is_known() && (was.span, &was.name) == (now.span, &now.name)
+        was.span.is_known()
+            && !was.name.is_empty()
+            && (was.span, &was.name) == (now.span, &now.name)
     };
     let has_moved = || {
         let changed: foldhash::HashSet<_> =
