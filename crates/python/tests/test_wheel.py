@@ -75,4 +75,4 @@ class Wheel(unittest.TestCase):
                     raised = b"%d" % (int(price[2]) * 110 // 100)
                     self.assertEqual(now, price[1] + raised + price[3])
                     changed.add(old.name)
-        self.assertLessEqual({"armor.xml", "gear.xml", "weapons.xml"}, changed)
+        self.assertLessEqual({"gear.xml", "vehicles.xml", "weapons.xml"}, changed)
