@@ -110,7 +110,7 @@ fn effects_and_prerequisites_follow() {
 #[test]
 #[ignore = "needs the corpus"]
 fn real_renames_bring_no_finding_and_come_back() {
-    // `LOREPORT_RENAMES=200` takes the sample that the docs speak of.
+    // A large sample takes many minutes without `--release`.
     let count = std::env::var("LOREPORT_RENAMES").map_or(4, |count| count.parse().unwrap());
     let scratch = Scratch::new();
     scratch.copy(&corpus("releases/5.226.0"), "game");
