@@ -44,6 +44,6 @@ pub(crate) fn around(dataset: &Dataset, checker: &dyn Checker) -> Vec<Neighbour>
     found
 }
 
-fn lower_case_name(path: &Path) -> String {
+pub(crate) fn lower_case_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -6,6 +6,7 @@ use loreport_ir::limits::MAX_DEPTH;
 use loreport_ir::{Disk, Node, Rename, Renaming};
 
 use crate::layer::{Follower, LayerName, is_table};
+use crate::neighbours::lower_case_name;
 use crate::{Chummer, ROOT};
 
 impl Renaming for Chummer {
@@ -36,21 +37,18 @@ impl Renaming for Chummer {
     }
 }
 
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
 fn layer_name(path: &Path) -> Option<LayerName> {
-    LayerName::parse(&file_name(path))
+    LayerName::parse(&lower_case_name(path))
 }
 
 /// The table that the game loads the file at `path` as, or into. A copy under another name has none.
 fn table_of(path: &Path) -> Option<String> {
     match layer_name(path) {
         Some(layer) => layer.table().map(str::to_owned),
-        None => {
-            file_name(path).strip_suffix(".xml").filter(|stem| is_table(stem)).map(str::to_owned)
-        }
+        None => lower_case_name(path)
+            .strip_suffix(".xml")
+            .filter(|stem| is_table(stem))
+            .map(str::to_owned),
     }
 }
 

@@ -69,8 +69,11 @@ pub fn rebase(
             let style = file.parsed.style(HouseStyle::default().into());
             let written = loreport_syntax::write(Syntax::Xml, &root, Some(&file.parsed), &style);
             let written = written.map_err(|error| error.in_file(path.display()))?;
-            let [was, now] = [dataset(&file.parsed.root)?, dataset(&root)?];
-            preview += &format!("{}\n{}", path.display(), changes_text(&was, &now, options.colour));
+            if options.dry_run {
+                let [was, now] = [dataset(&file.parsed.root)?, dataset(&root)?];
+                preview +=
+                    &format!("{}\n{}", path.display(), changes_text(&was, &now, options.colour));
+            }
             context.will_replace(path);
             writes.write(path, written.source.bytes()?);
         }
