@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 checkout=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-# All four ways use the tests' build folder and profile, so the dependencies are compiled once.
+# All four ways use one build folder and the quickest profile, so the dependencies are compiled once.
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$checkout/target}
 
 cp -R fixtures/chummer/v1 fixtures/chummer/v2 "$scratch"

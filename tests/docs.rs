@@ -69,8 +69,7 @@ fn commands_in_the_docs_print_what_the_docs_say() {
                     std::fs::create_dir_all(scratch.path(&inside(path))).unwrap()
                 }
                 ["cd", path] => folder = inside(path),
-                ["loreport", ref arguments @ ..]
-                | ["cargo", "run", "-q", "--", ref arguments @ ..] => {
+                ["loreport", ref arguments @ ..] | ["cargo", "run", "--", ref arguments @ ..] => {
                     let mut program = scratch.command(env!("CARGO_BIN_EXE_loreport"));
                     program.args(arguments).current_dir(scratch.path(&folder));
                     let run = crate::support::Run::of(&mut program);

@@ -2,6 +2,12 @@
 
 use std::process::ExitCode;
 
+/// Trees are many small allocations, made on one thread and freed on another, which suits the C
+/// library's allocator badly.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let typed: Vec<_> = std::env::args_os().collect();
     // On Windows no shell has expanded wildcards. `wild` also takes `[2]` for one, which is part of many a name there.

@@ -237,7 +237,7 @@ fn file() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 100, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::support::laws::seeded(100))]
 
     #[test]
     fn any_file_can_be_turned_into_any_other(base in file(), edited in file()) {

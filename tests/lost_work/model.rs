@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
 use super::{exported, mentor};
-use crate::support::laws::seeded;
+use crate::support::laws::{seeded, share};
 use crate::support::memory::Memory;
 use crate::support::workbook::Workbook;
 
@@ -320,5 +320,6 @@ fn no_sequence_of_edits_and_imports_loses_work() {
     result.unwrap();
     // Stopping every time would lose nothing too, and so would sequences that never diverge.
     let tally = tally.into_inner();
-    assert!(tally.merges > 1000 && tally.conflicts > 30 && tally.second_copies > 30, "{tally:?}");
+    assert!(tally.merges > share(1000) as usize, "{tally:?}");
+    assert!(tally.conflicts.min(tally.second_copies) > share(30) as usize, "{tally:?}");
 }

@@ -11,9 +11,15 @@ use super::{Scratch, changed_lines};
 /// The pairs of datasets that each of the five games' formats generates, shared among its dialects.
 pub(crate) const CASES: u32 = 210;
 
+/// How many of a property test's cases to run: all if `LOREPORT_THOROUGH` is set, as it is in CI,
+/// and otherwise the first tenth.
+pub(crate) fn share(cases: u32) -> u32 {
+    if std::env::var_os("LOREPORT_THOROUGH").is_some() { cases } else { cases.div_ceil(10) }
+}
+
 /// A fixed seed, so that a property test fails on every run or on none.
 pub(crate) fn seeded(cases: u32) -> Config {
-    let rng_seed = RngSeed::Fixed(1);
+    let (cases, rng_seed) = (share(cases), RngSeed::Fixed(1));
     Config { cases, rng_seed, max_shrink_iters: 64, failure_persistence: None, ..Config::default() }
 }
 

@@ -12,7 +12,7 @@ use proptest::test_runner::TestRunner;
 
 use self::games::Game;
 use self::table::{Edit, Row, Table, edits, owner, values_in};
-use crate::support::laws::seeded;
+use crate::support::laws::{seeded, share};
 use crate::support::memory::{Memory, options};
 
 const CASES: u32 = 60;
@@ -205,7 +205,7 @@ fn check(game: Game, commands: &[(&str, Command)]) {
             .run(&(edits(), edits()), run)
             .unwrap_or_else(|failure| panic!("{name}: {failure}"));
         // Calling everything a conflict would keep the laws too.
-        assert!(done.get() > cases / 2, "{name} was done {} times", done.get());
+        assert!(done.get() * 2 >= share(cases), "{name} was done {} times", done.get());
     }
 }
 

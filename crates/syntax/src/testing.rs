@@ -46,12 +46,12 @@ fn splice(template: &Parsed, data: &Node) -> Parsed {
         .unwrap_or_else(|error| panic!("{error}\n{}", template.splice(data, &style)))
 }
 
-/// A fixed seed, so that a property test fails on every run or on none.
+/// A fixed seed, so that a property test fails on every run or on none. All the cases run if
+/// `LOREPORT_THOROUGH` is set, as it is in CI, and otherwise the first tenth.
 pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     proptest::test_runner::Config {
-        cases,
-        rng_seed,
+        cases: if std::env::var_os("LOREPORT_THOROUGH").is_some() { cases } else { cases / 10 },
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
         failure_persistence: None,
         ..Default::default()
     }
