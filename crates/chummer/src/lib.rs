@@ -3,11 +3,13 @@
 //!
 //! This crate is internal: only the `loreport` crate has a stable interface.
 
+pub mod bonuses;
 mod books;
 mod check;
 mod columns;
 mod file_name;
 mod game_data;
+pub mod labels;
 pub mod language;
 pub mod layer;
 mod migrate;

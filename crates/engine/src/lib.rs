@@ -33,11 +33,12 @@ pub mod save;
 pub mod show;
 pub mod verify;
 
-pub use loreport_import::{ColumnMatch, TableMatch};
+pub use loreport_import::{ColumnMatch, RowMatch, TableMatch};
 pub use loreport_ir::headings::Sureness;
 
 pub use self::files::{Context, FileKind, Files, MemoryFiles, Reads};
 pub use self::formats::{Choice, Formats, UNRECOGNISED};
+pub use self::migrate::original_in_residue;
 pub use self::options::{Colour, ConvertOptions, OnConflict, ReadOptions};
 pub use self::read::{Input, Origin};
 pub use self::write::{Destination, Plan, Settings};

@@ -93,6 +93,9 @@ pub struct ConvertOptions {
     pub colour: Colour,
     /// What to do where the input and the output have changed the same value. Ours is the output.
     pub on_conflict: OnConflict,
+    /// With [`OnConflict::Ours`], the conflicts that an exported sheet wins all the same: each by its cell, as
+    /// `mentors!F12`, or for a deleted row by its record's label.
+    pub taken_cells: Vec<String>,
 }
 
 /// What to do where two sides disagree.

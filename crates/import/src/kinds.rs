@@ -128,7 +128,13 @@ impl<'a> Candidates<'a> {
         Ok(best.transpose()?.map(|(_, chosen)| chosen))
     }
 
-    pub(crate) fn is_main(&self, kind: &Kind) -> bool {
+    /// What a map calls `kind`. Where several files have a kind of its name, a file's main kind goes by the file's.
+    pub(crate) fn name_in_map(&self, kind: &Kind) -> String {
+        let has_namesake = self.all.iter().filter(|other| other.kind.name == kind.name).count() > 1;
+        if has_namesake && self.is_main(kind) { kind.file.to_owned() } else { kind.name.clone() }
+    }
+
+    fn is_main(&self, kind: &Kind) -> bool {
         kind.file.is_empty()
             || self
                 .all

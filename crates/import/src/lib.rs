@@ -30,4 +30,4 @@ mod words;
 
 pub use self::apply::Applied;
 pub use self::defaults::{Supplied, supply_defaults};
-pub use self::recipe::{Author, ColumnMatch, Item, JOINER, Recipe, TableMatch, Target};
+pub use self::recipe::{Author, ColumnMatch, Item, JOINER, Recipe, RowMatch, TableMatch, Target};

@@ -267,11 +267,12 @@ impl Found {
             Sorter { sheet: &grid.name, fields, columns: &columns, choice, has_neighbours };
         let has_identity = target.format.is_fallback()
             || columns.iter().any(|column| sorter.identifies(column.index));
-        let Sorted { records, doubtful, left_out } = if is_foreign && has_identity {
+        let Sorted { mut records, doubtful, left_out } = if is_foreign && has_identity {
             sorter.sort(region.clone())
         } else {
             sorter.sort_plain(region.clone())
         };
+        let rows = sorter.name_rows(&mut records);
         let captioned = fields
             .category()
             .filter(|_| records.iter().any(|line| line.caption.is_some()))
@@ -302,13 +303,10 @@ impl Found {
             absent: chosen.named.absent,
             doubtful_rows: doubtful,
             of: fields.kind.clone(),
-            has_namesake: candidates.is_main(fields.kind)
-                && candidates
-                    .all
-                    .iter()
-                    .filter(|other| other.kind.name == fields.kind.name)
-                    .count()
-                    > 1,
+            kind_in_map: candidates.name_in_map(fields.kind),
+            kinds: candidates.all.iter().map(|other| candidates.name_in_map(other.kind)).collect(),
+            header_row: (!region.header.spots.is_empty()).then_some(region.header.index + 1),
+            rows,
             grid: self.grid,
             header: region.header.clone(),
             records,

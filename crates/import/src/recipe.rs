@@ -114,6 +114,12 @@ pub struct TableMatch {
     pub format: &'static str,
     /// The kind of record.
     pub kind: String,
+    /// The kinds that a map could say it holds.
+    pub kinds: Vec<String>,
+    /// The number of the row that has its headings, if one has.
+    pub header_row: Option<u32>,
+    /// The rows that are read as records.
+    pub rows: Vec<RowMatch>,
     /// The columns, from left to right.
     pub columns: Vec<ColumnMatch>,
     /// The fields that a column can hold, by their keys in a map's `[fields]`.
@@ -135,14 +141,26 @@ pub struct TableMatch {
     /// The numbers of the rows that are read as records, though each could be a caption or a total.
     pub doubtful_rows: Vec<u32>,
     pub(crate) of: Kind,
-    /// Whether it is the main kind of its file, and another file has a kind of that name.
-    pub(crate) has_namesake: bool,
+    /// What a map calls its kind.
+    pub(crate) kind_in_map: String,
     /// The position of its sheet.
     pub(crate) grid: usize,
     pub(crate) header: Line,
     pub(crate) records: Vec<Line>,
     /// The names of the fields that its columns and captions give.
     pub(crate) given: Vec<String>,
+}
+
+/// A row that is read as a record.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RowMatch {
+    /// Its number in the sheet, from 1.
+    pub number: u32,
+    /// The name in it.
+    pub name: String,
+    /// Whether the output has a record of that name, which the row changes unless the map renames it.
+    pub is_taken: bool,
 }
 
 /// One column, and the field that it seems to hold.
@@ -158,7 +176,7 @@ pub struct ColumnMatch {
     /// A second field that its cells hold: the page beside a book.
     pub also: Option<String>,
     /// The column's number in the sheet, from 0.
-    pub(crate) index: u32,
+    pub index: u32,
 }
 
 impl ColumnMatch {
@@ -189,7 +207,7 @@ impl TableMatch {
 
     /// What a map calls its kind. Where several files have a kind of this name, that is the file's.
     pub fn kind_in_map(&self) -> &str {
-        if self.has_namesake { self.of.file } else { &self.kind }
+        &self.kind_in_map
     }
 
     /// The stem of the game's file that has such records. It is empty if the game has only one.

@@ -1,5 +1,6 @@
 //! Tells the records of a foreign table from its captions, notes and totals.
 
+use crate::RowMatch;
 use loreport_ir::headings::Values;
 use loreport_ir::map::TableChoice;
 use loreport_ir::wording::fold;
@@ -32,12 +33,7 @@ pub(crate) struct Sorter<'s> {
 impl Sorter<'_> {
     pub(crate) fn sort(&self, region: Region) -> Sorted {
         let mut sorted = Sorted::default();
-        let names = self.columns.iter().find(|column| {
-            column
-                .field()
-                .and_then(|key| self.fields.get(key))
-                .is_some_and(|field| matches!(field.values(), Values::Names))
-        });
+        let names = self.names();
         let has_captions = self.has_captions(&region);
         let mut caption = self.first_caption(&region, names, has_captions);
         for line in region
@@ -118,6 +114,40 @@ impl Sorter<'_> {
             }
         }
         sorted
+    }
+
+    /// The column of the records' names.
+    fn names(&self) -> Option<&ColumnMatch> {
+        self.columns.iter().find(|column| {
+            let field = column.field().and_then(|key| self.fields.get(key));
+            field.is_some_and(|field| matches!(field.values(), Values::Names))
+        })
+    }
+
+    /// The name that each of `records` has in the sheet. Those that the map renames get their new one.
+    pub(crate) fn name_rows(&self, records: &mut [Line]) -> Vec<RowMatch> {
+        let known = self.fields.target.model.of_kind(&self.fields.kind.name);
+        let known: foldhash::HashSet<_> =
+            known.map(|record| record.label().to_lowercase()).collect();
+        let column = self
+            .names()
+            .or_else(|| self.columns.iter().find(|column| self.identifies(column.index)))
+            .map(|column| column.index);
+        let row = |line: &mut Line| {
+            let name = column.map_or("", |column| line.text(column)).to_owned();
+            let spot = line.spots.iter_mut().find(|spot| Some(spot.column) == column);
+            if let Some((spot, new)) =
+                spot.zip(self.choice.rename.get(&name).filter(|new| !new.is_empty()))
+            {
+                *spot = Spot::new(spot.column, new);
+            }
+            RowMatch {
+                number: line.index + 1,
+                is_taken: known.contains(&name.to_lowercase()),
+                name,
+            }
+        };
+        records.iter_mut().map(row).collect()
     }
 
     /// Whether the column holds names or ids.

@@ -110,7 +110,7 @@ pub(crate) fn lines(grid: &Grid) -> Vec<Line> {
 
 /// The rows of `grid` that are in sight and that `choice` does not skip. The rest is `left_out`.
 pub(crate) fn visible(grid: &Grid, choice: &TableChoice, left_out: &mut Vec<Item>) -> Vec<Line> {
-    const ASK: &str = "`hidden = true` in the map's [[table]] reads it";
+    const ASK: &str = "it is not in use; `hidden = true` in the map's [[table]] reads it";
     let (look, mut lines) = (&grid.look, lines(grid));
     let mut take =
         |lines: &mut Vec<Line>, what: &str, reason: &str, is_out: &dyn Fn(&Line, &Spot) -> bool| {

@@ -114,6 +114,8 @@ pub struct TableChoice {
     pub kind: Option<String>,
     /// Whether what is hidden or struck out is read too.
     pub hidden: bool,
+    /// The names in its rows that are to be read as others, so that such a row adds a record beside its namesake.
+    pub rename: BTreeMap<String, String>,
     /// Its own `[fields]`, which override the map's.
     pub fields: BTreeMap<String, String>,
 }

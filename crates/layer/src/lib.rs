@@ -9,6 +9,7 @@
 mod apply;
 mod base;
 mod breakage;
+mod deletion;
 mod dependencies;
 mod earlier;
 mod edited;
@@ -25,6 +26,7 @@ mod wanted;
 pub use self::apply::{ApplyOptions, apply};
 pub use self::base::takes_layers;
 pub use self::breakage::breakage;
+pub use self::deletion::delete_rule;
 pub use self::explain::check;
 
 pub use self::make::{MakeOptions, make, open_layered, save};

@@ -117,7 +117,7 @@ pub use loreport_engine::patch::PatchOptions;
 pub use loreport_engine::verify::Proof;
 pub use loreport_engine::{
     Colour, ColumnMatch, ConvertOptions, FileKind, Files, MemoryFiles, OnConflict, ReadOptions,
-    Sureness, TableMatch,
+    RowMatch, Sureness, TableMatch,
 };
 pub use loreport_ir::Severity;
 

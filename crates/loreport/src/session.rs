@@ -148,6 +148,22 @@ impl<'a> Session<'a> {
         })
     }
 
+    /// As [`diff`](Self::diff), where `old` is among the files of an `earlier` session. Reports call the versions by `names`.
+    pub fn diff_from(
+        &self,
+        earlier: &Session<'_>,
+        [old, new]: [&Path; 2],
+        names: [String; 2],
+    ) -> Result<Diff> {
+        let [old, new] = [(earlier, old), (self, new)].map(|(session, path)| Version {
+            context: session.context(),
+            path: path.to_owned(),
+            revision: None,
+        });
+        let found = public(|| compare::compare([&old, &new], &ReadOptions::default()))?;
+        Ok(Diff { versions: names, found, breakage: Vec::new() })
+    }
+
     /// Saves `text` at `path`. It refuses to replace a file that [`read`](Self::read),
     /// [`check`](Self::check), [`verify`](Self::verify) or [`diff`](Self::diff) has read, or any
     /// game's data, and a name that promises another kind of file.
@@ -217,10 +233,22 @@ impl<'a> Session<'a> {
         output: impl AsRef<Path>,
         options: &ConvertOptions,
     ) -> Result<Vec<TableMatch>> {
+        Ok(self.match_sheet(input, output, options)?.0)
+    }
+
+    /// As [`match_columns`](Self::match_columns), with the cells that the matches are about.
+    pub fn match_sheet(
+        &self,
+        input: impl AsRef<Path>,
+        output: impl AsRef<Path>,
+        options: &ConvertOptions,
+    ) -> Result<(Vec<TableMatch>, Vec<crate::map::SheetCells>)> {
         let reads = Reads::default();
         let context = Context { reads: &reads, ..self.context() };
         let (input, output) = (&self.as_stored(input), &self.as_stored(output));
-        public(|| engine::convert::match_columns(context, input, output, options))
+        let (tables, sheet) =
+            public(|| engine::convert::match_columns(context, input, output, options))?;
+        Ok((tables, sheet.iter().flat_map(|sheet| sheet.grids()).map(Into::into).collect()))
     }
 
     /// Writes `data` to `output`, as [`convert`](Self::convert) would.
@@ -313,6 +341,11 @@ impl<'a> Session<'a> {
         self.plan(|context| {
             loreport_layer::rebase(context, [&old, &new], &as_paths(&folders), options)
         })
+    }
+
+    /// Deletes the rule that starts on `line` of the layer file at `path`, as a finding of a rebase names it.
+    pub fn delete_rule(&self, path: impl AsRef<Path>, line: usize) -> Result<Plan> {
+        self.plan(|context| loreport_layer::delete_rule(context, &self.as_stored(path), line))
     }
 
     pub(crate) fn context(&self) -> Context<'_> {

@@ -1,13 +1,15 @@
 //! The engine of the browser page, whose interface is in `page/`.
 //!
-//! The page owns the files. It keeps a copy of them here and sends requests as JSON, and each reply
-//! says what the job would write. So nothing is lost if this side is stopped, and undoing is the
-//! page going back to earlier files.
+//! The page owns the files and the edits since they were opened. This side holds a copy of both, as a
+//! [`Workspace`](loreport::Workspace), and each call says how that differs from what the page has now. So nothing
+//! is lost if this side is stopped. A job changes no file: its reply says what it would write.
 //!
 //! All but the `wasm` module is plain Rust, which builds and is tested on any platform.
 
-mod columns;
-mod open;
+mod comparing;
+mod converting;
+mod editing;
+mod house_rules;
 mod reply;
 mod request;
 #[cfg(test)]
@@ -23,38 +25,41 @@ use std::sync::Arc;
 
 use loreport::MemoryFiles;
 
-use self::open::Open;
 use self::reply::Refusal;
-use self::request::Request;
+use self::request::Call;
 
 /// Answers the page's requests about a set of files.
 #[derive(Default)]
 pub struct Engine {
     files: Arc<MemoryFiles>,
-    open: Open,
+    /// The version that those are compared with. Without one, it is they themselves.
+    earlier: Arc<MemoryFiles>,
+    open: Option<editing::Open>,
+    compared: Option<comparing::Compared>,
     /// The files that the last job would write.
     written: MemoryFiles,
 }
 
 impl Engine {
-    /// Adds or replaces a file.
-    pub fn write(&mut self, path: &str, bytes: Vec<u8>) {
-        self.open.close();
-        Arc::make_mut(&mut self.files).insert(path, bytes);
+    /// Adds, replaces or removes a file, or one of the earlier version.
+    pub fn put(&mut self, is_earlier: bool, path: &str, bytes: Option<Vec<u8>>) {
+        self.compared = None;
+        match &mut self.open {
+            Some(open) if is_earlier => open.forget_earlier(),
+            open => *open = None,
+        }
+        let files = Arc::make_mut(if is_earlier { &mut self.earlier } else { &mut self.files });
+        match bytes {
+            Some(bytes) => files.insert(path, bytes),
+            None => drop(files.remove(path)),
+        }
     }
 
-    /// Removes a file.
-    pub fn remove(&mut self, path: &str) {
-        self.open.close();
-        Arc::make_mut(&mut self.files).remove(path);
-    }
-
-    /// Does the job that `request` describes, and changes no file. Both the request and the reply
-    /// are JSON, as `page/src/engine/protocol.ts` lays out.
-    pub fn call(&mut self, request: &str) -> String {
-        let request = serde_json::from_str::<Request>(request)
-            .map_err(|error| Refusal::of("unreadable", &error.to_string(), None));
-        match request.and_then(|request| request.run(self)) {
+    /// Does the job that `call` describes. Both it and the reply are JSON, as `page/src/engine/protocol.ts` lays out.
+    pub fn call(&mut self, call: &str) -> String {
+        let call = serde_json::from_str::<Call>(call)
+            .map_err(|error| Refusal::of("unreadable", &error.to_string()));
+        match call.and_then(|call| call.run(self)) {
             Ok(reply) => {
                 let json = reply.to_json();
                 self.written = reply.written;

@@ -55,11 +55,6 @@ impl Reply {
         self
     }
 
-    /// The reply without what the plan has to say, for an edit whose findings the page asks for itself.
-    pub(crate) fn quiet(self) -> Self {
-        Self { warnings: Vec::new(), ..self }
-    }
-
     pub(crate) fn to_json(&self) -> String {
         serde_json::to_string(self).expect("every reply serialises")
     }
@@ -73,10 +68,10 @@ pub(crate) struct Refusal {
 
 impl Refusal {
     /// A refusal of the page's own, in the form of a finding.
-    pub(crate) fn of(code: &str, message: &str, help: Option<&str>) -> Self {
+    pub(crate) fn of(code: &str, message: &str) -> Self {
         let problem = json!({
-            "code": code, "severity": "error", "message": message, "help": help, "place": null,
-            "label": null, "field": null, "arguments": [], "record": null, "address": [],
+            "code": code, "severity": "error", "message": message, "help": null, "place": null, "file": null, "line": null,
+            "cell": null, "flags": [], "label": null, "field": null, "arguments": [], "record": null, "address": [],
         });
         Self { problems: vec![problem] }
     }

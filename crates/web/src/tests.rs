@@ -12,6 +12,9 @@ struct Page {
     engine: Engine,
     path: String,
     record: Value,
+    /// How many batches of edits have been made, and the files as the last one left them.
+    batches: usize,
+    rendered: loreport::MemoryFiles,
 }
 
 impl Page {
@@ -24,33 +27,68 @@ impl Page {
                 Ok(entries) => pending.extend(
                     entries.map(|entry| format!("{path}/{}", entry.unwrap().file_name().display())),
                 ),
-                Err(_) => engine.write(&path, std::fs::read(on_disk).unwrap()),
+                Err(_) => engine.put(false, &path, Some(std::fs::read(on_disk).unwrap())),
             }
         }
-        let mut page = Self { engine, path: fixture.to_owned(), record: Value::Null };
+        let mut page = Self::new(engine, fixture);
         page.show(label);
         page
     }
 
     fn of(path: &str, text: &str) -> Self {
         let mut engine = Engine::default();
-        engine.write(path, text.into());
-        Self { engine, path: path.to_owned(), record: Value::Null }
+        engine.put(false, path, Some(text.into()));
+        Self::new(engine, path)
+    }
+
+    fn new(engine: Engine, path: &str) -> Self {
+        let rendered = loreport::MemoryFiles::clone(&engine.files);
+        Self { engine, path: path.to_owned(), record: Value::Null, batches: 0, rendered }
+    }
+
+    fn write(&mut self, path: &str, text: &str) {
+        self.engine.put(false, path, Some(text.into()));
+    }
+
+    fn tables(&mut self) -> Vec<Value> {
+        let summaries = self.ask("datasets", json!({}))[0]["tables"].take();
+        let names = summaries
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|table| json!({ "path": self.path, "kind": table["kind"] }));
+        Vec::from_iter(names)
+            .into_iter()
+            .map(|table| self.ask("table", json!({ "table": table })))
+            .collect()
     }
 
     #[track_caller]
     fn show(&mut self, label: &str) {
-        let tables = self.ask("tables", json!({}));
-        let tables = tables.as_array().unwrap().iter();
-        let mut rows = tables.flat_map(|table| table["rows"].as_array().unwrap());
-        self.record = rows.find(|row| row["cells"][0] == label).expect(label)["record"].clone();
+        let tables = self.tables();
+        let mut rows = tables.iter().flat_map(|table| table["rows"].as_array().unwrap());
+        self.record = rows.find(|row| row["label"] == label).expect(label)["record"].clone();
     }
 
     fn call(&mut self, job: &str, mut request: Value) -> Value {
         request["job"] = job.into();
         request["path"] = self.path.clone().into();
         request["record"] = self.record.clone();
-        serde_json::from_str(&self.engine.call(&request.to_string())).unwrap()
+        let state = json!({ "path": self.path, "kept": self.batches, "batches": [] });
+        serde_json::from_str(
+            &self
+                .engine
+                .call(&json!({ "on": "data", "state": state, "request": request }).to_string()),
+        )
+        .unwrap()
+    }
+
+    fn try_edit(&mut self, mut edit: Value) -> Value {
+        if edit["action"] != "add" {
+            edit["record"] = self.record.clone();
+        }
+        let table = json!({ "path": self.path, "kind": "" });
+        self.call("edit", json!({ "edits": [edit], "table": table }))
     }
 
     #[track_caller]
@@ -63,24 +101,33 @@ impl Page {
     /// Makes an edit, and returns the lines that it removed and added, without their indentation.
     #[track_caller]
     fn edit(&mut self, edit: Value) -> Vec<String> {
-        let reply = self.call("edit", json!({ "edit": edit }));
+        let reply = self.try_edit(edit);
+        assert!(reply["problems"].is_null(), "{reply}");
+        self.batches += 1;
+        if let Some(added) = reply["value"][0]["added"].get(0) {
+            self.record = added.clone();
+        }
+        let (reply, mut files) =
+            (self.call("render", json!({})), loreport::MemoryFiles::clone(&self.engine.files));
+        for path in reply["writes"]
+            .as_array()
+            .unwrap_or_else(|| panic!("{reply}"))
+            .iter()
+            .filter_map(Value::as_str)
+        {
+            files.insert(path, self.engine.take(path).unwrap());
+        }
         let mut lines = Vec::new();
-        for path in reply["writes"].as_array().unwrap_or_else(|| panic!("{reply}")) {
-            let path = path.as_str().unwrap();
-            let new = self.engine.take(path).unwrap();
-            let old = self.engine.files.get(path).unwrap_or_default();
-            let texts = [old, &new].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-            for change in similar::TextDiff::from_lines(&texts[0], &texts[1]).iter_all_changes() {
+        for (path, new) in files.iter() {
+            let texts =
+                [self.rendered.get(path).unwrap_or_default(), new].map(String::from_utf8_lossy);
+            for change in similar::TextDiff::from_lines(&*texts[0], &*texts[1]).iter_all_changes() {
                 if change.tag() != similar::ChangeTag::Equal {
                     lines.push(format!("{}{}", change.tag(), change.value().trim()));
                 }
             }
-            self.engine.write(path, new);
         }
-        for path in reply["removals"].as_array().unwrap() {
-            self.engine.remove(path.as_str().unwrap());
-        }
-        self.record = reply["value"]["record"].clone();
+        self.rendered = files;
         lines
     }
 
@@ -117,11 +164,11 @@ fn a_value_changes_one_line_and_keeps_its_type() {
 #[test]
 fn a_usual_field_is_shown_where_missing_and_returns_to_its_place() {
     let mut heron = Page::open(MENTORS, "Heron");
-    let original = heron.engine.files.clone();
+    let original = heron.rendered.clone();
     assert_eq!(heron.set("source", ""), ["-<source>FEN</source>"]);
     assert_eq!(heron.field("source")["isPresent"], false);
     heron.set("source", "FEN");
-    assert_eq!(heron.engine.files, original);
+    assert_eq!(heron.rendered, original);
 }
 
 #[test]
@@ -129,7 +176,10 @@ fn a_bonus_is_offered_with_the_fields_that_it_has_elsewhere() {
     let mut heron = Page::open(MENTORS, "Heron");
     let offered = heron.field("bonus")["additions"].take();
     for name in ["specificpower", "ambidextrous"] {
-        assert!(offered.as_array().unwrap().contains(&name.into()), "{offered}");
+        assert!(
+            offered.as_array().unwrap().iter().any(|addition| addition["name"] == name),
+            "{offered}"
+        );
     }
     heron
         .edit(json!({ "action": "addField", "parent": address("bonus"), "name": "specificpower" }));
@@ -148,7 +198,7 @@ fn a_copy_gets_its_own_id_and_is_shown_wherever_it_lands() {
     ] {
         let mut page = Page::open(fixture, label);
         let known = page.ask("findings", json!({})).as_array().unwrap().len();
-        let name = page.ask("tables", json!({}))[0]["prompts"][0]["address"].take();
+        let name = page.tables()[0]["prompts"][0]["address"].take();
         let lines = page.edit(json!({ "action": "copy", "entries": [[name, "Twin"]] }));
         assert_eq!(page.field("")["label"], "Twin", "{fixture}: {lines:?}");
         let findings = page.ask("findings", json!({}));
@@ -188,7 +238,7 @@ fn what_a_file_cannot_hold_is_refused() {
         json!({ "action": "set", "address": [["page", 5]], "text": "1" }),
         json!({ "action": "unheard of" }),
     ] {
-        let reply = heron.call("edit", json!({ "edit": edit }));
+        let reply = heron.try_edit(edit);
         assert!(reply["problems"][0]["message"].is_string(), "{reply}");
     }
 }
@@ -205,10 +255,9 @@ fn what_belongs_to_a_record_is_deleted_with_it() {
 fn a_record_that_is_known_by_its_key_is_copied_under_another() {
     let mut page = Page::of("herbs.json", r#"{"sedge": {"uses": 1}, "rush": {"uses": 2}}"#);
     page.show("rush");
-    let key = page.ask("tables", json!({}))[0]["prompts"][0]["address"].take();
+    let key = page.tables()[0]["prompts"][0]["address"].take();
     page.edit(json!({ "action": "copy", "entries": [[key, "reed"]] }));
-    let written: Value =
-        serde_json::from_slice(page.engine.files.get("herbs.json").unwrap()).unwrap();
+    let written: Value = serde_json::from_slice(page.rendered.get("herbs.json").unwrap()).unwrap();
     assert_eq!(written["reed"], json!({ "uses": 2 }));
 }
 
@@ -222,15 +271,13 @@ fn a_custom_file_takes_its_fields_and_names_from_the_tables_beside_it() {
     let weapons = ["Pike", "Sling", "Gaff"]
         .map(|name| format!("<name>{name}</name><reach>2</reach><source>FEN</source>"));
     let mut page = Page::of("custom_weapons.xml", &table("weapon", &["<name>Oar</name>".into()]));
-    page.engine.write("weapons.xml", table("weapon", &weapons).into());
-    page.engine
-        .write("books.xml", table("book", &["<name>Fens</name><code>FEN</code>".into()]).into());
+    page.write("weapons.xml", &table("weapon", &weapons));
+    page.write("books.xml", &table("book", &["<name>Fens</name><code>FEN</code>".into()]));
     page.show("Oar");
     assert_eq!(page.field("reach")["isPresent"], false);
     assert_eq!(page.field("source")["input"]["choices"], json!(["FEN"]));
 
-    page.engine
-        .write("books.xml", table("book", &["<name>Bogs</name><code>BOG</code>".into()]).into());
+    page.write("books.xml", &table("book", &["<name>Bogs</name><code>BOG</code>".into()]));
     assert_eq!(page.field("source")["input"]["choices"], json!(["BOG"]));
 }
 
@@ -241,5 +288,38 @@ fn a_starter_map_offers_the_built_in_words_to_be_overruled() {
         { "table": "skills", "key": "Diving", "value": "" },
         { "table": "skills", "key": "Perception", "value": "", "usual": "Notice" },
     ]);
-    assert_eq!(Page::of("map.toml", map).ask("readMap", json!({})), expected);
+    assert_eq!(json!(loreport::map::read(map.as_bytes()).unwrap())["decisions"], expected);
+}
+
+#[test]
+fn a_cell_removes_or_empties_its_field_and_is_marked() {
+    let mut heron = Page::open(MENTORS, "Heron");
+    let cell = |path, text| json!({ "action": "setCell", "address": address(path), "text": text });
+    assert_eq!(heron.edit(cell("hide", "(empty)")), ["+<hide />"]);
+    assert_eq!(heron.edit(cell("page", "")), ["-<page>12</page>"]);
+    let table = heron.tables().remove(0);
+    let changed = table["rows"][0]["changed"].as_array().unwrap().iter();
+    let labels =
+        changed.map(|column| &table["columns"][column.as_u64().unwrap() as usize]["label"]);
+    assert_eq!(Vec::from_iter(labels), ["Page", "Hide"]);
+}
+
+#[test]
+fn a_list_of_words_is_one_cell() {
+    let mut marsh = Page::open("poi/v1/resources", "the heron marsh");
+    let lines = marsh
+        .edit(json!({ "action": "setCell", "address": address("biome"), "text": "beach, desert" }));
+    assert!(lines.concat().contains(r#""desert""#), "{lines:?}");
+    assert_eq!(marsh.field("biome")["input"]["text"], "beach, desert");
+}
+
+#[test]
+fn an_explained_bonus_has_its_inputs_even_in_a_file_without_one() {
+    let mut heron = Page::open(MENTORS, "Heron");
+    heron
+        .edit(json!({ "action": "addField", "parent": address("bonus"), "name": "limitmodifier" }));
+    let bonus = heron.field("bonus/limitmodifier");
+    let labels = bonus["children"].as_array().unwrap().iter().map(|input| &input["label"]);
+    assert_eq!(Vec::from_iter(labels), ["Limit", "Value", "Condition"]);
+    assert!(bonus["hint"].as_str().unwrap().contains("Social limit"));
 }

@@ -15,12 +15,8 @@ impl Engine {
         Self::default()
     }
 
-    pub fn write(&mut self, path: &str, bytes: Vec<u8>) {
-        self.0.write(path, bytes);
-    }
-
-    pub fn remove(&mut self, path: &str) {
-        self.0.remove(path);
+    pub fn put(&mut self, is_earlier: bool, path: &str, bytes: Option<Vec<u8>>) {
+        self.0.put(is_earlier, path, bytes);
     }
 
     pub fn call(&mut self, request: &str) -> String {

@@ -37,26 +37,29 @@ impl Reading {
     }
 }
 
-/// How the columns of the sheet at `input` would be matched in converting it to `output`. There is
-/// no match for an input that is not a table, or is a workbook that loreport exported.
+/// How the columns of the sheet at `input` would be matched in converting it to `output`, and that
+/// sheet. There is no match for an input that is not a table, or is a workbook that loreport exported.
 pub fn match_columns(
     context: Context<'_>,
     input: &Path,
     output: &Path,
     options: &ConvertOptions,
-) -> Result<Vec<TableMatch>> {
+) -> Result<(Vec<TableMatch>, Option<std::sync::Arc<Sheet>>)> {
     let request = Request::new(context, input, output, options)?;
     let sheet = match request.open_input()? {
         Opened::Data(input) if request.imports_records(&input) => request.as_sheet(&input)?.0,
-        Opened::Data(input) => return match_own_table(context, &input, &options.read),
-        Opened::Sheet(sheet) if sheet.exported.is_some() => return Ok(Vec::new()),
+        Opened::Data(input) => return Ok((match_own_table(context, &input, &options.read)?, None)),
+        Opened::Sheet(sheet) if sheet.exported.is_some() => return Ok((Vec::new(), None)),
         Opened::Sheet(sheet) => sheet,
     };
     let destination = request.destination();
     let start = request.start_for(&destination, &sheet)?;
     let reading = request.reading(&sheet, request.applicable(&destination, &start))?;
     let aim = request.aim(reading.format);
-    Ok(sheet.propose(aim.at(reading.target(&sheet), &aim.glossary(reading.format)))?.tables)
+    let recipe = sheet.propose(aim.at(reading.target(&sheet), &aim.glossary(reading.format)))?;
+    // Where no table is for the output, the user has to see the others to correct their kind.
+    let tables = if recipe.tables.is_empty() { recipe.other_tables } else { recipe.tables };
+    Ok((tables, Some(sheet)))
 }
 
 impl Request<'_> {

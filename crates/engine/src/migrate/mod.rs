@@ -27,6 +27,7 @@ use loreport_report::notes::{Companion, Migrating, Note};
 
 pub(crate) use self::base::base_table;
 use self::residue::Residue;
+pub use self::residue::original_in_residue;
 use self::route::Route;
 use self::starter_map::Starter;
 use crate::check::translations;
@@ -180,7 +181,15 @@ impl Migration<'_> {
         if self.ledger.map.tables.is_empty() && !asks {
             return Ok(dataset.clone());
         }
-        let (reworded, count) = vocabulary::reword_dataset(*format, dataset, &mut self.ledger);
+        // The map is about the words of a sheet, and not about the records that its rows have joined.
+        let bystanders = self
+            .start
+            .filter(|_| !self.matching.tables.is_empty())
+            .into_iter()
+            .flat_map(|start| &start.dataset.records);
+        let bystanders = bystanders.map(|record| &record.fields).collect();
+        let (reworded, count) =
+            vocabulary::reword_dataset(*format, dataset, &bystanders, &mut self.ledger);
         if !asks {
             self.ledger.questions.clear();
         }

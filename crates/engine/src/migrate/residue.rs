@@ -50,6 +50,11 @@ struct Stored<'a> {
     converted: &'a RawValue,
 }
 
+/// The data that the residue at `path` leads back to.
+pub fn original_in_residue(context: Context<'_>, path: &Path) -> Result<Dataset> {
+    Ok(Residue::read(context, path)?.original)
+}
+
 /// Where the residue of the file or folder at `path` lies. A stream has none.
 pub(super) fn path_for(context: Context<'_>, path: &Path) -> Option<PathBuf> {
     if context.is_stream(path) {

@@ -87,7 +87,9 @@ fn recipe(tables: &[TableMatch], map: &Map) -> String {
         (choice.clone(), if map.choices.len() == 1 && tables.len() == 1 { tables } else { &[] })
     });
     let entries = own.chain(proposed).map(|(choice, table)| {
-        entry(&choice) + &section("table.fields", fields(table, &choice.fields))
+        entry(&choice)
+            + &section("table.fields", fields(table, &choice.fields))
+            + &section("table.rename", fields(&[], &choice.rename))
     });
     section("fields", fields(&[], &map.fields)) + &entries.collect::<String>()
 }

@@ -74,15 +74,18 @@ fn words_of(entry: &mut Entry) -> impl Iterator<Item = (Table, &mut Text)> {
         .chain(among.map(|word| (Table::Availability, word)))
 }
 
-/// `dataset` in the map's vocabulary, and how many values changed.
+/// `dataset` in the map's vocabulary, and how many values changed. Records with the fields of `bystanders` stay.
 pub(super) fn reword_dataset(
     format: &dyn Format,
     dataset: &Dataset,
+    bystanders: &foldhash::HashSet<&Node>,
     ledger: &mut Ledger<'_>,
 ) -> (Dataset, usize) {
     let mut rewording = Rewording { format, ledger, count: 0 };
     let records = dataset.records.iter().map(|record| {
-        rewording.node(&record.fields, &mut Vec::new()).unwrap_or_else(|| record.fields.clone())
+        let own = Some(&record.fields).filter(|fields| !bystanders.contains(fields));
+        own.and_then(|fields| rewording.node(fields, &mut Vec::new()))
+            .unwrap_or_else(|| record.fields.clone())
     });
     (identified(format, dataset, records), rewording.count)
 }
@@ -111,7 +114,7 @@ pub(super) fn near_misses(format: &dyn Format, dataset: &Dataset, map: &Map) -> 
     }
     let no_map = Map::default();
     let mut ledger = Ledger::new(&no_map, None);
-    reword_dataset(format, dataset, &mut ledger);
+    reword_dataset(format, dataset, &foldhash::HashSet::default(), &mut ledger);
     for mut entry in format.migration().to_entries(dataset, &mut ledger) {
         ledger.ask(Table::Ids, entry.label(), "");
         words_of(&mut entry).for_each(|(table, word)| ledger.ask(table, &word.value, ""));

@@ -122,6 +122,20 @@ impl Sheet {
         )
     }
 
+    /// Whether this stamped sheet was exported from `dataset`, as that is now or was then.
+    pub fn is_export_of(&self, dataset: &Dataset) -> bool {
+        let sheets = self.exported.as_ref().map(|exported| &exported.sheets);
+        let has_kind =
+            |(_, kind): &(String, String)| dataset.items().any(|record| record.kind() == kind);
+        self.recognise().is_ok_and(|(_, empty)| empty.format == dataset.format)
+            && sheets.is_none_or(|sheets| {
+                dataset.items().next().is_none() || sheets.iter().any(has_kind)
+            })
+            && self
+                .since_export(dataset, &Roster::default())
+                .is_ok_and(|imported| imported.is_related)
+    }
+
     /// What the edits of this stamped sheet make of `dataset`, other than those that were `imported`.
     /// The sheet wins every conflict.
     pub(crate) fn since_export(&self, dataset: &Dataset, imported: &Roster) -> Result<Imported> {

@@ -105,6 +105,11 @@ impl Sheet {
         })
     }
 
+    /// The cells, sheet by sheet.
+    pub fn grids(&self) -> &[loreport_sheet::Grid] {
+        self.book.grids()
+    }
+
     /// What a message calls it.
     pub(crate) fn noun(&self) -> &'static str {
         match Carrier::of(&self.path) {

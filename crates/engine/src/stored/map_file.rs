@@ -17,8 +17,9 @@ use crate::Context;
 const VERSION_KEY: &str = "loreport";
 const FIELDS: &str = "fields";
 const TABLE: &str = "table";
-const TABLE_KEYS: [&str; 8] =
-    ["sheet", "range", "header", "skip", "keep", "kind", "hidden", FIELDS];
+const RENAME: &str = "rename";
+const TABLE_KEYS: [&str; 9] =
+    ["sheet", "range", "header", "skip", "keep", "kind", "hidden", FIELDS, RENAME];
 const RECORDS: &str = "records";
 const RECORDS_KEYS: [&str; 3] = ["at", "key", "label"];
 
@@ -160,6 +161,7 @@ impl Reader {
                     self.mistake(invalid("`hidden` is true or false".to_owned()), value.span())
                 }
                 (FIELDS, DeValue::Table(entries)) => choice.fields = self.fields(entries),
+                (RENAME, DeValue::Table(entries)) => choice.rename = self.fields(entries),
                 _ => self.mistake(unknown("setting", name, &TABLE_KEYS), key.span()),
             }
         }

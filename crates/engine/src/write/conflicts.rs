@@ -65,7 +65,11 @@ impl Destination<'_> {
                 conflict.message([&file, sheet.map_or(&input, |sheet| sheet.noun())]),
             );
             let record = (conflict.kind != DOCUMENT).then(|| conflict.label.to_string());
-            let problem = Diagnostic { record, field: conflict.field.clone(), ..problem };
+            let problem = Diagnostic {
+                record,
+                field: conflict.field.clone(),
+                ..problem.about(&conflict.actions)
+            };
             match sheet {
                 Some(sheet) => sheet.places.locate(problem.at(*span)).in_file(sheet.path.display()),
                 None => problem.in_file(&file),

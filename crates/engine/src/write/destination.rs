@@ -23,6 +23,7 @@ pub struct Settings {
     pub dry_run: bool,
     pub allow_errors: bool,
     pub on_conflict: OnConflict,
+    pub taken_cells: Vec<String>,
     pub colour: Colour,
     pub fresh: bool,
     pub kind: Option<String>,
@@ -47,6 +48,7 @@ impl From<&ConvertOptions> for Settings {
         Self {
             read: options.read.clone(),
             kind: options.kind.clone(),
+            taken_cells: options.taken_cells.clone(),
             base: options.base.clone(),
             carrier: options.to.as_deref().and_then(Carrier::named),
             force,

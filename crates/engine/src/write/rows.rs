@@ -126,6 +126,16 @@ impl Destination<'_> {
             });
         }
         let how = Import { imported: &known, ..how };
+        let mut taken = Vec::new();
+        if !self.settings.taken_cells.is_empty() {
+            taken = run(how, &mut Matching::default())?.conflicts;
+            taken.retain(|(conflict, span)| {
+                self.settings.taken_cells.contains(
+                    &sheet.places.cell(*span).unwrap_or_else(|| conflict.label.to_string()),
+                )
+            });
+        }
+        let how = Import { taken: &taken, ..how };
         let imported = run(how, matching)?;
         if !imported.is_related {
             if target.is_at_risk

@@ -2,10 +2,8 @@
 
 use std::path::PathBuf;
 
-use loreport_engine::check::catalog::name_in_catalog;
-use loreport_engine::write::follow;
 use loreport_ir::wording::series;
-use loreport_ir::{Dataset, Diagnostic, Flag, Record, Rename, Result};
+use loreport_ir::{Diagnostic, Flag, Record, Result};
 use serde::{Deserialize, Serialize};
 
 use super::editor::names;
@@ -19,6 +17,10 @@ use super::{Address, RecordId, Workspace};
 pub enum Edit {
     /// Sets a field, which is made if it is missing. An empty text removes a field that most records have.
     Set { record: RecordId, address: Address, text: String },
+    /// Sets a field as a cell of a table does: an empty text removes it, and `(empty)` empties it.
+    SetCell { record: RecordId, address: Address, text: String },
+    /// Replaces all the fields called `name` under `parent` by those that `fields` spells in a workbook's notation.
+    SetFields { record: RecordId, parent: Address, name: String, fields: String },
     /// Adds an empty field called `name` under `parent`, after any of that name.
     AddField { record: RecordId, parent: Address, name: String },
     /// Removes a field, with all that it holds.
@@ -63,20 +65,34 @@ impl Workspace {
     pub(super) fn make(&mut self, edit: &Edit, applied: &mut Applied) -> Result<()> {
         match edit {
             Edit::Set { record, address, text } => {
+                let (file, index, old) = self.plain_field(*record, address)?;
+                self.open[file].input.dataset.records[index] =
+                    self.editor(file).set(old, address, text)?;
+            }
+            Edit::SetCell { record, address, text } => {
+                let (file, index, old) = self.plain_field(*record, address)?;
+                self.open[file].input.dataset.records[index] =
+                    self.editor(file).set_cell(old, address, text)?;
+            }
+            Edit::SetFields { record, parent, name, fields } => {
                 let (file, index, old) = self.place(*record)?;
-                let new = self.editor(file).set(old, address, text)?;
-                self.replace(file, index, new, applied);
+                let editor = self.editor(file);
+                let fields =
+                    loreport_sheet::notation::parse_entries(fields, editor.schema.model())?;
+                let new = editor.set_fields(old, parent, name, fields)?;
+                drop(editor);
+                self.open[file].input.dataset.records[index] = new;
             }
             Edit::AddField { record, parent, name } => {
                 let (file, index, old) = self.place(*record)?;
                 let (new, address) = self.editor(file).add_field(old, parent, name, "")?;
                 applied.added_fields.push(address);
-                self.replace(file, index, new, applied);
+                self.open[file].input.dataset.records[index] = new;
             }
             Edit::RemoveField { record, address } => {
                 let (file, index, old) = self.place(*record)?;
                 let new = self.editor(file).remove_field(old, address)?;
-                self.replace(file, index, new, applied);
+                self.open[file].input.dataset.records[index] = new;
             }
             Edit::Add { kind, path, beside, entries } => {
                 let beside = beside.map(|record| self.place(record)).transpose()?;
@@ -110,10 +126,32 @@ impl Workspace {
             Edit::Rename { record, old, new } => {
                 let (file, index, _) = self.place(*record)?;
                 let renamed = self.renamed(file, index, [old, new], false)?;
-                self.replace(file, index, renamed, applied);
+                self.open[file].input.dataset.records[index] = renamed;
             }
         }
         Ok(())
+    }
+
+    /// As [`place`](Self::place), unless the field at `address` stands for a list of other records.
+    fn plain_field(
+        &self,
+        record: RecordId,
+        address: &[super::Step],
+    ) -> Result<(usize, usize, &Record)> {
+        let place @ (file, index, holder) = self.place(record)?;
+        let is_blank =
+            |name: &str| holder.fields.child(name).is_some_and(|field| field.as_text() == Some(""));
+        if let [super::Step(name, _)] = address
+            && is_blank(name)
+            && self.editor(file).own_lists(index).iter().any(|list| list.field == name)
+        {
+            let problem = Diagnostic::error(
+                "unwritable",
+                format!("`{name}` is a list, and so cannot be set to a text"),
+            );
+            return Err(problem.help("add an entry to it").into());
+        }
+        Ok(place)
     }
 
     /// The record at `index` of `file` under its new name, which must be free unless it `may_be_taken`.
@@ -209,41 +247,5 @@ impl Workspace {
         open.input.dataset.records.insert(index, record);
         open.ids.insert(index, id);
         applied.added.push(id);
-    }
-
-    /// Puts `record` at `index` of `file`. If it has another name or id, what names it follows.
-    pub(super) fn replace(
-        &mut self,
-        file: usize,
-        index: usize,
-        record: Record,
-        applied: &mut Applied,
-    ) {
-        let (input, name) = (&self.open[file].input, name_in_catalog(&self.open[file].input));
-        let (format, schema) = (input.format, input.schema());
-        let is_renamed = names(&input.dataset.records[index], schema.as_ref())
-            != names(&record, schema.as_ref());
-        let before: Option<Dataset> = is_renamed.then(|| input.dataset.clone());
-        self.open[file].input.dataset.records[index] = record;
-        let Some(before) = before else { return };
-        let after = &self.open[file].input.dataset;
-        let renames =
-            Rename::between([&before, after], [(index, index)].into_iter(), schema.as_ref());
-        if renames.is_empty() {
-            return;
-        }
-        self.revise_catalogs();
-        let followed =
-            follow(self.catalog(file), &name, (format, &self.open[file].input.dataset), &renames);
-        applied.followed.extend(followed.changed.iter().map(ToString::to_string));
-        applied.not_followed.extend(followed.unsure.iter().map(ToString::to_string));
-        // The files that are not open follow when this is saved.
-        for (name, dataset) in followed.datasets {
-            if let Some(open) =
-                self.open.iter_mut().find(|open| name_in_catalog(&open.input) == name)
-            {
-                open.input.dataset = dataset;
-            }
-        }
     }
 }

@@ -16,8 +16,11 @@
 //! ```
 
 pub(crate) mod address;
+mod baseline;
 mod edit;
 pub(crate) mod editor;
+mod findings;
+mod following;
 mod saving;
 mod stored;
 mod views;
@@ -34,7 +37,9 @@ use serde::{Deserialize, Serialize};
 pub use self::address::{Address, Step, address};
 pub use self::edit::{Applied, Edit};
 use self::editor::Editor;
-pub use self::editor::{Form, FormField, FormInput, PlacedFinding, Prompt, Row, Table};
+pub use self::editor::{
+    Addition, Column, Form, FormField, FormInput, OwnList, PlacedFinding, Prompt, Row, Table,
+};
 pub use self::saving::SaveOptions;
 pub(crate) use self::views::position_of;
 use crate::error::public;
@@ -64,14 +69,20 @@ pub struct OpenOptions {
     /// A Chummer custom-data folder, which need not exist yet. The data is then shown with its rules,
     /// and edits are saved as rules there.
     pub layer: Option<PathBuf>,
+    /// Open all the data that there is under the path, and [list](Workspace::passed_over) the rest instead of
+    /// stopping at it.
+    pub passes_over: bool,
 }
 
 /// A file, a module or a game's folder that is open for editing. No file changes until it is saved.
 pub struct Workspace {
     files: Box<dyn Files + Send>,
+    /// The files of the version that it is compared with, unless that is the data as it was read.
+    earlier: Option<Box<dyn Files + Send>>,
     path: PathBuf,
     options: OpenOptions,
     open: Vec<Open>,
+    passed_over: Vec<crate::describe::OtherFile>,
     next_id: RecordId,
     /// The batches since the last save, each with the state before it.
     done: Vec<(Vec<Edit>, State)>,
@@ -90,6 +101,11 @@ struct Open {
     shape: OnceLock<Shape>,
     /// It and the files around it, unless another dataset's catalog has it.
     catalog: OnceLock<Catalog>,
+    /// Whether it has ever been edited, so that a catalog may have another version of it.
+    was_edited: bool,
+    /// Its data in the version compared with, and each record's position there.
+    baseline: OnceLock<Option<loreport_ir::Dataset>>,
+    origins: OnceLock<foldhash::HashMap<RecordId, usize>>,
 }
 
 impl Open {
@@ -101,6 +117,9 @@ impl Open {
             ids,
             shape: OnceLock::new(),
             catalog: OnceLock::new(),
+            was_edited: false,
+            baseline: OnceLock::new(),
+            origins: OnceLock::new(),
         }
     }
 
@@ -165,12 +184,14 @@ impl Workspace {
         options: &OpenOptions,
     ) -> Result<Self> {
         let path = loreport_engine::files::in_stored_case(&files, path.as_ref());
-        let (open, next_id, done, undone) = Default::default();
+        let (earlier, open, passed_over, next_id, done, undone) = Default::default();
         let mut workspace = Self {
             files: Box::new(files),
             path,
             options: options.clone(),
+            earlier,
             open,
+            passed_over,
             next_id,
             done,
             undone,
@@ -185,6 +206,11 @@ impl Workspace {
     /// The path that was opened.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The files that are not open, if the options said to [pass over](OpenOptions::passes_over) those.
+    pub fn passed_over(&self) -> &[crate::describe::OtherFile] {
+        &self.passed_over
     }
 
     /// Makes all of `edits` in order, or none. They are one step of [`undo`](Self::undo).
@@ -208,13 +234,16 @@ impl Workspace {
     }
 
     fn run(&mut self, edits: Vec<Edit>) -> Result<Applied> {
-        let earlier: Vec<_> = self
-            .open
-            .iter()
-            .map(|open| (open.input.dataset.records.clone(), open.ids.clone()))
-            .collect();
-        let (next_id, mut applied) = (self.next_id, Applied::default());
-        let result = edits.iter().try_for_each(|edit| self.make(edit, &mut applied));
+        let (earlier, next_id, mut applied) = (self.snapshots(), self.next_id, Applied::default());
+        let made = edits.iter().try_for_each(|edit| self.make(edit, &mut applied));
+        let result = made
+            .and_then(|()| self.require_free_ids(&earlier))
+            .map(|()| self.follow_renames(&earlier, &mut applied));
+        for (open, _) in
+            self.open.iter_mut().zip(&earlier).filter(|(open, (_, ids))| open.ids != *ids)
+        {
+            open.origins.take();
+        }
         let datasets = earlier
             .into_iter()
             .zip(&self.open)
@@ -236,7 +265,9 @@ impl Workspace {
                 Earlier::Some(records) => {
                     records.into_iter().for_each(|(index, record)| now[index] = record)
                 }
-                Earlier::All(records, ids) => (*now, open.ids) = (records, ids),
+                Earlier::All(records, ids) => {
+                    (*now, open.ids, open.origins) = (records, ids, OnceLock::new())
+                }
             }
         }
         self.next_id = state.next_id;
@@ -247,8 +278,13 @@ impl Workspace {
         Session::new(self.files.as_ref())
     }
 
-    fn read(&self) -> loreport_ir::Result<Vec<Input>> {
+    fn read(&mut self) -> loreport_ir::Result<Vec<Input>> {
         let session = self.session();
+        if self.options.passes_over {
+            let (inputs, others) = crate::describe::survey(&session, &self.path);
+            self.passed_over = others;
+            return Ok(inputs);
+        }
         match &self.options.layer {
             Some(layer) => loreport_layer::open_layered(session.context(), &self.path, layer),
             None => {
@@ -267,12 +303,13 @@ impl Workspace {
     }
 
     fn editor(&self, file: usize) -> Editor<'_> {
+        Editor { catalog: Some(self.catalog(file)), ..self.lone_editor(file) }
+    }
+
+    /// An editor that knows nothing of the files around, and so need not read them.
+    fn lone_editor(&self, file: usize) -> Editor<'_> {
         let open = &self.open[file];
-        Editor::new(
-            &open.input,
-            open.shape.get_or_init(|| editor::shape_of(&open.as_read)),
-            Some(self.catalog(file)),
-        )
+        Editor::new(&open.input, open.shape.get_or_init(|| editor::shape_of(&open.as_read)), None)
     }
 
     fn catalog(&self, file: usize) -> &Catalog {
@@ -295,9 +332,11 @@ impl Workspace {
 
     /// Brings the catalogs that there are up to date.
     fn revise_catalogs(&mut self) {
+        self.open.iter_mut().for_each(|open| open.was_edited |= open.is_edited());
         let datasets: Vec<_> = self
             .open
             .iter()
+            .filter(|open| open.was_edited)
             .map(|open| (name_in_catalog(&open.input), open.input.dataset.clone()))
             .collect();
         for catalog in self.open.iter_mut().filter_map(|open| open.catalog.get_mut()) {

@@ -1,12 +1,16 @@
 //! Saves a workspace, and renames through one.
 
 use loreport_engine::Settings;
+use loreport_engine::native::Basis;
 use loreport_engine::save::Revision;
 use loreport_ir::Str;
 
 use super::{Open, Workspace};
 use crate::error::public;
 use crate::{Colour, Files, OnConflict, Plan, Result};
+
+/// A dataset of this many bytes is written within a frame, so it is tried whole after each batch.
+const QUICKLY_WRITTEN: usize = 64 << 10;
 
 /// How to save.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +44,59 @@ impl Workspace {
     /// Whether there is anything to save.
     pub fn is_edited(&self) -> bool {
         self.open.iter().any(Open::is_edited)
+    }
+
+    /// Refuses data that its files could not hold, among the records that a batch has `applied` to. Saving
+    /// would refuse it too, but only after more edits.
+    pub fn require_writable(&self, applied: &super::Applied) -> Result<()> {
+        let touched: foldhash::HashSet<_> = applied.added.iter().chain(&applied.changed).collect();
+        for Open { input, ids, .. } in
+            self.open.iter().filter(|open| open.ids.iter().any(|id| touched.contains(id)))
+        {
+            let records = ids
+                .iter()
+                .zip(&input.dataset.records)
+                .filter(|(id, record)| record.is_document() || touched.contains(id));
+            let part =
+                input.dataset.with_records(records.map(|(_, record)| record.clone()).collect());
+            let size: usize = input.files().iter().map(|file| file.parsed.text().len()).sum();
+            // A part can also fail for lack of the rest, so only the whole can refuse.
+            if size <= QUICKLY_WRITTEN || input.render(&part, Basis::Fresh).is_err() {
+                public(|| input.render(&input.dataset, input.basis()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The data files as Chummer loads them, where the workspace's layer makes a difference.
+    pub fn layered_files(&self) -> Result<Vec<(&std::path::Path, Vec<u8>)>> {
+        let (session, mut files) = (self.session(), Vec::new());
+        for Open { input, .. } in &self.open {
+            let own = session.read(&input.path, &self.options.read)?.input;
+            if own.dataset != input.dataset {
+                for file in public(|| own.render(&input.dataset, own.basis()))? {
+                    files.push((input.path.as_path(), public(|| file.parsed.source.bytes())?));
+                }
+            }
+        }
+        Ok(files)
+    }
+
+    /// Puts `data` in the place of the dataset at its path, to be saved. Nothing follows its renames, and
+    /// nothing before this can be undone.
+    pub fn replace(&mut self, data: &crate::Data) -> Result<()> {
+        let file = public(|| self.file_at(&data.input.path))?;
+        let (open, records) = (&mut self.open[file], &data.input.dataset.records);
+        let pairing = loreport_diff::align_records(&open.input.dataset.records, records);
+        open.ids = pairing
+            .old_of
+            .iter()
+            .map(|old| old.map_or_else(|| self.next_id.take(), |old| open.ids[old]))
+            .collect();
+        open.input.dataset.records.clone_from(records);
+        (open.origins, self.done, self.undone) = Default::default();
+        self.revise_catalogs();
+        Ok(())
     }
 
     /// What saving would write. Only what was edited changes, and what a file has gained since it was read stays.
@@ -108,7 +165,9 @@ impl Workspace {
         let (file, index, _) =
             public(|| self.place(self.find(old, kind).map_err(crate::Error::into_inner)?))?;
         let renamed = public(|| self.renamed(file, index, [old, new], options.force))?;
-        self.replace(file, index, renamed, &mut super::Applied::default());
+        let before = self.snapshots();
+        self.open[file].input.dataset.records[index] = renamed;
+        self.follow_renames(&before, &mut super::Applied::default());
         self.plan(options)
     }
 }

@@ -15,6 +15,8 @@ struct Stored {
     loreport: u64,
     path: PathBuf,
     layer: Option<PathBuf>,
+    #[serde(default)]
+    passes_over: bool,
     from: Option<String>,
     map: Option<PathBuf>,
     encoding: Option<String>,
@@ -34,6 +36,7 @@ impl Workspace {
             loreport: STORED_VERSION,
             path: self.path.clone(),
             layer: self.options.layer.clone(),
+            passes_over: self.options.passes_over,
             from,
             map,
             encoding,
@@ -56,6 +59,7 @@ impl Workspace {
             loreport,
             path,
             layer,
+            passes_over,
             from,
             map,
             encoding,
@@ -68,7 +72,7 @@ impl Workspace {
         public(|| require_known_version("workspace", loreport))?;
         let mut read = ReadOptions::default();
         (read.from, read.map, read.encoding, read.sheet) = (from, map, encoding, sheet);
-        let mut workspace = Self::open_in(files, &path, &OpenOptions { read, layer })?;
+        let mut workspace = Self::open_in(files, &path, &OpenOptions { read, layer, passes_over })?;
         let now =
             workspace.open.iter().map(|open| (open.as_read.dataset.fingerprint(), open.ids.len()));
         if !now.eq(datasets.iter().map(|(fingerprint, ids)| (fingerprint.clone(), ids.len()))) {

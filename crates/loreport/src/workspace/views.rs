@@ -1,17 +1,15 @@
 //! What a workspace shows of its data.
 
+use loreport_engine::Input;
 use loreport_engine::check::catalog::name_in_catalog;
-use loreport_engine::check::{check_input, new_findings};
 use loreport_engine::compare::{Differences, Pair};
-use loreport_engine::files::Overlay;
-use loreport_engine::{Context, Input};
 use loreport_ir::wording::series;
 use loreport_ir::{Diagnostic, Record};
 
-use super::editor::{Editor, names};
-use super::{Form, Open, PlacedFinding, RecordId, Step, Table, Workspace};
+use super::editor::names;
+use super::{Form, Open, RecordId, Step, Table, Workspace};
 use crate::error::public;
-use crate::{Data, Diff, Result, Session};
+use crate::{Diff, Result, Session};
 
 /// How many namesakes an error spells out.
 const MOST_LISTED: usize = 8;
@@ -104,17 +102,88 @@ impl Workspace {
         crate::common::Records::of(self.open.iter().map(|open| &open.input), |_| true)
     }
 
+    /// Each dataset in a few words.
+    pub fn datasets(&self) -> Vec<crate::describe::Summary> {
+        let summary = |(file, open): (usize, &Open)| {
+            crate::describe::summary(&open.input, self.baseline(file) != Some(&open.input.dataset))
+        };
+        self.open.iter().enumerate().map(summary).collect()
+    }
+
     /// A table for each kind of record in each dataset.
     pub fn tables(&self) -> Vec<Table> {
-        (0..self.open.len())
-            .flat_map(|file| self.editor(file).tables(&self.open[file].ids))
-            .collect()
+        self.kinds().map(|(file, kind)| self.table_of(file, kind, None)).collect()
+    }
+
+    /// The table of `kind` in the dataset at `path`, with all its rows or `only` some.
+    pub fn table(
+        &self,
+        path: &std::path::Path,
+        kind: &str,
+        only: Option<&[RecordId]>,
+    ) -> Result<Table> {
+        Ok(self.table_of(public(|| self.file_at(path))?, kind, only))
+    }
+
+    /// The values of every record as one text, table by table, to search in.
+    pub fn texts(&self) -> impl Iterator<Item = (&std::path::Path, &str, Vec<(RecordId, String)>)> {
+        self.kinds().map(|(file, kind)| {
+            (
+                self.open[file].input.path.as_path(),
+                kind,
+                self.lone_editor(file).texts(kind, &self.open[file].ids),
+            )
+        })
+    }
+
+    fn kinds(&self) -> impl Iterator<Item = (usize, &str)> {
+        let files = self.open.iter().enumerate();
+        files.flat_map(|(file, open)| {
+            super::editor::kinds(&open.input).into_iter().map(move |kind| (file, kind))
+        })
+    }
+
+    fn table_of(&self, file: usize, kind: &str, only: Option<&[RecordId]>) -> Table {
+        let (open, only) = (&self.open[file], only.map(foldhash::HashSet::from_iter));
+        let records = open.ids.iter().zip(&open.input.dataset.records);
+        let records = records.filter(|(id, record)| {
+            record.kind() == kind && only.as_ref().is_none_or(|only| only.contains(id))
+        });
+        self.lone_editor(file)
+            .table(kind, records.map(|(id, record)| (*id, record, self.origin(file, *id))))
+    }
+
+    /// The position of the dataset at `path`.
+    pub(super) fn file_at(&self, path: &std::path::Path) -> loreport_ir::Result<usize> {
+        let plain = loreport_engine::files::without_dots;
+        let found = self.open.iter().position(|open| plain(&open.input.path) == plain(path));
+        found.ok_or_else(|| {
+            Diagnostic::error("not-found", "this is not open").in_file(path.display()).into()
+        })
+    }
+
+    /// The paths of the datasets that the workbook or table at `path` among `files` may have been exported from.
+    pub fn sources_of(
+        &self,
+        files: &dyn crate::Files,
+        path: &std::path::Path,
+    ) -> Result<Vec<&std::path::Path>> {
+        let opened = public(|| {
+            loreport_engine::read::open_any(
+                Session::new(files).context(),
+                path,
+                &Default::default(),
+            )
+        })?;
+        let loreport_engine::read::Opened::Sheet(sheet) = opened else { return Ok(Vec::new()) };
+        let is_source = |open: &&Open| sheet.is_export_of(&open.input.dataset);
+        Ok(self.open.iter().filter(is_source).map(|open| open.input.path.as_path()).collect())
     }
 
     /// All the fields of a record, and the usual ones that it lacks.
     pub fn form(&self, id: RecordId) -> Result<Form> {
-        let (file, _, record) = public(|| self.place(id))?;
-        Ok(self.editor(file).form(record, id))
+        let (file, index, _) = public(|| self.place(id))?;
+        Ok(self.editor(file).form(index, &self.open[file].ids))
     }
 
     /// The field at `address` in plain words, were it set to `text`.
@@ -128,15 +197,15 @@ impl Workspace {
     pub fn uses(&self, id: RecordId) -> Result<Vec<String>> {
         let (file, _, record) = public(|| self.place(id))?;
         let uses = self.catalog(file).uses(&name_in_catalog(&self.open[file].input), record);
-        Ok(uses.iter().map(ToString::to_string).collect())
+        Ok(uses
+            .iter()
+            .map(|place| super::editor::words::mention(self.open[file].input.dataset.format, place))
+            .collect())
     }
 
     /// What the edits have changed since the data was read or saved.
     pub fn changes(&self) -> Result<Diff> {
-        let mut found = Differences::from(public(|| {
-            Pair::new(None, Some(self.open[0].as_read.clone()), Some(self.open[0].as_read.clone()))
-        })?);
-        found.pairs.clear();
+        let mut found = Differences::default();
         for open in self.open.iter().filter(|open| open.is_edited()) {
             let name = (self.open.len() > 1)
                 .then(|| open.input.path.strip_prefix(&self.path).unwrap_or(&open.input.path));
@@ -152,58 +221,5 @@ impl Workspace {
             found,
             breakage: Vec::new(),
         })
-    }
-
-    /// What a check finds in the data as it is now.
-    pub fn findings(&self) -> Result<Vec<PlacedFinding>> {
-        self.check(check_input)
-    }
-
-    /// The errors and warnings that `old`, an earlier version of the workspace's one dataset, lacks.
-    pub fn findings_since(&self, old: &Data) -> Result<Vec<PlacedFinding>> {
-        self.check(|context, input| {
-            new_findings(
-                [context; 2],
-                input.format,
-                Some(&old.input.dataset),
-                &input.dataset,
-                &input.path,
-            )
-        })
-    }
-
-    /// What `find` finds in each dataset, among the files as they would be if they held the data.
-    fn check(
-        &self,
-        find: impl Fn(Context<'_>, &Input) -> Vec<Diagnostic>,
-    ) -> Result<Vec<PlacedFinding>> {
-        let (mut inputs, mut contents) = (Vec::new(), Vec::new());
-        for open in &self.open {
-            if !open.is_edited() && self.options.layer.is_none() {
-                inputs.push(open.as_read.clone());
-                continue;
-            }
-            let input = public(|| crate::data::rendered(&open.input))?;
-            if let [only] = input.files() {
-                contents.push((&open.input.path, public(|| only.parsed.source.bytes())?));
-            }
-            inputs.push(input);
-        }
-        let files = Overlay::new(
-            self.files.as_ref(),
-            contents.iter().map(|(path, bytes)| (path.as_path(), Some(&bytes[..]))),
-        );
-        let (session, mut found) = (Session::new(&files), Vec::new());
-        for (file, (open, input)) in self.open.iter().zip(&inputs).enumerate() {
-            // Files may hold the records in another order than the one that they were given in.
-            let pairing =
-                loreport_diff::align_records(&open.input.dataset.records, &input.dataset.records);
-            let ids: Vec<_> = pairing.old_of.iter().map(|old| Some(open.ids[(*old)?])).collect();
-            let editor = Editor { input, ..self.editor(file) };
-            found.extend(
-                find(session.context(), input).iter().map(|finding| editor.placed(finding, &ids)),
-            );
-        }
-        Ok(found)
     }
 }

@@ -24,6 +24,10 @@ class Finding:
     message: str
     help: str | None
     place: str | None
+    file: str | None
+    line: int | None
+    cell: str | None
+    flags: list[str]
     label: str | None
     field: str | None
     arguments: list[str]

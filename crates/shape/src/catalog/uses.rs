@@ -16,6 +16,11 @@ impl Catalog {
         self.outside_uses.push((name.into(), found));
     }
 
+    /// The uses of `name` that lie outside the datasets.
+    pub fn outside_uses<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Use> {
+        self.outside_uses.iter().filter(move |(own, _)| own == name).map(|(_, found)| found)
+    }
+
     /// The places that name `record` by its name or its id, in the order of the files. `record`
     /// belongs to the file called `name`, or did before it was removed or renamed.
     pub fn uses(&self, name: &str, record: &Record) -> Vec<Use> {

@@ -86,6 +86,8 @@ pub struct Import<'a> {
     pub earlier: &'a [Record],
     /// Whose value stays in a conflict. Ours is the base.
     pub prefer: Side,
+    /// The conflicts that the sheet wins all the same.
+    pub taken: &'a [(loreport_diff::Conflict, loreport_ir::Span)],
 }
 
 impl<'a> Import<'a> {
@@ -103,7 +105,14 @@ impl<'a> Import<'a> {
             stamps: None,
             earlier: &[],
             prefer: Side::Ours,
+            taken: &[],
         }
+    }
+
+    /// Whether the sheet wins the conflict that `imported` has noted last.
+    fn wins(&self, imported: &Imported) -> bool {
+        self.prefer == Side::Theirs
+            || imported.conflicts.last().is_some_and(|last| self.taken.contains(last))
     }
 
     /// The data with the edits in `book`.

@@ -4,7 +4,7 @@
 //! edit is made where the record is as the row was, and is a conflict where it is not.
 
 use foldhash::{HashMap, HashSet};
-use loreport_diff::{Certainty, Side};
+use loreport_diff::Certainty;
 use loreport_ir::columns::CellType;
 use loreport_ir::{DOCUMENT, Model, Node, Record, Span, Value, wording};
 use rayon::prelude::*;
@@ -208,7 +208,7 @@ impl<'a> Group<'a> {
         if outcome.is_edited {
             imported.conflict(&record, None, ["removed it", "edited it"].map(str::to_owned), span);
         }
-        let revives = outcome.is_edited && import.prefer == Side::Theirs;
+        let revives = outcome.is_edited && import.wins(imported);
         imported.stale.extend((!revives).then(|| Stale::whole(&record, span, true)));
         revives
     }
@@ -271,7 +271,7 @@ impl<'a> Group<'a> {
                     [ours, action(edit.given.map(|given| &given.value))],
                     span,
                 );
-                edit.is_made = import.prefer == Side::Theirs;
+                edit.is_made = import.wins(imported);
             } else if let Some((old, given)) = old.zip(edit.given) {
                 imported.unreadable.extend(table.broken_tree(line, old, given));
             }
@@ -380,7 +380,7 @@ impl<'a> Group<'a> {
                     ["edited it", "removed it"].map(str::to_owned),
                     Span::default(),
                 );
-                if import.prefer == Side::Ours {
+                if !import.wins(imported) {
                     continue;
                 }
             }

@@ -1,7 +1,7 @@
 //! Reads the sheets of a translator's workbook as edits to a language file.
 
 use foldhash::{HashMap, HashSet};
-use loreport_diff::{Conflict, Side};
+use loreport_diff::Conflict;
 use loreport_ir::columns::{CellType, bad_cell};
 use loreport_ir::headings::SEARCHED_ROWS;
 use loreport_ir::translation::{Edit, Phrase, Translations};
@@ -236,8 +236,7 @@ impl<'a> Reading<'a> {
                     .at(line.spans[1]),
             );
         }
-        let (held, is_made) =
-            (&mut known.cells[0], !is_conflict || self.import.prefer == Side::Theirs);
+        let (held, is_made) = (&mut known.cells[0], !is_conflict || self.import.wins(imported));
         held.text = Some(is);
         if is_made {
             held.exported.get_or_insert(held.value);

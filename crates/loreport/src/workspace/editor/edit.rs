@@ -12,6 +12,38 @@ impl Editor<'_> {
         Ok(self.edit(record, address, |draft| draft.set(address, text))?.0)
     }
 
+    /// `record` with `text` in its cell at `address`: see [`Edit::SetCell`](crate::workspace::Edit::SetCell).
+    pub(crate) fn set_cell(&self, record: &Record, address: &[Step], text: &str) -> Result<Record> {
+        Ok(self.edit(record, address, |draft| draft.set_cell(address, text))?.0)
+    }
+
+    /// `record` with `fields` in the place of all those called `name` under `parent`.
+    pub(crate) fn set_fields(
+        &self,
+        record: &Record,
+        parent: &[Step],
+        name: &str,
+        fields: Vec<Node>,
+    ) -> Result<Record> {
+        let guide = Guide::new(self, record.kind());
+        let mut draft = Draft { guide: &guide, fields: record.fields.clone() };
+        let holder = draft.reach(parent)?;
+        let first = Step::first(name)
+            .index_in(holder)
+            .unwrap_or_else(|| guide.position(parent, holder, name));
+        holder.children_mut().retain(|field| field.name != name);
+        holder.children_mut().splice(first..first, fields);
+        Ok(draft.finish(Some(&record.fields)))
+    }
+
+    /// Whether the records of `kind` have ids by which their game tells them apart.
+    pub(crate) fn has_ids(&self, kind: &str) -> bool {
+        let guide = Guide::new(self, kind);
+        self.schema.has_whole_records()
+            && (guide.columns.iter().any(|column| column.id.is_some())
+                || guide.shape(&[Step::first(super::guide::KEY_FIELD)]).is_some())
+    }
+
     /// `record` with a new field under `parent` that holds `text`, and that field's address.
     pub(crate) fn add_field(
         &self,
@@ -96,20 +128,39 @@ impl Draft<'_> {
     fn set(&mut self, address: &[Step], text: &str) -> Result<()> {
         let guide = self.guide;
         let Some((step, parent)) = address.split_last() else { return Err(no_such_field()) };
-        let usual = guide.usual_children(parent, &Node::default());
+        let is_usual = || guide.usual_children(parent, &Node::default()).contains(&step.0.as_str());
         if text.is_empty()
-            && (usual.contains(&step.0.as_str()) || guide.spelling(address).is_some())
+            && !guide.is_word_list(address)
+            && (is_usual() || guide.spelling(address).is_some())
         {
             self.remove(address);
             return Ok(());
         }
+        self.put(address, text)
+    }
+
+    fn set_cell(&mut self, address: &[Step], text: &str) -> Result<()> {
+        match text {
+            "" => self.remove(address).map_or(Ok(()), Ok),
+            loreport_ir::columns::EMPTY if self.guide.spelling(address).is_none() => {
+                self.put(address, "")
+            }
+            _ => self.put(address, text),
+        }
+    }
+
+    fn put(&mut self, address: &[Step], text: &str) -> Result<()> {
+        let guide = self.guide;
         let field = self.reach(address)?;
-        if field.elements().next().is_some() && guide.spelling(address).is_none() {
+        if field.elements().next().is_some()
+            && guide.spelling(address).is_none()
+            && !guide.is_word_list(address)
+        {
             return Err(holds_fields(&field.name));
         }
         // A field that was just made may have come with attributes, which stay.
         if guide.is_markup() && guide.spelling(address).is_none() && !field.children().is_empty() {
-            return self.set(&extended(address, Step::first(loreport_ir::TEXT)), text);
+            return self.put(&extended(address, Step::first(loreport_ir::TEXT)), text);
         }
 
         field.value = guide.value(address, &field.value, text)?;
@@ -138,7 +189,7 @@ impl Draft<'_> {
     }
 
     fn into_new(mut self, entries: &[(Address, String)]) -> Result<Record> {
-        entries.iter().try_for_each(|(address, text)| self.set(address, text))?;
+        entries.iter().try_for_each(|(address, text)| self.set_cell(address, text))?;
         self.assign_id();
         Ok(self.finish(None))
     }
@@ -193,7 +244,7 @@ impl Draft<'_> {
         let others = || editor.input.dataset.of_kind(kind);
         let taken: Vec<_> = others().filter_map(|other| other.fields.text_of(field)).collect();
         // A table whose records have no ids does not start to have them here.
-        if taken.is_empty() && others().next().is_some() {
+        if (taken.is_empty() && others().next().is_some()) || self.fields.child(field).is_some() {
             return;
         }
         let record = Record::new(self.fields.clone(), editor.schema.as_ref());

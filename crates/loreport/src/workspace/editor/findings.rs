@@ -23,6 +23,14 @@ pub struct PlacedFinding {
     pub help: Option<String>,
     /// The file, with the line or the cell.
     pub place: Option<String>,
+    /// The file alone.
+    pub file: Option<String>,
+    /// The line alone.
+    pub line: Option<usize>,
+    /// The cell alone, as `mentors!F12`.
+    pub cell: Option<String>,
+    /// The options that would help, by their names on the command line.
+    pub flags: Vec<&'static str>,
     /// The name of the record concerned.
     pub label: Option<String>,
     /// The name of the field concerned.
@@ -47,6 +55,10 @@ impl From<crate::Finding<'_>> for PlacedFinding {
             message: finding.message().to_owned(),
             help: finding.help().map(str::to_owned),
             place: (!parts.is_empty()).then(|| parts.join(", ")),
+            file: finding.file().map(str::to_owned),
+            line: finding.line(),
+            cell: finding.cell().map(str::to_owned),
+            flags: finding.flags().collect(),
             label: finding.record().map(str::to_owned),
             field: finding.field().map(str::to_owned),
             arguments: finding.arguments().map(str::to_owned).collect(),

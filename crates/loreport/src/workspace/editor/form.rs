@@ -4,8 +4,8 @@ use loreport_ir::{DOCUMENT, Node, Record, TEXT, Value};
 use loreport_shape::Class;
 use serde::Serialize;
 
-use super::flatten;
 use super::guide::{Guide, KEY_FIELD};
+use super::{flatten, words};
 use crate::workspace::RecordId;
 use crate::workspace::address::{Address, Step, extended, find, steps};
 
@@ -43,10 +43,42 @@ pub struct FormField {
     pub input: Option<FormInput>,
     /// The fields inside it.
     pub children: Vec<FormField>,
-    /// The names of what is usually added inside, unless nothing can be.
-    pub additions: Option<Vec<String>>,
+    /// What is usually added inside, unless nothing can be.
+    pub additions: Option<Vec<Addition>>,
+    /// The records that it lists, if it stands for a list of those.
+    pub list: Option<OwnList>,
     /// Whether `additions` is one kind of item, so that there is nothing to choose.
     pub is_list: bool,
+}
+
+/// A field that can be added.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Addition {
+    /// Its name in the file.
+    pub name: String,
+    /// What to call it.
+    pub label: String,
+    /// What it does.
+    pub meaning: Option<&'static str>,
+}
+
+/// Records that belong to another, as a character's weapons do.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct OwnList {
+    /// Their kind.
+    pub kind: String,
+    /// What to call one.
+    pub noun: String,
+    /// Each with its label.
+    pub entries: Vec<(RecordId, String)>,
+    /// What to ask before adding one.
+    pub prompts: Vec<super::Prompt>,
+    /// The entry that puts a new one into this list. There is none until the owner has been saved.
+    pub placement: Option<(Address, String)>,
 }
 
 /// A value that can be typed.
@@ -92,7 +124,7 @@ impl<'a> Builder<'a> {
         let guide = self.guide;
         let is_present = find(&self.shown, address).is_some();
         let is_blank = node.elements().next().is_none() && node.text().is_empty();
-        if is_blank && guide.is_container(address) {
+        if is_blank && guide.holds_fields(address) {
             return self.group(address, node, label);
         }
         let mut field = self.bare(address, label);
@@ -102,7 +134,13 @@ impl<'a> Builder<'a> {
             field.input = Some(self.input(address, text));
             // Nothing says whether an item that was just added holds a value or fields.
             let is_unknown = guide.shape(address).is_none_or(|shape| shape.class() == Class::Empty);
-            if guide.is_markup() && is_blank && is_present && is_unknown && address.len() > 1 {
+            if guide.is_markup()
+                && is_blank
+                && is_present
+                && is_unknown
+                && address.len() > 1
+                && guide.bonus(address).is_none()
+            {
                 field.additions = Some(self.additions(address, node));
             }
         } else if guide.is_markup() && node.elements().next().is_none() {
@@ -115,7 +153,7 @@ impl<'a> Builder<'a> {
         } else {
             return self.group(address, node, field.label);
         }
-        field.hint = self.hint(address);
+        field.hint = self.hint(address).or_else(|| self.meaning(address));
         field
     }
 
@@ -128,6 +166,7 @@ impl<'a> Builder<'a> {
             input: None,
             children: Vec::new(),
             additions: None,
+            list: None,
             is_list: false,
         }
     }
@@ -157,7 +196,7 @@ impl<'a> Builder<'a> {
             }
         }
         let additions = match item {
-            Some(item) => vec![item.to_owned()],
+            Some(item) => vec![self.addition(address, item)],
             None => self.additions(address, &filled),
         };
         // A group of declared fields that has them all needs no button to add more.
@@ -169,7 +208,9 @@ impl<'a> Builder<'a> {
             && filled.children().iter().any(is_declared);
         let explain = |field| guide.editor.schema.explain(&guide.path(address), field);
         FormField {
-            hint: find(&self.record.fields, address).and_then(explain),
+            hint: find(&self.record.fields, address)
+                .and_then(explain)
+                .or_else(|| self.meaning(address)),
             children: self.children(address, filled.children()),
             additions: (!is_complete).then_some(additions),
             is_list: item.is_some(),
@@ -202,30 +243,47 @@ impl<'a> Builder<'a> {
         fields
     }
 
-    /// Whether the field is loreport's own note of where something stands in its file.
     fn is_hidden(&self, address: &[Step], field: &Node) -> bool {
         if self.record.kind() == DOCUMENT && address.len() == 1 && field.value == Value::from("") {
             // The section that the records were lifted out of.
             return true;
         }
-        field.name.starts_with('#')
-            && !DATA_FIELDS.contains(&field.name.as_str())
-            && !self.guide.column(address).is_some_and(|column| column.is_always_shown)
+        is_placement(self.guide, address)
     }
 
     fn name(&self, address: &[Step]) -> String {
         let mut names = address.iter().rev().map(|step| step.0.as_str());
         let name = names.find(|name| !name.is_empty()).unwrap_or("item");
         match self.guide.column(address) {
-            Some(column) if name.starts_with('#') => column.heading.trim_start_matches('#').into(),
-            _ => label_of(name),
+            Some(column) if name.starts_with('#') => {
+                words::label(self.guide.format(), column.heading)
+            }
+            _ => words::label_in(self.guide.format(), names.next().unwrap_or_default(), name),
         }
     }
 
-    fn additions(&self, address: &[Step], node: &Node) -> Vec<String> {
+    fn meaning(&self, address: &[Step]) -> Option<String> {
+        Some(self.guide.bonus(address)?.meaning.to_owned())
+    }
+
+    /// Those that are explained come first.
+    fn additions(&self, address: &[Step], node: &Node) -> Vec<Addition> {
         let mut names = self.guide.known_children(address);
         names.retain(|name| node.child(name).is_none() || self.guide.repeats(address, name));
-        names.into_iter().map(str::to_owned).collect()
+        let mut additions: Vec<_> =
+            names.into_iter().map(|name| self.addition(address, name)).collect();
+        additions.sort_by_key(|addition| addition.meaning.is_none());
+        additions
+    }
+
+    fn addition(&self, parent: &[Step], name: &str) -> Addition {
+        let address = extended(parent, Step::first(name));
+        let label = if name.is_empty() { String::new() } else { self.name(&address) };
+        Addition {
+            name: name.to_owned(),
+            label,
+            meaning: self.guide.bonus(&address).map(|bonus| bonus.meaning),
+        }
     }
 
     /// The plain words for all that the input at `address` stands for.
@@ -256,9 +314,12 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// A field's name as a person would write it.
-pub(super) fn label_of(name: &str) -> String {
-    name.trim_start_matches(['@', '#']).replace('_', " ")
+/// Whether the field at `address` is loreport's own note of where something stands in its file.
+pub(super) fn is_placement(guide: &Guide<'_>, address: &[Step]) -> bool {
+    address
+        .last()
+        .is_some_and(|Step(name, _)| name.starts_with('#') && !DATA_FIELDS.contains(&name.as_str()))
+        && !guide.column(address).is_some_and(|column| column.is_always_shown)
 }
 
 /// What a record is called in the table and above its form.

@@ -35,6 +35,16 @@ impl<'a> Guide<'a> {
         path_of(self.kind, address)
     }
 
+    pub(super) fn format(&self) -> &'static str {
+        self.editor.input.dataset.format
+    }
+
+    /// What is known in plain words of the field at `address`, if it is a bonus.
+    pub(super) fn bonus(&self, address: &[Step]) -> Option<loreport_chummer::bonuses::Bonus> {
+        let [.., parent, own] = address else { return None };
+        super::words::bonus(self.format(), &parent.0, &own.0)
+    }
+
     pub(super) fn is_markup(&self) -> bool {
         self.editor.schema.model() == Model::Markup
     }
@@ -103,7 +113,7 @@ impl<'a> Guide<'a> {
         if let Some(column) = self.columns.iter().find(is_name) {
             return Some(address_of(column));
         }
-        let kind = self.shape(&[])?;
+        let kind = self.shape(&[]).filter(|_| self.kind != loreport_ir::DOCUMENT)?;
         Some(vec![Step::first(kind.label().or(kind.key()).or(kind.child(KEY_FIELD))?.name())])
     }
 
@@ -134,9 +144,20 @@ impl<'a> Guide<'a> {
             Some(CellType::Text | CellType::Count | CellType::Spelled(_)) => false,
             _ => {
                 self.columns_inside(address).next().is_some()
+                    || self.bonus(address).is_some_and(|bonus| !bonus.inputs.is_empty())
                     || self.shape(address).is_some_and(|shape| shape.form() != Form::Scalar)
             }
         }
+    }
+
+    /// Whether the field at `address` usually holds what no one text spells.
+    pub(super) fn holds_fields(&self, address: &[Step]) -> bool {
+        self.is_container(address) && !self.is_word_list(address)
+    }
+
+    /// Whether the format declares the field at `address` to be a list of words.
+    pub(super) fn is_word_list(&self, address: &[Step]) -> bool {
+        self.column(address).is_some_and(|column| matches!(column.cell_type, CellType::List))
     }
 
     /// The name of the items, if the field at `address` is a list of one kind of thing.
@@ -183,6 +204,9 @@ impl<'a> Guide<'a> {
                 names.push(column.usual_key);
             }
         }
+        names.extend(
+            self.bonus(address).into_iter().flat_map(|bonus| bonus.inputs.split_whitespace()),
+        );
         let learned = self.shape(address).map_or(&[][..], Field::children);
         let learned = learned.iter().filter(|child| child.presence() >= USUAL).map(Field::name);
         names.extend(learned.filter(|name| !name.starts_with('#') && !self.repeats(address, name)));
@@ -215,8 +239,10 @@ impl<'a> Guide<'a> {
         if !declared.is_empty() || self.traits_of_child(address, name).repeats {
             return usual_position(declared, siblings, name);
         }
-        let learned = self.shape(address).map_or(&[][..], Field::children);
-        usual_position(&Vec::from_iter(learned.iter().map(Field::name)), siblings, name)
+        let learned = self.shape(address).map_or(&[][..], Field::children).iter().map(Field::name);
+        let explained =
+            self.bonus(address).into_iter().flat_map(|bonus| bonus.inputs.split_whitespace());
+        usual_position(&Vec::from_iter(explained.chain(learned)), siblings, name)
     }
 
     /// The entries of the drop-down list for the field at `address`.
@@ -260,8 +286,9 @@ impl<'a> Guide<'a> {
 
     /// Whether one input holds several values of the field at `address`, with commas between them.
     pub(super) fn is_spelled_list(&self, address: &[Step]) -> bool {
-        self.spelling(address).is_some()
-            && self.shape(address).is_some_and(|shape| shape.child("").is_some())
+        self.is_word_list(address)
+            || (self.spelling(address).is_some()
+                && self.shape(address).is_some_and(|shape| shape.child("").is_some()))
     }
 
     /// The text that an input shows for `value`, unless that needs more than one input.
@@ -271,13 +298,21 @@ impl<'a> Guide<'a> {
                 .write(value)
                 .filter(|text| spelling.read(text).is_ok_and(|back| back == *value))
         });
-        spelled.or_else(|| value.scalar().map(str::to_owned))
+        let listed = || {
+            let items: Option<Vec<_>> = value.children().iter().map(Node::as_text).collect();
+            Some(items?.join(", "))
+                .filter(|text| self.is_word_list(address) && word_list(text) == *value)
+        };
+        spelled.or_else(|| value.scalar().map(str::to_owned)).or_else(listed)
     }
 
     /// The value that `text` stands for in the field at `address`, which holds `old` now.
     pub(super) fn value(&self, address: &[Step], old: &Value, text: &str) -> Result<Value> {
         if let Some(spelling) = self.spelling(address) {
             return spelling.read(text).map_err(|problem| (*problem).into());
+        }
+        if self.is_word_list(address) {
+            return Ok(word_list(text));
         }
         let is_typed = matches!(old, Value::Number(_) | Value::Bool(_))
             || self.shape(address).is_some_and(Field::is_typed)
@@ -297,6 +332,10 @@ pub(super) fn address_of(column: &Column) -> Address {
         name => Step::first(name.trim_end_matches(HOLE)),
     };
     column.path.iter().map(step).collect()
+}
+
+fn word_list(text: &str) -> Value {
+    Value::List(loreport_ir::columns::items(text).map(|word| Node::leaf("", word)).collect())
 }
 
 fn without_repeats<'n>(names: impl Iterator<Item = &'n str>) -> Vec<&'n str> {

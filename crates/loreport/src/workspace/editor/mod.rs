@@ -6,6 +6,7 @@ mod form;
 mod guide;
 mod rename;
 mod table;
+pub(crate) mod words;
 
 use loreport_engine::Input;
 use loreport_engine::check::catalog::name_in_catalog;
@@ -14,10 +15,10 @@ use loreport_shape::{Catalog, Shape};
 
 pub use self::findings::PlacedFinding;
 use self::form::Builder;
-pub use self::form::{Form, FormField, FormInput};
+pub use self::form::{Addition, Form, FormField, FormInput, OwnList};
 use self::guide::Guide;
 pub(crate) use self::rename::names;
-pub use self::table::{Prompt, Row, Table};
+pub use self::table::{Column, Prompt, Row, Table};
 use super::RecordId;
 use super::address::Step;
 
@@ -38,38 +39,96 @@ pub(crate) fn shape_of(input: &Input) -> Shape {
     ))
 }
 
+/// The kinds of record that `input` has a table for: the main one, the others by their size, and then what
+/// lies outside the records.
+pub(crate) fn kinds(input: &Input) -> Vec<&str> {
+    let dataset = &input.dataset;
+    let mut kinds: Vec<_> = Vec::new();
+    for record in dataset.items() {
+        kinds.extend((!kinds.contains(&record.kind())).then(|| record.kind()));
+    }
+    let outside = || dataset.of_kind(DOCUMENT).flat_map(|document| document.fields.elements());
+    let has_settings = outside().any(|field| field.as_text() != Some(""));
+    let main = input.format.tabular().kinds(dataset.dialect).first().copied();
+    // A file that holds only other things is no place for the format's main kind.
+    let has_section =
+        |kind: &&str| outside().any(|field| field.name == loreport_ir::wording::plural(kind));
+    if kinds.is_empty() {
+        kinds.extend(main.filter(|kind| {
+            has_section(kind) || !outside().any(|field| field.elements().next().is_some())
+        }));
+    }
+    kinds.sort_by_cached_key(|kind| {
+        (main != Some(kind), std::cmp::Reverse(dataset.of_kind(kind).count()))
+    });
+    kinds.extend(has_settings.then_some(DOCUMENT));
+    kinds
+}
+
 impl<'a> Editor<'a> {
     pub(crate) fn new(input: &'a Input, shape: &'a Shape, catalog: Option<&'a Catalog>) -> Self {
         Self { input, schema: input.schema(), shape, catalog }
     }
 
-    /// A table for each kind of record, the largest first and what lies outside the records last.
-    pub(crate) fn tables(&self, ids: &[RecordId]) -> Vec<Table> {
-        let dataset = &self.input.dataset;
-        let mut kinds: Vec<_> = Vec::new();
-        for record in dataset.items() {
-            kinds.extend((!kinds.contains(&record.kind())).then(|| record.kind()));
-        }
-        let declared = self.input.format.tabular().kinds(dataset.dialect);
-        if kinds.is_empty() {
-            kinds.extend(declared.first());
-        }
-        kinds.sort_by_cached_key(|kind| {
-            (declared.first() != Some(kind), std::cmp::Reverse(dataset.of_kind(kind).count()))
-        });
-        let mut tables: Vec<_> =
-            kinds.iter().map(|kind| table::table(&Guide::new(self, kind), ids, |_| true)).collect();
-        let guide = Guide::new(self, DOCUMENT);
-        let documents = table::table(&guide, ids, |record| {
-            !Builder::new(&guide, record).root().children.is_empty()
-        });
-        tables.extend((!documents.rows.is_empty()).then_some(documents));
-        tables
+    /// The table of `kind`, with a row for each of `records`.
+    pub(crate) fn table<'r>(
+        &self,
+        kind: &str,
+        records: impl Iterator<Item = table::Versions<'r>>,
+    ) -> Table {
+        table::table(&Guide::new(self, kind), records)
     }
 
-    pub(crate) fn form(&self, record: &Record, id: RecordId) -> Form {
-        let root = Builder::new(&Guide::new(self, record.kind()), record).root();
-        Form { record: id, kind: record.kind().to_owned(), root }
+    /// All the values of each record of `kind`, to search in.
+    pub(crate) fn texts(&self, kind: &str, ids: &[RecordId]) -> Vec<(RecordId, String)> {
+        let guide = Guide::new(self, kind);
+        let records =
+            ids.iter().zip(&self.dataset().records).filter(|(_, record)| record.kind() == kind);
+        let text = |record: &Record| {
+            format!(
+                "{} {}",
+                record.identity.label(),
+                table::values(&guide, &mut vec![kind], &record.fields)
+            )
+        };
+        records.map(|(id, record)| (*id, text(record))).collect()
+    }
+
+    /// The form of the record at `index`. `ids` are those of all records.
+    pub(crate) fn form(&self, index: usize, ids: &[RecordId]) -> Form {
+        let (records, format) = (&self.dataset().records, self.dataset().format);
+        let kind = records[index].kind();
+        let mut root = Builder::new(&Guide::new(self, kind), &records[index]).root();
+        for list in self.own_lists(index) {
+            let Some(field) =
+                root.children.iter_mut().find(|field| field.address[0].0 == list.field)
+            else {
+                continue;
+            };
+            let entries =
+                list.entries.iter().map(|&entry| (ids[entry], form::title(&records[entry])));
+            (field.input, field.additions, field.children) = Default::default();
+            field.list = Some(OwnList {
+                noun: words::noun(format, &list.kind),
+                prompts: table::prompts(&Guide::new(self, &list.kind)),
+                placement: list
+                    .section
+                    .map(|section| (vec![Step::first(loreport_ir::SECTION_FIELD)], section)),
+                entries: entries.collect(),
+                kind: list.kind.into(),
+            });
+        }
+        Form { record: ids[index], kind: kind.to_owned(), root }
+    }
+
+    /// The fields of the record at `index` that stand for lists of other records.
+    pub(crate) fn own_lists(&self, index: usize) -> Vec<loreport_effects::OwnList> {
+        match self.dataset() {
+            Dataset { format: "effects", records, .. } => {
+                loreport_effects::own_lists(records, index)
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// The field at `address` of `record` in plain words.

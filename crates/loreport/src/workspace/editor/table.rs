@@ -1,26 +1,26 @@
-//! The records of one kind as a table to browse. It is an overview: only the form shows everything.
+//! The records of one kind as a table, with a column for every field.
 
-use crate::workspace::RecordId;
-use loreport_ir::columns::{CellType, EMPTY};
-use loreport_ir::{DOCUMENT, Node, Record, Value, wording};
-use loreport_shape::{Class, Field};
-use serde::Serialize;
 use std::path::PathBuf;
 
-use super::form::{label_of, title};
+use loreport_ir::columns::{CellType, EMPTY, IdStyle};
+use loreport_ir::{DOCUMENT, Node, Record, Value};
+use loreport_shape::Field;
+use serde::Serialize;
+
+use super::form::{is_placement, title};
 use super::guide::{Guide, address_of};
-use crate::workspace::address::{Address, Step, find};
+use super::words;
+use crate::workspace::RecordId;
+use crate::workspace::address::{Address, Step, extended, find};
 
-/// A field gets a column if this share of the records has it.
-const COMMON: f64 = 0.3;
+/// How deep plain values get columns of their own, as `translations`, `en-US`, `name` does.
+const DEEPEST: usize = 3;
 
-/// More columns would not fit a screen.
-const MAX_COLUMNS: usize = 10;
+/// A mapping with more keys than this is a list by name, whose keys would swamp the table.
+const MOST_KEYS: usize = 40;
 
-const LONG_TABLE: usize = 20;
-
-/// A cell shows at most this many bytes.
-const MAX_CELL: usize = 120;
+/// A cell sums up nested fields in at most this many bytes.
+const MAX_SUMMARY: usize = 160;
 
 /// The records of one kind in one dataset.
 #[derive(Clone, Debug, Serialize)]
@@ -31,27 +31,43 @@ pub struct Table {
     pub path: PathBuf,
     /// The kind.
     pub kind: String,
-    /// What to call the table.
-    pub title: String,
-    /// The headings.
-    pub columns: Vec<String>,
+    /// The columns. The first has the names, if the records have any.
+    pub columns: Vec<Column>,
     /// A row for each record.
     pub rows: Vec<Row>,
     /// What to ask before adding a record, unless none can be added or deleted.
     pub prompts: Option<Vec<Prompt>>,
 }
 
+/// One field of all the records of a table.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Column {
+    /// What to call it.
+    pub label: String,
+    /// Where it is in a record.
+    pub address: Address,
+}
+
 /// One record of a table.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "schemas", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Row {
     /// The record.
     pub record: RecordId,
-    /// The first is its name.
+    /// What to call it.
+    pub label: String,
+    /// A text for each column. It is blank for a field that the record lacks, and `(empty)` for an empty one.
     pub cells: Vec<String>,
-    /// Every value in the record, for searching.
-    pub text: String,
+    /// The cells that only sum up nested fields, and cannot be set.
+    pub nested: Vec<usize>,
+    /// The cells that differ from the version that the workspace is compared with.
+    pub changed: Vec<usize>,
+    /// Whether that version lacks the record.
+    pub is_new: bool,
 }
 
 /// Something to ask before a record is added.
@@ -67,120 +83,221 @@ pub struct Prompt {
     pub choices: Vec<String>,
 }
 
-pub(super) fn table(
-    guide: &Guide<'_>,
-    ids: &[RecordId],
-    is_shown: impl Fn(&Record) -> bool,
-) -> Table {
-    let editor = guide.editor;
-    let records = editor
-        .dataset()
-        .records
-        .iter()
-        .zip(ids)
-        .filter(|(record, _)| record.kind() == guide.kind && is_shown(record));
-    let records: Vec<_> =
-        records.map(|(record, id)| (*id, (record, editor.shown(record)))).collect();
-    let mut columns = candidate_columns(guide);
-    columns.retain(|address| {
-        let cells =
-            records.iter().map(|(_, (record, shown))| (record, cell(guide, shown, address)));
-        let mut cells = cells.filter(|(record, cell)| !cell.is_empty() && cell != record.label());
-        // In a long table, a column that says the same of every record only takes room.
-        cells.next().is_some_and(|(_, first)| {
-            records.len() < LONG_TABLE || cells.any(|(_, other)| other != first)
-        })
-    });
-    columns.truncate(MAX_COLUMNS);
+/// A record for a row, with what it was in the version compared with.
+pub(crate) type Versions<'a> = (RecordId, &'a Record, Option<&'a Record>);
 
-    // Such as whose an entry is, without which many would look alike.
-    let remark = |record: &Record| editor.schema.explain(&[guide.kind], &record.fields);
-    let has_remarks = records.iter().any(|(_, (record, _))| remark(record).is_some());
-
-    let rows = records.iter().map(|(id, (record, shown))| {
-        let cells = columns.iter().map(|address| cell(guide, shown, address));
-        let cells =
-            has_remarks.then(|| remark(record).unwrap_or_default()).into_iter().chain(cells);
-        Row {
-            record: *id,
-            cells: [title(record)].into_iter().chain(cells).collect(),
-            text: all_text(shown),
+pub(super) fn table<'a>(guide: &Guide<'_>, records: impl Iterator<Item = Versions<'a>>) -> Table {
+    let (editor, columns) = (guide.editor, columns(guide));
+    let hold_fields: Vec<_> =
+        columns.iter().map(|column| guide.holds_fields(&column.address)).collect();
+    let row = |(id, record, earlier): Versions<'_>| {
+        let shown = editor.shown(record);
+        let before =
+            earlier.filter(|earlier| *earlier != record).map(|earlier| editor.shown(earlier));
+        let (cells, nested, changed) = Default::default();
+        let mut row = Row {
+            record: id,
+            label: title(record),
+            cells,
+            nested,
+            changed,
+            is_new: earlier.is_none(),
+        };
+        for (position, Column { address, .. }) in columns.iter().enumerate() {
+            let fields = namesakes(&shown, address);
+            let text = plain_text(guide, address, &fields, hold_fields[position]);
+            row.nested.extend(text.is_none().then_some(position));
+            row.cells.push(text.unwrap_or_else(|| summary(guide, address, &fields)));
+            row.changed.extend(
+                before
+                    .iter()
+                    .filter(|before| namesakes(before, address) != fields)
+                    .map(|_| position),
+            );
         }
-    });
-    let headings = columns.iter().map(|address| label_of(&address[0].0));
-    let headings = has_remarks.then(|| "about".to_owned()).into_iter().chain(headings);
-    let is_document = guide.kind == DOCUMENT;
+        row
+    };
     Table {
         path: editor.input.path.clone(),
         kind: guide.kind.to_owned(),
-        title: if is_document {
-            "other settings".to_owned()
-        } else {
-            label_of(&wording::plural(guide.kind))
-        },
-        columns: ["name".to_owned()].into_iter().chain(headings).collect(),
-        rows: rows.collect(),
-        prompts: (!is_document).then(|| prompts(guide)),
+        rows: records.map(row).collect(),
+        prompts: (guide.kind != DOCUMENT).then(|| prompts(guide)),
+        columns,
     }
 }
 
-/// The common top-level fields. An id that no person would read is left out.
-fn candidate_columns(guide: &Guide<'_>) -> Vec<Address> {
-    let fields = guide.shape(&[]).map_or(&[][..], Field::children).iter();
-    let is_telling = |field: &&Field| {
-        field.presence() >= COMMON && field.class() != Class::Guid && !field.name().starts_with('#')
-    };
-    let addresses = fields.filter(is_telling).map(|field| vec![Step::first(field.name())]);
-    let name = guide.name_address();
-    addresses.filter(|address| Some(address) != name.as_ref()).collect()
+/// Every field with the name that `address` ends in.
+fn namesakes<'n>(fields: &'n Node, address: &[Step]) -> Vec<&'n Node> {
+    let Some((step, parent)) = address.split_last() else { return Vec::new() };
+    let siblings = find(fields, parent).map_or(&[][..], Node::children);
+    siblings.iter().filter(|field| field.name == step.0).collect()
 }
 
-fn cell(guide: &Guide<'_>, fields: &Node, address: &[Step]) -> String {
-    let Some(field) = find(fields, address) else { return String::new() };
-    let mut text = match (guide.text(address, &field.value), &field.value) {
-        (Some(text), _) if text == EMPTY => String::new(),
-        (Some(text), _) => text,
-        (None, Value::List(items)) => {
-            items.iter().filter_map(|item| item.value.scalar()).collect::<Vec<_>>().join(", ")
-        }
-        (None, _) => field.text().to_owned(),
+/// A column for each field that the records had when they were read, that the format expects, or that one has now.
+fn columns(guide: &Guide<'_>) -> Vec<Column> {
+    let mut addresses = Vec::from_iter(guide.name_address());
+    if let Some(kind) = guide.shape(&[]) {
+        add_learned(guide, &[], kind, &mut addresses);
+    }
+    let mut add = |address: Address| {
+        let overlaps =
+            |known: &Address| known.iter().zip(&address).all(|(one, other)| one == other);
+        addresses.extend((!addresses.iter().any(overlaps)).then_some(address));
     };
-    text.truncate(text.floor_char_boundary(MAX_CELL));
-    text
-}
-
-fn all_text(fields: &Node) -> String {
-    let mut text = String::new();
-    fields.walk(&mut |node| {
-        // An element may say all that it has to by its name, as many bonuses do.
-        let word = node.value.scalar().filter(|value| !value.is_empty()).unwrap_or(&node.name);
-        text.extend([word, " "]);
+    guide
+        .columns
+        .iter()
+        .filter(|column| column.is_always_shown)
+        .for_each(|column| add(address_of(column)));
+    let mut seen = foldhash::HashSet::default();
+    for record in guide.editor.dataset().of_kind(guide.kind) {
+        let shown = guide.editor.shown(record);
+        let is_new =
+            |field: &&Node| guide.shape(&[]).is_none_or(|kind| kind.child(&field.name).is_none());
+        shown
+            .children()
+            .iter()
+            .filter(is_new)
+            .filter(|field| seen.insert(field.name.clone()))
+            .for_each(|field| add(vec![Step::first(&field.name)]));
+    }
+    let is_section = |address: &Address| {
+        guide.kind == DOCUMENT
+            && guide.shape(address).is_some_and(|field| {
+                field.class() == loreport_shape::Class::Empty && field.children().is_empty()
+            })
+    };
+    addresses.retain(|address| !is_placement(guide, address) && !is_section(address));
+    // Nobody reads a GUID.
+    addresses.sort_by_key(|address| {
+        matches!(guide.column(address).and_then(|column| column.id), Some(IdStyle::Guid))
     });
+    addresses
+        .into_iter()
+        .map(|address| Column { label: heading(guide, &address), address })
+        .collect()
+}
+
+fn add_learned(guide: &Guide<'_>, parent: &[Step], shape: &Field, addresses: &mut Vec<Address>) {
+    for field in shape.children() {
+        let address = extended(parent, Step::first(field.name()));
+        let is_mapping = !guide.is_markup()
+            && field.form() == loreport_shape::Form::Nested
+            && field.children().len() <= MOST_KEYS;
+        if is_mapping && address.len() < DEEPEST && guide.column(&address).is_none() {
+            add_learned(guide, &address, field, addresses);
+        } else if !addresses.contains(&address) {
+            addresses.push(address);
+        }
+    }
+}
+
+fn heading(guide: &Guide<'_>, address: &[Step]) -> String {
+    let format = guide.format();
+    match (guide.column(address), address) {
+        (Some(column), [Step(name, _)]) if column.id.is_some() && name.starts_with('#') => {
+            words::label(format, column.heading)
+        }
+        (Some(column), _) if column.path.contains(&loreport_ir::columns::HOLE) => {
+            let key = column
+                .path
+                .iter()
+                .zip(address)
+                .find(|(part, _)| **part == loreport_ir::columns::HOLE);
+            words::capitalised(&column.heading.replace(
+                loreport_ir::columns::HOLE,
+                &key.map_or_else(String::new, |(_, step)| format!("({})", step.0)),
+            ))
+        }
+        _ => words::capitalised(
+            &Vec::from_iter(address.iter().map(|step| words::noun(format, &step.0))).join(", "),
+        ),
+    }
+}
+
+/// The text that sets `fields` to what they are, if one does.
+fn plain_text(
+    guide: &Guide<'_>,
+    address: &[Step],
+    fields: &[&Node],
+    usually_holds_fields: bool,
+) -> Option<String> {
+    let text = match fields {
+        [] => return (!usually_holds_fields).then(String::new),
+        [field] if usually_holds_fields && field.text().is_empty() => return None,
+        [field] => guide.text(address, &field.value).or_else(|| {
+            (guide.is_markup() && field.elements().next().is_none())
+                .then(|| field.text().to_owned())
+        })?,
+        _ => return None,
+    };
+    Some(if text.is_empty() { EMPTY.to_owned() } else { text })
+}
+
+fn summary(guide: &Guide<'_>, address: &[Step], fields: &[&Node]) -> String {
+    let (mut path, mut parts) = (guide.path(address), Vec::new());
+    for field in fields {
+        let own = values(guide, &mut path, field);
+        if field.elements().next().is_none() || matches!(field.value, Value::List(_)) {
+            parts.push(own);
+            continue;
+        }
+        for child in field.elements() {
+            path.push(&child.name);
+            let (label, values) = (
+                words::label_in(guide.format(), &field.name, &child.name),
+                values(guide, &mut path, child),
+            );
+            parts.push(if values.is_empty() { label } else { format!("{label}: {values}") });
+            path.pop();
+        }
+    }
+    let mut text = parts.join("; ");
+    text.truncate(text.floor_char_boundary(MAX_SUMMARY));
     text
+}
+
+/// The values in `field`, which is at `path`, as the reports word them.
+pub(super) fn values<'n>(guide: &Guide<'_>, path: &mut Vec<&'n str>, field: &'n Node) -> String {
+    let own = guide
+        .editor
+        .schema
+        .describe(path, field)
+        .or_else(|| field.value.scalar().map(str::to_owned));
+    own.unwrap_or_else(|| {
+        let mut parts = Vec::new();
+        for child in field.children().iter().filter(|child| !child.is_placement()) {
+            path.push(&child.name);
+            parts.extend(Some(values(guide, path, child)).filter(|text| !text.is_empty()));
+            path.pop();
+        }
+        parts.join(", ")
+    })
 }
 
 /// The name, and whatever else an id is made from or stands in for.
-fn prompts(guide: &Guide<'_>) -> Vec<Prompt> {
+pub(super) fn prompts(guide: &Guide<'_>) -> Vec<Prompt> {
     let Some(name) = guide.name_address() else { return Vec::new() };
-    let mut prompts = vec![Prompt { label: "name".to_owned(), address: name, choices: Vec::new() }];
-    let is_id_made = guide.columns.iter().any(|column| column.id.is_some());
+    let mut prompts = vec![Prompt { label: "Name".to_owned(), address: name, choices: Vec::new() }];
     if let Some(key) = guide.shape(&[]).and_then(Field::key) {
         let address = vec![Step::first(key.name())];
-        if !is_id_made && guide.columns.is_empty() && address != prompts[0].address {
-            prompts.push(Prompt { label: label_of(key.name()), address, choices: Vec::new() });
+        if guide.columns.is_empty() && address != prompts[0].address {
+            prompts.push(Prompt {
+                label: words::label(guide.format(), key.name()),
+                address,
+                choices: Vec::new(),
+            });
         }
     }
+    let is_id_derived =
+        guide.columns.iter().any(|column| matches!(column.id, Some(IdStyle::Derived(_))));
     for column in &guide.columns {
         let is_choice = matches!(column.cell_type, CellType::Text) && !column.vocabulary.is_empty();
-        if is_choice && column.is_always_shown && is_id_derived(guide) {
-            let (label, choices) = (label_of(column.heading), column.vocabulary.clone());
+        if is_choice && column.is_always_shown && is_id_derived {
+            let (label, choices) =
+                (words::label(guide.format(), column.heading), column.vocabulary.clone());
             prompts.push(Prompt { label, address: address_of(column), choices });
         }
     }
     prompts
-}
-
-fn is_id_derived(guide: &Guide<'_>) -> bool {
-    let mut styles = guide.columns.iter().filter_map(|column| column.id);
-    styles.any(|style| matches!(style, loreport_ir::columns::IdStyle::Derived(_)))
 }

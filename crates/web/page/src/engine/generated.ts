@@ -35,6 +35,22 @@ help: string | null,
  */
 place: string | null, 
 /**
+ * The file alone.
+ */
+file: string | null, 
+/**
+ * The line alone.
+ */
+line: number | null, 
+/**
+ * The cell alone, as `mentors!F12`.
+ */
+cell: string | null, 
+/**
+ * The options that would help, by their names on the command line.
+ */
+flags: Array<string>, 
+/**
  * The name of the record concerned.
  */
 label: string | null, 
@@ -68,13 +84,9 @@ path: string,
  */
 kind: string, 
 /**
- * What to call the table.
+ * The columns. The first has the names, if the records have any.
  */
-title: string, 
-/**
- * The headings.
- */
-columns: Array<string>, 
+columns: Array<Column>, 
 /**
  * A row for each record.
  */
@@ -85,6 +97,19 @@ rows: Array<Row>,
 prompts: Array<Prompt> | null, };
 
 /**
+ * One field of all the records of a table.
+ */
+export type Column = { 
+/**
+ * What to call it.
+ */
+label: string, 
+/**
+ * Where it is in a record.
+ */
+address: Array<Step>, };
+
+/**
  * One record of a table.
  */
 export type Row = { 
@@ -93,13 +118,25 @@ export type Row = {
  */
 record: RecordId, 
 /**
- * The first is its name.
+ * What to call it.
+ */
+label: string, 
+/**
+ * A text for each column. It is blank for a field that the record lacks, and `(empty)` for an empty one.
  */
 cells: Array<string>, 
 /**
- * Every value in the record, for searching.
+ * The cells that only sum up nested fields, and cannot be set.
  */
-text: string, };
+nested: Array<number>, 
+/**
+ * The cells that differ from the version that the workspace is compared with.
+ */
+changed: Array<number>, 
+/**
+ * Whether that version lacks the record.
+ */
+isNew: boolean, };
 
 /**
  * Something to ask before a record is added.
@@ -164,9 +201,13 @@ input: FormInput | null,
  */
 children: Array<FormField>, 
 /**
- * The names of what is usually added inside, unless nothing can be.
+ * What is usually added inside, unless nothing can be.
  */
-additions: Array<string> | null, 
+additions: Array<Addition> | null, 
+/**
+ * The records that it lists, if it stands for a list of those.
+ */
+list: OwnList | null, 
 /**
  * Whether `additions` is one kind of item, so that there is nothing to choose.
  */
@@ -198,26 +239,80 @@ takesSeveral: boolean,
 example: string | null, };
 
 /**
- * A change to the record that is shown, or beside it.
+ * A field that can be added.
  */
-export type FormEdit = { "action": "set", address: Array<Step>, text: string, } | { "action": "addField", parent: Array<Step>, name: string, } | { "action": "removeField", address: Array<Step>, } | { "action": "add", kind: string, entries: Array<[Array<Step>, string]>, } | { "action": "copy", entries: Array<[Array<Step>, string]>, } | { "action": "delete" };
+export type Addition = { 
+/**
+ * Its name in the file.
+ */
+name: string, 
+/**
+ * What to call it.
+ */
+label: string, 
+/**
+ * What it does.
+ */
+meaning: string | null, };
 
 /**
- * What to show after an edit.
+ * Records that belong to another, as a character's weapons do.
  */
-export type Focus = { 
+export type OwnList = { 
 /**
- * The record's position in the files as they will be.
+ * Their kind.
  */
-record: number | null, 
+kind: string, 
 /**
- * The field that was added.
+ * What to call one.
  */
-field: Array<Step> | null, 
+noun: string, 
 /**
- * How many records belonged to the one that was deleted, and went with it.
+ * Each with its label.
  */
-alsoDeleted: number, };
+entries: Array<[RecordId, string]>, 
+/**
+ * What to ask before adding one.
+ */
+prompts: Array<Prompt>, 
+/**
+ * The entry that puts a new one into this list. There is none until the owner has been saved.
+ */
+placement: [Array<Step>, string] | null, };
+
+/**
+ * One change to the data.
+ */
+export type Edit = { "action": "set", record: RecordId, address: Array<Step>, text: string, } | { "action": "setCell", record: RecordId, address: Array<Step>, text: string, } | { "action": "setFields", record: RecordId, parent: Array<Step>, name: string, fields: string, } | { "action": "addField", record: RecordId, parent: Array<Step>, name: string, } | { "action": "removeField", record: RecordId, address: Array<Step>, } | { "action": "add", kind: string, path: string | null, beside: RecordId | null, entries: Array<[Array<Step>, string]>, } | { "action": "copy", record: RecordId, entries: Array<[Array<Step>, string]>, } | { "action": "delete", record: RecordId, } | { "action": "rename", record: RecordId, old: string, new: string, };
+
+/**
+ * What a batch of edits did.
+ */
+export type Applied = { 
+/**
+ * The new records, in the order of the edits.
+ */
+added: Array<RecordId>, 
+/**
+ * The records that differ now, by an edit or by following a rename.
+ */
+changed: Array<RecordId>, 
+/**
+ * The records that are gone.
+ */
+removed: Array<RecordId>, 
+/**
+ * The new fields, in the order of the edits.
+ */
+addedFields: Array<Array<Step>>, 
+/**
+ * The places that have followed a rename.
+ */
+followed: Array<string>, 
+/**
+ * The places that have an old name and may mean something else by it. They are as they were.
+ */
+notFollowed: Array<string>, };
 
 /**
  * One value that a conversion did not carry as it was.
@@ -283,9 +378,13 @@ title: string,
 output: string, };
 
 /**
- * What a path holds.
+ * A file that is no data to edit.
  */
-export type Description = { "is": "data" } & Summary | { "is": "workbook", target: string, } | { "is": "folderWorkbook" } | { "is": "sheet", target: string | null, };
+export type OtherFile = { 
+/**
+ * Its path, with `/`.
+ */
+path: string, } & ({ "is": "workbook", target: string, } | { "is": "folderWorkbook", paths: Array<string>, } | { "is": "sheet", target: string | null, } | { "is": "residue", target: string, name: string, } | { "is": "patch", isOfFolder: boolean, } | { "is": "unreadable", problems: Array<PlacedFinding>, });
 
 /**
  * A dataset in a few words.
@@ -330,7 +429,41 @@ notes: Array<string>,
 /**
  * Whether a layer can be made for it.
  */
-takesHouseRules: boolean, };
+takesHouseRules: boolean, 
+/**
+ * Its tables, the main one first.
+ */
+tables: Array<TableSummary>, 
+/**
+ * Whether it differs from the version that its workspace is compared with.
+ */
+isChanged: boolean, };
+
+/**
+ * One table of a dataset.
+ */
+export type TableSummary = { 
+/**
+ * The kind of its records.
+ */
+kind: string, 
+/**
+ * What to call the table.
+ */
+title: string, 
+/**
+ * What to call one of them.
+ */
+noun: string, 
+/**
+ * How many there are.
+ */
+rows: number, };
+
+/**
+ * All that a map says.
+ */
+export type Choices = { decisions: Array<Decision>, tables: Array<TableChoice>, };
 
 /**
  * One line of a map. An empty value is a decision that is still to be made.
@@ -341,13 +474,83 @@ export type Decision = { table: string, key: string, value: string | string[],
  */
 usual?: string, };
 
-export type SheetMatch = { sheet: string, range: string, kind: string, columns: Array<ColumnMatch>, fields: Array<string>, 
+/**
+ * One `[[table]]` of a map.
+ */
+export type TableChoice = { sheet: string | null, range: string | null, header: number | null, kind: string | null, skip: Array<number>, keep: Array<number>, hidden: boolean, fields: { [key in string]: string }, rename: { [key in string]: string }, };
+
+/**
+ * One sheet of a workbook.
+ */
+export type SheetCells = { 
+/**
+ * Its name.
+ */
+name: string, 
+/**
+ * The rows that hold something, each after its number, with each text after its column's position.
+ */
+rows: Array<[number, Array<[number, string]>]>, };
+
+export type Call = { "on": "about" } | { "on": "data", state: State, request: DataJob, } | { "on": "files", request: FileJob, } | { "on": "versions", request: Comparison, } | { "on": "rules", request: RulesJob, };
+
+/**
+ * The edits that the page has, told by how they differ from those that it sent before.
+ */
+export type State = { 
+/**
+ * The dataset or folder that is open, or nothing for all the files.
+ */
+path: string, 
+/**
+ * How many of the earlier batches stand.
+ */
+kept: number, 
+/**
+ * The batches after those.
+ */
+batches: Array<Array<Edit>>, };
+
+/**
+ * One table of the open data.
+ */
+export type TableName = { path: string, kind: string, };
+
+export type DataJob = { "job": "datasets" } | { "job": "passedOver" } | { "job": "table", table: TableName, } | { "job": "texts" } | { "job": "form", record: RecordId, } | { "job": "uses", record: RecordId, } | { "job": "explain", record: RecordId, address: Array<Step>, text: string, } | { "job": "findings", path: string, } | { "job": "newFindings", path: string, } | { "job": "sources", name: string, bytes: Array<number>, } | { "job": "reversal", label: string, path: Array<string>, } | { "job": "edit", edits: Array<Edit>, table: TableName, } | { "job": "render" };
+
+export type FileJob = { "job": "convert", order: Order, } | { "job": "recipe", order: Order, } | { "job": "readMap", path: string, } | { "job": "writeMap", path: string, choices: Choices, } | { "job": "patch", file: string, patch: string, winner: Winner | null, };
+
+export type Winner = "ours" | "theirs";
+
+/**
+ * What to convert to what. The rest are the options of their names.
+ */
+export type Order = { input: string, output: string, to?: string, base?: string, map?: string, report?: string, writeMap?: string, update?: boolean, force?: boolean, allowErrors?: boolean, winner?: Winner, takenCells?: Array<string>, };
+
+/**
+ * Somebody's own sheet, and how it is read.
+ */
+export type Recipe = { sheets: Array<SheetCells>, tables: Array<TableRecipe>, };
+
+export type TableRecipe = { sheet: string, range: string, header: number | null, kind: string, 
+/**
+ * The stem of the game's file that has such records, if the game has several.
+ */
+file: string, 
+/**
+ * What it could be, and what a column could hold, each with its label.
+ */
+kinds: Array<[string, string]>, fields: Array<[string, string]>, columns: Array<ColumnRecipe>, 
+/**
+ * The number and the name of each row that is a record, and whether that name is taken.
+ */
+rows: Array<[number, string, boolean]>, 
 /**
  * Whether a column that is matched to no field is kept under its own heading.
  */
 keepsOthers: boolean, };
 
-export type ColumnMatch = { heading: string, samples: Array<string>, 
+export type ColumnRecipe = { position: number, heading: string, 
 /**
  * The field that the column is read as.
  */
@@ -356,3 +559,31 @@ field: string | null,
  * A field that it may be, on too little evidence to act on.
  */
 suggestion: string | null, };
+
+export type Comparison = { versions: Versions, format: ReportKind, 
+/**
+ * The kinds and the fields to leave out.
+ */
+skip: Array<string>, };
+
+/**
+ * The path of the old and of the new version, and what to call each.
+ */
+export type Versions = { paths: [string, string], names: [string, string], };
+
+export type ReportKind = "text" | "json" | "markdown" | "summary" | "html";
+
+export type Report = { text: string, 
+/**
+ * The files that differ and could not be compared.
+ */
+unreadable: Array<PlacedFinding>, 
+/**
+ * What could be left out, each with its label.
+ */
+kinds: Array<[string, string]>, fields: Array<[string, string]>, };
+
+/**
+ * The files are the game's, with its data at `base` and a set of rules in `folder`.
+ */
+export type RulesJob = { "job": "apply", base: string, folder: string, } | { "job": "replace", base: string, folder: string, tables: Array<string>, force: boolean, } | { "job": "extend", base: string, folder: string, edited: string, } | { "job": "rebase", old: string, base: string, folder: string, } | { "job": "deleteRule", file: string, line: number, };
