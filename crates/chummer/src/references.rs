@@ -30,6 +30,8 @@ const POWER: Target =
     Target { code: "unknown-power", ..Target::new("powers.xml", "power", "power") };
 const CRITTER_POWER: Target =
     Target { code: "unknown-power", ..Target::new("critterpowers.xml", "power", "power") };
+/// Chummer prints a spirit's power as it is written, and looks up what that starts with.
+const SPIRIT_POWER: Target = Target { takes_detail: true, ..CRITTER_POWER };
 const QUALITY: Target =
     Target { code: "unknown-quality", ..Target::new("qualities.xml", "quality", "quality") };
 const LIFESTYLE_QUALITY: Target = Target { table: "lifestyles.xml", ..QUALITY };
@@ -177,9 +179,8 @@ fn in_effect(path: &FieldPath<'_>) -> Option<&'static [Target]> {
 fn included(path: &FieldPath<'_>) -> Option<&'static [Target]> {
     Some(match *path {
         [.., "qualities", "positive" | "negative", "quality"] => &[QUALITY],
-        [.., "metatype" | "metavariant" | "spirit", "powers" | "optionalpowers", "power"] => {
-            &[CRITTER_POWER]
-        }
+        [.., "spirit", "powers" | "optionalpowers", "power"] => &[SPIRIT_POWER],
+        [.., "metatype" | "metavariant", "powers" | "optionalpowers", "power"] => &[CRITTER_POWER],
         [.., "metatype" | "metavariant" | "spirit", "skills", "skill"] => &[SKILL],
         [.., "metatype" | "metavariant", "skills", "group"] => &[SKILL_GROUP],
         [.., "metatype" | "metavariant", "complexforms", "complexform"] => &[COMPLEX_FORM],

@@ -115,6 +115,10 @@ impl Schema for Fields {
         let mut identity = self.identify_item(&[], fields);
         if identity.is_empty() {
             identity = self.keys.identify(fields);
+        } else if identity.name.is_empty() && fields.child("name").is_none() {
+            // Queries and tips have an id and no name, and nobody knows them by the id.
+            let shown = ["display", "text"].iter().find_map(|name| fields.text_of(name));
+            identity.name = shown.unwrap_or_default().into();
         }
         Identity::new(identity.id.trim(), identity.name)
     }
@@ -212,7 +216,8 @@ impl Schema for Fields {
             None
         } else if !was.id.is_empty() && was.id != now.id {
             Some(format!("its id is no longer {}", was.id))
-        } else if was.name != now.name {
+        } else if was.name != now.name && (was.id.is_empty() || old.fields.child("name").is_some())
+        {
             Some(format!("{referrers} may still call it \"{}\"", was.name))
         } else {
             let remaining: foldhash::HashSet<_> = choice_names(new).into_iter().collect();

@@ -13,6 +13,8 @@ use crate::terminal::{Status, Terminal};
 #[command(after_help = "\
 Examples:
   loreport check mentors.xml
+  loreport check data/ --skip missing-field,unknown-word
+  loreport check data/ --fix --dry-run
   loreport check data/ --format json
   loreport check data/ --since main --format github")]
 pub(crate) struct Args {
@@ -28,6 +30,15 @@ pub(crate) struct Args {
     /// Report only what is new since this earlier copy or git revision
     #[arg(long, value_name = "OLD")]
     since: Option<PathBuf>,
+    /// Leave out the findings with these codes
+    #[arg(long, value_name = "CODES", value_delimiter = ',')]
+    skip: Vec<String>,
+    /// Make the corrections that are certain, and report what is left
+    #[arg(long)]
+    fix: bool,
+    /// With --fix: write nothing, and print what would change
+    #[arg(long, requires = "fix", conflicts_with_all = ["format", "output"])]
+    dry_run: bool,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -47,11 +58,27 @@ impl Args {
         let mut options = CheckOptions::default();
         options.read = self.reading.into();
         options.base = self.base;
+        options.skip = self.skip;
         let session = Session::on_disk();
-        let findings = match &self.since {
-            Some(old) => session.check_since(old, &self.paths, &options)?,
-            None => session.check(&self.paths, &options)?,
+        let check = || match &self.since {
+            Some(old) => session.check_since(old, &self.paths, &options),
+            None => session.check(&self.paths, &options),
         };
+        let mut findings = check()?;
+        if self.fix {
+            let mut how = loreport::FixOptions::default();
+            (how.read, how.dry_run, how.colour) =
+                (options.read.clone(), self.dry_run, terminal.colour(None));
+            match session.fix(&findings, &how)? {
+                Some(plan) => _ = terminal.report(&plan.commit_to_disk()?),
+                None => terminal
+                    .say("no finding has a correction that is certain, so nothing was changed"),
+            }
+            if self.dry_run {
+                return Ok(status(&findings, terminal));
+            }
+            findings = check()?;
+        }
 
         let text = match self.format.unwrap_or(if self.output.is_json() {
             Format::Json
@@ -60,14 +87,19 @@ impl Args {
         }) {
             Format::Text => findings.to_text(terminal.colour(self.output.path())),
             Format::Json => findings.to_json(),
-            Format::Github => findings.to_github(),
+            Format::Github => findings.with_repository_paths().to_github(),
         };
         terminal.deliver(&session, text, self.output.path())?;
-        let mut status = Status::found_if(findings.has_errors());
-        for unreadable in findings.unreadable() {
-            terminal.say(&format!("not checked: {unreadable}"));
-            status = Status::Trouble;
-        }
-        Ok(status)
+        Ok(status(&findings, terminal))
     }
+}
+
+/// Names what could not be checked, and gives the exit code.
+fn status(findings: &loreport::Findings, terminal: &Terminal) -> Status {
+    let mut status = Status::found_if(findings.has_errors());
+    for unreadable in findings.unreadable() {
+        terminal.say(&format!("not checked: {unreadable}"));
+        status = Status::Trouble;
+    }
+    status
 }

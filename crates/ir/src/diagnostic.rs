@@ -43,6 +43,8 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// What to do about it with a flag or a command.
     pub remedies: Vec<Remedy>,
+    /// The correction, if there is no doubt about it.
+    pub fix: Option<Box<crate::Fix>>,
     /// The label of the record concerned.
     pub record: Option<String>,
     /// The name of the field concerned.
@@ -71,6 +73,7 @@ impl Diagnostic {
             message: message.into(),
             help: None,
             remedies: Vec::new(),
+            fix: None,
             record: None,
             field: None,
             arguments: Vec::new(),
@@ -128,13 +131,22 @@ impl Diagnostic {
         (!parts.is_empty()).then(|| parts.join("; "))
     }
 
-    /// Asks "did you mean" where one of `known` is close to `word`.
+    /// Asks "did you mean" where one of `known` could be meant by `word`.
     #[must_use]
     pub fn suggest<'a>(self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        match crate::wording::closest(word, known) {
-            Some(near) => self.help(format!("did you mean `{near}`?")),
+        let known: Vec<_> = known.into_iter().collect();
+        match crate::slips::meant(word, known.iter().copied()) {
+            Some(near) => self
+                .help(format!("did you mean `{near}`?"))
+                .fixed_by(crate::Fix::of_spelling(word, known)),
             None => self,
         }
+    }
+
+    /// Gives it the correction that is certain, if there is one.
+    #[must_use]
+    pub fn fixed_by(self, fix: Option<crate::Fix>) -> Self {
+        Self { fix: fix.map(Box::new), ..self }
     }
 
     /// Points at a range of the source.

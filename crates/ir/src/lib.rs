@@ -12,9 +12,11 @@ pub mod entry;
 mod file_set;
 mod finding_list;
 mod fingerprint;
+mod fix;
 mod format;
 mod grouping;
 pub mod headings;
+pub mod slips;
 
 pub mod limits;
 pub mod map;
@@ -36,6 +38,7 @@ pub use diagnostic::{Diagnostic, Error, Location, Result, Severity, all_or_error
 pub use file_set::{Disk, FileSet};
 pub use finding_list::{FindingList, remove_known};
 pub use fingerprint::{checksum, fingerprint, short_fingerprint};
+pub use fix::Fix;
 pub use format::{About, Checker, Document, Format, Hints, HouseStyle, Kept, Neighbour, Syntax};
 pub use grouping::Grouping;
 pub use matching::Matching;

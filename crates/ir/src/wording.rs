@@ -4,10 +4,41 @@ use crate::DOCUMENT;
 
 /// `1 record`, `2 records`.
 pub fn count(number: usize, noun: &str) -> String {
-    if number == 1 { format!("1 {noun}") } else { format!("{number} {}", plural(noun)) }
+    if number == 1 { format!("1 {noun}") } else { format!("{number} {}", several(noun)) }
 }
 
-/// The regular English plural.
+/// Several of `noun`, as a sentence has it: `echoes`, `gear items`, `settings`.
+pub fn several(noun: &str) -> String {
+    const UNCOUNTED: &str = "ammo ammunition armor armour clothing data equipment gear info loot \
+                             lore magic weaponry";
+    const IRREGULAR: &str = "child children criterion criteria deer deer die dice dwarf dwarves echo \
+                             echoes elf elves fish fish foot feet hero heroes knife knives leaf \
+                             leaves life lives man men matrix matrices mouse mice person people \
+                             series series sheep sheep species species thief thieves tooth teeth \
+                             torpedo torpedoes vertex vertices wolf wolves woman women";
+    // The last word decides, in `power_armor` as in `powerArmor`.
+    let capital = noun.rfind(char::is_uppercase).filter(|&at| noun[at..].chars().count() > 1);
+    let start = noun.rfind([' ', '_', '-']).map(|at| at + 1).max(capital).unwrap_or(0);
+    let last = noun[start..].to_lowercase();
+    let irregular: Vec<_> = IRREGULAR.split(' ').collect();
+    if let Some(pair) = irregular.chunks(2).find(|pair| pair.contains(&last.as_str())) {
+        format!("{}{}", &noun[..noun.ceil_char_boundary(start + 1)], &pair[1][1..])
+    } else if last.ends_with("ware") || UNCOUNTED.split(' ').any(|word| word == last) {
+        format!("{noun} items")
+    } else if singular(noun) != noun && !last.ends_with("as") && last != "lens" {
+        noun.to_owned()
+    } else if let Some(stem) = noun.strip_suffix("sis") {
+        if stem.ends_with('s') { noun.to_owned() } else { format!("{stem}ses") }
+    } else if noun.ends_with("sh") || noun.ends_with('z') {
+        format!("{noun}es")
+    } else if noun.ends_with("mech") || noun.ends_with("tech") {
+        format!("{noun}s")
+    } else {
+        plural(noun)
+    }
+}
+
+/// The plural by the regular rule alone, as files name their lists: `<gears>`.
 pub fn plural(noun: &str) -> String {
     match noun.strip_suffix('y') {
         Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
@@ -57,7 +88,8 @@ pub fn shorten(label: &str) -> std::borrow::Cow<'_, str> {
     }
 }
 
-/// The one of `known` that `word` is most likely a slip for, if any is close.
+/// The one of `known` that is nearest to `word`, if any is close. This is for doubting a word; what
+/// to offer in its place is for [`meant`](crate::slips::meant) to say.
 pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     let length = word.chars().count();
@@ -98,6 +130,17 @@ pub fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn kinds_have_their_right_plurals() {
+        let kinds = "weapon quality bonus echo gear cyberware powerArmor settings species Wolf dish \
+                     alias chassis mech ThingDef human NPC";
+        assert_eq!(
+            kinds.split(' ').map(several).collect::<Vec<_>>().join(", "),
+            "weapons, qualities, bonuses, echoes, gear items, cyberware items, powerArmor items, \
+             settings, species, Wolves, dishes, aliases, chassis, mechs, ThingDefs, humans, NPCs"
+        );
+    }
 
     #[test]
     fn suggestions_are_close_or_absent() {

@@ -98,6 +98,7 @@ mod diff;
 mod disk;
 mod error;
 mod findings;
+mod fix;
 mod formats;
 #[cfg(feature = "git")]
 pub mod git;
@@ -130,6 +131,7 @@ pub use self::diff::{ChangeTable, Diff, DiffFormat, DiffOptions, Report, ReportO
 pub use self::disk::Disk;
 pub use self::error::{Error, Finding, Result};
 pub use self::findings::{CheckOptions, Findings};
+pub use self::fix::FixOptions;
 pub use self::formats::{FormatInfo, formats};
 pub use self::note::{Loss, Note, Topic};
 pub use self::plan::{Outcome, Plan};

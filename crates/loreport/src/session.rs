@@ -106,7 +106,7 @@ impl<'a> Session<'a> {
             }
             Ok(checked)
         })
-        .map(Findings)
+        .map(|checked| Findings(checked).without(&options.skip))
     }
 
     /// Proves that each dataset in `paths`, or under them, comes back whole from each carrier.

@@ -26,6 +26,18 @@ pub fn findings_text(diagnostics: &[Diagnostic], paint: Paint) -> String {
     texts.join("\n")
 }
 
+/// A line for each code with the number of its findings, the commonest first.
+pub fn findings_by_code(diagnostics: &[Diagnostic]) -> String {
+    let mut counts = std::collections::BTreeMap::<_, usize>::new();
+    diagnostics
+        .iter()
+        .for_each(|finding| *counts.entry(finding.code).or_default() += finding.count());
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    let width = counts.first().map_or(0, |(_, most)| most.to_string().len());
+    counts.iter().map(|(code, count)| format!("  {count:>width$} {code}\n")).collect()
+}
+
 fn brief(diagnostic: &Diagnostic) -> String {
     let severity = match diagnostic.severity {
         Severity::Error => "error",

@@ -30,7 +30,7 @@ pub use diff_html::release_html;
 pub use diff_markdown::release_markdown;
 pub use diff_text::{diff_text, release_text};
 pub use digest::{Digest, Selection};
-pub use findings::{findings_github, findings_json, findings_text};
+pub use findings::{findings_by_code, findings_github, findings_json, findings_text};
 pub use history::{Commit, Event, history_text};
 pub use paint::Paint;
 pub use records::{one_line, record_text, uses_text};

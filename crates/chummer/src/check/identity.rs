@@ -35,6 +35,16 @@ fn guid(id: &Node) -> Option<Uuid> {
     Uuid::try_parse(id.text().trim()).ok()
 }
 
+fn not_a_guid(id: &Node) -> Diagnostic {
+    Diagnostic::error("invalid-id", format!("the id `{}` is not a GUID", id.text()))
+}
+
+/// Advises a GUID, which is always the same for one `seed`.
+fn with_new_id(finding: Diagnostic, seed: &str) -> Diagnostic {
+    let example = Uuid::new_v5(&Uuid::NAMESPACE_OID, seed.as_bytes());
+    finding.help(format!("give it a GUID of its own, such as {example}"))
+}
+
 impl Rules<'_> {
     pub(super) fn ids(&mut self, line: Line<'_>) {
         // Some tables have no ids, or ids that are plain words. The majority shows which.
@@ -63,14 +73,10 @@ impl Rules<'_> {
                 "missing-id",
                 "the `id` is empty, so Chummer picks a wrong record",
             ),
-            Some(id) if guid(id).is_none() => {
-                Diagnostic::error("invalid-id", format!("the id `{}` is not a GUID", id.text()))
-            }
+            Some(id) if guid(id).is_none() => not_a_guid(id),
             Some(_) => return,
         };
-        let example = Uuid::new_v5(&Uuid::NAMESPACE_OID, record.title().as_bytes());
-        let finding = finding.help(format!("give it a GUID of its own, such as {example}"));
-        self.report(record, id.unwrap_or(&record.fields), finding);
+        self.report(record, id.unwrap_or(&record.fields), with_new_id(finding, &record.title()));
     }
 
     fn unique_ids<'r>(
@@ -80,6 +86,17 @@ impl Rules<'_> {
         holders: &mut HashMap<((&'r str, &'r str), Uuid), &'r Node>,
         line: Line<'_>,
     ) {
+        // Chummer reads a nested record's id as it does any other.
+        if let Some(id) =
+            node.child("id").filter(|id| guid(id).is_none() && !id.text().trim().is_empty())
+            && !std::ptr::eq(node, &record.fields)
+        {
+            self.report(
+                record,
+                id,
+                with_new_id(not_a_guid(id), &format!("{} {}", node.name, id.text())),
+            );
+        }
         if let Some((id, guid)) = node.child("id").and_then(|id| Some((id, guid(id)?))) {
             match holders.entry((scope(record), guid)) {
                 Entry::Vacant(free) => drop(free.insert(node)),

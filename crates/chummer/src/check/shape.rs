@@ -1,6 +1,7 @@
 //! Holds a custom file against the built-in shape of its table, where the game's own is not beside it.
 
-use loreport_ir::wording::{closest, count, plural, series, shorten};
+use loreport_ir::slips::meant;
+use loreport_ir::wording::{count, series, several, shorten};
 use loreport_ir::{Dataset, Diagnostic, Record};
 
 use crate::MENTOR;
@@ -38,9 +39,19 @@ fn missing_fields(shape: &Shape, records: &[&Record]) -> Option<Diagnostic> {
     };
     let message = format!(
         "all of the game's {} have {listed}, and this one does not{also}",
-        plural(shape.kind)
+        several(shape.kind)
     );
     Some(Diagnostic::warning("missing-field", message).about(names).on(first, &first.fields))
+}
+
+/// Whether a field of this class can hold `text`. The game's formulas that have no digit are made of
+/// names with capitals, such as `Rating` and `Armor Cost`.
+fn suits(class: &str, text: &str) -> bool {
+    match class {
+        "number" => text.parse::<f64>().is_ok(),
+        "formula" => !text.chars().all(|letter| letter.is_lowercase() || letter == ' '),
+        _ => true,
+    }
 }
 
 fn unusual_fields(shape: &Shape, record: &Record) -> Vec<Diagnostic> {
@@ -50,25 +61,24 @@ fn unusual_fields(shape: &Shape, record: &Record) -> Vec<Diagnostic> {
         let finding = match shape.field(name) {
             None => {
                 let near =
-                    closest(name, names().filter(|known| record.fields.child(known).is_none()))?;
+                    meant(name, names().filter(|known| record.fields.child(known).is_none()))?;
                 Diagnostic::warning(
                     "unknown-field",
                     format!("no {} of the game has `{name}`", shape.kind),
                 )
                 .suggest(name, [near])
             }
-            Some(field)
-                if field.class == "number" && !text.is_empty() && text.parse::<f64>().is_err() =>
-            {
+            Some(field) if !text.is_empty() && !suits(field.class, text) => {
                 let message = format!(
-                    "`{name}` is `{}`, where all of the game's {} have a number",
+                    "`{name}` is `{}`, where the game's {} have a number{}",
                     shorten(text),
-                    plural(shape.kind)
+                    several(shape.kind),
+                    if field.class == "formula" { " or a formula" } else { "" },
                 );
                 Diagnostic::warning("not-a-number", message)
             }
             Some(field) if !field.words.contains(&text) && text.len() > 3 => {
-                let near = closest(text, field.words.iter().copied())?;
+                let near = meant(text, field.words.iter().copied())?;
                 Diagnostic::warning(
                     "unknown-word",
                     format!("the game has no {name} `{}`", shorten(text)),

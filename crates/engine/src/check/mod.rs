@@ -11,6 +11,7 @@ use crate::read::{Unclaimed, open_each};
 use crate::{Context, Input, ReadOptions, UNRECOGNISED};
 
 pub mod catalog;
+pub mod fixes;
 mod new_findings;
 mod rules;
 mod surroundings;

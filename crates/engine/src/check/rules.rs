@@ -17,6 +17,7 @@ pub(crate) fn check(around: &Surroundings<'_>, before: Option<&Dataset>) -> Vec<
     let input = around.input;
     let own_rules = || input.format.check(&input.dataset, around);
     let mut found = catalog::of(around, before).check(&name_in_catalog(input), own_rules);
+    super::fixes::drop_impossible(input, &mut found);
     found.sort_by_key(|finding| (finding.span.file, finding.span.start));
     FindingList::from_iter(found)
         .into_vec()

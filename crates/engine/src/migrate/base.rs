@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use loreport_ir::wording::{count, plural};
+use loreport_ir::wording::{count, several};
 use loreport_ir::{Dataset, Diagnostic, Disk, Format, Record, Result};
 use loreport_report::losses::{Loss, Outcome};
 use loreport_shape::{Catalog, Field, Shape};
@@ -49,7 +49,7 @@ pub(super) fn departures(
         match shape.kind(record.kind()) {
             Some(kind) => items.extend(unusual_fields(record, kind)),
             None => {
-                let reason = format!("{} has no {}", table.path.display(), plural(record.kind()));
+                let reason = format!("{} has no {}", table.path.display(), several(record.kind()));
                 items.push(item(record, "", Outcome::Unknown, reason));
             }
         }

@@ -14,7 +14,7 @@ use loreport_ir::{Dataset, Diagnostic, Error, Flag, Result};
 use loreport_ir::{
     Document, Format,
     headings::Glossary,
-    wording::{plural, series},
+    wording::{series, several},
 };
 use loreport_report::losses::{Loss, Outcome};
 use loreport_report::notes::Importing;
@@ -286,7 +286,7 @@ fn for_another_file(table: &TableMatch) -> Error {
     let message = format!(
         "`{}` holds {}, and the output is for other records",
         table.sheet,
-        plural(&table.kind)
+        several(&table.kind)
     );
     let problem = Diagnostic::error("unknown-kind", message)
         .help(format!("name the output custom_{}.xml", table.file()));

@@ -14,9 +14,11 @@ mod revision;
 mod rewound;
 mod setup;
 mod snapshot;
+mod tops;
 
 pub use self::drivers::Drivers;
 pub(crate) use self::repository::Repository;
 pub(crate) use self::revision::InRevision;
 pub(crate) use self::rewound::Rewound;
 pub(crate) use self::snapshot::Snapshot;
+pub(crate) use self::tops::Tops;

@@ -55,8 +55,10 @@ struct Scan<'a> {
 
 impl Scan<'_> {
     fn visit(&mut self, node: &Node, outer: Context<'_>) {
-        let mut context =
-            Context { is_history: outer.is_history || node.name.starts_with("history"), ..outer };
+        let mut context = Context {
+            is_history: outer.is_history || node.name.split('_').any(|word| word == "history"),
+            ..outer
+        };
         let mut problems = Vec::new();
         let own;
         if let Value::Map(_) = node.value {

@@ -114,5 +114,7 @@ impl<'a> Selector<'a> {
 
 fn is_called(entry: &Entry<'_>, word: &str) -> bool {
     let kind = entry.change.kind.as_str();
-    [kind, &plural(kind), entry.fate().as_str()].iter().any(|name| name.eq_ignore_ascii_case(word))
+    [kind, &plural(kind), &loreport_ir::wording::several(kind), entry.fate().as_str()]
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case(word))
 }

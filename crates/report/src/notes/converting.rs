@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use loreport_diff::Summary;
-use loreport_ir::wording::{count, listed, plural, series, shorten};
+use loreport_ir::wording::{count, listed, series, several, shorten};
 use loreport_ir::{DOCUMENT, Flag, Kept, Node, Remedy};
 
 use super::list;
@@ -175,7 +175,7 @@ impl Converting {
 fn describe_kept(kept: &Kept) -> String {
     match kept {
         Kept::Kind(kind) => {
-            format!("the {}, of which the input has none", plural(kind).replace('_', " "))
+            format!("the {}, of which the input has none", several(kind).replace('_', " "))
         }
         Kept::Ids => "the file's own ids".to_owned(),
         Kept::NamesAndFields => {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use loreport_ir::wording::{count, listed, plural, series, shorten};
+use loreport_ir::wording::{count, listed, series, several, shorten};
 use loreport_ir::{Diagnostic, Flag, Remedy};
 
 /// What could be lost by writing an output.
@@ -64,8 +64,8 @@ impl Risk {
                 format!("it is not the data that {} was made from", input.display())
             }
             Self::OtherKinds { holds, incoming } => {
-                let incoming = series(incoming.iter().map(|kind| plural(kind)), "or");
-                format!("it holds {}, and no {incoming}", plural(holds))
+                let incoming = series(incoming.iter().map(|kind| several(kind)), "or");
+                format!("it holds {}, and no {incoming}", several(holds))
             }
             Self::MassRemoval { lost, total, noun } => {
                 format!("it would lose {lost} of its {}", count(*total, noun))

@@ -1,7 +1,7 @@
 //! Finds a key that is used twice.
 
 use foldhash::HashMap;
-use loreport_ir::wording::{plural, shorten};
+use loreport_ir::wording::{several, shorten};
 use loreport_ir::{Dataset, Diagnostic, Node, Record, SECTION_FIELD};
 
 use super::Evidence;
@@ -90,7 +90,7 @@ fn finding(blamed: Holder<'_>, other: Holder<'_>, distinct: usize, is_key: bool)
     let message = format!(
         "{whose} has the {name} `{}` too, where `{name}` tells {distinct} {} apart",
         shorten(value),
-        plural(kind),
+        several(kind),
     );
     let code = if is_key { "duplicate-key" } else { "duplicate-name" };
     let help = format!("give this one another `{name}`, or remove it if it is a copy");

@@ -11,7 +11,7 @@ mod values;
 use std::cell::{LazyCell, OnceCell};
 
 use foldhash::{HashMap, HashSet};
-use loreport_ir::wording::{plural, series};
+use loreport_ir::wording::{series, several};
 use loreport_ir::{Dataset, Diagnostic, FieldPath, FindingList, Node, Record, Schema, Value};
 
 use self::formulas::Formulas;
@@ -208,7 +208,10 @@ impl<'a> Judge<'a> {
         let message = match first.present {
             1 => format!("this {noun} has no {names}, which the only other one has"),
             count if is_record => {
-                format!("this {noun} has no {names}, which all {count} other {} have", plural(noun))
+                format!(
+                    "this {noun} has no {names}, which all {count} other {} have",
+                    several(noun)
+                )
             }
             count => format!("this `{noun}` has no {names}, which all {count} others have"),
         };
@@ -239,7 +242,7 @@ impl<'a> Judge<'a> {
     fn others_have(&self, count: usize) -> String {
         match count {
             1 => format!("1 other {} has", self.path[0]),
-            _ => format!("{count} other {} have", plural(self.path[0])),
+            _ => format!("{count} other {} have", several(self.path[0])),
         }
     }
 }
