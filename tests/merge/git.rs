@@ -195,3 +195,32 @@ fn data_that_comes_after_the_setup_of_an_empty_repository_is_covered() {
     git(&scratch, "check-attr diff data/mentors.xml").says("diff: loreport");
     git(&scratch, "check-attr diff notes.txt").says("diff: unspecified");
 }
+
+#[test]
+#[ignore = "needs git"]
+fn a_copy_is_called_a_copy() {
+    let scratch =
+        diverged(|ours| ours.write("notes.txt", "1\n"), |theirs| theirs.write("notes.txt", "2\n"));
+    scratch.write("more.xml", scratch.read("mentors.xml").replace(END, &appended(1, "Newt")));
+    git(&scratch, "add .").exits(0);
+    let diff = git(&scratch, "diff --cached --find-copies-harder").exits(0);
+    assert!(!diff.says("copy from mentors.xml\ncopy to more.xml").stdout.contains("rename"));
+}
+
+#[test]
+#[ignore = "needs git"]
+fn markers_have_the_size_that_the_attributes_give() {
+    for theirs in ["<page>2<", "<page<"] {
+        let page =
+            |text| move |scratch: &Scratch| scratch.replace("mentors.xml", "<page>12<", text);
+        let scratch = diverged(page("<page>1<"), page(theirs));
+        scratch.write(".gitattributes", "*.xml conflict-marker-size=10\n");
+        git(&scratch, "merge theirs").exits(1);
+        let text = scratch.read("mentors.xml");
+        let markers: Vec<_> = text
+            .lines()
+            .filter(|line| line.contains("<<<") || line.contains("===") || line.contains(">>>"))
+            .collect();
+        assert_eq!(markers, ["<<<<<<<<<< ours", "==========", ">>>>>>>>>> theirs"]);
+    }
+}

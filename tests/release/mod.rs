@@ -4,6 +4,7 @@ mod folders;
 mod html;
 mod log;
 mod notes;
+mod pull_requests;
 mod reports;
 mod revisions;
 mod since;

@@ -140,7 +140,7 @@ fn a_summary_fits_a_page_however_much_changed() {
             report(&files, |options| (options.format, options.summary) = (format, true)).text;
         assert_has(
             &text,
-            &["15 others", "\"Gone0\"", "\"New0\"", "hide added", "was x0.xml", "26 more"],
+            &["15 others", "\"Gone0\"", "\"New0\"", "hide added", "was x0.xml", "27 more"],
         );
         assert!(text.lines().count() <= 200);
     }

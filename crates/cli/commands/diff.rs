@@ -16,19 +16,20 @@ Examples:
   loreport diff v1.2:data/mentors.xml data/mentors.xml     against a git revision
   loreport diff v1.2:data v1.3:data --format markdown      release notes for a whole folder
   loreport diff v1.2:data v1.3:data --summary              the same on one page
+  loreport diff main...topic --summary                     what a branch has changed
   loreport diff old/ new/ --only weapon.cost               price changes alone
   loreport diff old/ new/ -o changes.html                  a page with search and filters
   loreport diff old/ new/ -o changes.xlsx                  a row for each changed value, also as .csv
   loreport diff old/mentors.xml new/mentors.xml --format json -o fix.patch.json")]
 pub(crate) struct Args {
-    /// The earlier version: a file, a folder, or REVISION:PATH in git
+    /// The earlier version: a file, a folder, or REVISION:PATH in git. Or both, as main...topic
     old: PathBuf,
-    /// The later version
-    new: PathBuf,
+    /// The later version. After a range, the path to compare [default: the whole repository]
+    new: Option<PathBuf>,
     /// How to write the report [default: by OUT's extension, or else text]
     #[arg(long, value_enum)]
     format: Option<Format>,
-    /// Fit one page: counts by table, what breaks, what is new, and the largest groups of changes
+    /// Fit one page: counts by table, what breaks, what is new, and as many changes as there is room for
     #[arg(long)]
     summary: bool,
     /// Report only these kinds and fields, such as weapon,cost or weapon.cost
@@ -84,7 +85,10 @@ impl Args {
         options.layers = self.layers;
         options.languages = self.lang;
         let session = Session::on_disk();
-        let diff = session.diff(&self.old, &self.new, &options)?;
+        let diff = match &self.new {
+            Some(new) => session.diff(&self.old, new, &options)?,
+            None => session.diff_range(&self.old, &options)?,
+        };
         let output = self.output.path();
         let mut wanted = ReportOptions::default();
         wanted.format = match self.format.or_else(|| Format::of(output?)) {

@@ -57,7 +57,13 @@ impl Diff {
         let names = [name, renamed.first().unwrap_or(name)].map(PathBuf::as_path);
         let modes = [old_mode, new_mode].map(|mode| mode.to_str().unwrap_or_default());
         let colour = terminal.colour(None);
-        Ok(terminal.report(&self.scope.drivers().diff(names, [old, new], modes, colour)?))
+        // After the new name, git passes the lines that its own header would have.
+        let header = renamed.get(1).map(|lines| lines.to_string_lossy()).unwrap_or_default();
+        let mut drivers = self.scope.drivers();
+        drivers.is_copy = header
+            .lines()
+            .any(|line| line.contains("copy from ") && !line.contains("rename from "));
+        Ok(terminal.report(&drivers.diff(names, [old, new], modes, colour)?))
     }
 }
 

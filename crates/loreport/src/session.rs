@@ -125,7 +125,8 @@ impl<'a> Session<'a> {
     /// Compares two versions record by record.
     ///
     /// Each is a file, a carrier, a dataset's folder or a folder of datasets. In folders, a file
-    /// that cannot be read is no error: see [`Diff::unreadable`].
+    /// that cannot be read is no error: see [`Diff::unreadable`]. On disk, `old` may be a git range
+    /// such as `main...topic`, and `new` is then the path to compare in it.
     pub fn diff(
         &self,
         old: impl AsRef<Path>,
@@ -133,17 +134,14 @@ impl<'a> Session<'a> {
         options: &DiffOptions,
     ) -> Result<Diff> {
         let (old, new) = (&self.as_stored(old), &self.as_stored(new));
+        #[cfg(feature = "git")]
+        if let Some(diff) = self.diff_of_range(old, Some(new), options)? {
+            return Ok(diff);
+        }
+        let names = [old, new].map(|path| path.display().to_string());
         public(|| {
-            let found = self.with_version(old, |old| {
-                self.with_version(new, |new| compare::compare([old, new], &options.read))
-            })?;
-            let DiffOptions { layers, languages, .. } = options;
-            let breakage =
-                loreport_layer::breakage(self.context(), &found.pairs, layers, languages)?;
-            Ok(Diff {
-                versions: [old, new].map(|path| path.display().to_string()),
-                found,
-                breakage,
+            self.with_version(old, |old| {
+                self.with_version(new, |new| self.compare([old, new], names, options))
             })
         })
     }
@@ -162,6 +160,46 @@ impl<'a> Session<'a> {
         });
         let found = public(|| compare::compare([&old, &new], &ReadOptions::default()))?;
         Ok(Diff { versions: names, found, breakage: Vec::new() })
+    }
+
+    /// Compares the versions that `git diff` would for `A..B` or `A...B`: the whole repository, or
+    /// what follows a colon, as in `main...topic:data`.
+    #[cfg(feature = "git")]
+    pub fn diff_range(&self, range: impl AsRef<Path>, options: &DiffOptions) -> Result<Diff> {
+        self.diff_of_range(range.as_ref(), None, options)?.ok_or_else(|| {
+            let problem =
+                loreport_ir::Diagnostic::error("unknown-revision", "this is no range of revisions")
+                    .help("name two versions, or a range such as main...topic");
+            crate::Error::new(problem.in_file(range.as_ref().display()))
+        })
+    }
+
+    #[cfg(feature = "git")]
+    fn diff_of_range(
+        &self,
+        range: &Path,
+        path: Option<&Path>,
+        options: &DiffOptions,
+    ) -> Result<Option<Diff>> {
+        public(|| {
+            let ends = self.has_revisions.then(|| crate::git::InRevision::of_range(range, path));
+            let Some(ends) = ends.transpose()?.flatten() else { return Ok(None) };
+            let reads = [Reads::default(), Reads::default()];
+            let versions = [0, 1].map(|side| ends[side].version(self.context(), &reads[side]));
+            let names = ends.each_ref().map(|end| end.revision.clone());
+            self.compare(versions.each_ref(), names, options).map(Some)
+        })
+    }
+
+    fn compare(
+        &self,
+        versions: [&Version<'_>; 2],
+        names: [String; 2],
+        DiffOptions { read, layers, languages }: &DiffOptions,
+    ) -> loreport_ir::Result<Diff> {
+        let found = compare::compare(versions, read)?;
+        let breakage = loreport_layer::breakage(self.context(), &found.pairs, layers, languages)?;
+        Ok(Diff { versions: names, found, breakage })
     }
 
     /// Saves `text` at `path`. It refuses to replace a file that [`read`](Self::read),
@@ -381,10 +419,7 @@ impl<'a> Session<'a> {
         if self.has_revisions
             && let Some(found) = crate::git::InRevision::named(name)?
         {
-            let reads = Reads::default();
-            let context = Context { files: &found.files, reads: &reads, ..self.context() };
-            let revision = Some(found.revision.as_str());
-            return job(&Version { context, path: found.path.clone(), revision });
+            return job(&found.version(self.context(), &Reads::default()));
         }
         job(&Version { context: self.context(), path: name.to_owned(), revision: None })
     }

@@ -21,6 +21,7 @@ mod published;
 mod records;
 mod release;
 mod summary;
+mod summary_edits;
 mod visible;
 mod words;
 

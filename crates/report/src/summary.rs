@@ -1,23 +1,32 @@
-//! A release on one page: counts by table, what breaks, what is new, and the largest groups.
+//! A release on one page: counts by table, what breaks, what is new, and the changes themselves.
 //!
-//! Every list has a limit, and together they keep the page under 200 lines for any release.
+//! Every list has a limit, and together they keep the page under 200 lines for any release. The
+//! changes to single records get the lines that the other lists leave.
 
 use std::cmp::Reverse;
 
 use askama::Template;
-use loreport_diff::{FieldChange, Op};
+use loreport_diff::Op;
 use loreport_ir::wording::{count, shorten};
 
 use crate::digest::groups::{Common, Group, Grouped};
 use crate::digest::{Counts, Digest, Entry, Fate, Table, count_of, first_of};
-use crate::edit::{Edit, TYPOGRAPHY, breaking_reason, field_name};
+use crate::edit::{TYPOGRAPHY, breaking_reason, field_name};
 use crate::markdown::{capitalised, escape, strong};
 use crate::paint::{Paint, STRONG};
 use crate::published;
 use crate::visible::printable;
 
+use crate::summary_edits;
+
 const MOST_ROWS: usize = 30;
-const MOST_ITEMS: usize = 20;
+const MOST_ITEMS: usize = 19;
+
+/// The lines for tables and lists. The rest of the 200 are for the title and the counts.
+const ROOM: usize = 190;
+
+/// What a list's heading takes in Markdown, with the blank lines around it.
+const HEADING_LINES: usize = 3;
 /// How many records, and how many edits or referrers, one line names.
 const MOST_NAMES: usize = 6;
 const MOST_DETAILS: usize = 3;
@@ -34,9 +43,9 @@ pub struct Summary {
 }
 
 /// One line of a list. Both texts are printable.
-struct Item {
-    subject: String,
-    detail: String,
+pub(crate) struct Item {
+    pub(crate) subject: String,
+    pub(crate) detail: String,
 }
 
 impl Summary {
@@ -65,11 +74,21 @@ impl Summary {
             ("Not compared", files(digest)),
         ];
         let sections = sections.into_iter().filter(|(_, items)| !items.is_empty());
+        let mut sections: Vec<_> =
+            sections.map(|(title, items)| (title, limited(items, MOST_ITEMS))).collect();
+        let rows = rows(digest);
+        let used: usize = sections.iter().map(|(_, items)| HEADING_LINES + items.len()).sum();
+        let room = ROOM.saturating_sub(rows.len() + used + HEADING_LINES);
+        let edits = summary_edits::of_records(digest, room);
+        if !edits.is_empty() && room > 1 {
+            let before_files = sections.len() - usize::from(!digest.files.is_empty());
+            sections.insert(before_files, ("Changed", limited(edits, room)));
+        }
         Self {
             title: format!("Changes from {old} to {new}"),
             verdict: digest.verdict().iter().map(|line| capitalised(line) + ".").collect(),
-            rows: rows(digest),
-            sections: sections.map(|(title, items)| (title, limited(items))).collect(),
+            rows,
+            sections,
         }
     }
 
@@ -118,9 +137,9 @@ impl Summary {
     }
 }
 
-fn limited(mut items: Vec<Item>) -> Vec<Item> {
-    if items.len() > MOST_ITEMS {
-        let rest = items.split_off(MOST_ITEMS - 1);
+fn limited(mut items: Vec<Item>, most: usize) -> Vec<Item> {
+    if items.len() > most {
+        let rest = items.split_off(most - 1);
         let detail = "see the full report".to_owned();
         items.push(Item { subject: format!("{} more", rest.len()), detail });
     }
@@ -152,7 +171,7 @@ fn rows(digest: &Digest<'_>) -> Vec<Vec<String>> {
     rows
 }
 
-fn name(entry: &Entry<'_>) -> String {
+pub(crate) fn name(entry: &Entry<'_>) -> String {
     quoted(entry.change.label())
 }
 
@@ -161,7 +180,7 @@ fn quoted(text: &str) -> String {
 }
 
 /// `12 weapons`, with the table's name if it has one.
-fn subject(table: &Table<'_>, what: String) -> String {
+pub(crate) fn subject(table: &Table<'_>, what: String) -> String {
     match &table.name {
         Some(name) => format!("{what} ({name})"),
         None => what,
@@ -243,30 +262,17 @@ fn moved(table: &Table<'_>) -> Vec<(usize, Item)> {
 fn groups(table: &Table<'_>) -> Vec<(usize, Item)> {
     let item = |group: &Group<'_>| {
         let detail = match &group.common {
-            Common::Edits(fields) => {
-                first_of(&fields.iter().map(|field| edit(field)).collect::<Vec<_>>(), MOST_DETAILS)
-            }
+            Common::Edits(fields) => summary_edits::in_words(fields),
             Common::Words(path, old, new) => {
                 format!("within {}, {} → {}", field_name(path), quoted(old), quoted(new))
             }
             Common::Typography => TYPOGRAPHY.to_owned(),
         };
+        let names: Vec<_> = group.members.iter().map(|member| name(member.entry)).collect();
+        let detail = format!("{detail}, in {}", first_of(&names, MOST_DETAILS));
         (group.members.len(), Item { subject: subject(table, group.size()), detail })
     };
     Grouped::of(table).groups.iter().map(item).collect()
-}
-
-fn edit(field: &FieldChange) -> String {
-    let (name, edit) = (field_name(&field.path), Edit::of_field(field));
-    let verb = edit.verb();
-    let [old, new] = match edit {
-        Edit::Added(value) | Edit::Removed(value) | Edit::Moved(value) => {
-            return format!("{name} {verb}: {}", shorten(&value));
-        }
-        Edit::Replaced(old, new) => [old, new],
-        Edit::Reworded(text) => text.whole(str::to_owned, str::to_owned),
-    };
-    format!("{name}: {} → {}", shorten(&old), shorten(&new))
 }
 
 fn files(digest: &Digest<'_>) -> Vec<Item> {

@@ -43,13 +43,17 @@ impl From<Pair> for Differences {
 
 /// Compares two versions record by record.
 pub fn compare([old, new]: [&Version<'_>; 2], options: &ReadOptions) -> Result<Differences> {
-    let mut found = if old.is_folder() && new.is_folder() {
+    let mut found = if [old, new].iter().all(|version| version.is_folder() || version.is_absent()) {
         let found = folders::compare([old, new], options)?;
         Differences { moves: moves::find(&found.pairs)?, ..found }
     } else {
-        let open = |version: &Version<'_>| version.open(version.context, &version.path, options);
+        let open = |version: &Version<'_>| {
+            (!version.is_absent())
+                .then(|| version.open(version.context, &version.path, options))
+                .transpose()
+        };
         let (was, now) = rayon::join(|| open(old), || open(new));
-        Pair::new(None, Some(was?), Some(now?))?.into()
+        Pair::new(None, was?, now?)?.into()
     };
     let neighbours = Neighbours::default();
     found.referrers = found

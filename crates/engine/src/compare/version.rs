@@ -22,6 +22,11 @@ impl Version<'_> {
         self.context.is_folder(&self.path)
     }
 
+    /// Whether this is a path that its revision lacks, as one end of a range may.
+    pub(super) fn is_absent(&self) -> bool {
+        self.revision.is_some() && !self.is_folder() && !self.context.is_file(&self.path)
+    }
+
     /// Opens `path` in `context`, which is this version's or a view of it.
     pub(super) fn open(
         &self,

@@ -106,7 +106,7 @@ impl Merger<'_> {
         let merged = if agree(0, 1) {
             taken(&ours, &theirs)
         } else {
-            merge_inputs(base.as_ref(), &ours, &theirs, settings.on_conflict)
+            merge_inputs(base.as_ref(), &ours, &theirs, settings.on_conflict, super::MARKER_SIZE)
         };
         Some((
             names,

@@ -15,12 +15,14 @@ pub(super) fn mark(
     format: &dyn Format,
     ours: Vec<NativeFile>,
     theirs: Vec<NativeFile>,
+    size: usize,
 ) -> Vec<NativeFile> {
     let pairs = native::pair(format, &native::documents(&theirs), &native::documents(&ours));
     let mut theirs: Vec<_> = theirs.into_iter().map(Some).collect();
     let with_markers = |mut file: NativeFile, sides: [&str; 2]| {
         let newline = file.parsed.style(Style::default()).newline;
-        file.parsed.source = Source::new(marked(sides, &newline), file.parsed.source.encoding);
+        file.parsed.source =
+            Source::new(marked(sides, &newline, size), file.parsed.source.encoding);
         file
     };
     let mut files = Vec::new();
@@ -39,7 +41,9 @@ pub(super) fn mark(
     files
 }
 
-fn marked(sides: [&str; 2], newline: &str) -> String {
+fn marked(sides: [&str; 2], newline: &str, size: usize) -> String {
+    let markers =
+        [("<", " ours"), ("=", ""), (">", " theirs")].map(|(sign, side)| sign.repeat(size) + side);
     let [ours, theirs] = sides.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let (mut out, mut copied) = (String::new(), 0);
     for operation in capture_diff_slices(Algorithm::Patience, &ours, &theirs) {
@@ -49,8 +53,7 @@ fn marked(sides: [&str; 2], newline: &str) -> String {
         }
         let parts =
             [&ours[copied..our_lines.start], &ours[our_lines.clone()], &theirs[their_lines]];
-        for (lines, marker) in parts.into_iter().zip(["<<<<<<< ours", "=======", ">>>>>>> theirs"])
-        {
+        for (lines, marker) in parts.into_iter().zip(&markers) {
             out.extend(lines.iter().copied());
             let is_mid_line = !out.is_empty() && !out.ends_with('\n');
             out.extend([if is_mid_line { newline } else { "" }, marker, newline]);

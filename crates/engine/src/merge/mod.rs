@@ -83,7 +83,7 @@ pub fn merge(
         .try_for_each(|side| require_exported_from(side, &base))?;
     // What a table cannot hold is not thereby removed.
     let (ours, theirs) = (filled_from(ours?, &base)?, filled_from(theirs?, &base)?);
-    let merged = merge_inputs(Some(&base), &ours, &theirs, on_conflict)?;
+    let merged = merge_inputs(Some(&base), &ours, &theirs, on_conflict, MARKER_SIZE)?;
     let path = destination.place_of(&ours);
     let delivery = merged.deliver(&destination, Some(&base), [&ours, &theirs], path)?;
     let plan = destination.plan_of([delivery]);
@@ -149,12 +149,16 @@ impl MergedFiles {
     }
 }
 
+/// How many signs a conflict marker has, unless git is told otherwise.
+pub const MARKER_SIZE: usize = 7;
+
 /// Merges datasets that have been read. Without a base, both sides added the dataset.
 pub fn merge_inputs(
     base: Option<&Input>,
     ours: &Input,
     theirs: &Input,
     on_conflict: OnConflict,
+    marker_size: usize,
 ) -> Result<MergedFiles> {
     base.into_iter().chain([theirs]).try_for_each(|other| ours.require_same_format(other))?;
     let empty = ours.dataset.with_records(Vec::new());
@@ -198,7 +202,7 @@ pub fn merge_inputs(
     let has_markers = on_conflict == OnConflict::Markers && !conflicts.is_empty();
     if has_markers {
         let other = loreport_diff::merge(sides, schema.as_ref(), Side::Theirs).dataset;
-        files = markers::mark(ours.format, files, render(&other)?);
+        files = markers::mark(ours.format, files, render(&other)?, marker_size);
         notes.push(Merging::Marked(conflicts.len()));
     } else {
         notes.push(Merging::Merged(ours.path.clone(), summary));

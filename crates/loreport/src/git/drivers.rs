@@ -22,6 +22,8 @@ use crate::{Colour, MemoryFiles, Note, OnConflict, Outcome, Plan, ReadOptions, S
 pub struct Drivers {
     /// Also take any other XML, JSON or YAML file, in the `records` format.
     pub takes_records: bool,
+    /// For a diff of two names: git took the second file for a copy of the first, which still exists.
+    pub is_copy: bool,
 }
 
 impl Drivers {
@@ -43,13 +45,13 @@ impl Drivers {
         outcome.output = match compared {
             Ok(comparison) => {
                 let text = loreport_report::diff_text(&comparison, colour.into());
-                format!("diff --loreport {}{text}", header(sides)).into_bytes()
+                format!("diff --loreport {}{text}", header(sides, self.is_copy)).into_bytes()
             }
             Err(error) => {
                 if !copies.into_iter().any(is_absent) {
                     explain_fallback(&error, "diff", &mut outcome);
                 }
-                public(|| line_diff(sides))?
+                public(|| line_diff(sides, self.is_copy))?
             }
         };
         Ok(outcome)
@@ -65,12 +67,14 @@ impl Drivers {
         theirs: &Path,
     ) -> crate::Result<Outcome> {
         let mut outcome = Outcome::default();
-        match self.merge_by_record(name, base, ours, theirs) {
+        let size = marker_size(name);
+        match self.merge_by_record(name, [base, ours, theirs], size) {
             Ok(Some(plan)) => return plan.commit_to_disk(),
             Ok(None) => {}
             Err(error) => explain_fallback(&error, "merge", &mut outcome),
         }
-        let arguments = ["merge-file", "-Lours", "-Lbase", "-Ltheirs", "--"];
+        let size = format!("--marker-size={size}");
+        let arguments = ["merge-file", &size, "-Lours", "-Lbase", "-Ltheirs", "--"];
         outcome.needs_attention =
             !public(|| run(&arguments, &[ours, base, theirs]))?.status.success();
         Ok(outcome)
@@ -80,13 +84,13 @@ impl Drivers {
     fn merge_by_record(
         self,
         name: &Path,
-        base: &Path,
-        ours: &Path,
-        theirs: &Path,
+        [base, ours, theirs]: [&Path; 3],
+        marker_size: usize,
     ) -> Result<Option<Plan>> {
         let base = if is_absent(base) { None } else { Some(self.open_copy(name, base)?) };
         let (our_data, their_data) = (self.open_copy(name, ours)?, self.open_copy(name, theirs)?);
-        let merged = merge_inputs(base.as_ref(), &our_data, &their_data, OnConflict::Markers)?;
+        let merged =
+            merge_inputs(base.as_ref(), &our_data, &their_data, OnConflict::Markers, marker_size)?;
         let ([_], [file]) = (our_data.files(), &merged.files[..]) else { return Ok(None) };
         let mut plan =
             Destination::save(Session::on_disk().context(), ours, file.parsed.source.bytes()?)?;
@@ -107,6 +111,15 @@ impl Drivers {
             _ => Err(FORMATS.unknown_file()),
         }
     }
+}
+
+/// The attribute `conflict-marker-size` of the file called `name`, or else the usual size.
+fn marker_size(name: &Path) -> usize {
+    let answer = run(&["check-attr", "-z", "conflict-marker-size", "--"], &[name]);
+    let size = answer.ok().and_then(|answer| {
+        String::from_utf8_lossy(&answer.stdout).split('\0').nth(2)?.parse::<u16>().ok()
+    });
+    size.filter(|size| *size > 0).map_or(loreport_engine::merge::MARKER_SIZE, usize::from)
 }
 
 /// A file that is simply none of ours deserves no remark.

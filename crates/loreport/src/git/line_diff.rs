@@ -29,7 +29,7 @@ impl Side<'_> {
 }
 
 /// The two names, and a line for each change of mode or name.
-pub(super) fn header([old, new]: [Side<'_>; 2]) -> String {
+pub(super) fn header([old, new]: [Side<'_>; 2], is_copy: bool) -> String {
     let mut header = format!("{} {}\n", old.path("a/"), new.path("b/"));
     match (old.mode, new.mode) {
         (NO_MODE, mode) => header += &format!("new file mode {mode}\n"),
@@ -38,16 +38,17 @@ pub(super) fn header([old, new]: [Side<'_>; 2]) -> String {
         _ => {}
     }
     if old.name != new.name {
-        header += &format!("rename from {}\nrename to {}\n", old.path(""), new.path(""));
+        let verb = if is_copy { "copy" } else { "rename" };
+        header += &format!("{verb} from {}\n{verb} to {}\n", old.path(""), new.path(""));
     }
     header
 }
 
 /// A diff that `git apply` takes.
-pub(super) fn line_diff([old, new]: [Side<'_>; 2]) -> Result<Vec<u8>> {
+pub(super) fn line_diff([old, new]: [Side<'_>; 2], is_copy: bool) -> Result<Vec<u8>> {
     let options = ["diff", "--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--"];
     let output = run(&options, &[old.copy, new.copy])?.stdout;
-    let mut diff = format!("diff --git {}", header([old, new])).into_bytes();
+    let mut diff = format!("diff --git {}", header([old, new], is_copy)).into_bytes();
     let (was, now) = (old.path_or_null("a/"), new.path_or_null("b/"));
     let mut lines = output.split_inclusive(|&byte| byte == b'\n');
     // git's own header names the copies, so only its hashes are of use.

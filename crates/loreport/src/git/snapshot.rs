@@ -19,7 +19,18 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
+    /// The files of `revision`. As in `git checkout`, `A...B` is the commit at which the two parted.
     pub(crate) fn of(repository: &Arc<Repository>, revision: &str) -> Result<Self> {
+        if let Some(([one, other], true)) = super::revision::range(revision) {
+            [one, other].into_iter().try_for_each(|end| Self::of(repository, end).map(drop))?;
+            let base =
+                repository.ask(&["merge-base", "--end-of-options", one, other]).map_err(|_| {
+                    let message = format!("`{one}` and `{other}` have no commit in common");
+                    Diagnostic::error("unknown-revision", message)
+                        .help("a shallow clone needs more history: git fetch --unshallow")
+                })?;
+            return Self::of(repository, base.trim_end());
+        }
         let Some((root, _)) = repository.object(&format!("{revision}^{{tree}}"))? else {
             let message = format!("there is no such file, and git knows no revision `{revision}`");
             let help = "`git tag`, `git branch` and `git log --oneline` list the revisions";
