@@ -228,3 +228,18 @@ fn every_cell_is_in_the_output_or_in_the_report() {
     });
     result.unwrap();
 }
+
+#[test]
+fn a_maps_words_and_new_names_are_for_the_sheets_rows_alone() {
+    let scratch = Scratch::new();
+    let gaff = "<weapon><name>Gaff</name><category>Blades</category><damage>3P</damage></weapon>";
+    scratch.write("weapons.xml", format!("<chummer><weapons>{gaff}</weapons></chummer>"));
+    scratch.write("mine.csv", "Name,Category,Damage\nGaff,Blades,9P\n");
+    let map = "loreport = 1\n[categories]\nBlades = \"Clubs\"\n[[table]]\nrename = { Gaff = \"Boat Hook\" }\n";
+    scratch.write("map.toml", map);
+    scratch.ok(&["convert", "mine.csv", "weapons.xml", "--update", "--map", "map.toml"]);
+    assert_eq!(
+        rows_of(&scratch, "weapons.xml", &["name", "category", "damage"]),
+        ["Gaff|Blades|3P", "Boat Hook|Clubs|9P"]
+    );
+}

@@ -87,6 +87,8 @@ pub(crate) struct ColumnRecipe {
     heading: String,
     /// The field that the column is read as.
     field: Option<String>,
+    /// A second field that its cells hold.
+    also: Option<String>,
     /// A field that it may be, on too little evidence to act on.
     suggestion: Option<String>,
 }
@@ -176,6 +178,12 @@ impl From<ColumnMatch> for ColumnRecipe {
             Some((field, sureness)) if sureness.is_sure() => (Some(field), None),
             guess => (None, guess.map(|(field, _)| field)),
         };
-        Self { position: column.index, heading: column.heading, field, suggestion }
+        Self {
+            position: column.index,
+            heading: column.heading,
+            field,
+            also: column.also,
+            suggestion,
+        }
     }
 }

@@ -556,6 +556,10 @@ export type ColumnRecipe = { position: number, heading: string,
  */
 field: string | null, 
 /**
+ * A second field that its cells hold.
+ */
+also: string | null, 
+/**
  * A field that it may be, on too little evidence to act on.
  */
 suggestion: string | null, };
