@@ -130,9 +130,8 @@ fn orphans(
         .dataset
         .items()
         .filter(|record| !remaining.contains(&(record.kind(), &record.identity)));
-    let mut found = Vec::new();
-    for record in gone {
-        let mut uses = catalog.uses(&file_name(stem), record);
+    let (gone, mut found): (Vec<_>, _) = (gone.collect(), Vec::new());
+    for (record, mut uses) in gone.iter().zip(catalog.uses_of_each(&file_name(stem), &gone)) {
         uses.retain(|place| {
             place.is_dangling && !layered.contains_key(place.file.trim_end_matches(".xml"))
         });

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use loreport_ir::{Checker, Dataset, Hints, Neighbour};
+use loreport_ir::{Checker, Dataset, Neighbour};
 
 use crate::file_name::{FileName, Layer};
 use crate::layer::{LayerName, is_table, table_of};
@@ -30,17 +30,13 @@ pub(crate) fn around(dataset: &Dataset, checker: &dyn Checker) -> Vec<Neighbour>
         if !is_data || path.file_name() == own_path.file_name() {
             continue;
         }
-        // A neighbour that cannot be read is reported when it is checked itself.
-        let Ok(document) = checker.open(&path) else { continue };
-        let Ok(neighbour) = crate::records::read(&document, &Hints::default()) else { continue };
-        has_base_beside |= name == own_base;
-        let base = layer_of.map(|table| format!("{table}.xml"));
-        found.push(Neighbour { path, base, dataset: neighbour });
+        has_base_beside |= name == own_base && checker.open(&path).is_ok();
+        found.push(Neighbour { path, base: layer_of.map(|table| format!("{table}.xml")) });
     }
     // A copy under another name is judged by the real file beside it, as a layer is.
     let is_layer = has_base_beside || Layer::of(dataset).is_some();
     let (path, base) = (own_path.to_owned(), is_layer.then_some(own_base));
-    found.push(Neighbour { path, base, dataset: dataset.clone() });
+    found.push(Neighbour { path, base });
     found
 }
 

@@ -59,7 +59,7 @@ pub fn verify(
     paths: &[&Path],
     options: &ReadOptions,
 ) -> Result<Vec<Result<Proof>>> {
-    let results = each_dataset(context, paths, options, |input| prove(context, input))?;
+    let results = each_dataset(context, paths, options, |input| prove(context, &input))?;
     Ok(results.into_iter().map(Result::flatten).collect())
 }
 

@@ -153,15 +153,13 @@ pub trait Checker {
     fn other_encoding(&self, span: Span) -> Option<String>;
 }
 
-/// A dataset among those that name each other's records.
+/// A file among those that name each other's records.
 #[derive(Clone, Debug)]
 pub struct Neighbour {
-    /// Its file.
+    /// Its path.
     pub path: PathBuf,
     /// The name of the file that it only adds to, if it is no whole table.
     pub base: Option<String>,
-    /// Its data.
-    pub dataset: Dataset,
 }
 
 /// What [`Format::reconcile`] kept of an existing dataset.
@@ -229,9 +227,9 @@ pub trait Format: Sync {
     /// What the game would reject or silently ignore.
     fn check(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic>;
 
-    /// The files beside `dataset` that it takes names from, and itself, last.
-    fn neighbours(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Neighbour> {
-        vec![Neighbour { path: checker.path().to_owned(), base: None, dataset: dataset.clone() }]
+    /// The files beside `dataset` that it takes names from, and its own, last.
+    fn neighbours(&self, _dataset: &Dataset, checker: &dyn Checker) -> Vec<Neighbour> {
+        vec![Neighbour { path: checker.path().to_owned(), base: None }]
     }
 
     /// The names of records that the game mentions where no declared reference looks, such as outside its

@@ -13,7 +13,7 @@ mod learn;
 #[cfg(test)]
 mod tests;
 
-pub use self::catalog::{Catalog, Followed};
+pub use self::catalog::{Catalog, Followed, Indexed};
 pub use self::class::Class;
 pub use self::field::{Field, Form, Shape};
 pub use self::key::Keys;

@@ -2,7 +2,7 @@
 
 use loreport_diff::Pairing;
 use loreport_ir::wording::count;
-use loreport_ir::{Dataset, Diagnostic, FieldPath, Neighbour, Record, Use};
+use loreport_ir::{Dataset, Diagnostic, FieldPath, Record, Use};
 use loreport_shape::Catalog;
 
 use crate::check::{Neighbours, Surroundings};
@@ -18,7 +18,7 @@ pub fn around(context: Context<'_>, input: &Input) -> Catalog {
 
 /// `input`, as a revision of `before`, with the datasets that it takes names from.
 pub(crate) fn revised(context: Context<'_>, input: &Input, before: &Dataset) -> Catalog {
-    of(&Surroundings::new(context, input, &Neighbours::default()), Some(before))
+    Surroundings::new(context, input, &Neighbours::default()).catalog(Some(before))
 }
 
 /// Gives the names that a field of `input` refers to, for its drop-down list.
@@ -27,7 +27,7 @@ pub(crate) fn choices(
     input: &Input,
     neighbours: &Neighbours,
 ) -> impl Fn(&FieldPath<'_>) -> Vec<String> + Sync + use<> {
-    let catalog = of(&Surroundings::new(context, input, neighbours), None);
+    let catalog = Surroundings::new(context, input, neighbours).catalog(None);
     let name = name_in_catalog(input);
     move |path| catalog.choices(&name, path).into_iter().map(str::to_owned).collect()
 }
@@ -41,8 +41,7 @@ pub fn name_in_catalog(input: &Input) -> String {
 pub(crate) fn uses(context: Context<'_>, input: &Input, records: &[Record]) -> Vec<Vec<Use>> {
     let neighbours = Neighbours::default();
     let around = Surroundings::new(context, input, &neighbours);
-    let catalog = with_all_uses(&around, None);
-    records.iter().map(|record| located_uses(&around, &catalog, record)).collect()
+    located_uses(&around, None, &Vec::from_iter(records))
 }
 
 /// A warning for each record of `before` that the input removes or renames while something still
@@ -55,16 +54,17 @@ pub(crate) fn still_used(
 ) -> Vec<Diagnostic> {
     let (after, schema) = (&around.input.dataset, around.input.schema());
 
-    let catalog = std::cell::LazyCell::new(|| with_all_uses(around, Some(before)));
     let reported: foldhash::HashSet<_> = reported.iter().map(|finding| finding.span).collect();
+    let versions = before.records.iter().zip(&pairing.new_of);
+    let versions = versions.map(|(old, new)| (old, new.map(|index| &after.records[index])));
+    let is_gone = |&(old, new): &(&Record, Option<&Record>)| {
+        new.is_none_or(|new| schema.referred_to_as(new) != schema.referred_to_as(old))
+    };
+    let (gone, successors): (Vec<_>, Vec<_>) = versions.filter(is_gone).unzip();
+    let all_uses = located_uses(around, Some(before), &gone);
     let mut found = Vec::new();
-    for (old, new) in before.records.iter().zip(&pairing.new_of) {
-        let (was, new) = (schema.referred_to_as(old), new.map(|index| &after.records[index]));
-        let now = new.map(|new| schema.referred_to_as(new));
-        if now.as_ref() == Some(&was) {
-            continue;
-        }
-        let mut uses = located_uses(around, &catalog, old);
+    for ((old, new), mut uses) in gone.into_iter().zip(successors).zip(all_uses) {
+        let (was, now) = (schema.referred_to_as(old), new.map(|new| schema.referred_to_as(new)));
         uses.retain(|place| {
             place.is_dangling && !(place.span.is_known() && reported.contains(&place.span))
         });
@@ -91,36 +91,27 @@ pub(crate) fn still_used(
 
 /// The input with the datasets around it, and the uses that its game has outside any dataset.
 pub(crate) fn with_all_uses(around: &Surroundings<'_>, before: Option<&Dataset>) -> Catalog {
-    let mut catalog = of(around, before);
+    let mut catalog = around.catalog(before);
     for (name, place) in around.input.format.uses_elsewhere(&around.input.dataset, around) {
         catalog.add_use(&name, place);
     }
     catalog
 }
 
-fn located_uses(around: &Surroundings<'_>, catalog: &Catalog, record: &Record) -> Vec<Use> {
-    let mut uses = catalog.uses(&name_in_catalog(around.input), record);
-    for place in &mut uses {
+fn located_uses(
+    around: &Surroundings<'_>,
+    before: Option<&Dataset>,
+    records: &[&Record],
+) -> Vec<Vec<Use>> {
+    if records.is_empty() {
+        return Vec::new();
+    }
+    let catalog = with_all_uses(around, before);
+    let mut uses = catalog.uses_of_each(&name_in_catalog(around.input), records);
+    for place in uses.iter_mut().flatten() {
         if let Some(file_and_line) = around.file_and_line(place.span) {
             place.file = file_and_line;
         }
     }
     uses
-}
-
-/// The input with the datasets around it, as a revision of `before` if there is one.
-pub(crate) fn of(around: &Surroundings<'_>, before: Option<&Dataset>) -> Catalog {
-    let Input { format, dataset, .. } = around.input;
-    let mut catalog = Catalog::default();
-    for Neighbour { path, base, dataset } in format.neighbours(before.unwrap_or(dataset), around) {
-        let (name, schema) = (path.display().to_string(), format.schema(&dataset));
-        match base {
-            Some(base) => catalog.add_layer(&name, &base, dataset, schema),
-            None => catalog.add(&name, dataset, schema),
-        }
-    }
-    if before.is_some() {
-        catalog.revise(&name_in_catalog(around.input), dataset.clone());
-    }
-    catalog
 }

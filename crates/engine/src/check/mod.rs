@@ -12,14 +12,16 @@ use crate::{Context, Input, ReadOptions, UNRECOGNISED};
 
 pub mod catalog;
 pub mod fixes;
+mod neighbours;
 mod new_findings;
 mod rules;
 mod surroundings;
 pub mod translations;
 
+pub(crate) use self::neighbours::Neighbours;
 pub use self::new_findings::{Cells, Earlier, new_findings, remove_earlier};
 pub use self::rules::check_input;
-pub(crate) use self::surroundings::{Neighbours, Surroundings};
+pub(crate) use self::surroundings::Surroundings;
 
 /// The result of a check.
 #[derive(Clone, Debug, Default)]
@@ -36,9 +38,16 @@ pub struct Checked {
 /// not hide the rest.
 pub fn check(context: Context<'_>, paths: &[&Path], options: &ReadOptions) -> Result<Checked> {
     let mut checked = Checked::default();
-    let neighbours = Neighbours::default();
-    let check = |input: &Input| rules::check(&Surroundings::new(context, input, &neighbours), None);
-    for result in each_dataset(context, paths, options, check)? {
+    let inputs = each_dataset(context, paths, options, |input| input)?;
+    let neighbours = Neighbours::among(&Vec::from_iter(inputs.iter().flatten()));
+    let check = |input: Input| {
+        let findings = rules::check(&Surroundings::new(context, &input, &neighbours), None);
+        discard(input);
+        findings
+    };
+    let results: Vec<_> = inputs.into_par_iter().map(|input| input.map(check)).collect();
+    discard(neighbours);
+    for result in results {
         checked.datasets += 1;
         match result {
             Ok(findings) => checked.findings.extend(findings),
@@ -56,7 +65,7 @@ pub(crate) fn each_dataset<T: Send>(
     context: Context<'_>,
     paths: &[&Path],
     options: &ReadOptions,
-    job: impl Fn(&Input) -> T + Sync,
+    job: impl Fn(Input) -> T + Sync,
 ) -> Result<Vec<Result<T>>> {
     let formats = context.formats.for_search(options.choice(context.formats)?);
     let run = |(path, is_named): &(PathBuf, bool)| -> Vec<_> {
@@ -68,11 +77,7 @@ pub(crate) fn each_dataset<T: Send>(
                 None
             }
             Err(error) => Some(Err(error)),
-            Ok(input) => {
-                let result = job(&input);
-                discard(input);
-                Some(Ok(result))
-            }
+            Ok(input) => Some(Ok(job(input))),
         });
         results.collect()
     };

@@ -1,61 +1,16 @@
 //! A dataset's own files, and those around it that a format's rules ask for.
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::path::Path;
 
-use foldhash::HashMap;
 use loreport_ir::{Checker, Diagnostic, Disk, Document, Result, Span};
+use loreport_ir::{Dataset, Neighbour};
+use loreport_shape::{Catalog, Indexed};
 use loreport_syntax::Source;
+use rayon::prelude::*;
 
+use super::Neighbours;
 use crate::native::NativeFile;
 use crate::{Context, Input, native};
-
-/// The file number of the first neighbouring file that a rule opens. No dataset has so many files,
-/// and the numbers that stand for cells are higher still.
-const FIRST_NEIGHBOUR: u32 = 1 << 24;
-
-/// A neighbouring file, which is parsed by the first thread that needs it.
-type Slot = Arc<OnceLock<Result<NativeFile>>>;
-
-/// The files that rules have opened. Each is parsed once, however many datasets it lies beside.
-#[derive(Default)]
-pub(crate) struct Neighbours(Mutex<Opened>);
-
-#[derive(Default)]
-struct Opened {
-    slots: Vec<Slot>,
-    positions: HashMap<PathBuf, usize>,
-}
-
-impl Neighbours {
-    fn open(&self, context: Context<'_>, path: &Path) -> Result<Document> {
-        let (position, slot) = {
-            let Opened { slots, positions } = &mut *self.lock();
-            let position = *positions.entry(path.to_owned()).or_insert_with(|| {
-                slots.push(Slot::default());
-                slots.len() - 1
-            });
-            (position, Arc::clone(&slots[position]))
-        };
-        // Parsing may wait for other tasks of this thread pool, so it happens under no lock.
-        let file = slot.get().unwrap_or_else(|| {
-            let file = NativeFile::read(context, path, FIRST_NEIGHBOUR + position as u32);
-            slot.get_or_init(|| file)
-        });
-        file.as_ref().map(NativeFile::document).map_err(Clone::clone)
-    }
-
-    /// What `look` makes of the neighbour that `span` is in.
-    fn with_file<T>(&self, span: Span, look: impl FnOnce(&NativeFile) -> T) -> Option<T> {
-        let position = span.file.checked_sub(FIRST_NEIGHBOUR)? as usize;
-        let slot = Arc::clone(self.lock().slots.get(position)?);
-        slot.get()?.as_ref().ok().map(look)
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Opened> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 /// What a format's rules see of one input.
 pub(crate) struct Surroundings<'a> {
@@ -68,6 +23,30 @@ pub(crate) struct Surroundings<'a> {
 impl<'a> Surroundings<'a> {
     pub(crate) fn new(context: Context<'a>, input: &'a Input, neighbours: &'a Neighbours) -> Self {
         Self { context, input, documents: native::documents(input.files()), neighbours }
+    }
+
+    /// The input with the datasets around it, as a revision of `before` if there is one.
+    pub(crate) fn catalog(&self, before: Option<&Dataset>) -> Catalog {
+        let Input { format, dataset, path, .. } = self.input;
+        let example = before.unwrap_or(dataset);
+        let data_of = |neighbour: &Neighbour| {
+            if neighbour.path != *path {
+                return self.neighbours.indexed(self.context, &neighbour.path, *format);
+            }
+            let shared = self.neighbours.input(path, *format).filter(|_| before.is_none());
+            shared.or_else(|| Some(Indexed::new(example.clone(), format.schema(example))))
+        };
+        let neighbours = format.neighbours(example, self);
+        let data: Vec<_> = neighbours.par_iter().map(data_of).collect();
+        let mut catalog = Catalog::default();
+        for (Neighbour { path, base }, data) in neighbours.iter().zip(data) {
+            let Some(data) = data else { continue };
+            catalog.add_indexed(&path.display().to_string(), base.as_deref(), data);
+        }
+        if before.is_some() {
+            catalog.revise(&path.display().to_string(), dataset.clone());
+        }
+        catalog
     }
 
     /// Gives a diagnostic its file and line.

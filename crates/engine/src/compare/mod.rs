@@ -11,13 +11,11 @@ mod version;
 use loreport_diff::Op;
 use loreport_ir::{Diagnostic, Result};
 use loreport_report::{DatasetChange, FileChange, Referrer};
-use rayon::prelude::*;
 
 pub use self::dataset::{Pair, comparison};
 use self::moves::Move;
 pub use self::version::Version;
 use crate::ReadOptions;
-use crate::check::Neighbours;
 use crate::stored::patch_file;
 
 /// The differences between two versions.
@@ -55,12 +53,7 @@ pub fn compare([old, new]: [&Version<'_>; 2], options: &ReadOptions) -> Result<D
         let (was, now) = rayon::join(|| open(old), || open(new));
         Pair::new(None, was?, now?)?.into()
     };
-    let neighbours = Neighbours::default();
-    found.referrers = found
-        .pairs
-        .par_iter()
-        .map(|pair| referrers::find(new.context, pair, &neighbours))
-        .collect();
+    found.referrers = referrers::find(new.context, &found.pairs);
     Ok(found)
 }
 

@@ -3,45 +3,55 @@
 use std::path::Path;
 
 use foldhash::HashMap;
-use loreport_diff::Change;
 use loreport_ir::Use;
 use loreport_report::Referrer;
+use rayon::prelude::*;
 
 use super::Pair;
 use crate::Context;
 use crate::check::catalog::{name_in_catalog, with_all_uses};
 use crate::check::{Neighbours, Surroundings};
+use crate::native::discard;
 
-/// For each change of `pair`, the records that it leaves with a name that leads nowhere.
-pub(super) fn find(
-    context: Context<'_>,
-    pair: &Pair,
-    neighbours: &Neighbours,
-) -> Vec<Vec<Referrer>> {
-    let changes = &pair.comparison.diff.changes;
-    let (Some(old), Some(new)) = (&pair.old, &pair.new) else { return Vec::new() };
-    if changes.iter().all(|change| change.breaking.is_none()) {
+/// For each change of each of `pairs`, the records that it leaves with a name that leads nowhere.
+pub(super) fn find(context: Context<'_>, pairs: &[Pair]) -> Vec<Vec<Vec<Referrer>>> {
+    if !pairs.iter().any(may_break) {
         return Vec::new();
     }
-    let catalog = with_all_uses(&Surroundings::new(context, new, neighbours), Some(&old.dataset));
-    let own_file = name_in_catalog(new);
+    let neighbours = Neighbours::among(&Vec::from_iter(pairs.iter().flat_map(|pair| &pair.new)));
+    let found = pairs.par_iter().map(|pair| in_pair(context, pair, &neighbours)).collect();
+    discard(neighbours);
+    found
+}
+
+fn may_break(pair: &Pair) -> bool {
+    pair.comparison.diff.changes.iter().any(|change| change.breaking.is_some())
+}
+
+fn in_pair(context: Context<'_>, pair: &Pair, neighbours: &Neighbours) -> Vec<Vec<Referrer>> {
+    let changes = &pair.comparison.diff.changes;
+    let (Some(old), Some(new), true) = (&pair.old, &pair.new, may_break(pair)) else {
+        return Vec::new();
+    };
     let old_records: HashMap<_, _> =
         old.dataset.records.iter().map(|record| ((record.kind(), record.key()), record)).collect();
+    let broken = changes.iter().enumerate().filter_map(|(position, change)| {
+        let key = change.breaking.as_ref().and(change.old.as_ref())?.key.as_str();
+        Some((position, *old_records.get(&(change.kind.as_str(), key))?))
+    });
+    let (positions, records): (Vec<_>, Vec<_>) = broken.unzip();
+
+    let catalog = with_all_uses(&Surroundings::new(context, new, neighbours), Some(&old.dataset));
+    let own_file = name_in_catalog(new);
     let referrer = |place: Use| {
         let name = Path::new(&place.file).file_name().unwrap_or_default().to_string_lossy();
         Referrer { file: (place.file != own_file).then(|| name.into_owned()), record: place.holder }
     };
-    let referrers = |change: &Change| {
-        let record = change
-            .old
-            .as_ref()
-            .and_then(|old| old_records.get(&(change.kind.as_str(), old.key.as_str())));
-        let (Some(record), Some(_)) = (record, &change.breaking) else { return Vec::new() };
-        let dangling =
-            catalog.uses(&own_file, record).into_iter().filter(|place| place.is_dangling);
-        let mut referrers: Vec<_> = dangling.map(referrer).collect();
-        referrers.dedup();
-        referrers
-    };
-    changes.iter().map(referrers).collect()
+    let mut referrers: Vec<Vec<_>> = changes.iter().map(|_| Vec::new()).collect();
+    for (position, uses) in positions.into_iter().zip(catalog.uses_of_each(&own_file, &records)) {
+        referrers[position]
+            .extend(uses.into_iter().filter(|place| place.is_dangling).map(referrer));
+        referrers[position].dedup();
+    }
+    referrers
 }

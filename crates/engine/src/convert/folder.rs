@@ -34,7 +34,8 @@ impl Request<'_> {
         let datasets = self.datasets_under(self.input)?;
         self.require_replaceable(&destination, &datasets)?;
 
-        let neighbours = Neighbours::default();
+        let neighbours =
+            Neighbours::among(&Vec::from_iter(datasets.iter().map(|(_, input)| input)));
         let part = |(file, input): &(String, Input)| {
             let layout = || StoredLayout::of(input.format, &input.dataset, input.files()).map(Some);
             let choices = catalog::choices(context, input, &neighbours);

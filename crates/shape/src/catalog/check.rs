@@ -46,7 +46,7 @@ impl Catalog {
     }
 
     fn departures(&self, file: &File) -> Vec<Diagnostic> {
-        if !file.schema.has_whole_records() {
+        if !file.schema().has_whole_records() {
             return Vec::new();
         }
         let teacher = self.teacher(file);
@@ -55,7 +55,7 @@ impl Catalog {
         let is_name = |path: &FieldPath<'_>, value: &str| {
             self.link(file, path, &[]).is_some_and(|link| link.resolves(value, self.lists()))
         };
-        check_shape(&file.dataset, file.schema.as_ref(), teacher.shape(), evidence, &is_name)
+        check_shape(file.dataset(), file.schema(), teacher.shape(), evidence, &is_name)
     }
 
     fn unknown_names(&self, file: &File) -> UnknownNames {

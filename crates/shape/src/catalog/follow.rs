@@ -81,11 +81,11 @@ impl Catalog {
             followed.unsure.extend(self.lookalikes(file, renames));
             if !texts.is_empty() {
                 let record = |record: &Record| match with_texts(&record.fields, &texts) {
-                    Some(fields) => Record::new(fields, file.schema.as_ref()),
+                    Some(fields) => Record::new(fields, file.schema()),
                     None => record.clone(),
                 };
-                let records = file.dataset.records.iter().map(record).collect();
-                followed.datasets.push((file.name.clone(), file.dataset.with_records(records)));
+                let records = file.dataset().records.iter().map(record).collect();
+                followed.datasets.push((file.name.clone(), file.dataset().with_records(records)));
             }
         }
         followed
@@ -100,8 +100,10 @@ impl Catalog {
             .filter(|old| old.contains(char::is_alphabetic))
             .collect();
         let mut found = Vec::new();
-        for record in
-            file.dataset.items().filter(|_| file.schema.has_whole_records() && self.files.len() > 1)
+        for record in file
+            .dataset()
+            .items()
+            .filter(|_| file.schema().has_whole_records() && self.files.len() > 1)
         {
             each_value(&record.fields, &mut Vec::new(), &mut Vec::new(), &mut |path, nodes| {
                 let node = nodes[nodes.len() - 1];

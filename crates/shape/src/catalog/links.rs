@@ -97,7 +97,7 @@ impl Catalog {
         path: &FieldPath<'_>,
         nodes: &[&Node],
     ) -> Option<Link<'a>> {
-        match file.schema.reference(path, nodes) {
+        match file.schema().reference(path, nodes) {
             Some(reference) if reference.targets.is_empty() => None,
             Some(reference) => Some(Link::Declared(reference)),
             None => {
@@ -115,10 +115,24 @@ impl Catalog {
         file: &'a File,
         visit: &mut dyn FnMut(Mention<'a, '_>),
     ) {
-        for record in &file.dataset.records {
-            each_value(&record.fields, &mut Vec::new(), &mut Vec::new(), &mut |path, nodes| {
-                let Some(link) = self.link(file, path, nodes) else { return };
+        self.each_mention_in(file, |_| true, visit);
+    }
+
+    /// As [`each_mention`](Self::each_mention), in the values whose text `is_of_interest`.
+    pub(super) fn each_mention_in<'a>(
+        &'a self,
+        file: &'a File,
+        is_of_interest: impl Fn(&str) -> bool,
+        visit: &mut dyn FnMut(Mention<'a, '_>),
+    ) {
+        let (mut path, mut nodes) = (Vec::new(), Vec::new());
+        for record in &file.dataset().records {
+            each_value(&record.fields, &mut path, &mut nodes, &mut |path, nodes| {
                 let node = nodes[nodes.len() - 1];
+                if !is_of_interest(node.text()) {
+                    return;
+                }
+                let Some(link) = self.link(file, path, nodes) else { return };
                 let mut mention = |name| visit(Mention { record, path, node, name, link });
                 match link {
                     Link::Declared(Reference { is_comma_list: true, .. }) => {

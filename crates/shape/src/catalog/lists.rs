@@ -1,6 +1,7 @@
 //! The lists of names that a reference can point into.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use loreport_ir::{Dataset, Identity, Node, Schema, Str, wording};
@@ -16,7 +17,14 @@ pub(super) struct List {
     /// What one of its items is called.
     pub(super) noun: Str,
     /// Every name and id. Those that a revision took away stay, as evidence of a reference.
-    entries: HashMap<Str, Entry>,
+    entries: Arc<HashMap<Str, Entry>>,
+}
+
+/// What one dataset adds to a [`List`].
+pub(super) struct Names {
+    list: Str,
+    noun: Str,
+    entries: Arc<HashMap<Str, Entry>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -47,11 +55,16 @@ impl List {
         self.entries.len()
     }
 
-    fn add(&mut self, identity: &Identity, is_current: bool) {
-        for name in [&identity.id, &identity.name].into_iter().filter(|name| !name.is_empty()) {
-            let entry = self.entries.entry(comparable(name).into()).or_default();
+    /// Most lists have all their names from one file, and share its table of them.
+    fn add(&mut self, names: &Names, is_current: bool) {
+        if is_current && self.entries.is_empty() {
+            return self.entries = Arc::clone(&names.entries);
+        }
+        let entries = Arc::make_mut(&mut self.entries);
+        for (name, added) in names.entries.iter() {
+            let entry = entries.entry(name.clone()).or_default();
             entry.is_current |= is_current;
-            entry.is_label |= name == identity.label();
+            entry.is_label |= added.is_label;
         }
     }
 }
@@ -77,10 +90,12 @@ impl Lists {
     pub(super) fn of<'a>(files: impl Iterator<Item = &'a File>) -> Self {
         let mut lists = Self::default();
         for file in files {
-            if let Some(original) = &file.original {
-                lists.add(&file.table, original, file.schema.as_ref(), false);
+            let original = file.original.iter().map(|data| (data, false));
+            for (data, is_current) in original.chain([(&file.data, true)]) {
+                for names in data.names() {
+                    lists.list(&file.table, &names.list, &names.noun).add(names, is_current);
+                }
             }
-            lists.add(&file.table, &file.dataset, file.schema.as_ref(), true);
         }
         lists
     }
@@ -89,36 +104,54 @@ impl Lists {
         Some(&self.all[*self.positions.get(table)?.get(name)?])
     }
 
-    fn add(&mut self, table: &Str, dataset: &Dataset, schema: &dyn Schema, is_current: bool) {
-        for record in &dataset.records {
-            if !record.is_document() {
-                let kind = &record.fields.name;
-                self.list(table, kind, kind).add(&schema.referred_to_as(record), is_current);
-            }
-            for section in record.fields.elements() {
-                for item in section.elements() {
-                    if record.is_document() && is_word(item) {
-                        let word = Identity::new("", item.text());
-                        self.list(table, &section.name, &item.name).add(&word, is_current);
-                    } else if is_nested_record(section, item) {
-                        let identity = Identity::conventional(item);
-                        self.list(table, &item.name, &item.name).add(&identity, is_current);
-                    }
-                }
-            }
-        }
-    }
-
     fn list(&mut self, table: &Str, name: &Str, noun: &Str) -> &mut List {
         let positions = self.positions.entry(table.clone()).or_default();
         let position = *positions.entry(name.clone()).or_insert_with(|| {
             let noun = if noun.is_empty() { "entry".into() } else { noun.clone() };
-            let entries = HashMap::default();
+            let entries = Arc::default();
             self.all.push(List { table: table.clone(), name: name.clone(), noun, entries });
             self.all.len() - 1
         });
         &mut self.all[position]
     }
+}
+
+/// The names that `dataset` defines, list by list, in the order of first appearance.
+pub(super) fn names_in(dataset: &Dataset, schema: &dyn Schema) -> Vec<Names> {
+    let mut lists: Vec<(&Str, &Str, HashMap<Str, Entry>)> = Vec::new();
+    let mut positions = HashMap::default();
+    let mut add = |list, noun, identity: Identity| {
+        let position = *positions.entry(list).or_insert_with(|| {
+            lists.push((list, noun, HashMap::default()));
+            lists.len() - 1
+        });
+        for name in [&identity.id, &identity.name].into_iter().filter(|name| !name.is_empty()) {
+            let entry = lists[position].2.entry(comparable(name).into()).or_default();
+            entry.is_current = true;
+            entry.is_label |= name == identity.label();
+        }
+    };
+    for record in &dataset.records {
+        let is_document = record.is_document();
+        if !is_document {
+            add(&record.fields.name, &record.fields.name, schema.referred_to_as(record));
+        }
+        for section in record.fields.elements() {
+            for item in section.elements() {
+                if is_document && is_word(item) {
+                    add(&section.name, &item.name, Identity::new("", item.text()));
+                } else if is_nested_record(section, item) {
+                    add(&item.name, &item.name, Identity::conventional(item));
+                }
+            }
+        }
+    }
+    let names = |(list, noun, entries): (&Str, &Str, _)| Names {
+        list: list.clone(),
+        noun: noun.clone(),
+        entries: Arc::new(entries),
+    };
+    lists.into_iter().map(names).collect()
 }
 
 fn is_word(item: &Node) -> bool {

@@ -6,22 +6,24 @@
 
 mod check;
 mod follow;
+mod indexed;
 mod links;
 mod lists;
 #[cfg(test)]
 mod tests;
 mod uses;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use loreport_ir::{Dataset, FieldPath, Schema, Str, Use};
 
 use self::links::LearnedLinks;
 use self::lists::Lists;
-use self::uses::UseIndex;
+
 use crate::Shape;
 
 pub use self::follow::Followed;
+pub use self::indexed::Indexed;
 
 /// Some datasets, each under the name of its file.
 #[derive(Default)]
@@ -30,7 +32,6 @@ pub struct Catalog {
     /// Uses that lie outside any dataset, with the names that they mention.
     outside_uses: Vec<(Str, Use)>,
     lists: OnceLock<Lists>,
-    uses: OnceLock<UseIndex>,
 }
 
 struct File {
@@ -38,45 +39,65 @@ struct File {
     /// The table that its records belong to: the last part of its own name, or of its base's.
     table: Str,
     is_layer: bool,
-    dataset: Dataset,
+    data: Arc<Indexed>,
     /// What the file held before it was [revised](Catalog::revise).
-    original: Option<Dataset>,
-    schema: Box<dyn Schema>,
-    shape: OnceLock<Shape>,
+    original: Option<Arc<Indexed>>,
     links: OnceLock<LearnedLinks>,
 }
 
 impl File {
+    fn dataset(&self) -> &Dataset {
+        &self.data.dataset
+    }
+
+    fn schema(&self) -> &dyn Schema {
+        self.data.schema.as_ref()
+    }
+
     /// The data that this file's rules are learned from.
     fn example(&self) -> &Dataset {
-        self.original.as_ref().unwrap_or(&self.dataset)
+        &self.original.as_ref().unwrap_or(&self.data).dataset
     }
 
     fn shape(&self) -> &Shape {
-        self.shape.get_or_init(|| Shape::of(self.example()))
+        self.original.as_ref().unwrap_or(&self.data).shape()
     }
 }
 
 impl Catalog {
     /// Adds the dataset of the file called `name`, which may be a path.
     pub fn add(&mut self, name: &str, dataset: Dataset, schema: Box<dyn Schema>) {
-        self.push(name, None, dataset, schema);
+        self.add_indexed(name, None, Indexed::new(dataset, schema));
     }
 
     /// Adds a file that only adds records to the table called `base`. Its rules are learned from
     /// that table. Without the table, nobody can say which names it lacks.
     pub fn add_layer(&mut self, name: &str, base: &str, dataset: Dataset, schema: Box<dyn Schema>) {
-        self.push(name, Some(base), dataset, schema);
+        self.add_indexed(name, Some(base), Indexed::new(dataset, schema));
+    }
+
+    /// Adds a file that other catalogs may have too. It is a layer if it has a `base`.
+    pub fn add_indexed(&mut self, name: &str, base: Option<&str>, data: Arc<Indexed>) {
+        self.files.push(File {
+            name: name.to_owned(),
+            table: table_name(base.unwrap_or(name)),
+            is_layer: base.is_some(),
+            data,
+            original: None,
+            links: OnceLock::new(),
+        });
+        self.forget_indexes();
     }
 
     /// Gives the file called `name` new content. Its rules are still learned from the old.
     pub fn revise(&mut self, name: &str, dataset: Dataset) {
         let Some(file) =
-            self.files.iter_mut().find(|file| file.name == name && file.dataset != dataset)
+            self.files.iter_mut().find(|file| file.name == name && *file.dataset() != dataset)
         else {
             return;
         };
-        let replaced = std::mem::replace(&mut file.dataset, dataset);
+        let revised = Indexed::new(dataset, Arc::clone(&file.data.schema));
+        let replaced = std::mem::replace(&mut file.data, revised);
         file.original.get_or_insert(replaced);
         self.forget_indexes();
     }
@@ -102,25 +123,10 @@ impl Catalog {
         names
     }
 
-    fn push(&mut self, name: &str, base: Option<&str>, dataset: Dataset, schema: Box<dyn Schema>) {
-        self.files.push(File {
-            name: name.to_owned(),
-            table: table_name(base.unwrap_or(name)),
-            is_layer: base.is_some(),
-            dataset,
-            original: None,
-            schema,
-            shape: OnceLock::new(),
-            links: OnceLock::new(),
-        });
-        self.forget_indexes();
-    }
-
     fn forget_indexes(&mut self) {
-        self.lists.take();
-        self.uses.take();
-        for file in &mut self.files {
-            file.links.take();
+        // Links are learned from the lists, so there are none without those.
+        if self.lists.take().is_some() {
+            self.files.iter_mut().for_each(|file| drop(file.links.take()));
         }
     }
 

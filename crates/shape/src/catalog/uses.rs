@@ -3,12 +3,9 @@
 use foldhash::HashMap;
 use loreport_ir::{Record, Str, Use};
 
+use super::links::Link;
 use super::lists::comparable;
 use super::{Catalog, table_name};
-use crate::catalog::links::Link;
-
-/// Every use by the name that it mentions, with the tables and lists that it may point into.
-pub(super) type UseIndex = HashMap<Str, Vec<(Use, Vec<(Str, Str)>)>>;
 
 impl Catalog {
     /// Notes a use of `name` that a format found outside the datasets, such as in a game's events.
@@ -24,48 +21,60 @@ impl Catalog {
     /// The places that name `record` by its name or its id, in the order of the files. `record`
     /// belongs to the file called `name`, or did before it was removed or renamed.
     pub fn uses(&self, name: &str, record: &Record) -> Vec<Use> {
-        let file = self.file(name);
-        let table = file.map_or_else(|| table_name(name), |file| file.table.clone());
-        let identity = match file {
-            Some(file) => file.schema.referred_to_as(record),
-            None => record.identity.clone(),
-        };
-        let mut names = vec![identity.name, identity.id];
-        names.dedup();
-        let index = self.uses.get_or_init(|| self.index_uses());
-        let wanted = (table, record.fields.name.clone());
-        let mentions = names.iter().filter_map(|name| index.get(comparable(name).as_ref()));
-        let inside = mentions.flatten().filter(|(_, targets)| targets.contains(&wanted));
-        let mut uses: Vec<_> = inside.map(|(found, _)| found.clone()).collect();
-        for (name, found) in self.outside_uses.iter().filter(|(name, _)| names.contains(name)) {
-            let list = self.lists().find(&wanted.0, &wanted.1);
-            uses.push(Use {
-                is_dangling: !list.is_some_and(|list| list.has(name)),
-                ..found.clone()
-            });
-        }
-        uses.sort_by(|a, b| (&a.file, a.span.start).cmp(&(&b.file, b.span.start)));
-        uses
+        self.uses_of_each(name, &[record]).pop().unwrap_or_default()
     }
 
-    fn index_uses(&self) -> UseIndex {
-        let (lists, mut index) = (self.lists(), UseIndex::default());
-        for file in &self.files {
-            self.each_mention(file, &mut |mention| {
-                let targets = match mention.link {
-                    Link::Declared(reference) => {
-                        let targets = reference.targets.iter();
-                        targets.map(|target| (target.table.into(), target.list.into())).collect()
-                    }
-                    Link::Learned(link) => {
-                        let list = &lists.all[link.best];
-                        vec![(list.table.clone(), list.name.clone())]
-                    }
-                };
-                let found = mention.as_use(file, lists);
-                index.entry(comparable(mention.name).into()).or_default().push((found, targets));
+    /// The [`uses`](Self::uses) of each of `records`, found in one pass. Only a value that has one
+    /// of their names is looked into, so the shapes of most files are never learned.
+    pub fn uses_of_each(&self, name: &str, records: &[&Record]) -> Vec<Vec<Use>> {
+        let own = self.file(name);
+        let table = own.map_or_else(|| table_name(name), |file| file.table.clone());
+        let mut by_name: HashMap<Str, Vec<usize>> = HashMap::default();
+        for (index, record) in records.iter().enumerate() {
+            let identity = own
+                .map_or_else(|| record.identity.clone(), |own| own.schema().referred_to_as(record));
+            for name in [identity.name, identity.id].iter().filter(|name| !name.is_empty()) {
+                let holders = by_name.entry(comparable(name).into()).or_default();
+                holders.push(index);
+                holders.dedup();
+            }
+        }
+        let holders = |name: &str| by_name.get(&*comparable(name)).map_or(&[][..], Vec::as_slice);
+        let may_name = |text: &str| {
+            !holders(text).is_empty()
+                || text.split(',').any(|item| !holders(item.trim()).is_empty())
+        };
+
+        let mut uses = vec![Vec::new(); records.len()];
+        for file in self.files.iter().filter(|_| !by_name.is_empty()) {
+            self.each_mention_in(file, may_name, &mut |mention| {
+                for &index in holders(mention.name) {
+                    let is_wanted = |in_table: &str, list: &str| {
+                        in_table == table && list == records[index].kind()
+                    };
+                    let points_there = match mention.link {
+                        Link::Declared(reference) => {
+                            reference.targets.iter().any(|to| is_wanted(to.table, to.list))
+                        }
+                        Link::Learned(link) => {
+                            let list = &self.lists().all[link.best];
+                            is_wanted(&list.table, &list.name)
+                        }
+                    };
+                    uses[index].extend(points_there.then(|| mention.as_use(file, self.lists())));
+                }
             });
         }
-        index
+        for (name, found) in &self.outside_uses {
+            for &index in holders(name) {
+                let list = self.lists().find(&table, records[index].kind());
+                let is_dangling = !list.is_some_and(|list| list.has(name));
+                uses[index].push(Use { is_dangling, ..found.clone() });
+            }
+        }
+        for uses in &mut uses {
+            uses.sort_by(|a, b| (&a.file, a.span.start).cmp(&(&b.file, b.span.start)));
+        }
+        uses
     }
 }
