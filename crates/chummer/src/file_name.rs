@@ -30,9 +30,13 @@ impl Layer {
     /// Tells which kind of layer a dataset is, by its file name or else by its amend attributes.
     pub(crate) fn of(dataset: &Dataset) -> Option<Self> {
         fn has_controls(node: &Node) -> bool {
-            node.children()
-                .iter()
-                .any(|child| AMEND_CONTROLS.contains(&&*child.name) || has_controls(child))
+            node.children().iter().any(|child| {
+                if child.is_attribute() {
+                    AMEND_CONTROLS.contains(&&*child.name)
+                } else {
+                    has_controls(child)
+                }
+            })
         }
         match FileName::of(dataset) {
             Some(name) => name.layer,

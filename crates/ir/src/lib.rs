@@ -5,6 +5,7 @@
 //!
 //! This crate is internal: only the `loreport` crate has a stable interface.
 
+mod children;
 pub mod columns;
 mod dataset;
 mod diagnostic;
@@ -33,16 +34,17 @@ mod tag;
 pub mod translation;
 pub mod wording;
 
+pub use children::Children;
 pub use dataset::{DOCUMENT, Dataset, FILE_NAME_FIELD, Identity, Record, SECTION_FIELD};
 pub use diagnostic::{Diagnostic, Error, Location, Result, Severity, all_or_errors};
 pub use file_set::{Disk, FileSet};
 pub use finding_list::{FindingList, remove_known};
-pub use fingerprint::{checksum, fingerprint, short_fingerprint};
+pub use fingerprint::{checksum, digest, fingerprint, short_fingerprint};
 pub use fix::Fix;
 pub use format::{About, Checker, Document, Format, Hints, HouseStyle, Kept, Neighbour, Syntax};
 pub use grouping::Grouping;
 pub use matching::Matching;
-pub use node::{Children, Node, Span, Str, TAG, TEXT, VALUE, Value};
+pub use node::{Node, Span, Str, TAG, TEXT, VALUE, Value};
 pub use number::Number;
 pub use reference::{Reference, Target, Use};
 pub use remedy::{Flag, Remedy};

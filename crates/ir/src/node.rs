@@ -4,10 +4,9 @@
 //! has anything beside it, is a child named `#text`. Equality is equality of data, in order: where
 //! a node came from plays no part.
 
-use std::ops::{Deref, Range};
-use std::sync::Arc;
+use std::ops::Range;
 
-use crate::Number;
+use crate::{Children, Number};
 
 /// A string that keeps short text inline. Most names and values are short.
 pub type Str = compact_str::CompactString;
@@ -79,40 +78,10 @@ pub enum Value {
     List(Children),
 }
 
-/// A sequence of nodes that is shared until it is edited, so cloning a tree is cheap.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Children(Arc<Vec<Node>>);
-
-impl Children {
-    /// The nodes for editing, copied first if another tree shares them.
-    pub fn edit(&mut self) -> &mut Vec<Node> {
-        Arc::make_mut(&mut self.0)
-    }
-}
-
-impl Deref for Children {
-    type Target = [Node];
-
-    fn deref(&self) -> &[Node] {
-        &self.0
-    }
-}
-
-impl From<Vec<Node>> for Children {
-    fn from(nodes: Vec<Node>) -> Self {
-        Self(Arc::new(nodes))
-    }
-}
-
-impl FromIterator<Node> for Children {
-    fn from_iter<I: IntoIterator<Item = Node>>(nodes: I) -> Self {
-        Vec::from_iter(nodes).into()
-    }
-}
-
 impl PartialEq for Node {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name && self.value == other.value
+        self.is_called(&other.name) && self.value == other.value
     }
 }
 
@@ -127,6 +96,7 @@ impl std::hash::Hash for Node {
 
 impl Value {
     /// A scalar as it reads, without quotes. `None` for a map or a list.
+    #[inline]
     pub fn scalar(&self) -> Option<&str> {
         match self {
             Self::Null => Some("null"),
@@ -139,6 +109,7 @@ impl Value {
     }
 
     /// The children of a map or a list. A scalar has none.
+    #[inline]
     pub fn children(&self) -> &[Node] {
         match self {
             Self::Map(children) | Self::List(children) => children,
@@ -220,6 +191,7 @@ impl Node {
     }
 
     /// The children, attributes and text runs included.
+    #[inline]
     pub fn children(&self) -> &[Node] {
         self.value.children()
     }
@@ -242,6 +214,7 @@ impl Node {
     }
 
     /// Whether the name starts with neither `@` nor `#`.
+    #[inline]
     pub fn is_element(&self) -> bool {
         !matches!(self.name.as_bytes().first(), Some(b'@' | b'#'))
     }
@@ -254,13 +227,21 @@ impl Node {
     }
 
     /// Whether this is an XML attribute.
+    #[inline]
     pub fn is_attribute(&self) -> bool {
-        self.name.starts_with('@')
+        self.name.as_bytes().first() == Some(&b'@')
+    }
+
+    /// As `self.name == name`, in a form that is compiled to a few instructions for a constant.
+    #[inline]
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name.len() == name.len() && self.name.as_str() == name
     }
 
     /// The first child with this name.
+    #[inline]
     pub fn child(&self, name: &str) -> Option<&Node> {
-        self.children().iter().find(|child| child.name == name)
+        self.children().iter().find(|child| child.is_called(name))
     }
 
     /// The first child with this name, for editing.
@@ -271,7 +252,7 @@ impl Node {
 
     /// Every child with this name.
     pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Node> {
-        self.children().iter().filter(move |child| child.name == name)
+        self.children().iter().filter(move |child| child.is_called(name))
     }
 
     /// The node reached by taking the first child of each name in turn.
@@ -286,6 +267,7 @@ impl Node {
     }
 
     /// The value, if it is text and nothing else.
+    #[inline]
     pub fn as_text(&self) -> Option<&str> {
         match &self.value {
             Value::Text(text) => Some(text),
@@ -302,6 +284,7 @@ impl Node {
     }
 
     /// What this node reads as: its scalar, or else its first `#text`, or else nothing.
+    #[inline]
     pub fn text(&self) -> &str {
         self.value.scalar().or_else(|| self.child(TEXT)?.as_text()).unwrap_or_default()
     }
@@ -315,6 +298,7 @@ impl Node {
     }
 
     /// The [`text`](Self::text) of the first child with this name.
+    #[inline]
     pub fn text_of(&self, name: &str) -> Option<&str> {
         self.child(name).map(Self::text)
     }

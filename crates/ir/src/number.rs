@@ -1,14 +1,13 @@
 //! Numbers as exact decimal text. No value passes through a float, so none loses a digit.
 
-use crate::Str;
-
 /// Past this many digits around the point, a number keeps its exponent instead of being padded
 /// with zeros. It is wide enough for any number that a person writes out.
 const MAX_PADDING: i64 = 40;
 
 /// A number in one canonical spelling: `1.50`, `15e-1` and `+1.5` are the same number.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Number(Str);
+// Inline text here would make every node an eighth larger.
+pub struct Number(Box<str>);
 
 impl Number {
     /// Reads a decimal number with an optional sign, fraction and exponent, or one of YAML's
@@ -46,7 +45,7 @@ impl Number {
 
 impl From<i64> for Number {
     fn from(number: i64) -> Self {
-        Self(compact_str::format_compact!("{number}"))
+        Self(number.to_string().into())
     }
 }
 

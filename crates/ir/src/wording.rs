@@ -114,6 +114,12 @@ fn letter_set(word: &str) -> u128 {
 
 /// `word` without case, spaces and punctuation, in which games differ without meaning to.
 pub fn fold(word: &str) -> String {
+    // A header search folds every heading for every field, and Unicode's tables are slow.
+    if word.is_ascii() {
+        let mut folded = word.to_ascii_lowercase();
+        folded.retain(|letter| letter.is_ascii_alphanumeric());
+        return folded;
+    }
     word.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 

@@ -128,7 +128,8 @@ fn needs_quotes(text: &str, cell_type: &CellType, model: Model) -> bool {
         || is_error_value(text)
         || is_formula(text)
         || text.starts_with(RAW)
-        || !read_unquoted(text, cell_type, model).is_ok_and(|value| value == Value::from(text))
+        || !read_unquoted(text, cell_type, model)
+            .is_ok_and(|value| matches!(value, Value::Text(back) if back == text))
         || escaped(text, cell_type, model).is_some()
 }
 

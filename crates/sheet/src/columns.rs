@@ -300,8 +300,8 @@ pub(crate) fn flatten(format: &dyn Format, fields: &Node) -> Node {
 pub(crate) fn leads_through(column: &Column, address: &[Step]) -> bool {
     let matches = |(pattern, step): (&&str, &Step)| match pattern.strip_suffix(HOLE) {
         Some("") => step.nth == 0 && (column.key)(&step.name).is_some_and(|key| key == step.name),
-        Some(name) => step.name == name,
-        None => step.name == *pattern && (step.nth == 0 || column.path.len() == 1),
+        Some(name) => step.name.as_str() == name,
+        None => step.name.as_str() == *pattern && (step.nth == 0 || column.path.len() == 1),
     };
     address.len() <= column.path.len() && column.path.iter().zip(address).all(matches)
 }
@@ -321,9 +321,7 @@ pub(crate) fn address_of(column: &Column, hole: &str) -> Option<Address> {
 fn declared_address(column: &Column, heading: &str) -> Option<Address> {
     let mut patterns = std::iter::once(&column.heading).chain(column.aliases);
     patterns.find_map(|pattern| match pattern.split_once(HOLE) {
-        None if significant(pattern).eq(significant(heading)) => {
-            address_of(column, column.usual_key)
-        }
+        None if has_same_letters(pattern, heading) => address_of(column, column.usual_key),
         None => None,
         Some((before, after)) => {
             let mut letters = heading.chars();
@@ -356,6 +354,18 @@ fn ordinal(number: &str) -> Option<usize> {
 /// `text` without what people vary freely: case, spaces and punctuation.
 pub(crate) fn simplify(text: &str) -> String {
     significant(text).collect()
+}
+
+/// Whether two texts are the same once [simplified](simplify). Their first letters mostly settle it.
+fn has_same_letters(one: &str, other: &str) -> bool {
+    match (one.as_bytes().first(), other.as_bytes().first()) {
+        (Some(a), Some(b))
+            if a.is_ascii_alphabetic() && b.is_ascii_alphabetic() && !a.eq_ignore_ascii_case(b) =>
+        {
+            false
+        }
+        _ => one == other || significant(one).eq(significant(other)),
+    }
 }
 
 fn significant(text: &str) -> impl DoubleEndedIterator<Item = char> {

@@ -9,7 +9,7 @@ use loreport_ir::{Identity, Model, Node, Record, Schema, Str, Value};
 use loreport_shape::{Field, Form};
 
 use crate::columns::{Columns, PARENT};
-use crate::row::Cells;
+use crate::row::parts;
 
 const HEADING_START: &str = "belongs to ";
 
@@ -56,13 +56,14 @@ impl NestedList {
         // A mentor's choices fit its numbered columns, and the choices of a translation do not.
         let has_own_columns = || {
             let is_spread = |record: &&&Record| {
-                let cells = Cells::of(&record.fields, columns).shown;
-                cells
+                let parts = parts(&record.fields, columns);
+                parts
                     .iter()
-                    .any(|cell| cell.address.len() > 1 && cell.address[0].name == self.field)
+                    .any(|part| part.address.len() > 1 && part.address[0].name == self.field)
             };
+            let half = owners().count().div_ceil(2);
             declared.iter().all(|column| column.path.len() == 1)
-                || 2 * owners().filter(is_spread).count() >= owners().count()
+                || owners().filter(is_spread).take(half).count() == half
         };
         is_unordered
             && Self::from_heading(&self.heading()).as_ref() == Some(self)

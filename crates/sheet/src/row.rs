@@ -131,11 +131,16 @@ fn is_divisible(field: &Node, address: &[Step], columns: &Columns<'_>) -> bool {
 
 /// Each of `children`, with the step that leads to it.
 pub(crate) fn steps(children: &[Node]) -> impl Iterator<Item = (Step, &Node)> {
-    let mut counts: HashMap<&str, usize> = HashMap::with_capacity(children.len());
-    children.iter().map(move |child| {
-        let count = counts.entry(&child.name).or_default();
-        *count += 1;
-        (Step { name: child.name.clone(), nth: *count - 1 }, child)
+    /// Up to this many, counting a child's namesakes again is quicker than keeping a table.
+    const FEW: usize = 16;
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    children.iter().enumerate().map(move |(index, child)| {
+        let nth = if children.len() <= FEW {
+            children[..index].iter().filter(|earlier| earlier.is_called(&child.name)).count()
+        } else {
+            *counts.entry(&child.name).and_modify(|count| *count += 1).or_default()
+        };
+        (Step { name: child.name.clone(), nth }, child)
     })
 }
 

@@ -2,6 +2,10 @@
 
 use crate::prerequisites::Prerequisites;
 use loreport_ir::entry::phrases;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use foldhash::HashMap;
 use loreport_ir::headings::{Clue, Values};
 
 use crate::field::Field;
@@ -10,10 +14,18 @@ use crate::spellings::{fold, guess};
 
 /// Each field with its clue.
 pub(crate) fn clues() -> impl Iterator<Item = (Field, Clue)> {
-    Field::all().map(|field| {
+    // Every field's clue is asked about every heading, and one guess answers them all.
+    let guesses = Rc::new(RefCell::new(HashMap::<String, Option<(Field, usize)>>::default()));
+    Field::all().map(move |field| {
+        let guesses = Rc::clone(&guesses);
         let clue = Clue::ranked_by(field.name(), move |heading| {
-            let (guessed, rank) = guess(heading)?;
-            (first_rate(guessed, heading) == field).then_some(rank)
+            let mut guesses = guesses.borrow_mut();
+            let guessed = guesses.get(heading).copied().unwrap_or_else(|| {
+                let guessed =
+                    guess(heading).map(|(field, rank)| (first_rate(field, heading), rank));
+                *guesses.entry(heading.to_owned()).or_insert(guessed)
+            });
+            guessed.filter(|(guessed, _)| *guessed == field).map(|(_, rank)| rank)
         });
         let clue = match field {
             Field::Name => clue.holding(Values::Names).required(),

@@ -6,6 +6,7 @@
 
 mod certainty;
 mod equal;
+mod in_place;
 mod key;
 
 use foldhash::{HashMap, HashMapExt};
@@ -145,22 +146,7 @@ pub(crate) fn align_fields(old: &[Node], new: &[Node], trail: &Trail<'_>) -> Pai
 /// Pairs the children of a node in a file with the children wanted there. A renamed key is a pair
 /// too, so that its value can keep its text. No pair is judged, since only layout follows them.
 pub fn align_for_splicing(old: &[Node], new: &[Node]) -> Pairing {
-    // Named nodes that were edited in place still have their spans. Two files may only seem so by chance, and then
-    // a node that has moved shows it.
-    let is_in_place = |(was, now): (&Node, &Node)| {
-        was.span.is_known()
-            && !was.name.is_empty()
-            && (was.span, &was.name) == (now.span, &now.name)
-    };
-    let has_moved = || {
-        let changed: foldhash::HashSet<_> =
-            old.iter().zip(new).filter(|(was, now)| was != now).map(|(was, _)| was).collect();
-        old.iter().zip(new).any(|(was, now)| was != now && changed.contains(now))
-    };
-    if old.len() == new.len() && old.iter().zip(new).all(is_in_place) && !has_moved() {
-        return Pairing::by_position(old.len());
-    }
-    align_children(old, new, true)
+    in_place::pair(old, new).unwrap_or_else(|| align_children(old, new, true))
 }
 
 /// As [`align_for_splicing`], but only an id or a name identifies a child. The text edits of stored

@@ -98,14 +98,23 @@ fn lines_respaced(expected: &str, actual: &str, mentioned: [Option<&Parsed>; 2])
     surplus(1).max(surplus(-1))
 }
 
-/// A comment with its white space evened out, and its line.
+/// A comment with its white space evened out, and where it starts.
 type Comment = (String, usize);
 
 fn comment_changes(old: &Parsed, new: &Parsed, file: Option<&str>) -> Vec<CommentChange> {
-    let (was, now) = (comments(old), comments(new));
+    let [was, now] = [old, new].map(|file| {
+        Vec::from_iter(file.comments().into_iter().map(|range| (range.start, &file.text()[range])))
+    });
+    if was.iter().map(|(_, text)| text).eq(now.iter().map(|(_, text)| text)) {
+        return Vec::new();
+    }
+    let [was, now] = [was, now].map(|comments| Vec::from_iter(comments.into_iter().map(evened)));
+    let line_in = |file: &Parsed, (_, start): &Comment| file.source.line(*start as u32);
+    let (old_file, new_file) = (old, new);
     let (mut removed, added) = (without(&was, &now), without(&now, &was));
     let change = |old: Option<&Comment>, new: Option<&Comment>| {
-        let line = new.or(old).map_or(0, |(_, line)| *line);
+        let line = new.map(|new| line_in(new_file, new)).or(old.map(|old| line_in(old_file, old)));
+        let line = line.unwrap_or(0);
         CommentChange {
             place: file.map_or(format!("line {line}"), |file| format!("{file} line {line}")),
             old: old.map(|(text, _)| text.clone()),
@@ -122,12 +131,8 @@ fn comment_changes(old: &Parsed, new: &Parsed, file: Option<&str>) -> Vec<Commen
     changes
 }
 
-fn comments(file: &Parsed) -> Vec<Comment> {
-    let comment = |range: std::ops::Range<usize>| {
-        let words: Vec<_> = file.text()[range.clone()].split_whitespace().collect();
-        (words.join(" "), file.source.line(range.start as u32))
-    };
-    file.comments().into_iter().map(comment).collect()
+fn evened((start, text): (usize, &str)) -> Comment {
+    (text.split_whitespace().collect::<Vec<_>>().join(" "), start)
 }
 
 /// Those of `comments` that `others` lack. One that merely moved is not among them.

@@ -45,13 +45,17 @@ impl StoredLayout {
     ) -> Result<(Self, Vec<Comment>)> {
         let wanted = format.write(dataset)?;
         let pairs = pair(format, &documents(files), &wanted);
-        let values = LazyLock::new(|| {
-            let mut values = HashSet::default();
-            dataset
-                .records
-                .iter()
-                .for_each(|record| record.fields.walk(&mut |node| values.extend(node.as_text())));
-            values
+        // Names are short, and nearly all the bytes of the data are in longer texts.
+        let is_short = |text: &str| text.len() < 32;
+        let [long, short] = [false, true].map(|wanted| {
+            LazyLock::new(move || {
+                let mut values = HashSet::default();
+                let mut add = |text| _ = (is_short(text) == wanted).then(|| values.insert(text));
+                for record in &dataset.records {
+                    record.fields.walk(&mut |node| node.as_text().into_iter().for_each(&mut add));
+                }
+                values
+            })
         });
         let layouts = pairs.into_par_iter().zip(&wanted).zip(roles(format, &wanted)).filter_map(
             |((at, wanted), role)| {
@@ -59,7 +63,7 @@ impl StoredLayout {
                 let style = files[file].parsed.style(format.house_style(dataset.dialect).into());
                 let (layout, lines) =
                     Layout::of(&files[file].parsed, &wanted.root, style, &|name| {
-                        values.contains(name)
+                        if is_short(name) { &short } else { &long }.contains(name)
                     });
                 Some((FileLayout { role: masked(&role), layout }, (file, lines)))
             },

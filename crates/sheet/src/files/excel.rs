@@ -119,7 +119,9 @@ fn add(
     percent: Option<&Percent>,
     code: &str,
 ) -> Result<()> {
-    if let (Data::Float(number), None) = (&value, percent) {
+    if let (Data::Float(number), None) = (&value, percent)
+        && (!code.is_empty() || number.fract() != 0.0)
+    {
         collector.look().add_number(
             place,
             &number_text(*number),

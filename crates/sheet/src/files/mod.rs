@@ -138,6 +138,10 @@ fn unreadable(cause: impl Display) -> Error {
 
 /// A number as a spreadsheet shows it: to 15 digits, so that 0.1 + 0.2 is 0.3, and 12.0 is 12.
 fn number_text(number: f64) -> String {
+    // Most numbers are whole, and rounding by way of text is slow.
+    if number.fract() == 0.0 && (1.0..1e15).contains(&number.abs()) {
+        return (number as i64).to_string();
+    }
     format!("{number:.14e}").parse().unwrap_or(number).to_string()
 }
 

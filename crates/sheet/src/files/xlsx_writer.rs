@@ -286,7 +286,7 @@ fn write_table(
         for (column, text) in cells {
             let (start, _, has_numbers) = starts[*column];
             // A cell is saved with its column's format, which is quicker than giving it one.
-            if let Some(number) = as_number(text).filter(|_| has_numbers) {
+            if has_numbers && let Some(number) = as_number(text) {
                 sheet.write_number(row, start, number)?;
                 continue;
             }

@@ -3,6 +3,7 @@
 //! The cells that are as they were exported are put together in the order that the roster knows. Any
 //! edits are then made in that, as in a file.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
@@ -235,9 +236,11 @@ impl Row {
         for held in &row.cells {
             let address = &held.address[..];
             let (value, held) = match given.get(address) {
-                Some(given) if given.print == held.value => (given.value.clone(), held.clone()),
+                Some(given) if given.print == held.value => {
+                    (given.value.clone(), Cow::Borrowed(held))
+                }
                 _ if lists.iter().any(|list| list.field == address[0].name) => {
-                    (Value::from(""), held.clone())
+                    (Value::from(""), Cow::Borrowed(held))
                 }
                 _ if !table.shows(held) => {
                     is_incomplete = true;
@@ -249,7 +252,8 @@ impl Row {
                         .column_for(address, false)
                         .map(|column| print_of_text(line.text(column)));
                     needs_names |= held.text.is_some() && held.text == text;
-                    (stand_in.clone(), Held { value: print(&stand_in), text: None, ..held.clone() })
+                    let held = Held { value: print(&stand_in), text: None, ..held.clone() };
+                    (stand_in.clone(), Cow::Owned(held))
                 }
             };
             parts.push((address, value));
@@ -259,7 +263,8 @@ impl Row {
         let edits = table.edits(line, row).len() + usize::from(!line.faults.is_empty());
         Some(Self {
             fields,
-            cells: (cells != row.cells).then_some(cells),
+            cells: (!cells.iter().map(Cow::as_ref).eq(&row.cells))
+                .then(|| cells.into_iter().map(Cow::into_owned).collect()),
             edits,
             needs_names,
             is_incomplete,

@@ -64,6 +64,8 @@ pub(super) struct Table<'a> {
     /// Each column's place in the sheet, and its meaning.
     roles: Vec<(u32, Role)>,
     positions: HashMap<Role, usize>,
+    /// The same for the columns of fields, which are looked up for every cell.
+    field_positions: HashMap<Address, usize>,
     pub(super) columns: &'a Columns<'a>,
     pub(super) lines: Vec<Line<'a>>,
     /// The first cell of each column that has no heading.
@@ -98,6 +100,7 @@ impl<'a> Table<'a> {
             header_row: grid.rows[header].index,
             roles: Vec::new(),
             positions: HashMap::new(),
+            field_positions: HashMap::new(),
             columns,
             lines: Vec::new(),
             strays: Vec::new(),
@@ -112,6 +115,7 @@ impl<'a> Table<'a> {
         };
         let (header, rows) = (&grid.rows[header], &grid.rows[header + 1..]);
         let mut places = table.read_header(header, problems);
+        table.field_positions = table.fields().map(|(at, address)| (address.clone(), at)).collect();
         table.roles.iter_mut().for_each(|(column, _)| *column = grid.shown_column(*column));
         // Whoever pads the headings, as in `name, page`, pads the values too.
         let padded = header.texts().filter(|(_, text)| text.trim() != *text).count();
@@ -194,17 +198,14 @@ impl<'a> Table<'a> {
         texts.dedup_by(|(position, more), (earlier, text)| {
             (position == earlier).then(|| text.to_mut().push_str(more)).is_some()
         });
-        let names = |role| {
-            let cell = texts.iter().find(|cell| Some(&cell.0) == self.positions.get(&role));
-            cell.map_or_else(Vec::new, |(_, text)| parse_names(text))
-        };
-        let (order, known_errors) = (names(Role::Order), names(Role::KnownErrors));
-        let own = |role| {
+        let own = |role: Role| {
             texts
                 .iter()
-                .find(|cell| Some(&cell.0) == self.positions.get(&role))
+                .rfind(|(position, _)| self.roles[*position].1 == role)
                 .map(|(_, text)| text)
         };
+        let names = |role| own(role).map_or_else(Vec::new, |text| parse_names(text));
+        let (order, known_errors) = (names(Role::Order), names(Role::KnownErrors));
         let stamp = own(Role::Stamp).and_then(|text| Stamp::parse(text));
 
         texts.retain(|(position, text)| {
@@ -276,7 +277,7 @@ impl<'a> Table<'a> {
 
     /// The position of the column that shows the part of a record at `address`, if one does.
     pub(super) fn column_for(&self, address: &[Step], is_in_more: bool) -> Option<usize> {
-        let own = || self.positions.get(&Role::Field(address.to_vec()));
+        let own = || self.field_positions.get(address);
         if is_in_more { self.positions.get(&Role::More).or_else(own) } else { own() }.copied()
     }
 
@@ -323,7 +324,8 @@ impl<'a> Table<'a> {
 
     /// The fields that `line` gives, and what is wrong with the cells that give none.
     fn values(&self, line: &Line<'_>) -> (Vec<Given>, Vec<(usize, Diagnostic)>) {
-        let (mut given, mut more, mut problems) = (Vec::new(), Vec::new(), Vec::new());
+        let mut given = Vec::with_capacity(line.texts.len());
+        let (mut more, mut problems) = (Vec::new(), Vec::new());
         let model = self.columns.model();
         for &(column, ref text) in &line.texts {
             let read = match self.address(column) {

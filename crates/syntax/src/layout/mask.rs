@@ -19,7 +19,7 @@ use std::ops::Range;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD as BASE64;
 use foldhash::{HashMap, HashSet};
-use loreport_ir::{Node, Str, Syntax, checksum, fingerprint};
+use loreport_ir::{Node, Syntax, checksum, digest, fingerprint};
 
 use super::ADDRESS_LENGTH;
 use super::spots::{Spots, SpotsOf};
@@ -133,7 +133,7 @@ impl<'a> Masks<'a> {
         } else {
             BASE64.encode(ciphered(spelling.as_bytes(), key))
         };
-        self.tokens.push((range, format!("${sort}{}{cipher};", hash(key))));
+        self.tokens.push((range, format!("${sort}{:0ADDRESS_LENGTH$x}{cipher};", hash(key))));
     }
 
     fn add_lines(&mut self, comment: Range<usize>) {
@@ -167,8 +167,8 @@ fn trimmed(text: &str, start: usize) -> Range<usize> {
 /// What the masks of one text are filled from.
 pub(super) struct Keys<'a> {
     /// By their hashes, the values and names of the data that some mask asks for.
-    values: HashMap<Str, Cow<'a, str>>,
-    comments: HashMap<Str, &'a str>,
+    values: HashMap<u64, Cow<'a, str>>,
+    comments: HashMap<u64, &'a str>,
 }
 
 impl<'a> Keys<'a> {
@@ -181,26 +181,11 @@ impl<'a> Keys<'a> {
             .flat_map(|text| text.split('$'))
             .filter(|token| token.starts_with(['v', 'm', 'n']));
         let mut wanted: HashSet<_> =
-            tokens.filter_map(|token| token.get(1..=ADDRESS_LENGTH)).collect();
+            tokens.filter_map(|token| parse_hash(token.get(1..=ADDRESS_LENGTH)?)).collect();
         let mut values = HashMap::default();
         // A whole container is the key only of text that a format takes apart, so those are tried last.
         for takes_containers in [false, true] {
-            if wanted.is_empty() {
-                break;
-            }
-            data.walk(&mut |node| {
-                let is_due = node.value.scalar().is_none() == takes_containers;
-                let keys = [
-                    (!takes_containers).then(|| node.name.as_str().into()),
-                    is_due.then(|| key_of(node)),
-                ];
-                for key in keys.into_iter().flatten() {
-                    let hash = hash(&key);
-                    if wanted.remove(hash.as_str()) {
-                        values.insert(hash, key);
-                    }
-                }
-            });
+            find_keys(data, takes_containers, &mut wanted, &mut values);
         }
         Self { values, comments: comments.iter().map(|line| (hash(line), line.as_str())).collect() }
     }
@@ -226,9 +211,9 @@ impl<'a> Keys<'a> {
                     (token, rest) = after.split_once(';').unwrap_or_default();
                     let (hash, cipher) = token.split_at_checked(ADDRESS_LENGTH).unwrap_or_default();
                     let key = if sign == "c" {
-                        self.comments.get(hash).copied()
+                        parse_hash(hash).and_then(|hash| self.comments.get(&hash)).copied()
                     } else {
-                        self.values.get(hash).map(|key| &**key)
+                        parse_hash(hash).and_then(|hash| self.values.get(&hash)).map(|key| &**key)
                     };
                     match (key.and_then(|key| spelling(key, cipher)), sign) {
                         (Some(spelling), _) => {
@@ -257,16 +242,39 @@ fn key_of(node: &Node) -> Cow<'_, str> {
     node.value.scalar().map_or_else(|| fingerprint([node]).into(), Cow::Borrowed)
 }
 
-fn hash(key: &str) -> Str {
-    checksum(key.as_bytes())[..ADDRESS_LENGTH].into()
+/// Moves each of the `wanted` hashes to `found`, with the first key at or under `node` that has it.
+fn find_keys<'a>(
+    node: &'a Node,
+    takes_containers: bool,
+    wanted: &mut HashSet<u64>,
+    found: &mut HashMap<u64, Cow<'a, str>>,
+) {
+    if wanted.is_empty() {
+        return;
+    }
+    let is_due = node.value.scalar().is_none() == takes_containers;
+    let name = (!takes_containers).then(|| node.name.as_str().into());
+    for key in [name, is_due.then(|| key_of(node))].into_iter().flatten() {
+        found.extend(wanted.take(&hash(&key)).map(|hash| (hash, key)));
+    }
+    for child in node.children() {
+        find_keys(child, takes_containers, wanted, found);
+    }
+}
+
+/// The first [`ADDRESS_LENGTH`] hexadecimal digits of the checksum of `key`.
+fn hash(key: &str) -> u64 {
+    digest(key.as_bytes()) >> (64 - 4 * ADDRESS_LENGTH)
+}
+
+fn parse_hash(digits: &str) -> Option<u64> {
+    u64::from_str_radix(digits, 16).ok()
 }
 
 /// Enciphers and deciphers alike.
 fn ciphered(bytes: &[u8], key: &str) -> Vec<u8> {
     let seed = checksum(["spelling of ", key].concat().as_bytes());
-    let block = |number: usize| {
-        u64::from_str_radix(&checksum(format!("{seed}{number}").as_bytes()), 16).unwrap_or_default()
-    };
+    let block = |number: usize| digest(format!("{seed}{number}").as_bytes());
     let stream = (0..).flat_map(|number| block(number).to_le_bytes());
     bytes.iter().zip(stream).map(|(byte, pad)| byte ^ pad).collect()
 }

@@ -256,8 +256,11 @@ impl<'a> Builder<'a> {
             self.forget_prefixes(&open);
         }
         let value = match &mut self.pending[open.first_child..] {
-            [only] if only.name == TEXT && !open.has_blanks => {
+            [only] if only.is_called(TEXT) && !open.has_blanks => {
                 self.pending.pop().map(|only| only.value).unwrap_or_default()
+            }
+            children @ [_, ..] if !open.has_blanks && children.iter().all(Node::is_element) => {
+                Value::Map(self.pending.drain(open.first_child..).collect())
             }
             _ => {
                 let mut children = self.pending.split_off(open.first_child);
