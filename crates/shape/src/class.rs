@@ -71,7 +71,7 @@ fn is_decimal(unsigned: &str) -> bool {
     fraction.strip_prefix('.').is_some_and(is_digits)
 }
 
-fn is_guid(text: &str) -> bool {
+pub(crate) fn is_guid(text: &str) -> bool {
     let fits = |(index, byte): (usize, u8)| match index {
         8 | 13 | 18 | 23 => byte == b'-',
         _ => byte.is_ascii_hexdigit(),
@@ -82,7 +82,8 @@ fn is_guid(text: &str) -> bool {
 /// Whether `text` has a number, a product or a placeholder, and no operands with only a space
 /// between them, as the words of a name or a sentence have. Markup is no formula either.
 fn is_formula(text: &str) -> bool {
-    if text.contains("</") {
+    let is_arithmetic = |byte: u8| byte.is_ascii_digit() || matches!(byte, b'*' | b'{');
+    if !text.bytes().any(is_arithmetic) || text.contains("</") {
         return false;
     }
     let mut has_arithmetic = false;

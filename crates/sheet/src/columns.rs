@@ -101,20 +101,12 @@ impl<'a> Columns<'a> {
         }
     }
 
-    /// The columns for `rows`, which are nested records of one `kind`.
-    pub(crate) fn of_list(
-        format: &'a dyn Format,
-        dataset: &Dataset,
-        schema: &'a dyn Schema,
-        kind: &'a str,
-        parent_heading: String,
-        rows: &'a [Record],
-    ) -> Self {
-        let mut columns = Self::new(format, dataset, schema, kind, rows);
+    /// These columns for the rows of a nested list, whose parents stand under this heading.
+    pub(crate) fn under_parent(mut self, heading: String) -> Self {
         // What a format declares for the records of a kind need not hold inside other records.
-        columns.declared.retain(|column| column.path.len() == 1);
-        columns.declared.push(Column::field(PARENT, CellType::Text));
-        Self { parent_heading: Some(parent_heading), ..columns }
+        self.declared.retain(|column| column.path.len() == 1);
+        self.declared.push(Column::field(PARENT, CellType::Text));
+        Self { parent_heading: Some(heading), ..self }
     }
 
     /// Declares the columns again, for other data of the same dialect.

@@ -266,14 +266,8 @@ impl<'a> Exporter<'a> {
         let rows = rows.flat_map(|(parent, name)| list.rows(&parent.fields, name, self.schema));
         let rows: Vec<_> = rows.collect();
         let records: Vec<_> = rows.iter().collect();
-        let columns = Columns::of_list(
-            self.format,
-            self.dataset,
-            self.schema,
-            list.kind(),
-            list.heading(),
-            &[],
-        );
+        let columns = Columns::new(self.format, self.dataset, self.schema, list.kind(), [])
+            .under_parent(list.heading());
         let (shape, contents) = self.learn(&records, &columns);
         let layout = Layout {
             columns: &columns,

@@ -141,21 +141,33 @@ impl Collector {
         &mut self.grids.last_mut().expect("a sheet has been started").look
     }
 
+    /// Adds the sheets of `later`, whose cells count towards the limits too.
+    pub(crate) fn append(&mut self, mut later: Self) -> Result<()> {
+        let rows = later.grids.iter().flat_map(|grid| &grid.rows);
+        self.count(later.bytes, rows.map(|row| row.cells.len()).sum())?;
+        self.grids.append(&mut later.grids);
+        Ok(())
+    }
+
+    fn count(&mut self, bytes: u64, cells: usize) -> Result<()> {
+        self.bytes += bytes;
+        if self.bytes > limits::MAX_FILE_BYTES {
+            return Err(too_many_cells());
+        }
+        self.values.add(cells)
+    }
+
     pub(crate) fn add(&mut self, row: u32, column: u32, mut cell: Cell) -> Result<()> {
         let (Cell::Text(text) | Cell::Unusable(text)) = &mut cell;
         if text.is_empty() {
             return Ok(());
         }
-        let Some(grid) = self.grids.last_mut() else { return Ok(()) };
         // A carriage return that is data is escaped, so this one is the spreadsheet's.
         if text.contains('\r') {
             *text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        self.bytes += (text.len() + size_of::<(u32, Cell)>()) as u64;
-        if self.bytes > limits::MAX_FILE_BYTES {
-            return Err(too_many_cells());
-        }
-        self.values.add(1)?;
+        self.count((text.len() + size_of::<(u32, Cell)>()) as u64, 1)?;
+        let Some(grid) = self.grids.last_mut() else { return Ok(()) };
         if row == LAST_ROW && grid.rows.len() > LAST_ROW as usize / 2 {
             return Err(filled_to_the_end(&grid.name, column));
         }

@@ -45,7 +45,7 @@ impl StoredLayout {
     ) -> Result<(Self, Vec<Comment>)> {
         let wanted = format.write(dataset)?;
         let pairs = pair(format, &documents(files), &wanted);
-        // Names are short, and nearly all the bytes of the data are in longer texts.
+        // Most names are short, and most of the data's bytes are in long texts, which then go unhashed.
         let is_short = |text: &str| text.len() < 32;
         let [long, short] = [false, true].map(|wanted| {
             LazyLock::new(move || {

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use loreport_ir::{Dataset, Node, Record, Reference, Rename, Use};
 
-use super::links::{Link, each_value};
+use super::links::{Link, each_value, possible_names};
 use super::lists::List;
 use super::{Catalog, File};
 
@@ -32,14 +32,17 @@ impl Catalog {
                 by_old_name.entry(old.to_lowercase()).or_default().push(rename)
             });
         }
+        let renames_of = |name: &str| {
+            let stem = name.split(" (").next().unwrap_or_default();
+            [name, stem].map(|name| by_old_name.get(&name.to_lowercase()))
+        };
+        let may_name = |text: &str| {
+            possible_names(text).any(|name| renames_of(name).iter().any(Option::is_some))
+        };
         for file in &self.files {
             let mut texts: HashMap<*const Node, String> = HashMap::default();
-            self.each_mention(file, &mut |mention| {
-                let stem = mention.name.split(" (").next().unwrap_or_default();
-                let named = [mention.name, stem]
-                    .into_iter()
-                    .filter_map(|name| by_old_name.get(&name.to_lowercase()));
-                for rename in named.flatten() {
+            self.each_mention_in(file, may_name, &mut |mention| {
+                for rename in renames_of(mention.name).into_iter().flatten().flatten() {
                     let is_its_list =
                         |list: &List| list.table == *table && list.name == rename.kind;
                     let (reference, is_certain) = match mention.link {

@@ -3,9 +3,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use loreport_ir::{Dataset, Schema};
+use foldhash::HashSet;
+use loreport_ir::{Dataset, Schema, digest};
 
-use super::lists::{self, Names};
+use super::links::possible_names;
+use super::lists::{self, Names, comparable};
 use crate::Shape;
 
 /// A dataset whose shape and names are worked out when they are first needed, and then kept.
@@ -14,17 +16,35 @@ pub struct Indexed {
     pub(super) schema: Arc<dyn Schema>,
     shape: OnceLock<Shape>,
     names: OnceLock<Vec<Names>>,
+    /// The digest of every name that one of its values may be.
+    mentions: OnceLock<HashSet<u64>>,
 }
 
 impl Indexed {
     /// Learns nothing yet.
     pub fn new(dataset: Dataset, schema: impl Into<Arc<dyn Schema>>) -> Arc<Self> {
-        let schema = schema.into();
-        Arc::new(Self { dataset, schema, shape: OnceLock::new(), names: OnceLock::new() })
+        let (shape, names, mentions) = Default::default();
+        Arc::new(Self { dataset, schema: schema.into(), shape, names, mentions })
     }
 
     pub(super) fn shape(&self) -> &Shape {
         self.shape.get_or_init(|| Shape::of(&self.dataset))
+    }
+
+    /// Whether some value may be `name`, which is [`comparable`]. A release renames records of many
+    /// tables, and this spares each of them a search of all the files.
+    pub(super) fn may_mention(&self, name: &str) -> bool {
+        let collect = || {
+            let mut mentions = HashSet::default();
+            for record in &self.dataset.records {
+                record.fields.walk(&mut |node| {
+                    let names = node.value.scalar().into_iter().flat_map(possible_names);
+                    names.for_each(|name| _ = mentions.insert(digest(comparable(name).as_bytes())));
+                });
+            }
+            mentions
+        };
+        self.mentions.get_or_init(collect).contains(&digest(name.as_bytes()))
     }
 
     pub(super) fn names(&self) -> &[Names] {

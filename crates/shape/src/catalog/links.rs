@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use loreport_ir::{FieldPath, Node, Record, Reference, Str, TEXT, Target};
 
-use super::lists::{List, Lists};
+use super::lists::{List, Lists, comparable};
 use super::{Catalog, File};
 use crate::{Class, Field};
 
@@ -146,6 +146,13 @@ impl Catalog {
     }
 }
 
+/// What a reference may mean by `text`: all of it, or each item if it is a list.
+pub(super) fn possible_names(text: &str) -> impl Iterator<Item = &str> {
+    let has_items = text.as_bytes().contains(&b',') || text.trim().len() < text.len();
+    let items = has_items.then(|| text.split(',').map(str::trim));
+    std::iter::once(text).chain(items.into_iter().flatten())
+}
+
 /// Calls `visit` with the path and the nodes that lead to each piece of text at or under `node`.
 pub(super) fn each_value<'a>(
     node: &'a Node,
@@ -206,9 +213,10 @@ fn learn_link(path: Vec<Str>, field: &Field, table: &str, lists: &Lists) -> Opti
     }
     let mut values: Vec<_> = field.values().into_iter().map(|(value, _)| value).collect();
     values.truncate(SAMPLED_VALUES);
-    let shared = |list: &List| values.iter().filter(|value| list.ever_had(value)).count();
-    let mut plausible: Vec<_> = lists.all.iter().map(shared).zip(0..).collect();
-    plausible.retain(|&(found, _)| found >= MIN_SHARED_NAMES && found * 2 >= values.len());
+    let names: Vec<_> = values.iter().map(|value| comparable(value)).collect();
+    let least = MIN_SHARED_NAMES.max(values.len().div_ceil(2));
+    let shared = |(list, position): (&List, usize)| Some((list.count_of(&names, least)?, position));
+    let plausible: Vec<_> = lists.all.iter().zip(0..).filter_map(shared).collect();
     let &(found, best) = plausible.iter().max_by_key(|&&(found, position)| {
         let list: &List = &lists.all[position];
         (found, list.table == table, Reverse(list.len()))

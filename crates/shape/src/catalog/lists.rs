@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use loreport_ir::{Dataset, Identity, Node, Schema, Str, wording};
 
 use super::File;
-use crate::Class;
+use crate::class::{Class, is_guid};
 
 /// The records of one kind in a table, or one of its lists of plain words, such as `categories`.
 pub(super) struct List {
@@ -45,6 +45,13 @@ impl List {
         self.entries.contains_key(comparable(name).as_ref())
     }
 
+    /// How many of `names` it ever had, if that is at least `least`. They are [`comparable`].
+    pub(super) fn count_of(&self, names: &[Cow<'_, str>], least: usize) -> Option<usize> {
+        let spare = names.len().checked_sub(least).filter(|_| self.len() >= least)?;
+        let lacked = names.iter().filter(|name| !self.entries.contains_key(name.as_ref()));
+        Some(names.len() - lacked.take(spare + 1).count()).filter(|&found| found >= least)
+    }
+
     /// What people know the items by, in no order.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         let labels = self.entries.iter().filter(|(_, entry)| entry.is_current && entry.is_label);
@@ -71,7 +78,7 @@ impl List {
 
 /// A name as it is compared. Letter case counts, except in a GUID.
 pub(super) fn comparable(name: &str) -> Cow<'_, str> {
-    if name.len() == 36 && Class::of(name) == Class::Guid {
+    if name.len() == 36 && name.bytes().any(|byte| byte.is_ascii_uppercase()) && is_guid(name) {
         name.to_ascii_lowercase().into()
     } else {
         name.into()

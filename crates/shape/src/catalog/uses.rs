@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 use loreport_ir::{Record, Str, Use};
 
-use super::links::Link;
+use super::links::{Link, possible_names};
 use super::lists::comparable;
-use super::{Catalog, table_name};
+use super::{Catalog, File, table_name};
 
 impl Catalog {
     /// Notes a use of `name` that a format found outside the datasets, such as in a game's events.
@@ -40,13 +40,11 @@ impl Catalog {
             }
         }
         let holders = |name: &str| by_name.get(&*comparable(name)).map_or(&[][..], Vec::as_slice);
-        let may_name = |text: &str| {
-            !holders(text).is_empty()
-                || text.split(',').any(|item| !holders(item.trim()).is_empty())
-        };
+        let may_name = |text: &str| possible_names(text).any(|name| !holders(name).is_empty());
+        let is_concerned = |file: &&File| by_name.keys().any(|name| file.data.may_mention(name));
 
         let mut uses = vec![Vec::new(); records.len()];
-        for file in self.files.iter().filter(|_| !by_name.is_empty()) {
+        for file in self.files.iter().filter(is_concerned) {
             self.each_mention_in(file, may_name, &mut |mention| {
                 for &index in holders(mention.name) {
                     let is_wanted = |in_table: &str, list: &str| {

@@ -23,12 +23,35 @@ use crate::grid::{Cell, Collector, Grid};
 /// The number format with which people hide a cell.
 const SHOWS_NOTHING: &str = ";;;";
 
+/// From this many sheets, as a game's folder has, a second reader gains more than it costs to open.
+const MANY_SHEETS: usize = 16;
+
 pub(super) fn read_xlsx(bytes: &[u8]) -> Result<Vec<Grid>> {
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let (mut collector, sheets) = (Collector::default(), worksheets(workbook.sheets_metadata()));
+    let open = || Xlsx::new(Cursor::new(bytes)).map_err(unreadable);
+    let workbook = open()?;
+    let sheets = worksheets(workbook.sheets_metadata());
     // The look of a workbook that we exported means nothing, and finding it takes two more passes.
     let needs_look = sheets.iter().all(|sheet| sheet.name != crate::hidden::NAME);
-    for sheet in &sheets {
+    let read = |workbook, sheets| read_sheets(bytes, workbook, sheets, needs_look);
+    if sheets.len() < MANY_SHEETS || rayon::current_num_threads() == 1 {
+        return Ok(read(workbook, &sheets)?.grids);
+    }
+    // The second reader starts late, so it gets fewer.
+    let (first, second) = sheets.split_at(sheets.len() * 3 / 4);
+    let (first, second) = rayon::join(|| read(workbook, first), || read(open()?, second));
+    let mut collector = first?;
+    collector.append(second?)?;
+    Ok(collector.grids)
+}
+
+fn read_sheets(
+    bytes: &[u8],
+    mut workbook: Xlsx<Cursor<&[u8]>>,
+    sheets: &[Sheet],
+    needs_look: bool,
+) -> Result<Collector> {
+    let mut collector = Collector::default();
+    for sheet in sheets {
         let name = &sheet.name;
         let merged = if needs_look {
             workbook.merge_cells_by_sheet_name(name).unwrap_or_default()
@@ -63,7 +86,7 @@ pub(super) fn read_xlsx(bytes: &[u8]) -> Result<Vec<Grid>> {
             xlsx_hidden::read(bytes, name, collector.look());
         }
     }
-    Ok(collector.grids)
+    Ok(collector)
 }
 
 /// What matters of a cell's style.

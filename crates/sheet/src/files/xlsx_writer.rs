@@ -114,20 +114,24 @@ fn build(
     let starts: Vec<Vec<_>> =
         needs.iter().map(|needs| needs.iter().map(|needs| needs.start).collect()).collect();
     let mut lists = Lists::new(tables, &starts);
-    let write_tables = || -> Written {
-        for (position, table) in tables.iter().enumerate() {
-            let sheet = workbook.add_worksheet();
-            write_table(sheet, table, &mut needs[position], &styles)?;
-            for (column, &start) in starts[position].iter().enumerate() {
-                if let Some(list) = lists.of((position, column)) {
-                    sheet.add_data_validation(1, start, LAST_ROW, start, &list)?;
-                }
+    let sheet_of = |(table, needs): (&Table, &mut Vec<Needs>)| -> Written<Worksheet> {
+        let mut sheet = Worksheet::new();
+        write_table(&mut sheet, table, needs, &styles)?;
+        Ok(sheet)
+    };
+    let (sheets, hidden_rows) = rayon::join(
+        || tables.par_iter().zip(&mut needs).map(sheet_of).collect::<Vec<_>>(),
+        || Hidden::rows(hidden),
+    );
+    for (position, sheet) in sheets.into_iter().enumerate() {
+        let mut sheet = sheet?;
+        for (column, &start) in starts[position].iter().enumerate() {
+            if let Some(list) = lists.of((position, column)) {
+                sheet.add_data_validation(1, start, LAST_ROW, start, &list)?;
             }
         }
-        Ok(())
-    };
-    let (written, hidden_rows) = rayon::join(write_tables, || Hidden::rows(hidden));
-    written?;
+        workbook.push_worksheet(sheet);
+    }
     write_help(
         workbook.add_worksheet(),
         instructions,

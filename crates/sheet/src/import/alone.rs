@@ -98,14 +98,8 @@ impl Import<'_> {
         let mut present: HashSet<_> = records.keys().copied().collect();
         for sheet in &nested {
             let (list, name) = (&sheet.list, sheet.list.table());
-            let columns = Columns::of_list(
-                self.format,
-                self.base,
-                schema.as_ref(),
-                list.kind(),
-                list.heading(),
-                &[],
-            );
+            let columns = Columns::new(self.format, self.base, schema.as_ref(), list.kind(), [])
+                .under_parent(list.heading());
             let table = sheet.table(&columns, self, (roster, &[]), &mut rebuilt.imported);
             let stays = |line: &Line<'_>, row: &Known| {
                 row.parent.is_some_and(|(key, name)| {

@@ -95,14 +95,8 @@ impl<'a> NestedSheet<'a> {
                 .collect::<Vec<_>>()
         });
         let [all_items, earlier] = [&items, &earlier].map(|lists| lists.concat());
-        let columns = Columns::of_list(
-            import.format,
-            import.base,
-            schema,
-            list.kind(),
-            list.heading(),
-            &all_items,
-        );
+        let columns = Columns::new(import.format, import.base, schema, list.kind(), &all_items)
+            .under_parent(list.heading());
         let table = self.table(
             &columns,
             import,

@@ -37,14 +37,8 @@ impl Roster {
             );
         }
         for list in lists {
-            let columns = Columns::of_list(
-                format,
-                dataset,
-                schema.as_ref(),
-                list.kind(),
-                list.heading(),
-                &[],
-            );
+            let columns = Columns::new(format, dataset, schema.as_ref(), list.kind(), [])
+                .under_parent(list.heading());
             let items = |record: &Record| list.rows(&record.fields, "", schema.as_ref());
             let old_items: Vec<_> =
                 list.parents(&values.records).flat_map(|(_, parent)| items(parent)).collect();

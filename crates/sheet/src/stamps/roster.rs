@@ -127,14 +127,8 @@ impl Roster {
             rows.extend(positions.into_par_iter().map(row).collect::<Vec<_>>());
         }
         for list in lists {
-            let columns = Columns::of_list(
-                format,
-                dataset,
-                schema.as_ref(),
-                list.kind(),
-                list.heading(),
-                &[],
-            );
+            let columns = Columns::new(format, dataset, schema.as_ref(), list.kind(), [])
+                .under_parent(list.heading());
             let parents: Vec<_> = list.parents(&dataset.records).collect();
             for ((position, parent), name) in
                 parents.iter().zip(references(parents.iter().map(|(_, parent)| &parent.identity)))
