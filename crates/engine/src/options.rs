@@ -1,7 +1,5 @@
 //! The options that several operations share. The `loreport` crate exports them as they are.
 
-use crate::Context;
-use loreport_ir::map::{Map, TableChoice};
 use std::path::PathBuf;
 
 use loreport_diff::Side;
@@ -29,19 +27,6 @@ impl ReadOptions {
     /// The format and dialect that `from` names.
     pub(crate) fn choice(&self, formats: Formats) -> Result<Option<Choice>> {
         self.from.as_deref().map(|from| formats.choice(from)).transpose()
-    }
-
-    /// The map, in which the `sheet` is the one table that is chosen.
-    pub(crate) fn map(&self, context: Context<'_>) -> Result<Map> {
-        let mut map = crate::stored::map_file::read_map(context, self.map.as_deref())?;
-        if let Some(sheet) = &self.sheet {
-            map.choices.retain(|choice| {
-                choice.sheet.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(sheet))
-            });
-            map.choices.extend(map.choices.is_empty().then(TableChoice::default));
-            map.choices.iter_mut().for_each(|choice| choice.sheet = Some(sheet.clone()));
-        }
-        Ok(map)
     }
 
     pub(crate) fn stated_encoding(&self) -> Result<Option<Encoding>> {

@@ -6,24 +6,12 @@ use loreport_ir::map::Map;
 use loreport_ir::{DOCUMENT, SECTION_FIELD};
 use loreport_sheet::{Book, Cell, Grid, Matched, Row};
 
+use crate::applied::{ADDED_COLUMNS, Applied};
 use crate::fields::Fields;
 use crate::rewrite::Rewriter;
-use crate::view::{self, Line};
+use crate::view::Line;
 use crate::words::Maps;
-use crate::{Author, Item, Recipe, TableMatch, Target};
-
-/// A book under loreport's own headings.
-#[derive(Debug, Default)]
-pub struct Applied {
-    /// The tables, whose cells have the places that they had.
-    pub book: Book,
-    /// What is not in them.
-    pub left_out: Vec<Item>,
-    /// What is in them in another form.
-    pub reworded: Vec<Item>,
-    /// The headings of the columns that have become fields of their own name.
-    pub new_fields: Vec<String>,
-}
+use crate::{Author, Recipe, TableMatch, Target, view};
 
 impl Recipe {
     /// `book` as this recipe reads it. Words that a field does not know go through the ledger's map
@@ -99,9 +87,6 @@ impl Recipe {
         Applied { book: book.with_grids(grids), ..applied }
     }
 }
-
-/// The columns from here on are past any that a sheet has.
-pub(crate) const ADDED_COLUMNS: u32 = 1 << 15;
 
 fn as_row(line: &Line) -> Row {
     Row {

@@ -12,11 +12,13 @@
 // Diagnostics are the cold path, and boxing them would only add noise.
 #![allow(clippy::result_large_err)]
 
+mod applied;
 mod apply;
 mod columns;
 mod defaults;
 mod fields;
 mod kinds;
+mod matched_table;
 mod numbers;
 mod propose;
 mod recipe;
@@ -28,6 +30,7 @@ mod rows;
 mod view;
 mod words;
 
-pub use self::apply::Applied;
+pub use self::applied::Applied;
+pub use self::applied::Item;
 pub use self::defaults::{Supplied, supply_defaults};
-pub use self::recipe::{Author, ColumnMatch, Item, JOINER, Recipe, RowMatch, TableMatch, Target};
+pub use self::recipe::{Author, ColumnMatch, JOINER, Recipe, RowMatch, TableMatch, Target};

@@ -7,13 +7,17 @@ use loreport_ir::wording::{closest, plural, series};
 use loreport_ir::{DOCUMENT, Diagnostic, Result};
 use loreport_sheet::{Book, Grid, letters, parse_range};
 
-use crate::columns::{self, Column, Guess};
+use crate::columns::{Column, Guess};
 use crate::fields::{Field, Fields};
-use crate::kinds::{self, Candidates, Chosen, Context};
-use crate::regions::{self, Region};
-use crate::rows::{Sorted, Sorter};
-use crate::view::{self, Line};
-use crate::{Author, ColumnMatch, Item, Recipe, TableMatch, Target, references};
+use crate::kinds::{Candidates, Chosen, Context};
+use crate::matched_table::Sorter;
+use crate::regions::Region;
+use crate::rows::Sorted;
+use crate::view::Line;
+use crate::{
+    Author, ColumnMatch, Item, Recipe, TableMatch, Target, columns, kinds, references, regions,
+    view,
+};
 
 /// How many of a column's values are shown to the user.
 const SHOWN_SAMPLES: usize = 3;

@@ -4,6 +4,7 @@ use loreport_ir::headings::{Glossary, Kind, Sureness};
 use loreport_ir::map::Map;
 use loreport_ir::{Dataset, Format};
 
+use crate::applied::Item;
 use crate::view::Line;
 
 /// Stands between the headings of columns that hold one field together: `Skill 1 + Skill 2`.
@@ -87,19 +88,6 @@ impl Recipe {
         }
         parts
     }
-}
-
-/// Something in a book that does not arrive as it stood.
-#[derive(Clone, Debug)]
-pub struct Item {
-    /// The name in its row, or else its place.
-    pub record: String,
-    /// The heading of its column, or else what it is.
-    pub heading: String,
-    /// Its text.
-    pub value: String,
-    /// What happens to it, and why.
-    pub reason: String,
 }
 
 /// How the columns of one table match the fields of a kind of record.

@@ -4,7 +4,7 @@
 use loreport_ir::headings::Values;
 
 use crate::Item;
-use crate::rows::Sorter;
+use crate::matched_table::Sorter;
 use crate::view::{Line, Spot, is_dash};
 
 /// More cells than this are no stray delimiters, and trying each place for them would take long.

@@ -1,18 +1,19 @@
 //! Rewrites a foreign table in loreport's own headings and words.
 
-use crate::apply::ADDED_COLUMNS;
-use crate::apply::Applied;
-use crate::fields::{Field, Fields};
-use crate::view::{Line, Spot, is_dash};
-use crate::words::{Maps, Reader};
-use crate::{Item, TableMatch, Target, references};
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 use loreport_ir::columns::CellType;
 use loreport_ir::headings::Values;
 use loreport_ir::wording::fold;
 use loreport_ir::{Model, Node, Value};
 use loreport_sheet::{Cell, Matched, Row};
-use std::collections::BTreeMap;
+
+use crate::applied::{ADDED_COLUMNS, Applied};
+use crate::fields::{Field, Fields};
+use crate::view::{Line, Spot, is_dash};
+use crate::words::{Maps, Reader};
+use crate::{Item, TableMatch, Target, references};
 
 /// Rewrites one foreign table, field by field.
 pub(crate) struct Rewriter<'r> {

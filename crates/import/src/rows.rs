@@ -1,14 +1,12 @@
 //! Tells the records of a foreign table from its captions, notes and totals.
 
-use crate::RowMatch;
 use loreport_ir::headings::Values;
-use loreport_ir::map::TableChoice;
 use loreport_ir::wording::fold;
 
-use crate::fields::Fields;
+use crate::matched_table::Sorter;
 use crate::regions::Region;
 use crate::view::{Line, Spot, is_dash};
-use crate::{ColumnMatch, Item, numbers, repair};
+use crate::{ColumnMatch, Item, RowMatch, numbers, repair};
 
 const TOTALS: &str = "total totals subtotal grandtotal sum count average avg mean summe gesamt gesamtsumme zwischensumme insgesamt anzahl durchschnitt";
 
@@ -18,16 +16,6 @@ pub(crate) struct Sorted {
     pub(crate) records: Vec<Line>,
     pub(crate) doubtful: Vec<u32>,
     pub(crate) left_out: Vec<Item>,
-}
-
-/// One table, with what has been decided of it.
-pub(crate) struct Sorter<'s> {
-    pub(crate) sheet: &'s str,
-    pub(crate) fields: &'s Fields<'s>,
-    pub(crate) columns: &'s [ColumnMatch],
-    pub(crate) choice: &'s TableChoice,
-    /// Whether its sheet has other tables, so that its title sets it apart from those.
-    pub(crate) has_neighbours: bool,
 }
 
 impl Sorter<'_> {
@@ -148,16 +136,6 @@ impl Sorter<'_> {
             }
         };
         records.iter_mut().map(row).collect()
-    }
-
-    /// Whether the column holds names or ids.
-    pub(crate) fn identifies(&self, column: u32) -> bool {
-        let key = self.columns.iter().find(|own| own.index == column).and_then(ColumnMatch::field);
-        key.is_some_and(|key| {
-            self.fields.headings.id_style(key).is_some()
-                || key.starts_with("name")
-                || self.fields.get(key).is_some_and(|field| matches!(field.values(), Values::Names))
-        })
     }
 
     fn lacks_category(&self, line: &Line) -> bool {

@@ -5,91 +5,13 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::about::About;
 use crate::columns::{PlainColumns, Tabular};
+use crate::document::Document;
 use crate::entry::{Migrate, NoMigration};
 use crate::file_set::{Disk, FileSet, SingleFile};
 use crate::map::Map;
 use crate::{Dataset, Diagnostic, Grouping, Node, Renaming, Result, Schema, Span, Use};
-
-/// The notation that a file is written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Syntax {
-    /// XML 1.0. The tree's root is the root element.
-    Xml,
-    /// Strict JSON. The tree's root has no name.
-    Json,
-    /// YAML 1.2 with the core schema. The tree's root has no name.
-    Yaml,
-    /// Plain text with one item a line. The tree's root is a list of the lines.
-    Lines,
-    /// Delimited text, such as csv. The tree's root is a list of the rows.
-    Table,
-    /// The tables of an HTML page, for reading only.
-    Html,
-}
-
-impl Syntax {
-    /// Whether loreport can write files in this notation.
-    pub fn is_writable(self) -> bool {
-        self != Self::Html
-    }
-}
-
-/// One file's data as a tree.
-#[derive(Clone, Debug)]
-pub struct Document {
-    /// Where it was read from. From [`Format::write`], its usual path within the dataset.
-    pub path: PathBuf,
-    /// Its notation.
-    pub syntax: Syntax,
-    /// Its content.
-    pub root: Node,
-}
-
-impl Document {
-    /// The one file of a format that has one file in one syntax.
-    pub fn sole<'a>(documents: &'a [Self], syntax: Syntax, about: &About) -> Result<&'a Self> {
-        match documents {
-            [document] if document.syntax == syntax => Ok(document),
-            _ => {
-                let (format, syntax) = (about.name, format!("{syntax:?}").to_uppercase());
-                let message = format!("{format} data is one {syntax} file, and this is not");
-                Err(Diagnostic::error("wrong-format", message).into())
-            }
-        }
-    }
-
-    /// The last part of the path.
-    pub fn file_name(&self) -> &str {
-        self.path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
-    }
-}
-
-/// The fixed facts about a format.
-#[derive(Debug)]
-pub struct About {
-    /// The name used on the command line and in stored files.
-    pub name: &'static str,
-    /// What it is, in a few words.
-    pub title: &'static str,
-    /// The name of each dialect and what it is. The first is the default.
-    pub dialects: &'static [(&'static str, &'static str)],
-    /// The extensions of its files, in lower case.
-    pub extensions: &'static [&'static str],
-}
-
-impl About {
-    /// The dialect of this name, or an error that lists those there are.
-    pub fn dialect(&self, name: &str) -> Result<&'static str> {
-        let mut names = self.dialects.iter().map(|(name, _)| *name);
-        let all = crate::wording::series(names.clone(), "or");
-        names.find(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let message = format!("{} has no dialect `{name}`", self.name);
-            Diagnostic::error("unknown-dialect", message).help(format!("use {all}")).into()
-        })
-    }
-}
 
 /// How a format's files usually look.
 #[derive(Clone, Copy, Debug)]

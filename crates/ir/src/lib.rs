@@ -5,10 +5,11 @@
 //!
 //! This crate is internal: only the `loreport` crate has a stable interface.
 
-mod children;
+mod about;
 pub mod columns;
 mod dataset;
 mod diagnostic;
+mod document;
 pub mod entry;
 mod file_set;
 mod finding_list;
@@ -17,35 +18,36 @@ mod fix;
 mod format;
 mod grouping;
 pub mod headings;
-pub mod slips;
-
 pub mod limits;
 pub mod map;
 mod matching;
 mod node;
 mod number;
 pub mod outline;
+mod record;
 mod reference;
 mod remedy;
 mod renaming;
 mod schema;
-
+pub mod slips;
 mod tag;
 pub mod translation;
 pub mod wording;
 
-pub use children::Children;
-pub use dataset::{DOCUMENT, Dataset, FILE_NAME_FIELD, Identity, Record, SECTION_FIELD};
+pub use about::About;
+pub use dataset::Dataset;
 pub use diagnostic::{Diagnostic, Error, Location, Result, Severity, all_or_errors};
+pub use document::{Document, Syntax};
 pub use file_set::{Disk, FileSet};
 pub use finding_list::{FindingList, remove_known};
 pub use fingerprint::{checksum, digest, fingerprint, short_fingerprint};
 pub use fix::Fix;
-pub use format::{About, Checker, Document, Format, Hints, HouseStyle, Kept, Neighbour, Syntax};
+pub use format::{Checker, Format, Hints, HouseStyle, Kept, Neighbour};
 pub use grouping::Grouping;
 pub use matching::Matching;
-pub use node::{Node, Span, Str, TAG, TEXT, VALUE, Value};
+pub use node::{Children, DOCUMENT, Node, Span, Str, TAG, TEXT, VALUE, Value};
 pub use number::Number;
+pub use record::{FILE_NAME_FIELD, Identity, Record, SECTION_FIELD};
 pub use reference::{Reference, Target, Use};
 pub use remedy::{Flag, Remedy};
 pub use renaming::{Rename, Renaming};

@@ -4,9 +4,11 @@
 //! has anything beside it, is a child named `#text`. Equality is equality of data, in order: where
 //! a node came from plays no part.
 
-use std::ops::Range;
+use std::hash::{Hash, Hasher};
+use std::ops::{Deref, Range};
+use std::sync::Arc;
 
-use crate::{Children, Number};
+use crate::Number;
 
 /// A string that keeps short text inline. Most names and values are short.
 pub type Str = compact_str::CompactString;
@@ -78,6 +80,74 @@ pub enum Value {
     List(Children),
 }
 
+/// A sequence of nodes that is shared until it is edited, so cloning a tree is cheap.
+#[derive(Clone, Debug)]
+pub struct Children(Storage);
+
+#[derive(Clone, Debug)]
+enum Storage {
+    /// As parsed. A walk of a large tree waits for memory, and this is one read where a `Vec` is two.
+    Fixed(Arc<[Node]>),
+    Growable(Arc<Vec<Node>>),
+}
+
+impl Children {
+    /// The nodes for editing, copied first if another tree shares them.
+    pub fn edit(&mut self) -> &mut Vec<Node> {
+        if let Storage::Fixed(nodes) = &self.0 {
+            *self = nodes.to_vec().into();
+        }
+        match &mut self.0 {
+            Storage::Growable(nodes) => Arc::make_mut(nodes),
+            Storage::Fixed(_) => unreachable!("fixed nodes were just copied"),
+        }
+    }
+}
+
+impl Default for Children {
+    fn default() -> Self {
+        Self(Storage::Fixed(Arc::default()))
+    }
+}
+
+impl Deref for Children {
+    type Target = [Node];
+
+    #[inline]
+    fn deref(&self) -> &[Node] {
+        match &self.0 {
+            Storage::Fixed(nodes) => nodes,
+            Storage::Growable(nodes) => nodes,
+        }
+    }
+}
+
+impl From<Vec<Node>> for Children {
+    fn from(nodes: Vec<Node>) -> Self {
+        Self(Storage::Growable(Arc::new(nodes)))
+    }
+}
+
+impl FromIterator<Node> for Children {
+    fn from_iter<I: IntoIterator<Item = Node>>(nodes: I) -> Self {
+        Self(Storage::Fixed(nodes.into_iter().collect()))
+    }
+}
+
+impl PartialEq for Children {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq::<[Node]>(&**self, &**other) || **self == **other
+    }
+}
+
+impl Eq for Children {}
+
+impl Hash for Children {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (**self).hash(state);
+    }
+}
+
 impl PartialEq for Node {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
@@ -87,8 +157,8 @@ impl PartialEq for Node {
 
 impl Eq for Node {}
 
-impl std::hash::Hash for Node {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+impl Hash for Node {
+    fn hash<H: Hasher>(&self, state: &mut H) {
         self.name.hash(state);
         self.value.hash(state);
     }
@@ -316,3 +386,6 @@ impl Node {
         1 + self.children().iter().map(Self::depth).max().unwrap_or(0)
     }
 }
+
+/// The kind of the record that holds what lies outside a file's other records.
+pub const DOCUMENT: &str = "document";

@@ -1,7 +1,7 @@
 //! What a format knows about its fields. The differ, the reports and the IR file ask here, and so
 //! need no knowledge of any game.
 
-use crate::{Identity, Node, Record, Reference};
+use crate::{Identity, Node, Record, Reference, Value};
 
 /// The names from a record's kind down to a field: `["mentor", "choices", "choice"]`. A list item
 /// adds an empty name. Meaning depends on the whole path, never on the last name alone.
@@ -165,4 +165,14 @@ fn place_under<'a>(schema: &dyn Schema, path: &mut Vec<&'a str>, node: &'a Node)
         }
     }
     placed
+}
+
+impl Record {
+    /// A record of the kind that `fields` is named after. Bare text becomes a `#text` field.
+    pub fn new(mut fields: Node, schema: &dyn Schema) -> Self {
+        if !matches!(fields.value, Value::Map(_)) {
+            fields.children_mut();
+        }
+        Self { identity: schema.identify(&fields), fields }
+    }
 }

@@ -12,7 +12,8 @@ use loreport_ir::{Diagnostic, Disk, Hints, HouseStyle, Result, Severity, Syntax,
 use loreport_report::notes::{Layering, Note, Risk, Written};
 
 use crate::base::Base;
-use crate::folder::{Folder, Trial, members, name_of};
+use crate::folder::{Folder, Trial, members};
+use crate::sources::name_of;
 
 /// How to apply layers.
 #[derive(Clone, Debug, Default)]

@@ -11,8 +11,8 @@ use loreport_engine::read::open;
 use loreport_engine::{Context, Input, ReadOptions};
 use loreport_ir::{Diagnostic, Disk, Format, Node, Result};
 
-use crate::folder::{MANIFEST, name_of};
-use crate::sources::Sources;
+use crate::manifest::MANIFEST;
+use crate::sources::{Sources, name_of};
 
 pub(crate) struct Base<'a> {
     /// Each data file by its stem. For a base of one file, these include the files beside it.

@@ -6,8 +6,7 @@ use loreport_engine::Context;
 use loreport_engine::native::NativeFile;
 use loreport_ir::Node;
 
-use crate::explain::guid_digits;
-use crate::folder::manifest_in;
+use crate::manifest::{guid_digits, manifest_in};
 
 /// For each of some folders, the positions of those among them that it needs.
 pub(crate) struct Dependencies(Vec<Vec<usize>>);

@@ -8,9 +8,9 @@ use loreport_ir::{Diagnostic, Node, Result, Severity, Span};
 use loreport_report::notes::Risk;
 use loreport_syntax::Source;
 
-use crate::folder::{Folder, Trial, name_of};
+use crate::folder::{Folder, Trial};
 use crate::made_file;
-use crate::sources::Sources;
+use crate::sources::{Sources, name_of};
 
 /// A folder's rules for one table.
 pub(crate) struct Earlier {

@@ -1,18 +1,17 @@
 //! The edited copy that a layer is made from.
 
-use loreport_engine::files::folder_of;
-use loreport_engine::read::Aim;
 use std::path::Path;
 use std::sync::Arc;
 
 use loreport_chummer::Chummer;
 use loreport_chummer::layer::{LayerName, table_of};
-use loreport_engine::read::{Opened, Sheet, has_edits, open_any, read_each};
+use loreport_engine::files::folder_of;
+use loreport_engine::read::{Aim, Opened, Sheet, has_edits, open_any, read_each};
 use loreport_engine::{Input, Origin, ReadOptions};
 use loreport_ir::{Dataset, Diagnostic, Format, Node, Result};
 
 use crate::base::{Base, data_file};
-use crate::folder::name_of;
+use crate::sources::name_of;
 
 /// A copy of one of the game's data files.
 pub(crate) struct Edited<'a> {

@@ -11,8 +11,9 @@ use loreport_engine::{Context, UNRECOGNISED};
 use loreport_ir::{Diagnostic, Disk, Node, Result, Span};
 
 use crate::base::Base;
-use crate::folder::{Folder, Trial, manifest_in, name_of, open_layer};
-use crate::sources::Sources;
+use crate::folder::{Folder, Trial, open_layer};
+use crate::manifest::{guid_digits, manifest_in};
+use crate::sources::{Sources, name_of};
 
 /// The findings on the layer folders or files `paths`, applied in order to `base`.
 pub fn check(context: Context<'_>, paths: &[&Path], base: &Path) -> Result<Vec<Diagnostic>> {
@@ -123,12 +124,6 @@ fn check_manifests<'a>(
 fn guid(manifest: &Path, sources: &Sources<'_>) -> Result<Option<(String, Span)>> {
     let file = sources.open(manifest)?;
     Ok(file.parsed.root.child("guid").and_then(|guid| Some((guid_digits(guid)?, guid.span))))
-}
-
-pub(crate) fn guid_digits(guid: &Node) -> Option<String> {
-    let digits = guid.text().replace(|letter: char| !letter.is_alphanumeric(), "").to_lowercase();
-    let is_valid = digits.len() == 32 && digits.chars().all(|digit| digit.is_ascii_hexdigit());
-    is_valid.then_some(digits)
 }
 
 /// A warning for each folder that a manifest needs or excludes without giving its GUID.

@@ -11,11 +11,9 @@ use loreport_engine::native::NativeFile;
 use loreport_ir::limits::MAX_DEPTH;
 use loreport_ir::{Diagnostic, Disk, Node, Result};
 
-use crate::sources::Sources;
-
 use crate::dependencies::Dependencies;
-
-pub(crate) const MANIFEST: &str = "manifest.xml";
+use crate::manifest::{is_manifest, manifest_in};
+use crate::sources::{Sources, name_of};
 
 /// One custom-data folder, or a lone layer file standing in for one.
 pub(crate) struct Folder {
@@ -175,19 +173,6 @@ fn has_doctype(file: &NativeFile) -> bool {
     let prolog = &file.parsed.text()[..file.parsed.root.span.range().start];
     let mut outside_comments = prolog.split("-->").filter_map(|part| part.split("<!--").next());
     outside_comments.any(|part| part.contains("<!DOCTYPE"))
-}
-
-/// The last part of `path`.
-pub(crate) fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-pub(crate) fn manifest_in(context: Context<'_>, folder: &Path) -> Option<PathBuf> {
-    context.list(folder).into_iter().find(|path| is_manifest(path))
-}
-
-fn is_manifest(path: &Path) -> bool {
-    name_of(path).eq_ignore_ascii_case(MANIFEST)
 }
 
 /// Adds the files at or under `path`, in order. Linked folders are passed over, and so is

@@ -18,6 +18,7 @@ mod folder;
 mod made_file;
 mod make;
 mod maker;
+mod manifest;
 mod masked;
 mod rebase;
 mod sources;

@@ -1,33 +1,33 @@
 //! Makes a layer folder, table by table, from what Chummer is to load.
 
-use crate::base::{Base, data_file};
-use crate::earlier::Earlier;
-use crate::earlier::remove;
-use crate::edited::Edited;
-use crate::folder::{Folder, MANIFEST, Trial, manifest_in, name_of};
-use crate::made_file;
-use crate::masked::masked;
-use crate::wanted::{Table, Wanted};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
 use foldhash::HashMap;
-use loreport_chummer::Chummer;
-use loreport_chummer::layer::{self, LayerName, Layered, loaded};
+use loreport_chummer::layer::{LayerName, Layered, loaded};
+use loreport_chummer::{Chummer, layer};
 use loreport_diff::{Change, Diff};
-use loreport_engine::Origin;
 use loreport_engine::native::NativeFile;
-use loreport_engine::write::{Author, Delivery, Edits, Writes};
-use loreport_engine::write::{Renamed, follow};
-use loreport_engine::{Destination, Input};
-use loreport_ir::Span;
+use loreport_engine::write::{Author, Delivery, Edits, Renamed, Writes, follow};
+use loreport_engine::{Destination, Input, Origin};
 use loreport_ir::wording::series;
 use loreport_ir::{
-    Dataset, Diagnostic, Disk, Document, Error, Format, Hints, Node, Result, Severity, Syntax,
-    checksum,
+    Dataset, Diagnostic, Disk, Document, Error, Format, Hints, Node, Result, Severity, Span,
+    Syntax, checksum,
 };
 use loreport_report::notes::{Converting, Layering, Note};
 use loreport_report::{Comparison, Presentation};
 use loreport_shape::Catalog;
-use std::path::{Path, PathBuf};
-use std::rc::Rc;
+
+use crate::base::{Base, data_file};
+use crate::earlier::{Earlier, remove};
+use crate::edited::Edited;
+use crate::folder::{Folder, Trial};
+use crate::made_file;
+use crate::manifest::{MANIFEST, manifest_in};
+use crate::masked::masked;
+use crate::sources::name_of;
+use crate::wanted::{Table, Wanted};
 
 /// A layer folder that is being made, table by table.
 pub(crate) struct Maker<'a> {

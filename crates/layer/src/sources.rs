@@ -71,3 +71,8 @@ impl<'a> Sources<'a> {
         file
     }
 }
+
+/// The last part of `path`.
+pub(crate) fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

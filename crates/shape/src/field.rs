@@ -3,10 +3,9 @@
 //! A [`Shape`] is learned in one pass, and only when somebody asks for it.
 
 use foldhash::HashMap;
-use loreport_ir::{Dataset, FieldPath, Node, Str};
+use loreport_ir::{FieldPath, Str};
 
 use crate::Class;
-use crate::learn::{self, Tally};
 
 /// The most words that a vocabulary has. The longest real one is 76 categories of gear.
 pub(crate) const MAX_VOCABULARY: usize = 100;
@@ -18,16 +17,6 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Learns from the records of `dataset`, other than its documents.
-    pub fn of(dataset: &Dataset) -> Self {
-        Self::learn(dataset.items().map(|record| &record.fields))
-    }
-
-    /// Learns from the fields of some records. Each node is named after its record's kind.
-    pub fn learn<'a>(records: impl IntoIterator<Item = &'a Node>) -> Self {
-        Self { kinds: learn::kinds(records) }
-    }
-
     /// The kinds of record, in the order of their first appearance.
     pub fn kinds(&self) -> &[Field] {
         &self.kinds
@@ -82,11 +71,6 @@ pub struct Field {
 }
 
 impl Field {
-    /// Learns from `items` as records of one kind, whatever their names are.
-    pub fn learn<'a>(items: impl IntoIterator<Item = &'a Node>) -> Self {
-        learn::one_kind(items)
-    }
-
     /// The field's name. It is empty for the items of a JSON or YAML list.
     pub fn name(&self) -> &str {
         &self.name
@@ -209,5 +193,25 @@ impl Field {
                 && tally.count() == self.records.count();
             is_constant.then_some((child.name(), value.as_str()))
         })
+    }
+}
+
+/// Counts the records in which something occurs, once each however often it occurs in one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    count: u32,
+    /// The number of the record that was counted last. Records are numbered from 1.
+    last_record: u32,
+}
+
+impl Tally {
+    pub(crate) fn count(&self) -> usize {
+        self.count as usize
+    }
+
+    pub(crate) fn add(&mut self, record: u32) {
+        if self.last_record != record {
+            *self = Self { count: self.count + 1, last_record: record };
+        }
     }
 }

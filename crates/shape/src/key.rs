@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use loreport_ir::{Identity, Node, Str};
 
 use super::{Class, Field, Form, Shape};
-use crate::learn::Tally;
+use crate::field::Tally;
 
 /// Fields that are keys by their name alone, best first.
 const KEY_NAMES: [&str; 5] = ["id", "key", "uuid", "guid", "slug"];

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use loreport_ir::{Node, Str, TEXT, Value};
+use loreport_ir::{Dataset, Node, Str, TEXT, Value};
 
 use super::{Class, Field};
+use crate::Shape;
 
 /// The most distinct values kept for a field. The largest real table has 2,600 keys.
 pub(crate) const MAX_VALUES: usize = 4096;
@@ -19,28 +20,27 @@ pub(crate) const MAX_CHILDREN: usize = 1024;
 /// How many parents have a vote on the usual order of their fields.
 const ORDER_VOTES: usize = 1000;
 
-/// Counts the records in which something occurs, once each however often it occurs in one.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally {
-    count: u32,
-    /// The number of the record that was counted last. Records are numbered from 1.
-    last_record: u32,
-}
-
-impl Tally {
-    pub(crate) fn count(&self) -> usize {
-        self.count as usize
+impl Shape {
+    /// Learns from the records of `dataset`, other than its documents.
+    pub fn of(dataset: &Dataset) -> Self {
+        Self::learn(dataset.items().map(|record| &record.fields))
     }
 
-    fn add(&mut self, record: u32) {
-        if self.last_record != record {
-            *self = Self { count: self.count + 1, last_record: record };
-        }
+    /// Learns from the fields of some records. Each node is named after its record's kind.
+    pub fn learn<'a>(records: impl IntoIterator<Item = &'a Node>) -> Self {
+        Self { kinds: kinds(records) }
+    }
+}
+
+impl Field {
+    /// Learns from `items` as records of one kind, whatever their names are.
+    pub fn learn<'a>(items: impl IntoIterator<Item = &'a Node>) -> Self {
+        one_kind(items)
     }
 }
 
 /// The shape of each kind among `records`, in the order of first appearance.
-pub(crate) fn kinds<'a>(records: impl IntoIterator<Item = &'a Node>) -> Vec<Field> {
+fn kinds<'a>(records: impl IntoIterator<Item = &'a Node>) -> Vec<Field> {
     let mut table = Learner::default();
     for (number, record) in (1..).zip(records) {
         if let Some(position) = table.position_of(&record.name) {
@@ -51,7 +51,7 @@ pub(crate) fn kinds<'a>(records: impl IntoIterator<Item = &'a Node>) -> Vec<Fiel
 }
 
 /// The shape of `items`, taken as records of one kind.
-pub(crate) fn one_kind<'a>(items: impl IntoIterator<Item = &'a Node>) -> Field {
+fn one_kind<'a>(items: impl IntoIterator<Item = &'a Node>) -> Field {
     let mut kind = Learner::default();
     for (number, item) in (1..).zip(items) {
         if number == 1 {

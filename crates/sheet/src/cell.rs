@@ -3,7 +3,8 @@
 use loreport_ir::columns::{CellType, EMPTY};
 use loreport_ir::{Diagnostic, Model, Node, TEXT, Value};
 
-use crate::notation::{self, is_unmistakably_nested, quoting};
+use crate::notation;
+use crate::notation::{is_unmistakably_nested, quoting};
 
 /// Starts a cell whose value does not have its column's type, and is in the general notation.
 const RAW: &str = "(raw) ";
@@ -156,6 +157,24 @@ fn read_unquoted(cell: &str, cell_type: &CellType, model: Model) -> Result<Value
 fn whole_number(text: &str) -> Option<&str> {
     let (whole, fraction) = text.split_once(['.', ','])?;
     (whole.parse::<i64>().is_ok() && matches!(fraction, "0" | "00")).then_some(whole)
+}
+
+/// The number that `text` is, if a spreadsheet would give it back exactly.
+pub(crate) fn as_number(text: &str) -> Option<f64> {
+    let number = text
+        .parse::<f64>()
+        .ok()
+        .filter(|number| number.is_finite() && text.len() <= 17 && text != "-0")?;
+    (number_text(number) == text).then_some(number)
+}
+
+/// A number as a spreadsheet shows it: to 15 digits, so that 0.1 + 0.2 is 0.3, and 12.0 is 12.
+pub(crate) fn number_text(number: f64) -> String {
+    // Most numbers are whole, and rounding by way of text is slow.
+    if number.fract() == 0.0 && (1.0..1e15).contains(&number.abs()) {
+        return (number as i64).to_string();
+    }
+    format!("{number:.14e}").parse().unwrap_or(number).to_string()
 }
 
 #[cfg(test)]

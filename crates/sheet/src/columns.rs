@@ -9,7 +9,6 @@ use loreport_ir::{Dataset, Diagnostic, Format, Model, Node, Record, Schema, Str,
 use loreport_shape::Field;
 
 use crate::notation::quoting;
-use crate::stamps::STAMP;
 
 /// Holds, in the general notation, the fields of a record that has too many for columns.
 pub(crate) const MORE: &str = "#more";
@@ -367,3 +366,6 @@ fn significant(text: &str) -> impl DoubleEndedIterator<Item = char> {
 fn is_significant(letter: char) -> bool {
     letter.is_alphanumeric() || matches!(letter, '@' | '#')
 }
+
+/// The heading of the column of stamps.
+pub(crate) const STAMP: &str = "#stamp";

@@ -11,9 +11,9 @@ use loreport_ir::columns::CellType;
 use loreport_ir::{Diagnostic, Model, Node, Str, TEXT, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::cell;
-use crate::notation::{self, first_name, is_unmistakably_nested};
-use crate::stamps::{Print, print_of_text};
+use crate::notation::{first_name, is_unmistakably_nested};
+use crate::prints::{Print, print_of_text};
+use crate::{cell, notation};
 
 /// What each top-level field holds in some records.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

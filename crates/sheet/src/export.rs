@@ -4,21 +4,17 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use loreport_ir::{
-    DOCUMENT, Dataset, Diagnostic, FieldPath, Format, Record, Result, Schema, wording,
-};
+use loreport_ir::{DOCUMENT, Dataset, FieldPath, Format, Record, Result, Schema, wording};
 use loreport_shape::Field;
 use rayon::prelude::*;
 
 use crate::Roster;
 use crate::book::Book;
-use crate::columns::{Columns, KNOWN_ERRORS, MARK, ORDER, PARENT, flatten};
+use crate::columns::{Columns, MARK, PARENT};
 use crate::contents::Contents;
 use crate::grid::{Cell, Grid, Row};
-use crate::header::group_by_kind;
-use crate::import::{Import, print_names};
+use crate::kinds::{group_by_kind, kinds_of};
 use crate::nested::{NestedList, references};
-use crate::place::sheet_and_row;
 use crate::table::{Heading, Layout, Table, Words};
 
 /// Excel's limit on the name of a sheet is 31, and this leaves room for a number.
@@ -26,29 +22,6 @@ const NAME_LENGTH: usize = 26;
 
 /// Gives the names that the field at a path refers to, for its drop-down list.
 pub type Choices<'a> = dyn Fn(&FieldPath<'_>) -> Vec<String> + Sync + 'a;
-
-/// The kinds of record in `dataset`: the main one, the others, and last the documents.
-pub fn kinds_of<'a>(format: &dyn Format, dataset: &'a Dataset) -> Vec<&'a str> {
-    let usual = format.tabular().kinds(dataset.dialect);
-    let mut groups = group_by_kind(dataset);
-    if dataset.items().next().is_none() {
-        groups.extend(usual.first().map(|kind| (*kind, Vec::new())));
-    }
-    let rank = |kind| usual.iter().position(|known| *known == kind).unwrap_or(usize::MAX);
-    groups
-        .sort_by_key(|(kind, all)| (*kind == DOCUMENT, rank(*kind), std::cmp::Reverse(all.len())));
-    groups.into_iter().map(|(kind, _)| kind).collect()
-}
-
-/// The kind of record that `name` is, in the singular or the plural.
-pub fn kind_named<'a>(format: &dyn Format, dataset: &'a Dataset, name: &str) -> Option<&'a str> {
-    let mut kinds = kinds_of(format, dataset)
-        .into_iter()
-        .chain(format.tabular().kinds(dataset.dialect).iter().copied());
-    kinds.find(|kind| {
-        [kind, &*wording::plural(kind)].iter().any(|form| form.eq_ignore_ascii_case(name))
-    })
-}
 
 /// Tables that are to be written.
 #[derive(Debug)]
@@ -119,50 +92,6 @@ impl Export {
         for table in &mut self.tables {
             let heading = format!("{MARK}{}:{} {}", dataset.format, dataset.dialect, table.kind);
             table.headings.push(Heading { text: heading, is_quiet: true, ..Heading::default() });
-        }
-    }
-
-    /// Lists the fields of each record that would not come back the same from its cells alone:
-    /// one whose order counts, or which lacks what a new record would be given.
-    pub fn state_order(&mut self, format: &'static dyn Format, dataset: &Dataset) -> Result<()> {
-        let schema = format.schema(dataset);
-        let nothing = dataset.with_records(Vec::new());
-        let back = Import::onto(format, &nothing).run(&self.as_book())?.dataset;
-        let back: HashMap<_, _> = back
-            .records
-            .iter()
-            .map(|record| (sheet_and_row(record.fields.span), &record.fields))
-            .collect();
-        let groups: HashMap<_, _> = group_by_kind(dataset).into_iter().collect();
-        for (sheet, table) in self.tables.iter_mut().enumerate() {
-            let positions = groups.get(table.kind.as_str()).into_iter().flatten();
-            let cells = positions.enumerate().filter_map(|(row, &index)| {
-                let fields = &dataset.records[index].fields;
-                let back = back.get(&Some((sheet, row as u32 + 1)))?;
-                let flat = flatten(format, fields);
-                let names = flat.children().iter().map(|field| field.name.as_str());
-                (!loreport_diff::same_fields(fields, back, schema.as_ref()))
-                    .then(|| (row, print_names(names)))
-            });
-            table.add_column(ORDER, cells.collect());
-        }
-        Ok(())
-    }
-
-    /// Lists beside each row the `errors` that it has already. They are findings on the data of
-    /// [`as_book`](Self::as_book).
-    pub fn state_errors(&mut self, errors: &[Diagnostic]) {
-        let mut places: Vec<_> = errors
-            .iter()
-            .filter_map(|error| Some((sheet_and_row(error.span)?, error.code)))
-            .collect();
-        places.sort_unstable();
-        places.dedup();
-        for on_sheet in places.chunk_by(|a, b| a.0.0 == b.0.0) {
-            let cells = on_sheet.chunk_by(|a, b| a.0 == b.0).map(|on_row| {
-                (on_row[0].0.1 as usize - 1, print_names(on_row.iter().map(|(_, code)| *code)))
-            });
-            self.tables[on_sheet[0].0.0].add_column(KNOWN_ERRORS, cells.collect());
         }
     }
 }

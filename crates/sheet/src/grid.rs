@@ -1,11 +1,11 @@
 //! The cells of one sheet, and the limits on how many there may be.
 
-use crate::Look;
 use loreport_ir::headings::SEARCHED_ROWS;
 use loreport_ir::{Diagnostic, Document, Error, Node, Result, Syntax, Value, limits};
 use loreport_syntax::table;
 
-use crate::columns::CONTINUED;
+use crate::Look;
+use crate::columns::{CONTINUED, MARK};
 use crate::place::{Places, cell_span};
 
 /// The columns that a sheet has.
@@ -70,7 +70,7 @@ pub enum Cell {
 impl Grid {
     /// The position of the row that says what the sheet holds, and the kind that it names.
     pub fn marked_kind(&self) -> Option<(usize, &str)> {
-        crate::header::mark_of(self).map(|(row, mark)| (row, mark.kind))
+        crate::grid::mark_of(self).map(|(row, mark)| (row, mark.kind))
     }
 
     /// The column that a message about the cells in `column` names.
@@ -195,4 +195,22 @@ pub(crate) fn too_many_cells() -> Error {
     let limit = limits::MAX_FILE_BYTES >> 20;
     let message = format!("the cells hold more than the limit of {limit} MiB");
     Diagnostic { message, ..limits::too_large() }.into()
+}
+
+/// What a table says of itself, in a heading such as `#table chummer:sr4 mentor`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mark<'a> {
+    /// `FORMAT:DIALECT`.
+    pub choice: &'a str,
+    /// The kind of record.
+    pub kind: &'a str,
+}
+
+/// The row of the sheet's mark, and what that says.
+pub(crate) fn mark_of(grid: &Grid) -> Option<(usize, Mark<'_>)> {
+    grid.rows.iter().take(SEARCHED_ROWS).enumerate().find_map(|(position, row)| {
+        let mark = row.texts().find_map(|(_, text)| text.trim().strip_prefix(MARK))?;
+        let (choice, kind) = mark.split_once(' ')?;
+        Some((position, Mark { choice, kind }))
+    })
 }

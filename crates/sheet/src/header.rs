@@ -1,25 +1,17 @@
 //! Finds each sheet's header, and works out which kind of record stands under it.
 
-use foldhash::{HashMap, HashMapExt, HashSet};
-use loreport_ir::headings::{self, SEARCHED_ROWS};
-use loreport_ir::{DOCUMENT, Dataset, Format, Schema, wording};
+use foldhash::{HashMap, HashSet};
+use loreport_ir::headings::SEARCHED_ROWS;
+use loreport_ir::{DOCUMENT, Dataset, Format, Schema, headings, wording};
 
 use crate::book::Book;
 use crate::columns::{COMMENTS, Columns, MARK, Role, is_stamp_heading, simplify};
-use crate::grid::{Cell, Grid, Row};
+use crate::grid::{Cell, Grid, Mark, Row, mark_of};
+use crate::kinds::group_by_kind;
 use crate::nested::NestedList;
 
 /// How many kinds are tried on a sheet that does not say which it holds.
 pub const SEARCHED_KINDS: usize = 64;
-
-/// What a table says of itself, in a heading such as `#table chummer:sr4 mentor`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mark<'a> {
-    /// `FORMAT:DIALECT`.
-    pub choice: &'a str,
-    /// The kind of record.
-    pub kind: &'a str,
-}
 
 /// How well a header fits a kind of record. A better fit is greater.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,15 +51,6 @@ impl Book {
     }
 }
 
-/// The row of the sheet's mark, and what that says.
-pub(crate) fn mark_of(grid: &Grid) -> Option<(usize, Mark<'_>)> {
-    grid.rows.iter().take(SEARCHED_ROWS).enumerate().find_map(|(position, row)| {
-        let mark = row.texts().find_map(|(_, text)| text.trim().strip_prefix(MARK))?;
-        let (choice, kind) = mark.split_once(' ')?;
-        Some((position, Mark { choice, kind }))
-    })
-}
-
 /// The row of the header and the kind of record, where a match or a mark has settled them.
 fn stated(grid: &Grid) -> Option<(usize, &str)> {
     let matched = grid.matched.as_ref().map(|matched| (0, matched.kind.as_str()));
@@ -94,20 +77,6 @@ pub(crate) fn restore_case(grid: &mut Grid) {
 /// Whether the sheet's name is `kind` or its plural.
 fn is_named_after(grid: &Grid, kind: &str) -> bool {
     [kind, &wording::plural(kind)].map(simplify).contains(&simplify(&grid.name))
-}
-
-/// The positions of the records of each kind, in order of first appearance.
-pub(crate) fn group_by_kind(dataset: &Dataset) -> Vec<(&str, Vec<usize>)> {
-    let mut groups: Vec<(&str, Vec<usize>)> = Vec::new();
-    let mut positions = HashMap::new();
-    for (index, record) in dataset.records.iter().enumerate() {
-        let position = *positions.entry(record.kind()).or_insert_with(|| {
-            groups.push((record.kind(), Vec::new()));
-            groups.len() - 1
-        });
-        groups[position].1.push(index);
-    }
-    groups
 }
 
 /// One kind of record that a sheet may hold.

@@ -1,18 +1,15 @@
 //! Makes a book from the bytes of a workbook, or from delimited text.
 
-use crate::Stamp;
-use crate::grid::Cell;
-use crate::grid::Grid;
-use crate::import::recover::Tally;
-use crate::stamps::STAMP;
 use loreport_ir::Result;
 use loreport_ir::headings::SEARCHED_ROWS;
 use loreport_syntax::Source;
 
 use crate::book::Book;
-use crate::grid::require_memory;
-use crate::hidden::{self, Hidden};
-use crate::{files, header};
+use crate::columns::STAMP;
+use crate::grid::{Cell, Grid, require_memory};
+use crate::hidden::Hidden;
+use crate::stamps::tally::Tally;
+use crate::{Stamp, files, header, hidden};
 
 impl Book {
     /// Reads an xlsx, xlsb, xls or ods file, and its hidden sheet if it has one.

@@ -6,11 +6,10 @@ use loreport_ir::translation::{Edit, Translations};
 use loreport_ir::{Dataset, Diagnostic, Format, Model, Result};
 
 use crate::export::sheet_name;
-use crate::files::help;
 use crate::grid::Grid;
 use crate::stamping::Comment;
 use crate::table::Heading;
-use crate::{Book, Export, Table, identified, notation};
+use crate::{Book, Export, Table, identified, meanings, notation};
 
 const HEADING: &str = "#outline";
 /// Stands where a translation goes.
@@ -31,7 +30,7 @@ impl Export {
             .map(|record| vec![(0, notation::entries([&record.fields], "", Model::Typed))]);
         let heading = Heading {
             text: HEADING.to_owned(),
-            meaning: help::OUTLINE,
+            meaning: meanings::OUTLINE,
             is_bulky: true,
             is_quiet: true,
             ..Heading::default()

@@ -1,18 +1,17 @@
 //! Gives the rows of an export their stamps and their comments.
 
-use crate::Matched;
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use loreport_ir::headings::SEARCHED_ROWS;
 use loreport_ir::{Dataset, Format, Record, Str};
 
-use crate::columns::is_stamp_heading;
+use crate::columns::{STAMP, is_stamp_heading};
 use crate::grid::Row;
-use crate::import::recover::Tally;
 use crate::nested::NestedList;
-use crate::stamps::{Print, STAMP, print_of_text};
-use crate::{Book, Export, Roster, Stamp, Stamps, Start};
+use crate::prints::{Print, print_of_text};
+use crate::stamps::tally::Tally;
+use crate::{Book, Export, Matched, Roster, Stamp, Stamps, Start};
 
 /// A line of a comment in a file, and the record that it stands with.
 #[derive(Clone, Debug)]

@@ -8,12 +8,12 @@ use loreport_ir::{DOCUMENT, Diagnostic, Model, Record, Result};
 use loreport_shape::{Class, Field, Form};
 use rayon::prelude::*;
 
+use crate::cell::as_number;
 use crate::columns::{Address, COMMENTS, Columns, MORE, PARENT, address_of};
 use crate::contents::Contents;
-use crate::files::{as_number, help};
 use crate::nested::NestedList;
 use crate::row::Cells;
-use crate::{Stamp, cell};
+use crate::{Stamp, cell, meanings};
 
 /// A spreadsheet's limits, less the header, and less room for the columns that we add.
 const MAX_ROWS: usize = 1_048_575;
@@ -141,16 +141,18 @@ impl Layout<'_> {
             self.shape.child(&address[0].name).is_some_and(|field| field.form() != Form::Scalar)
                 && column.is_none();
         let (numbers, meaning) = match cell_type {
-            _ if column.is_some_and(|column| column.id.is_some()) => (Numbers::IfMost, help::ID),
-            _ if address[0].name == PARENT => (Numbers::Never, help::PARENT),
-            _ if address[0].name.starts_with('#') || columns.kind == DOCUMENT => {
-                (Numbers::Never, help::PLACE)
+            _ if column.is_some_and(|column| column.id.is_some()) => {
+                (Numbers::IfMost, meanings::ID)
             }
-            CellType::Count => (Numbers::Always, help::TEXT),
-            CellType::List => (Numbers::Never, help::LIST),
-            CellType::Fields => (Numbers::Never, help::FIELDS),
-            CellType::Spelled(_) => (Numbers::Never, help::TEXT),
-            _ => (Numbers::IfMost, if is_nested { help::FIELDS } else { help::TEXT }),
+            _ if address[0].name == PARENT => (Numbers::Never, meanings::PARENT),
+            _ if address[0].name.starts_with('#') || columns.kind == DOCUMENT => {
+                (Numbers::Never, meanings::PLACE)
+            }
+            CellType::Count => (Numbers::Always, meanings::TEXT),
+            CellType::List => (Numbers::Never, meanings::LIST),
+            CellType::Fields => (Numbers::Never, meanings::FIELDS),
+            CellType::Spelled(_) => (Numbers::Never, meanings::TEXT),
+            _ => (Numbers::IfMost, if is_nested { meanings::FIELDS } else { meanings::TEXT }),
         };
         Heading {
             text: columns.heading(address),
@@ -326,7 +328,7 @@ impl Table {
         self.headings.push(Heading {
             text: heading,
             is_quiet: true,
-            meaning: help::STAMP,
+            meaning: meanings::STAMP,
             ..Heading::default()
         });
     }
@@ -340,9 +342,9 @@ impl Table {
             self.rows[row].push((self.headings.len(), text));
         }
         let meaning = match heading {
-            COMMENTS => help::COMMENTS,
-            MORE => help::FIELDS,
-            _ => help::PLACE,
+            COMMENTS => meanings::COMMENTS,
+            MORE => meanings::FIELDS,
+            _ => meanings::PLACE,
         };
         self.headings.push(Heading {
             text: heading.to_owned(),

@@ -8,10 +8,11 @@ use std::collections::BTreeMap;
 use loreport_ir::Model;
 use loreport_ir::translation::{Phrase, State};
 
+use crate::columns::STAMP;
 use crate::export::{Export, reserved_names, sheet_name};
-use crate::import::recover::Tally;
 use crate::import::translator::{ADDRESS, HEADINGS, TRANSLATION, address, spell};
-use crate::stamps::{STAMP, print_of_text};
+use crate::prints::print_of_text;
+use crate::stamps::tally::Tally;
 use crate::table::{Heading, Table};
 use crate::{Roster, Stamp, Stamps, Start};
 

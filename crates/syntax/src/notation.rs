@@ -64,3 +64,12 @@ impl Parsed {
         &self.source.text
     }
 }
+
+/// Where one node is spelt.
+#[derive(Default)]
+pub(crate) struct Spots {
+    /// Its name, which XML has twice.
+    pub(crate) names: Vec<Range<usize>>,
+    /// Its value, if that is a scalar.
+    pub(crate) value: Option<Range<usize>>,
+}

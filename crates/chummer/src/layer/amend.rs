@@ -5,12 +5,12 @@
 
 use loreport_ir::{Diagnostic, Node, Result, TEXT};
 
-use super::controls::{self, ADD, FILTER, Operation, PATTERN, clean, place};
-use super::explain::{Explainer, Trace, addition};
+use super::controls::{ADD, FILTER, Operation, PATTERN, clean, place};
+use super::explain::{Explainer, addition};
 use super::pattern::Pattern;
+use super::trace::{Level, Trace};
 use super::tree::{Id, ROOT, Tree, parts};
-use super::xpath::Filter;
-use super::{Fault, Report};
+use super::{Fault, Report, controls};
 
 pub(super) fn amend(tree: &mut Tree, root: &Node, report: &mut Report) -> Result<()> {
     let mut amender = Amender {
@@ -22,13 +22,6 @@ pub(super) fn amend(tree: &mut Tree, root: &Node, report: &mut Report) -> Result
         is_abandoned: false,
     };
     root.elements().try_for_each(|section| amender.visit(section))
-}
-
-/// One step of the path to the element being carried out.
-pub(super) struct Level<'a> {
-    pub(super) element: &'a Node,
-    pub(super) filter: Filter,
-    pub(super) trace: Trace,
 }
 
 /// What is done to each target.

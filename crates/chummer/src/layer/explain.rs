@@ -4,83 +4,15 @@
 
 use std::collections::BTreeSet;
 
-use loreport_ir::wording::{closest, count, plural, shorten};
+use loreport_ir::wording::{closest, count, shorten};
 use loreport_ir::{Diagnostic, Severity};
 
-use super::amend::Level;
 use super::controls::{ADD, FILTER, Operation, place};
+use super::trace::{Level, RECORDS};
 use super::tree::{Id, Tree};
 
 /// A suggestion reads every record, so a file in which everything misses gets only so many.
 const MAX_SUGGESTIONS: usize = 100;
-
-/// The level of a path at which the records stand, under their section.
-const RECORDS: usize = 1;
-
-/// What became of one element of an amend file.
-#[derive(Default)]
-pub(super) struct Trace {
-    parents: usize,
-    targets: usize,
-    /// This element selected nothing, so it or an edit inside it had no target.
-    has_missed: bool,
-    has_left_shell: bool,
-    /// It selected nothing and was added instead.
-    pub(super) was_added: bool,
-    /// This element has no key, so it changed every record or item that has its tag.
-    is_sweeping: bool,
-    has_wiped_section: bool,
-    /// Its pattern changed none of its targets.
-    pub(super) is_idle: bool,
-}
-
-impl Trace {
-    pub(super) fn found(&mut self, parents: usize, targets: usize) {
-        (self.parents, self.targets) = (parents, targets);
-    }
-
-    pub(super) fn missed(&mut self, has_left_shell: bool) {
-        self.has_missed = true;
-        self.has_left_shell |= has_left_shell;
-    }
-
-    pub(super) fn is_remarkable(&self) -> bool {
-        self.has_missed
-            || self.was_added
-            || self.is_sweeping
-            || self.has_wiped_section
-            || self.is_idle
-    }
-
-    /// Notes that the last element of `path` is about to change `targets`, or to add something.
-    pub(super) fn changing(path: &mut [Level<'_>], tree: &Tree, targets: &[Id]) {
-        let Some(element) = path.last().map(|last| last.element) else { return };
-        let operation = Operation::of(element);
-        if let [section] = path {
-            let has_records = |&id: &Id| tree.elements(id).next().is_some();
-            section.trace.has_wiped_section =
-                operation.is_none() && targets.iter().any(has_records);
-        }
-        // With a filter (even an empty one) or a pattern, changing every item is deliberate.
-        let is_aimed =
-            |level: &Level<'_>| !level.filter.is_empty() || level.element.child(FILTER).is_some();
-        let first_unaimed = path.iter().rposition(is_aimed).map_or(RECORDS, |aimed| aimed + 1);
-        let takes_text_for_key = operation == Some(Operation::Remove) && !element.text().is_empty();
-        let sweeping = (first_unaimed..path.len()).find(|&level| {
-            let Level { element, trace, .. } = &path[level];
-            let is_list = || path[0].element.name == plural(&element.name) && trace.targets > 0;
-            match level {
-                RECORDS => trace.targets > trace.parents || is_list(),
-                _ => trace.targets > trace.parents && (operation.is_none() || takes_text_for_key),
-            }
-        });
-        if let Some(level) = sweeping
-            && operation != Some(Operation::RegexReplace)
-        {
-            path[level].trace.is_sweeping = true;
-        }
-    }
-}
 
 /// Words the findings on one file.
 #[derive(Default)]
@@ -171,14 +103,14 @@ fn label<'a>(record: &'a Level<'_>) -> Option<&'a str> {
 
 fn consequence(Level { element, filter, trace }: &Level<'_>) -> (Severity, String) {
     // Clearing a field that is absent already does no harm.
-    let is_moot =
+    let only_clears =
         filter.is_empty() && element.elements().next().is_none() && element.text().is_empty();
-    if trace.has_left_shell {
+    if trace.added_empty_element {
         (Severity::Error, format!("Chummer adds an empty `<{}/>` instead", element.name))
     } else if trace.was_added {
         (Severity::Warning, "Chummer adds this one instead".to_owned())
     } else {
-        (if is_moot { Severity::Note } else { Severity::Warning }, "nothing happens".to_owned())
+        (if only_clears { Severity::Note } else { Severity::Warning }, "nothing happens".to_owned())
     }
 }
 
@@ -230,7 +162,7 @@ fn lost_key(level: &Level<'_>) -> Diagnostic {
     let (severity, result) = consequence(level);
     let mut message =
         format!("the amend changes what this {tag} is found by, so later edits miss it");
-    message.extend(level.trace.has_left_shell.then(|| format!(", and {result}")));
+    message.extend(level.trace.added_empty_element.then(|| format!(", and {result}")));
     Diagnostic::new(severity, "amend-loses-key", message)
         .help(format!("move the change of that field to the end of `<{tag}>`"))
 }

@@ -9,12 +9,17 @@ mod make;
 mod names;
 mod pattern;
 mod records;
+mod trace;
 mod translations;
 mod tree;
 mod xpath;
 
 use foldhash::HashSet;
 use loreport_ir::{Diagnostic, Node, Result, Span};
+
+use self::tree::Tree;
+use crate::ROOT;
+use crate::file_name::Layer;
 
 pub use self::controls::has_controls;
 pub(crate) use self::controls::lint;
@@ -23,9 +28,6 @@ pub(crate) use self::follow::rename_keys;
 pub use self::make::{LayerFiles, Pair, loaded, make, manifest};
 pub use self::names::{LayerName, is_table, never_loaded, table_of};
 pub use self::translations::orphaned_translations;
-use self::tree::Tree;
-use crate::ROOT;
-use crate::file_name::Layer;
 
 /// A data file with the layers applied so far.
 pub struct Layered(Tree);

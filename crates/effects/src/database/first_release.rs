@@ -3,12 +3,12 @@
 //! It lifted a character's lists, and a library list only if one of its entries had an effect.
 //! Everything else was part of the document.
 
-use loreport_ir::outline::{self, Part, Placed};
-use loreport_ir::{Dataset, Grouping, Node, Record};
+use loreport_ir::outline::{Part, Placed};
+use loreport_ir::{Dataset, Grouping, Node, Record, outline};
 
-use super::ids::{self, Addresses};
-use super::lists::{self, CATEGORY, CHARACTER_LISTS, EFFECTS, Within};
-use super::{document, record};
+use super::ids::Addresses;
+use super::lists::{CHARACTER_LISTS, EFFECTS, Within};
+use super::{CATEGORY, document, ids, lists, record};
 use crate::{Effects, XML, prose};
 
 const LIBRARY_LISTS: [&str; 11] = [

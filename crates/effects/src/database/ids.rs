@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 use loreport_ir::{Node, Str};
 
-use super::lists::CATEGORY;
+use crate::database::CATEGORY;
 
 /// Marks an entry whose file gave it an earlier entry's id. Without the mark, such a record is a
 /// copy that somebody made of another, and so a new entry.

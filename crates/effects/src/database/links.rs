@@ -2,9 +2,8 @@
 
 use loreport_ir::{Dataset, Record, Use};
 
-use super::section_of;
+use super::{CATEGORY, section_of};
 use crate::ID_FIELD;
-use crate::database::lists::CATEGORY;
 
 /// The path by which a link names `record`. A category is no step of it.
 pub(crate) fn path_of(record: &Record) -> Option<String> {

@@ -7,15 +7,12 @@ use loreport_ir::outline::Part;
 use loreport_ir::wording::{plural, singular};
 use loreport_ir::{DOCUMENT, Node, Str};
 
-use super::ids;
+use super::{CATEGORY, ids};
 use crate::label::NAME;
 use crate::{EDGE, EFFECT, TYPE};
 
 /// The name of an effect list, and the address of the master list.
 pub(super) const EFFECTS: &str = "effects";
-
-/// Groups some entries of a list under a heading.
-pub(super) const CATEGORY: &str = "category";
 
 /// The lists of a Savage Worlds character, with the kind of their entries.
 pub(super) const CHARACTER_LISTS: [(&str, &str); 8] = [

@@ -15,13 +15,14 @@ pub(crate) mod owners;
 pub(crate) mod types;
 mod write;
 
-use loreport_ir::outline::{self, Placed};
-use loreport_ir::{DOCUMENT, Node, Record, SECTION_FIELD};
+use loreport_ir::outline::Placed;
+use loreport_ir::{DOCUMENT, Node, Record, SECTION_FIELD, outline};
 
 use self::ids::{Addresses, REPEAT_FIELD};
 use self::lists::{EFFECTS, Within};
-pub(crate) use self::write::{number_after, write};
 use crate::{EFFECT, ID_FIELD, prose};
+
+pub(crate) use self::write::{number_after, write};
 
 const ROOT: &str = "root";
 /// The document's field for a root element of another name.
@@ -92,3 +93,6 @@ fn section_of(record: &Record) -> Option<&str> {
 pub(crate) fn is_in_master_list(record: &Record) -> bool {
     record.kind() == EFFECT && section_of(record).map(lists::list_address) == Some(EFFECTS)
 }
+
+/// Groups some entries of a list under a heading.
+const CATEGORY: &str = "category";

@@ -3,14 +3,13 @@
 use foldhash::HashMap;
 use loreport_ir::entry::put;
 use loreport_ir::limits::{MAX_DEPTH, too_deep};
-use loreport_ir::outline::{self, Placed};
-use loreport_ir::{Dataset, Diagnostic, Node, Record, Result, SECTION_FIELD, Str, Value};
+use loreport_ir::outline::Placed;
+use loreport_ir::{Dataset, Diagnostic, Node, Record, Result, SECTION_FIELD, Str, Value, outline};
 
-use super::ids::{self, REPEAT_FIELD};
-use super::lists::{self, CATEGORY, EFFECTS, Within};
-use super::owners::{self, Owners};
-use super::{ROOT, ROOT_FIELD, entry, section_of};
-use crate::database::links;
+use super::ids::REPEAT_FIELD;
+use super::lists::{EFFECTS, Within};
+use super::owners::Owners;
+use super::{CATEGORY, ROOT, ROOT_FIELD, entry, ids, links, lists, owners, section_of};
 use crate::{EFFECT, ID_FIELD, prose};
 
 /// The list that a record goes into.

@@ -1,7 +1,6 @@
 //! `diff`: what changed between two versions of a dataset, or of a folder of them.
 
 mod dataset;
-
 mod folders;
 mod moves;
 mod presentation;

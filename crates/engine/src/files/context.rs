@@ -8,8 +8,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use foldhash::{HashMap, HashSet};
 use loreport_ir::{Disk, Result, checksum};
 
-use super::members::{Member, OpenArchives};
-use crate::files::{io_error, is_standard_stream, require_within_limit, split_at_archive};
+use super::members::{Member, OpenArchives, Opened};
+use super::{extension, io_error, is_standard_stream, require_within_limit, without_dots};
 use crate::{FileKind, Files, Formats};
 
 /// The files and the formats of one operation.
@@ -186,4 +186,34 @@ impl Disk for Context<'_> {
         paths.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         paths
     }
+}
+
+/// The part of `path` that is named as an archive is, and the rest. The archive need not exist.
+pub(crate) fn split_at_archive<'a>(
+    context: Context<'_>,
+    path: &'a Path,
+) -> Option<(&'a Path, PathBuf)> {
+    let is_named_so = |ancestor: &&Path| {
+        let own = extension(ancestor);
+        let mut used =
+            context.formats.iter().filter_map(|format| format.file_set().archive_extension());
+        used.any(|used| used == own)
+            && matches!(context.files.kind(ancestor), None | Some(FileKind::File))
+    };
+    // Without a trailing `/`, which would ask the disk for a folder.
+    let archive = path.components().as_path().ancestors().filter(is_named_so).last()?;
+    let inside = without_dots(path.strip_prefix(archive).ok()?);
+    (!inside.starts_with("..")).then_some((archive, inside))
+}
+
+impl<'a> Member<'a> {
+    /// `None` if `path` has nothing to do with an existing archive.
+    fn at(context: Context<'_>, path: &'a Path) -> Option<Self> {
+        let (archive_path, inside) = split_at_archive(context, path)?;
+        Some(Self { archive_path, archive: open_archive(context, archive_path)?, inside })
+    }
+}
+
+pub(crate) fn open_archive(context: Context<'_>, path: &Path) -> Opened {
+    context.reads.archives.open(context.files, path)
 }

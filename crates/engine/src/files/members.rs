@@ -1,6 +1,6 @@
 //! Archives, such as a Fantasy Grounds `.mod`, seen as the folders that they unpack to.
 //!
-//! A [`Context`] reads `fen.mod/db.xml` as it would any file, so no operation knows of archives.
+//! A [`Context`](super::Context) reads `fen.mod/db.xml` as it would any file, so no operation knows of archives.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
@@ -9,20 +9,37 @@ use std::sync::{Arc, Mutex, PoisonError};
 use loreport_ir::Result;
 
 use crate::files::archive::is_archive;
-use crate::files::{Archive, extension, io_error, without_dots};
-use crate::{Context, FileKind};
+use crate::files::{Archive, io_error};
+use crate::{FileKind, Files};
 
 /// How many archives stay in memory. A merge has four open, and a folder may hold hundreds.
 const KEPT_OPEN: usize = 6;
 
 /// What a file that is named as an archive turned out to be. `None` if it is something else.
-type Opened = Option<Result<Arc<Archive>>>;
+pub(super) type Opened = Option<Result<Arc<Archive>>>;
 
 /// The archives that were used last.
 #[derive(Debug, Default)]
 pub(crate) struct OpenArchives(Mutex<VecDeque<(PathBuf, Opened)>>);
 
 impl OpenArchives {
+    /// The archive at `path`, which is read unless it is still open.
+    pub(super) fn open(&self, files: &dyn Files, path: &Path) -> Opened {
+        let mut open = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, known)) = open.iter().find(|(known, _)| known == path) {
+            return known.clone();
+        }
+        files.kind(path)?;
+        let archive = match files.read(path) {
+            Ok(bytes) => is_archive(&bytes).then(|| Archive::open(bytes).map(Arc::new)),
+            Err(error) => Some(Err(io_error("unreadable", "read the file", path, error))),
+        };
+        let archive = archive.map(|opened| opened.map_err(|error| error.in_file(path.display())));
+        open.push_front((path.to_owned(), archive.clone()));
+        open.truncate(KEPT_OPEN);
+        archive
+    }
+
     pub(crate) fn close(&self) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
@@ -36,13 +53,7 @@ pub(crate) struct Member<'a> {
     pub(crate) inside: PathBuf,
 }
 
-impl<'a> Member<'a> {
-    /// `None` if `path` has nothing to do with an existing archive.
-    pub(crate) fn at(context: Context<'_>, path: &'a Path) -> Option<Self> {
-        let (archive_path, inside) = split_at_archive(context, path)?;
-        Some(Self { archive_path, archive: open_archive(context, archive_path)?, inside })
-    }
-
+impl Member<'_> {
     /// A damaged archive counts as a file, so that reading it says what is wrong.
     pub(crate) fn kind(&self) -> Option<FileKind> {
         self.archive.as_ref().map_or(Some(FileKind::File), |archive| archive.kind(&self.inside))
@@ -55,38 +66,4 @@ impl<'a> Member<'a> {
     pub(crate) fn read(&self) -> Result<Vec<u8>> {
         self.archive.clone()?.read(&self.inside)
     }
-}
-
-/// The part of `path` that is named as an archive is, and the rest. The archive need not exist.
-pub(crate) fn split_at_archive<'a>(
-    context: Context<'_>,
-    path: &'a Path,
-) -> Option<(&'a Path, PathBuf)> {
-    let is_named_so = |ancestor: &&Path| {
-        let own = extension(ancestor);
-        let mut used =
-            context.formats.iter().filter_map(|format| format.file_set().archive_extension());
-        used.any(|used| used == own)
-            && matches!(context.files.kind(ancestor), None | Some(FileKind::File))
-    };
-    // Without a trailing `/`, which would ask the disk for a folder.
-    let archive = path.components().as_path().ancestors().filter(is_named_so).last()?;
-    let inside = without_dots(path.strip_prefix(archive).ok()?);
-    (!inside.starts_with("..")).then_some((archive, inside))
-}
-
-pub(crate) fn open_archive(context: Context<'_>, path: &Path) -> Opened {
-    let mut open = context.reads.archives.0.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some((_, known)) = open.iter().find(|(known, _)| known == path) {
-        return known.clone();
-    }
-    context.files.kind(path)?;
-    let archive = match context.files.read(path) {
-        Ok(bytes) => is_archive(&bytes).then(|| Archive::open(bytes).map(Arc::new)),
-        Err(error) => Some(Err(io_error("unreadable", "read the file", path, error))),
-    };
-    let archive = archive.map(|opened| opened.map_err(|error| error.in_file(path.display())));
-    open.push_front((path.to_owned(), archive.clone()));
-    open.truncate(KEPT_OPEN);
-    archive
 }

@@ -13,16 +13,19 @@ mod discover;
 mod members;
 mod memory;
 mod overlay;
+mod writes;
 
 pub(crate) use self::archive::{Archive, Changes, rewrite};
 pub use self::carrier::{Carrier, names_other_content};
 pub(crate) use self::carrier::{has_own_tables, is_our_own};
+pub(crate) use self::context::open_archive;
+pub(crate) use self::context::split_at_archive;
 pub use self::context::{Context, Reads};
 pub use self::discover::{Candidate, discover, may_be_data};
 pub(crate) use self::discover::{Listing, expand, name_in};
-pub(crate) use self::members::{open_archive, split_at_archive};
 pub use self::memory::MemoryFiles;
 pub use self::overlay::Overlay;
+pub use self::writes::{Step, Writes};
 
 /// Files that can be read: the disk, memory, a git revision or an archive.
 pub trait Files: Sync {

@@ -12,8 +12,6 @@ use loreport_ir::wording::shorten;
 use loreport_ir::{DOCUMENT, Dataset, Identity, Node, Record, Schema, TEXT};
 use loreport_report::losses::{Arrivals, Loss, Outcome};
 
-use super::route::Route;
-
 /// Lists the losses and the arrivals of `source`. `returned` and `documents` are its records after
 /// converting there and back.
 pub(super) fn losses(
@@ -22,7 +20,7 @@ pub(super) fn losses(
     documents: Vec<Record>,
     schema: &dyn Schema,
     ledger: &Ledger<'_>,
-    route: Route,
+    target: &str,
 ) -> (Vec<Loss>, Arrivals) {
     let mut counterparts = vec![None; source.records.len()];
     for MappedRecord { from, fields, .. } in returned {
@@ -32,7 +30,6 @@ pub(super) fn losses(
     }
     let mut documents: HashMap<_, _> =
         documents.into_iter().map(|document| (document.identity, document.fields)).collect();
-    let target = if route.is_between_games() { route.target.about().name } else { route.dialect };
     let no_place = format!("{target} has no place for it");
     let mut items = Vec::new();
     let mut arrivals = Arrivals { sent: source.items().count(), ..Arrivals::default() };

@@ -8,6 +8,7 @@ mod baseline;
 mod edits;
 mod graft;
 mod measure;
+mod records;
 mod residue;
 mod restore;
 mod route;
@@ -15,28 +16,27 @@ pub(crate) mod starter_map;
 mod ties;
 mod vocabulary;
 
-use loreport_report::losses::Outcome;
 use std::path::{Path, PathBuf};
 
 use loreport_import::{Target, supply_defaults};
 use loreport_ir::entry::Ledger;
 use loreport_ir::map::Table;
 use loreport_ir::{Dataset, Diagnostic, Disk, Error, Flag, Remedy, Result, wording};
-use loreport_report::losses::{Losses, ReportFormat};
+use loreport_report::losses::{Losses, Outcome, ReportFormat};
 use loreport_report::notes::{Companion, Migrating, Note};
 
-pub(crate) use self::base::base_table;
 use self::residue::Residue;
-pub use self::residue::original_in_residue;
 use self::route::Route;
 use self::starter_map::Starter;
 use crate::check::translations;
-use crate::files::{Carrier, extension, is_standard_stream};
+use crate::files::{Carrier, Writes, extension, is_standard_stream};
 use crate::native::StoredLayout;
 use crate::read::{Matching, match_own_table};
 use crate::stored::map_file::read_map;
-use crate::write::Writes;
 use crate::{Choice, Context, ConvertOptions, Destination, Input};
+
+pub(crate) use self::base::base_table;
+pub use self::residue::original_in_residue;
 
 /// The input's data as it is to be written, and what comes with it.
 pub(crate) struct Translation {
@@ -216,7 +216,7 @@ impl Migration<'_> {
             dataset.records.iter().map(|record| record.fields.clone()).collect();
         let target = Target::new(format, &dataset, map);
         supply_defaults(target, &mut records.iter_mut().collect::<Vec<_>>())?;
-        Ok(route::identified(format, &dataset, records.into_iter()))
+        Ok(records::identified(format, &dataset, records.into_iter()))
     }
 
     /// The residue beside the input, if it leads back to the format and dialect that are wanted.

@@ -6,14 +6,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use loreport_ir::limits::{self};
 use loreport_ir::map::{Map, Table};
-use loreport_ir::{Dataset, Diagnostic, Error, Flag, Format, Record, Remedy, Result};
+use loreport_ir::{Dataset, Diagnostic, Error, Flag, Format, Record, Remedy, Result, limits};
 use loreport_syntax::{Encoding, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::route::{Conversion, as_written};
+use super::records::as_written;
+use super::route::Conversion;
 use crate::native::StoredLayout;
 use crate::stored::ir_file;
 use crate::{Context, Formats, Input};

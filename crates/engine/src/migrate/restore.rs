@@ -11,9 +11,10 @@ use loreport_ir::map::{Map, Table};
 use loreport_ir::{DOCUMENT, Dataset, Node, Result};
 use loreport_report::losses::{Loss, Outcome};
 
+use super::records::identified;
 use super::residue::Residue;
-use super::route::{Route, identified};
-use super::{edits, graft, ties, vocabulary};
+use super::route::Route;
+use super::{edits, graft, ties};
 use crate::{Input, OnConflict};
 
 pub(super) struct Restored {
@@ -160,7 +161,7 @@ impl WayBack<'_> {
                 entry.options.clear();
             }
         }
-        let aliases = vocabulary::round_trip(self.route, self.map);
+        let aliases = super::route::round_trip(self.route, self.map);
         let ledger = || self.ledger_for((0..self.parts.len()).map(Some));
         let (mut earlier, mut later) = (ledger(), ledger());
         let unedited = target.migration().to_records(&entries, dialect, &mut earlier);

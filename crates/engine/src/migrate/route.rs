@@ -1,11 +1,13 @@
 //! One conversion, there and back again: the way back shows what did not arrive.
 
+use foldhash::HashMap;
 use loreport_import::{Target, supply_defaults};
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, NOT_RESCALED};
-use loreport_ir::map::{DEFAULTS, Table};
-use loreport_ir::{DOCUMENT, Dataset, FILE_NAME_FIELD, Format, Node, Record, Result};
+use loreport_ir::map::{DEFAULTS, Map, Table};
+use loreport_ir::{DOCUMENT, Dataset, Format, Record, Result};
 use loreport_report::losses::{Arrivals, Loss};
 
+use super::records::{as_written, identified};
 use super::{measure, vocabulary};
 use crate::stored::map_file::built_in_map;
 
@@ -46,8 +48,9 @@ impl Route {
         self.supply_defaults(&mut mapped, ledger)?;
         let documents = self.documents(source, &returned);
         let schema = self.source.schema(source);
+        let target = if self.is_between_games() { self.target.about().name } else { self.dialect };
         let (mut losses, mut arrivals) =
-            measure::losses(source, returned, documents, schema.as_ref(), ledger, self);
+            measure::losses(source, returned, documents, schema.as_ref(), ledger, target);
         arrivals.fillers = ledger.fills.iter().filter(|fill| fill.path != "id").count();
         losses.extend(Loss::fills(ledger));
         mapped.sort_by_key(|record| record.fields.name == DOCUMENT);
@@ -187,26 +190,12 @@ fn restore_locale(returned: &mut Entry, sent: &Entry, ledger: &mut Ledger<'_>) {
     }
 }
 
-/// A dataset like `like` with these records. A schema may depend on the records, hence two passes.
-pub(super) fn identified(
-    format: &dyn Format,
-    like: &Dataset,
-    records: impl Iterator<Item = Node>,
-) -> Dataset {
-    let schema = format.schema(like);
-    let mut dataset =
-        like.with_records(records.map(|fields| Record::new(fields, schema.as_ref())).collect());
-    let schema = format.schema(&dataset);
-    dataset.records.iter_mut().for_each(|record| record.identity = schema.identify(&record.fields));
-    dataset
-}
-
-/// `dataset` with what writing it adds, such as its documents, if it can be written.
-pub(super) fn as_written(format: &dyn Format, dataset: &Dataset) -> Option<Dataset> {
-    let mut read = format.read(&format.write(dataset).ok()?, &format.hints_for(dataset)).ok()?;
-    // The name of a file that is yet to be placed says nothing.
-    for document in read.records.iter_mut().filter(|record| record.is_document()) {
-        document.fields.remove(FILE_NAME_FIELD);
-    }
-    Some(read)
+/// Maps each skill of the built-in map to the name that it has after a round trip. If `Blades` and
+/// `Clubs` have both become `Fighting`, both come back as the one that was used first.
+pub(super) fn round_trip(way_back: Route, map: &Map) -> HashMap<String, String> {
+    let there = built_in_map(way_back.source);
+    let pairs = there.pairs(Table::Skills).filter_map(|(old, new)| {
+        Some((old.to_owned(), map.word(Table::Skills, &new.text)?.text.clone()))
+    });
+    pairs.collect()
 }

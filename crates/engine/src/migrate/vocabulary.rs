@@ -6,8 +6,7 @@ use loreport_ir::map::{Map, Table};
 use loreport_ir::{Dataset, Diagnostic, Format, Node, Number, Value, wording};
 use loreport_report::notes::Migrating;
 
-use super::route::{Route, identified};
-use crate::stored::map_file::built_in_map;
+use crate::migrate::records::identified;
 
 /// Translates the words of `entry` by the user's map. A skill that this map lacks goes through the
 /// target's `built_in` one.
@@ -51,16 +50,6 @@ fn merge_namesakes(modifiers: &mut Vec<Modifier>, ledger: &mut Ledger<'_>) {
         }
         is_first_word
     });
-}
-
-/// Maps each skill of the built-in map to the name that it has after a round trip. If `Blades` and
-/// `Clubs` have both become `Fighting`, both come back as the one that was used first.
-pub(super) fn round_trip(way_back: Route, map: &Map) -> HashMap<String, String> {
-    let there = built_in_map(way_back.source);
-    let pairs = there.pairs(Table::Skills).filter_map(|(old, new)| {
-        Some((old.to_owned(), map.word(Table::Skills, &new.text)?.text.clone()))
-    });
-    pairs.collect()
 }
 
 /// The words of `entry` that a map can translate, each with its table.

@@ -1,19 +1,14 @@
 //! What a workbook or an IR file remembers of its export, and the ways to import by that.
 
 use std::borrow::Cow;
-use std::path::Path;
 
-use loreport_diff::Side;
 use loreport_ir::{Dataset, Diagnostic, Format, Model, Node, Result};
-use loreport_sheet::{
-    Book, Hidden, Import, Imported, Roster, Since, Stamps, Start, identified, notation,
-};
+use loreport_sheet::{Book, Hidden, Import, Roster, Since, Stamps, identified, notation};
 
+use crate::Formats;
 use crate::native::{StoredLayout, regrouped};
-use crate::read::Sheet;
 use crate::stored::pieces::Piece;
 use crate::stored::{pieces, upgrade};
-use crate::{Formats, read};
 
 /// What a carrier remembers of its export.
 pub struct Exported {
@@ -25,7 +20,7 @@ pub struct Exported {
     pub(crate) layout: Option<StoredLayout>,
     /// The data in a workbook of an earlier release: as that read it, and as this one would.
     pub copy: Option<[Dataset; 2]>,
-    sheets: Vec<(String, String)>,
+    pub(super) sheets: Vec<(String, String)>,
     /// How the file was divided into records.
     grouping: Option<Node>,
 }
@@ -110,56 +105,5 @@ impl Exported {
             Some([_, data]) => self.onto(data, Some(&self.stamps.rows)),
             None => Import { since: Since::Itself(&self.stamps), ..self.onto(&self.empty, None) },
         }
-    }
-}
-
-impl Sheet {
-    /// The identity of the export, if the sheet is stamped.
-    pub fn export_id(&self) -> Option<&str> {
-        self.exported.as_ref().map_or_else(
-            || self.book.export_id().filter(|_| self.native.is_none()),
-            |exported| Some(&exported.stamps.id),
-        )
-    }
-
-    /// Whether this stamped sheet was exported from `dataset`, as that is now or was then.
-    pub fn is_export_of(&self, dataset: &Dataset) -> bool {
-        let sheets = self.exported.as_ref().map(|exported| &exported.sheets);
-        let has_kind =
-            |(_, kind): &(String, String)| dataset.items().any(|record| record.kind() == kind);
-        self.recognise().is_ok_and(|(_, empty)| empty.format == dataset.format)
-            && sheets.is_none_or(|sheets| {
-                dataset.items().next().is_none() || sheets.iter().any(has_kind)
-            })
-            && self
-                .since_export(dataset, &Roster::default())
-                .is_ok_and(|imported| imported.is_related)
-    }
-
-    /// What the edits of this stamped sheet make of `dataset`, other than those that were `imported`.
-    /// The sheet wins every conflict.
-    pub(crate) fn since_export(&self, dataset: &Dataset, imported: &Roster) -> Result<Imported> {
-        let (format, empty) = self.recognise()?;
-        let base = if dataset.format == empty.format { dataset } else { &empty };
-        let run =
-            |how: Import<'_>| read::import(self, Import { imported, prefer: Side::Theirs, ..how });
-        let Some(exported) = &self.exported else {
-            return run(Import { since: Since::Stamps, ..Import::onto(format, base) });
-        };
-        let Stamps { rows, start, .. } = &exported.stamps;
-        let rows = if let Start::Earlier(changes) = start {
-            Cow::Owned(rows.with(changes))
-        } else {
-            Cow::Borrowed(rows)
-        };
-        run(exported.onto(&exported.divided(base), Some(&rows)))
-    }
-
-    /// Whether the sidecar at `path` is one that an earlier release kept for this part of a folder's workbook alone.
-    pub(crate) fn has_sidecar_of_its_own(&self, path: &Path) -> bool {
-        let file = self.path_in_folder.as_ref().map(|file| file.replace(['/', '\\'], "+"));
-        file.is_some_and(|file| {
-            path.with_extension("").to_string_lossy().ends_with(&format!(".{file}"))
-        })
     }
 }

@@ -8,12 +8,13 @@ use loreport_ir::{
     Dataset, Diagnostic, Error, Format, Hints, Remedy, Result, Schema, Span, Syntax,
 };
 use loreport_report::notes::Note;
-use loreport_sheet::Stamps;
+use loreport_sheet::{Book, Places, Stamps};
 use loreport_syntax::Source;
 
+use crate::files::has_own_tables;
 use crate::native::{Basis, NativeFile, StoredLayout};
-use crate::read::Sheet;
 use crate::read::ir_file::Stamped;
+use crate::read::{Exported, Sheet};
 use crate::{Formats, native};
 
 /// A dataset, and where it came from.
@@ -216,5 +217,28 @@ impl Input {
         let command = format!("convert \"{second}\" OUT --to {ours}");
         let remedy = Remedy::Command(command, "makes them alike".to_owned());
         Err(Diagnostic::error("different-formats", message).remedy(remedy).into())
+    }
+}
+
+impl Sheet {
+    /// The records of the IR file at `path` as rows, which have no cells to name.
+    pub(super) fn of_stamped(
+        formats: Formats,
+        Input { path, format, dataset, .. }: &Input,
+        stamped: &Stamped,
+    ) -> Result<Self> {
+        let book = Book::of_stamped(*format, dataset, &stamped.records, &stamped.export.rows);
+        let exported = Exported::of_records(*format, dataset, stamped.export.clone());
+        Ok(Self {
+            places: Places::default(),
+            ..Self::new(formats, path, book, Some(exported), None)?
+        })
+    }
+
+    /// The csv as a file of `format`'s own, which keeps its bytes, if the format has such files.
+    pub(crate) fn as_own_file(&self, format: &'static dyn Format) -> Option<Input> {
+        let file = self.file.clone().filter(|_| has_own_tables(format))?;
+        let input = Input::from_files(&self.path, format, vec![file], &self.hints()).ok()?;
+        Some(Input { notes: [self.notes.clone(), input.notes].concat(), ..input })
     }
 }

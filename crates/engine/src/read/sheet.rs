@@ -1,20 +1,21 @@
 //! A workbook or a table that has been read, and what it says of its data.
 
+use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use loreport_diff::Side;
 use loreport_import::Author;
 use loreport_ir::map::Map;
 use loreport_ir::{Dataset, Diagnostic, Flag, Format, Hints, Result};
 use loreport_report::notes::Note;
-use loreport_sheet::{Book, Hidden, Places};
+use loreport_sheet::{Book, Hidden, Import, Imported, Places, Roster, Since, Stamps, Start};
 use loreport_syntax::Source;
 
 use crate::files::has_own_tables;
 use crate::native::{NativeFile, StoredLayout};
-use crate::read::ir_file::Stamped;
 use crate::read::{Carrier, Exported};
-use crate::{Choice, Formats, Input};
+use crate::{Choice, Formats, read};
 
 /// The cells of a workbook or a table.
 pub struct Sheet {
@@ -32,14 +33,14 @@ pub struct Sheet {
     pub(crate) native: Option<(&'static dyn Format, Dataset)>,
 
     /// The file, if it is a csv or tsv that someone wrote.
-    file: Option<NativeFile>,
+    pub(super) file: Option<NativeFile>,
     pub(crate) book: Book,
     /// The map given with `--map`, or an empty one.
     pub(crate) map: Map,
     /// What the user should know about how the file was read.
     pub notes: Vec<Note>,
     /// Whether the cells are the values of a file of records.
-    is_from_records: bool,
+    pub(super) is_from_records: bool,
     pub(super) formats: Formats,
     /// What `--from` or the table itself says that it holds.
     pub(super) stated: Option<Choice>,
@@ -89,20 +90,6 @@ impl Sheet {
         let exported = Exported::of_workbook(formats, hidden, &book)?;
         let sheet = Self::new(formats, path, book, Some(exported), None)?;
         Ok(Self { path_in_folder: Some(file), ..sheet })
-    }
-
-    /// The records of the IR file at `path` as rows, which have no cells to name.
-    pub(super) fn of_stamped(
-        formats: Formats,
-        Input { path, format, dataset, .. }: &Input,
-        stamped: &Stamped,
-    ) -> Result<Self> {
-        let book = Book::of_stamped(*format, dataset, &stamped.records, &stamped.export.rows);
-        let exported = Exported::of_records(*format, dataset, stamped.export.clone());
-        Ok(Self {
-            places: Places::default(),
-            ..Self::new(formats, path, book, Some(exported), None)?
-        })
     }
 
     /// The cells, sheet by sheet.
@@ -171,13 +158,6 @@ impl Sheet {
         Ok(Arc::new(Self { map, notes, is_from_records: true, ..sheet }))
     }
 
-    /// The csv as a file of `format`'s own, which keeps its bytes, if the format has such files.
-    pub(crate) fn as_own_file(&self, format: &'static dyn Format) -> Option<Input> {
-        let file = self.file.clone().filter(|_| has_own_tables(format))?;
-        let input = Input::from_files(&self.path, format, vec![file], &self.hints()).ok()?;
-        Some(Input { notes: [self.notes.clone(), input.notes].concat(), ..input })
-    }
-
     /// Whether loreport wrote it.
     pub fn is_own(&self) -> bool {
         self.author() == Author::Loreport
@@ -203,7 +183,7 @@ impl Sheet {
         Self::new(formats, path, book, None, None).map(Arc::new)
     }
 
-    fn new(
+    pub(super) fn new(
         formats: Formats,
         path: &Path,
         book: Book,
@@ -258,5 +238,56 @@ impl Sheet {
     /// The dialect that `--from` or the table itself names.
     pub(crate) fn stated_dialect(&self) -> Option<&'static str> {
         self.stated?.dialect
+    }
+}
+
+impl Sheet {
+    /// The identity of the export, if the sheet is stamped.
+    pub fn export_id(&self) -> Option<&str> {
+        self.exported.as_ref().map_or_else(
+            || self.book.export_id().filter(|_| self.native.is_none()),
+            |exported| Some(&exported.stamps.id),
+        )
+    }
+
+    /// Whether this stamped sheet was exported from `dataset`, as that is now or was then.
+    pub fn is_export_of(&self, dataset: &Dataset) -> bool {
+        let sheets = self.exported.as_ref().map(|exported| &exported.sheets);
+        let has_kind =
+            |(_, kind): &(String, String)| dataset.items().any(|record| record.kind() == kind);
+        self.recognise().is_ok_and(|(_, empty)| empty.format == dataset.format)
+            && sheets.is_none_or(|sheets| {
+                dataset.items().next().is_none() || sheets.iter().any(has_kind)
+            })
+            && self
+                .since_export(dataset, &Roster::default())
+                .is_ok_and(|imported| imported.is_related)
+    }
+
+    /// What the edits of this stamped sheet make of `dataset`, other than those that were `imported`.
+    /// The sheet wins every conflict.
+    pub(crate) fn since_export(&self, dataset: &Dataset, imported: &Roster) -> Result<Imported> {
+        let (format, empty) = self.recognise()?;
+        let base = if dataset.format == empty.format { dataset } else { &empty };
+        let run =
+            |how: Import<'_>| read::import(self, Import { imported, prefer: Side::Theirs, ..how });
+        let Some(exported) = &self.exported else {
+            return run(Import { since: Since::Stamps, ..Import::onto(format, base) });
+        };
+        let Stamps { rows, start, .. } = &exported.stamps;
+        let rows = if let Start::Earlier(changes) = start {
+            Cow::Owned(rows.with(changes))
+        } else {
+            Cow::Borrowed(rows)
+        };
+        run(exported.onto(&exported.divided(base), Some(&rows)))
+    }
+
+    /// Whether the sidecar at `path` is one that an earlier release kept for this part of a folder's workbook alone.
+    pub(crate) fn has_sidecar_of_its_own(&self, path: &Path) -> bool {
+        let file = self.path_in_folder.as_ref().map(|file| file.replace(['/', '\\'], "+"));
+        file.is_some_and(|file| {
+            path.with_extension("").to_string_lossy().ends_with(&format!(".{file}"))
+        })
     }
 }

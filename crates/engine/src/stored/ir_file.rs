@@ -13,11 +13,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use super::locate;
+use super::fields::{from_plain, to_plain};
+use super::{damaged, invalid, locate, require_version, required_list, required_text, upgrade};
 use crate::files::Carrier;
-use crate::native::StoredLayout;
-use crate::stored::fields::{from_plain, to_plain};
-use crate::stored::{damaged, invalid, require_version, required_list, required_text, upgrade};
+use crate::native::{StoredLayout, regroup};
 use crate::{Formats, UNRECOGNISED};
 
 /// Version 2 has stamps, and comments in their records.
@@ -220,7 +219,7 @@ fn parse(formats: Formats, source: &Source) -> Result<IrFile> {
         && layout.as_ref().is_some_and(|layout| layout.exported == dataset.fingerprint());
     let mut dataset = upgrade::upgraded(format, dataset, layout.as_ref());
     if is_as_exported {
-        stamped = Some(upgrade::stamped(format, &mut dataset));
+        stamped = Some(stamps_of_version_1(format, &mut dataset));
     }
     Ok(IrFile { format, dataset, layout, stamped })
 }
@@ -259,4 +258,14 @@ fn read_record(entry: &Node, schema: &dyn Schema) -> Result<(Record, Beside)> {
         comments,
     };
     Ok((Record::new(fields, schema), beside))
+}
+
+/// The stamps that an IR file of version 1 would have, if its `dataset` is as it was exported.
+fn stamps_of_version_1(format: &dyn Format, dataset: &mut Dataset) -> Stamped {
+    regroup(format, [&mut *dataset]);
+    let export = Stamps::of(format, dataset);
+    Stamped {
+        records: (0..dataset.records.len() as u64).map(|key| export.rows.stamp(key)).collect(),
+        export,
+    }
 }

@@ -1,18 +1,17 @@
 //! Reads the TOML file given with `--map`. Every mistake is reported with its line.
 
-use loreport_ir::map::TableChoice;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use loreport_ir::map::{DEFAULTS, Map, Table, Word};
+use loreport_ir::map::{DEFAULTS, Map, Table, TableChoice, Word};
 use loreport_ir::{Diagnostic, Error, Format, Node, Result, Span, limits, wording};
 use loreport_syntax::Source;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::Context;
+use crate::{Context, ReadOptions};
 
 const VERSION_KEY: &str = "loreport";
 const FIELDS: &str = "fields";
@@ -261,5 +260,20 @@ impl Reader {
             }
         };
         (!text.is_empty()).then(|| Word { text, span: Span::new(0, value.span()) })
+    }
+}
+
+impl ReadOptions {
+    /// The map, in which the `sheet` is the one table that is chosen.
+    pub(crate) fn map(&self, context: Context<'_>) -> Result<Map> {
+        let mut map = read_map(context, self.map.as_deref())?;
+        if let Some(sheet) = &self.sheet {
+            map.choices.retain(|choice| {
+                choice.sheet.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(sheet))
+            });
+            map.choices.extend(map.choices.is_empty().then(TableChoice::default));
+            map.choices.iter_mut().for_each(|choice| choice.sheet = Some(sheet.clone()));
+        }
+        Ok(map)
     }
 }

@@ -2,7 +2,6 @@
 //! read it, so a change here needs a new frozen sample under `fixtures/`.
 
 pub(crate) mod apply;
-
 mod changes;
 pub(crate) mod fields;
 pub(crate) mod ir_file;

@@ -11,9 +11,9 @@ use loreport_syntax::Source;
 use serde::{Deserialize, Serialize};
 
 use crate::Context;
+use crate::files::Writes;
 use crate::stored::pieces;
 use crate::stored::pieces::Piece;
-use crate::write::Writes;
 
 const VERSION: u64 = 2;
 /// Ends a sidecar's name.

@@ -8,9 +8,9 @@ use loreport_report::Comparison;
 use loreport_report::notes::{Converting, Note, Risk, Written};
 
 use super::edits::Edits;
-use super::plan::{Plan, Writes};
-use super::references::Renamed;
-use crate::files::{Carrier, Context};
+use super::plan::Plan;
+use super::renamed::Renamed;
+use crate::files::{Carrier, Context, Writes};
 use crate::options::{Colour, ConvertOptions, OnConflict, ReadOptions};
 use crate::stored::sidecar::Sidecar;
 
@@ -90,7 +90,7 @@ pub struct Delivery {
     /// What is only on record once all files are in place, such as that a residue was used.
     pub records: Writes,
     /// The import that brought the data, if a stamped carrier did.
-    pub import: Option<super::history::Record>,
+    pub import: Option<crate::write::import_record::Record>,
     /// What there is to say before the summary.
     pub notes: Vec<Note>,
     /// The edits to check.

@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 
-use loreport_ir::{Dataset, Diagnostic, Error, Flag, Format, Result, Severity, remove_known};
-use loreport_report::notes::{Converting, Note};
+use loreport_ir::{Dataset, Diagnostic, Format, Severity, remove_known};
 use rayon::prelude::*;
 
-use super::{Destination, Writes};
 use crate::Input;
 use crate::check::{Cells, new_findings};
-use crate::files::{Context, Overlay, Reads};
+use crate::files::Context;
 
 /// Some edits to one dataset.
 pub struct Edits {
@@ -45,13 +43,13 @@ pub enum Author {
 
 /// The findings on some edits.
 #[derive(Default)]
-struct Verdict {
-    stopping: Vec<Diagnostic>,
-    others: Vec<Diagnostic>,
+pub(super) struct Verdict {
+    pub(super) stopping: Vec<Diagnostic>,
+    pub(super) others: Vec<Diagnostic>,
 }
 
 impl Edits {
-    fn judge(&self, contexts: [Context<'_>; 2]) -> Verdict {
+    pub(super) fn judge(&self, contexts: [Context<'_>; 2]) -> Verdict {
         let Self { format, path, before, after, .. } = self;
         let findings = |version| new_findings(contexts, *format, before.as_ref(), version, path);
         let found = match &self.author {
@@ -88,7 +86,7 @@ impl Edits {
     }
 
     /// What introduces an error, and what is to be corrected.
-    fn blame(&self) -> (&'static str, &'static str) {
+    pub(super) fn blame(&self) -> (&'static str, &'static str) {
         match self.author {
             Author::Sheet(_) => ("the edits introduce", "correct the cells, and try again"),
             Author::Copy(_) | Author::Editor => {
@@ -100,41 +98,5 @@ impl Edits {
                 ("the two sides together have", "correct one side, and try again")
             }
         }
-    }
-}
-
-impl Destination<'_> {
-    /// Stops at the errors that the edits introduce, and gives the notes on their other findings.
-    pub(super) fn check_edits(&self, writes: &Writes) -> Result<Vec<Note>> {
-        let all: Vec<_> =
-            self.deliveries.iter().filter_map(|delivery| delivery.edits.as_ref()).collect();
-        let assumed =
-            all.iter().filter_map(|edits| Some((&*edits.path, Some(edits.assumed.as_deref()?))));
-        let files = Overlay::new(self.context.files, writes.contents().chain(assumed));
-        let reads = Reads::default();
-        let contexts = [self.context, Context { files: &files, reads: &reads, ..self.context }];
-        let verdicts: Vec<_> = all.par_iter().map(|edits| edits.judge(contexts)).collect();
-        let culprit = verdicts.iter().position(|verdict| !verdict.stopping.is_empty());
-        let mut total = Verdict::default();
-        for verdict in verdicts {
-            total.stopping.extend(verdict.stopping);
-            total.others.extend(verdict.others);
-        }
-        let mut notes = Vec::new();
-        match culprit {
-            Some(_) if self.settings.allow_errors => {
-                notes.push(Converting::AllowedErrors(total.stopping.len()).into());
-            }
-            Some(culprit) => {
-                let (cause, help) = all[culprit].blame();
-                let message = format!("nothing was written, because {cause} errors");
-                let refusal = Diagnostic::note("edits-refused", message).help(help);
-                total.stopping.push(refusal.remedy(Flag::AllowErrors.which("writes anyway")));
-                return Err(Error::verdict(total.stopping));
-            }
-            None => {}
-        }
-        notes.extend((!total.others.is_empty()).then_some(Note::Findings(total.others)));
-        Ok(notes)
     }
 }

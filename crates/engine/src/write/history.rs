@@ -8,42 +8,21 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use loreport_ir::{Disk, Result};
 use loreport_report::notes::{Converting, Note, Risk};
-use loreport_sheet::{LastImport, Roster, Typed};
+use loreport_sheet::{LastImport, Typed};
 
-use crate::files::{extension, folder_of, name_in};
-use crate::read::Sheet;
-use crate::stored::sidecar::{self, Entry, Sidecar};
-use crate::stored::upgrade;
-use crate::write::Writes;
+use crate::files::{Writes, extension, folder_of, name_in};
+use crate::read::{Exported, Sheet};
+use crate::stored::pieces::Piece;
+use crate::stored::sidecar::{Copied, Entry, Sidecar};
+use crate::stored::upgrade::upgraded;
+use crate::stored::{pieces, sidecar};
+use crate::write::import_record::{Found, Record};
 use crate::{Context, Destination, FileKind};
 
 /// How many folders are searched for sidecars.
 const MOST_FOLDERS: usize = 200;
 /// How many entries of other exports a sidecar keeps, for the copies of a workbook that was replaced.
 const MOST_OTHER_ENTRIES: usize = 64;
-
-/// An import that is to be put on record.
-pub struct Record {
-    pub(super) carrier: PathBuf,
-    pub(super) export: String,
-    pub(super) output: PathBuf,
-    pub(super) rows: Roster,
-    /// The last import from a carrier of this name to the data that these rows went into.
-    pub(super) last: Option<Found>,
-    /// The sidecar that knows the export already, if one does.
-    pub(super) sidecar: Option<PathBuf>,
-    /// Whether it matters that there was an import, even of no edit.
-    pub(super) is_first_time_special: bool,
-    /// Whether it sets a value of the output back to what was exported.
-    pub(super) takes_back: bool,
-}
-
-/// An entry, and the sidecar that has it.
-#[derive(Clone)]
-pub(super) struct Found {
-    pub(super) sidecar: PathBuf,
-    pub(super) entry: Entry,
-}
 
 impl Destination<'_> {
     /// The sidecars around the input and the output.
@@ -103,7 +82,7 @@ impl Destination<'_> {
                 && (!context.is_file(&owner) || context.is_same_file(&owner, &sheet.path));
             let mut entries = Vec::new();
             for old in sidecar.imports.iter().filter(|old| is_its_own && is_wanted(&old.to)) {
-                entries.extend(upgrade::entry(sheet, old, path)?);
+                entries.extend(upgraded_entry(sheet, old, path)?);
             }
             entries.extend(
                 sidecar
@@ -257,4 +236,36 @@ fn folders_around(context: Context<'_>, paths: &[&Path]) -> Vec<PathBuf> {
         .chain(inner)
         .filter(|folder| seen.insert(context.files.resolve(folder)))
         .collect()
+}
+
+/// The entry for an `import` from `sheet` that an earlier release recorded in the sidecar at `path`.
+fn upgraded_entry(sheet: &Sheet, import: &Copied, path: &Path) -> Result<Option<Entry>> {
+    let Some(exported @ Exported { format, stamps, copy: Some([shown, data]), .. }) =
+        &sheet.exported
+    else {
+        return Ok(None);
+    };
+    let rows = |pieces: &[Piece]| {
+        let later = pieces::join(*format, shown, pieces).ok_or_else(|| sidecar::damaged(path))?;
+        sheet.book.changes_up_to(
+            *format,
+            stamps,
+            [data, &upgraded(*format, later, exported.layout.as_ref())],
+        )
+    };
+    let before = import.earlier.first().map(|pieces| rows(pieces)).transpose()?.unwrap_or_default();
+    // The sidecar was named after the workbook, and for a folder's after its file too.
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let part = sheet
+        .path_in_folder
+        .as_ref()
+        .map_or(String::new(), |file| format!(".{}", file.replace(['/', '\\'], "+")));
+    let from = name.strip_suffix(&part).unwrap_or(&name).to_owned();
+    Ok(Some(Entry {
+        export: stamps.id.clone(),
+        from,
+        to: import.to.clone(),
+        rows: rows(&import.records)?,
+        before: Typed::of(&stamps.id, &before),
+    }))
 }

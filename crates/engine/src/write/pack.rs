@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use loreport_ir::{Diagnostic, Result};
 
 use crate::Context;
-use crate::files::{Archive, Changes, open_archive, rewrite, split_at_archive};
-use crate::write::Writes;
+use crate::files::{Archive, Changes, Writes, open_archive, rewrite, split_at_archive};
 
 /// `writes` with those to the members of each archive replaced by one write of the archive, in the
 /// place of the first. An archive in which nothing changes is not written.

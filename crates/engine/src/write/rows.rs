@@ -8,10 +8,10 @@ use loreport_ir::{Dataset, Format, Result};
 use loreport_report::notes::{Converting, Difference, Note, Risk};
 use loreport_sheet::{Import, Roster, Since, Stale, Start};
 
-use super::history::{Found, Record};
 use crate::check::Cells;
 use crate::files::Carrier;
 use crate::read::{Exported, Matching, Sheet};
+use crate::write::import_record::{Found, Record};
 use crate::{Destination, Input};
 
 /// What the rows of a sheet come to.

@@ -1,9 +1,11 @@
 //! The cultures that a patron is open to, which the generations spell in three ways.
 
+use foldhash::HashSet;
 use loreport_ir::{Node, Value};
 
 use super::ids::Ids;
 use crate::dialect::Generation;
+use crate::dialect::Generation::Tsondb;
 use crate::terms::{Reference, Target, spell_word, word_in};
 
 pub(super) const CULTURE: &str = "culture";
@@ -63,7 +65,7 @@ pub(super) fn spell<'r>(
     let items: Vec<_> = listed.into_iter().map(|culture| ids.spell(culture, CULTURE, to)).collect();
     let is_open = is_exclusion && items.is_empty();
     let operation = if is_exclusion { ALL_BUT } else { ONLY };
-    let items = super::dialects::without_forbidden_repeats(items, to);
+    let items = crate::migrate::cultures::without_forbidden_repeats(items, to);
     match to {
         Generation::V1 if is_open => Vec::new(),
         Generation::V1 => {
@@ -79,4 +81,10 @@ pub(super) fn spell<'r>(
             vec![Node::map(CULTURE, [Node::list("set", items), operation])]
         }
     }
+}
+
+pub(super) fn without_forbidden_repeats(mut items: Vec<Value>, to: Generation) -> Vec<Value> {
+    let mut seen = HashSet::default();
+    items.retain(|item| to != Tsondb || seen.insert(item.clone()));
+    items
 }

@@ -7,9 +7,11 @@ use foldhash::HashSet;
 use loreport_ir::entry::put;
 use loreport_ir::{FILE_NAME_FIELD, Node, Value};
 
-use super::cultures::{self, Cultures};
+use super::cultures;
+use super::cultures::{Cultures, without_forbidden_repeats};
 use super::ids::Ids;
-use crate::dialect::Generation::{self, Early, Flat, Tsondb, Tuple, V1, V2, Wrapped};
+use crate::dialect::Generation;
+use crate::dialect::Generation::{Early, Flat, Tsondb, Tuple, V1, V2, Wrapped};
 use crate::entry_files::FILE_ID_FIELD;
 use crate::file_name;
 use crate::kind::PATRON;
@@ -135,12 +137,6 @@ pub(super) fn powers(levels: [Vec<Power>; 3], to: Generation, ids: &mut Ids<'_, 
         V2 | Tsondb => Node::map("powers", levels),
         _ => Node::list("powers", levels.map(|level| level.value)),
     }
-}
-
-pub(super) fn without_forbidden_repeats(mut items: Vec<Value>, to: Generation) -> Vec<Value> {
-    let mut seen = HashSet::default();
-    items.retain(|item| to != Tsondb || seen.insert(item.clone()));
-    items
 }
 
 /// `translations`, with one name for each locale that upstream's pattern allows.

@@ -15,10 +15,11 @@ use loreport_ir::wording::{series, several};
 use loreport_ir::{Dataset, Diagnostic, FieldPath, FindingList, Node, Record, Schema, Value};
 
 use self::formulas::Formulas;
-pub(crate) use self::slips::is_slip;
 use self::slips::{Leeway, closest_slip};
 use super::{Field, Form, Shape};
-use crate::learn::Tally;
+use crate::field::Tally;
+
+pub(crate) use self::slips::is_slip;
 
 /// How many others must have a field before its absence is remarkable. An optional field that half
 /// of all records have is in eight in a row only once in 256 times.

@@ -3,22 +3,22 @@
 //! xlsx and xlsb are read cell by cell, so that memory follows the cells that are filled and not
 //! their extent.
 
-use super::xlsx_hidden;
-use crate::Look;
-use crate::look::affixes;
-use calamine::{Dimensions, SheetVisible};
-use foldhash::HashMap;
 use std::io::Cursor;
 use std::rc::Rc;
 
 use calamine::{
-    Data, DataRef, Reader, Sheet, SheetType, Style, Xls, XlsError, Xlsb, Xlsx, XlsxError,
+    Data, DataRef, Dimensions, Reader, Sheet, SheetType, SheetVisible, Style, Xls, XlsError, Xlsb,
+    Xlsx, XlsxError,
 };
+use foldhash::HashMap;
 use loreport_ir::{Diagnostic, Error, Result};
 
-use super::percentages::{self, Percent};
-use super::{DATE, UNCALCULATED, boolean_text, number_text, unreadable};
+use super::percentages::Percent;
+use super::{DATE, UNCALCULATED, boolean_text, percentages, unreadable, xlsx_hidden};
+use crate::Look;
+use crate::cell::number_text;
 use crate::grid::{Cell, Collector, Grid};
+use crate::look::affixes;
 
 /// The number format with which people hide a cell.
 const SHOWS_NOTHING: &str = ";;;";

@@ -11,25 +11,29 @@ mod records;
 mod xlsx_guides;
 mod xlsx_hidden;
 mod xlsx_lists;
+mod xlsx_styles;
 mod xlsx_writer;
 
 use std::fmt::Display;
-use std::io::{self, BufReader, Cursor, Read};
+use std::io;
+use std::io::{BufReader, Cursor, Read};
 
-pub(crate) use delimited::read as read_delimited;
-pub(crate) use help::{CONTENTS, Listing, is_help};
 use loreport_ir::limits::{MAX_FILE_BYTES, require_memory_for_text};
 use loreport_ir::{Diagnostic, Error, Result};
 use quick_xml::XmlVersion;
 use quick_xml::events::BytesStart;
 use rayon::prelude::*;
+use zip::ZipArchive;
+
+use crate::grid::{Grid, too_many_cells};
+
+pub(crate) use delimited::read as read_delimited;
+pub(crate) use help::{CONTENTS, Listing, is_help};
 pub(crate) use xlsx_writer::write_workbook;
 pub use xlsx_writer::{write as write_xlsx, write_report as write_report_xlsx};
-use zip::ZipArchive;
 
 pub use self::delimited::write as write_delimited;
 pub use self::records::Origins;
-use crate::grid::{Grid, too_many_cells};
 
 const MAX_UNPACKED_BYTES: u64 = 1 << 30;
 
@@ -134,24 +138,6 @@ fn unreadable(cause: impl Display) -> Error {
     Diagnostic::error("unreadable-workbook", format!("this is not a sound workbook: {cause}"))
         .help("open it in a spreadsheet program, and save it again as .xlsx")
         .into()
-}
-
-/// A number as a spreadsheet shows it: to 15 digits, so that 0.1 + 0.2 is 0.3, and 12.0 is 12.
-fn number_text(number: f64) -> String {
-    // Most numbers are whole, and rounding by way of text is slow.
-    if number.fract() == 0.0 && (1.0..1e15).contains(&number.abs()) {
-        return (number as i64).to_string();
-    }
-    format!("{number:.14e}").parse().unwrap_or(number).to_string()
-}
-
-/// The number that `text` is, if a spreadsheet would give it back exactly.
-pub(crate) fn as_number(text: &str) -> Option<f64> {
-    let number = text
-        .parse::<f64>()
-        .ok()
-        .filter(|number| number.is_finite() && text.len() <= 17 && text != "-0")?;
-    (number_text(number) == text).then_some(number)
 }
 
 /// The result of a formula. Its last digits are the dust of binary arithmetic, which a difference

@@ -3,17 +3,17 @@
 //! calamine reads ods too, but allocates the whole rectangle of every sheet, which for one stray
 //! cell far down is gigabytes.
 
-use crate::grid::MAX_COLUMNS;
-use crate::look::Run;
-use foldhash::HashSet;
 use std::io::BufRead;
 use std::ops::Range;
 
+use foldhash::HashSet;
 use loreport_ir::Result;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{DATE, UNCALCULATED, attribute, boolean_text, number_text, unreadable};
-use crate::grid::{Cell, Collector, Grid};
+use super::{DATE, UNCALCULATED, attribute, boolean_text, unreadable};
+use crate::cell::number_text;
+use crate::grid::{Cell, Collector, Grid, MAX_COLUMNS};
+use crate::look::Run;
 
 /// A run of spaces is stored as a count. No cell can hold more than this.
 const MAX_SPACES: usize = 32_767;

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use quick_xml::events::Event;
 use zip::ZipArchive;
 
-use super::number_text;
+use crate::cell::number_text;
 
 /// The cells of one sheet that show a percent sign, by row and column.
 pub(super) type Percentages = HashMap<(u32, u32), Percent>;

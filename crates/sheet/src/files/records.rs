@@ -11,7 +11,7 @@ use loreport_ir::{Dataset, Node, Result, Span, TEXT, Value};
 
 use crate::book::Book;
 use crate::grid::{Cell, Collector};
-use crate::header::group_by_kind;
+use crate::kinds::group_by_kind;
 use crate::place::{Place, cell_span};
 
 /// Where in the file the cells came from.

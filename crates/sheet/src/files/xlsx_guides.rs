@@ -2,9 +2,10 @@
 
 use rust_xlsxwriter::{FormatUnderline, Url, Worksheet};
 
-use super::help::{self, Listing};
-use super::xlsx_writer::{Room, Styles, Written, fit_row};
-use crate::files::xlsx_lists::FIRST_LIST_COLUMN;
+use super::help;
+use super::help::Listing;
+use super::xlsx_lists::FIRST_LIST_COLUMN;
+use super::xlsx_styles::{Room, Styles, Written, fit_row};
 
 const HELP_WIDTHS: [usize; 3] = [28, 66, 72];
 const CONTENTS_WIDTHS: [f64; 4] = [34.0, 30.0, 28.0, 9.0];

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use rust_xlsxwriter::{DataValidation, DataValidationErrorStyle, Formula};
 
 use crate::Table;
-use crate::files::xlsx_writer::LAST_ROW;
+use crate::files::xlsx_styles::LAST_ROW;
 use crate::place::letters;
 use crate::table::{Heading, Words};
 

@@ -2,18 +2,18 @@
 
 use loreport_ir::{Diagnostic, Result, limits};
 use rayon::prelude::*;
-use rust_xlsxwriter::{
-    DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder, IgnoreError, Workbook,
-    Worksheet, XlsxError,
-};
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, IgnoreError, Workbook, Worksheet, XlsxError};
 
-use super::help::{self, Listing};
+use super::help;
+use super::help::Listing;
 use super::xlsx_guides::{write_contents, write_help};
+use super::xlsx_lists::Lists;
+use super::xlsx_styles::{LAST_ROW, MAX_LINES, Room, Styles, Written, fit_row};
+use crate::cell::as_number;
 use crate::columns::CONTINUED;
 use crate::export::Export;
-use crate::files::as_number;
-use crate::files::xlsx_lists::Lists;
-use crate::hidden::{self, Hidden};
+use crate::hidden;
+use crate::hidden::Hidden;
 use crate::table::{Heading, Table};
 
 /// A cell holds 32,767 UTF-16 units, and a text never has more of those than it has bytes.
@@ -26,7 +26,6 @@ const BULKY_CELL_BYTES: usize = 2900;
 const MEMORY_PER_SHEET: u64 = 2 << 20;
 const MEMORY_PER_ARENA: u64 = 64 << 20;
 const ARENAS: u64 = 8;
-pub(super) const LAST_ROW: u32 = 1_048_575;
 
 /// The empty columns after the last heading that are ready for new fields.
 const SPARE_COLUMNS: u16 = 26;
@@ -39,20 +38,10 @@ const QUIET_WIDTH: usize = 10;
 /// The columns up to the name stay in view, if they are no wider than this together.
 const FROZEN_WIDTH: usize = 70;
 
-/// A line's height in points, and how many lines a row shows. A taller row is hard to scroll past.
-const LINE_HEIGHT: usize = 15;
-const MAX_LINES: usize = 16;
-
 /// A wide screen shows about this many characters. A cell further right gets fewer lines, or the
 /// rows would be tall for no reason that the user can see.
 const SCREEN_WIDTH: usize = 240;
 const MAX_LINES_OFF_SCREEN: usize = 3;
-
-const INK: u32 = 0x2F_4858;
-const FAINT: u32 = 0x80_8A91;
-const RULE: u32 = 0xD5_DBDF;
-
-pub(super) type Written<T = ()> = std::result::Result<T, XlsxError>;
 
 /// The bytes of a workbook of `export`, with a help sheet that shows `examples`.
 pub fn write(export: Export, examples: &[[&str; 3]], hidden: Option<&Hidden>) -> Result<Vec<u8>> {
@@ -152,39 +141,6 @@ fn build(
         rayon::spawn(move || drop(workbook));
     }
     bytes
-}
-
-pub(super) struct Styles {
-    pub(super) heading: Format,
-    pub(super) text: Format,
-    pub(super) label: Format,
-    quiet: Format,
-    /// For a column in which what is typed may be a number or a formula.
-    general: Format,
-    /// For text in such a column, which is to stay text when it is edited.
-    quoted: Format,
-    pub(super) unwrapped: Format,
-}
-
-impl Styles {
-    fn new() -> Self {
-        let unwrapped = Format::new()
-            .set_num_format("@")
-            .set_align(FormatAlign::Top)
-            .set_border(FormatBorder::Thin)
-            .set_border_color(RULE);
-        let text = unwrapped.clone().set_text_wrap();
-        let heading = text.clone().set_bold().set_font_color(0xFF_FFFF).set_background_color(INK);
-        Self {
-            heading: heading.set_align(FormatAlign::VerticalCenter),
-            label: text.clone().set_bold().set_font_color(INK),
-            quiet: unwrapped.clone().set_font_color(FAINT).set_font_size(9),
-            general: text.clone().set_num_format("General"),
-            quoted: text.clone().set_num_format("General").set_quote_prefix(),
-            text,
-            unwrapped,
-        }
-    }
 }
 
 /// The pieces of `text` that each fit a cell under `heading`. White space at a cut might be dropped.
@@ -310,36 +266,5 @@ fn write_table(
     sheet.set_freeze_panes(1, frozen)?.autofilter(0, 0, table.rows.len() as u32, last)?;
     sheet.ignore_error_range(1, 0, LAST_ROW, last, IgnoreError::NumberStoredAsText)?;
     sheet.set_landscape().set_print_scale(70).set_repeat_rows(0, 0)?;
-    Ok(())
-}
-
-/// What a column gives its cells: a width in characters, and the most lines.
-#[derive(Clone, Copy)]
-pub(super) struct Room {
-    width: usize,
-    lines: usize,
-}
-
-impl Room {
-    pub(super) fn of_width(width: usize) -> Self {
-        Self { width, lines: MAX_LINES }
-    }
-}
-
-/// Makes a row tall enough for its texts. LibreOffice would otherwise
-/// show one line of each.
-pub(super) fn fit_row<'a>(
-    sheet: &mut Worksheet,
-    row: u32,
-    cells: impl Iterator<Item = (&'a str, Room)>,
-) -> Written {
-    let lines = |(text, Room { width, lines }): (&str, Room)| -> usize {
-        // A width counts digits. Letters are narrower, by about what wrapping at words wastes.
-        let wrapped = |line: &str| line.chars().count().div_ceil(width).max(1);
-        text.lines().take(lines).map(wrapped).sum::<usize>().min(lines)
-    };
-    if let Some(lines) = cells.map(lines).max().filter(|&lines| lines > 1) {
-        sheet.set_row_height(row, (lines * LINE_HEIGHT + 4) as f64)?;
-    }
     Ok(())
 }

@@ -16,8 +16,9 @@ use super::table::{Line, Table};
 use super::{Import, Imported, Since};
 use crate::columns::Columns;
 use crate::nested::NestedList;
+use crate::prints::{ABSENT, print, print_of_text};
 use crate::row::build;
-use crate::stamps::{ABSENT, Held, Known, print, print_of_text};
+use crate::stamps::{Held, Known};
 use crate::{Book, Roster, Stamps, identified, outline};
 
 /// What the stamped lines of a book come to.

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashMapExt};
 use loreport_ir::{Node, Record, Schema};
 
-use super::rows::Outcome;
+use crate::import::group::Outcome;
 
 /// A record of the result.
 pub(super) struct Assembled {

@@ -1,13 +1,14 @@
 //! The cells of a line that were edited, and what becomes of them in a record.
 
-use crate::Import;
 use foldhash::{HashMap, HashSet};
 use loreport_ir::{Diagnostic, Node, Record, Span};
 
 use super::table::{Given, Line, Table};
+use crate::Import;
 use crate::columns::{Address, Step};
+use crate::prints::{ABSENT, Print, print, print_of_text};
 use crate::row::parts;
-use crate::stamps::{ABSENT, Held, Known, Print, print, print_of_text, term};
+use crate::stamps::{Held, Known, term};
 
 /// A cell that is not as its row had it.
 #[derive(Clone)]

@@ -11,7 +11,7 @@ use loreport_diff::Certainty;
 use loreport_ir::{Matching, Record};
 use rayon::prelude::*;
 
-use super::rows::Group;
+use super::group::Group;
 use super::table::{Line, Table};
 use crate::stamps::ADDED;
 

@@ -5,8 +5,8 @@ use loreport_ir::columns::IdStyle;
 use loreport_ir::{Diagnostic, Node, Record, SECTION_FIELD, Str, Value, fingerprint};
 use uuid::Uuid;
 
-use super::rows::Outcome;
 use crate::columns::Columns;
+use crate::import::group::Outcome;
 use crate::place::Place;
 
 /// Changing this would give a row that was imported before another id.

@@ -5,13 +5,12 @@ use loreport_diff::Conflict;
 use loreport_ir::wording::{listed, shorten};
 use loreport_ir::{Dataset, Diagnostic, Node, Record, Span, Str};
 
-use super::rows::Outcome;
+use super::group::Outcome;
 use super::table::Table;
 use super::{Import, ids, spans};
-use crate::columns::COMMENTS;
-use crate::import::REMARK;
+use crate::columns::{COMMENTS, REMARK};
 use crate::place::sheet_and_row;
-use crate::stamps::print_of_text;
+use crate::prints::print_of_text;
 use crate::{Book, Places, Roster, Stamps};
 
 /// The data that a book holds.

@@ -1,10 +1,33 @@
 //! Applies the tables of a book to a dataset.
 
-use loreport_ir::{Format, Result};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+use loreport_diff::{Certainty, Side};
+use loreport_ir::translation::Translations;
+use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, Record, Result, Schema, wording};
 use rayon::prelude::*;
+
+use self::assembly::{Assembled, Assembly};
+use self::group::{Group, Outcome};
+use self::nested::NestedSheet;
+use self::rows::name_new_rows;
+use self::table::Table;
+use self::translator::Reading;
+use crate::book::Book;
+use crate::columns::Columns;
+use crate::contents::Contents;
+use crate::header::{Header, Kind, Kinds};
+use crate::kinds::group_by_kind;
+use crate::place::Place;
+use crate::stamps::{ADDED, Known};
+use crate::{Roster, Stamps};
+
 mod alone;
 mod assembly;
 mod edits;
+mod group;
 mod identify;
 pub(crate) mod ids;
 mod imported;
@@ -19,26 +42,8 @@ mod spans;
 mod table;
 pub(crate) mod translator;
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
-
-use foldhash::{HashMap, HashSet};
-use loreport_diff::{Certainty, Side};
-use loreport_ir::translation::Translations;
-use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Record, Schema, wording};
-
-use self::assembly::Assembly;
 pub use self::imported::{Imported, Stale};
-use self::nested::NestedSheet;
-use self::rows::{Group, Outcome, name_new_rows};
-use self::table::Table;
 pub(crate) use self::table::print_names;
-use self::translator::Reading;
-use crate::columns::Columns;
-use crate::contents::Contents;
-use crate::import::assembly::Assembled;
-use crate::stamps::{ADDED, Known};
-use crate::{Roster, Stamps};
 
 /// The version that a book's edits are counted from.
 #[derive(Clone, Copy)]
@@ -54,11 +59,6 @@ pub enum Since<'a> {
 }
 
 static NO_ROWS: Roster = Roster(BTreeMap::new());
-
-use crate::book::Book;
-use crate::columns::REMARK;
-use crate::header::{Header, Kind, Kinds, group_by_kind};
-use crate::place::Place;
 
 /// What a book is applied to, and how.
 #[derive(Clone, Copy)]

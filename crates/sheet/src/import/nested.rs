@@ -8,8 +8,9 @@ use loreport_ir::{Diagnostic, Node, Record, Schema, Value, usual_position};
 use loreport_shape::Field;
 
 use super::assembly::{Assembled, Assembly};
+use super::group::{Group, Outcome};
 use super::parents::Parents;
-use super::rows::{Group, Outcome, name_new_rows};
+use super::rows::name_new_rows;
 use super::table::Table;
 use super::{Import, Imported};
 use crate::Roster;
@@ -17,7 +18,8 @@ use crate::book::Book;
 use crate::columns::Columns;
 use crate::grid::Grid;
 use crate::nested::NestedList;
-use crate::stamps::{Known, print_of_text};
+use crate::prints::print_of_text;
+use crate::stamps::Known;
 
 /// A sheet that holds a nested list.
 pub(super) struct NestedSheet<'a> {

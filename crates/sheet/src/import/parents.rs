@@ -14,7 +14,8 @@ use super::table::{Line, Table};
 use super::{Import, Imported};
 use crate::columns::{Address, PARENT};
 use crate::nested::{NestedList, references, with_id};
-use crate::stamps::{ADDED, Known, Print, print_of_text};
+use crate::prints::{Print, print_of_text};
+use crate::stamps::{ADDED, Known};
 use crate::{Roster, cell};
 
 #[derive(Clone, Copy)]

@@ -1,64 +1,20 @@
 //! Works out what the rows of a csv held when it was exported. It has no room for a fingerprint of
 //! each cell, but each stamp has their sum, and the heading that of all the stamps.
 
-use loreport_ir::limits;
-use std::fmt;
-
 use foldhash::{HashMap, HashSet};
 use loreport_ir::Record;
 use rayon::prelude::*;
 
 use super::table::{Line, Table};
 use crate::columns::Step;
-use crate::stamps::{ABSENT, Held, Known, Print, Values, locate, term};
+use crate::prints::{ABSENT, Print};
+use crate::stamps::tally::Tally;
+use crate::stamps::{Held, Known, Values, locate, term};
 use crate::{Roster, Stamp};
 
 /// The most choices of cells or of records that are tried, as a power of two. Against a sum of 32 bits,
 /// a wrong one then fits about once in 60,000 searches that go to the end.
 const MOST_CHOICES: usize = 16;
-
-/// What the heading of a table's stamps says: `#stamp 63-9f3a1c2e`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Tally {
-    rows: u64,
-    sum: Print,
-}
-
-impl Tally {
-    pub(crate) fn of(stamps: &[Stamp]) -> Self {
-        Self {
-            rows: stamps.len() as u64,
-            sum: stamps.iter().fold(0, |sum, stamp| stamp.sum.wrapping_add(sum)),
-        }
-    }
-
-    /// The tally of an export of which only these `stamps` are left.
-    pub(crate) fn up_to_highest(stamps: &[Stamp]) -> Self {
-        Self {
-            rows: stamps
-                .iter()
-                .map(|stamp| stamp.key.saturating_add(1))
-                .max()
-                .unwrap_or(0)
-                .min(limits::MAX_VALUES as u64),
-            ..Self::of(stamps)
-        }
-    }
-
-    pub(crate) fn parse(heading: &str) -> Option<Self> {
-        let mut parts = heading.split_whitespace().nth(1)?.split('-');
-        Some(Self {
-            rows: parts.next()?.parse().ok()?,
-            sum: Print::from_str_radix(parts.next()?, 16).ok()?,
-        })
-    }
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}-{:08x}", self.rows, self.sum)
-    }
-}
 
 /// The rows of `table` as exported, as far as its lines and `records` show them. `imported` are the rows
 /// that imports have changed since, which need no search.

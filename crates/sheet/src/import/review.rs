@@ -8,13 +8,14 @@ use loreport_ir::columns::{CellType, IdStyle};
 use loreport_ir::{DOCUMENT, Diagnostic, Node, Record, Value};
 use rayon::prelude::*;
 
-use super::rows::Outcome;
+use super::group::Outcome;
 use super::table::{Given, Line, Table};
 use super::{respelling, slips};
 use crate::cell::is_formula;
 use crate::columns::{Address, PARENT};
 use crate::contents::{Content, Contents};
-use crate::stamps::{ABSENT, Known, print, term};
+use crate::prints::{ABSENT, print};
+use crate::stamps::{Known, term};
 use crate::{Imported, cell};
 
 /// How many values of a file that no game claims must be whole numbers before a fraction is a mistake.

@@ -10,46 +10,15 @@ use loreport_ir::{DOCUMENT, Model, Node, Record, Span, Value, wording};
 use rayon::prelude::*;
 
 use super::edits::{Edit, agreed, has_changed};
+use super::group::{Group, Outcome};
 use super::identify::Claim;
 use super::table::{Line, Table};
 use super::{Import, Imported, Stale, respelling};
 use crate::columns::{Address, Columns, Step};
+use crate::prints::{ABSENT, Print, print_of_text};
 use crate::row::parts;
-use crate::stamps::{
-    ABSENT, ADDED, Held, Known, Located, Print, Values, locate, print_of_text, term,
-};
+use crate::stamps::{ADDED, Held, Known, Located, Values, locate, term};
 use crate::{Roster, cell};
-
-/// The rows of one table, or of one record's list, and the records that are there now.
-pub(super) struct Group<'a> {
-    pub(super) known: Vec<(u64, &'a Known)>,
-    pub(super) located: Vec<Located>,
-    pub(super) is_claimed: Vec<bool>,
-    /// Whether the rows are those that the lines were stamped for.
-    pub(super) reads_stamps: bool,
-    records: Vec<&'a Record>,
-    /// The records as rows.
-    now: Vec<Known>,
-    /// The records that no row has become, and no line has taken.
-    newcomers: Vec<usize>,
-}
-
-/// What one line comes to.
-pub(super) struct Outcome<'l> {
-    pub(super) line: &'l Line<'l>,
-    /// The key of its row. A new line has none until it is remembered.
-    pub(super) key: u64,
-    pub(super) known: Option<&'l Known>,
-    /// The position in the group of the record that it is, unless it is a new one.
-    pub(super) was: Option<usize>,
-    pub(super) fields: Node,
-    pub(super) edits: Vec<Edit<'l>>,
-    pub(super) is_edited: bool,
-    /// Whether the row lists its fields in `#order`, so that none is to be added, not even an id.
-    pub(super) is_verbatim: bool,
-    /// Whether other files may follow a change of its id.
-    pub(super) is_sure: bool,
-}
 
 impl<'a> Group<'a> {
     /// Locates the `known` rows among `records`. The `earlier` records and the `lines` may have

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 use loreport_ir::{Diagnostic, Span, wording};
 
-use crate::stamps::{ABSENT, Print};
+use crate::prints::{ABSENT, Print};
 
 /// How many different values must go round in one column. Three may be a deliberate rotation.
 const LONG_CHAIN: usize = 4;

@@ -3,7 +3,7 @@
 use loreport_ir::{Node, Span};
 use rayon::prelude::*;
 
-use super::rows::Outcome;
+use super::group::Outcome;
 use super::table::{Line, Table};
 use crate::columns::Step;
 

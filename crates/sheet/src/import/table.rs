@@ -11,8 +11,9 @@ use rayon::prelude::*;
 use crate::columns::{Address, CONTINUED, Columns, MORE, PARENT, Role, Step};
 use crate::grid::{Cell, Grid, Row};
 use crate::place::{cell_span, letters};
+use crate::prints::{Print, print};
 use crate::row::{Editor, parts};
-use crate::stamps::{Held, Print, print, term};
+use crate::stamps::{Held, term};
 use crate::{Stamp, cell, notation};
 
 /// The text of a row's cells that hold data, by position among the table's columns.

@@ -14,7 +14,8 @@ use crate::cell::is_formula;
 use crate::columns::{MARK, Step, is_stamp_heading, simplify};
 use crate::grid::{Cell, Grid, Row};
 use crate::place::cell_span;
-use crate::stamps::{ABSENT, ADDED, Held, Known, Print, print_of_text, term};
+use crate::prints::{ABSENT, Print, print_of_text};
+use crate::stamps::{ADDED, Held, Known, term};
 use crate::{Stamp, cell, notation, outline};
 
 pub(crate) const TRANSLATION: &str = "translation";

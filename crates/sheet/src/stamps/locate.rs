@@ -7,8 +7,9 @@ use foldhash::HashMap;
 use loreport_diff::Certainty;
 use loreport_ir::{Matching, Node, Record, Value};
 
-use super::{ABSENT, Known, Print, print};
+use super::Known;
 use crate::columns::{Columns, PARENT};
+use crate::prints::{ABSENT, Print, print};
 use crate::row::{build, parts};
 
 /// Values by their fingerprints.

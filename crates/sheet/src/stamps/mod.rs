@@ -4,30 +4,29 @@
 //! these an import knows which record a row was, which cells were edited, and whether the file has
 //! changed them since.
 
-use loreport_ir::Format;
-use serde::{Deserialize, Serialize};
-mod locate;
-mod origin;
-mod roster;
-mod stored;
-mod typed;
-
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
 use foldhash::HashSet;
-use loreport_ir::Dataset;
+use loreport_ir::{Dataset, Format};
+use serde::{Deserialize, Serialize};
+
+use crate::contents::Contents;
+use crate::nested::NestedList;
+use crate::prints::Print;
+
+mod locate;
+mod origin;
+mod roster;
+mod stored;
+pub(crate) mod tally;
+mod typed;
 
 pub(crate) use self::locate::{Located, Values, locate};
 pub use self::roster::Roster;
-pub(crate) use self::roster::{ABSENT, ADDED, Held, Known, Print, print, print_of_text, term};
+pub(crate) use self::roster::{ADDED, Held, Known, term};
 pub use self::typed::{LastImport, Typed};
-use crate::contents::Contents;
-use crate::nested::NestedList;
-
-/// The heading of the column of stamps.
-pub(crate) const STAMP: &str = "#stamp";
 
 /// What a row carries, as `r12-9f3a1c2e`. No spreadsheet takes that for a number or a date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,32 +4,19 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use loreport_ir::columns::CellType;
-use loreport_ir::{Dataset, Format, Node, Str, Value, short_fingerprint};
+use loreport_ir::{Dataset, Format, Node, Str};
 use rayon::prelude::*;
 
 use super::Stamp;
 use crate::cell;
 use crate::columns::{Address, Columns, PARENT, Step};
-use crate::header::group_by_kind;
+use crate::kinds::group_by_kind;
 use crate::nested::{NestedList, references};
+use crate::prints::{ABSENT, Print, print, print_of_text};
 use crate::row::{Cells, Part, parts};
-
-/// A fingerprint of a value or a text.
-pub(crate) type Print = u32;
-
-/// The fingerprint of a blank cell, which no value has.
-pub(crate) const ABSENT: Print = 0;
 
 /// The keys from here up are of rows that were added after the export.
 pub(crate) const ADDED: u64 = 1 << 40;
-
-pub(crate) fn print(value: &Value) -> Print {
-    short_fingerprint(value).max(1)
-}
-
-pub(crate) fn print_of_text(text: &str) -> Print {
-    if text.is_empty() { ABSENT } else { print(&text.into()) }
-}
 
 /// What one cell adds to the total of its row. A sum lets one cell be exchanged for another.
 pub(crate) fn term(address: &[Step], value: Print) -> u64 {

@@ -7,8 +7,9 @@ use loreport_ir::limits::MAX_DEPTH;
 use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Held, Known, Print, Roster};
+use super::{Held, Known, Roster};
 use crate::columns::Step;
+use crate::prints::Print;
 
 const HAS_TEXT: u8 = 1;
 const WAS_TYPED: u8 = 2;

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{ADDED, Known, Print, Roster, term};
+use super::{ADDED, Known, Roster, term};
 use crate::columns::Step;
+use crate::prints::Print;
 
 /// The fingerprint of the value in each cell that differs from the export. Removing or adding a row
 /// counts as a cell.

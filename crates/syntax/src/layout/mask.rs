@@ -22,8 +22,9 @@ use foldhash::{HashMap, HashSet};
 use loreport_ir::{Node, Syntax, checksum, digest, fingerprint};
 
 use super::ADDRESS_LENGTH;
-use super::spots::{Spots, SpotsOf};
+use super::spots::SpotsOf;
 use crate::Parsed;
+use crate::notation::Spots;
 
 /// A line of a comment.
 #[derive(Clone, Debug, PartialEq, Eq)]

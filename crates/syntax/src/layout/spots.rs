@@ -4,16 +4,8 @@ use std::ops::Range;
 
 use loreport_ir::{Node, Syntax, TEXT};
 
+use crate::notation::Spots;
 use crate::{Parsed, yaml};
-
-/// Where one node is spelt.
-#[derive(Default)]
-pub(crate) struct Spots {
-    /// Its name, which XML has twice.
-    pub(crate) names: Vec<Range<usize>>,
-    /// Its value, if that is a scalar.
-    pub(crate) value: Option<Range<usize>>,
-}
 
 /// Finds the [`Spots`] of one file's nodes.
 pub(super) struct SpotsOf<'a> {

@@ -9,14 +9,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use loreport_ir::Value;
 
-use super::spelling::{Form, Token};
-
-/// An anchor or an alias in the template.
-pub(super) struct Link {
-    pub(super) name: Range<usize>,
-    pub(super) value: Value,
-    pub(super) is_alias: bool,
-}
+use super::spelling::{Form, Link, Token};
 
 /// What each anchor stands for in the text written so far.
 pub(super) struct Anchors<'a> {

@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle, YamlVersion};
-use loreport_ir::limits::{self, MAX_DEPTH, MAX_FILE_BYTES, ValueCount};
-use loreport_ir::{Diagnostic, Error, Node, Result, Span, Str, TAG, Value};
+use loreport_ir::limits::{MAX_DEPTH, MAX_FILE_BYTES, ValueCount};
+use loreport_ir::{Diagnostic, Error, Node, Result, Span, Str, TAG, Value, limits};
 
 use super::block_scalar::Block;
 use super::cursor::{Cursor, column, line_end};
-use super::links::Link;
 use super::scalar;
-use super::spelling::{Entry, Form, Spellings, Token};
+use super::spelling::{Entry, Form, Link, Spellings, Token};
 
 /// About how many bytes of text a node takes, beside its scalar, once it is written out.
 const NODE_WEIGHT: usize = 16;

@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use loreport_ir::Node;
+use loreport_ir::{Node, Value};
 
 use super::block_scalar::Block;
-use super::links::Link;
-use crate::layout::spots::Spots;
+use crate::notation::Spots;
 
 /// The spelling of a whole file.
 #[derive(Default)]
@@ -96,4 +95,11 @@ impl Spellings {
             None => Spots { names: Vec::new(), value: inside(&self.root.value) },
         }
     }
+}
+
+/// An anchor or an alias in the template.
+pub(super) struct Link {
+    pub(super) name: Range<usize>,
+    pub(super) value: Value,
+    pub(super) is_alias: bool,
 }
