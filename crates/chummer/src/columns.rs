@@ -54,7 +54,7 @@ impl Tabular for Chummer {
 
     fn columns(&self, dataset: &Dataset, kind: &str) -> Vec<Column> {
         if kind == DOCUMENT {
-            return vec![Column::field("categories", CellType::Spelled(Box::new(Categories)))];
+            return vec![Column::field("categories", CellType::Spelled(Box::new(CategoryLines)))];
         }
         let id = Column::field("id", CellType::Any);
         let id = match Layer::of(dataset) {
@@ -114,7 +114,7 @@ impl Tabular for Chummer {
         if new.is_empty() {
             return;
         }
-        let schema = crate::schema::Fields::of(dataset);
+        let schema = crate::schema::ChummerSchema::of(dataset);
         if dataset.document().is_none() {
             dataset.records.push(Record::new(Node::map(DOCUMENT, []), &schema));
         }
@@ -196,9 +196,9 @@ fn used_categories(dataset: &Dataset) -> BTreeSet<&str> {
 }
 
 /// The declared categories, one a line.
-struct Categories;
+struct CategoryLines;
 
-impl Spelling for Categories {
+impl Spelling for CategoryLines {
     fn write(&self, value: &Value) -> Option<String> {
         let names: Vec<_> = value.children().iter().map(Node::text).collect();
         Some(if names.is_empty() { EMPTY.to_owned() } else { names.join("\n") })

@@ -13,16 +13,16 @@ use loreport_shape::Catalog;
 use crate::check::check_records;
 use crate::layer::LayerName;
 use crate::records::read;
-use crate::schema::Fields;
+use crate::schema::ChummerSchema;
 
 /// The game's data files before any layer.
 pub struct GameData {
     /// By the stem of the file.
-    tables: BTreeMap<String, Table>,
+    tables: BTreeMap<String, DataFile>,
     catalog: Catalog,
 }
 
-struct Table {
+struct DataFile {
     document: Document,
     dataset: Dataset,
     /// The findings that the file has by itself.
@@ -35,7 +35,7 @@ impl GameData {
         let mut tables = BTreeMap::new();
         for (stem, document) in documents {
             let dataset = read(&document, &Hints::default())?;
-            tables.insert(stem, Table { document, dataset, own_findings: OnceCell::new() });
+            tables.insert(stem, DataFile { document, dataset, own_findings: OnceCell::new() });
         }
         Ok(Self { catalog: catalog_of(&tables), tables })
     }
@@ -67,7 +67,8 @@ impl GameData {
             let mut own = check_records(&dataset, stem, line);
             // Without its table a file was not applied, but what it names may still be at hand.
             if !layered.contains_key(stem) {
-                let (path, schema) = (document.path.display().to_string(), Fields::of(&dataset));
+                let (path, schema) =
+                    (document.path.display().to_string(), ChummerSchema::of(&dataset));
                 catalog.add_layer(&path, &file_name(stem), dataset, Box::new(schema));
                 own = catalog.check(&path, || own);
             }
@@ -83,7 +84,7 @@ impl GameData {
     fn new_findings(
         &self,
         stem: &str,
-        table: &Table,
+        table: &DataFile,
         after: &Dataset,
         catalog: &Catalog,
     ) -> Vec<Diagnostic> {
@@ -119,7 +120,7 @@ impl GameData {
 /// The tables that are `layered` themselves have a finding at each such place already.
 fn orphans(
     stem: &str,
-    table: &Table,
+    table: &DataFile,
     after: &Dataset,
     catalog: &Catalog,
     layered: &BTreeMap<&str, Node>,
@@ -147,10 +148,10 @@ fn orphans(
     found
 }
 
-fn catalog_of(tables: &BTreeMap<String, Table>) -> Catalog {
+fn catalog_of(tables: &BTreeMap<String, DataFile>) -> Catalog {
     let mut catalog = Catalog::default();
-    for (stem, Table { dataset, .. }) in tables {
-        catalog.add(&file_name(stem), dataset.clone(), Box::new(Fields::of(dataset)));
+    for (stem, DataFile { dataset, .. }) in tables {
+        catalog.add(&file_name(stem), dataset.clone(), Box::new(ChummerSchema::of(dataset)));
     }
     catalog
 }

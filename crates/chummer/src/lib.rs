@@ -100,7 +100,7 @@ impl Format for Chummer {
     }
 
     fn schema(&self, dataset: &Dataset) -> Box<dyn Schema> {
-        Box::new(schema::Fields::of(dataset))
+        Box::new(schema::ChummerSchema::of(dataset))
     }
 
     fn check(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {

@@ -12,7 +12,7 @@ use loreport_ir::{
 };
 
 use crate::file_name::FileName;
-use crate::schema::Fields;
+use crate::schema::ChummerSchema;
 use crate::sr4::is_old_custom_file;
 use crate::{ABOUT, CHUMMER2, MENTOR, ROOT, SR4, SR5};
 
@@ -22,7 +22,7 @@ pub(crate) const ROOT_FIELD: &str = "#root";
 pub(crate) fn read(document: &Document, hints: &Hints) -> Result<Dataset> {
     let (mut frame, placed) = outline::split(&document.root, &classify);
     let dialect = hints.dialect.unwrap_or_else(|| infer_dialect(document, &frame, &placed));
-    let schema = Fields::for_reading(dialect, placed.iter().map(|placed| &placed.node));
+    let schema = ChummerSchema::for_reading(dialect, placed.iter().map(|placed| &placed.node));
     let mut usual_sections = UsualSections::default();
     let mut records = Vec::with_capacity(placed.len() + 1);
     for Placed { section, mut node } in placed {

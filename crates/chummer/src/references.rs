@@ -3,59 +3,61 @@
 //! Conditions, effects and lists of included items are the same in every table, so they are known
 //! by the end of their path. What is not declared here is learned from the data.
 
-use loreport_ir::{FieldPath, Node, Reference, Target};
+use loreport_ir::{FieldPath, NameList, Node, Reference};
 
-const BOOK: Target = Target {
+const BOOK: NameList = NameList {
     code: "unknown-book",
     failure: Some("Chummer leaves the record out of its lists"),
-    ..Target::new("books.xml", "book", "book code")
+    ..NameList::new("books.xml", "book", "book code")
 };
 /// The book of something that is not picked from a list, where the code is only shown.
-const CITED_BOOK: Target = Target { failure: None, ..BOOK };
-const SKILL_GROUP: Target =
-    Target { code: "unknown-skill", ..Target::new("skills.xml", "skillgroups", "skill group") };
-const SKILL: Target = Target {
+const CITED_BOOK: NameList = NameList { failure: None, ..BOOK };
+const SKILL_GROUP: NameList =
+    NameList { code: "unknown-skill", ..NameList::new("skills.xml", "skillgroups", "skill group") };
+const SKILL: NameList = NameList {
     code: "unknown-skill",
     takes_detail: true,
     lookalike: Some((&SKILL_GROUP, "use `skillgroup`, or name one of the group's skills")),
-    ..Target::new("skills.xml", "skill", "skill")
+    ..NameList::new("skills.xml", "skill", "skill")
 };
-const SKILL_CATEGORY: Target =
-    Target { code: "unknown-skill", ..Target::new("skills.xml", "categories", "skill category") };
-const SPELL_CATEGORY: Target = Target {
+const SKILL_CATEGORY: NameList = NameList {
+    code: "unknown-skill",
+    ..NameList::new("skills.xml", "categories", "skill category")
+};
+const SPELL_CATEGORY: NameList = NameList {
     code: "unknown-spell-category",
-    ..Target::new("spells.xml", "categories", "spell category")
+    ..NameList::new("spells.xml", "categories", "spell category")
 };
-const POWER: Target =
-    Target { code: "unknown-power", ..Target::new("powers.xml", "power", "power") };
-const CRITTER_POWER: Target =
-    Target { code: "unknown-power", ..Target::new("critterpowers.xml", "power", "power") };
+const POWER: NameList =
+    NameList { code: "unknown-power", ..NameList::new("powers.xml", "power", "power") };
+const CRITTER_POWER: NameList =
+    NameList { code: "unknown-power", ..NameList::new("critterpowers.xml", "power", "power") };
 /// Chummer prints a spirit's power as it is written, and looks up what that starts with.
-const SPIRIT_POWER: Target = Target { takes_detail: true, ..CRITTER_POWER };
-const QUALITY: Target =
-    Target { code: "unknown-quality", ..Target::new("qualities.xml", "quality", "quality") };
-const LIFESTYLE_QUALITY: Target = Target { table: "lifestyles.xml", ..QUALITY };
+const SPIRIT_POWER: NameList = NameList { takes_detail: true, ..CRITTER_POWER };
+const QUALITY: NameList =
+    NameList { code: "unknown-quality", ..NameList::new("qualities.xml", "quality", "quality") };
+const LIFESTYLE_QUALITY: NameList = NameList { table: "lifestyles.xml", ..QUALITY };
 
-const ACCESSORY: Target = Target::new("weapons.xml", "accessory", "accessory");
-const ARMOR_MOD: Target = Target::new("armor.xml", "mod", "mod");
-const ART: Target = Target::new("metamagic.xml", "art", "art");
-const BIOWARE: Target = Target::new("bioware.xml", "bioware", "bioware");
-const COMPLEX_FORM: Target = Target::new("complexforms.xml", "complexform", "complex form");
-const CRITTER: Target = Target::new("critters.xml", "metatype", "critter");
-const CRITTER_VARIANT: Target = Target::new("critters.xml", "metavariant", "metavariant");
-const CYBERWARE: Target = Target::new("cyberware.xml", "cyberware", "cyberware");
-const ECHO: Target = Target::new("echoes.xml", "echo", "echo");
-const GEAR: Target = Target::new("gear.xml", "gear", "gear");
-const MARTIAL_ART: Target = Target::new("martialarts.xml", "martialart", "martial art");
-const METAMAGIC: Target = Target::new("metamagic.xml", "metamagic", "metamagic");
-const METATYPE: Target = Target::new("metatypes.xml", "metatype", "metatype");
-const METAVARIANT: Target = Target::new("metatypes.xml", "metavariant", "metavariant");
-const PROGRAM: Target = Target::new("programs.xml", "program", "program");
-const SPELL: Target = Target::new("spells.xml", "spell", "spell");
-const TECHNIQUE: Target = Target::new("martialarts.xml", "technique", "technique");
-const TRADITION: Target = Target::new("traditions.xml", "tradition", "tradition");
-const VEHICLE_MOD: Target = Target::new("vehicles.xml", "mod", "mod");
-const WEAPON: Target = Target::new("weapons.xml", "weapon", "weapon");
+const ACCESSORY: NameList = NameList::new("weapons.xml", "accessory", "accessory");
+const ARMOR_MOD: NameList = NameList::new("armor.xml", "mod", "mod");
+const ART: NameList = NameList::new("metamagic.xml", "art", "art");
+const BIOWARE: NameList = NameList::new("bioware.xml", "bioware", "bioware");
+const COMPLEX_FORM: NameList = NameList::new("complexforms.xml", "complexform", "complex form");
+const CRITTER: NameList = NameList::new("critters.xml", "metatype", "critter");
+const CRITTER_VARIANT: NameList = NameList::new("critters.xml", "metavariant", "metavariant");
+const CYBERWARE: NameList = NameList::new("cyberware.xml", "cyberware", "cyberware");
+const ECHO: NameList = NameList::new("echoes.xml", "echo", "echo");
+const GEAR: NameList = NameList::new("gear.xml", "gear", "gear");
+const MARTIAL_ART: NameList = NameList::new("martialarts.xml", "martialart", "martial art");
+const METAMAGIC: NameList = NameList::new("metamagic.xml", "metamagic", "metamagic");
+const METATYPE: NameList = NameList::new("metatypes.xml", "metatype", "metatype");
+const METAVARIANT: NameList = NameList::new("metatypes.xml", "metavariant", "metavariant");
+const PROGRAM: NameList = NameList::new("programs.xml", "program", "program");
+const SPELL: NameList = NameList::new("spells.xml", "spell", "spell");
+const TECHNIQUE: NameList = NameList::new("martialarts.xml", "technique", "technique");
+const TRADITION: NameList = NameList::new("traditions.xml", "tradition", "tradition");
+const VEHICLE_MOD: NameList = NameList::new("vehicles.xml", "mod", "mod");
+const WEAPON: NameList = NameList::new("weapons.xml", "weapon", "weapon");
 
 /// The declaration that a field is no reference, whatever its values suggest.
 pub(crate) const NOTHING: Reference = Reference { targets: &[], is_comma_list: false };
@@ -99,7 +101,7 @@ fn early_child<'a>(parent: &'a Node, name: &str) -> Option<&'a Node> {
 }
 
 /// The attributes that narrow down what the player may select.
-fn in_selector(attribute: &str) -> Option<&'static [Target]> {
+fn in_selector(attribute: &str) -> Option<&'static [NameList]> {
     Some(match attribute {
         "@limittoskill" | "@excludeskill" => &[SKILL],
         "@skillgroup" | "@excludeskillgroup" => &[SKILL_GROUP],
@@ -110,7 +112,7 @@ fn in_selector(attribute: &str) -> Option<&'static [Target]> {
 }
 
 /// The tests under `required` and `forbidden`.
-fn in_condition(path: &FieldPath<'_>) -> Option<&'static [Target]> {
+fn in_condition(path: &FieldPath<'_>) -> Option<&'static [NameList]> {
     let is_group = |name| matches!(name, "oneof" | "allof" | "group" | "grouponeof");
     let test = match *path {
         [.., group, test] if is_group(group) => test,
@@ -145,7 +147,7 @@ fn in_condition(path: &FieldPath<'_>) -> Option<&'static [Target]> {
 }
 
 /// The effects in a bonus.
-fn in_effect(path: &FieldPath<'_>) -> Option<&'static [Target]> {
+fn in_effect(path: &FieldPath<'_>) -> Option<&'static [NameList]> {
     // An effect has at most two levels, and its amount may be called `bonus` too.
     let list = path.iter().rev().skip(1).take(3).position(|name| is_effect_list(name))?;
     Some(match path[path.len() - 1 - list..] {
@@ -176,7 +178,7 @@ fn in_effect(path: &FieldPath<'_>) -> Option<&'static [Target]> {
 }
 
 /// What a creature or a piece of equipment comes with.
-fn included(path: &FieldPath<'_>) -> Option<&'static [Target]> {
+fn included(path: &FieldPath<'_>) -> Option<&'static [NameList]> {
     Some(match *path {
         [.., "qualities", "positive" | "negative", "quality"] => &[QUALITY],
         [.., "spirit", "powers" | "optionalpowers", "power"] => &[SPIRIT_POWER],

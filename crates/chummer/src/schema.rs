@@ -66,7 +66,7 @@ pub(crate) fn holds_translations(dataset: &Dataset) -> bool {
 }
 
 /// The schema of one Chummer dataset.
-pub(crate) struct Fields {
+pub(crate) struct ChummerSchema {
     dialect: &'static str,
     /// An amend file is a program: its order counts, and its records are fragments.
     is_amend: bool,
@@ -75,7 +75,7 @@ pub(crate) struct Fields {
     keys: Keys,
 }
 
-impl Fields {
+impl ChummerSchema {
     pub(crate) fn new(dialect: &'static str, layer: Option<Layer>) -> Self {
         let is_amend = layer == Some(Layer::Amend);
         Self { dialect, is_amend, holds_translations: false, keys: Keys::default() }
@@ -103,7 +103,7 @@ impl Fields {
     }
 }
 
-impl Schema for Fields {
+impl Schema for ChummerSchema {
     fn model(&self) -> Model {
         Model::Markup
     }

@@ -5,16 +5,16 @@
 use std::sync::LazyLock;
 
 /// One kind of record in one data file.
-pub(crate) struct Shape {
+pub(crate) struct BuiltInShape {
     /// The stem of the file.
     pub(crate) file: &'static str,
     pub(crate) section: &'static str,
     pub(crate) kind: &'static str,
     /// In their usual order.
-    pub(crate) fields: Vec<Field>,
+    pub(crate) fields: Vec<BuiltInField>,
 }
 
-pub(crate) struct Field {
+pub(crate) struct BuiltInField {
     pub(crate) name: &'static str,
     pub(crate) is_always_present: bool,
     /// `number`, `formula`, `text`, `flag`, `tree`, or `list` and the path of an item.
@@ -26,7 +26,7 @@ pub(crate) struct Field {
 #[derive(Default)]
 pub(crate) struct Game {
     /// The main kind of each file comes first.
-    pub(crate) shapes: Vec<Shape>,
+    pub(crate) shapes: Vec<BuiltInShape>,
     /// The active skills.
     pub(crate) skills: Vec<&'static str>,
     pub(crate) book_codes: Vec<&'static str>,
@@ -40,10 +40,10 @@ pub(crate) static GAME: LazyLock<Game> = LazyLock::new(|| {
     for line in include_str!("tables.tsv").lines() {
         match line.split('\t').collect::<Vec<_>>()[..] {
             ["kind", file, section, kind] => {
-                game.shapes.push(Shape { file, section, kind, fields: Vec::new() })
+                game.shapes.push(BuiltInShape { file, section, kind, fields: Vec::new() })
             }
             ["field", name, presence, class, ref words @ ..] => {
-                let field = Field {
+                let field = BuiltInField {
                     name,
                     is_always_present: presence == "always",
                     class,
@@ -62,13 +62,13 @@ pub(crate) static GAME: LazyLock<Game> = LazyLock::new(|| {
     game
 });
 
-impl Shape {
+impl BuiltInShape {
     /// The shape of `kind` in `file`.
     pub(crate) fn of(file: &str, kind: &str) -> Option<&'static Self> {
         GAME.shapes.iter().find(|shape| shape.file == file && shape.kind == kind)
     }
 
-    pub(crate) fn field(&self, name: &str) -> Option<&Field> {
+    pub(crate) fn field(&self, name: &str) -> Option<&BuiltInField> {
         self.fields.iter().find(|field| field.name == name)
     }
 }

@@ -19,7 +19,8 @@ use crate::trail::Trail;
 pub fn diff(old: &Dataset, new: &Dataset, schema: &dyn Schema) -> Diff {
     let pairing = align_records(&old.records, &new.records);
     let moved = moved(&pairing, |index| (!new.records[index].is_document()).then_some(()));
-    let (old_keys, new_keys) = (LazyCell::new(|| Keys::of(old)), LazyCell::new(|| Keys::of(new)));
+    let (old_keys, new_keys) =
+        (LazyCell::new(|| RecordKeys::of(old)), LazyCell::new(|| RecordKeys::of(new)));
     let key_fields = LazyCell::new(|| key_of_namesakes(&old.records, &new.records));
     let mut diff = Diff::default();
     for (index, record) in old.records.iter().enumerate() {
@@ -42,9 +43,9 @@ pub fn diff(old: &Dataset, new: &Dataset, schema: &dyn Schema) -> Diff {
         };
         let mut trail = Trail::new(schema);
         let found = if pairing.certainty[index] == Certainty::Equal {
-            Findings::default()
+            FieldChanges::default()
         } else {
-            Comparison::run(&mut trail, &old.records[was].fields, &record.fields)
+            FieldDiffer::run(&mut trail, &old.records[was].fields, &record.fields)
         };
         let move_is_data = moved[index] && schema.records_are_ordered();
         diff.records_moved += usize::from(moved[index] && !move_is_data);
@@ -84,7 +85,7 @@ pub fn same_fields(a: &Node, b: &Node, schema: &dyn Schema) -> bool {
 
 /// As [`same_fields`], for two versions of a child of the trail's current field.
 pub(crate) fn same_data(trail: &mut Trail<'_>, a: &Node, b: &Node) -> bool {
-    a.name == b.name && Comparison::run(trail, a, b).changes.is_empty()
+    a.name == b.name && FieldDiffer::run(trail, a, b).changes.is_empty()
 }
 
 fn whole(record: &Record) -> Change {
@@ -92,7 +93,7 @@ fn whole(record: &Record) -> Change {
 }
 
 /// The keys of a dataset's records.
-struct Keys<'a> {
+struct RecordKeys<'a> {
     dataset: &'a Dataset,
     unique: Vec<Str>,
     /// The kind and key of each record that repeats an earlier one's.
@@ -101,7 +102,7 @@ struct Keys<'a> {
     copies: OnceCell<HashMap<&'a Node, usize>>,
 }
 
-impl<'a> Keys<'a> {
+impl<'a> RecordKeys<'a> {
     fn of(dataset: &'a Dataset) -> Self {
         let unique = dataset.keys();
         let repeats =
@@ -165,21 +166,22 @@ pub(crate) fn order_group(node: &Node, keyed: bool) -> &str {
 }
 
 #[derive(Default)]
-struct Findings {
+struct FieldChanges {
     changes: Vec<FieldChange>,
     reordered: bool,
 }
 
-struct Comparison<'t, 's> {
+struct FieldDiffer<'t, 's> {
     trail: &'t mut Trail<'s>,
     from: Vec<Step>,
     to: Vec<Step>,
-    found: Findings,
+    found: FieldChanges,
 }
 
-impl<'t, 's> Comparison<'t, 's> {
-    fn run(trail: &'t mut Trail<'s>, old: &Node, new: &Node) -> Findings {
-        let mut this = Self { trail, from: Vec::new(), to: Vec::new(), found: Findings::default() };
+impl<'t, 's> FieldDiffer<'t, 's> {
+    fn run(trail: &'t mut Trail<'s>, old: &Node, new: &Node) -> FieldChanges {
+        let mut this =
+            Self { trail, from: Vec::new(), to: Vec::new(), found: FieldChanges::default() };
         if old != new {
             this.trail.enter(new, false);
             this.compare(old, new);

@@ -23,7 +23,7 @@ pub use align::{
 pub use change::{Change, Diff, FieldChange, Landmark, Op, Step, Summary, Version};
 pub use compare::{diff, same_fields};
 pub use merge::{Conflict, Merged, Renumbered, Side, merge};
-pub use patch::{Patched, Target, add_marks, patch, patch_as};
+pub use patch::{Patched, PatchedData, add_marks, patch, patch_as};
 pub use related::are_versions;
 
 #[cfg(test)]

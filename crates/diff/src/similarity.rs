@@ -20,9 +20,9 @@ pub(crate) fn hash(value: impl std::hash::Hash) -> u64 {
 }
 
 /// The words and leaves under a node, as sorted hashes.
-pub(crate) struct Words(Vec<u64>);
+pub(crate) struct WordHashes(Vec<u64>);
 
-impl Words {
+impl WordHashes {
     pub(crate) fn of(node: &Node) -> Self {
         let mut words = Vec::new();
         node.walk(&mut |leaf| {
@@ -66,7 +66,7 @@ pub(crate) fn name_likeness(a: &str, b: &str) -> f32 {
         _ if short.is_empty() => 0.0,
         Some("") => 1.0,
         Some(rest) if rest.starts_with(' ') => 0.9,
-        _ => 0.8 * Words::of_name(a).likeness(&Words::of_name(b)),
+        _ => 0.8 * WordHashes::of_name(a).likeness(&WordHashes::of_name(b)),
     }
 }
 
@@ -77,7 +77,7 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    pub(crate) fn of_content(members: &[Words]) -> Self {
+    pub(crate) fn of_content(members: &[WordHashes]) -> Self {
         let mut holders: HashMap<u64, Vec<u32>> = HashMap::new();
         if members.len() > EXHAUSTIVE {
             for (member, words) in (0..).zip(members) {
@@ -90,16 +90,16 @@ impl Index {
     }
 
     pub(crate) fn of_names<'a>(names: impl Iterator<Item = &'a str>) -> Self {
-        Self::of_content(&names.map(Words::of_name).collect::<Vec<_>>())
+        Self::of_content(&names.map(WordHashes::of_name).collect::<Vec<_>>())
     }
 
     pub(crate) fn for_name(&self, name: &str, near: usize) -> Vec<usize> {
-        self.candidates(&Words::of_name(name), near)
+        self.candidates(&WordHashes::of_name(name), near)
     }
 
     /// Finds the nodes that contain the rarest of `words`. If a word is in many nodes, those
     /// closest to the position `near` are taken, since edits seldom move things far.
-    pub(crate) fn candidates(&self, words: &Words, near: usize) -> Vec<usize> {
+    pub(crate) fn candidates(&self, words: &WordHashes, near: usize) -> Vec<usize> {
         if self.size <= EXHAUSTIVE {
             return (0..self.size).collect();
         }

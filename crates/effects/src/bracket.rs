@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use loreport_ir::{Node, Span};
 
-use crate::expression::{self, Atom, Expression, Located, Role, is_false_minus};
+use crate::expression::{self, Atom, AtomRole, Expression, Spanned, is_false_minus};
 use crate::meaning::vocabulary;
 
 /// From a `[` to the next `]`. Brackets do not nest.
@@ -25,13 +25,13 @@ pub(crate) fn brackets(text: &str) -> impl Iterator<Item = Bracket<'_>> {
 }
 
 /// The brackets of `text` that are effects, with their expressions.
-pub(crate) fn effects(text: &str) -> impl Iterator<Item = (Bracket<'_>, Vec<Located>)> {
+pub(crate) fn effects(text: &str) -> impl Iterator<Item = (Bracket<'_>, Vec<Spanned>)> {
     let closed = brackets(text).filter(|bracket| bracket.is_closed);
     closed.filter_map(|bracket| as_effect(bracket.inside).map(|parsed| (bracket, parsed)))
 }
 
 /// `[Armor]` and `[see page 12]` have the shape of an effect too, so one must also do something.
-pub(crate) fn as_effect(inside: &str) -> Option<Vec<Located>> {
+pub(crate) fn as_effect(inside: &str) -> Option<Vec<Spanned>> {
     expression::parse(inside)
         .ok()
         .filter(|parsed| parsed.iter().any(|located| acts(&located.expression)))
@@ -39,7 +39,8 @@ pub(crate) fn as_effect(inside: &str) -> Option<Vec<Located>> {
 
 fn acts(expression: &Expression) -> bool {
     let is_reference = |atom: &Atom| {
-        matches!(atom.role, Role::Effect | Role::Edge) && atom.word.starts_with(char::is_alphabetic)
+        matches!(atom.role, AtomRole::Effect | AtomRole::Edge)
+            && atom.word.starts_with(char::is_alphabetic)
     };
     let has_verb = expression.terms.len() > 1 && vocabulary::is_verb(&expression.terms[0][0].word);
     let has_marks = expression.scope.is_some() || expression.amount.is_some();
@@ -78,8 +79,8 @@ impl Bracket<'_> {
     }
 
     /// The `expression` fields for `parsed`, placed within the text of `source`.
-    pub(crate) fn fields(&self, parsed: &[Located], source: &Node) -> Vec<Node> {
-        let field = |located: &Located| {
+    pub(crate) fn fields(&self, parsed: &[Spanned], source: &Node) -> Vec<Node> {
+        let field = |located: &Spanned| {
             located.expression.to_node().at(part(source, self.locate(&located.range)))
         };
         parsed.iter().map(field).collect()

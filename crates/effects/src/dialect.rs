@@ -29,8 +29,9 @@ pub(crate) fn adopt(converted: &Dataset, existing: &Dataset) -> Option<Dataset> 
     let old = &existing.records;
     let new: Vec<_> = converted.of_kind(EFFECT).collect();
     let mut matching = Matching::new(&new, old);
-    let by_id: Key = |record| Some(record.identity.id.to_string()).filter(|id| !id.is_empty());
-    let by_name: Key = |record| (record.kind() == EFFECT).then(|| record.identity.name.to_string());
+    let by_id: EntryKey = |record| Some(record.identity.id.to_string()).filter(|id| !id.is_empty());
+    let by_name: EntryKey =
+        |record| (record.kind() == EFFECT).then(|| record.identity.name.to_string());
     let passes = [true, false].map(|is_master| [by_id, line, by_name].map(|key| (is_master, key)));
     for (is_master, key) in passes.into_iter().flatten() {
         let is_due =
@@ -53,7 +54,7 @@ pub(crate) fn adopt(converted: &Dataset, existing: &Dataset) -> Option<Dataset> 
 }
 
 /// What two records must share to be the same entry.
-type Key = fn(&Record) -> Option<String>;
+type EntryKey = fn(&Record) -> Option<String>;
 
 fn relabelled(fields: &Node, new: &Record) -> Record {
     let parts = new.fields.children().iter().filter(|field| label::is_part(field));

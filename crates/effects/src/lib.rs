@@ -91,7 +91,7 @@ impl Format for Effects {
     }
 
     fn schema(&self, dataset: &Dataset) -> Box<dyn Schema> {
-        Box::new(schema::Fields::of(dataset))
+        Box::new(schema::EffectsSchema::of(dataset))
     }
 
     fn check(&self, dataset: &Dataset, _: &dyn Checker) -> Vec<Diagnostic> {

@@ -12,7 +12,7 @@ use crate::label;
 pub(crate) fn respell(text: &str, template: Template<'_>) -> String {
     let original = template.original.text();
     let models: Vec<_> = effects(original).collect();
-    let mut spellings = Spellings(HashMap::new());
+    let mut spellings = SubjectSpellings(HashMap::new());
     for (bracket, parsed) in models.iter().rev() {
         for it in parsed.iter().rev() {
             spellings.add(&it.expression, &bracket.inside[it.range.clone()]);
@@ -55,9 +55,9 @@ fn irregular_gap(template: Template<'_>) -> Option<&str> {
 }
 
 /// How the template writes each subject, last first.
-struct Spellings<'a>(HashMap<String, Vec<(&'a Expression, &'a str)>>);
+struct SubjectSpellings<'a>(HashMap<String, Vec<(&'a Expression, &'a str)>>);
 
-impl<'a> Spellings<'a> {
+impl<'a> SubjectSpellings<'a> {
     fn add(&mut self, expression: &'a Expression, text: &'a str) {
         self.0.entry(expression.subject()).or_default().push((expression, text));
     }

@@ -7,7 +7,7 @@ use loreport_ir::{
 };
 
 use crate::database::owners::Owners;
-use crate::database::types::{FORMATTED, Habits};
+use crate::database::types::{FORMATTED, ValueTypes};
 use crate::expression::Expression;
 use crate::expression::fields::{EITHER, EXPRESSION, TERM};
 use crate::identity::Identities;
@@ -15,14 +15,14 @@ use crate::{EFFECT, ID_FIELD, TYPE, XML, label, meaning, prose};
 
 /// The schema of both dialects.
 #[derive(Default)]
-pub(crate) struct Fields {
+pub(crate) struct EffectsSchema {
     /// The records of a database. A text list has no types and no owners to learn.
     database: Option<Vec<Record>>,
-    habits: OnceLock<Habits>,
+    habits: OnceLock<ValueTypes>,
     owners: OnceLock<Owners>,
 }
 
-impl Fields {
+impl EffectsSchema {
     pub(crate) fn of(dataset: &Dataset) -> Self {
         let database = (dataset.dialect == XML).then(|| dataset.records.clone());
         Self { database, ..Self::default() }
@@ -44,7 +44,7 @@ pub(crate) fn with_typed_effects(fields: &Node) -> Option<Node> {
     Some(label::replaced(&typed, label::read(&text)))
 }
 
-impl Schema for Fields {
+impl Schema for EffectsSchema {
     fn model(&self) -> Model {
         Model::Markup
     }
@@ -92,7 +92,8 @@ impl Schema for Fields {
     fn complete(&self, fields: &Node, before: Option<&Node>) -> Option<Node> {
         let mut printed = prose::write_all(fields).ok()?;
         if let Some(records) = &self.database {
-            printed = self.habits.get_or_init(|| Habits::learn(records)).supply(&printed, before);
+            printed =
+                self.habits.get_or_init(|| ValueTypes::learn(records)).supply(&printed, before);
         }
         with_typed_effects(&printed).filter(|completed| completed != fields)
     }

@@ -22,12 +22,12 @@ use crate::{Context, Input, ReadOptions, native};
 #[derive(Clone, Debug)]
 pub struct Proof {
     subject: String,
-    trials: Vec<Trial>,
+    trials: Vec<RoundTrip>,
 }
 
 /// One way there and back.
 #[derive(Clone, Debug)]
-struct Trial {
+struct RoundTrip {
     route: String,
     claim: &'static str,
     failure: Option<String>,
@@ -43,7 +43,7 @@ impl Proof {
 impl fmt::Display for Proof {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{}", printable(&self.subject))?;
-        self.trials.iter().try_for_each(|Trial { route, claim, failure }| match failure {
+        self.trials.iter().try_for_each(|RoundTrip { route, claim, failure }| match failure {
             None => writeln!(out, "  ok      {}: {claim}", printable(route)),
             Some(failure) => {
                 writeln!(out, "  FAILED  {}: {}", printable(route), printable(failure))
@@ -81,21 +81,25 @@ fn prove(context: Context<'_>, input: &Input) -> Result<Proof> {
     let has_bytes = files.iter().all(|file| file.parsed.syntax.is_writable());
     let unchanged = |route, back: Result<Vec<NativeFile>>| {
         if has_bytes {
-            Trial::of(route, "same bytes", back.and_then(|back| same_bytes(input, files, &back)))
+            RoundTrip::of(
+                route,
+                "same bytes",
+                back.and_then(|back| same_bytes(input, files, &back)),
+            )
         } else {
-            Trial::of(route, "same data", back.and_then(|back| same_data(input, back)))
+            RoundTrip::of(route, "same data", back.and_then(|back| same_data(input, back)))
         }
     };
     let tables = tables(context, input);
     let trials = vec![
         unchanged("IR file", through_ir(Some(&layout))),
-        Trial::of(
+        RoundTrip::of(
             "IR file without layout",
             "same data",
             through_ir(None).and_then(|back| same_data(input, back)),
         ),
         unchanged("xlsx", through_xlsx(context, input, &layout)),
-        Trial::of("csv", "same data", tables.as_ref().map(|_| ()).map_err(Clone::clone)),
+        RoundTrip::of("csv", "same data", tables.as_ref().map(|_| ()).map_err(Clone::clone)),
         unchanged(
             "csv onto the original",
             tables.and_then(|tables| through_csv(input, files, &tables)),
@@ -118,7 +122,7 @@ fn through_xlsx(
         context,
         input.format,
         &input.dataset,
-        Some(sheets::Contents {
+        Some(sheets::WorkbookParts {
             view: sheets::View::Records(&|_| Vec::new()),
             layout: &|| Ok(Some(layout.clone())),
             stamping: Stamping::of(&input.dataset),
@@ -149,7 +153,7 @@ fn through_csv(
     input.render(&dataset, Basis::Files(files))
 }
 
-impl Trial {
+impl RoundTrip {
     fn of(route: impl Into<String>, claim: &'static str, result: Result<()>) -> Self {
         Self { route: route.into(), claim, failure: result.err().map(|error| error.to_string()) }
     }

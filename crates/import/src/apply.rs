@@ -6,12 +6,12 @@ use loreport_ir::map::Map;
 use loreport_ir::{DOCUMENT, SECTION_FIELD};
 use loreport_sheet::{Book, Cell, Grid, Matched, Row};
 
-use crate::applied::{ADDED_COLUMNS, Applied};
+use crate::applied::{ADDED_COLUMNS, Rewritten};
 use crate::fields::Fields;
 use crate::rewrite::Rewriter;
-use crate::view::Line;
+use crate::view::ShownRow;
 use crate::words::Maps;
-use crate::{Author, Recipe, TableMatch, Target, view};
+use crate::{Goal, HeadedBy, Recipe, TableMatch, view};
 
 impl Recipe {
     /// `book` as this recipe reads it. Words that a field does not know go through the ledger's map
@@ -19,13 +19,13 @@ impl Recipe {
     pub fn apply(
         &self,
         book: &Book,
-        target: Target<'_>,
+        target: Goal<'_>,
         built_in: &Map,
         ledger: &mut Ledger<'_>,
-    ) -> Applied {
+    ) -> Rewritten {
         let (schema, mut applied) = (
             target.format.schema(target.model),
-            Applied { left_out: self.left_out.clone(), ..Applied::default() },
+            Rewritten { left_out: self.left_out.clone(), ..Rewritten::default() },
         );
         let is_foreign = self.tables.iter().any(|table| table.is_foreign);
         let mut grids = Vec::new();
@@ -36,7 +36,7 @@ impl Recipe {
                     line.left_out(DOCUMENT, "outside the records", "only records are imported")
                 }));
             }
-            let stays = target.author == Author::Loreport || (is_document && !is_foreign);
+            let stays = target.author == HeadedBy::Loreport || (is_document && !is_foreign);
             grids.push(if stays {
                 grid.clone()
             } else {
@@ -84,11 +84,11 @@ impl Recipe {
                 ..Grid::default()
             });
         }
-        Applied { book: book.with_grids(grids), ..applied }
+        Rewritten { book: book.with_grids(grids), ..applied }
     }
 }
 
-fn as_row(line: &Line) -> Row {
+fn as_row(line: &ShownRow) -> Row {
     Row {
         index: line.index,
         cells: line.spots.iter().map(|spot| (spot.column, spot.cell.clone())).collect(),

@@ -8,10 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use loreport_ir::Result;
 use loreport_ir::columns::items;
 use loreport_ir::headings::{self, LONGEST_HEADING, Sureness, Values};
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::wording::{closest, fold};
 
-use crate::fields::{Field, Fields};
+use crate::fields::{Fields, WantedField};
 use crate::regions::Region;
 use crate::view::is_dash;
 use crate::{JOINER, references};
@@ -38,7 +38,7 @@ const OFFERED: i32 = 10;
 const NEEDED: i32 = 15;
 
 /// A column with its first values.
-pub(crate) struct Column<'r> {
+pub(crate) struct SampledColumn<'r> {
     pub(crate) index: u32,
     pub(crate) heading: String,
     pub(crate) is_headed: bool,
@@ -55,7 +55,7 @@ pub(crate) struct Guess {
 }
 
 /// The columns of `region`. One without a heading is called by its number.
-pub(crate) fn of(region: &Region) -> Vec<Column<'_>> {
+pub(crate) fn of(region: &Region) -> Vec<SampledColumn<'_>> {
     let is_headless = region.header.spots.is_empty();
     let mut values: BTreeMap<u32, Vec<&str>> =
         region.header.spots.iter().map(|spot| (spot.column, Vec::new())).collect();
@@ -72,7 +72,7 @@ pub(crate) fn of(region: &Region) -> Vec<Column<'_>> {
     }
     let column = |(index, values)| {
         let heading = region.header.spot(index).map(|spot| spot.text().to_owned());
-        Column {
+        SampledColumn {
             index,
             is_headed: heading.is_some(),
             heading: heading.unwrap_or_else(|| format!("#{}", index + 1)),
@@ -95,7 +95,7 @@ pub(crate) struct Named {
 impl Named {
     pub(crate) fn new(
         fields: &Fields<'_>,
-        columns: &[Column<'_>],
+        columns: &[SampledColumn<'_>],
         entries: &BTreeMap<String, String>,
     ) -> Result<Self> {
         let mut named = Self::default();
@@ -120,7 +120,7 @@ impl Named {
 }
 
 /// The columns that a map calls `name`: one, or several as in `Trait + Modifier`.
-fn positions(columns: &[Column<'_>], name: &str) -> Option<Vec<usize>> {
+fn positions(columns: &[SampledColumn<'_>], name: &str) -> Option<Vec<usize>> {
     let mut headings: Vec<_> = columns.iter().map(|column| column.heading.as_str()).collect();
     if let Some(column) = headings::find_heading(headings.iter().copied(), name) {
         return Some(vec![column]);
@@ -135,7 +135,11 @@ fn positions(columns: &[Column<'_>], name: &str) -> Option<Vec<usize>> {
 }
 
 /// The guesses for a plain table, in which a heading means only itself.
-pub(crate) fn literally(fields: &Fields<'_>, columns: &[Column<'_>], named: &Named) -> Vec<Guess> {
+pub(crate) fn literally(
+    fields: &Fields<'_>,
+    columns: &[SampledColumn<'_>],
+    named: &Named,
+) -> Vec<Guess> {
     let own = columns.iter().enumerate().filter_map(|(column, it)| {
         Some(Guess {
             column,
@@ -151,7 +155,7 @@ pub(crate) fn literally(fields: &Fields<'_>, columns: &[Column<'_>], named: &Nam
 /// sentences, or `Type` over the names of categories.
 pub(crate) fn by_evidence(
     fields: &Fields<'_>,
-    columns: &[Column<'_>],
+    columns: &[SampledColumn<'_>],
     named: &Named,
 ) -> Vec<Guess> {
     let mut guesses = Vec::new();
@@ -201,7 +205,7 @@ fn assign(mut guesses: Vec<Guess>, named: &Named) -> Vec<Guess> {
     chosen
 }
 
-fn score(fields: &Fields<'_>, key: &str, column: &Column<'_>, is_exact: bool) -> i32 {
+fn score(fields: &Fields<'_>, key: &str, column: &SampledColumn<'_>, is_exact: bool) -> i32 {
     let field = fields.get(key);
     let by_heading = match field.map(|field| field.clue.as_ref()) {
         _ if is_exact => OWN_NAME,
@@ -232,7 +236,7 @@ fn score(fields: &Fields<'_>, key: &str, column: &Column<'_>, is_exact: bool) ->
 }
 
 /// What the values say. They suffice by themselves only if they are the field's own words or notation.
-fn by_values(fields: &Fields<'_>, field: &Field, values: &[&str], has_heading: bool) -> i32 {
+fn by_values(fields: &Fields<'_>, field: &WantedField, values: &[&str], has_heading: bool) -> i32 {
     let share = |is_fit: &dyn Fn(&str) -> bool| {
         (100 * values.iter().filter(|value| is_fit(value)).count() / values.len().max(1)) as i32
     };
@@ -311,7 +315,11 @@ fn are_names(values: &[&str]) -> bool {
 }
 
 /// The first column of names, if no heading has said which that is. It may be headed `Description`.
-fn names_by_values(fields: &Fields<'_>, columns: &[Column<'_>], chosen: &[Guess]) -> Option<Guess> {
+fn names_by_values(
+    fields: &Fields<'_>,
+    columns: &[SampledColumn<'_>],
+    chosen: &[Guess],
+) -> Option<Guess> {
     let holds = |guess: &Guess, is_it: fn(Values) -> bool| {
         fields.get(&guess.field).is_some_and(|field| is_it(field.values()))
     };
@@ -348,12 +356,12 @@ fn resembles(heading: &str, field: &str) -> bool {
 }
 
 /// Gives `Skill 2` and `Skill 3` the field that was `chosen` for `Skill 1`.
-fn join_numbered(fields: &Fields<'_>, columns: &[Column<'_>], chosen: &mut Vec<Guess>) {
+fn join_numbered(fields: &Fields<'_>, columns: &[SampledColumn<'_>], chosen: &mut Vec<Guess>) {
     let stem = |column: usize| fold(&columns[column].heading).replace(char::is_numeric, "");
-    let may_be_spread = |field: &Field| {
+    let may_be_spread = |field: &WantedField| {
         matches!(field.values(), Values::Prose | Values::Notation(_) | Values::List(_))
             || (fields.is_list(field)
-                && field.table().is_some_and(|table| table != Table::Categories))
+                && field.table().is_some_and(|table| table != MapTable::Categories))
     };
     let mut firsts = chosen.clone();
     firsts.retain(|guess| {

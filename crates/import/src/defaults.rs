@@ -2,10 +2,10 @@
 
 use foldhash::HashSet;
 use loreport_ir::headings::Kind;
-use loreport_ir::map::{DEFAULTS, Table};
+use loreport_ir::map::{DEFAULTS, MapTable};
 use loreport_ir::{DOCUMENT, Diagnostic, Node, Record, Result};
 
-use crate::Target;
+use crate::Goal;
 use crate::fields::Fields;
 
 /// A value that a record got from the map.
@@ -21,8 +21,8 @@ pub struct Supplied {
 
 /// Gives `records` the defaults of `target`'s map, each read as a cell of its column would be. A
 /// default is for each kind that is known to have the field, or else for the first kind.
-pub fn supply_defaults(target: Target<'_>, records: &mut [&mut Node]) -> Result<Vec<Supplied>> {
-    let Some(defaults) = target.map.tables.get(&Table::Defaults) else { return Ok(Vec::new()) };
+pub fn supply_defaults(target: Goal<'_>, records: &mut [&mut Node]) -> Result<Vec<Supplied>> {
+    let Some(defaults) = target.map.tables.get(&MapTable::Defaults) else { return Ok(Vec::new()) };
     let (schema, known) =
         (target.format.schema(target.model), target.format.migration().kinds(target.model.dialect));
     let mut seen = HashSet::default();

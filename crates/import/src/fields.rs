@@ -4,13 +4,13 @@
 use foldhash::HashMap;
 use loreport_ir::columns::{CellType, IdStyle};
 use loreport_ir::headings::{Clue, Kind, Sureness, Values};
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::wording::{self, fold, singular};
 use loreport_ir::{Diagnostic, Number, Schema};
 use loreport_sheet::Headings;
 use uuid::Uuid;
 
-use crate::{Target, references};
+use crate::{Goal, references};
 
 /// With fewer records than this, a field that all of them have may still be optional.
 const ENOUGH_RECORDS: usize = 10;
@@ -20,18 +20,18 @@ const LONGEST_WORD: usize = 200;
 
 /// The fields of one kind of record.
 pub(crate) struct Fields<'a> {
-    pub(crate) target: Target<'a>,
+    pub(crate) target: Goal<'a>,
     pub(crate) kind: &'a Kind,
     pub(crate) headings: Headings<'a>,
     /// In their usual order.
-    pub(crate) all: Vec<Field>,
+    pub(crate) all: Vec<WantedField>,
     /// Whether a map may name any field, since neither the format nor a record says which there are.
     takes_any: bool,
     /// Whether a column that holds none of these is kept, as a field of its own.
     pub(crate) is_open: bool,
 }
 
-pub(crate) struct Field {
+pub(crate) struct WantedField {
     pub(crate) key: String,
     pub(crate) clue: Option<Clue>,
     pub(crate) vocabulary: Vec<String>,
@@ -41,9 +41,9 @@ pub(crate) struct Field {
 }
 
 impl<'a> Fields<'a> {
-    pub(crate) fn new(target: Target<'a>, schema: &'a dyn Schema, kind: &'a Kind) -> Self {
-        let Target { format, model, map, .. } = target;
-        let locale = map.word(Table::Defaults, "locale").map(|word| word.text.as_str());
+    pub(crate) fn new(target: Goal<'a>, schema: &'a dyn Schema, kind: &'a Kind) -> Self {
+        let Goal { format, model, map, .. } = target;
+        let locale = map.word(MapTable::Defaults, "locale").map(|word| word.text.as_str());
         let headings = Headings::new(format, model, schema, &kind.name, locale);
         let learned =
             loreport_shape::Field::learn(model.of_kind(&kind.name).map(|record| &record.fields));
@@ -93,25 +93,25 @@ impl<'a> Fields<'a> {
         fields
     }
 
-    pub(crate) fn get(&self, key: &str) -> Option<&Field> {
+    pub(crate) fn get(&self, key: &str) -> Option<&WantedField> {
         self.all.iter().find(|field| field.key == key)
     }
 
     /// The field whose cells look so, if there is one.
-    pub(crate) fn holding(&self, is_it: impl Fn(Values) -> bool) -> Option<&Field> {
+    pub(crate) fn holding(&self, is_it: impl Fn(Values) -> bool) -> Option<&WantedField> {
         self.all.iter().find(|field| is_it(field.values()))
     }
 
-    pub(crate) fn category(&self) -> Option<&Field> {
+    pub(crate) fn category(&self) -> Option<&WantedField> {
         self.all
             .iter()
-            .find(|field| field.table() == Some(Table::Categories))
+            .find(|field| field.table() == Some(MapTable::Categories))
             .or_else(|| self.get("category"))
     }
 
-    fn entry(&mut self, key: String) -> &mut Field {
+    fn entry(&mut self, key: String) -> &mut WantedField {
         let position = self.all.iter().position(|field| field.key == key).unwrap_or_else(|| {
-            self.all.push(Field {
+            self.all.push(WantedField {
                 key,
                 clue: None,
                 vocabulary: Vec::new(),
@@ -200,7 +200,7 @@ impl<'a> Fields<'a> {
     }
 
     /// The field's own spelling of `word`, if that is one of its words in any case, number or language.
-    pub(crate) fn own_word<'w>(&'w self, field: &'w Field, word: &'w str) -> Option<&'w str> {
+    pub(crate) fn own_word<'w>(&'w self, field: &'w WantedField, word: &'w str) -> Option<&'w str> {
         if word.len() > LONGEST_WORD {
             return None;
         }
@@ -214,19 +214,19 @@ impl<'a> Fields<'a> {
     }
 
     /// Whether the format reads the field's cells itself, and so knows all of its words.
-    pub(crate) fn is_spelled(&self, field: &Field) -> bool {
+    pub(crate) fn is_spelled(&self, field: &WantedField) -> bool {
         matches!(self.headings.cell_type(&field.key), CellType::Spelled(_))
     }
 
     /// Whether one cell of the field may list several words.
-    pub(crate) fn is_list(&self, field: &Field) -> bool {
+    pub(crate) fn is_list(&self, field: &WantedField) -> bool {
         matches!(self.headings.cell_type(&field.key), CellType::List | CellType::Spelled(_))
     }
 }
 
-impl Field {
+impl WantedField {
     /// The table of the map that translates this field's words.
-    pub(crate) fn table(&self) -> Option<Table> {
+    pub(crate) fn table(&self) -> Option<MapTable> {
         self.clue.as_ref()?.table
     }
 

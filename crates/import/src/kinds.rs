@@ -9,10 +9,10 @@ use loreport_ir::wording::{fold, plural};
 use loreport_ir::{DOCUMENT, Result};
 use loreport_sheet::{Headings, SEARCHED_KINDS};
 
-use crate::columns::{self, Column, Guess, Named};
+use crate::columns::{self, Guess, Named, SampledColumn};
 use crate::fields::Fields;
-use crate::regions::Words;
-use crate::{JOINER, Target};
+use crate::regions::KnownWords;
+use crate::{Goal, JOINER};
 
 /// On the scale of a column's score: what a title that names a kind counts for.
 const TITLE: i32 = 150;
@@ -23,7 +23,7 @@ const OUTPUT_OF_EVIDENT_TABLE: i32 = 260;
 const OUTPUT: i32 = 40;
 
 /// The kinds that a table may hold, the likeliest first.
-pub(crate) fn candidates(target: Target<'_>) -> Vec<Kind> {
+pub(crate) fn candidates(target: Goal<'_>) -> Vec<Kind> {
     let mut kinds = target.format.migration().kinds(target.model.dialect);
     let stated = target
         .kind
@@ -64,7 +64,7 @@ pub(crate) struct Chosen<'c, 'a> {
 }
 
 /// What is known of a table besides its cells.
-pub(crate) struct Context<'t> {
+pub(crate) struct TableClues<'t> {
     /// The name of its sheet and its own title.
     pub(crate) titles: Vec<&'t str>,
     /// The kind that its entry in the map, or its mark, names.
@@ -74,7 +74,7 @@ pub(crate) struct Context<'t> {
 }
 
 impl<'a> Candidates<'a> {
-    pub(crate) fn new(all: Vec<Fields<'a>>, target: Target<'_>) -> Self {
+    pub(crate) fn new(all: Vec<Fields<'a>>, target: Goal<'_>) -> Self {
         let entries =
             target.map.choices.iter().map(|choice| &choice.fields).chain([&target.map.fields]);
         let named = entries
@@ -88,8 +88,8 @@ impl<'a> Candidates<'a> {
     /// The kind that fits `columns` best. A map that suits one kind is no mistake for the others.
     pub(crate) fn choose(
         &self,
-        columns: &[Column<'_>],
-        context: &Context<'_>,
+        columns: &[SampledColumn<'_>],
+        context: &TableClues<'_>,
     ) -> Result<Option<Chosen<'_, 'a>>> {
         let stated = context.kind.or(self
             .all
@@ -145,7 +145,7 @@ impl<'a> Candidates<'a> {
 
     /// How much the output asks for the kind of `fields`. Of a file, its main kind is asked for most.
     fn output_score(&self, fields: &Fields<'_>, is_evident: bool) -> i32 {
-        let (Target { file, model, kind: stated, .. }, kind) = (fields.target, fields.kind);
+        let (Goal { file, model, kind: stated, .. }, kind) = (fields.target, fields.kind);
         let is_main = self.is_main(kind);
         let is_in_file = file.is_some_and(|file| !file.is_empty() && kind.file == file);
         let is_in_model = model.of_kind(&kind.name).next().is_some();
@@ -184,7 +184,7 @@ fn title_score(kind: &Kind, title: &str) -> i32 {
     }
 }
 
-impl Words for Candidates<'_> {
+impl KnownWords for Candidates<'_> {
     fn is_heading(&self, text: &str) -> bool {
         if text.len() > LONGEST_HEADING {
             return false;

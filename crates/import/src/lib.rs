@@ -30,7 +30,7 @@ mod rows;
 mod view;
 mod words;
 
-pub use self::applied::Applied;
-pub use self::applied::Item;
+pub use self::applied::Remark;
+pub use self::applied::Rewritten;
 pub use self::defaults::{Supplied, supply_defaults};
-pub use self::recipe::{Author, ColumnMatch, JOINER, Recipe, RowMatch, TableMatch, Target};
+pub use self::recipe::{ColumnMatch, Goal, HeadedBy, JOINER, Recipe, RowMatch, TableMatch};

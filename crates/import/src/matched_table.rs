@@ -7,7 +7,7 @@ use crate::ColumnMatch;
 use crate::fields::Fields;
 
 /// One table, with what has been decided of it.
-pub(crate) struct Sorter<'s> {
+pub(crate) struct MatchedTable<'s> {
     pub(crate) sheet: &'s str,
     pub(crate) fields: &'s Fields<'s>,
     pub(crate) columns: &'s [ColumnMatch],
@@ -16,7 +16,7 @@ pub(crate) struct Sorter<'s> {
     pub(crate) has_neighbours: bool,
 }
 
-impl Sorter<'_> {
+impl MatchedTable<'_> {
     /// Whether the column holds names or ids.
     pub(crate) fn identifies(&self, column: u32) -> bool {
         let key = self.columns.iter().find(|own| own.index == column).and_then(ColumnMatch::field);

@@ -33,14 +33,14 @@ pub(crate) fn thousandfold(number: &str) -> Option<String> {
 }
 
 /// A cell that is one number, taken apart.
-struct Written<'t> {
+struct Numeral<'t> {
     sign: &'t str,
     digits: &'t str,
     is_thousands: bool,
     unit: Option<usize>,
 }
 
-impl<'t> Written<'t> {
+impl<'t> Numeral<'t> {
     fn parse(text: &'t str) -> Option<Self> {
         let is_digit = |letter: char| letter.is_ascii_digit();
         let (start, end) = (text.find(is_digit)?, text.rfind(is_digit)? + 1);
@@ -78,7 +78,7 @@ impl<'t> Written<'t> {
 }
 
 /// What the marks in one column's numbers mean.
-pub(crate) struct Notation {
+pub(crate) struct NumberMarks {
     is_price: bool,
     has_one_unit: bool,
     comma_groups: bool,
@@ -86,11 +86,11 @@ pub(crate) struct Notation {
     comma_is_decimal: bool,
 }
 
-impl Notation {
+impl NumberMarks {
     /// The notation of a column of these `texts`, none of which is a number cell.
     pub(crate) fn of<'t>(texts: impl Iterator<Item = &'t str>, is_price: bool) -> Self {
         let all: Vec<_> =
-            texts.filter_map(Written::parse).filter(|number| !number.is_thousands).collect();
+            texts.filter_map(Numeral::parse).filter(|number| !number.is_thousands).collect();
         let with = |mark: char| all.iter().filter(move |number| number.digits.contains(mark));
         let could_group = |mark: char| is_price && with(mark).all(|number| number.may_group(mark));
         // `2.375` may be a fraction. A currency, a second point or a last 0, which no fraction needs, says otherwise.
@@ -122,7 +122,7 @@ impl Notation {
 
     /// The bare number for `text`, if that is one in this notation.
     pub(crate) fn read(&self, text: &str) -> Option<String> {
-        let number = Written::parse(text).filter(|number| {
+        let number = Numeral::parse(text).filter(|number| {
             (number.unit.is_none() || self.has_one_unit) && (self.is_price || !number.is_thousands)
         })?;
         let groups: Vec<_> = number.digits.split([' ', '\'', '\u{A0}', '\u{202F}']).collect();
@@ -167,7 +167,7 @@ mod tests {
             ("5 Karma|10 BP", false, "5 Karma|10 BP"),
             ("0.5/level|10K|1, 2", false, "0.5/level|10K|1, 2"),
         ] {
-            let notation = Notation::of(column.split('|'), is_price);
+            let notation = NumberMarks::of(column.split('|'), is_price);
             let read: Vec<_> = column
                 .split('|')
                 .map(|text| notation.read(text).unwrap_or(text.to_owned()))

@@ -2,20 +2,20 @@
 
 use foldhash::HashSet;
 use loreport_ir::headings::{Sureness, Values};
-use loreport_ir::map::{Table, TableChoice};
+use loreport_ir::map::{MapTable, TableChoice};
 use loreport_ir::wording::{closest, plural, series};
 use loreport_ir::{DOCUMENT, Diagnostic, Result};
 use loreport_sheet::{Book, Grid, letters, parse_range};
 
-use crate::columns::{Column, Guess};
-use crate::fields::{Field, Fields};
-use crate::kinds::{Candidates, Chosen, Context};
-use crate::matched_table::Sorter;
+use crate::columns::{Guess, SampledColumn};
+use crate::fields::{Fields, WantedField};
+use crate::kinds::{Candidates, Chosen, TableClues};
+use crate::matched_table::MatchedTable;
 use crate::regions::Region;
 use crate::rows::Sorted;
-use crate::view::Line;
+use crate::view::ShownRow;
 use crate::{
-    Author, ColumnMatch, Item, Recipe, TableMatch, Target, columns, kinds, references, regions,
+    ColumnMatch, Goal, HeadedBy, Recipe, Remark, TableMatch, columns, kinds, references, regions,
     view,
 };
 
@@ -23,18 +23,18 @@ use crate::{
 const SHOWN_SAMPLES: usize = 3;
 
 /// A region of a sheet, before it is known what it holds.
-struct Found {
+struct FoundRegion {
     grid: usize,
     region: Region,
     choice: TableChoice,
 }
 
 /// A region that has been read as some kind.
-struct Read {
+struct ReadRegion {
     table: TableMatch,
     /// All of its rows, and those that are no records.
-    lines: Vec<Line>,
-    left_out: Vec<Item>,
+    lines: Vec<ShownRow>,
+    left_out: Vec<Remark>,
     is_convincing: bool,
     /// Whether the user or its title has named its kind.
     is_named: bool,
@@ -43,7 +43,7 @@ struct Read {
 impl Recipe {
     /// How `book` is best read as `target`. If no table convinces, the recipe has the likeliest, which
     /// the user can then complete.
-    pub fn propose(book: &Book, target: Target<'_>) -> Result<Self> {
+    pub fn propose(book: &Book, target: Goal<'_>) -> Result<Self> {
         let (schema, mut kinds) = (target.format.schema(target.model), kinds::candidates(target));
         for (_, kind) in book.grids().iter().filter_map(Grid::marked_kind) {
             kinds.extend(
@@ -74,7 +74,7 @@ impl Recipe {
     }
 
     /// Keeps the tables that hold records for the output, and leaves out the others.
-    fn choose(&mut self, mut all: Vec<Read>, target: Target<'_>) {
+    fn choose(&mut self, mut all: Vec<ReadRegion>, target: Goal<'_>) {
         // Beside a table that is named for its kind, another of that kind has most of its columns.
         let named: Vec<_> = all
             .iter()
@@ -86,17 +86,18 @@ impl Recipe {
                 *kind != read.table.of || 2 * read.table.matched().count() > *columns
             });
         }
-        let size = |read: &Read| {
+        let size = |read: &ReadRegion| {
             (read.is_convincing, read.table.matched().count(), read.table.records.len())
         };
-        let is_in_model = |read: &&Read| target.model.of_kind(&read.table.kind).next().is_some();
+        let is_in_model =
+            |read: &&ReadRegion| target.model.of_kind(&read.table.kind).next().is_some();
         let best =
             all.iter().rev().max_by_key(|read| (read.is_convincing, is_in_model(read), size(read)));
         let file = target
             .file
             .or(best.map(|best| best.table.of.file))
             .filter(|file| !file.is_empty() && !target.takes_all_files);
-        let is_wanted = |read: &Read| {
+        let is_wanted = |read: &ReadRegion| {
             let kind = &read.table.of;
             let is_in_file = file.is_none_or(|file| kind.file.is_empty() || kind.file == file);
             read.table.is_own || target.kind.map_or(is_in_file, |name| kinds::is_called(kind, name))
@@ -106,7 +107,7 @@ impl Recipe {
                 all.iter_mut().rev().filter(|read| is_wanted(read)).max_by_key(|read| size(read));
             likeliest.into_iter().for_each(|read| read.is_convincing = true);
         }
-        let headings = |read: &Read| {
+        let headings = |read: &ReadRegion| {
             read.table.columns.iter().map(|column| column.heading.clone()).collect::<Vec<_>>()
         };
         let usual: HashSet<_> =
@@ -141,10 +142,10 @@ impl Recipe {
 /// The regions of `book` that the map chooses, or else all that are in sight.
 fn find(
     book: &Book,
-    target: Target<'_>,
+    target: Goal<'_>,
     words: &Candidates<'_>,
-    left_out: &mut Vec<Item>,
-) -> Result<Vec<Found>> {
+    left_out: &mut Vec<Remark>,
+) -> Result<Vec<FoundRegion>> {
     let (grids, choices) = (book.grids(), &target.map.choices);
     let is_about = |choice: &TableChoice, grid: &Grid| {
         choice
@@ -165,13 +166,13 @@ fn find(
     let mut found = Vec::new();
     for (position, grid) in grids.iter().enumerate().filter(|(_, grid)| !grid.rows.is_empty()) {
         let mut add = |region, choice: &TableChoice| {
-            found.push(Found { grid: position, region, choice: choice.clone() })
+            found.push(FoundRegion { grid: position, region, choice: choice.clone() })
         };
         let mut own: Vec<_> =
             choices.iter().filter(|choice| is_about(choice, grid)).cloned().collect();
         own.extend(choices.is_empty().then(TableChoice::default));
         own.retain(|choice| !grid.look.is_hidden || choice.hidden || choice.sheet.is_some());
-        if target.author == Author::Loreport || (grid.name == DOCUMENT && grids.len() > 1) {
+        if target.author == HeadedBy::Loreport || (grid.name == DOCUMENT && grids.len() > 1) {
             if grid.name != DOCUMENT {
                 let header = grid.marked_kind().map(|(row, _)| grid.rows[row].index + 1);
                 add(regions::whole(view::lines(grid), header, words), &TableChoice::default());
@@ -198,7 +199,7 @@ fn find(
         let mut lines = view::visible(grid, &all, left_out);
         own.sort_by_key(|choice| choice.range.is_none());
         for choice in &own {
-            let header = if target.author == Author::User { Some(1) } else { choice.header };
+            let header = if target.author == HeadedBy::User { Some(1) } else { choice.header };
             match &choice.range {
                 Some(range) => add(regions::whole(cut(&mut lines, range)?, header, words), choice),
                 None if header.is_some() => {
@@ -218,7 +219,7 @@ fn find(
 }
 
 /// Takes the cells in `range` out of `lines`.
-fn cut(lines: &mut Vec<Line>, range: &str) -> Result<Vec<Line>> {
+fn cut(lines: &mut Vec<ShownRow>, range: &str) -> Result<Vec<ShownRow>> {
     let invalid = || {
         Diagnostic::error("invalid-map", format!("`{range}` is no range"))
             .help("write it as A5:F20, or as A5:F to go on to the last row")
@@ -226,40 +227,40 @@ fn cut(lines: &mut Vec<Line>, range: &str) -> Result<Vec<Line>> {
     let [rows, columns] = parse_range(range).ok_or_else(invalid)?;
     let mut taken = Vec::new();
     for line in lines.iter_mut().filter(|line| rows.contains(&line.index)) {
-        taken.extend(line.within(&columns).map(|line| Line { width: 0, ..line }));
+        taken.extend(line.within(&columns).map(|line| ShownRow { width: 0, ..line }));
         line.spots.retain(|spot| !columns.contains(&spot.column));
     }
     lines.retain(|line| !line.spots.is_empty());
     Ok(taken)
 }
 
-impl Found {
+impl FoundRegion {
     fn read(
         &self,
         grid: &Grid,
         candidates: &Candidates<'_>,
-        target: Target<'_>,
+        target: Goal<'_>,
         [is_sole, has_neighbours]: [bool; 2],
-    ) -> Result<Option<Read>> {
+    ) -> Result<Option<ReadRegion>> {
         let (region, choice, columns) = (&self.region, &self.choice, columns::of(&self.region));
         let mut entries = target.map.fields.clone();
         entries.extend(choice.fields.clone());
         let titles = region
             .title()
-            .and_then(Line::lone)
+            .and_then(ShownRow::lone)
             .map(|spot| spot.text())
             .into_iter()
             .chain([grid.name.as_str()])
             .collect();
         let kind = grid.marked_kind().map(|(_, kind)| kind).or(choice.kind.as_deref());
         let Some(chosen) =
-            candidates.choose(&columns, &Context { titles, kind, fields: &entries, is_sole })?
+            candidates.choose(&columns, &TableClues { titles, kind, fields: &entries, is_sole })?
         else {
             return Ok(None);
         };
-        let (fields, is_own) = (chosen.fields, target.author == Author::Loreport);
+        let (fields, is_own) = (chosen.fields, target.author == HeadedBy::Loreport);
         let is_foreign = !is_own
-            && (target.author == Author::User
+            && (target.author == HeadedBy::User
                 || (grid.marked_kind().is_none() && is_foreign(&chosen, &columns)));
         let guesses = if is_foreign {
             chosen.guesses
@@ -268,7 +269,7 @@ impl Found {
         };
         let columns = described(fields, &columns, &guesses, is_foreign);
         let sorter =
-            Sorter { sheet: &grid.name, fields, columns: &columns, choice, has_neighbours };
+            MatchedTable { sheet: &grid.name, fields, columns: &columns, choice, has_neighbours };
         let has_identity = target.format.is_fallback()
             || columns.iter().any(|column| sorter.identifies(column.index));
         let Sorted { mut records, doubtful, left_out } = if is_foreign && has_identity {
@@ -318,7 +319,7 @@ impl Found {
         };
         let is_convincing = has_identity
             && (chosen.is_named || choice.range.is_some() || shows_its_kind(fields, &table));
-        Ok(Some(Read {
+        Ok(Some(ReadRegion {
             table,
             lines: region.lines().cloned().collect(),
             left_out,
@@ -331,25 +332,25 @@ impl Found {
 /// Whether the headings are their author's own. Ours are in lower case, and a slip among them is an error.
 fn is_foreign(
     Chosen { fields, named, guesses, .. }: &Chosen<'_, '_>,
-    columns: &[Column<'_>],
+    columns: &[SampledColumn<'_>],
 ) -> bool {
-    let is_exact = |column: &Column<'_>| {
+    let is_exact = |column: &SampledColumn<'_>| {
         column.is_headed
             && (fields.exact(&column.heading).is_some()
                 || fields.headings.is_reserved(&column.heading))
     };
     let is_synonym =
         |guess: &Guess| guess.sureness == Sureness::Likely && !is_exact(&columns[guess.column]);
-    let is_slip = |column: &Column<'_>| {
+    let is_slip = |column: &SampledColumn<'_>| {
         !is_exact(column)
             && column.heading.len() > 5
             && closest(&column.heading, fields.all.iter().map(|field| field.key.as_str())).is_some()
     };
-    let is_capitalised = |column: &Column<'_>| {
+    let is_capitalised = |column: &SampledColumn<'_>| {
         column.heading.starts_with(char::is_uppercase)
             && !fields.all.iter().any(|field| field.key == column.heading)
     };
-    let is_no_name = |column: &Column<'_>| {
+    let is_no_name = |column: &SampledColumn<'_>| {
         fields.is_open && !is_exact(column) && !fields.headings.takes(&column.heading)
     };
     !named.guesses.is_empty()
@@ -366,7 +367,7 @@ fn shows_its_kind(fields: &Fields<'_>, table: &TableMatch) -> bool {
             Values::Names => false,
             Values::Prose => field.is_required,
             _ => {
-                field.table() != Some(Table::Categories)
+                field.table() != Some(MapTable::Categories)
                     || field.is_required && fields.kind.file.is_empty()
             }
         })
@@ -378,7 +379,7 @@ fn shows_its_kind(fields: &Fields<'_>, table: &TableMatch) -> bool {
 
 fn described(
     fields: &Fields<'_>,
-    columns: &[Column<'_>],
+    columns: &[SampledColumn<'_>],
     guesses: &[Guess],
     is_foreign: bool,
 ) -> Vec<ColumnMatch> {
@@ -386,10 +387,10 @@ fn described(
         fields.holding(|values| matches!(values, Values::Books)),
         fields.holding(|values| matches!(values, Values::Pages)),
     ];
-    let is_read = |field: &Field| {
+    let is_read = |field: &WantedField| {
         guesses.iter().any(|guess| guess.field == field.key && guess.sureness.is_sure())
     };
-    let column = |(position, column): (usize, &Column<'_>)| {
+    let column = |(position, column): (usize, &SampledColumn<'_>)| {
         let mut guess = guesses
             .iter()
             .find(|guess| guess.column == position)
@@ -416,20 +417,20 @@ fn described(
             index: column.index,
         }
     };
-    let is_data = |(_, column): &(usize, &Column<'_>)| {
+    let is_data = |(_, column): &(usize, &SampledColumn<'_>)| {
         !fields.headings.is_reserved(&column.heading) && (column.is_headed || is_foreign)
     };
     columns.iter().enumerate().filter(is_data).map(column).collect()
 }
 
 /// Whether one of the fields with these `keys`, or a default, gives `field`. A name in any language is a name.
-fn is_supplied(fields: &Fields<'_>, field: &Field, keys: &[&str]) -> bool {
+fn is_supplied(fields: &Fields<'_>, field: &WantedField, keys: &[&str]) -> bool {
     let is_same = |key: &&str| {
         *key == field.key
             || (matches!(field.values(), Values::Names)
                 && fields.headings.top_level(key) == fields.headings.top_level(&field.key))
     };
-    let mut defaults = fields.target.map.pairs(Table::Defaults);
+    let mut defaults = fields.target.map.pairs(MapTable::Defaults);
     keys.iter().any(is_same)
         || defaults.any(|(key, _)| fields.named(key, "").is_ok_and(|key| key == field.key))
 }

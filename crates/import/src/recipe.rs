@@ -4,15 +4,15 @@ use loreport_ir::headings::{Glossary, Kind, Sureness};
 use loreport_ir::map::Map;
 use loreport_ir::{Dataset, Format};
 
-use crate::applied::Item;
-use crate::view::Line;
+use crate::applied::Remark;
+use crate::view::ShownRow;
 
 /// Stands between the headings of columns that hold one field together: `Skill 1 + Skill 2`.
 pub const JOINER: &str = " + ";
 
 /// What a book is to be read as.
 #[derive(Clone, Copy)]
-pub struct Target<'a> {
+pub struct Goal<'a> {
     /// The format.
     pub format: &'static dyn Format,
     /// Data of the wanted dialect, whose records show what fields there are. It may be empty.
@@ -28,10 +28,10 @@ pub struct Target<'a> {
     /// What else the game's words are called.
     pub glossary: Option<&'a Glossary>,
     /// Who chose the headings.
-    pub author: Author,
+    pub author: HeadedBy,
 }
 
-impl<'a> Target<'a> {
+impl<'a> Goal<'a> {
     /// Records like those of `model`, of which nothing else is known.
     pub fn new(format: &'static dyn Format, model: &'a Dataset, map: &'a Map) -> Self {
         Self {
@@ -42,14 +42,14 @@ impl<'a> Target<'a> {
             file: None,
             takes_all_files: false,
             glossary: None,
-            author: Author::Unknown,
+            author: HeadedBy::Unknown,
         }
     }
 }
 
 /// Who chose a sheet's headings.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Author {
+pub enum HeadedBy {
     /// loreport did, so only the map may give a heading another meaning.
     Loreport,
     /// The user did, even where they are the same as loreport's. They are in the first row.
@@ -66,7 +66,7 @@ pub struct Recipe {
     /// The tables that hold records of another of the game's files.
     pub other_tables: Vec<TableMatch>,
     /// What lies outside the tables that are read.
-    pub(crate) left_out: Vec<Item>,
+    pub(crate) left_out: Vec<Remark>,
 }
 
 impl Recipe {
@@ -133,8 +133,8 @@ pub struct TableMatch {
     pub(crate) kind_in_map: String,
     /// The position of its sheet.
     pub(crate) grid: usize,
-    pub(crate) header: Line,
-    pub(crate) records: Vec<Line>,
+    pub(crate) header: ShownRow,
+    pub(crate) records: Vec<ShownRow>,
     /// The names of the fields that its columns and captions give.
     pub(crate) given: Vec<String>,
 }

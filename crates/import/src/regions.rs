@@ -6,7 +6,7 @@ use std::ops::Range;
 use loreport_ir::headings::SEARCHED_ROWS;
 use loreport_ir::wording::fold;
 
-use crate::view::{Line, Spot};
+use crate::view::{ShownRow, Spot};
 
 /// The headings that mean a part of the one above them, as `Type` does under `Damage`.
 const PARTS: [&str; 10] =
@@ -16,14 +16,14 @@ const PARTS: [&str; 10] =
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Region {
     /// Its titles, and the upper or lower half of a header in two rows.
-    pub(crate) above: Vec<Line>,
+    pub(crate) above: Vec<ShownRow>,
     /// It has no cells if the table has no header.
-    pub(crate) header: Line,
-    pub(crate) body: Vec<Line>,
+    pub(crate) header: ShownRow,
+    pub(crate) body: Vec<ShownRow>,
 }
 
 /// What the finder knows of the target.
-pub(crate) trait Words {
+pub(crate) trait KnownWords {
     /// Whether `text` may head a field of any kind of record.
     fn is_heading(&self, text: &str) -> bool;
     /// Whether `text` may head the records' names.
@@ -33,7 +33,7 @@ pub(crate) trait Words {
 }
 
 /// The tables among `lines`.
-pub(crate) fn find(lines: &[Line], words: &dyn Words) -> Vec<Region> {
+pub(crate) fn find(lines: &[ShownRow], words: &dyn KnownWords) -> Vec<Region> {
     let blocks = side_by_side(lines, words)
         .into_iter()
         .map(|columns| lines.iter().filter_map(|line| line.within(&columns)).collect());
@@ -41,7 +41,11 @@ pub(crate) fn find(lines: &[Line], words: &dyn Words) -> Vec<Region> {
 }
 
 /// `lines` as one table. `header` is the number of its header row if the user has said, or 0 for none.
-pub(crate) fn whole(mut lines: Vec<Line>, header: Option<u32>, words: &dyn Words) -> Region {
+pub(crate) fn whole(
+    mut lines: Vec<ShownRow>,
+    header: Option<u32>,
+    words: &dyn KnownWords,
+) -> Region {
     let position = match header {
         Some(number) => lines.iter().position(|line| line.index + 1 == number),
         None => lines
@@ -60,7 +64,7 @@ pub(crate) fn whole(mut lines: Vec<Line>, header: Option<u32>, words: &dyn Words
 }
 
 /// The columns of each block that empty columns set apart and that has a header with names of its own.
-fn side_by_side(lines: &[Line], words: &dyn Words) -> Vec<Range<u32>> {
+fn side_by_side(lines: &[ShownRow], words: &dyn KnownWords) -> Vec<Range<u32>> {
     let used: BTreeSet<_> =
         lines.iter().flat_map(|line| &line.spots).map(|spot| spot.column).collect();
     let used: Vec<_> = used.into_iter().collect();
@@ -81,8 +85,8 @@ fn side_by_side(lines: &[Line], words: &dyn Words) -> Vec<Range<u32>> {
     blocks
 }
 
-fn one_under_another(lines: Vec<Line>, words: &dyn Words) -> Vec<Region> {
-    let (mut chunks, mut header, mut rows): (Vec<Vec<Line>>, Option<Line>, _) =
+fn one_under_another(lines: Vec<ShownRow>, words: &dyn KnownWords) -> Vec<Region> {
+    let (mut chunks, mut header, mut rows): (Vec<Vec<ShownRow>>, Option<ShownRow>, _) =
         (vec![Vec::new()], None, 0);
     for line in lines {
         let chunk = chunks.last_mut().expect("there is always a chunk");
@@ -93,9 +97,9 @@ fn one_under_another(lines: Vec<Line>, words: &dyn Words) -> Vec<Region> {
             None if rows < 2 => is_first_header(&line, words),
             None => follows_break && is_first_header(&line, words),
             // The header again starts a table only under the name of a kind, such as `Bioware`.
-            Some(header) if header.texts().eq(line.texts()) => {
-                previous.and_then(Line::lone).is_some_and(|title| words.names_kind(title.text()))
-            }
+            Some(header) if header.texts().eq(line.texts()) => previous
+                .and_then(ShownRow::lone)
+                .is_some_and(|title| words.names_kind(title.text())),
             Some(header) => {
                 rows > 0
                     && is_later_header(&line, header, previous.filter(|_| !follows_break), words)
@@ -105,7 +109,7 @@ fn one_under_another(lines: Vec<Line>, words: &dyn Words) -> Vec<Region> {
             let titles = chunk.iter().rev().take(2).take_while(|title| title.lone().is_some());
             // A lone cell that touches the rows above it, and not the header, is the last of those rows.
             let touches =
-                |lower: &Line| previous.is_some_and(|title| title.index + 1 == lower.index);
+                |lower: &ShownRow| previous.is_some_and(|title| title.index + 1 == lower.index);
             let is_apart = |at: usize| at == 0 || chunk[at - 1].index + 1 < chunk[at].index;
             let first = (chunk.len() - titles.count()..chunk.len())
                 .find(|at| is_apart(*at) || (*at + 1 == chunk.len() && touches(&line)));
@@ -119,7 +123,7 @@ fn one_under_another(lines: Vec<Line>, words: &dyn Words) -> Vec<Region> {
         }
         chunks.last_mut().expect("there is always a chunk").push(line);
     }
-    let later = |(position, chunk): (usize, Vec<Line>)| {
+    let later = |(position, chunk): (usize, Vec<ShownRow>)| {
         let header = chunk
             .iter()
             .find(|line| position > 0 && line.lone().is_none())
@@ -134,7 +138,7 @@ fn one_under_another(lines: Vec<Line>, words: &dyn Words) -> Vec<Region> {
 }
 
 /// How many different cells of `line` are headings. A row with a number is no header.
-fn headings(line: &Line, words: &dyn Words) -> usize {
+fn headings(line: &ShownRow, words: &dyn KnownWords) -> usize {
     if line.texts().any(is_number) {
         return 0;
     }
@@ -145,19 +149,19 @@ fn is_number(text: &str) -> bool {
     text.contains(|letter: char| letter.is_ascii_digit()) && !text.contains(char::is_alphabetic)
 }
 
-fn is_first_header(line: &Line, words: &dyn Words) -> bool {
+fn is_first_header(line: &ShownRow, words: &dyn KnownWords) -> bool {
     let count = headings(line, words);
     count >= 2 && 3 * count >= line.spots.len()
 }
 
 /// Among records a header needs more to show for it, since a record may be called `Armor` or `Spirit`.
 fn is_later_header(
-    line: &Line,
-    earlier: &Line,
-    touching: Option<&Line>,
-    words: &dyn Words,
+    line: &ShownRow,
+    earlier: &ShownRow,
+    touching: Option<&ShownRow>,
+    words: &dyn KnownWords,
 ) -> bool {
-    let has_digit = |line: &Line| {
+    let has_digit = |line: &ShownRow| {
         line.texts().any(|text| text.contains(|letter: char| letter.is_ascii_digit()))
     };
     let shared = line
@@ -181,7 +185,7 @@ fn is_later_header(
 
 /// The header where few of its words are known: the first row about as wide as the table, unless
 /// that has numbers in it and so is a record.
-fn plain_header(lines: &[Line], words: &dyn Words) -> Option<usize> {
+fn plain_header(lines: &[ShownRow], words: &dyn KnownWords) -> Option<usize> {
     let first = || lines.iter().take(SEARCHED_ROWS);
     let widest = first().map(|line| line.spots.len()).max()?;
     let position = first().position(|line| 3 * line.spots.len() >= 2 * widest)?;
@@ -196,13 +200,13 @@ fn plain_header(lines: &[Line], words: &dyn Words) -> Option<usize> {
 
 impl Region {
     /// Makes one header of two rows, of which the upper names groups of columns or the lower units.
-    fn join_header_rows(&mut self, words: &dyn Words) {
-        let touches = |upper: &Line, lower: &Line| upper.index + 1 == lower.index;
+    fn join_header_rows(&mut self, words: &dyn KnownWords) {
+        let touches = |upper: &ShownRow, lower: &ShownRow| upper.index + 1 == lower.index;
         // A cell that is merged over both rows stands in both.
-        let shares_cell = |lower: &Line| {
+        let shares_cell = |lower: &ShownRow| {
             lower.spots.iter().any(|spot| self.header.text(spot.column) == spot.text())
         };
-        let is_lower_half = |lower: &Line| {
+        let is_lower_half = |lower: &ShownRow| {
             let count = headings(lower, words);
             let leaves_first =
                 self.header.spots.first().is_some_and(|first| lower.spot(first.column).is_none());
@@ -248,7 +252,7 @@ impl Region {
         self.above.retain(|line| !line.spots.is_empty());
     }
 
-    pub(crate) fn lines(&self) -> impl Iterator<Item = &Line> + Clone {
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &ShownRow> + Clone {
         self.above
             .iter()
             .chain([&self.header])
@@ -257,7 +261,7 @@ impl Region {
     }
 
     /// The short text that stands alone above the header.
-    pub(crate) fn title(&self) -> Option<&Line> {
+    pub(crate) fn title(&self) -> Option<&ShownRow> {
         self.above.iter().rfind(|line| line.lone().is_some())
     }
 }

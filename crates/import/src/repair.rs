@@ -3,20 +3,20 @@
 
 use loreport_ir::headings::Values;
 
-use crate::Item;
-use crate::matched_table::Sorter;
-use crate::view::{Line, Spot, is_dash};
+use crate::Remark;
+use crate::matched_table::MatchedTable;
+use crate::view::{ShownRow, Spot, is_dash};
 
 /// More cells than this are no stray delimiters, and trying each place for them would take long.
 const MOST_CELLS: u32 = 200;
 
 /// `body` with each such row cut down to the cells that are the same wherever the stray delimiters are.
 pub(crate) fn shifted_rows(
-    table: &Sorter<'_>,
-    header: &Line,
-    mut body: Vec<Line>,
-    left_out: &mut Vec<Item>,
-) -> Vec<Line> {
+    table: &MatchedTable<'_>,
+    header: &ShownRow,
+    mut body: Vec<ShownRow>,
+    left_out: &mut Vec<Remark>,
+) -> Vec<ShownRow> {
     let (width, sound) = (header.width, || body.iter().filter(|line| line.width <= header.width));
     if width == 0 || sound().count() == body.len() {
         return body;
@@ -37,7 +37,7 @@ pub(crate) fn shifted_rows(
         (0..width.min(MOST_CELLS)).filter(|column| holds_numbers(*column)).collect();
     // Empty cells at the end are only untidy, unless they have pushed a value into a column that is mostly blank.
     let is_last_blank = is_mostly(width - 1, str::is_empty);
-    let is_broken = |line: &Line| {
+    let is_broken = |line: &ShownRow| {
         line.width > width
             && line.spots.last().is_some_and(|last| {
                 last.column >= width || (is_last_blank && last.column + 1 == width)

@@ -9,28 +9,28 @@ use loreport_ir::wording::fold;
 use loreport_ir::{Model, Node, Value};
 use loreport_sheet::{Cell, Matched, Row};
 
-use crate::applied::{ADDED_COLUMNS, Applied};
-use crate::fields::{Field, Fields};
-use crate::view::{Line, Spot, is_dash};
-use crate::words::{Maps, Reader};
-use crate::{Item, TableMatch, Target, references};
+use crate::applied::{ADDED_COLUMNS, Rewritten};
+use crate::fields::{Fields, WantedField};
+use crate::view::{ShownRow, Spot, is_dash};
+use crate::words::{CellReader, Maps};
+use crate::{Goal, Remark, TableMatch, references};
 
 /// Rewrites one foreign table, field by field.
 pub(crate) struct Rewriter<'r> {
     table: &'r TableMatch,
     fields: &'r Fields<'r>,
-    applied: &'r mut Applied,
+    applied: &'r mut Rewritten,
     /// The name in each record.
     labels: Vec<String>,
     /// The fields of the records that the output has already, by their names.
     earlier: HashMap<&'r str, &'r Node>,
-    outputs: Vec<Output>,
+    outputs: Vec<FieldCells>,
     /// See [`Matched::emptied`].
     emptied: Vec<(u32, String)>,
 }
 
 /// The cells of one field.
-struct Output {
+struct FieldCells {
     key: String,
     /// The first column that they come from, and its heading.
     source: (u32, String),
@@ -42,13 +42,13 @@ impl<'r> Rewriter<'r> {
     pub(crate) fn new(
         table: &'r TableMatch,
         fields: &'r Fields<'r>,
-        applied: &'r mut Applied,
+        applied: &'r mut Rewritten,
     ) -> Self {
         let is_name = |key: &str| {
             fields.get(key).is_some_and(|field| matches!(field.values(), Values::Names))
         };
         let names = table.columns.iter().find(|column| column.field().is_some_and(is_name));
-        let label = |line: &Line| {
+        let label = |line: &ShownRow| {
             names
                 .and_then(|names| line.spot(names.index))
                 .map_or(format!("row {}", line.index + 1), |spot| spot.text().to_owned())
@@ -88,7 +88,7 @@ impl<'r> Rewriter<'r> {
             .map(|line| Row { index: line.index, cells: Vec::new() })
             .collect();
         let mut places = Vec::new();
-        for (column, Output { key, source, spots }) in (ADDED_COLUMNS..).zip(outputs) {
+        for (column, FieldCells { key, source, spots }) in (ADDED_COLUMNS..).zip(outputs) {
             rows[0].cells.push((column, Cell::Text(fields.headings.heading(&key))));
             spots
                 .into_iter()
@@ -197,7 +197,7 @@ impl<'r> Rewriter<'r> {
 
     /// The field that a column of no known field becomes, if the target keeps such columns.
     fn new_field(&mut self, heading: &str) -> Option<String> {
-        let Target { format, model, .. } = self.fields.target;
+        let Goal { format, model, .. } = self.fields.target;
         let words = || {
             heading
                 .split(|letter: char| !letter.is_alphanumeric())
@@ -233,10 +233,10 @@ impl<'r> Rewriter<'r> {
         Some(name)
     }
 
-    fn output(&mut self, key: &str, source: &(u32, String)) -> &mut Output {
+    fn output(&mut self, key: &str, source: &(u32, String)) -> &mut FieldCells {
         let position =
             self.outputs.iter().position(|output| output.key == key).unwrap_or_else(|| {
-                self.outputs.push(Output {
+                self.outputs.push(FieldCells {
                     key: key.to_owned(),
                     source: source.clone(),
                     spots: BTreeMap::new(),
@@ -371,12 +371,13 @@ impl<'r> Rewriter<'r> {
 
     fn reword(&mut self, position: usize, maps: &mut Maps<'_, '_>) {
         let mut spots = std::mem::take(&mut self.outputs[position].spots);
-        let Output { key, source: (_, heading), .. } = &self.outputs[position];
+        let FieldCells { key, source: (_, heading), .. } = &self.outputs[position];
         let field = self.fields.get(key);
         let reader = field.map(|field| {
-            Reader::new(self.fields, field, heading, &spots.values().collect::<Vec<_>>())
+            CellReader::new(self.fields, field, heading, &spots.values().collect::<Vec<_>>())
         });
-        let (headings, values) = (&self.fields.headings, field.map_or(Values::Any, Field::values));
+        let (headings, values) =
+            (&self.fields.headings, field.map_or(Values::Any, WantedField::values));
         let is_text = matches!(values, Values::Names | Values::Prose);
         let is_scalar = field.is_none_or(|field| field.clue.is_some())
             && !matches!(values, Values::Tree | Values::List(_) | Values::Notation(_))
@@ -415,12 +416,12 @@ impl<'r> Rewriter<'r> {
         self.outputs[position].spots = spots;
     }
 
-    fn item(&self, record: usize, heading: &str, value: &str, reason: &str) -> Item {
+    fn item(&self, record: usize, heading: &str, value: &str, reason: &str) -> Remark {
         item(&self.labels[record], heading, value, reason)
     }
 }
 
-fn item(record: &str, heading: &str, value: &str, reason: &str) -> Item {
+fn item(record: &str, heading: &str, value: &str, reason: &str) -> Remark {
     let [record, heading, value, reason] = [record, heading, value, reason].map(str::to_owned);
-    Item { record, heading, value, reason }
+    Remark { record, heading, value, reason }
 }

@@ -3,22 +3,22 @@
 use loreport_ir::headings::Values;
 use loreport_ir::wording::fold;
 
-use crate::matched_table::Sorter;
+use crate::matched_table::MatchedTable;
 use crate::regions::Region;
-use crate::view::{Line, Spot, is_dash};
-use crate::{ColumnMatch, Item, RowMatch, numbers, repair};
+use crate::view::{ShownRow, Spot, is_dash};
+use crate::{ColumnMatch, Remark, RowMatch, numbers, repair};
 
 const TOTALS: &str = "total totals subtotal grandtotal sum count average avg mean summe gesamt gesamtsumme zwischensumme insgesamt anzahl durchschnitt";
 
 /// The rows of one table, sorted out.
 #[derive(Default)]
 pub(crate) struct Sorted {
-    pub(crate) records: Vec<Line>,
+    pub(crate) records: Vec<ShownRow>,
     pub(crate) doubtful: Vec<u32>,
-    pub(crate) left_out: Vec<Item>,
+    pub(crate) left_out: Vec<Remark>,
 }
 
-impl Sorter<'_> {
+impl MatchedTable<'_> {
     pub(crate) fn sort(&self, region: Region) -> Sorted {
         let mut sorted = Sorted::default();
         let names = self.names();
@@ -76,7 +76,7 @@ impl Sorter<'_> {
             if self.lacks_category(&line) {
                 line.caption = caption
                     .as_ref()
-                    .and_then(Line::lone)
+                    .and_then(ShownRow::lone)
                     .map(|spot| spot.text().trim_end_matches(':').trim().to_owned());
                 is_used |= line.caption.is_some();
             }
@@ -113,7 +113,7 @@ impl Sorter<'_> {
     }
 
     /// The name that each of `records` has in the sheet. Those that the map renames get their new one.
-    pub(crate) fn name_rows(&self, records: &mut [Line]) -> Vec<RowMatch> {
+    pub(crate) fn name_rows(&self, records: &mut [ShownRow]) -> Vec<RowMatch> {
         let known = self.fields.target.model.of_kind(&self.fields.kind.name);
         let known: foldhash::HashSet<_> =
             known.map(|record| record.label().to_lowercase()).collect();
@@ -121,7 +121,7 @@ impl Sorter<'_> {
             .names()
             .or_else(|| self.columns.iter().find(|column| self.identifies(column.index)))
             .map(|column| column.index);
-        let row = |line: &mut Line| {
+        let row = |line: &mut ShownRow| {
             let name = column.map_or("", |column| line.text(column)).to_owned();
             let spot = line.spots.iter_mut().find(|spot| Some(spot.column) == column);
             if let Some((spot, new)) =
@@ -138,7 +138,7 @@ impl Sorter<'_> {
         records.iter_mut().map(row).collect()
     }
 
-    fn lacks_category(&self, line: &Line) -> bool {
+    fn lacks_category(&self, line: &ShownRow) -> bool {
         self.fields.category().is_some_and(|category| {
             !self.columns.iter().any(|column| {
                 column.field() == Some(&category.key) && line.spot(column.index).is_some()
@@ -158,7 +158,7 @@ impl Sorter<'_> {
     fn has_captions(&self, Region { body, header, .. }: &Region) -> bool {
         let has_full_rows =
             3 * body.iter().filter(|line| line.spots.len() > 1).count() >= body.len();
-        let shows_it = |(at, line): (usize, &Line)| {
+        let shows_it = |(at, line): (usize, &ShownRow)| {
             let (Some(spot), Some(next)) = (line.lone(), body.get(at + 1)) else { return false };
             let (text, is_apart) = (spot.text(), at == 0 || body[at - 1].index + 1 < line.index);
             let is_in_capitals = |text: &str| text.len() > 3 && !text.contains(char::is_lowercase);
@@ -184,7 +184,7 @@ impl Sorter<'_> {
         region: &Region,
         names: Option<&ColumnMatch>,
         has_captions: bool,
-    ) -> Option<Line> {
+    ) -> Option<ShownRow> {
         let is_kind = |text: &str| crate::kinds::is_called(self.fields.kind, &fold(text));
         let starts_with_record = region.body.first().is_some_and(|line| line.lone().is_none());
         let is_caption = |text: &str| {
@@ -202,18 +202,22 @@ impl Sorter<'_> {
         });
         let elsewhere = heading.or(Some(self.sheet).filter(is_game_category));
         title.cloned().or_else(|| {
-            Some(Line { index: u32::MAX, spots: vec![Spot::new(0, elsewhere?)], ..Line::default() })
+            Some(ShownRow {
+                index: u32::MAX,
+                spots: vec![Spot::new(0, elsewhere?)],
+                ..ShownRow::default()
+            })
         })
     }
 }
 
 impl Sorted {
-    fn leave_out(&mut self, line: &Line, sheet: &str, what: &str, reason: &str) {
+    fn leave_out(&mut self, line: &ShownRow, sheet: &str, what: &str, reason: &str) {
         self.left_out.push(line.left_out(sheet, what, reason));
     }
 
     /// A caption that is no row, such as a sheet's name, is not lost by going unused.
-    fn leave_out_caption(&mut self, caption: Option<Line>, sheet: &str) {
+    fn leave_out_caption(&mut self, caption: Option<ShownRow>, sheet: &str) {
         if let Some(caption) = caption.filter(|caption| caption.index != u32::MAX) {
             self.leave_out(&caption, sheet, "captions", "no row takes its category from it");
         }
@@ -231,7 +235,7 @@ fn is_sentence(text: &str) -> bool {
         || text.starts_with(['*', '†'])
 }
 
-fn has_total_label(line: &Line) -> bool {
+fn has_total_label(line: &ShownRow) -> bool {
     line.texts().any(is_total_label)
 }
 
@@ -243,7 +247,7 @@ fn is_total_label(text: &str) -> bool {
 
 /// Whether `line` has a word such as `Total`, and each of its numbers counts, adds or averages one of the
 /// `groups` of rows above it.
-fn is_total(line: &Line, groups: [&[Line]; 2]) -> bool {
+fn is_total(line: &ShownRow, groups: [&[ShownRow]; 2]) -> bool {
     // The hindrance `Mean` has words where the records have them.
     let has_words = |spot: &Spot| {
         let text = spot.text();
@@ -260,7 +264,7 @@ fn is_total(line: &Line, groups: [&[Line]; 2]) -> bool {
         .iter()
         .filter_map(|spot| Some((spot.column, numbers::leading(spot.text())?)))
         .collect();
-    let sums_up = |rows: &[Line], (column, number): (u32, f64)| {
+    let sums_up = |rows: &[ShownRow], (column, number): (u32, f64)| {
         let values: Vec<_> =
             rows.iter().filter_map(|row| numbers::leading(row.text(column))).collect();
         let sum: f64 = values.iter().sum();

@@ -6,11 +6,11 @@ use foldhash::HashMap;
 use loreport_ir::map::TableChoice;
 use loreport_sheet::{Cell, Grid, Look, letters};
 
-use crate::Item;
+use crate::Remark;
 
 /// A row that shows something.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Line {
+pub(crate) struct ShownRow {
     pub(crate) index: u32,
     /// From left to right.
     pub(crate) spots: Vec<Spot>,
@@ -48,7 +48,7 @@ impl Spot {
     }
 }
 
-impl Line {
+impl ShownRow {
     pub(crate) fn spot(&self, column: u32) -> Option<&Spot> {
         Some(&self.spots[self.spots.binary_search_by_key(&column, |spot| spot.column).ok()?])
     }
@@ -74,9 +74,9 @@ impl Line {
     }
 
     /// The item for leaving it out, as one of `what`.
-    pub(crate) fn left_out(&self, sheet: &str, what: &str, reason: &str) -> Item {
+    pub(crate) fn left_out(&self, sheet: &str, what: &str, reason: &str) -> Remark {
         let column = self.spots.first().map_or(0, |spot| spot.column);
-        Item {
+        Remark {
             record: format!("{sheet}!{}{}", letters(column), self.index + 1),
             heading: what.to_owned(),
             value: self.texts().collect::<Vec<_>>().join(", "),
@@ -86,7 +86,7 @@ impl Line {
 }
 
 /// Every row of `grid`, whether it is in sight or not.
-pub(crate) fn lines(grid: &Grid) -> Vec<Line> {
+pub(crate) fn lines(grid: &Grid) -> Vec<ShownRow> {
     let rows = grid.rows.iter().map(|row| {
         let spots = row.cells.iter().map(|(column, cell)| {
             let shown = grid.look.numbers.get(&(row.index, *column));
@@ -98,7 +98,7 @@ pub(crate) fn lines(grid: &Grid) -> Vec<Line> {
             }
         });
         let width = grid.look.widths.get(&row.index).copied().unwrap_or(0);
-        Line {
+        ShownRow {
             index: row.index,
             spots: spots.filter(|spot| !spot.text().is_empty()).collect(),
             width,
@@ -109,22 +109,27 @@ pub(crate) fn lines(grid: &Grid) -> Vec<Line> {
 }
 
 /// The rows of `grid` that are in sight and that `choice` does not skip. The rest is `left_out`.
-pub(crate) fn visible(grid: &Grid, choice: &TableChoice, left_out: &mut Vec<Item>) -> Vec<Line> {
+pub(crate) fn visible(
+    grid: &Grid,
+    choice: &TableChoice,
+    left_out: &mut Vec<Remark>,
+) -> Vec<ShownRow> {
     const ASK: &str = "it is not in use; `hidden = true` in the map's [[table]] reads it";
     let (look, mut lines) = (&grid.look, lines(grid));
-    let mut take =
-        |lines: &mut Vec<Line>, what: &str, reason: &str, is_out: &dyn Fn(&Line, &Spot) -> bool| {
-            for line in lines.iter_mut() {
-                let whole = line.clone();
-                let spots: Vec<_> =
-                    line.spots.extract_if(.., |spot| is_out(&whole, spot)).collect();
-                left_out.extend(
-                    (!spots.is_empty())
-                        .then(|| Line { spots, ..whole }.left_out(&grid.name, what, reason)),
-                );
-            }
-            lines.retain(|line| !line.spots.is_empty());
-        };
+    let mut take = |lines: &mut Vec<ShownRow>,
+                    what: &str,
+                    reason: &str,
+                    is_out: &dyn Fn(&ShownRow, &Spot) -> bool| {
+        for line in lines.iter_mut() {
+            let whole = line.clone();
+            let spots: Vec<_> = line.spots.extract_if(.., |spot| is_out(&whole, spot)).collect();
+            left_out.extend(
+                (!spots.is_empty())
+                    .then(|| ShownRow { spots, ..whole }.left_out(&grid.name, what, reason)),
+            );
+        }
+        lines.retain(|line| !line.spots.is_empty());
+    };
     if !look.merged.is_empty() {
         let covering = merged_by_row(look, &lines);
         take(&mut lines, "covered cells", "a merged cell hides it", &|line, spot| {
@@ -150,7 +155,7 @@ pub(crate) fn visible(grid: &Grid, choice: &TableChoice, left_out: &mut Vec<Item
         look.hidden_cells.contains(&(line.index, spot.column))
     });
     // To strike out a row people often strike only its first cell, and for a column its heading.
-    let is_struck = |line: &Line, spot: &Spot| look.struck.contains(&(line.index, spot.column));
+    let is_struck = |line: &ShownRow, spot: &Spot| look.struck.contains(&(line.index, spot.column));
     let header = lines.iter().find(|line| line.spots.len() > 1).cloned().unwrap_or_default();
     take(&mut lines, "struck-out cells", ASK, &|line, spot| {
         let has_struck_heading = |spot: &Spot| {
@@ -166,7 +171,7 @@ pub(crate) fn visible(grid: &Grid, choice: &TableChoice, left_out: &mut Vec<Item
         for spot in &mut line.spots {
             if let Some([standing, struck]) = look.corrected.get(&(line.index, spot.column)) {
                 let spots = vec![Spot::new(spot.column, struck)];
-                let gone = Line { index: line.index, spots, ..Line::default() };
+                let gone = ShownRow { index: line.index, spots, ..ShownRow::default() };
                 left_out.push(gone.left_out(&grid.name, "struck-out words", ASK));
                 spot.cell = Cell::Text(standing.replace("  ", " "));
             }
@@ -175,10 +180,10 @@ pub(crate) fn visible(grid: &Grid, choice: &TableChoice, left_out: &mut Vec<Item
     lines
 }
 
-type Merged<'a> = HashMap<u32, Vec<&'a [Range<u32>; 2]>>;
+type MergedCells<'a> = HashMap<u32, Vec<&'a [Range<u32>; 2]>>;
 
-fn merged_by_row<'a>(look: &'a Look, lines: &[Line]) -> Merged<'a> {
-    let mut by_row = Merged::default();
+fn merged_by_row<'a>(look: &'a Look, lines: &[ShownRow]) -> MergedCells<'a> {
+    let mut by_row = MergedCells::default();
     for merged @ [rows, _] in &look.merged {
         let spanned = lines[lines.partition_point(|line| line.index < rows.start)..]
             .iter()
@@ -189,7 +194,7 @@ fn merged_by_row<'a>(look: &'a Look, lines: &[Line]) -> Merged<'a> {
 }
 
 /// Gives each row the merged cells that span it.
-fn spread_merged(covering: &Merged<'_>, lines: &mut [Line]) {
+fn spread_merged(covering: &MergedCells<'_>, lines: &mut [ShownRow]) {
     let mut values: HashMap<(u32, u32), Spot> = HashMap::default();
     for line in lines {
         for [rows, columns] in covering.get(&line.index).into_iter().flatten() {

@@ -7,8 +7,8 @@ use loreport_ir::map::Map;
 use loreport_ir::wording::{fold, series};
 use loreport_ir::{Node, Value};
 
-use crate::fields::{Field, Fields};
-use crate::numbers::{self, Notation};
+use crate::fields::{Fields, WantedField};
+use crate::numbers::{self, NumberMarks};
 use crate::references;
 use crate::view::{Spot, is_dash};
 
@@ -35,27 +35,27 @@ impl Reworded {
 }
 
 /// How the cells of one column are read.
-pub(crate) struct Reader<'r> {
+pub(crate) struct CellReader<'r> {
     fields: &'r Fields<'r>,
-    field: &'r Field,
-    notation: Notation,
+    field: &'r WantedField,
+    notation: NumberMarks,
     /// Whether its heading says that its prices are thousands.
     is_in_thousands: bool,
     /// Which of the field's sets of codes the column is written in.
     codes: Option<usize>,
 }
 
-impl<'r> Reader<'r> {
+impl<'r> CellReader<'r> {
     pub(crate) fn new(
         fields: &'r Fields<'r>,
-        field: &'r Field,
+        field: &'r WantedField,
         heading: &str,
         spots: &[&Spot],
     ) -> Self {
         let texts = || spots.iter().filter(|spot| !spot.is_typed).map(|spot| spot.text());
         let is_price = matches!(field.values(), Values::Prices);
         let (notation, is_in_thousands) =
-            (Notation::of(texts(), is_price), is_price && numbers::counts_thousands(heading));
+            (NumberMarks::of(texts(), is_price), is_price && numbers::counts_thousands(heading));
         // A set counts only for the words that need it, so a column of the game's own words uses none.
         let unknown: Vec<_> =
             texts().filter(|text| !field.vocabulary.iter().any(|own| own == text)).collect();
@@ -169,7 +169,7 @@ impl<'r> Reader<'r> {
 }
 
 /// What the starter map says that `field` takes.
-fn advice(field: &Field) -> String {
+fn advice(field: &WantedField) -> String {
     match (field.vocabulary.len(), &field.clue) {
         (1..=MOST_ADVISED, _) => format!("use {}", series(&field.vocabulary, "or")),
         (_, Some(clue)) if !clue.advice.is_empty() => clue.advice.to_owned(),

@@ -11,11 +11,11 @@ const KEPT_PER_CODE: usize = 1000;
 #[derive(Debug, Default)]
 pub struct FindingList {
     kept: Vec<Diagnostic>,
-    groups: HashMap<(&'static str, Severity), Group>,
+    groups: HashMap<(&'static str, Severity), OfOneCode>,
 }
 
 #[derive(Debug, Default)]
-struct Group {
+struct OfOneCode {
     size: usize,
     /// The position in `kept` of its last finding.
     last: usize,
@@ -28,7 +28,7 @@ impl FindingList {
         if group.size == KEPT_PER_CODE {
             self.kept[group.last].more += finding.count();
         } else {
-            *group = Group { size: group.size + 1, last: self.kept.len() };
+            *group = OfOneCode { size: group.size + 1, last: self.kept.len() };
             self.kept.push(finding);
         }
     }

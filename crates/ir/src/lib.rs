@@ -48,7 +48,7 @@ pub use matching::Matching;
 pub use node::{Children, DOCUMENT, Node, Span, Str, TAG, TEXT, VALUE, Value};
 pub use number::Number;
 pub use record::{FILE_NAME_FIELD, Identity, Record, SECTION_FIELD};
-pub use reference::{Reference, Target, Use};
+pub use reference::{NameList, Reference, Use};
 pub use remedy::{Flag, Remedy};
 pub use renaming::{Rename, Renaming};
 pub use schema::{FieldPath, Model, Schema, Traits, place_new_fields, usual_position};

@@ -7,7 +7,7 @@ use crate::{Diagnostic, Node, Span};
 
 /// A table of the map, other than `[fields]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Table {
+pub enum MapTable {
     /// The groups that records are filed under.
     Categories,
     /// Whatever a modifier acts on: skills, attributes and combat values.
@@ -26,7 +26,7 @@ pub enum Table {
     Defaults,
 }
 
-impl Table {
+impl MapTable {
     /// Every table, in the order of a starter map.
     pub const ALL: [Self; 8] = [
         Self::Categories,
@@ -87,7 +87,7 @@ pub struct Map {
     /// `[fields]` table, as in `level = "Rank"`. An empty name says that nothing holds the field.
     pub fields: BTreeMap<String, String>,
     /// The other tables. Only a default has more than one word.
-    pub tables: BTreeMap<Table, BTreeMap<String, Vec<Word>>>,
+    pub tables: BTreeMap<MapTable, BTreeMap<String, Vec<Word>>>,
     /// The `[records]` tables, which say where a file's records are. Each is named after its kind,
     /// if it states one, and holds some of `at`, `key` and `label`.
     pub records: Vec<Node>,
@@ -122,23 +122,23 @@ pub struct TableChoice {
 
 impl Map {
     /// What `table` gives for `key`.
-    pub fn words(&self, table: Table, key: &str) -> &[Word] {
+    pub fn words(&self, table: MapTable, key: &str) -> &[Word] {
         self.tables.get(&table).and_then(|table| table.get(key)).map_or(&[], Vec::as_slice)
     }
 
     /// What `key` becomes, if `table` says.
-    pub fn word(&self, table: Table, key: &str) -> Option<&Word> {
+    pub fn word(&self, table: MapTable, key: &str) -> Option<&Word> {
         self.words(table, key).first()
     }
 
     /// Every key of `table` with what it becomes.
-    pub fn pairs(&self, table: Table) -> impl Iterator<Item = (&str, &Word)> {
+    pub fn pairs(&self, table: MapTable) -> impl Iterator<Item = (&str, &Word)> {
         let entries = self.tables.get(&table).into_iter().flatten();
         entries.filter_map(|(key, words)| Some((key.as_str(), words.first()?)))
     }
 
     /// Makes `key` become `text`, unless it becomes something already.
-    pub fn decide(&mut self, table: Table, key: &str, text: &str) {
+    pub fn decide(&mut self, table: MapTable, key: &str, text: &str) {
         let words = self.tables.entry(table).or_default().entry(key.to_owned());
         words.or_insert_with(|| vec![Word { text: text.to_owned(), span: Span::default() }]);
     }

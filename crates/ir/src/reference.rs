@@ -9,7 +9,7 @@ use crate::Span;
 pub struct Reference {
     /// Where the names are defined. Without the first of these, no name is reported as unknown.
     /// With none at all, the field is no reference, whatever its values suggest.
-    pub targets: &'static [Target],
+    pub targets: &'static [NameList],
     /// Whether the field holds several names, with commas between them.
     pub is_comma_list: bool,
 }
@@ -38,7 +38,7 @@ impl Reference {
 
 /// A list that defines names, and how a finding speaks of it.
 #[derive(Clone, Copy, Debug)]
-pub struct Target {
+pub struct NameList {
     /// The file, in lower case: `qualities.xml`.
     pub table: &'static str,
     /// The kind of the records, or the section of plain words: `quality`, `categories`.
@@ -52,10 +52,10 @@ pub struct Target {
     /// Whether a detail in brackets may follow a name: `Exotic Melee Weapon (Whip)`.
     pub takes_detail: bool,
     /// A list whose names are often used in place of this one's, and what to do about that.
-    pub lookalike: Option<(&'static Target, &'static str)>,
+    pub lookalike: Option<(&'static NameList, &'static str)>,
 }
 
-impl Target {
+impl NameList {
     /// A list with nothing special about it.
     pub const fn new(table: &'static str, list: &'static str, noun: &'static str) -> Self {
         let code = "unknown-name";

@@ -22,7 +22,7 @@ pub trait Translations: Sync {
     fn phrases(&self, language: &Dataset, originals: &[Document]) -> Result<Vec<Phrase>>;
 
     /// `language` with `edits` made. An entry is added with its first text, and goes with its last.
-    fn translate(&self, language: &Dataset, edits: &[Edit]) -> Result<Dataset>;
+    fn translate(&self, language: &Dataset, edits: &[PhraseEdit]) -> Result<Dataset>;
 }
 
 /// One text and its translation.
@@ -71,7 +71,7 @@ pub enum State {
 
 /// A translation to set, or to remove if its text is empty.
 #[derive(Clone, Debug)]
-pub struct Edit {
+pub struct PhraseEdit {
     /// The [`Phrase::address`].
     pub address: Vec<Node>,
     /// The new translation.

@@ -36,7 +36,7 @@ pub fn apply(
     options: &ApplyOptions,
 ) -> Result<Plan> {
     let base = Base::open(context, base_path)?;
-    let (mut layers, mut tally) = (Vec::new(), Tally::default());
+    let (mut layers, mut tally) = (Vec::new(), Remarks::default());
     for &folder in folders {
         let members = members(context, folder);
         if members.is_empty() {
@@ -117,7 +117,7 @@ fn layer_table(
     table: &str,
     path: &Path,
     folders: &[Folder],
-    tally: &mut Tally,
+    tally: &mut Remarks,
 ) -> Result<NativeFile> {
     let file = base.sources.open(path)?;
     let Trial { root, layers, report } =
@@ -158,7 +158,7 @@ fn paths(base: &Base<'_>, results: &[NativeFile], output: &Path) -> Result<Vec<P
 
 /// What there is to say about all the tables.
 #[derive(Default)]
-struct Tally {
+struct Remarks {
     collections: Vec<PathBuf>,
     /// Each data file's name, and how many layer files were applied to it.
     applied: Vec<(String, usize)>,
@@ -166,7 +166,7 @@ struct Tally {
     quiet: Vec<Diagnostic>,
 }
 
-impl Tally {
+impl Remarks {
     fn sum_up(self, base: &Base<'_>, base_path: &Path, folders: &[&Path], plan: &mut Plan) {
         plan.needs_attention = !self.shown.is_empty();
         if plan.needs_attention {

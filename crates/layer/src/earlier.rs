@@ -13,7 +13,7 @@ use crate::made_file;
 use crate::sources::{Sources, name_of};
 
 /// A folder's rules for one table.
-pub(crate) struct Earlier {
+pub(crate) struct EarlierRules {
     /// Their files. These must go, or they would add to what the new ones do.
     pub(crate) files: Vec<PathBuf>,
     /// The copy that all of them came from, as a stamp names it.
@@ -26,7 +26,7 @@ pub(crate) struct Earlier {
     pub(crate) labels: HashMap<Span, String>,
 }
 
-impl Earlier {
+impl EarlierRules {
     /// The rules that the `present` folder has for `table`, whose data is `game`. Unless the user
     /// wants them kept, those that loreport cannot apply may be given up.
     pub(crate) fn read(

@@ -8,14 +8,14 @@ use loreport_ir::limits::{STORED_VERSION, require_known_version};
 use loreport_ir::{HouseStyle, Node, Result, Span, Syntax, checksum};
 use loreport_syntax::{Parsed, Source};
 
-use loreport_engine::write::Step;
+use loreport_engine::write::FileWrite;
 use loreport_engine::{Context, Plan};
 
 const STAMP_START: &str = "<!-- Made by loreport layer make: ";
 const STAMP_END: &str = " -->";
 
 #[derive(serde::Deserialize)]
-pub(crate) struct Stamp {
+pub(crate) struct FileSeal {
     loreport: u64,
     #[serde(default)]
     checksum: String,
@@ -71,10 +71,10 @@ fn records(root: &Node) -> impl Iterator<Item = &Node> {
 }
 
 /// The stamp of `text`, if that is a stamped file which nobody has edited.
-pub(crate) fn stamp_of(text: &str) -> Result<Option<Stamp>> {
+pub(crate) fn stamp_of(text: &str) -> Result<Option<FileSeal>> {
     let parts = text.split_once(STAMP_START).and_then(|(before, rest)| {
         let (stamp, after) = rest.split_once(STAMP_END)?;
-        Some((before, serde_json::from_str::<Stamp>(stamp).ok()?, after))
+        Some((before, serde_json::from_str::<FileSeal>(stamp).ok()?, after))
     });
     let Some((before, stamp, after)) = parts else { return Ok(None) };
     require_known_version("layer file", stamp.loreport)?;
@@ -83,7 +83,7 @@ pub(crate) fn stamp_of(text: &str) -> Result<Option<Stamp>> {
 
 /// Gives each made file that `plan` changes a new checksum, if nobody had edited it.
 pub(crate) fn restamp(context: Context<'_>, plan: &mut Plan) {
-    let restamped = |step: &Step| {
+    let restamped = |step: &FileWrite| {
         let old =
             stamp_of(&context.peek(&step.path).and_then(Source::decode).ok()?.text).ok()??;
         let new = Source::decode(step.content.clone()?).ok()?;

@@ -20,14 +20,14 @@ use loreport_report::{Comparison, Presentation};
 use loreport_shape::Catalog;
 
 use crate::base::{Base, data_file};
-use crate::earlier::{Earlier, remove};
+use crate::earlier::{EarlierRules, remove};
 use crate::edited::Edited;
 use crate::folder::{Folder, Trial};
 use crate::made_file;
 use crate::manifest::{MANIFEST, manifest_in};
 use crate::masked::masked;
 use crate::sources::name_of;
-use crate::wanted::{Table, Wanted};
+use crate::wanted::{LoadedTable, Wanted};
 
 /// A layer folder that is being made, table by table.
 pub(crate) struct Maker<'a> {
@@ -40,10 +40,10 @@ pub(crate) struct Maker<'a> {
 }
 
 /// One table, with what Chummer is to load for it.
-pub(crate) struct Draft<'a> {
+pub(crate) struct WantedTable<'a> {
     table: &'a str,
     original: Rc<NativeFile>,
-    earlier: Earlier,
+    earlier: EarlierRules,
     game: Dataset,
     /// The game's data with the folder's earlier rules.
     pub(crate) layered: Input,
@@ -80,10 +80,10 @@ impl<'a> Maker<'a> {
     }
 
     /// The draft that keeps the rules for `table` as they are.
-    pub(crate) fn draft(&self, table: &'a str, must_apply: bool) -> Result<Draft<'a>> {
+    pub(crate) fn draft(&self, table: &'a str, must_apply: bool) -> Result<WantedTable<'a>> {
         let (destination, sources) = (self.destination, &self.base.sources);
         let original = sources.open(&self.base.tables[table])?;
-        let earlier = Earlier::read(
+        let earlier = EarlierRules::read(
             destination,
             &self.present,
             (table, &original.parsed.root),
@@ -99,7 +99,7 @@ impl<'a> Maker<'a> {
         let layered =
             Input::unsaved(holder, &Chummer, game.with_records(read(&earlier.root)?.records));
         let result = Input::unsaved(&original.path, &Chummer, layered.dataset.clone());
-        Ok(Draft {
+        Ok(WantedTable {
             table,
             original,
             earlier,
@@ -112,15 +112,22 @@ impl<'a> Maker<'a> {
         })
     }
 
-    pub(crate) fn draft_of(&self, copy: &Edited<'a>) -> Result<Draft<'a>> {
+    pub(crate) fn draft_of(&self, copy: &Edited<'a>) -> Result<WantedTable<'a>> {
         let Self { destination, update, keeps_rules, .. } = *self;
         let (mut draft, source) =
             (self.draft(copy.table, update)?, self.name_in_stamp(&copy.input.path));
-        let Draft { earlier, game, layered, delivery, .. } = &mut draft;
+        let WantedTable { earlier, game, layered, delivery, .. } = &mut draft;
         let (has_rules, are_own_rules) =
             (!earlier.files.is_empty(), source.is_some() && earlier.source == source);
-        let before =
-            Table { destination, game, layered, has_rules, are_own_rules, update, keeps_rules };
+        let before = LoadedTable {
+            destination,
+            game,
+            layered,
+            has_rules,
+            are_own_rules,
+            update,
+            keeps_rules,
+        };
         let Wanted { dataset, author, is_copy_alone } =
             before.wanted(&copy.input, &copy.aim, delivery)?;
         if let Origin::Sheet(sheet) = &copy.input.origin
@@ -133,14 +140,15 @@ impl<'a> Maker<'a> {
             delivery.notes.extend((!found.is_empty()).then_some(Note::Findings(found)));
         }
         let result = Input { dataset, ..copy.input.clone() };
-        Ok(Draft { result, author, from: source.filter(|_| is_copy_alone), ..draft })
+        Ok(WantedTable { result, author, from: source.filter(|_| is_copy_alone), ..draft })
     }
 
     /// Carries what the rows of a sheet rename into all tables, which may add drafts.
-    pub(crate) fn follow_renames(&self, drafts: &mut Vec<Draft<'a>>) -> Result<()> {
+    pub(crate) fn follow_renames(&self, drafts: &mut Vec<WantedTable<'a>>) -> Result<()> {
         for position in 0..drafts.len() {
-            let Draft { table, original, layered, result, author: Author::Sheet(cells), .. } =
-                &drafts[position]
+            let WantedTable {
+                table, original, layered, result, author: Author::Sheet(cells), ..
+            } = &drafts[position]
             else {
                 continue;
             };
@@ -192,7 +200,7 @@ impl<'a> Maker<'a> {
     }
 
     /// The files for `drafts` and the manifest, and what their edits are to be checked against.
-    pub(crate) fn deliveries(&self, mut drafts: Vec<Draft<'_>>) -> Result<Vec<Delivery>> {
+    pub(crate) fn deliveries(&self, mut drafts: Vec<WantedTable<'_>>) -> Result<Vec<Delivery>> {
         drafts.sort_by_key(|draft| draft.table);
         let others = self
             .base
@@ -205,9 +213,18 @@ impl<'a> Maker<'a> {
         Ok(own.into_iter().chain(others).chain(self.manifest()?).collect())
     }
 
-    fn deliver(&self, draft: Draft<'_>) -> Result<Delivery> {
-        let Draft { table, original, earlier, layered, result, author, from, mut delivery, .. } =
-            draft;
+    fn deliver(&self, draft: WantedTable<'_>) -> Result<Delivery> {
+        let WantedTable {
+            table,
+            original,
+            earlier,
+            layered,
+            result,
+            author,
+            from,
+            mut delivery,
+            ..
+        } = draft;
         let (_, wanted) = data_file(&result)?;
         self.add_files(
             &mut delivery,
@@ -270,7 +287,7 @@ impl<'a> Maker<'a> {
     fn add_files(
         &self,
         delivery: &mut Delivery,
-        (table, earlier): (&str, &Earlier),
+        (table, earlier): (&str, &EarlierRules),
         [start, wanted]: [&Node; 2],
         edited: &Input,
         from: Option<&str>,

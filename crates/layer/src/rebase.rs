@@ -10,7 +10,8 @@ use loreport_engine::files::Overlay;
 use loreport_engine::write::{Delivery, Writes};
 use loreport_engine::{Colour, Context, Destination, Plan, Reads, Settings};
 use loreport_ir::{
-    Dataset, Diagnostic, Format, HouseStyle, Rename, Result, Severity, Syntax, Target, remove_known,
+    Dataset, Diagnostic, Format, HouseStyle, NameList, Rename, Result, Severity, Syntax,
+    remove_known,
 };
 use loreport_report::notes::{Converting, Layering, Note};
 
@@ -50,7 +51,7 @@ pub fn rebase(
             .into());
     }
     let (mut release, sources, mut writes) =
-        (Release::read(&bases)?, Sources::new(context), Writes::default());
+        (ReleaseRenames::read(&bases)?, Sources::new(context), Writes::default());
     for (name, file) in
         files.iter().filter_map(|(name, path)| Some((name, sources.open(path).ok()?)))
     {
@@ -115,14 +116,14 @@ fn changes_text(old: &Dataset, new: &Dataset, colour: Colour) -> String {
 }
 
 /// What a release has renamed.
-struct Release {
+struct ReleaseRenames {
     /// By table.
     renames: BTreeMap<String, Vec<Rename>>,
     /// The file, the kind and the name of every record that it has.
     names: HashSet<[String; 3]>,
 }
 
-impl Release {
+impl ReleaseRenames {
     fn read([old, new]: &[Base<'_>; 2]) -> Result<Self> {
         let mut release = Self { renames: BTreeMap::new(), names: HashSet::default() };
         for (table, path) in new.named() {
@@ -168,7 +169,7 @@ impl Release {
     }
 
     fn followed(&self, layer: &LayerName, root: &loreport_ir::Node) -> loreport_ir::Node {
-        let has = |target: &Target, name: &str| {
+        let has = |target: &NameList, name: &str| {
             self.names.contains(&[target.table, target.list, name].map(str::to_owned))
         };
         let mut root = root.clone();
@@ -185,7 +186,7 @@ fn open_points(
     [before, after]: [Context<'_>; 2],
     [old, new]: [&Path; 2],
     folders: &[&Path],
-    release: &Release,
+    release: &ReleaseRenames,
 ) -> Result<Vec<Diagnostic>> {
     let [was, now] = [Base::open(before, old)?, Base::open(after, new)?];
     let (mut overridden, mut broken) = (Vec::new(), Vec::new());

@@ -13,7 +13,7 @@ use loreport_diff::Side;
 use loreport_engine::check::Cells;
 use loreport_engine::read::{Exported, Sheet};
 use loreport_engine::write::{
-    Author, Delivery, Incoming, Manner, Rows, Target, differences, update,
+    Author, Delivery, Incoming, Manner, RowTarget, Rows, differences, update,
 };
 use loreport_engine::{Destination, Input, Origin};
 use loreport_ir::{Dataset, Format, Result};
@@ -22,7 +22,7 @@ use loreport_sheet::Import;
 
 /// One table before the new layer is made.
 #[derive(Clone, Copy)]
-pub(crate) struct Table<'a> {
+pub(crate) struct LoadedTable<'a> {
     pub(crate) destination: &'a Destination<'a>,
     /// The game's own data.
     pub(crate) game: &'a Dataset,
@@ -46,7 +46,7 @@ pub(crate) struct Wanted {
     pub(crate) is_copy_alone: bool,
 }
 
-impl Table<'_> {
+impl LoadedTable<'_> {
     /// What is wanted with `copy`. `delivery` gets the notes, and the record of an import.
     pub(crate) fn wanted(self, copy: &Input, aim: &Aim, delivery: &mut Delivery) -> Result<Wanted> {
         let Origin::Sheet(sheet) = &copy.origin else {
@@ -82,7 +82,7 @@ impl Table<'_> {
     ) -> Result<Wanted> {
         let (destination, folder) = (self.destination, self.destination.output);
         // A folder that has lost its files has lost the imports too.
-        let target = Target {
+        let target = RowTarget {
             data: self.layered,
             imported_to: self.has_rules.then_some(folder),
             is_update: self.update,

@@ -11,7 +11,7 @@ use loreport_ir::{
 };
 
 use crate::file_name::folder_name;
-use crate::kind::Kind;
+use crate::kind::EntityKind;
 use crate::names::{TRANSLATIONS, main_name};
 use crate::{TSONDB, file_name};
 
@@ -25,7 +25,7 @@ const INSTEAD_OF: &str = " instead of ";
 
 pub(crate) fn recognises(document: &Document) -> bool {
     matches!(document.syntax, Syntax::Yaml | Syntax::Json)
-        && (Kind::shown_by(&document.root).is_some()
+        && (EntityKind::shown_by(&document.root).is_some()
             || (is_named_as_entry(document) && !is_stray(document)))
 }
 
@@ -35,12 +35,14 @@ pub(crate) fn is_stray(document: &Document) -> bool {
         let has_key = |key: &&str| document.root.child(key).is_some();
         kind_of_folder(document).is_some() && ["id", TRANSLATIONS].iter().any(has_key)
     };
-    is_named_as_entry(document) && Kind::shown_by(&document.root).is_none() && !is_in_place()
+    is_named_as_entry(document) && EntityKind::shown_by(&document.root).is_none() && !is_in_place()
 }
 
 /// The kind of a file's entry. The folder is what upstream goes by.
-pub(crate) fn kind_of(document: &Document) -> Kind {
-    kind_of_folder(document).or_else(|| Kind::shown_by(&document.root)).unwrap_or(Kind::Patron)
+pub(crate) fn kind_of(document: &Document) -> EntityKind {
+    kind_of_folder(document)
+        .or_else(|| EntityKind::shown_by(&document.root))
+        .unwrap_or(EntityKind::Patron)
 }
 
 pub(crate) fn role(document: &Document) -> String {
@@ -64,7 +66,7 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Vec<Document>> {
     let mut taken = HashSet::default();
     let mut namesakes: HashMap<_, usize> = HashMap::default();
     let documents = dataset.records.iter().map(|record| {
-        let kind = Kind::of(record)?;
+        let kind = EntityKind::of(record)?;
         let mut root = Node { name: "".into(), ..record.fields.clone() };
         // A record that was copied to make a new one still has the name of the original's file.
         let own =
@@ -94,8 +96,8 @@ pub(crate) fn require_unreserved(entry: &Node, reserved: &[&str]) -> Result<()> 
 }
 
 /// The kind that the file's folder is named after.
-pub(crate) fn kind_of_folder(document: &Document) -> Option<Kind> {
-    Kind::named(&folder_name(document.path.parent()?)?)
+pub(crate) fn kind_of_folder(document: &Document) -> Option<EntityKind> {
+    EntityKind::named(&folder_name(document.path.parent()?)?)
 }
 
 fn is_named_as_entry(document: &Document) -> bool {

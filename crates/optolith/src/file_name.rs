@@ -5,7 +5,7 @@ use std::path::Path;
 use loreport_ir::{Node, Syntax};
 use uuid::Uuid;
 
-use crate::kind::Kind;
+use crate::kind::EntityKind;
 use crate::names::main_name;
 
 /// Long enough for any real name, and well inside every file system's limit.
@@ -66,7 +66,7 @@ pub(crate) fn usual(entry: &Node) -> String {
 
 /// A name for the file of a tsondb entry that has no UUID yet. It looks like upstream's random
 /// ones, but follows from the entry's name, so that the same input gives the same output.
-pub(crate) fn invented(kind: Kind, entry: &Node, namesakes: usize) -> String {
+pub(crate) fn invented(kind: EntityKind, entry: &Node, namesakes: usize) -> String {
     let seed = format!("{}/{}/{namesakes}", kind.name(), main_name(entry).unwrap_or_default());
     let bytes = Uuid::new_v5(&Uuid::NAMESPACE_OID, seed.as_bytes()).into_bytes();
     format!("{}.json", uuid::Builder::from_random_bytes(bytes).into_uuid())

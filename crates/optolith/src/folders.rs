@@ -9,7 +9,7 @@ use loreport_ir::{Diagnostic, Disk, Document, Flag, Result, Syntax, wording};
 
 use crate::entry_files::{is_stray, kind_of};
 use crate::file_name::{extension, folder_name};
-use crate::kind::Kind;
+use crate::kind::EntityKind;
 use crate::list_files::{ListFile, half_in};
 use crate::names::main_name;
 use crate::{ABOUT, file_name};
@@ -104,8 +104,8 @@ fn above(path: &Path) -> PathBuf {
 fn gather_database(folder: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
     let inside = disk.list(folder);
     let of_kind =
-        |kind| inside.iter().filter(move |folder| Kind::named(name(folder)) == Some(kind));
-    let mut files: Vec<_> = Kind::ALL
+        |kind| inside.iter().filter(move |folder| EntityKind::named(name(folder)) == Some(kind));
+    let mut files: Vec<_> = EntityKind::ALL
         .into_iter()
         .flat_map(of_kind)
         .flat_map(|folder| by_id(disk.list(folder)))
@@ -197,7 +197,7 @@ fn folder_for(
     {
         return Ok(above(&sibling.path));
     }
-    match folder_name(out).and_then(|name| Kind::named(&name)) {
+    match folder_name(out).and_then(|name| EntityKind::named(&name)) {
         Some(named) if named == kind && name(out).starts_with(char::is_uppercase) => {
             Ok(out.to_owned())
         }
@@ -215,7 +215,7 @@ fn folder_for(
 }
 
 /// The tsondb files whose UUID no new entry has, by kind and name.
-struct Vacancies<'a>(HashMap<(Kind, Option<&'a str>), &'a str>);
+struct Vacancies<'a>(HashMap<(EntityKind, Option<&'a str>), &'a str>);
 
 impl<'a> Vacancies<'a> {
     fn among(existing: &[&'a Document], new: &[Document]) -> Self {

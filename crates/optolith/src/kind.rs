@@ -14,12 +14,12 @@ const PATRON_KEYS: [&str; 5] = ["category", "category_id", "skills", "culture", 
 const CULTURE_LISTS: [&str; 2] = ["primary_patron_cultures", "primaryPatronCultures"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Kind {
+pub(crate) enum EntityKind {
     Patron,
     Category,
 }
 
-impl Kind {
+impl EntityKind {
     pub(crate) const ALL: [Self; 2] = [Self::Patron, Self::Category];
 
     /// The kind of its records.

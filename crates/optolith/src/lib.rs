@@ -30,7 +30,7 @@ use loreport_ir::{
 };
 
 use crate::dialect::{V2, V2_EARLY, V2_TUPLE};
-use crate::kind::Kind;
+use crate::kind::EntityKind;
 
 const V1: &str = "v1";
 const TSONDB: &str = "tsondb";
@@ -63,7 +63,7 @@ impl Format for Optolith {
     fn read(&self, documents: &[Document], hints: &Hints) -> Result<Dataset> {
         let dialect = hints.dialect.unwrap_or_else(|| dialect::infer(documents));
         let read = if dialect == V1 { list_files::read } else { entry_files::read };
-        let schema = schema::Fields::new(dialect);
+        let schema = schema::OptolithSchema::new(dialect);
         let records = read(documents, hints)?.into_iter();
         let records = records.map(|fields| loreport_ir::Record::new(fields, &schema)).collect();
         Ok(Dataset { format: ABOUT.name, dialect, records })
@@ -81,7 +81,7 @@ impl Format for Optolith {
     }
 
     fn schema(&self, dataset: &Dataset) -> Box<dyn Schema> {
-        Box::new(schema::Fields::of(dataset))
+        Box::new(schema::OptolithSchema::of(dataset))
     }
 
     fn check(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
@@ -93,16 +93,19 @@ impl Format for Optolith {
     }
 
     fn reconcile(&self, new: &Dataset, existing: &Dataset, _: bool) -> Option<(Dataset, Kept)> {
-        let has = |dataset: &Dataset, kind: Kind| dataset.of_kind(kind.name()).next().is_some();
-        let lacking = Kind::ALL.into_iter().find(|&kind| !has(new, kind))?;
+        let has =
+            |dataset: &Dataset, kind: EntityKind| dataset.of_kind(kind.name()).next().is_some();
+        let lacking = EntityKind::ALL.into_iter().find(|&kind| !has(new, kind))?;
         // Each kind has files of its own, and data read from one kind's says nothing of the
         // other's.
-        if new.items().next().is_none() || !Kind::ALL.into_iter().all(|kind| has(existing, kind)) {
+        if new.items().next().is_none()
+            || !EntityKind::ALL.into_iter().all(|kind| has(existing, kind))
+        {
             return None;
         }
         let mut records = new.records.clone();
         records.extend(existing.of_kind(lacking.name()).cloned());
-        records.sort_by_key(|record| (record.is_document(), Kind::of(record).ok()));
+        records.sort_by_key(|record| (record.is_document(), EntityKind::of(record).ok()));
         let mut whole = new.with_records(records);
         list_files::keep_lists(&mut whole, existing, lacking);
         Some((whole, Kept::Kind(lacking.name())))

@@ -14,7 +14,7 @@ use loreport_ir::{
 
 use crate::entry_files::require_unreserved;
 use crate::file_name::{extension, folder_name};
-use crate::kind::Kind;
+use crate::kind::EntityKind;
 use crate::names::TRANSLATIONS;
 
 /// The folder of the shared halves.
@@ -32,7 +32,7 @@ pub(crate) const SHARED_FIELD: &str = "#shared";
 /// One of the files of a v1 database. They sort in the order in which they are joined.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct ListFile {
-    pub(crate) kind: Kind,
+    pub(crate) kind: EntityKind,
     /// `None` for the shared half.
     pub(crate) locale: Option<String>,
 }
@@ -50,11 +50,11 @@ impl ListFile {
             Value::Null => return Self::at(&document.path),
             _ => return None,
         };
-        let shown = entries.iter().find_map(Kind::shown_by);
+        let shown = entries.iter().find_map(EntityKind::shown_by);
         let is_names = shown.is_none() && entries.iter().any(|entry| entry.child("name").is_some());
         let half = document.path.parent().and_then(half_in);
         Some(Self {
-            kind: kind_in_name(&document.path).or(shown).unwrap_or(Kind::Patron),
+            kind: kind_in_name(&document.path).or(shown).unwrap_or(EntityKind::Patron),
             locale: half.unwrap_or_else(|| is_names.then(|| NO_LOCALE.to_owned())),
         })
     }
@@ -69,7 +69,8 @@ impl fmt::Display for ListFile {
 pub(crate) fn recognises(document: &Document) -> bool {
     // A list of names looks like many other lists, so only the file's name can vouch for it.
     let is_vouched_for = document.file_name().to_lowercase().contains("patron");
-    let has_entry = || document.root.children().iter().any(|entry| Kind::shown_by(entry).is_some());
+    let has_entry =
+        || document.root.children().iter().any(|entry| EntityKind::shown_by(entry).is_some());
     document.syntax == Syntax::Yaml
         && ListFile::of(document).is_some()
         && (is_vouched_for || has_entry())
@@ -90,7 +91,7 @@ pub(crate) fn read(documents: &[Document], _: &Hints) -> Result<Vec<Node>> {
         }
     }
     let mut records = Vec::new();
-    for kind in Kind::ALL {
+    for kind in EntityKind::ALL {
         let mut join = Join::default();
         for (file, document) in files.iter().filter(|(file, _)| file.kind == kind) {
             join.add(document.root.children(), file.locale.as_deref())?;
@@ -105,7 +106,7 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Vec<Document>> {
     let mut files: BTreeMap<_, Vec<Node>> =
         listed(dataset).into_iter().map(|file| (file, Vec::new())).collect();
     for record in dataset.items() {
-        let kind = Kind::of(record)?;
+        let kind = EntityKind::of(record)?;
         for (locale, half) in halves(record)? {
             files.entry(ListFile { kind, locale }).or_default().push(half);
         }
@@ -177,12 +178,12 @@ fn is_locale(name: &str) -> bool {
         && subtags.split(['-', '_']).all(is_subtag)
 }
 
-fn kind_in_name(path: &Path) -> Option<Kind> {
+fn kind_in_name(path: &Path) -> Option<EntityKind> {
     if !matches!(&*extension(path), "yaml" | "yml") {
         return None;
     }
     let stem = path.file_stem()?;
-    Kind::ALL.into_iter().find(|kind| stem.eq_ignore_ascii_case(kind.plural()))
+    EntityKind::ALL.into_iter().find(|kind| stem.eq_ignore_ascii_case(kind.plural()))
 }
 
 fn id_position(entry: &Node) -> Option<usize> {
@@ -243,7 +244,7 @@ impl Join {
 }
 
 impl Joined {
-    fn into_fields(self, kind: Kind) -> Node {
+    fn into_fields(self, kind: EntityKind) -> Node {
         let mut fields = Node { name: kind.name().into(), ..self.fields };
         if !self.translations.is_empty() {
             fields.children_mut().push(Node::map(TRANSLATIONS, self.translations));
@@ -277,7 +278,7 @@ fn halves(record: &Record) -> Result<Vec<(Option<String>, Node)>> {
 }
 
 /// Adds to the files that `dataset` lists those that `existing` has for `kind`.
-pub(crate) fn keep_lists(dataset: &mut Dataset, existing: &Dataset, kind: Kind) {
+pub(crate) fn keep_lists(dataset: &mut Dataset, existing: &Dataset, kind: EntityKind) {
     let kept = listed(existing).into_iter().filter(|file| file.kind == kind);
     let files: BTreeSet<_> = listed(dataset).into_iter().chain(kept).collect();
     if let Some(document) = dataset.records.iter_mut().find(|record| record.is_document())

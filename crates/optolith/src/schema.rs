@@ -12,7 +12,7 @@ use crate::entry_files::FILE_ID_FIELD;
 use crate::kind::{CATEGORY, PATRON};
 use crate::list_files::FILES_FIELD;
 use crate::names::{TRANSLATIONS, main_name};
-use crate::terms::{Power, Reference, Target, spell_word, word_in};
+use crate::terms::{Entity, Power, Referent, spell_word, word_in};
 use crate::vocabulary::{CATEGORIES, LEVELS, V1_CULTURES, name_in};
 use crate::words::{Openness, power_words, reference_words, subject_words};
 use crate::{TSONDB, V1, file_name};
@@ -40,13 +40,13 @@ pub(crate) const ENTRY_ORDER: [&str; 17] = [
 
 const CULTURE_ORDER: [&str; 4] = ["tag", "list", "set", "operation"];
 
-pub(crate) struct Fields {
+pub(crate) struct OptolithSchema {
     dialect: &'static str,
     /// The names of the dataset's own categories, by id.
     categories: HashMap<Str, Str>,
 }
 
-impl Fields {
+impl OptolithSchema {
     pub(crate) fn new(dialect: &'static str) -> Self {
         Self { dialect, categories: HashMap::default() }
     }
@@ -62,7 +62,7 @@ impl Fields {
         Generation::all_of(self.dialect).iter().copied().find_map(parse)
     }
 
-    fn reference(&self, path: &FieldPath<'_>, node: &Node) -> Option<Reference> {
+    fn reference(&self, path: &FieldPath<'_>, node: &Node) -> Option<Entity> {
         let ([_, field @ ("category" | "category_id")]
         | [_, field, ""]
         | [_, field @ "culture", "set" | "list", ""]) = path
@@ -70,7 +70,7 @@ impl Fields {
             return None;
         };
         self.in_any_generation(|generation| {
-            Reference::parse(node, Target::of_field(field), generation)
+            Entity::parse(node, Referent::of_field(field), generation)
         })
     }
 
@@ -79,15 +79,15 @@ impl Fields {
         self.in_any_generation(|generation| Power::parse(node, generation))
     }
 
-    fn reference_words(&self, reference: &Reference) -> String {
+    fn reference_words(&self, reference: &Entity) -> String {
         let id = reference.id.scalar().unwrap_or_default();
         let in_v1 = if self.dialect == V1 { reference.number() } else { None };
         let name = match reference.target {
-            Target::PatronCategory => {
+            Referent::PatronCategory => {
                 let own = self.categories.get(id).map(Str::as_str);
                 own.or_else(|| name_in(&CATEGORIES, in_v1?))
             }
-            Target::Culture => {
+            Referent::Culture => {
                 V1_CULTURES.iter().find(|culture| Some(culture.0) == in_v1).map(|culture| culture.1)
             }
             _ => None,
@@ -96,7 +96,7 @@ impl Fields {
     }
 }
 
-impl Schema for Fields {
+impl Schema for OptolithSchema {
     fn model(&self) -> Model {
         Model::Typed
     }
@@ -114,7 +114,7 @@ impl Schema for Fields {
             [_, "powers"] => !matches!(self.dialect, V2 | TSONDB),
             [_, "powers", _] | [_, "culture", "set" | "list"] | [DOCUMENT, FILES_FIELD] => true,
             [_, "category" | "culture"] => false,
-            [_, field] => *field == "src" || !Target::of_field(field).is_empty(),
+            [_, field] => *field == "src" || !Referent::of_field(field).is_empty(),
             _ => false,
         };
         Traits { keyed: !is_list, wrapper: matches!(path, [_, _, .., "id"]), ..Traits::default() }

@@ -10,7 +10,7 @@ use crate::vocabulary::COMBAT_VALUES;
 
 /// What a reference points at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Target {
+pub(crate) enum Referent {
     PatronCategory,
     Skill,
     Attribute,
@@ -21,7 +21,7 @@ pub(crate) enum Target {
     Ritual,
 }
 
-impl Target {
+impl Referent {
     /// The `tag` of its identifiers.
     pub(crate) fn tag(self) -> &'static str {
         self.spellings().0
@@ -62,15 +62,15 @@ impl Target {
 
 /// One skill, culture or the like.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Reference {
-    pub(crate) target: Target,
+pub(crate) struct Entity {
+    pub(crate) target: Referent,
     /// A number, or in tsondb the text of a UUID.
     pub(crate) id: Value,
 }
 
-impl Reference {
+impl Entity {
     /// The reference that `node` is, to one of `targets`.
-    pub(crate) fn parse(node: &Node, targets: &[Target], generation: Generation) -> Option<Self> {
+    pub(crate) fn parse(node: &Node, targets: &[Referent], generation: Generation) -> Option<Self> {
         let id = id_in(node, generation)?;
         let mut candidates = targets.iter().map(|&target| Self { target, id: id.clone() });
         candidates.find(|reference| same(&reference.spell(generation), &node.value))
@@ -80,11 +80,11 @@ impl Reference {
     pub(crate) fn spell(&self, generation: Generation) -> Value {
         let id = self.id.clone();
         match (generation, self.target) {
-            (Generation::Tsondb, Target::Spell | Target::Ritual) => {
+            (Generation::Tsondb, Referent::Spell | Referent::Ritual) => {
                 variant(self.target.tag(), id, generation)
             }
             (Generation::V1 | Generation::Tsondb, _) => id,
-            (Generation::Flat, Target::PatronCategory) => id,
+            (Generation::Flat, Referent::PatronCategory) => id,
             _ => map([Node::new("id", self.identifier(generation))]),
         }
     }
@@ -109,7 +109,7 @@ impl Reference {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Subject {
     /// An advantage, a skill or an attribute.
-    Entry(Reference),
+    Entry(Entity),
     /// One of [`COMBAT_VALUES`].
     Combat(String),
 }
@@ -132,9 +132,9 @@ impl Power {
             _ => node.child(&payload_key(tag, generation))?,
         };
         let id = payload.child("id")?;
-        let targets = [Target::Advantage, Target::Skill, Target::Attribute];
+        let targets = [Referent::Advantage, Referent::Skill, Referent::Attribute];
         let subject = match targets.into_iter().find(|target| target.tag() == tag) {
-            Some(target) => Subject::Entry(Reference { target, id: id_in(id, generation)? }),
+            Some(target) => Subject::Entry(Entity { target, id: id_in(id, generation)? }),
             None => {
                 let word = word_in(id, generation).filter(|word| COMBAT_VALUES.contains(word))?;
                 Subject::Combat(word.to_owned())
@@ -164,8 +164,8 @@ impl Power {
 impl Subject {
     fn amount_key(&self) -> &'static str {
         match self {
-            Self::Entry(Reference { target: Target::Advantage, .. }) => "level",
-            Self::Entry(Reference { target: Target::Skill, .. }) => "points",
+            Self::Entry(Entity { target: Referent::Advantage, .. }) => "level",
+            Self::Entry(Entity { target: Referent::Skill, .. }) => "points",
             _ => "value",
         }
     }
@@ -196,7 +196,7 @@ pub(crate) fn tag_key(generation: Generation) -> &'static str {
 pub(crate) fn payload_key(tag: &str, generation: Generation) -> String {
     match generation {
         Generation::Tsondb => tag.to_owned(),
-        _ if tag == Target::PatronCategory.tag() => Target::PatronCategory.key().to_owned(),
+        _ if tag == Referent::PatronCategory.tag() => Referent::PatronCategory.key().to_owned(),
         _ => tag.to_lowercase(),
     }
 }

@@ -2,16 +2,16 @@
 
 use loreport_ir::Node;
 
-use crate::terms::{Power, Reference, Subject, Target};
+use crate::terms::{Entity, Power, Referent, Subject};
 use crate::vocabulary::{ATTRIBUTES, SKILLS, name_in};
 
 /// `Perception (10)`, or `culture 31` where the number's name is not known.
-pub(crate) fn reference_words(reference: &Reference) -> String {
+pub(crate) fn reference_words(reference: &Entity) -> String {
     let id = reference.id.scalar().unwrap_or_default();
     let (noun, names): (_, &[_]) = match reference.target {
-        Target::Skill => ("skill", &SKILLS),
-        Target::Attribute => ("attribute", &ATTRIBUTES),
-        Target::PatronCategory => ("category", &[]),
+        Referent::Skill => ("skill", &SKILLS),
+        Referent::Attribute => ("attribute", &ATTRIBUTES),
+        Referent::PatronCategory => ("category", &[]),
         other => (other.key(), &[]),
     };
     match reference.number().and_then(|number| name_in(names, number)) {
@@ -29,7 +29,8 @@ pub(crate) fn subject_words(subject: &Subject) -> String {
 
 /// `Swimming (7) +3`, or `advantage 22, level 2`.
 pub(crate) fn power_words(power: &Power) -> String {
-    let has_levels = matches!(&power.subject, Subject::Entry(it) if it.target == Target::Advantage);
+    let has_levels =
+        matches!(&power.subject, Subject::Entry(it) if it.target == Referent::Advantage);
     let amount = power.amount.map(|amount| {
         if has_levels { format!(", level {amount}") } else { format!(" {amount:+}") }
     });

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use loreport_ir::{DOCUMENT, Diagnostic, Document, Node, Result, Syntax, Value};
 
-use crate::file_name::{self, Role, is_safe_language};
+use crate::file_name::{self, FileRole, is_safe_language};
 use crate::vocabulary::Category;
 use crate::{BIOME, CATEGORY, ENGLISH, TAGS};
 
@@ -20,7 +20,7 @@ pub(crate) const BESIDE: &str = "beside";
 /// The file's whole tree, where it is not spread over the records.
 pub(crate) const CONTENT: &str = "content";
 
-impl Role {
+impl FileRole {
     pub(crate) fn of(document: &Document) -> Self {
         Self::at(&document.path, &document.root)
     }
@@ -63,7 +63,7 @@ impl Role {
     }
 }
 
-impl fmt::Display for Role {
+impl fmt::Display for FileRole {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Dict => out.write_str("dict"),
@@ -110,15 +110,15 @@ fn wrapper(root: &Node, language: &str) -> Option<usize> {
 }
 
 /// A file taken apart.
-pub(crate) struct File {
+pub(crate) struct PoiFile {
     /// The fields of its `document` record.
     pub(crate) frame: Node,
     /// Each is named after an id.
     pub(crate) entries: Vec<Node>,
 }
 
-impl File {
-    pub(crate) fn split(role: &Role, root: &Node) -> Self {
+impl PoiFile {
+    pub(crate) fn split(role: &FileRole, root: &Node) -> Self {
         let mut frame = role.frame().at(root.span);
         let mut note = |name: &str, value, span| {
             frame.children_mut().push(Node::new(name, value).at(span));
@@ -127,7 +127,7 @@ impl File {
         if !is_object(root) {
             note(CONTENT, root.value.clone(), root.span);
             entries.clear();
-        } else if let Role::Names(language) = role {
+        } else if let FileRole::Names(language) = role {
             match wrapper(root, language).map(|at| entries.remove(at)) {
                 None => note(WRAPPER, Value::Null, root.span),
                 Some(wrapper) => {
@@ -145,7 +145,7 @@ impl File {
     }
 
     /// The inverse of [`split`](Self::split).
-    pub(crate) fn join(self, role: &Role) -> Result<Node> {
+    pub(crate) fn join(self, role: &FileRole) -> Result<Node> {
         let Self { frame, entries } = self;
         if let Some(content) = frame.child(CONTENT) {
             if entries.is_empty() {
@@ -159,9 +159,9 @@ impl File {
                 .into());
         }
         let key = match (role, frame.child(WRAPPER)) {
-            (Role::Dict, _) => None,
+            (FileRole::Dict, _) => None,
             (_, Some(wrapper)) => wrapper.as_text(),
-            (Role::Names(language), None) => Some(language.as_str()),
+            (FileRole::Names(language), None) => Some(language.as_str()),
         };
         let Some(key) = key else { return Ok(Node::map("", entries)) };
         let beside = frame.child(BESIDE).map_or(&[][..], Node::children);

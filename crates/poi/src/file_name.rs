@@ -26,7 +26,7 @@ pub(crate) const LANGUAGES: &str = "\
 
 /// The part that a file plays.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Role {
+pub(crate) enum FileRole {
     Dict,
     /// The display names in one language.
     Names(Str),
@@ -87,17 +87,17 @@ pub(crate) fn language_in_name(path: &Path) -> Option<&str> {
 }
 
 /// The part that the game gives the file at `path`, if it looks there.
-pub(crate) fn role_in_game(path: &Path) -> Option<Role> {
+pub(crate) fn role_in_game(path: &Path) -> Option<FileRole> {
     let language = name(parent(path));
-    let names = is_safe_language(language).then(|| Role::Names(language.into()));
+    let names = is_safe_language(language).then(|| FileRole::Names(language.into()));
     let lower_case = |path: &Path| PathBuf::from(path.as_os_str().to_ascii_lowercase());
-    let mut roles = [Role::Dict].into_iter().chain(names);
+    let mut roles = [FileRole::Dict].into_iter().chain(names);
     roles.find(|role| lower_case(path).ends_with(lower_case(&in_resources(role))))
 }
 
-pub(crate) fn in_resources(role: &Role) -> PathBuf {
+pub(crate) fn in_resources(role: &FileRole) -> PathBuf {
     match role {
-        Role::Dict => [DICTS, DICT].iter().collect(),
-        Role::Names(code) => [LANG, code, &format!("{STEM}.{code}.json")].iter().collect(),
+        FileRole::Dict => [DICTS, DICT].iter().collect(),
+        FileRole::Names(code) => [LANG, code, &format!("{STEM}.{code}.json")].iter().collect(),
     }
 }

@@ -25,7 +25,7 @@ use loreport_ir::{
     Result, Schema, Use,
 };
 
-use crate::file_name::Role;
+use crate::file_name::FileRole;
 
 const DIALECT: &str = "clangen";
 
@@ -71,7 +71,7 @@ impl Format for Poi {
     }
 
     fn schema(&self, _: &Dataset) -> Box<dyn Schema> {
-        Box::new(schema::Fields)
+        Box::new(schema::PoiSchema)
     }
 
     fn check(&self, dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
@@ -80,7 +80,7 @@ impl Format for Poi {
 
     fn conform(&self, wanted: &mut Document, template: &Document, _: &Hints) {
         // The dict's order is that of the records. A names file's is known only to its template.
-        if Role::of(wanted) != Role::Dict {
+        if FileRole::of(wanted) != FileRole::Dict {
             key_order::follow_file(&mut wanted.root, &template.root);
         }
     }
@@ -117,7 +117,7 @@ impl FileSet for Poi {
     }
 
     fn role(&self, document: &Document) -> String {
-        Role::of(document).to_string()
+        FileRole::of(document).to_string()
     }
 
     fn place(

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use loreport_ir::{Diagnostic, Disk, Document, Result};
 
 use crate::file_name::{
-    DICT, DICTS, LANG, Role, UNUSUAL, in_resources, is_named, is_safe_language, is_usual_language,
-    json_stem, language_in_name, name, parent, split_language,
+    DICT, DICTS, FileRole, LANG, UNUSUAL, in_resources, is_named, is_safe_language,
+    is_usual_language, json_stem, language_in_name, name, parent, split_language,
 };
 
 const RESOURCES: &str = "resources";
@@ -20,36 +20,40 @@ fn above(folder: &Path) -> PathBuf {
 }
 
 /// A file's path from the game's root.
-pub(crate) fn usual(role: &Role) -> PathBuf {
+pub(crate) fn usual(role: &FileRole) -> PathBuf {
     Path::new(RESOURCES).join(in_resources(role))
 }
 
 /// The game's `resources`, given that or the folder above it.
 pub(crate) fn resources(folder: &Path, disk: &dyn Disk) -> PathBuf {
     let is_resources = !disk.is_folder(&folder.join(RESOURCES))
-        && (is_named(folder, RESOURCES) || disk.is_file(&folder.join(in_resources(&Role::Dict))));
+        && (is_named(folder, RESOURCES)
+            || disk.is_file(&folder.join(in_resources(&FileRole::Dict))));
     if is_resources { folder.to_owned() } else { folder.join(RESOURCES) }
 }
 
 /// The `resources` of the game that the dataset at `path` lies in, if it lies in one.
 pub(crate) fn game_resources(path: &Path, disk: &dyn Disk) -> Option<PathBuf> {
-    let home =
-        if disk.is_folder(path) { Home::of_folder(path, disk) } else { Home::of_dict(path, disk) };
+    let home = if disk.is_folder(path) {
+        Arrangement::of_folder(path, disk)
+    } else {
+        Arrangement::of_dict(path, disk)
+    };
     match home {
-        Home::Game(resources) => Some(resources),
-        Home::Beside(_) => None,
+        Arrangement::Game(resources) => Some(resources),
+        Arrangement::Beside(_) => None,
     }
 }
 
 /// How the files of one dataset are arranged.
-enum Home {
+enum Arrangement {
     /// In the game's folders under this `resources`.
     Game(PathBuf),
     /// Beside the dict at this path.
     Beside(PathBuf),
 }
 
-impl Home {
+impl Arrangement {
     fn of_folder(folder: &Path, disk: &dyn Disk) -> Self {
         let dict = folder.join(DICT);
         let game = Self::Game(resources(folder, disk));
@@ -70,11 +74,11 @@ impl Home {
         if game.names(disk).is_empty() && !beside.names(disk).is_empty() { beside } else { game }
     }
 
-    fn path(&self, role: &Role) -> PathBuf {
+    fn path(&self, role: &FileRole) -> PathBuf {
         match (self, role) {
             (Self::Game(resources), _) => resources.join(in_resources(role)),
-            (Self::Beside(dict), Role::Dict) => dict.clone(),
-            (Self::Beside(dict), Role::Names(code)) => {
+            (Self::Beside(dict), FileRole::Dict) => dict.clone(),
+            (Self::Beside(dict), FileRole::Names(code)) => {
                 let mark = if is_usual_language(code) { "" } else { UNUSUAL };
                 dict.with_extension(format!("{mark}{code}.json"))
             }
@@ -86,7 +90,7 @@ impl Home {
         let mut found: Vec<_> = match self {
             Self::Game(resources) => (disk.list(&resources.join(LANG)).iter())
                 .filter(|folder| is_safe_language(name(folder)))
-                .map(|folder| self.path(&Role::Names(name(folder).into())))
+                .map(|folder| self.path(&FileRole::Names(name(folder).into())))
                 .collect(),
             Self::Beside(dict) => {
                 let Some(stem) = json_stem(dict) else { return Vec::new() };
@@ -100,19 +104,19 @@ impl Home {
     }
 
     fn files(&self, disk: &dyn Disk) -> Vec<PathBuf> {
-        let dict = Some(self.path(&Role::Dict)).filter(|dict| disk.is_file(dict));
+        let dict = Some(self.path(&FileRole::Dict)).filter(|dict| disk.is_file(dict));
         dict.into_iter().chain(self.names(disk)).collect()
     }
 }
 
 pub(crate) fn gather(path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
     if disk.is_folder(path) {
-        return Home::of_folder(path, disk).files(disk);
+        return Arrangement::of_folder(path, disk).files(disk);
     }
     if json_stem(path).is_none() || language_in_name(path).is_some() {
         return Vec::new();
     }
-    let mut files = Home::of_dict(path, disk).names(disk);
+    let mut files = Arrangement::of_dict(path, disk).names(disk);
     if !files.is_empty() && disk.is_file(path) {
         files.insert(0, path.to_owned());
     }
@@ -125,17 +129,17 @@ pub(crate) fn place(
     existing: &[Document],
     disk: &dyn Disk,
 ) -> Result<Vec<PathBuf>> {
-    let roles: Vec<_> = documents.iter().map(Role::of).collect();
+    let roles: Vec<_> = documents.iter().map(FileRole::of).collect();
     let refusal = |message: &str| {
         let help = "name a folder, or a dict such as `places.json`";
         Err(Diagnostic::error("several-files", message).help(help).in_file(out.display()).into())
     };
-    let has_dict = roles.contains(&Role::Dict);
+    let has_dict = roles.contains(&FileRole::Dict);
     let names_folder = is_folder(out, disk);
     let home = match documents {
-        _ if names_folder => Home::of_folder(out, disk),
+        _ if names_folder => Arrangement::of_folder(out, disk),
         [only]
-            if Role::at(out, &only.root) == roles[0]
+            if FileRole::at(out, &only.root) == roles[0]
                 && existing.iter().all(|document| document.path == out) =>
         {
             return Ok(vec![out.to_owned()]);
@@ -149,13 +153,14 @@ pub(crate) fn place(
         [_, _, ..] if !has_dict && existing.is_empty() => {
             return refusal("the data is names in several languages, with no dict");
         }
-        _ => Home::of_dict(out, disk),
+        _ => Arrangement::of_dict(out, disk),
     };
-    let path = |role: &Role| match existing.iter().find(|document| Role::of(document) == *role) {
-        Some(document) => document.path.clone(),
-        None if *role == Role::Dict && !names_folder => out.to_owned(),
-        None => home.path(role),
-    };
+    let path =
+        |role: &FileRole| match existing.iter().find(|document| FileRole::of(document) == *role) {
+            Some(document) => document.path.clone(),
+            None if *role == FileRole::Dict && !names_folder => out.to_owned(),
+            None => home.path(role),
+        };
     Ok(roles.iter().map(path).collect())
 }
 

@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashMapExt};
 use loreport_ir::{Dataset, Diagnostic, Document, Error, Node, Record, Result, Str, Syntax, Value};
 
-use crate::file::{CONTENT, File};
-use crate::file_name::{Role, is_safe_language};
+use crate::file::{CONTENT, PoiFile};
+use crate::file_name::{FileRole, is_safe_language};
 use crate::paths::{self};
-use crate::schema::{Fields, dict_fields, display_names};
+use crate::schema::{PoiSchema, dict_fields, display_names};
 use crate::{ABOUT, DIALECT, ID, NAMES, POI};
 
 /// The field that holds a dict entry that has no keys to become fields.
@@ -25,7 +25,7 @@ pub(crate) fn read(documents: &[Document]) -> Result<Dataset> {
     let mut frames = Vec::new();
     let mut positions: HashMap<(Str, usize), usize> = HashMap::new();
     for (role, document) in by_role(documents)? {
-        let File { frame, entries } = File::split(&role, &document.root);
+        let PoiFile { frame, entries } = PoiFile::split(&role, &document.root);
         frames.push(frame);
         let mut seen: HashMap<&str, usize> = HashMap::with_capacity(entries.len());
         for entry in &entries {
@@ -38,15 +38,15 @@ pub(crate) fn read(documents: &[Document]) -> Result<Dataset> {
             add_entry(&mut places[position], &role, entry);
         }
     }
-    let records = places.into_iter().chain(frames).map(|fields| Record::new(fields, &Fields));
+    let records = places.into_iter().chain(frames).map(|fields| Record::new(fields, &PoiSchema));
     Ok(Dataset { format: ABOUT.name, dialect: DIALECT, records: records.collect() })
 }
 
-fn by_role(documents: &[Document]) -> Result<BTreeMap<Role, &Document>> {
+fn by_role(documents: &[Document]) -> Result<BTreeMap<FileRole, &Document>> {
     let mut files = BTreeMap::new();
     for document in documents {
         Document::sole(std::slice::from_ref(document), Syntax::Json, &ABOUT)?;
-        let role = Role::of(document);
+        let role = FileRole::of(document);
         if let Some(other) = files.insert(role.clone(), document) {
             let (first, second) = (other.path.display(), document.path.display());
             let message = format!("{first} and {second} are one dataset, and both hold the {role}");
@@ -57,10 +57,10 @@ fn by_role(documents: &[Document]) -> Result<BTreeMap<Role, &Document>> {
     Ok(files)
 }
 
-fn add_entry(place: &mut Node, role: &Role, entry: &Node) {
+fn add_entry(place: &mut Node, role: &FileRole, entry: &Node) {
     let renamed = |name: &str, node: &Node| Node { name: name.into(), ..node.clone() };
     match (role, &entry.value) {
-        (Role::Dict, Value::Map(keys)) if !keys.is_empty() => {
+        (FileRole::Dict, Value::Map(keys)) if !keys.is_empty() => {
             let is_reserved = |key: &str| {
                 [ID, NAMES].contains(&key) || key.starts_with(['#', '@']) || key.starts_with(ESCAPE)
             };
@@ -72,8 +72,8 @@ fn add_entry(place: &mut Node, role: &Role, entry: &Node) {
                 }
             }));
         }
-        (Role::Dict, _) => place.children_mut().push(renamed(VALUE, entry)),
-        (Role::Names(language), _) => match place.child_mut(NAMES) {
+        (FileRole::Dict, _) => place.children_mut().push(renamed(VALUE, entry)),
+        (FileRole::Names(language), _) => match place.child_mut(NAMES) {
             Some(names) => names.children_mut().push(renamed(language, entry)),
             None => place.children_mut().push(Node::map(NAMES, [renamed(language, entry)])),
         },
@@ -86,22 +86,22 @@ pub(crate) fn dict_key(field: &Node) -> &str {
 }
 
 pub(crate) fn write(dataset: &Dataset) -> Result<Vec<Document>> {
-    let document = |(role, file): (Role, File)| {
+    let document = |(role, file): (FileRole, PoiFile)| {
         Ok(Document { path: paths::usual(&role), syntax: Syntax::Json, root: file.join(&role)? })
     };
     files(dataset)?.into_iter().map(document).collect()
 }
 
-fn files(dataset: &Dataset) -> Result<BTreeMap<Role, File>> {
-    let empty = |role: &Role| File { frame: role.frame(), entries: Vec::new() };
+fn files(dataset: &Dataset) -> Result<BTreeMap<FileRole, PoiFile>> {
+    let empty = |role: &FileRole| PoiFile { frame: role.frame(), entries: Vec::new() };
     let mut files = BTreeMap::new();
     for record in dataset.records.iter().filter(|record| record.is_document()) {
-        let Some(role) = Role::stated(&record.fields) else {
+        let Some(role) = FileRole::stated(&record.fields) else {
             let message = "a `document` record needs `file`: `dict`, or `names` with a `language`";
             return Err(unwritable(record, &record.fields, message));
         };
         require_safe(&role, record, &record.fields)?;
-        let file = File { frame: record.fields.clone(), entries: Vec::new() };
+        let file = PoiFile { frame: record.fields.clone(), entries: Vec::new() };
         if files.insert(role, file).is_some() {
             let message = "two `document` records stand for one file";
             return Err(unwritable(record, &record.fields, message));
@@ -113,13 +113,13 @@ fn files(dataset: &Dataset) -> Result<BTreeMap<Role, File>> {
         }
     }
     if files.is_empty() {
-        files.insert(Role::Dict, empty(&Role::Dict));
+        files.insert(FileRole::Dict, empty(&FileRole::Dict));
     }
     Ok(files)
 }
 
 /// What `record` puts in each file.
-fn entries(record: &Record) -> Result<Vec<(Role, Node)>> {
+fn entries(record: &Record) -> Result<Vec<(FileRole, Node)>> {
     let fields = &record.fields;
     if record.kind() != POI {
         return Err(unwritable(record, fields, "every record must be of kind `poi` or `document`"));
@@ -133,7 +133,7 @@ fn entries(record: &Record) -> Result<Vec<(Role, Node)>> {
     }
     let mut entries = Vec::new();
     for name in display_names(fields) {
-        let role = Role::Names(name.name.clone());
+        let role = FileRole::Names(name.name.clone());
         require_safe(&role, record, name)?;
         entries.push((role, Node { name: id.into(), ..name.clone() }));
     }
@@ -149,14 +149,14 @@ fn entries(record: &Record) -> Result<Vec<(Role, Node)>> {
             return Err(unwritable(record, whole, message));
         }
     };
-    entries.push((Role::Dict, Node::new(id, value).at(fields.span)));
+    entries.push((FileRole::Dict, Node::new(id, value).at(fields.span)));
     Ok(entries)
 }
 
 /// A language becomes part of a path, so it must be able to name nothing but itself.
-fn require_safe(role: &Role, record: &Record, node: &Node) -> Result<()> {
+fn require_safe(role: &FileRole, record: &Record, node: &Node) -> Result<()> {
     match role {
-        Role::Names(language) if !is_safe_language(language) => {
+        FileRole::Names(language) if !is_safe_language(language) => {
             let problem = Diagnostic::error("bad-language", format!("`{language}` is no language"))
                 .help("use a code of letters, digits, `-` and `_`, such as `en` or `pt-BR`");
             Err(problem.on(record, node).into())
@@ -171,14 +171,14 @@ fn unwritable(record: &Record, node: &Node, message: &str) -> Error {
 
 /// See [`Format::fold`](loreport_ir::Format::fold).
 pub(crate) fn fold(dataset: &Dataset, keys: &[&str]) -> Option<Dataset> {
-    let is_chosen = |role: &Role| keys.contains(&role.to_string().as_str());
+    let is_chosen = |role: &FileRole| keys.contains(&role.to_string().as_str());
     let (mut spread, mut whole) = (Vec::new(), Vec::new());
     for document in write(dataset).ok()? {
-        let role = Role::of(&document);
+        let role = FileRole::of(&document);
         if is_chosen(&role) {
             let mut frame = role.frame();
             frame.children_mut().push(Node::new(CONTENT, document.root.value));
-            whole.push(Record::new(frame, &Fields));
+            whole.push(Record::new(frame, &PoiSchema));
         } else {
             spread.push(document);
         }

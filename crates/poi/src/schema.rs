@@ -2,19 +2,19 @@
 
 use loreport_ir::{DOCUMENT, FieldPath, Identity, Model, Node, Record, Schema, Traits, Value};
 
-use crate::file_name::Role;
+use crate::file_name::FileRole;
 use crate::{BIOME, CATEGORY, ENGLISH, ID, NAMES, POI, TAGS};
 
-pub(crate) struct Fields;
+pub(crate) struct PoiSchema;
 
-impl Schema for Fields {
+impl Schema for PoiSchema {
     fn model(&self) -> Model {
         Model::Typed
     }
 
     fn identify(&self, fields: &Node) -> Identity {
         if fields.name == DOCUMENT {
-            let role = Role::stated(fields).map(|role| role.to_string());
+            let role = FileRole::stated(fields).map(|role| role.to_string());
             return Identity::new(role.unwrap_or_default(), "");
         }
         let names = display_names(fields);

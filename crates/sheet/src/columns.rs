@@ -34,17 +34,17 @@ pub(crate) fn is_stamp_heading(heading: &str) -> bool {
 
 /// One child: its name, and how many siblings of that name come before it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Step {
+pub(crate) struct NthChild {
     pub(crate) name: Str,
     pub(crate) nth: usize,
 }
 
 /// The way from a record to a field.
-pub(crate) type Address = Vec<Step>;
+pub(crate) type Address = Vec<NthChild>;
 
 /// What a heading means.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Role {
+pub(crate) enum ColumnRole {
     Field(Address),
     More,
     Order,
@@ -166,18 +166,18 @@ impl<'a> Columns<'a> {
     }
 
     /// The position among the declared columns of the one for `address`.
-    pub(crate) fn position(&self, address: &[Step]) -> Option<usize> {
+    pub(crate) fn position(&self, address: &[NthChild]) -> Option<usize> {
         let mut columns = self.declared.iter();
         columns
             .position(|column| column.path.len() == address.len() && leads_through(column, address))
     }
 
-    pub(crate) fn cell_type(&self, address: &[Step]) -> &CellType {
+    pub(crate) fn cell_type(&self, address: &[NthChild]) -> &CellType {
         self.position(address).map_or(&CellType::Any, |index| &self.declared[index].cell_type)
     }
 
     /// The heading for `address`. A name that would be taken for another is put in quotes.
-    pub(crate) fn heading(&self, address: &[Step]) -> String {
+    pub(crate) fn heading(&self, address: &[NthChild]) -> String {
         if let Some(heading) = &self.parent_heading
             && address[0].name == PARENT
         {
@@ -201,12 +201,12 @@ impl<'a> Columns<'a> {
         let is_clear = !plain.trim().is_empty()
             && !quoting::is_fragile(&plain)
             && !plain.ends_with(CONTINUED)
-            && self.role(&plain).is_ok_and(|role| role == Role::Field(address.to_vec()));
+            && self.role(&plain).is_ok_and(|role| role == ColumnRole::Field(address.to_vec()));
         if is_clear { plain } else { quoting::quote(&address[0].name) + &number }
     }
 
     /// What `heading` means. One that is not known is a new field, unless it looks like a slip.
-    pub(crate) fn role(&self, heading: &str) -> Result<Role, Diagnostic> {
+    pub(crate) fn role(&self, heading: &str) -> Result<ColumnRole, Diagnostic> {
         if let Some(role) = self.known_role(heading) {
             return Ok(role);
         }
@@ -243,24 +243,24 @@ impl<'a> Columns<'a> {
     }
 
     /// What `heading` means, if it is one of ours, a declared column or a field of the records.
-    pub(crate) fn known_role(&self, heading: &str) -> Option<Role> {
+    pub(crate) fn known_role(&self, heading: &str) -> Option<ColumnRole> {
         let heading = heading.trim();
         let own = [
-            (MORE, Role::More),
-            (ORDER, Role::Order),
-            (KNOWN_ERRORS, Role::KnownErrors),
-            (COMMENTS, Role::Comments),
+            (MORE, ColumnRole::More),
+            (ORDER, ColumnRole::Order),
+            (KNOWN_ERRORS, ColumnRole::KnownErrors),
+            (COMMENTS, ColumnRole::Comments),
         ];
         if let Some((_, role)) =
             own.into_iter().find(|column_role| column_role.0.eq_ignore_ascii_case(heading))
         {
             return Some(role);
         } else if is_stamp_heading(heading) {
-            return Some(Role::Stamp);
+            return Some(ColumnRole::Stamp);
         } else if heading.starts_with(MARK) {
-            return Some(Role::Mark);
+            return Some(ColumnRole::Mark);
         } else if heading.starts_with(REMARK) {
-            return Some(Role::Remark);
+            return Some(ColumnRole::Remark);
         } else if self.parent_heading.as_deref() == Some(heading) {
             return Some(top_level(PARENT, 0));
         }
@@ -272,7 +272,7 @@ impl<'a> Columns<'a> {
             |heading| self.declared.iter().find_map(|column| declared_address(column, heading));
         let repeated = || declared(name).filter(|address| address.len() == 1);
         let present = || self.present.get(name).or_else(|| self.simplified.get(&simplify(name)));
-        (declared(heading).map(Role::Field))
+        (declared(heading).map(ColumnRole::Field))
             .or_else(|| repeated().map(|address| top_level(&address[0].name, nth)))
             .or_else(|| present().map(|name| top_level(name, nth)))
     }
@@ -288,8 +288,8 @@ pub(crate) fn flatten(format: &dyn Format, fields: &Node) -> Node {
 }
 
 /// Whether the path of `column` starts with `address`.
-pub(crate) fn leads_through(column: &Column, address: &[Step]) -> bool {
-    let matches = |(pattern, step): (&&str, &Step)| match pattern.strip_suffix(HOLE) {
+pub(crate) fn leads_through(column: &Column, address: &[NthChild]) -> bool {
+    let matches = |(pattern, step): (&&str, &NthChild)| match pattern.strip_suffix(HOLE) {
         Some("") => step.nth == 0 && (column.key)(&step.name).is_some_and(|key| key == step.name),
         Some(name) => step.name.as_str() == name,
         None => step.name.as_str() == *pattern && (step.nth == 0 || column.path.len() == 1),
@@ -301,9 +301,9 @@ pub(crate) fn leads_through(column: &Column, address: &[Step]) -> bool {
 pub(crate) fn address_of(column: &Column, hole: &str) -> Option<Address> {
     let step = |pattern: &&str| {
         Some(match pattern.strip_suffix(HOLE) {
-            Some("") => Step { name: (column.key)(hole)?.into(), nth: 0 },
-            Some(name) => Step { name: name.into(), nth: ordinal(hole)? },
-            None => Step { name: (*pattern).into(), nth: 0 },
+            Some("") => NthChild { name: (column.key)(hole)?.into(), nth: 0 },
+            Some(name) => NthChild { name: name.into(), nth: ordinal(hole)? },
+            None => NthChild { name: (*pattern).into(), nth: 0 },
         })
     };
     column.path.iter().map(step).collect()
@@ -328,8 +328,8 @@ fn declared_address(column: &Column, heading: &str) -> Option<Address> {
     })
 }
 
-fn top_level(name: &str, nth: usize) -> Role {
-    Role::Field(vec![Step { name: name.into(), nth }])
+fn top_level(name: &str, nth: usize) -> ColumnRole {
+    ColumnRole::Field(vec![NthChild { name: name.into(), nth }])
 }
 
 /// `advantage 2` is the second field of that name.

@@ -15,7 +15,7 @@ use crate::contents::Contents;
 use crate::grid::{Cell, Grid, Row};
 use crate::kinds::{group_by_kind, kinds_of};
 use crate::nested::{NestedList, references};
-use crate::table::{Heading, Layout, Table, Words};
+use crate::table::{Heading, ListSource, Table, TableSource};
 
 /// Excel's limit on the name of a sheet is 31, and this leaves room for a number.
 const NAME_LENGTH: usize = 26;
@@ -159,7 +159,7 @@ impl<'a> Exporter<'a> {
                 Vec::new()
             };
             lists.retain(|list| self.earlier.is_none_or(|earlier| earlier.has_rows_for(list)));
-            let layout = Layout {
+            let layout = TableSource {
                 is_own: &|words| words.iter().any(|word| self.texts().contains(word.as_str())),
                 columns: &columns,
                 records: &records,
@@ -198,7 +198,7 @@ impl<'a> Exporter<'a> {
         let columns = Columns::new(self.format, self.dataset, self.schema, list.kind(), [])
             .under_parent(list.heading());
         let (shape, contents) = self.learn(&records, &columns);
-        let layout = Layout {
+        let layout = TableSource {
             columns: &columns,
             records: &records,
             shape: &shape,
@@ -207,7 +207,7 @@ impl<'a> Exporter<'a> {
             elsewhere: &[],
             contents: &contents,
             choices: &|field| match field {
-                PARENT => (references.clone(), Words::Own),
+                PARENT => (references.clone(), ListSource::Own),
                 _ => self.choices_for(&[&list.parent, &list.field, &list.item, field]),
             },
         };
@@ -225,14 +225,14 @@ impl<'a> Exporter<'a> {
     }
 
     /// The names for the field at `path`. A list from other files leaves out the records of this one.
-    fn choices_for(&self, path: &FieldPath<'_>) -> (Vec<String>, Words) {
+    fn choices_for(&self, path: &FieldPath<'_>) -> (Vec<String>, ListSource) {
         let mut words = self.choices.map_or_else(Vec::new, |choices| choices(path));
         let are_own = words.iter().all(|word| self.texts().contains(word.as_str()));
         if !are_own {
             let labels: HashSet<_> = self.dataset.items().map(Record::label).collect();
             words.retain(|word| !labels.contains(word.as_str()));
         }
-        (words, if are_own { Words::Own } else { Words::Neighbours })
+        (words, if are_own { ListSource::Own } else { ListSource::Neighbours })
     }
 
     fn claim(&mut self, name: &str) -> String {

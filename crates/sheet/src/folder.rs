@@ -7,13 +7,13 @@ use loreport_ir::Result;
 
 use crate::book::Book;
 use crate::export::{Export, reserved_names, sheet_name};
-use crate::files::{self, Listing};
+use crate::files::{self, SheetListing};
 use crate::hidden::Hidden;
-use crate::table::Words;
+use crate::table::ListSource;
 
 /// One dataset of a folder's workbook.
 #[derive(Debug)]
-pub struct Part {
+pub struct FolderPart {
     /// Its path inside the folder, with `/` between the names.
     pub file: String,
     /// Its tables.
@@ -23,11 +23,11 @@ pub struct Part {
 }
 
 /// The bytes of a workbook of `parts`, whose first sheet lists the others.
-pub fn write_folder_xlsx(parts: Vec<Part>, examples: &[[&str; 3]]) -> Result<Vec<u8>> {
+pub fn write_folder_xlsx(parts: Vec<FolderPart>, examples: &[[&str; 3]]) -> Result<Vec<u8>> {
     let mut taken = reserved_names();
     taken.insert(files::CONTENTS.to_owned());
     let (mut tables, mut all_hidden, mut contents) = (Vec::new(), Vec::new(), Vec::new());
-    for Part { file, export, mut hidden } in parts {
+    for FolderPart { file, export, mut hidden } in parts {
         let name = file.rsplit('/').next().unwrap_or(&file);
         let stem = name.split_once('.').map_or(name, |(stem, _)| stem);
         // The table that is named as its file is, or else the first, gets that name alone.
@@ -39,13 +39,13 @@ pub fn write_folder_xlsx(parts: Vec<Part>, examples: &[[&str; 3]]) -> Result<Vec
             table.name = sheet_name(&wanted, &mut taken);
             hidden.sheets.push((table.name.clone(), table.kind.clone()));
             let (sheet, rows) = (table.name.clone(), table.rows.len());
-            contents.push(Listing { sheet, file: file.clone(), holds, rows });
+            contents.push(SheetListing { sheet, file: file.clone(), holds, rows });
             // The neighbours are in the workbook too.
             table
                 .headings
                 .iter_mut()
-                .filter(|heading| heading.vocabulary.1 == Words::Neighbours)
-                .for_each(|heading| heading.vocabulary.1 = Words::Own);
+                .filter(|heading| heading.vocabulary.1 == ListSource::Neighbours)
+                .for_each(|heading| heading.vocabulary.1 = ListSource::Own);
             tables.push(table);
         }
         all_hidden.push(Hidden { file: Some(file), ..hidden });

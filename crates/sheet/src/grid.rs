@@ -199,7 +199,7 @@ pub(crate) fn too_many_cells() -> Error {
 
 /// What a table says of itself, in a heading such as `#table chummer:sr4 mentor`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mark<'a> {
+pub struct TableMark<'a> {
     /// `FORMAT:DIALECT`.
     pub choice: &'a str,
     /// The kind of record.
@@ -207,10 +207,10 @@ pub struct Mark<'a> {
 }
 
 /// The row of the sheet's mark, and what that says.
-pub(crate) fn mark_of(grid: &Grid) -> Option<(usize, Mark<'_>)> {
+pub(crate) fn mark_of(grid: &Grid) -> Option<(usize, TableMark<'_>)> {
     grid.rows.iter().take(SEARCHED_ROWS).enumerate().find_map(|(position, row)| {
         let mark = row.texts().find_map(|(_, text)| text.trim().strip_prefix(MARK))?;
         let (choice, kind) = mark.split_once(' ')?;
-        Some((position, Mark { choice, kind }))
+        Some((position, TableMark { choice, kind }))
     })
 }

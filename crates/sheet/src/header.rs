@@ -5,8 +5,8 @@ use loreport_ir::headings::SEARCHED_ROWS;
 use loreport_ir::{DOCUMENT, Dataset, Format, Schema, headings, wording};
 
 use crate::book::Book;
-use crate::columns::{COMMENTS, Columns, MARK, Role, is_stamp_heading, simplify};
-use crate::grid::{Cell, Grid, Mark, Row, mark_of};
+use crate::columns::{COMMENTS, ColumnRole, Columns, MARK, is_stamp_heading, simplify};
+use crate::grid::{Cell, Grid, Row, TableMark, mark_of};
 use crate::kinds::group_by_kind;
 use crate::nested::NestedList;
 
@@ -26,7 +26,7 @@ pub struct Fit {
 
 impl Book {
     /// What the first sheet that says so holds.
-    pub fn mark(&self) -> Option<Mark<'_>> {
+    pub fn mark(&self) -> Option<TableMark<'_>> {
         self.grids.iter().find_map(|grid| Some(mark_of(grid)?.1))
     }
 
@@ -80,14 +80,14 @@ fn is_named_after(grid: &Grid, kind: &str) -> bool {
 }
 
 /// One kind of record that a sheet may hold.
-pub(crate) struct Kind<'a> {
+pub(crate) struct SheetKind<'a> {
     pub(crate) columns: Columns<'a>,
     /// The positions of its records in the dataset.
     pub(crate) records: Vec<usize>,
 }
 
 /// The kinds that the sheets of a book may hold.
-pub(crate) struct Kinds<'a>(pub(crate) Vec<Kind<'a>>);
+pub(crate) struct Kinds<'a>(pub(crate) Vec<SheetKind<'a>>);
 
 /// Where a sheet's header is, and what it heads.
 #[derive(Clone, Copy)]
@@ -112,7 +112,7 @@ impl<'a> Kinds<'a> {
         let kind = |name| {
             let records = groups.remove(name).unwrap_or_default();
             let own = records.iter().map(|&index| &dataset.records[index]);
-            Kind { columns: Columns::new(format, dataset, schema, name, own), records }
+            SheetKind { columns: Columns::new(format, dataset, schema, name, own), records }
         };
         Self(names.into_iter().map(kind).collect())
     }
@@ -158,7 +158,7 @@ impl<'a> Kinds<'a> {
             let is_known = |text| {
                 !matches!(
                     columns.known_role(text),
-                    None | Some(Role::Remark | Role::Stamp | Role::Comments)
+                    None | Some(ColumnRole::Remark | ColumnRole::Stamp | ColumnRole::Comments)
                 )
             };
             // No field has a name as long as a sentence, and skipping those saves time.

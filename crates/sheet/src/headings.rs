@@ -7,10 +7,10 @@ use loreport_ir::wording::fold;
 use loreport_ir::{Dataset, Diagnostic, Format, Node, Schema, Value};
 
 use crate::cell;
-use crate::columns::{Address, Columns, Role, Step, address_of};
+use crate::columns::{Address, ColumnRole, Columns, NthChild, address_of};
 use crate::header::Kinds;
 use crate::notation::quoting;
-use crate::row::Editor;
+use crate::row::RecordEditor;
 
 /// The headings of one kind of record.
 pub struct Headings<'a> {
@@ -45,7 +45,7 @@ impl<'a> Headings<'a> {
 
     /// The key of the field that `heading` is the own name of.
     pub fn field(&self, heading: &str) -> Option<String> {
-        let Role::Field(address) = self.columns.known_role(heading)? else { return None };
+        let ColumnRole::Field(address) = self.columns.known_role(heading)? else { return None };
         let is_alias = |column: &&Column| {
             column.heading.contains(HOLE)
                 && column.aliases.iter().any(|alias| fold(alias) == fold(heading))
@@ -64,7 +64,7 @@ impl<'a> Headings<'a> {
 
     /// Whether `heading` is that of loreport's bookkeeping or of the user's remarks.
     pub fn is_reserved(&self, heading: &str) -> bool {
-        !matches!(self.columns.known_role(heading), None | Some(Role::Field(_)))
+        !matches!(self.columns.known_role(heading), None | Some(ColumnRole::Field(_)))
     }
 
     /// Whether an import would take `heading` as it is, if need be for a new field.
@@ -118,7 +118,7 @@ impl<'a> Headings<'a> {
             address.len() == 1 && matches!(&field.value, Value::List(items) if items.is_empty())
         });
         if is_lacking {
-            *record = Editor { columns: &self.columns, table_order: order }.apply(
+            *record = RecordEditor { columns: &self.columns, table_order: order }.apply(
                 record,
                 &[(&address, Some(value))],
                 &[],
@@ -133,8 +133,8 @@ impl<'a> Headings<'a> {
 
     fn address(&self, key: &str) -> Address {
         match self.columns.known_role(key) {
-            Some(Role::Field(address)) => address,
-            _ => vec![Step { name: key.into(), nth: 0 }],
+            Some(ColumnRole::Field(address)) => address,
+            _ => vec![NthChild { name: key.into(), nth: 0 }],
         }
     }
 

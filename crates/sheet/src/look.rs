@@ -29,7 +29,7 @@ pub struct Look {
 
 /// A stretch of a cell's text in one font.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Run {
+pub(crate) struct FontRun {
     pub(crate) text: String,
     /// Whether it is struck out, unless it leaves that to the cell.
     pub(crate) is_struck: Option<bool>,
@@ -47,7 +47,7 @@ impl Look {
     }
 
     /// Notes a cell whose text has these `runs`, once it is known whether its own style strikes it out.
-    pub(crate) fn add_runs(&mut self, cell: (u32, u32), runs: &[Run]) {
+    pub(crate) fn add_runs(&mut self, cell: (u32, u32), runs: &[FontRun]) {
         let (is_struck, mut parts) = (self.struck.remove(&cell), [String::new(), String::new()]);
         for run in runs {
             parts[usize::from(run.is_struck.unwrap_or(is_struck))] += &run.text;

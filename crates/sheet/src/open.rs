@@ -8,7 +8,7 @@ use crate::book::Book;
 use crate::columns::STAMP;
 use crate::grid::{Cell, Grid, require_memory};
 use crate::hidden::Hidden;
-use crate::stamps::tally::Tally;
+use crate::stamps::tally::StampTotal;
 use crate::{Stamp, files, header, hidden};
 
 impl Book {
@@ -58,7 +58,7 @@ fn tally_stamps(grid: &mut Grid) {
         headings.filter(|_| !stamps.is_empty())
     {
         if heading == STAMP {
-            *heading = format!("{STAMP} {}", Tally::up_to_highest(&stamps));
+            *heading = format!("{STAMP} {}", StampTotal::up_to_highest(&stamps));
         }
     }
 }

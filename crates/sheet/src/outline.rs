@@ -2,7 +2,7 @@
 //!
 //! With it the workbook gives the file back by itself, though it has each translation only once.
 
-use loreport_ir::translation::{Edit, Translations};
+use loreport_ir::translation::{PhraseEdit, Translations};
 use loreport_ir::{Dataset, Diagnostic, Format, Model, Result};
 
 use crate::export::sheet_name;
@@ -79,7 +79,7 @@ fn replace(
         .into_iter()
         .filter(|phrase| is_wanted(&phrase.translation));
     let edits: Vec<_> = phrases
-        .map(|phrase| Edit { address: phrase.address, text: text.into(), span: phrase.span })
+        .map(|phrase| PhraseEdit { address: phrase.address, text: text.into(), span: phrase.span })
         .collect();
     translations.translate(language, &edits)
 }

@@ -11,13 +11,13 @@ const COLUMN_BITS: u32 = 16;
 
 /// A cell, with each part counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Place {
+pub(crate) struct CellPlace {
     pub(crate) sheet: usize,
     pub(crate) row: u32,
     pub(crate) column: u32,
 }
 
-impl Place {
+impl CellPlace {
     /// The cell that `span` stands for, if it stands for one.
     pub(crate) fn of(span: Span) -> Option<Self> {
         let packed = u64::from(span.file.checked_sub(FIRST_FILE)?) << 32 | u64::from(span.start);
@@ -42,12 +42,12 @@ fn mask(bits: u32) -> u32 {
 }
 
 pub(crate) fn cell_span(sheet: usize, row: u32, column: u32) -> Span {
-    Place { sheet, row, column }.span()
+    CellPlace { sheet, row, column }.span()
 }
 
 /// The sheet and the row of the cell that `span` stands for.
 pub(crate) fn sheet_and_row(span: Span) -> Option<(usize, u32)> {
-    Place::of(span).map(|place| (place.sheet, place.row))
+    CellPlace::of(span).map(|place| (place.sheet, place.row))
 }
 
 /// The names of a book's sheets, which turn the spans of imported data into cells.
@@ -57,7 +57,7 @@ pub struct Places(pub(crate) Vec<String>);
 impl Places {
     /// The cell that `span` stands for, as `mentors!F12`.
     pub fn cell(&self, span: Span) -> Option<String> {
-        let Place { sheet, row, column } = Place::of(span)?;
+        let CellPlace { sheet, row, column } = CellPlace::of(span)?;
         Some(format!("{}!{}{}", self.0.get(sheet)?, letters(column), row + 1))
     }
 

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_ir::columns::EMPTY;
 use loreport_ir::{Model, Node, Str, TEXT, Value, usual_position};
 
-use crate::columns::{Address, Columns, Step, leads_through};
+use crate::columns::{Address, Columns, NthChild, leads_through};
 use crate::{cell, notation};
 
 /// A field with more namesakes than this would make a sheet too wide to read. Real mentors have
@@ -22,21 +22,21 @@ pub(crate) struct Shown {
 }
 
 /// How one record is laid out. This does not depend on the other records, nor on the table.
-pub(crate) struct Cells {
+pub(crate) struct RecordCells {
     pub(crate) shown: Vec<Shown>,
     /// The top-level fields that share the `#more` cell.
-    pub(crate) more: Vec<(Step, Node)>,
+    pub(crate) more: Vec<(NthChild, Node)>,
 }
 
 /// A value that has a cell of its own, or a top-level field that shares the `#more` cell.
-pub(crate) struct Part {
+pub(crate) struct CellValue {
     pub(crate) address: Address,
     pub(crate) value: Value,
     pub(crate) is_in_more: bool,
 }
 
 /// The parts of the record that has these `fields`, in their order.
-pub(crate) fn parts(fields: &Node, columns: &Columns<'_>) -> Vec<Part> {
+pub(crate) fn parts(fields: &Node, columns: &Columns<'_>) -> Vec<CellValue> {
     let (fields, mut parts) = (columns.flatten(fields), Vec::new());
     // Once a field has no cell, its later namesakes get none, so that they stay in order.
     let (mut left_over, mut shared) = (HashSet::default(), 0);
@@ -47,14 +47,23 @@ pub(crate) fn parts(fields: &Node, columns: &Columns<'_>) -> Vec<Part> {
         if !has_cell {
             left_over.insert(&field.name);
             shared += 1;
-            parts.push(Part { address: vec![step], value: field.value.clone(), is_in_more: true });
+            parts.push(CellValue {
+                address: vec![step],
+                value: field.value.clone(),
+                is_in_more: true,
+            });
         }
     }
     parts
 }
 
 /// Adds the cells of `field` to `parts`, and says whether it can have any.
-fn divide(field: &Node, address: Address, columns: &Columns<'_>, parts: &mut Vec<Part>) -> bool {
+fn divide(
+    field: &Node,
+    address: Address,
+    columns: &Columns<'_>,
+    parts: &mut Vec<CellValue>,
+) -> bool {
     if address.iter().any(|step| step.nth >= MAX_NAMESAKES) {
         return false;
     }
@@ -68,7 +77,7 @@ fn divide(field: &Node, address: Address, columns: &Columns<'_>, parts: &mut Vec
         parts.truncate(before);
     }
     let has_column = address.len() == 1 || columns.position(&address).is_some();
-    parts.extend(has_column.then(|| Part {
+    parts.extend(has_column.then(|| CellValue {
         address,
         value: field.value.clone(),
         is_in_more: false,
@@ -77,9 +86,9 @@ fn divide(field: &Node, address: Address, columns: &Columns<'_>, parts: &mut Vec
 }
 
 /// The fields that have these parts, in this order.
-pub(crate) fn build(parts: Vec<(&[Step], Value)>, columns: &Columns<'_>) -> Node {
-    fn children(parts: &[(&[Step], Value)], depth: usize, model: Model) -> Vec<Node> {
-        let field = |parts: &[(&[Step], Value)]| {
+pub(crate) fn build(parts: Vec<(&[NthChild], Value)>, columns: &Columns<'_>) -> Node {
+    fn children(parts: &[(&[NthChild], Value)], depth: usize, model: Model) -> Vec<Node> {
+        let field = |parts: &[(&[NthChild], Value)]| {
             let (address, value) = &parts[0];
             let value = match (address.len() > depth + 1, model) {
                 (false, _) => value.clone(),
@@ -88,7 +97,7 @@ pub(crate) fn build(parts: Vec<(&[Step], Value)>, columns: &Columns<'_>) -> Node
             };
             Node::new(address[depth].name.clone(), value)
         };
-        let is_same_field = |one: &(&[Step], _), next: &(&[Step], _)| {
+        let is_same_field = |one: &(&[NthChild], _), next: &(&[NthChild], _)| {
             one.0[depth] == next.0[depth] && one.0.len().min(next.0.len()) > depth + 1
         };
         parts.chunk_by(is_same_field).map(field).collect()
@@ -96,10 +105,10 @@ pub(crate) fn build(parts: Vec<(&[Step], Value)>, columns: &Columns<'_>) -> Node
     columns.unflatten(Node::map(columns.kind, children(&parts, 0, columns.model())))
 }
 
-impl Cells {
+impl RecordCells {
     pub(crate) fn of(fields: &Node, columns: &Columns<'_>) -> Self {
         let mut cells = Self { shown: Vec::new(), more: Vec::new() };
-        for Part { mut address, value, is_in_more } in parts(fields, columns) {
+        for CellValue { mut address, value, is_in_more } in parts(fields, columns) {
             if is_in_more {
                 let step = address.remove(0);
                 cells.more.push((step.clone(), Node::new(step.name, value)));
@@ -119,7 +128,7 @@ impl Cells {
 }
 
 /// Whether the children of `field` may go into columns, which do not keep their order.
-fn is_divisible(field: &Node, address: &[Step], columns: &Columns<'_>) -> bool {
+fn is_divisible(field: &Node, address: &[NthChild], columns: &Columns<'_>) -> bool {
     let Value::Map(children) = &field.value else { return false };
     let mut deeper = columns.declared.iter().filter(|column| column.path.len() > address.len());
     let names = std::iter::once(columns.kind).chain(address.iter().map(|step| step.name.as_str()));
@@ -130,7 +139,7 @@ fn is_divisible(field: &Node, address: &[Step], columns: &Columns<'_>) -> bool {
 }
 
 /// Each of `children`, with the step that leads to it.
-pub(crate) fn steps(children: &[Node]) -> impl Iterator<Item = (Step, &Node)> {
+pub(crate) fn steps(children: &[Node]) -> impl Iterator<Item = (NthChild, &Node)> {
     /// Up to this many, counting a child's namesakes again is quicker than keeping a table.
     const FEW: usize = 16;
     let mut counts: HashMap<&str, usize> = HashMap::new();
@@ -140,23 +149,23 @@ pub(crate) fn steps(children: &[Node]) -> impl Iterator<Item = (Step, &Node)> {
         } else {
             *counts.entry(&child.name).and_modify(|count| *count += 1).or_default()
         };
-        (Step { name: child.name.clone(), nth }, child)
+        (NthChild { name: child.name.clone(), nth }, child)
     })
 }
 
 /// A field's new value, or `None` to remove it.
-pub(crate) type Edit<'e> = (&'e [Step], Option<&'e Value>);
+pub(crate) type FieldEdit<'e> = (&'e [NthChild], Option<&'e Value>);
 
 /// Applies edits to records.
-pub(crate) struct Editor<'a> {
+pub(crate) struct RecordEditor<'a> {
     pub(crate) columns: &'a Columns<'a>,
     /// The order of the table's columns, for a kind of record whose usual order cannot be learned.
     pub(crate) table_order: Vec<&'a str>,
 }
 
-impl Editor<'_> {
+impl RecordEditor<'_> {
     /// `fields` with `edits` made, and then put in the order of the names in `order`.
-    pub(crate) fn apply(&self, fields: &Node, edits: &[Edit<'_>], order: &[Str]) -> Node {
+    pub(crate) fn apply(&self, fields: &Node, edits: &[FieldEdit<'_>], order: &[Str]) -> Node {
         let children =
             self.edit(self.columns.flatten(fields).children(), edits, &[self.columns.kind]);
         let mut fields = fields.with_value(self.container(arrange(children, order)));
@@ -172,8 +181,8 @@ impl Editor<'_> {
         }
     }
 
-    fn edit(&self, old: &[Node], edits: &[Edit<'_>], path: &[&str]) -> Vec<Node> {
-        let mut by_child: HashMap<&Step, Vec<Edit<'_>>> = HashMap::new();
+    fn edit(&self, old: &[Node], edits: &[FieldEdit<'_>], path: &[&str]) -> Vec<Node> {
+        let mut by_child: HashMap<&NthChild, Vec<FieldEdit<'_>>> = HashMap::new();
         let mut first_mention: HashMap<&str, usize> = HashMap::new();
         for (index, (address, value)) in edits.iter().enumerate() {
             by_child.entry(&address[0]).or_default().push((&address[1..], *value));
@@ -219,9 +228,9 @@ impl Editor<'_> {
     /// The new value of one child. A child that loses its last part goes too.
     fn edit_child(
         &self,
-        step: &Step,
+        step: &NthChild,
         old: Option<&Node>,
-        edits: &[Edit<'_>],
+        edits: &[FieldEdit<'_>],
         path: &[&str],
     ) -> Option<Value> {
         let whole = edits.iter().find(|(address, _)| address.is_empty()).map(|(_, value)| *value);

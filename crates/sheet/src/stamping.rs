@@ -10,7 +10,7 @@ use crate::columns::{STAMP, is_stamp_heading};
 use crate::grid::Row;
 use crate::nested::NestedList;
 use crate::prints::{Print, print_of_text};
-use crate::stamps::tally::Tally;
+use crate::stamps::tally::StampTotal;
 use crate::{Book, Export, Matched, Roster, Stamp, Stamps, Start};
 
 /// A line of a comment in a file, and the record that it stands with.
@@ -26,7 +26,7 @@ pub struct Comment {
 
 /// The version that an export's edits are to be counted from.
 #[derive(Clone, Copy)]
-pub enum Origin<'a> {
+pub enum Baseline<'a> {
     /// No file is known to have held the data.
     Unknown,
     /// This data.
@@ -39,13 +39,13 @@ pub enum Origin<'a> {
 
 impl Stamps {
     /// Makes the edits count from `origin`, for an export of `dataset`.
-    pub fn start_from(&mut self, origin: Origin<'_>, format: &dyn Format, dataset: &Dataset) {
+    pub fn start_from(&mut self, origin: Baseline<'_>, format: &dyn Format, dataset: &Dataset) {
         self.start_with_lists(origin, format, dataset, &[]);
     }
 
     pub(crate) fn start_with_lists(
         &mut self,
-        origin: Origin<'_>,
+        origin: Baseline<'_>,
         format: &dyn Format,
         dataset: &Dataset,
         lists: &[NestedList],
@@ -54,11 +54,13 @@ impl Stamps {
             self.rows.changes_back_to(rows, format, [dataset, values], lists)
         };
         self.start = match origin {
-            Origin::Unknown => Start::Unknown,
-            Origin::Data(data) | Origin::Source(data) if data == dataset => Start::Rows,
-            Origin::Data(data) => Start::Earlier(changes(&Roster::of(format, data, lists), data)),
-            Origin::Source(data) => Start::Source(changes(&Roster::of(format, data, lists), data)),
-            Origin::Rows(rows, data) => Some(changes(rows, data))
+            Baseline::Unknown => Start::Unknown,
+            Baseline::Data(data) | Baseline::Source(data) if data == dataset => Start::Rows,
+            Baseline::Data(data) => Start::Earlier(changes(&Roster::of(format, data, lists), data)),
+            Baseline::Source(data) => {
+                Start::Source(changes(&Roster::of(format, data, lists), data))
+            }
+            Baseline::Rows(rows, data) => Some(changes(rows, data))
                 .filter(|changes| !changes.is_empty())
                 .map_or(Start::Rows, Start::Earlier),
         };
@@ -71,7 +73,7 @@ impl Export {
         &mut self,
         format: &dyn Format,
         dataset: &Dataset,
-        origin: Origin<'_>,
+        origin: Baseline<'_>,
         comments: &[Comment],
     ) -> Stamps {
         let mut stamps = Stamps::new(format, dataset, &self.lists);
@@ -114,7 +116,7 @@ impl Export {
         &mut self,
         format: &dyn Format,
         dataset: &Dataset,
-        origin: Origin<'_>,
+        origin: Baseline<'_>,
         name: impl FnOnce(String) -> String,
     ) {
         let mut stamps = Stamps::of(format, dataset);
@@ -128,7 +130,7 @@ impl Export {
             .zip(0..)
             .map(|((old, row), key)| (old, Stamp { key, sum: row.total() as Print }))
             .collect();
-        let tally = Tally::of(&by_key.values().copied().collect::<Vec<_>>());
+        let tally = StampTotal::of(&by_key.values().copied().collect::<Vec<_>>());
         let own: Vec<_> =
             stamps.rows.of_table(&table.kind).map(|(key, _)| by_key.get(&key).copied()).collect();
         table.add_stamps(format!("{STAMP} {}", name(tally.to_string())), own.into_iter());
@@ -178,8 +180,8 @@ impl Book {
         self.stamp_heading()?.split_whitespace().nth(1)
     }
 
-    pub(crate) fn tally(&self) -> Option<Tally> {
-        Tally::parse(self.stamp_heading()?)
+    pub(crate) fn tally(&self) -> Option<StampTotal> {
+        StampTotal::parse(self.stamp_heading()?)
     }
 
     pub(crate) fn stamp_heading(&self) -> Option<&str> {

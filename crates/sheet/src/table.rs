@@ -12,7 +12,7 @@ use crate::cell::as_number;
 use crate::columns::{Address, COMMENTS, Columns, MORE, PARENT, address_of};
 use crate::contents::Contents;
 use crate::nested::NestedList;
-use crate::row::Cells;
+use crate::row::RecordCells;
 use crate::{Stamp, cell, meanings};
 
 /// A spreadsheet's limits, less the header, and less room for the columns that we add.
@@ -39,7 +39,7 @@ pub struct Table {
 pub(crate) struct Heading {
     pub(crate) text: String,
     /// The entries of its drop-down list, and where they are from.
-    pub(crate) vocabulary: (Vec<String>, Words),
+    pub(crate) vocabulary: (Vec<String>, ListSource),
     pub(crate) numbers: Numbers,
     /// What it holds, for the help sheet.
     pub(crate) meaning: &'static str,
@@ -51,7 +51,7 @@ pub(crate) struct Heading {
 
 /// Where the entries of a drop-down list are from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Words {
+pub(crate) enum ListSource {
     /// The format.
     #[default]
     Fixed,
@@ -71,7 +71,7 @@ pub(crate) enum Numbers {
 }
 
 /// What a table is made from.
-pub(crate) struct Layout<'a> {
+pub(crate) struct TableSource<'a> {
     pub(crate) columns: &'a Columns<'a>,
     pub(crate) records: &'a [&'a Record],
     /// What is learned from the records, as their cells show them.
@@ -85,14 +85,14 @@ pub(crate) struct Layout<'a> {
     /// What the fields hold, if the reader will know that too.
     pub(crate) contents: &'a Contents,
     /// The names that a field refers to, if it refers to other records.
-    pub(crate) choices: &'a dyn Fn(&str) -> (Vec<String>, Words),
+    pub(crate) choices: &'a dyn Fn(&str) -> (Vec<String>, ListSource),
 }
 
-impl Layout<'_> {
+impl TableSource<'_> {
     pub(crate) fn table(&self, name: String) -> Table {
         let Self { columns, records, elsewhere, contents, .. } = *self;
         let cells_of = |record: &&Record| {
-            let mut cells = Cells::of(&record.fields, columns);
+            let mut cells = RecordCells::of(&record.fields, columns);
             cells.shown.retain(|cell| !is_elsewhere(&cell.address, elsewhere));
             for cell in &mut cells.shown {
                 if columns.position(&cell.address).is_none()
@@ -132,9 +132,9 @@ impl Layout<'_> {
             .filter(|words| !words.is_empty())
         {
             Some(words) if matches!(cell_type, CellType::Spelled(_)) && (self.is_own)(words) => {
-                (words.clone(), Words::Own)
+                (words.clone(), ListSource::Own)
             }
-            Some(words) => (words.clone(), Words::Fixed),
+            Some(words) => (words.clone(), ListSource::Fixed),
             None => self.suggestions(address),
         };
         let is_nested =
@@ -165,7 +165,7 @@ impl Layout<'_> {
     }
 
     /// The cells to offer in a column: the names that it refers to, or else the words that it uses.
-    fn suggestions(&self, address: &Address) -> (Vec<String>, Words) {
+    fn suggestions(&self, address: &Address) -> (Vec<String>, ListSource) {
         let cell_type = self.columns.cell_type(address);
         let ([step], CellType::Any | CellType::Text) = (&address[..], cell_type) else {
             return Default::default();
@@ -174,12 +174,12 @@ impl Layout<'_> {
         let Some(field) = field else { return Default::default() };
         let (mut words, mut source) = (self.choices)(&step.name);
         if words.is_empty() {
-            source = Words::Own;
+            source = ListSource::Own;
             words = match field.class() {
                 // The field is a mark, which works by being there.
-                Class::Empty => return (vec![EMPTY.to_owned()], Words::Fixed),
+                Class::Empty => return (vec![EMPTY.to_owned()], ListSource::Fixed),
                 Class::Boolean if field.is_typed() => {
-                    return (vec!["true".into(), "false".into()], Words::Fixed);
+                    return (vec!["true".into(), "false".into()], ListSource::Fixed);
                 }
                 _ => field.vocabulary().into_iter().map(str::to_owned).collect(),
             };
@@ -191,7 +191,7 @@ impl Layout<'_> {
 
     /// The columns that `cells` need. The parent, the id and the name come first. The rest follow
     /// the declared order, or else the usual order of the file with the rare fields last.
-    fn addresses(&self, cells: &[Cells]) -> Vec<Address> {
+    fn addresses(&self, cells: &[RecordCells]) -> Vec<Address> {
         let columns = self.columns;
         let shown = cells.iter().flat_map(|cells| &cells.shown);
         let used: HashSet<&Address> = shown.map(|cell| &cell.address).collect();
@@ -216,12 +216,14 @@ impl Layout<'_> {
             });
             let is_rare = self.shape.child(name).is_none_or(|field| field.presence() < RARE);
             let group = match (declared, identifying.iter().position(|key| *key == Some(name))) {
-                _ if name == PARENT => Group::Parent,
-                (Some(index), _) => Group::Declared(index),
-                (None, Some(index)) => Group::Identifying(index),
-                _ if is_ours => Group::Bookkeeping,
-                _ if is_rare || address[0].nth > 0 && is_rare_repeat(address, cells) => Group::Rare,
-                _ => Group::Common,
+                _ if name == PARENT => ColumnBand::Parent,
+                (Some(index), _) => ColumnBand::Declared(index),
+                (None, Some(index)) => ColumnBand::Identifying(index),
+                _ if is_ours => ColumnBand::Bookkeeping,
+                _ if is_rare || address[0].nth > 0 && is_rare_repeat(address, cells) => {
+                    ColumnBand::Rare
+                }
+                _ => ColumnBand::Common,
             };
             let numbers: Vec<_> = address.iter().map(|step| step.nth).collect();
             let position = columns.position(address);
@@ -236,14 +238,14 @@ impl Layout<'_> {
 }
 
 /// Whether few records repeat a common field as often as `address` does.
-fn is_rare_repeat(address: &Address, cells: &[Cells]) -> bool {
-    let has_it = |cells: &&Cells| cells.shown.iter().any(|cell| cell.address == *address);
+fn is_rare_repeat(address: &Address, cells: &[RecordCells]) -> bool {
+    let has_it = |cells: &&RecordCells| cells.shown.iter().any(|cell| cell.address == *address);
     (cells.iter().filter(has_it).count() as f64) < RARE * cells.len() as f64
 }
 
 /// The groups of columns, from left to right.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Group {
+enum ColumnBand {
     Parent,
     Declared(usize),
     Identifying(usize),

@@ -12,7 +12,7 @@ use crate::columns::STAMP;
 use crate::export::{Export, reserved_names, sheet_name};
 use crate::import::translator::{ADDRESS, HEADINGS, TRANSLATION, address, spell};
 use crate::prints::print_of_text;
-use crate::stamps::tally::Tally;
+use crate::stamps::tally::StampTotal;
 use crate::table::{Heading, Table};
 use crate::{Roster, Stamp, Stamps, Start};
 
@@ -47,7 +47,7 @@ impl Export {
             table.add_stamps(STAMP.to_owned(), stamps.iter().copied().map(Some));
             all.extend(stamps);
         }
-        let id = Tally::of(&all).to_string();
+        let id = StampTotal::of(&all).to_string();
         Stamps {
             id,
             rows: Roster::default(),

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use loreport_ir::translation::Phrase;
 use loreport_ir::{Dataset, Format, Result, Str};
 
-use crate::{Book, Export, Import, Origin, Roster, Since, Stamps};
+use crate::{Baseline, Book, Export, Import, Roster, Since, Stamps};
 
 impl Book {
     /// The stamps that this workbook would have, whose cells were made from `shown`. That is `data`
@@ -21,7 +21,7 @@ impl Book {
             stamps.rows.show_as(format, shown);
         }
         stamps.start_with_lists(
-            source.map_or(Origin::Data(data), Origin::Source),
+            source.map_or(Baseline::Data(data), Baseline::Source),
             format,
             data,
             &lists,

@@ -15,7 +15,7 @@ pub(crate) fn notation(syntax: Syntax) -> &'static dyn Notation {
         Syntax::Json => &json::Json,
         Syntax::Yaml => &yaml::Yaml,
         Syntax::Lines => &lines::Lines,
-        Syntax::Table => &table::Table,
+        Syntax::Table => &table::Delimited,
         Syntax::Html => &html::Html,
     }
 }

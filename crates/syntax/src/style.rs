@@ -111,15 +111,15 @@ pub(crate) fn sample<'a>(node: &'a Node, visit: &mut impl FnMut(&'a Node)) {
 }
 
 /// Counts the spellings seen of one thing.
-pub(crate) struct Tally<T>(BTreeMap<T, usize>);
+pub(crate) struct Votes<T>(BTreeMap<T, usize>);
 
-impl<T> Default for Tally<T> {
+impl<T> Default for Votes<T> {
     fn default() -> Self {
         Self(BTreeMap::new())
     }
 }
 
-impl<T: Ord> Tally<T> {
+impl<T: Ord> Votes<T> {
     pub(crate) fn add(&mut self, spelling: T) {
         *self.0.entry(spelling).or_default() += 1;
     }
@@ -145,7 +145,7 @@ pub(crate) fn indent_at(text: &str, offset: u32) -> Option<&str> {
 
 /// Learns the unit of indentation from how far children stand in from their parents.
 pub(crate) fn learn_indent(text: &str, node: &Node, style: &mut Style) {
-    let mut units = Tally::default();
+    let mut units = Votes::default();
     sample(node, &mut |parent| {
         let first = parent.children().iter().find(|child| !child.is_attribute());
         let inner = first.and_then(|child| indent_at(text, child.span.start));
@@ -160,7 +160,7 @@ pub(crate) fn learn_indent(text: &str, node: &Node, style: &mut Style) {
 
 /// Learns the commonest line end in the first lines of `text`.
 pub(crate) fn learn_newline(text: &str, style: &mut Style) {
-    let mut ends = Tally::default();
+    let mut ends = Votes::default();
     let bytes = text.as_bytes();
     for at in memchr::memchr2_iter(b'\n', b'\r', bytes).take(SAMPLE) {
         match bytes[at..] {

@@ -1,6 +1,6 @@
 //! How the fields of a metaphysic show in someone's own table.
 
-use crate::prerequisites::Prerequisites;
+use crate::prerequisites::Requirements;
 use loreport_ir::entry::phrases;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use loreport_ir::headings::{Clue, Values};
 
 use crate::field::Field;
-use crate::pair::{Pair, RATES};
+use crate::pair::{FieldPair, RATES};
 use crate::spellings::{fold, guess};
 
 /// Each field with its clue.
@@ -42,15 +42,15 @@ pub(crate) fn clues() -> impl Iterator<Item = (Field, Clue)> {
 /// The program's labels for a box of two rates say "after level 5", as the second alone would.
 fn first_rate(field: Field, heading: &str) -> Field {
     let heading = fold(heading);
-    let holds_both = |Pair([first, second]): &Pair| {
+    let holds_both = |FieldPair([first, second]): &FieldPair| {
         field == *second && (heading == fold(first.label()) || heading.contains("creation"))
     };
-    RATES.into_iter().find(holds_both).map_or(field, |Pair([first, _])| first)
+    RATES.into_iter().find(holds_both).map_or(field, |FieldPair([first, _])| first)
 }
 
 /// `Tide Call,2||Salt Ward,1` for `Tide Call 2 or Salt Ward`.
 fn in_notation(cell: &str) -> Option<String> {
-    let found = phrases::prerequisites(cell).filter(|_| Prerequisites::parse(cell).is_err())?;
+    let found = phrases::prerequisites(cell).filter(|_| Requirements::parse(cell).is_err())?;
     let needs: Vec<_> =
         found.needs.iter().map(|need| format!("{},{}", need.name, need.level)).collect();
     Some(needs.join(if found.is_any { "||" } else { "&&" }))

@@ -5,7 +5,7 @@ use loreport_ir::columns::{CellType, Column, EMPTY, Spelling, Tabular};
 use loreport_ir::{Dataset, Diagnostic, Node, Value};
 
 use crate::field::Field;
-use crate::prerequisites::{self, Prerequisites};
+use crate::prerequisites::{self, Requirements};
 use crate::{METAPHYSIC, UniForge};
 
 const EXAMPLES: [[&str; 3]; 5] = [
@@ -31,7 +31,7 @@ impl Tabular for UniForge {
             match field {
                 Field::Name => column(CellType::Text).or(&["metaphysic"]),
                 Field::Prerequisites => {
-                    column(CellType::Spelled(Box::new(Notation))).or(&["prereqs"])
+                    column(CellType::Spelled(Box::new(PrerequisiteText))).or(&["prereqs"])
                 }
                 _ if field.is_number() || field == Field::Page => column(CellType::Count),
                 _ => column(CellType::Text),
@@ -47,9 +47,9 @@ impl Tabular for UniForge {
 
 /// Prerequisites as the program writes them. Text that is not in its notation stays text, for the
 /// checks to name.
-struct Notation;
+struct PrerequisiteText;
 
-impl Spelling for Notation {
+impl Spelling for PrerequisiteText {
     fn write(&self, value: &Value) -> Option<String> {
         let text = prerequisites::spell(&Node::new("", value.clone()))?;
         Some(if text.is_empty() { EMPTY.to_owned() } else { text })
@@ -57,6 +57,6 @@ impl Spelling for Notation {
 
     fn read(&self, cell: &str) -> Result<Value, Box<Diagnostic>> {
         let text = if cell.trim() == EMPTY { "" } else { cell };
-        Ok(Prerequisites::parse(text).map_or_else(|_| text.into(), |parsed| parsed.to_node().value))
+        Ok(Requirements::parse(text).map_or_else(|_| text.into(), |parsed| parsed.to_node().value))
     }
 }

@@ -58,7 +58,7 @@ static ABOUT: About = About {
 pub struct UniForge;
 
 /// What a file was found to hold.
-struct Reading {
+struct Extracted {
     dialect: &'static str,
     /// The fields of each record.
     records: Vec<Node>,
@@ -66,7 +66,7 @@ struct Reading {
     notes: Vec<Diagnostic>,
 }
 
-fn read(documents: &[Document], hints: &Hints) -> Result<Reading> {
+fn read(documents: &[Document], hints: &Hints) -> Result<Extracted> {
     let overrides = Overrides::of(&hints.map)?;
     match documents {
         [Document { syntax: Syntax::Xml, root, .. }] => xml::read(root, &overrides),
@@ -102,7 +102,7 @@ impl Format for UniForge {
     }
 
     fn read(&self, documents: &[Document], hints: &Hints) -> Result<Dataset> {
-        let Reading { dialect, records, .. } = read(documents, hints)?;
+        let Extracted { dialect, records, .. } = read(documents, hints)?;
         Ok(dataset(dialect, records))
     }
 
@@ -131,7 +131,7 @@ impl Format for UniForge {
     }
 
     fn schema(&self, dataset: &Dataset) -> Box<dyn Schema> {
-        Box::new(schema::Fields::of(dataset))
+        Box::new(schema::UniForgeSchema::of(dataset))
     }
 
     fn check(&self, dataset: &Dataset, _: &dyn Checker) -> Vec<Diagnostic> {
@@ -191,6 +191,6 @@ impl FileSet for UniForge {
 
 fn dataset(dialect: &'static str, records: impl IntoIterator<Item = Node>) -> Dataset {
     let empty = Dataset { format: ABOUT.name, dialect, records: Vec::new() };
-    let schema = schema::Fields::of(&empty);
+    let schema = schema::UniForgeSchema::of(&empty);
     empty.with_records(records.into_iter().map(|fields| Record::new(fields, &schema)).collect())
 }

@@ -13,7 +13,7 @@ use loreport_ir::{Dataset, Diagnostic, Flag, Node, Result, Str, wording};
 
 use crate::XML;
 use crate::field::{Field, PURCHASE_LIST};
-use crate::pair::{Pair, RATES, REFERENCE};
+use crate::pair::{FieldPair, RATES, REFERENCE};
 use crate::spellings::{fold, guess};
 
 /// The document's field that holds the mapping.
@@ -26,7 +26,7 @@ const ENTRY_KEY: &str = "entry";
 const BOOK_HEADING: &str = "Book";
 
 /// A source that a file has, and the field that it seems to hold.
-pub(crate) struct Candidate {
+pub(crate) struct SourceGuess {
     pub(crate) source: Str,
     /// As from [`guess`].
     pub(crate) guess: Option<(Field, usize)>,
@@ -69,7 +69,7 @@ pub(crate) struct Mapping(Vec<(Field, Str)>);
 
 impl Mapping {
     /// Gives each field the source that the map names, or else its likeliest candidate.
-    pub(crate) fn fit(candidates: &[Candidate], overrides: &Overrides<'_>) -> Self {
+    pub(crate) fn fit(candidates: &[SourceGuess], overrides: &Overrides<'_>) -> Self {
         let position =
             |source: &str| candidates.iter().position(|candidate| candidate.source == source);
         let mut mapping = Self::default();
@@ -100,7 +100,7 @@ impl Mapping {
             mapping.add(field, &candidates[column].source);
         }
         // The labels of the boxes for two rates say "after level 5", as the second alone would.
-        for Pair([first, second]) in RATES {
+        for FieldPair([first, second]) in RATES {
             let is_free = mapping.source(first).is_none() && !overrides.names(second);
             for (field, source) in mapping.0.iter_mut().filter(|entry| is_free && entry.0 == second)
             {
@@ -151,7 +151,7 @@ impl Mapping {
     }
 
     pub(crate) fn has_place_for(&self, field: Field) -> bool {
-        let other = Pair::of(field).map(|pair| pair.other(field));
+        let other = FieldPair::of(field).map(|pair| pair.other(field));
         [field].into_iter().chain(other).any(|field| self.source(field).is_some())
     }
 
@@ -160,7 +160,7 @@ impl Mapping {
         if self.has_place_for(field) {
             return;
         }
-        let fields = Pair::of(field).map_or(vec![field], |pair| pair.0.to_vec());
+        let fields = FieldPair::of(field).map_or(vec![field], |pair| pair.0.to_vec());
         if dialect != XML {
             return self.add(fields[0], fields[0].label());
         }
@@ -190,8 +190,8 @@ impl Mapping {
     }
 
     /// The pair that `field` is in, if only one of the two has a source; and that one.
-    pub(crate) fn shared(&self, field: Field) -> Option<(Pair, Field)> {
-        let pair = Pair::of(field)?;
+    pub(crate) fn shared(&self, field: Field) -> Option<(FieldPair, Field)> {
+        let pair = FieldPair::of(field)?;
         let holder = pair.0.into_iter().find(|half| self.source(*half).is_some())?;
         self.source(pair.other(holder)).is_none().then_some((pair, holder))
     }
@@ -202,7 +202,7 @@ impl Mapping {
     }
 
     /// The part of the mapping whose sources are among `candidates`.
-    pub(crate) fn present(&self, candidates: &[Candidate]) -> Self {
+    pub(crate) fn present(&self, candidates: &[SourceGuess]) -> Self {
         let is_there = |source: &str| candidates.iter().any(|candidate| candidate.source == source);
         Self(self.0.iter().filter(|(_, source)| is_there(source)).cloned().collect())
     }
@@ -223,7 +223,7 @@ impl Mapping {
     }
 
     /// What was matched to what, and what was not. Our own names and the labels need no word.
-    pub(crate) fn notes(&self, candidates: &[Candidate]) -> Vec<Diagnostic> {
+    pub(crate) fn notes(&self, candidates: &[SourceGuess]) -> Vec<Diagnostic> {
         const MAX_LISTED: usize = 12;
         let present = self.present(candidates);
         let is_plain = |field: Field, source: &str| {

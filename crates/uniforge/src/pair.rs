@@ -8,14 +8,15 @@ use loreport_syntax::spelling::Template;
 use crate::field::{Field, is_blank};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Pair(pub(crate) [Field; 2]);
+pub(crate) struct FieldPair(pub(crate) [Field; 2]);
 
-pub(crate) const REFERENCE: Pair = Pair([Field::Book, Field::Page]);
-pub(crate) const RATES: [Pair; 2] =
-    [Pair([Field::Rate, Field::RateAfter5]), Pair([Field::XpRate, Field::XpRateAfter5])];
-const PAIRS: [Pair; 4] = [Pair([Field::MinLevel, Field::MaxLevel]), RATES[0], RATES[1], REFERENCE];
+pub(crate) const REFERENCE: FieldPair = FieldPair([Field::Book, Field::Page]);
+pub(crate) const RATES: [FieldPair; 2] =
+    [FieldPair([Field::Rate, Field::RateAfter5]), FieldPair([Field::XpRate, Field::XpRateAfter5])];
+const PAIRS: [FieldPair; 4] =
+    [FieldPair([Field::MinLevel, Field::MaxLevel]), RATES[0], RATES[1], REFERENCE];
 
-impl Pair {
+impl FieldPair {
     pub(crate) fn of(field: Field) -> Option<Self> {
         PAIRS.into_iter().find(|pair| pair.0.contains(&field))
     }
@@ -110,7 +111,7 @@ mod tests {
             (Field::Page, "WC", ["WC", ""]),
             (Field::Book, "Mystery Codex 4", ["Mystery Codex 4", ""]),
         ] {
-            let pair = Pair::of(holder).unwrap();
+            let pair = FieldPair::of(holder).unwrap();
             assert_eq!(pair.split(holder, text), expected, "{text}");
             assert_eq!(pair.split(holder, &pair.join(holder, expected)), expected, "{text}");
         }

@@ -14,7 +14,7 @@ pub(crate) const ALL: &str = "all";
 pub(crate) const ANY: &str = "any";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Prerequisites {
+pub(crate) struct Requirements {
     /// Whether one requirement is enough, where there are several.
     pub(crate) is_choice: bool,
     pub(crate) requirements: Vec<Requirement>,
@@ -34,7 +34,7 @@ pub(crate) enum Fault {
     Malformed(String),
 }
 
-impl Prerequisites {
+impl Requirements {
     pub(crate) fn parse(text: &str) -> Result<Self, Fault> {
         let is_choice = text.contains(operator(true));
         if is_choice && text.contains(operator(false)) {
@@ -67,7 +67,7 @@ impl Prerequisites {
     }
 }
 
-impl fmt::Display for Prerequisites {
+impl fmt::Display for Requirements {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let each = self.requirements.iter().map(|need| format!("{},{}", need.name, need.level));
         out.write_str(&each.collect::<Vec<_>>().join(operator(self.is_choice)))
@@ -107,15 +107,15 @@ mod tests {
 
     #[test]
     fn spaces_and_commas_in_names_do_no_harm() {
-        let parsed = Prerequisites::parse(" Ash, Greater , 02 || Ember,1").unwrap();
+        let parsed = Requirements::parse(" Ash, Greater , 02 || Ember,1").unwrap();
         assert_eq!(parsed.to_string(), "Ash, Greater,2||Ember,1");
         assert_eq!(parsed.explain(), "needs Ash, Greater at level 2 or Ember at level 1");
     }
 
     #[test]
     fn faults_are_named() {
-        assert_eq!(Prerequisites::parse("A,1&&B,1||C,1"), Err(Fault::MixedOperators));
-        assert_eq!(Prerequisites::parse("A,1&& B"), Err(Fault::Malformed("B".into())));
+        assert_eq!(Requirements::parse("A,1&&B,1||C,1"), Err(Fault::MixedOperators));
+        assert_eq!(Requirements::parse("A,1&& B"), Err(Fault::Malformed("B".into())));
     }
 
     proptest! {
@@ -127,9 +127,9 @@ mod tests {
 
         #[test]
         fn what_parses_reads_back(text in r"([aé][ ,&|b]{0,2}, ?[0-9]{1,2} ?(&&|\|\|)){0,2}c,1") {
-            let Ok(parsed) = Prerequisites::parse(&text) else { return Ok(()) };
-            prop_assert_eq!(&Prerequisites::parse(&parsed.to_string()).unwrap(), &parsed);
-            prop_assert_eq!(Prerequisites::of(&parsed.to_node()), Some(parsed));
+            let Ok(parsed) = Requirements::parse(&text) else { return Ok(()) };
+            prop_assert_eq!(&Requirements::parse(&parsed.to_string()).unwrap(), &parsed);
+            prop_assert_eq!(Requirements::of(&parsed.to_node()), Some(parsed));
         }
     }
 }

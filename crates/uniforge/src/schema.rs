@@ -4,20 +4,20 @@ use loreport_ir::{DOCUMENT, Dataset, FieldPath, Identity, Model, Node, Schema, T
 
 use crate::field::{Field, is_blank};
 use crate::mapping::Mapping;
-use crate::prerequisites::{ALL, ANY, Prerequisites};
+use crate::prerequisites::{ALL, ANY, Requirements};
 use crate::table::{CELL, COLUMN, TITLE};
 use crate::xml::ENTRY_FIELD;
 use crate::{METAPHYSIC, XML, books, cost, values};
 
 /// The schema of one dataset.
-pub(crate) struct Fields {
+pub(crate) struct UniForgeSchema {
     dialect: &'static str,
     /// The file's own mapping, with room for every field.
     mapping: Mapping,
     order: Vec<&'static str>,
 }
 
-impl Fields {
+impl UniForgeSchema {
     pub(crate) fn of(dataset: &Dataset) -> Self {
         let mut mapping = Mapping::for_writing(dataset);
         Field::all().for_each(|field| mapping.make_room(field, dataset.dialect));
@@ -27,7 +27,7 @@ impl Fields {
     }
 }
 
-impl Schema for Fields {
+impl Schema for UniForgeSchema {
     fn model(&self) -> Model {
         Model::Markup
     }
@@ -66,7 +66,7 @@ impl Schema for Fields {
 
     fn describe(&self, path: &FieldPath<'_>, field: &Node) -> Option<String> {
         let [METAPHYSIC, _] = path else { return None };
-        Some(Prerequisites::of(field)?.to_string())
+        Some(Requirements::of(field)?.to_string())
     }
 
     fn explain(&self, path: &FieldPath<'_>, field: &Node) -> Option<String> {
@@ -75,7 +75,7 @@ impl Schema for Fields {
             [METAPHYSIC] => "a power",
             [METAPHYSIC, name] => match Field::named(name)? {
                 Field::Prerequisites => {
-                    return Prerequisites::of(field).map(|parsed| parsed.explain());
+                    return Requirements::of(field).map(|parsed| parsed.explain());
                 }
                 Field::Book => books::title(field.text())?,
                 Field::RateAfter5 | Field::XpRateAfter5 if is_blank(field.text()) => {
@@ -91,7 +91,7 @@ impl Schema for Fields {
 
 /// Makes `2/5` in the first field of a pair into both fields, unless the second is given too.
 fn split_in_two(fields: &mut Node, field: Field) -> Option<()> {
-    let pair = crate::pair::Pair::of(field).filter(|pair| pair.0[0] == field)?;
+    let pair = crate::pair::FieldPair::of(field).filter(|pair| pair.0[0] == field)?;
     let position = fields.children().iter().position(|child| child.name == field.name())?;
     let whole = fields.children()[position].clone();
     let text = whole

@@ -13,9 +13,9 @@ use loreport_syntax::table::{self, TABBED, all_cells, row};
 
 use crate::clues::clues;
 use crate::field::Field;
-use crate::mapping::{Candidate, Mapping, Overrides};
+use crate::mapping::{Mapping, Overrides, SourceGuess};
 use crate::spellings::fold;
-use crate::{CSV, METAPHYSIC, Reading, TSV, values};
+use crate::{CSV, Extracted, METAPHYSIC, TSV, values};
 
 /// The document's fields: the rows above the headings, their cells, and the headings.
 pub(crate) const TITLE: &str = "title";
@@ -28,17 +28,17 @@ pub(crate) const OTHER_DELIMITER: &str = "#other-delimiter";
 /// Rows are filled out with empty cells no further than this, lest one wide row multiply the rest.
 const MAX_PADDING: usize = 256;
 
-struct Header {
+struct HeaderRow {
     /// The row's position.
     index: usize,
-    columns: Vec<Candidate>,
+    columns: Vec<SourceGuess>,
     /// The fields that have a column.
     mapping: Mapping,
     /// The same, with any that a map named in vain.
     named: Mapping,
 }
 
-impl Header {
+impl HeaderRow {
     /// The first of the rows that name the most fields, the metaphysic's name among them.
     fn find(table: &Node, overrides: &Overrides<'_>) -> Option<Self> {
         let clues: Vec<_> = clues().collect();
@@ -52,7 +52,7 @@ impl Header {
         let (index, (columns, mapping, named)) = headings::find_header(table.children(), |row| {
             let sources = sources(all_cells(row).iter().map(Node::text)).into_iter();
             let columns: Vec<_> =
-                sources.map(|source| Candidate { guess: guess(&source), source }).collect();
+                sources.map(|source| SourceGuess { guess: guess(&source), source }).collect();
             let named = Mapping::fit(&columns, overrides);
             let mapping = named.present(&columns);
             let fields =
@@ -86,7 +86,7 @@ impl Header {
         let cells = self.columns.iter().zip(all_cells(&table.children()[self.index]));
         let headed = cells.filter(|(_, cell)| !cell.text().trim().is_empty());
         let headed =
-            headed.map(|(column, _)| Candidate { source: column.source.clone(), guess: None });
+            headed.map(|(column, _)| SourceGuess { source: column.source.clone(), guess: None });
         let mut notes = self.named.notes(&headed.collect::<Vec<_>>());
         for row in &table.children()[self.index + 1..] {
             let cells = row.children().iter().map(Node::text);
@@ -122,7 +122,7 @@ fn numbered(source: &str) -> Option<usize> {
 }
 
 pub(crate) fn recognises(table: &Node) -> bool {
-    Header::find(table, &Overrides::default()).is_some_and(|header| header.is_evident())
+    HeaderRow::find(table, &Overrides::default()).is_some_and(|header| header.is_evident())
 }
 
 /// The dialect that a table's name says, or failing that its delimiter.
@@ -138,8 +138,8 @@ pub(crate) fn read(
     table: &Node,
     dialect: &'static str,
     overrides: &Overrides<'_>,
-) -> Result<Reading> {
-    let header = Header::find(table, overrides).ok_or_else(no_header)?;
+) -> Result<Extracted> {
+    let header = HeaderRow::find(table, overrides).ok_or_else(no_header)?;
     let rows = table.children();
     let titles = rows[..header.index].iter().map(|row| Node::map(TITLE, renamed(row, CELL)));
     let mut document: Vec<_> = titles.chain(renamed(&rows[header.index], COLUMN)).collect();
@@ -148,20 +148,22 @@ pub(crate) fn read(
     document.extend(is_unusual.then(|| Node::leaf(OTHER_DELIMITER, "")));
     let records = rows[header.index + 1..].iter().map(|row| header.record(row));
     let records = records.chain([Node::map(DOCUMENT, document)]).collect();
-    Ok(Reading { dialect, records, notes: header.notes(table) })
+    Ok(Extracted { dialect, records, notes: header.notes(table) })
 }
 
 /// The rows of every table on a page that has a Metaphysic column, or failing that of the first
 /// one with any column of names. The rest of the page is not data.
-pub(crate) fn import(page: &Node, overrides: &Overrides<'_>) -> Result<Reading> {
-    let headed =
-        page.children().iter().filter_map(|table| Some((table, Header::find(table, overrides)?)));
+pub(crate) fn import(page: &Node, overrides: &Overrides<'_>) -> Result<Extracted> {
+    let headed = page
+        .children()
+        .iter()
+        .filter_map(|table| Some((table, HeaderRow::find(table, overrides)?)));
     let (mut tables, others): (Vec<_>, Vec<_>) =
         headed.partition(|(_, header)| header.is_evident());
     if tables.is_empty() {
         tables.push(others.into_iter().next().ok_or_else(no_header)?);
     }
-    let mut reading = Reading { dialect: CSV, records: Vec::new(), notes: Vec::new() };
+    let mut reading = Extracted { dialect: CSV, records: Vec::new(), notes: Vec::new() };
     for (table, header) in &tables {
         let rows = &table.children()[header.index..];
         reading
@@ -195,7 +197,7 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Node> {
     let rows = rows.collect::<Result<Vec<_>>>()?;
     let last_headless = rows.iter().flatten().filter_map(|value| numbered(&value.name)).max();
     let headings = document.all(COLUMN).cloned().collect();
-    let mut columns = Columns::new(headings, last_headless.map_or(0, |last| last + 1));
+    let mut columns = HeadingRow::new(headings, last_headless.map_or(0, |last| last + 1));
     for (_, source) in mapping.iter() {
         columns.position(source);
     }
@@ -223,14 +225,14 @@ pub(crate) fn write(dataset: &Dataset) -> Result<Node> {
     Ok(Node::new(if has_tabs { TABBED } else { "" }, Value::List(rows.collect())))
 }
 
-struct Columns {
+struct HeadingRow {
     headings: Vec<Node>,
     positions: HashMap<Str, usize>,
     /// How far the cells that have no heading reach.
     occupied: usize,
 }
 
-impl Columns {
+impl HeadingRow {
     fn new(headings: Vec<Node>, occupied: usize) -> Self {
         let positions = sources(headings.iter().map(Node::text)).into_iter().zip(0..).collect();
         Self { headings, positions, occupied }

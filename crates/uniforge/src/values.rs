@@ -5,8 +5,8 @@ use loreport_ir::{Diagnostic, Node, Result, Value};
 
 use crate::field::{Field, is_blank};
 use crate::mapping::Mapping;
-use crate::pair::Pair;
-use crate::prerequisites::{self, Prerequisites};
+use crate::pair::FieldPair;
+use crate::prerequisites::{self, Requirements};
 
 /// Goes before the name of an unrecognised value that is called like one of our fields.
 const ESCAPE: char = '_';
@@ -74,9 +74,9 @@ fn typed(field: Field, text: &str, mapping: &Mapping) -> Vec<Node> {
     }
     let value = match field {
         Field::Prerequisites => {
-            Prerequisites::parse(text).map_or_else(|_| text.into(), |parsed| parsed.to_node().value)
+            Requirements::parse(text).map_or_else(|_| text.into(), |parsed| parsed.to_node().value)
         }
-        _ if Pair::of(field).is_some() && is_blank(text) => Value::from(""),
+        _ if FieldPair::of(field).is_some() && is_blank(text) => Value::from(""),
         _ if field.is_number() => text.trim().into(),
         _ => text.into(),
     };

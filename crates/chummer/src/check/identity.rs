@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 use loreport_ir::{Diagnostic, Node, Record, SECTION_FIELD, Severity};
 use uuid::Uuid;
 
-use super::{Line, Rules};
+use super::{LineOf, Rules};
 use crate::file_name::Layer;
 use crate::references::is_effect_list;
 use crate::{MENTOR, SR4};
@@ -46,7 +46,7 @@ fn with_new_id(finding: Diagnostic, seed: &str) -> Diagnostic {
 }
 
 impl Rules<'_> {
-    pub(super) fn ids(&mut self, line: Line<'_>) {
+    pub(super) fn ids(&mut self, line: LineOf<'_>) {
         // Some tables have no ids, or ids that are plain words. The majority shows which.
         let mut lead: HashMap<&str, isize> = HashMap::new();
         for record in self.dataset.items() {
@@ -84,7 +84,7 @@ impl Rules<'_> {
         record: &'r Record,
         node: &'r Node,
         holders: &mut HashMap<((&'r str, &'r str), Uuid), &'r Node>,
-        line: Line<'_>,
+        line: LineOf<'_>,
     ) {
         // Chummer reads a nested record's id as it does any other.
         if let Some(id) =
@@ -118,7 +118,7 @@ impl Rules<'_> {
     }
 
     /// Many tables repeat names on purpose, so only mentors and tables without ids are checked.
-    pub(super) fn names(&mut self, line: Line<'_>) {
+    pub(super) fn names(&mut self, line: LineOf<'_>) {
         let mut holders = HashMap::new();
         for record in self.dataset.items() {
             let is_key = record.fields.child("id").is_none();
@@ -140,7 +140,7 @@ impl Rules<'_> {
 }
 
 /// `` `Heron` on line 12 ``.
-fn other(node: &Node, line: Line<'_>) -> String {
+fn other(node: &Node, line: LineOf<'_>) -> String {
     let name =
         node.text_of("name").map_or(format!("another {}", node.name), |name| format!("`{name}`"));
     line(node).map_or(name.clone(), |line| format!("{name} on line {line}"))

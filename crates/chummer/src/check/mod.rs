@@ -20,7 +20,7 @@ use crate::MENTOR;
 use crate::file_name::Layer;
 use crate::records::ROOT_FIELD;
 use crate::references::is_effect_list;
-use crate::schema::{Fields, holds_translations};
+use crate::schema::{ChummerSchema, holds_translations};
 
 /// The tables whose bonuses never reach Chummer's list of effects. A vehicle reads what its mods
 /// give it and passes over the rest, and so does a drug.
@@ -51,7 +51,7 @@ pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic>
 }
 
 /// The findings on the records of `dataset`, which belong to the data file with the stem `table`.
-pub(crate) fn check_records(dataset: &Dataset, table: &str, line: Line<'_>) -> Vec<Diagnostic> {
+pub(crate) fn check_records(dataset: &Dataset, table: &str, line: LineOf<'_>) -> Vec<Diagnostic> {
     let layer = Layer::of(dataset);
     let new_rules = || Rules { dataset, table, layer, found: FindingList::default() };
     let mut rules = new_rules();
@@ -87,7 +87,7 @@ pub(crate) fn check_records(dataset: &Dataset, table: &str, line: Line<'_>) -> V
 const BATCH: usize = 256;
 
 /// Gives the line of a node.
-type Line<'a> = &'a dyn Fn(&Node) -> Option<usize>;
+type LineOf<'a> = &'a dyn Fn(&Node) -> Option<usize>;
 
 struct Rules<'a> {
     dataset: &'a Dataset,
@@ -108,7 +108,7 @@ impl Rules<'_> {
         if self.layer != Some(Layer::Amend) && !record.is_document() {
             self.repeated_fields(record);
             if record.kind() == MENTOR {
-                let schema = Fields::new(self.dataset.dialect, self.layer);
+                let schema = ChummerSchema::new(self.dataset.dialect, self.layer);
                 self.mentor(record, schema.choices_need_a_bonus(&record.fields));
             }
         }

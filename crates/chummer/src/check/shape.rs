@@ -5,7 +5,7 @@ use loreport_ir::wording::{count, series, several, shorten};
 use loreport_ir::{Dataset, Diagnostic, Record};
 
 use crate::MENTOR;
-use crate::tables::{GAME, Shape};
+use crate::tables::{BuiltInShape, GAME};
 
 /// The findings on the records that `dataset` adds to `file`. Mentors have rules of their own.
 pub(super) fn check(dataset: &Dataset, file: &str) -> Vec<Diagnostic> {
@@ -19,7 +19,7 @@ pub(super) fn check(dataset: &Dataset, file: &str) -> Vec<Diagnostic> {
 }
 
 /// One finding for all, since a sheet that lacks a column lacks it in every row.
-fn missing_fields(shape: &Shape, records: &[&Record]) -> Option<Diagnostic> {
+fn missing_fields(shape: &BuiltInShape, records: &[&Record]) -> Option<Diagnostic> {
     let wanted = || {
         shape
             .fields
@@ -54,7 +54,7 @@ fn suits(class: &str, text: &str) -> bool {
     }
 }
 
-fn unusual_fields(shape: &Shape, record: &Record) -> Vec<Diagnostic> {
+fn unusual_fields(shape: &BuiltInShape, record: &Record) -> Vec<Diagnostic> {
     let names = || shape.fields.iter().map(|field| field.name);
     let findings = record.fields.elements().filter_map(|node| {
         let (name, text) = (node.name.as_str(), node.text().trim());

@@ -1,7 +1,7 @@
 //! Sets and removes single translations in the tree of a language file.
 
 use loreport_ir::columns::bad_cell;
-use loreport_ir::translation::Edit;
+use loreport_ir::translation::PhraseEdit;
 use loreport_ir::{Node, Result, Value, usual_position};
 
 use super::entries::{NESTED, identifying};
@@ -12,7 +12,7 @@ use crate::language::entries::is_overwriting;
 /// The fields that hold the translation of an entry's name or text.
 const MAIN_FIELDS: [&str; 3] = ["translate", "@translate", "text"];
 
-pub(super) fn apply(root: &mut Node, edit: &Edit) -> Result<()> {
+pub(super) fn apply(root: &mut Node, edit: &PhraseEdit) -> Result<()> {
     let is_translation = |field: &Node| {
         MAIN_FIELDS.contains(&&*field.name) || FIELDS.iter().any(|(name, ..)| field.name == *name)
     };

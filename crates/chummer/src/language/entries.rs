@@ -33,13 +33,13 @@ pub(super) fn identifying(item: &Node) -> impl Iterator<Item = (&'static str, &s
 
 /// The items of a list by what an entry can know them by. The first with a key has it.
 #[derive(Default)]
-pub struct Items<'a> {
+pub struct ItemIndex<'a> {
     pub(super) all: Vec<&'a Node>,
     by_id: HashMap<(&'a str, String), usize>,
     by_name: HashMap<(&'a str, &'a str), usize>,
 }
 
-impl<'a> Items<'a> {
+impl<'a> ItemIndex<'a> {
     /// The items of every child of `parent` that is called `list`.
     pub fn under(parent: &'a Node, list: &str) -> Self {
         let lists = parent.children().iter().filter(|child| child.name == list);

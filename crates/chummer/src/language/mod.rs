@@ -7,10 +7,10 @@ mod phrases;
 
 use std::path::{Path, PathBuf};
 
-use loreport_ir::translation::{Edit, Phrase, Translations};
+use loreport_ir::translation::{Phrase, PhraseEdit, Translations};
 use loreport_ir::{Dataset, Disk, Document, Format, Result};
 
-pub use self::entries::{Items, NESTED, english};
+pub use self::entries::{ItemIndex, NESTED, english};
 use crate::{Chummer, ROOT, records};
 
 /// The section of the interface strings, and the file that has their originals.
@@ -64,7 +64,7 @@ impl Translations for Chummer {
         })
     }
 
-    fn translate(&self, language: &Dataset, edits: &[Edit]) -> Result<Dataset> {
+    fn translate(&self, language: &Dataset, edits: &[PhraseEdit]) -> Result<Dataset> {
         let mut document = records::write(language)?;
         for edit in edits {
             edit::apply(&mut document.root, edit)?;

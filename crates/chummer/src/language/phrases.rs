@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use loreport_ir::translation::{Phrase, State};
 use loreport_ir::{Document, Node, Span, Str, TEXT};
 
-use super::entries::{Items, NESTED, english, identity};
+use super::entries::{ItemIndex, NESTED, english, identity};
 use super::{ENGLISH_STRINGS, STRINGS};
 use crate::ROOT;
 use crate::language::entries::is_overwriting;
@@ -121,7 +121,7 @@ impl<'a> Walk<'a> {
     /// Walks the list called `name` in an entry and in its record, either of which may be absent.
     fn list(&mut self, entry: Option<&Node>, record: Option<&Node>, name: &str) {
         let items_in = |parent: Option<_>| {
-            parent.map_or_else(Items::default, |parent| Items::under(parent, name))
+            parent.map_or_else(ItemIndex::default, |parent| ItemIndex::under(parent, name))
         };
         let (entries, items) = (items_in(entry), items_in(record));
         let mut entries_of = vec![Vec::new(); items.all.len()];

@@ -8,7 +8,7 @@ use loreport_ir::{Diagnostic, Node, Result, TEXT};
 use super::controls::{ADD, FILTER, Operation, PATTERN, clean, place};
 use super::explain::{Explainer, addition};
 use super::pattern::Pattern;
-use super::trace::{Level, Trace};
+use super::trace::{AmendStep, Trace};
 use super::tree::{Id, ROOT, Tree, parts};
 use super::{Fault, Report, controls};
 
@@ -38,7 +38,7 @@ struct Amender<'a> {
     tree: &'a mut Tree,
     report: &'a mut Report,
     explainer: Explainer,
-    path: Vec<Level<'a>>,
+    path: Vec<AmendStep<'a>>,
     /// The levels that Chummer makes, empty, if something is to be added under them.
     pending: Vec<usize>,
     /// Chummer gives up on the rest of a file at a filter that it cannot parse.
@@ -67,7 +67,7 @@ impl<'a> Amender<'a> {
                 return self.meet(&fault, fault.in_filter().at(place(element, FILTER)));
             }
         };
-        self.path.push(Level { element, filter, trace: Trace::default() });
+        self.path.push(AmendStep { element, filter, trace: Trace::default() });
         self.carry_out(element).map_err(|error| {
             error.map(
                 |problem| if problem.span.is_known() { problem } else { problem.at(element.span) },
@@ -237,7 +237,7 @@ impl<'a> Amender<'a> {
     }
 
     fn select_under(&mut self, parents: &[Id], level: usize) -> Result<Vec<Id>> {
-        let Level { element, filter, .. } = &self.path[level];
+        let AmendStep { element, filter, .. } = &self.path[level];
         let selected = filter.select(self.tree, parents, &element.name);
         selected.map_err(|error| error.map(|problem| problem.at(place(element, FILTER))))
     }

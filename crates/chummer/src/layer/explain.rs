@@ -8,7 +8,7 @@ use loreport_ir::wording::{closest, count, shorten};
 use loreport_ir::{Diagnostic, Severity};
 
 use super::controls::{ADD, FILTER, Operation, place};
-use super::trace::{Level, RECORDS};
+use super::trace::{AmendStep, RECORDS};
 use super::tree::{Id, Tree};
 
 /// A suggestion reads every record, so a file in which everything misses gets only so many.
@@ -24,11 +24,11 @@ impl Explainer {
     /// The finding on the last element of `path`, whose targets were sought under `parents`.
     pub(super) fn explain(
         &mut self,
-        path: &[Level<'_>],
+        path: &[AmendStep<'_>],
         tree: &Tree,
         parents: &[Id],
     ) -> Option<Diagnostic> {
-        let level @ Level { element, filter, trace } = path.last()?;
+        let level @ AmendStep { element, filter, trace } = path.last()?;
         let is_meant_to_add = Operation::of(element).is_some() || element.child(ADD).is_some();
         let problem = if trace.has_missed && trace.targets > 0 {
             lost_key(level)
@@ -53,7 +53,7 @@ impl Explainer {
     fn suggest(
         &mut self,
         problem: Diagnostic,
-        at: &Level<'_>,
+        at: &AmendStep<'_>,
         tree: &Tree,
         under: &[Id],
     ) -> Diagnostic {
@@ -71,12 +71,12 @@ impl Explainer {
 
 /// For the last element of `path`, which added a field that it would have replaced had there been
 /// one: the finding to make if an earlier release had one.
-pub(super) fn addition(path: &[Level<'_>], tree: &Tree, parents: &[Id]) -> Option<Diagnostic> {
+pub(super) fn addition(path: &[AmendStep<'_>], tree: &Tree, parents: &[Id]) -> Option<Diagnostic> {
     let level = path.last().filter(|level| level.trace.was_added && level.filter.is_empty())?;
     Operation::of(level.element).is_none().then(|| on_last(path, no_target(level, tree, parents)))
 }
 
-fn on_last(path: &[Level<'_>], problem: Diagnostic) -> Diagnostic {
+fn on_last(path: &[AmendStep<'_>], problem: Diagnostic) -> Diagnostic {
     let record = path.get(RECORDS).and_then(label).map(str::to_owned);
     let span = path.last().map(|last| place(last.element, FILTER)).unwrap_or_default();
     Diagnostic { record, ..problem.at(span) }
@@ -94,14 +94,14 @@ pub(super) fn home_of(tree: &Tree, parent: Id, tag: &str) -> Option<String> {
 }
 
 /// What the author calls the record that is being amended.
-fn label<'a>(record: &'a Level<'_>) -> Option<&'a str> {
+fn label<'a>(record: &'a AmendStep<'_>) -> Option<&'a str> {
     match record.filter.key() {
         Some(("name", name)) => Some(name),
         key => record.element.text_of("name").or(key.map(|(_, value)| value)),
     }
 }
 
-fn consequence(Level { element, filter, trace }: &Level<'_>) -> (Severity, String) {
+fn consequence(AmendStep { element, filter, trace }: &AmendStep<'_>) -> (Severity, String) {
     // Clearing a field that is absent already does no harm.
     let only_clears =
         filter.is_empty() && element.elements().next().is_none() && element.text().is_empty();
@@ -114,8 +114,8 @@ fn consequence(Level { element, filter, trace }: &Level<'_>) -> (Severity, Strin
     }
 }
 
-fn no_target(level: &Level<'_>, tree: &Tree, parents: &[Id]) -> Diagnostic {
-    let Level { element, filter, .. } = level;
+fn no_target(level: &AmendStep<'_>, tree: &Tree, parents: &[Id]) -> Diagnostic {
+    let AmendStep { element, filter, .. } = level;
     let tag = &element.name;
     let (severity, result) = consequence(level);
     if let Some(text) = element.text_of(FILTER)
@@ -157,7 +157,7 @@ fn no_target(level: &Level<'_>, tree: &Tree, parents: &[Id]) -> Diagnostic {
         .help(help)
 }
 
-fn lost_key(level: &Level<'_>) -> Diagnostic {
+fn lost_key(level: &AmendStep<'_>) -> Diagnostic {
     let tag = &level.element.name;
     let (severity, result) = consequence(level);
     let mut message =
@@ -167,7 +167,7 @@ fn lost_key(level: &Level<'_>) -> Diagnostic {
         .help(format!("move the change of that field to the end of `<{tag}>`"))
 }
 
-fn no_key(Level { element, trace, .. }: &Level<'_>) -> Diagnostic {
+fn no_key(AmendStep { element, trace, .. }: &AmendStep<'_>) -> Diagnostic {
     let (tag, all) = (&element.name, count(trace.targets, &element.name));
     let is_removal = Operation::of(element) == Some(Operation::Remove);
     let verb = if is_removal { "removes" } else { "changes" };

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use loreport_ir::{Diagnostic, Node, Rename, TEXT, Target, Value};
+use loreport_ir::{Diagnostic, NameList, Node, Rename, TEXT, Value};
 use regex::{Captures, Regex};
 
 use super::controls::FILTER;
@@ -23,7 +23,7 @@ pub struct Follower<'a> {
     /// Its renamed records.
     pub renames: &'a [Rename],
     /// Whether a list of the game's has a name, so that a reference may mean that.
-    pub has: &'a dyn Fn(&Target, &str) -> bool,
+    pub has: &'a dyn Fn(&NameList, &str) -> bool,
 }
 
 impl Follower<'_> {

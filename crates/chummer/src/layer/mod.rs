@@ -25,7 +25,7 @@ pub use self::controls::has_controls;
 pub(crate) use self::controls::lint;
 pub use self::follow::Follower;
 pub(crate) use self::follow::rename_keys;
-pub use self::make::{LayerFiles, Pair, loaded, make, manifest};
+pub use self::make::{LayerFiles, PairNodes, loaded, make, manifest};
 pub use self::names::{LayerName, is_table, never_loaded, table_of};
 pub use self::translations::orphaned_translations;
 

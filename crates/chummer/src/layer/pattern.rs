@@ -13,7 +13,7 @@ use regex::{Captures, Regex};
 use super::Fault;
 use super::tree::overgrown;
 
-type Checked<T> = std::result::Result<T, Fault>;
+type PatternResult<T> = std::result::Result<T, Fault>;
 
 /// Each search is linear, but may read the whole text. This allows a match at every letter of a
 /// text 40 times as long as the longest in Chummer's mentors.
@@ -27,7 +27,7 @@ pub(super) struct Pattern {
 }
 
 impl Pattern {
-    pub(super) fn parse(pattern: &str) -> Checked<Self> {
+    pub(super) fn parse(pattern: &str) -> PatternResult<Self> {
         let mut speller = Speller { rest: pattern.chars().peekable(), out: String::new() };
         let has_end_anchor = speller.pattern()?;
         let regex = Regex::new(&speller.out).map_err(|error| {
@@ -145,7 +145,7 @@ enum Last {
 
 impl Speller<'_> {
     /// Returns whether the pattern has a `$`.
-    fn pattern(&mut self) -> Checked<bool> {
+    fn pattern(&mut self) -> PatternResult<bool> {
         let (mut open, mut last, mut has_end_anchor) = (0_usize, Last::Nothing, false);
         while let Some(letter) = self.rest.next() {
             let before = std::mem::replace(&mut last, Last::Item);
@@ -195,7 +195,7 @@ impl Speller<'_> {
         has_minimum && ahead.next() == Some('}')
     }
 
-    fn group(&mut self) -> Checked<()> {
+    fn group(&mut self) -> PatternResult<()> {
         self.out.push('(');
         if self.rest.next_if_eq(&'?').is_none() {
             return Ok(());
@@ -211,7 +211,7 @@ impl Speller<'_> {
         }
     }
 
-    fn escape(&mut self) -> Checked<()> {
+    fn escape(&mut self) -> PatternResult<()> {
         match self.rest.next() {
             None => return invalid("it ends with a lone `\\`"),
             Some('1'..='9' | 'k') => return unsupported("a backreference"),
@@ -234,7 +234,7 @@ impl Speller<'_> {
         Ok(())
     }
 
-    fn class(&mut self) -> Checked<()> {
+    fn class(&mut self) -> PatternResult<()> {
         self.out.push('[');
         self.out.extend(self.rest.next_if_eq(&'^'));
         let start = self.out.len();
@@ -260,11 +260,11 @@ impl Speller<'_> {
     }
 }
 
-fn invalid<T>(cause: &str) -> Checked<T> {
+fn invalid<T>(cause: &str) -> PatternResult<T> {
     Err(Fault::Invalid(cause.to_owned()))
 }
 
-fn unsupported<T>(what: &str) -> Checked<T> {
+fn unsupported<T>(what: &str) -> PatternResult<T> {
     Err(Fault::Unsupported(what.to_owned()))
 }
 

@@ -47,7 +47,7 @@ impl Trace {
     }
 
     /// Notes that the last element of `path` is about to change `targets`, or to add something.
-    pub(super) fn changing(path: &mut [Level<'_>], tree: &Tree, targets: &[Id]) {
+    pub(super) fn changing(path: &mut [AmendStep<'_>], tree: &Tree, targets: &[Id]) {
         let Some(element) = path.last().map(|last| last.element) else { return };
         let operation = Operation::of(element);
         if let [section] = path {
@@ -56,12 +56,13 @@ impl Trace {
                 operation.is_none() && targets.iter().any(has_records);
         }
         // With a filter (even an empty one) or a pattern, changing every item is deliberate.
-        let is_aimed =
-            |level: &Level<'_>| !level.filter.is_empty() || level.element.child(FILTER).is_some();
+        let is_aimed = |level: &AmendStep<'_>| {
+            !level.filter.is_empty() || level.element.child(FILTER).is_some()
+        };
         let first_unaimed = path.iter().rposition(is_aimed).map_or(RECORDS, |aimed| aimed + 1);
         let takes_text_for_key = operation == Some(Operation::Remove) && !element.text().is_empty();
         let sweeping = (first_unaimed..path.len()).find(|&level| {
-            let Level { element, trace, .. } = &path[level];
+            let AmendStep { element, trace, .. } = &path[level];
             let is_list = || path[0].element.name == plural(&element.name) && trace.targets > 0;
             match level {
                 RECORDS => trace.targets > trace.parents || is_list(),
@@ -77,7 +78,7 @@ impl Trace {
 }
 
 /// One step of the path to the element being carried out.
-pub(super) struct Level<'a> {
+pub(super) struct AmendStep<'a> {
     pub(super) element: &'a Node,
     pub(super) filter: Filter,
     pub(super) trace: Trace,

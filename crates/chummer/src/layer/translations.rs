@@ -5,7 +5,7 @@ use loreport_ir::{Diagnostic, Node, Span};
 
 use crate::ROOT;
 
-use crate::language::{Items, NESTED, english};
+use crate::language::{ItemIndex, NESTED, english};
 
 /// A finding for each entry of `language` that translates something in `old`, a version of the
 /// data file `table`, and nothing in `new`.
@@ -26,7 +26,7 @@ pub fn orphaned_translations(
 }
 
 fn orphans(list: &Node, parents: [&Node; 2], record: Option<&str>, found: &mut Vec<Diagnostic>) {
-    let [old, new] = parents.map(|parent| Items::under(parent, &list.name));
+    let [old, new] = parents.map(|parent| ItemIndex::under(parent, &list.name));
     for entry in list.elements() {
         let Some(was) = old.find(entry) else { continue };
         let name = english(entry);

@@ -24,7 +24,7 @@ pub(super) const ROOT: Id = Id(1);
 const FEW: usize = 16;
 
 #[derive(Default)]
-struct Slot {
+struct TreeNode {
     name: Str,
     /// The content of an attribute or a run of text. An element's text is a child.
     text: Str,
@@ -38,7 +38,7 @@ struct Slot {
 
 /// The children of one parent by the value of one field.
 #[derive(Default)]
-struct Index {
+struct ByValue {
     /// May also list children that have since changed or gone.
     holders: HashMap<Str, Vec<Id>>,
     /// The fields that are new or changed since the last search.
@@ -46,22 +46,23 @@ struct Index {
 }
 
 pub(super) struct Tree {
-    slots: Vec<Slot>,
-    indices: HashMap<Id, HashMap<Str, Index>>,
+    slots: Vec<TreeNode>,
+    indices: HashMap<Id, HashMap<Str, ByValue>>,
     /// How many more bytes layers may add. Each amend can double the data, so there is a limit.
     room: usize,
 }
 
 impl Tree {
     pub(super) fn new(root: &Node) -> Self {
-        let mut tree = Self { slots: vec![Slot::default()], indices: HashMap::default(), room: 0 };
+        let mut tree =
+            Self { slots: vec![TreeNode::default()], indices: HashMap::default(), room: 0 };
         tree.attach(DOCUMENT, root);
         Self { room: MAX_FILE_BYTES as usize, ..tree }
     }
 
     /// The data at and under `id`. Each node keeps the span that it came with.
     pub(super) fn node(&self, id: Id) -> Node {
-        let Slot { name, text, span, .. } = self.slot(id);
+        let TreeNode { name, text, span, .. } = self.slot(id);
         let value = if self.is_element(id) {
             Value::markup(self.children(id).map(|child| self.node(child)).collect())
         } else {
@@ -155,7 +156,7 @@ impl Tree {
         let known = self.indices.get_mut(&parent).and_then(|fields| fields.remove(field));
         let mut index = known.unwrap_or_else(|| {
             let fields = self.children(parent).flat_map(|child| self.named(child, field));
-            Index { unread: fields.collect(), ..Index::default() }
+            ByValue { unread: fields.collect(), ..ByValue::default() }
         });
         for field in index.unread.drain(..) {
             index.holders.entry(self.string(field).into()).or_default().extend(self.parent(field));
@@ -200,7 +201,7 @@ impl Tree {
     }
 
     pub(super) fn remove(&mut self, id: Id) {
-        let Slot { parent: Some(parent), previous, next, .. } = *self.slot(id) else { return };
+        let TreeNode { parent: Some(parent), previous, next, .. } = *self.slot(id) else { return };
         match previous {
             Some(previous) => self.slot_mut(previous).next = next,
             None => self.slot_mut(parent).first = next,
@@ -213,11 +214,11 @@ impl Tree {
         self.changed(parent);
     }
 
-    fn slot(&self, id: Id) -> &Slot {
+    fn slot(&self, id: Id) -> &TreeNode {
         &self.slots[id.0 as usize]
     }
 
-    fn slot_mut(&mut self, id: Id) -> &mut Slot {
+    fn slot_mut(&mut self, id: Id) -> &mut TreeNode {
         &mut self.slots[id.0 as usize]
     }
 
@@ -229,7 +230,7 @@ impl Tree {
             None => self.slot_mut(parent).first = Some(id),
         }
         let (name, span, parent) = (node.name.clone(), node.span, Some(parent));
-        self.slots.push(Slot { name, span, parent, previous, ..Slot::default() });
+        self.slots.push(TreeNode { name, span, parent, previous, ..TreeNode::default() });
         if node.is_element() {
             for part in parts(node).iter() {
                 self.attach(id, part);
@@ -262,7 +263,7 @@ impl Tree {
 
     fn make_room_for(&mut self, node: &Node) -> Result<()> {
         let mut bytes = 0;
-        node.walk(&mut |it| bytes += size_of::<Slot>() + it.name.len() + it.text().len());
+        node.walk(&mut |it| bytes += size_of::<TreeNode>() + it.name.len() + it.text().len());
         self.make_room(bytes)
     }
 

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use loreport_ir::entry::{Entry, Ledger, phrases};
 use loreport_ir::headings::{Clue, Glossary, Kind, Values};
-use loreport_ir::map::{Map, Table};
+use loreport_ir::map::{Map, MapTable};
 use loreport_ir::wording::{fold, plural};
 use loreport_ir::{Document, Node, Value};
 
 use super::headings::{CODES, FIELDS, KINDS};
 use super::{modifiers, spellings, words};
 use crate::file_name::FileName;
-use crate::tables::{Field, GAME, Shape};
+use crate::tables::{BuiltInField, BuiltInShape, GAME};
 use crate::{MENTOR, SR5};
 
 /// The files whose records grant their bonus for good, so that a description may state it.
@@ -21,7 +21,7 @@ const METATYPES: [&str; 5] = ["Human", "Elf", "Dwarf", "Ork", "Troll"];
 
 /// Mentors come first, since a table that shows nothing else is taken for theirs.
 pub(super) fn kinds() -> Vec<Kind> {
-    let kind = |shape: &'static Shape| Kind {
+    let kind = |shape: &'static BuiltInShape| Kind {
         name: shape.kind.to_owned(),
         file: shape.file,
         section: (shape.section != plural(shape.kind)).then_some(shape.section),
@@ -50,7 +50,7 @@ pub(super) fn file_named(path: &Path) -> Option<&'static str> {
 }
 
 pub(super) fn clues(dialect: &str, kind: &Kind) -> Vec<Clue> {
-    let shape = Shape::of(kind.file, &kind.name);
+    let shape = BuiltInShape::of(kind.file, &kind.name);
     let known = shape
         .iter()
         .flat_map(|shape| &shape.fields)
@@ -73,12 +73,12 @@ pub(super) fn clues(dialect: &str, kind: &Kind) -> Vec<Clue> {
     clues
 }
 
-fn clue(kind: &Kind, name: &'static str, field: Option<&'static Field>) -> Clue {
+fn clue(kind: &Kind, name: &'static str, field: Option<&'static BuiltInField>) -> Clue {
     let line = FIELDS
         .iter()
         .find(|(file, own, ..)| *own == name && (file.is_empty() || *file == kind.file));
     let (label, headings) = line.map_or((name, &[][..]), |(.., label, headings)| (label, headings));
-    let own_names = Shape::of(kind.file, &kind.name).map_or("", |shape| shape.kind);
+    let own_names = BuiltInShape::of(kind.file, &kind.name).map_or("", |shape| shape.kind);
     let more = match name {
         "name" if kind.name == MENTOR => ["mentor totem spirit paragon geist", kind.words],
         // `Armor` heads a number, and `Vorteil` a category.
@@ -96,10 +96,10 @@ fn clue(kind: &Kind, name: &'static str, field: Option<&'static Field>) -> Clue 
         .find(|(file, own, _)| (*file, *own) == (kind.file, name))
         .map_or(&[], |found| found.2);
     match name {
-        "category" => clue.translated_by(Table::Categories),
+        "category" => clue.translated_by(MapTable::Categories),
         "source" => {
             clue.words = &GAME.book_codes;
-            clue.translated_by(Table::Books)
+            clue.translated_by(MapTable::Books)
         }
         "advantage" => {
             clue.or_perhaps("description effect text beschreibung wirkung").stating("bonus", bonus)
@@ -118,7 +118,7 @@ fn clue(kind: &Kind, name: &'static str, field: Option<&'static Field>) -> Clue 
     }
 }
 
-fn values(name: &str, field: Option<&Field>) -> Values {
+fn values(name: &str, field: Option<&BuiltInField>) -> Values {
     match (name, field.map_or("text", |field| field.class)) {
         ("name", _) => Values::Names,
         ("source", _) => Values::Books,

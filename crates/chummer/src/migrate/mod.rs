@@ -17,7 +17,7 @@ use std::path::PathBuf;
 
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::headings::Clue;
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::{DOCUMENT, Dataset, FieldPath, Result};
 
 impl Migrate for crate::Chummer {
@@ -79,21 +79,23 @@ impl Migrate for crate::Chummer {
     fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String> {
         match path {
             [_, "category"] | [DOCUMENT, "categories", "category"] => {
-                ledger.reword(Table::Categories, text)
+                ledger.reword(MapTable::Categories, text)
             }
-            [_, "source"] => ledger.reword(Table::Books, text),
-            [_, "id"] => ledger.translate(Table::Ids, text),
+            [_, "source"] => ledger.reword(MapTable::Books, text),
+            [_, "id"] => ledger.translate(MapTable::Ids, text),
             [.., "specificskill" | "skillgroup" | "skilllevel", "name"] => {
-                ledger.reword(Table::Skills, text)
+                ledger.reword(MapTable::Skills, text)
             }
             [.., "@limittoskill" | "@excludeskill"] => {
                 let skills = text.split(',').map(|skill| {
-                    ledger.reword(Table::Skills, skill.trim()).unwrap_or_else(|| skill.to_owned())
+                    ledger
+                        .reword(MapTable::Skills, skill.trim())
+                        .unwrap_or_else(|| skill.to_owned())
                 });
                 Some(skills.collect::<Vec<_>>().join(","))
             }
             [_, "name"] => None,
-            _ => ledger.translate(Table::Names, text),
+            _ => ledger.translate(MapTable::Names, text),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use loreport_ir::entry::{Ledger, MappedRecord, Namer, put};
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::{DOCUMENT, FILE_NAME_FIELD, Node};
 use uuid::Uuid;
 
@@ -141,7 +141,7 @@ impl Filler<'_, '_> {
 
     /// The id that the map has for the record of this name, unless another record has it.
     fn given_id(&mut self, name: &str) -> Option<String> {
-        let word = self.ledger.map.word(Table::Ids, name)?;
+        let word = self.ledger.map.word(MapTable::Ids, name)?;
         if Uuid::try_parse(&word.text).is_err() {
             self.ledger.mistake(word, "an id is a GUID");
         }

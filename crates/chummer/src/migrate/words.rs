@@ -2,7 +2,7 @@
 
 use crate::tables::GAME;
 use loreport_ir::entry::{Ledger, Place};
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::wording::fold;
 
 use crate::SR4;
@@ -81,10 +81,14 @@ pub(super) fn doubt_skill(
     dialect: &str,
     ledger: &mut Ledger<'_>,
 ) -> Option<&'static str> {
-    if dialect == SR4 || skill(word).is_some() || ledger.is_decided(Table::Skills, word) {
+    if dialect == SR4 || skill(word).is_some() || ledger.is_decided(MapTable::Skills, word) {
         return None;
     }
-    ledger.ask(Table::Skills, word, "a Shadowrun skill or attribute, such as Sneaking or Agility");
+    ledger.ask(
+        MapTable::Skills,
+        word,
+        "a Shadowrun skill or attribute, such as Sneaking or Agility",
+    );
     Some("SR5 has no such skill, so it has no effect until it is mapped")
 }
 
@@ -106,12 +110,12 @@ pub(super) fn ask_about_book(code: &str, dialect: &str, ledger: &mut Ledger<'_>)
     } else {
         GAME.book_codes.contains(&code)
     };
-    let is_chosen = ledger.is_decided(Table::Books, code)
-        || ledger.map.word(Table::Defaults, "book").is_some_and(|book| book.text == code);
+    let is_chosen = ledger.is_decided(MapTable::Books, code)
+        || ledger.map.word(MapTable::Defaults, "book").is_some_and(|book| book.text == code);
     let is_open = !is_chosen && !is_known;
     if is_open {
         let advice = format!("a code from books.xml, such as {}", edition(dialect));
-        ledger.ask(Table::Books, code, &advice);
+        ledger.ask(MapTable::Books, code, &advice);
     }
     is_open
 }

@@ -210,7 +210,7 @@ impl<'a> Aligner<'a> {
 
     /// Gives every pair that has none yet its certainty.
     pub(super) fn judge(&mut self, claims: &[Claims<'a>; 2]) {
-        let judge = Judge::new(self, claims);
+        let judge = PairJudge::new(self, claims);
         let open = self.pairing.pairs().filter(|&(_, new)| !self.pairing.is_sure(new));
         let verdicts: Vec<_> = open.map(|(old, new)| (new, judge.certainty(old, new))).collect();
         for (new, certainty) in verdicts {
@@ -249,7 +249,7 @@ pub(super) fn namesakes<'a>(old: &Items<'a>, new: &Items<'a>) -> [Vec<(usize, Na
     })
 }
 
-struct Judge<'j, 'a> {
+struct PairJudge<'j, 'a> {
     aligner: &'j Aligner<'a>,
     was: &'j Claims<'a>,
     now: &'j Claims<'a>,
@@ -264,7 +264,7 @@ struct Judge<'j, 'a> {
     unchanged: std::cell::OnceCell<foldhash::HashSet<u64>>,
 }
 
-impl<'j, 'a> Judge<'j, 'a> {
+impl<'j, 'a> PairJudge<'j, 'a> {
     fn new(aligner: &'j Aligner<'a>, [was, now]: &'j [Claims<'a>; 2]) -> Self {
         let (pairing, places) = (&aligner.pairing, aligner.places());
         let is_changed = |new: &usize| pairing.certainty[*new] != Certainty::Equal;

@@ -17,7 +17,7 @@ use self::certainty::Claims;
 pub use self::certainty::{Certainty, is_counted};
 pub(crate) use self::certainty::{Nameless, are_alike};
 use self::key::LearnedKey;
-use crate::similarity::{Index, Words, hash, name_likeness};
+use crate::similarity::{Index, WordHashes, hash, name_likeness};
 use crate::subject::{first_field, is_one_of_many, subject, without_amount};
 use crate::trail::Trail;
 
@@ -293,8 +293,8 @@ impl<'a> Aligner<'a> {
                 .filter(|&(likeness, _)| likeness >= ALIKE_NAMES && likeness > own)
                 .max_by(|a, b| a.0.total_cmp(&b.0));
             let Some((_, rival)) = rival else { continue };
-            let content = Words::of(self.new.nodes[index]);
-            let likeness = |old: usize| Words::of(self.old.nodes[old]).likeness(&content);
+            let content = WordHashes::of(self.new.nodes[index]);
+            let likeness = |old: usize| WordHashes::of(self.old.nodes[old]).likeness(&content);
             let with_holder = likeness(holder);
             if (own < ALIKE_NAMES && with_holder < VOUCHES) || likeness(rival) > with_holder {
                 self.pairing.link(rival, index);
@@ -321,8 +321,8 @@ impl<'a> Aligner<'a> {
             {
                 continue;
             }
-            let content = Words::of(self.old.nodes[index]);
-            let likeness = |new: usize| Words::of(self.new.nodes[new]).likeness(&content);
+            let content = WordHashes::of(self.old.nodes[index]);
+            let likeness = |new: usize| WordHashes::of(self.new.nodes[new]).likeness(&content);
             if likeness(namesake) > likeness(holder) {
                 self.pairing.link(index, namesake);
             }
@@ -375,11 +375,11 @@ impl<'a> Aligner<'a> {
         new: &[usize],
         accept: impl Fn(&Self, (usize, usize), f32) -> bool + Sync,
     ) {
-        let old_words = map_many(old, |index| Words::of(self.old.nodes[index]));
+        let old_words = map_many(old, |index| WordHashes::of(self.old.nodes[index]));
         let index = Index::of_content(&old_words);
         let positions: Vec<_> = (0..new.len()).collect();
         let scored = map_many(&positions, |position| {
-            let words = Words::of(self.new.nodes[new[position]]);
+            let words = WordHashes::of(self.new.nodes[new[position]]);
             let near = position * old.len() / new.len();
             let scored = index.candidates(&words, near).into_iter().map(|candidate| {
                 let likeness = old_words[candidate].likeness(&words);

@@ -21,7 +21,7 @@ type Versions<'n> = [Option<&'n Node>; 3];
 
 /// What an item's place among its siblings says about it.
 #[derive(Clone, Copy)]
-struct Siblings {
+struct Standing {
     /// Whether another has the same element name.
     has_namesakes: bool,
     /// Whether both sides' versions are sure to be the base's item.
@@ -65,7 +65,7 @@ impl Merger<'_> {
                 || [0, 1]
                     .iter()
                     .all(|&side| positions[side + 1].is_none_or(|at| pairings[side].is_sure(at)));
-            self.item(versions, Siblings { has_namesakes, is_sure })
+            self.item(versions, Standing { has_namesakes, is_sure })
         };
 
         let (leading, following) = (&items[lead - 1], &items[2 - lead]);
@@ -133,7 +133,7 @@ impl Merger<'_> {
         items
     }
 
-    fn item(&mut self, versions: Versions<'_>, siblings: Siblings) -> Option<Node> {
+    fn item(&mut self, versions: Versions<'_>, siblings: Standing) -> Option<Node> {
         let [base, ours, theirs] = versions;
         if base == theirs || ours == theirs {
             return ours.cloned();
@@ -161,7 +161,7 @@ impl Merger<'_> {
         &mut self,
         node: &Node,
         versions: Versions<'_>,
-        siblings: Siblings,
+        siblings: Standing,
     ) -> Option<Node> {
         let [base, ours, theirs] = versions;
         // When each side starts one list, they have both added to an empty one.
@@ -199,7 +199,7 @@ impl Merger<'_> {
 
     /// Whether the two sides' edits to the parts of one item can be put together without making
     /// something that neither wrote.
-    fn may_combine(&self, [base, ours, theirs]: [&Node; 3], siblings: Siblings) -> bool {
+    fn may_combine(&self, [base, ours, theirs]: [&Node; 3], siblings: Standing) -> bool {
         let trail = &self.trail;
         // An item that the format puts in a few words, such as `Notice -2`, is one value.
         let is_item = !trail.is_between_records() && is_one_of_many(trail, base);

@@ -8,7 +8,7 @@ use crate::align::Pairing;
 
 /// A record that one side added, or gave another key.
 #[derive(Clone, Copy)]
-pub(crate) struct Claim<'a> {
+pub(crate) struct NewKey<'a> {
     index: usize,
     record: &'a Record,
     before: Option<&'a Record>,
@@ -18,14 +18,14 @@ fn claims<'a>(
     base: &'a Dataset,
     side: &'a Dataset,
     pairing: &'a Pairing,
-) -> impl Iterator<Item = Claim<'a>> {
+) -> impl Iterator<Item = NewKey<'a>> {
     let all = side.records.iter().zip(&pairing.old_of).enumerate();
-    let all = all.map(|(index, (record, was))| Claim {
+    let all = all.map(|(index, (record, was))| NewKey {
         index,
         record,
         before: was.map(|was| &base.records[was]),
     });
-    all.filter(|Claim { record, before, .. }| {
+    all.filter(|NewKey { record, before, .. }| {
         let is_new = before.is_none_or(|before| before.key() != record.key());
         is_new && !record.is_document() && !record.identity.is_empty()
     })
@@ -36,8 +36,8 @@ fn claims<'a>(
 pub(crate) fn find<'a>(
     [base, ours, theirs]: [&'a Dataset; 3],
     pairings: &'a [Pairing; 2],
-) -> Vec<[Claim<'a>; 2]> {
-    let key = |claim: &Claim<'a>| (claim.record.kind(), claim.record.key());
+) -> Vec<[NewKey<'a>; 2]> {
+    let key = |claim: &NewKey<'a>| (claim.record.kind(), claim.record.key());
     let mut by_us: HashMap<_, Vec<_>> = HashMap::default();
     claims(base, ours, &pairings[0])
         .for_each(|claim| by_us.entry(key(&claim)).or_default().push(claim));
@@ -49,7 +49,7 @@ pub(crate) fn find<'a>(
     rivals.collect()
 }
 
-pub(crate) fn conflict(rivals: &[Claim<'_>; 2]) -> Conflict {
+pub(crate) fn conflict(rivals: &[NewKey<'_>; 2]) -> Conflict {
     let record = rivals[0].record;
     let what = if record.identity.id.is_empty() { "name" } else { "id" };
     let actions = rivals.map(|claim| match claim.before {
@@ -63,11 +63,11 @@ pub(crate) fn conflict(rivals: &[Claim<'_>; 2]) -> Conflict {
 /// `side` as if it had not made these claims.
 pub(crate) fn withdraw<'a>(
     side: &Dataset,
-    claims: impl Iterator<Item = Claim<'a>>,
+    claims: impl Iterator<Item = NewKey<'a>>,
     schema: &dyn Schema,
 ) -> Dataset {
     let mut records: Vec<_> = side.records.iter().cloned().map(Some).collect();
-    for Claim { index, record, before } in claims {
+    for NewKey { index, record, before } in claims {
         records[index] = before.map(|before| with_key_of(before, record, schema));
     }
     side.with_records(records.into_iter().flatten().collect())

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use loreport_ir::outline::AFTER;
 use loreport_ir::{DOCUMENT, FILE_NAME_FIELD, Node, Schema};
 
-use super::Target;
+use super::PatchedData;
 use super::parent::{Parent, shown};
 use crate::Side;
 use crate::change::FieldChange;
@@ -13,14 +13,14 @@ use crate::trail::{Trail, children_of};
 
 /// The pending edits under one node, by the current positions of its children.
 #[derive(Default)]
-struct Edits {
+struct PendingEdits {
     /// `Some(None)` removes the node.
     becomes: Option<Option<Node>>,
-    inside: BTreeMap<usize, Edits>,
+    inside: BTreeMap<usize, PendingEdits>,
     inserts: Vec<(usize, Node)>,
 }
 
-impl Edits {
+impl PendingEdits {
     fn at(&mut self, place: &[usize]) -> &mut Self {
         place.iter().fold(self, |edits, &index| edits.inside.entry(index).or_default())
     }
@@ -50,13 +50,13 @@ impl Edits {
 /// `fields` with `changes` made, and the reason for each conflict. Those are settled for the side
 /// to `prefer`, where the change has a place to go.
 pub(super) fn edit_fields(
-    target: Target,
+    target: PatchedData,
     fields: &Node,
     changes: &[FieldChange],
     schema: &dyn Schema,
     prefer: Side,
 ) -> (Node, Vec<String>) {
-    let mut edits = Edits::default();
+    let mut edits = PendingEdits::default();
     let mut problems = Vec::new();
     // The file that a patch is applied to is named by the user.
     let is_file_name = |change: &&FieldChange| {
@@ -80,11 +80,11 @@ pub(super) fn edit_fields(
 
 /// Adds the edit that gives the field of `change` its new value, whatever it holds now.
 fn insist(
-    target: Target,
+    target: PatchedData,
     fields: &Node,
     change: &FieldChange,
     schema: &dyn Schema,
-    edits: &mut Edits,
+    edits: &mut PendingEdits,
 ) {
     let step = if change.old.is_some() { change.from.last() } else { change.to.last() };
     let (Some(parent), Some(step)) = (Parent::of(target, fields, change, schema), step) else {
@@ -104,11 +104,11 @@ fn insist(
 
 /// Adds the edits for `change` to `edits`, unless the change has been made already.
 fn plan(
-    target: Target,
+    target: PatchedData,
     fields: &Node,
     change: &FieldChange,
     schema: &dyn Schema,
-    edits: &mut Edits,
+    edits: &mut PendingEdits,
 ) -> Result<(), String> {
     let Some(old) = &change.old else {
         return plan_addition(target, fields, change, schema, edits);
@@ -141,7 +141,7 @@ fn plan(
     };
     match (&change.new, expected) {
         (None, Some(_))
-            if target == Target::Drifted
+            if target == PatchedData::Drifted
                 && change.twins > 0
                 && parent.count_equal(old) <= change.twins => {}
         (None, None) if change.sole && present.is_some() => return mismatch(&parent),
@@ -164,11 +164,11 @@ fn plan(
 }
 
 fn plan_addition(
-    target: Target,
+    target: PatchedData,
     fields: &Node,
     change: &FieldChange,
     schema: &dyn Schema,
-    edits: &mut Edits,
+    edits: &mut PendingEdits,
 ) -> Result<(), String> {
     let (Some(new), Some(last)) = (&change.new, change.to.last()) else {
         return Err("the patch does not say what to add".to_owned());
@@ -176,10 +176,10 @@ fn plan_addition(
     let Some(parent) = Parent::of(target, fields, change, schema) else {
         return Err("what it belongs in is missing, or has been edited since".to_owned());
     };
-    if target == Target::Drifted && parent.count_equal(new) > change.twins {
+    if target == PatchedData::Drifted && parent.count_equal(new) > change.twins {
         return Ok(());
     }
-    if target == Target::Drifted
+    if target == PatchedData::Drifted
         && change.sole
         && let Some(index) = parent.find_rival(new, last)
     {

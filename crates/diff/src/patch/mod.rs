@@ -20,7 +20,7 @@ use crate::{Side, anchors};
 
 /// What is known of the data being patched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
+pub enum PatchedData {
     /// It is what the diff was made from, so no change can have been made already. Not having to
     /// look keeps many changes to one long list linear.
     Original,
@@ -44,14 +44,14 @@ pub struct Patched {
 /// Makes `changes` in `dataset`. Where the data is not what a change expects, every such conflict
 /// is returned and nothing is made.
 pub fn patch(dataset: &Dataset, changes: &[Change], schema: &dyn Schema) -> Result<Patched> {
-    let patched = patch_as(Target::Drifted, dataset, changes, schema, Side::Ours);
+    let patched = patch_as(PatchedData::Drifted, dataset, changes, schema, Side::Ours);
     if patched.conflicts.is_empty() { Ok(patched) } else { Err(Error::verdict(patched.conflicts)) }
 }
 
 /// As [`patch`], for data of which more may be known. Each conflict is settled for the side to
 /// `prefer`: ours is the data, and theirs is the change.
 pub fn patch_as(
-    target: Target,
+    target: PatchedData,
     dataset: &Dataset,
     changes: &[Change],
     schema: &dyn Schema,
@@ -70,7 +70,7 @@ pub fn patch_as(
         let outcome = applier.outcome(change, &mut problems);
         let is_clean = problems.is_empty();
         conflicts.extend(problems.iter().map(|problem| conflict(change, problem)));
-        let Some(Outcome { found, record }) = outcome else {
+        let Some(PatchedRecord { found, record }) = outcome else {
             left_out.extend(problems.iter().map(|problem| conflict(change, problem)));
             continue;
         };
@@ -94,7 +94,7 @@ pub fn patch_as(
     }
 
     let mut patched = dataset.with_records(interleave(records.into_iter(), newcomers));
-    if target == Target::Drifted {
+    if target == PatchedData::Drifted {
         anchors::restate(&mut patched, &[dataset]);
     }
     Patched { dataset: patched, already_applied, conflicts, left_out }
@@ -107,13 +107,13 @@ fn conflict(change: &Change, problem: &str) -> Diagnostic {
 }
 
 /// The record that a change is about, and what it becomes.
-struct Outcome {
+struct PatchedRecord {
     found: Option<usize>,
     record: Option<Record>,
 }
 
 struct Applier<'a> {
-    target: Target,
+    target: PatchedData,
     prefer: Side,
     finder: &'a Finder<'a>,
     vacated: &'a [bool],
@@ -122,7 +122,7 @@ struct Applier<'a> {
 
 impl Applier<'_> {
     /// What `change` comes to, if anything. Each conflict adds to `problems`.
-    fn outcome(&self, change: &Change, problems: &mut Vec<String>) -> Option<Outcome> {
+    fn outcome(&self, change: &Change, problems: &mut Vec<String>) -> Option<PatchedRecord> {
         match (&change.old, &change.new, &change.record) {
             (None, Some(new), Some(whole)) => self.addition(change, new, whole, problems),
             (Some(old), None, Some(whole)) => self.removal(change, old, whole, problems),
@@ -150,18 +150,18 @@ impl Applier<'_> {
         new: &Version,
         whole: &Node,
         problems: &mut Vec<String>,
-    ) -> Option<Outcome> {
+    ) -> Option<PatchedRecord> {
         let record = Some(Record::new(whole.clone(), self.schema));
         let holder = self.finder.by_key(&change.kind, &new.key);
-        match holder.filter(|_| self.target == Target::Drifted) {
+        match holder.filter(|_| self.target == PatchedData::Drifted) {
             Some(index) if same_fields(self.fields(index), whole, self.schema) => {
                 let record = Some(self.finder.dataset.records[index].clone());
-                Some(Outcome { found: Some(index), record })
+                Some(PatchedRecord { found: Some(index), record })
             }
             Some(index) if !self.vacated[index] && !new.has_twins => self
                 .insists("the patch adds it, but a different record has its key", problems)
-                .then_some(Outcome { found: Some(index), record }),
-            _ => Some(Outcome { found: None, record }),
+                .then_some(PatchedRecord { found: Some(index), record }),
+            _ => Some(PatchedRecord { found: None, record }),
         }
     }
 
@@ -171,7 +171,7 @@ impl Applier<'_> {
         old: &Version,
         whole: &Node,
         problems: &mut Vec<String>,
-    ) -> Option<Outcome> {
+    ) -> Option<PatchedRecord> {
         let found = self.finder.exact(&change.kind, old).or(self.finder.find(&change.kind, old));
         let is_edited =
             found.is_some_and(|index| !same_fields(self.fields(index), whole, self.schema));
@@ -179,7 +179,7 @@ impl Applier<'_> {
         let is_removed = !is_edited
             || (self.insists("the patch removes it, but it has been edited since", problems)
                 && !old.has_twins);
-        is_removed.then_some(Outcome { found, record: None })
+        is_removed.then_some(PatchedRecord { found, record: None })
     }
 
     fn edit(
@@ -187,11 +187,11 @@ impl Applier<'_> {
         change: &Change,
         [old, new]: [&Version; 2],
         problems: &mut Vec<String>,
-    ) -> Option<Outcome> {
+    ) -> Option<PatchedRecord> {
         let Self { target, finder, schema, .. } = *self;
         let find = |version| finder.find(&change.kind, version);
         let exact = || finder.exact(&change.kind, old).or_else(|| finder.exact(&change.kind, new));
-        let exact = if target == Target::Drifted { exact() } else { find(old) };
+        let exact = if target == PatchedData::Drifted { exact() } else { find(old) };
         // The holder of the new key is another record if the patch has other plans for it.
         let under_new_key = || find(new).filter(|&index| !self.vacated[index]);
         let Some(index) = exact.or_else(|| find(old)).or_else(under_new_key) else {
@@ -218,7 +218,7 @@ impl Applier<'_> {
                 return None;
             }
         }
-        if target == Target::Drifted
+        if target == PatchedData::Drifted
             && old.checksum.is_none()
             && finder.may_be_another(index, change, [old, new])
             && !self.insists("its key may have gone to another record since", problems)
@@ -233,10 +233,10 @@ impl Applier<'_> {
             && finder
                 .by_key(&change.kind, edited.key())
                 .is_some_and(|holder| !self.vacated[holder]);
-        if target == Target::Drifted && is_taken && !new.has_twins {
+        if target == PatchedData::Drifted && is_taken && !new.has_twins {
             problems.push("the patch gives it a key that a different record has".to_owned());
             return None;
         }
-        Some(Outcome { found: Some(index), record: Some(edited) })
+        Some(PatchedRecord { found: Some(index), record: Some(edited) })
     }
 }

@@ -2,7 +2,7 @@
 
 use loreport_ir::{Children, Node, Schema, Value, fingerprint, wording};
 
-use super::Target;
+use super::PatchedData;
 use crate::change::{FieldChange, Landmark, Step};
 use crate::compare::same_data;
 use crate::subject::{are_lone_values, is_amount, is_one_of_many, subject, subject_checksum};
@@ -32,7 +32,7 @@ pub(super) struct Parent<'s> {
 impl<'s> Parent<'s> {
     /// The parent of the field that `change` is about, as it was or else as the change leaves it.
     pub(super) fn of(
-        target: Target,
+        target: PatchedData,
         fields: &Node,
         change: &FieldChange,
         schema: &'s dyn Schema,
@@ -55,7 +55,12 @@ impl<'s> Parent<'s> {
         if is_made { after } else { before.or(after) }
     }
 
-    fn at(target: Target, fields: &Node, way: &[Step], schema: &'s dyn Schema) -> Option<Self> {
+    fn at(
+        target: PatchedData,
+        fields: &Node,
+        way: &[Step],
+        schema: &'s dyn Schema,
+    ) -> Option<Self> {
         let mut this = Self {
             trail: Trail::new(schema),
             place: Vec::new(),
@@ -69,7 +74,7 @@ impl<'s> Parent<'s> {
                     && (step.key.is_empty() || this.trail.key(child) == step.key)
             });
             // In the data that a diff was made from nothing has moved, so no search is needed.
-            let index = if target == Target::Original && is_in_place {
+            let index = if target == PatchedData::Original && is_in_place {
                 step.index
             } else {
                 let index = this.find_on_the_way(step)?;

@@ -14,7 +14,7 @@ const MOST_FINDINGS: usize = 100;
 /// The kind of text being checked. Brackets in a label are surely effects; in prose they may not
 /// be.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Context {
+pub(super) enum TextKind {
     /// A line of a list, which is Savage Worlds.
     Line,
     /// A label in XML, which may be of another ruleset.
@@ -22,9 +22,9 @@ pub(super) enum Context {
     Prose,
 }
 
-pub(super) fn check(source: &Node, context: Context) -> Vec<Diagnostic> {
+pub(super) fn check(source: &Node, context: TextKind) -> Vec<Diagnostic> {
     let mut found: Vec<_> = unopened(source, context).into_iter().collect();
-    if context == Context::Line {
+    if context == TextKind::Line {
         found.extend(trailing_comment(source));
     }
     let mut brackets = bracket::brackets(source.text()).peekable();
@@ -38,8 +38,8 @@ pub(super) fn check(source: &Node, context: Context) -> Vec<Diagnostic> {
         }
         let is_evident = bracket.resembles_effect();
         // Other rulesets write `[ATK: 1]`.
-        let is_likely = context == Context::Line
-            || (context == Context::Label && !bracket.inside.contains(':'));
+        let is_likely = context == TextKind::Line
+            || (context == TextKind::Label && !bracket.inside.contains(':'));
         if !is_evident && !is_likely {
             continue;
         }
@@ -73,16 +73,16 @@ fn trailing_comment(source: &Node) -> Option<Diagnostic> {
 }
 
 /// An effect that lacks its `[`, or both brackets.
-fn unopened(source: &Node, context: Context) -> Option<Diagnostic> {
+fn unopened(source: &Node, context: TextKind) -> Option<Diagnostic> {
     let text = source.text();
-    if context == Context::Prose || text.contains('[') {
+    if context == TextKind::Prose || text.contains('[') {
         return None;
     }
     if let Some(at) = text.find(']') {
         let problem = Diagnostic::error("unclosed-bracket", "this `]` closes nothing");
         return Some(problem.help("start the effect with `[`").at(part(source, at..at + 1)));
     }
-    if context != Context::Line {
+    if context != TextKind::Line {
         return None;
     }
     let parsed = bracket::as_effect(text)?;
@@ -112,8 +112,8 @@ fn look_alikes(source: &Node, bracket: &Bracket<'_>) -> Vec<Diagnostic> {
     minus.into_iter().chain(find(is_false_space, "no-break-space", "a space")).collect()
 }
 
-fn mistakes(source: &Node, bracket: &Bracket<'_>, context: Context) -> Vec<Diagnostic> {
-    let (inside, is_prose) = (bracket.inside, context == Context::Prose);
+fn mistakes(source: &Node, bracket: &Bracket<'_>, context: TextKind) -> Vec<Diagnostic> {
+    let (inside, is_prose) = (bracket.inside, context == TextKind::Prose);
     let shown = shorten(inside);
     let fault = match expression::parse(inside) {
         Err(fault) => fault,

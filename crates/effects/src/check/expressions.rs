@@ -4,15 +4,15 @@ use foldhash::{HashMap, HashMapExt};
 use loreport_ir::wording::closest;
 use loreport_ir::{Diagnostic, Severity};
 
-use super::Group;
-use crate::expression::{Expression, Role};
+use super::Expressions;
+use crate::expression::{AtomRole, Expression};
 use crate::meaning::vocabulary::{self, Multiplier};
 use crate::meaning::{Meaning, meanings};
 
 /// Shorter words get no suggestion, as too many differ by one letter: `Gun`, `Run`.
 const SHORTEST_NEAR_MISS: usize = 4;
 
-pub(super) fn check(group: &Group<'_>) -> Vec<Diagnostic> {
+pub(super) fn check(group: &Expressions<'_>) -> Vec<Diagnostic> {
     let own = group.iter().filter_map(|(node, expression)| {
         let problem = missing_sign(expression).or_else(|| near_miss(expression));
         Some(problem.or_else(|| undocumented(expression))?.at(node.span))
@@ -24,7 +24,7 @@ pub(super) fn check(group: &Group<'_>) -> Vec<Diagnostic> {
 pub(super) fn missing_sign(expression: &Expression) -> Option<Diagnostic> {
     let [.., before, last] = expression.terms.as_slice() else { return None };
     let (before, number) = (before.last()?, &last.first().filter(|atom| atom.is_number())?.word);
-    let is_sure = vocabulary::is_known(&before.word) || before.role != Role::Keyword;
+    let is_sure = vocabulary::is_known(&before.word) || before.role != AtomRole::Keyword;
     let severity = if is_sure { Severity::Error } else { Severity::Warning };
     let message = format!("the `{number}` after `{before}` has no sign");
     let help = format!("write `+{number}`, `-{number}` or `={number}`");
@@ -35,7 +35,8 @@ pub(super) fn missing_sign(expression: &Expression) -> Option<Diagnostic> {
 }
 
 fn near_miss(expression: &Expression) -> Option<Diagnostic> {
-    let atoms = expression.atoms().filter(|atom| matches!(atom.role, Role::Keyword | Role::Linked));
+    let atoms =
+        expression.atoms().filter(|atom| matches!(atom.role, AtomRole::Keyword | AtomRole::Linked));
     let words: Vec<_> = atoms.map(|atom| atom.word.as_str()).collect();
     let split = words.windows(2).find_map(|pair| {
         let joined = vocabulary::words().find(|word| word.eq_ignore_ascii_case(&pair.concat()))?;
@@ -61,7 +62,7 @@ fn undocumented(expression: &Expression) -> Option<Diagnostic> {
 }
 
 /// Only one multiplier applies to any damage. `Normal` for one type is how an exception is made.
-fn stacked_multipliers(group: &Group<'_>) -> Vec<Diagnostic> {
+fn stacked_multipliers(group: &Expressions<'_>) -> Vec<Diagnostic> {
     const ALL_DAMAGE: &str = "";
     const MOVEMENT: &str = "#movement";
     let mut by_target = HashMap::new();

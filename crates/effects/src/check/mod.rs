@@ -9,25 +9,25 @@ mod values;
 
 use loreport_ir::{Dataset, Diagnostic, FindingList, Node, Record};
 
-use self::brackets::Context;
+use self::brackets::TextKind;
 use crate::database::ids::REPEAT_FIELD;
 use crate::expression::Expression;
 use crate::expression::fields::EXPRESSION;
 use crate::{EFFECT, ID_FIELD, LIST, label, prose};
 
 /// The expressions of one label or one field of prose, which take effect together.
-type Group<'a> = Vec<(&'a Node, Expression)>;
+type Expressions<'a> = Vec<(&'a Node, Expression)>;
 
 pub(crate) fn check(dataset: &Dataset) -> Vec<Diagnostic> {
     let mut found = FindingList::default();
-    let mut references = references::References::of(dataset);
+    let mut references = references::ReferenceCheck::of(dataset);
     for (index, record) in dataset.records.iter().enumerate() {
         let mut own = check_entry(record);
         if dataset.dialect != LIST && !record.is_document() {
             own.extend(values::check(record));
         }
         for (context, fields) in places(record, dataset.dialect) {
-            let mut group = Group::new();
+            let mut group = Expressions::new();
             fields.iter().for_each(|field| inspect(field, context, &mut group, &mut own));
             own.extend(expressions::check(&group));
             own.extend(references.check(index, &group));
@@ -58,11 +58,11 @@ fn check_entry(record: &Record) -> Vec<Diagnostic> {
 }
 
 /// The label of `record`, and each field of prose in it.
-fn places<'a>(record: &'a Record, dialect: &str) -> Vec<(Context, Vec<&'a Node>)> {
-    fn add_prose<'a>(node: &'a Node, places: &mut Vec<(Context, Vec<&'a Node>)>) {
+fn places<'a>(record: &'a Record, dialect: &str) -> Vec<(TextKind, Vec<&'a Node>)> {
+    fn add_prose<'a>(node: &'a Node, places: &mut Vec<(TextKind, Vec<&'a Node>)>) {
         for child in node.elements().filter(|child| !label::is_part(child)) {
             if prose::is_prose(child) {
-                places.push((Context::Prose, vec![child]));
+                places.push((TextKind::Prose, vec![child]));
             } else {
                 add_prose(child, places);
             }
@@ -70,7 +70,7 @@ fn places<'a>(record: &'a Record, dialect: &str) -> Vec<(Context, Vec<&'a Node>)
     }
     let mut places = Vec::new();
     if record.kind() == EFFECT {
-        let context = if dialect == LIST { Context::Line } else { Context::Label };
+        let context = if dialect == LIST { TextKind::Line } else { TextKind::Label };
         places.push((
             context,
             record.fields.elements().filter(|field| label::is_part(field)).collect(),
@@ -83,8 +83,8 @@ fn places<'a>(record: &'a Record, dialect: &str) -> Vec<(Context, Vec<&'a Node>)
 /// Checks the plain text under `node`, and gathers its expressions.
 fn inspect<'a>(
     node: &'a Node,
-    context: Context,
-    group: &mut Group<'a>,
+    context: TextKind,
+    group: &mut Expressions<'a>,
     found: &mut Vec<Diagnostic>,
 ) {
     if let Some(expression) = Expression::of(node) {

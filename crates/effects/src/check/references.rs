@@ -6,10 +6,10 @@
 use foldhash::HashMap;
 use loreport_ir::{Dataset, Diagnostic, Record, Span};
 
-use super::Group;
+use super::Expressions;
 use crate::EDGE;
 use crate::database::is_in_master_list;
-use crate::expression::{Atom, Role};
+use crate::expression::{Atom, AtomRole};
 use crate::meaning::vocabulary::{ILLUMINATION, MOVEMENT, is_among};
 use crate::meaning::{Meaning, meanings};
 
@@ -19,7 +19,7 @@ const MAX_SUGGESTED: usize = 500;
 /// How many names of a circle are spelled out.
 const MAX_SHOWN: usize = 8;
 
-pub(super) struct References<'a> {
+pub(super) struct ReferenceCheck<'a> {
     records: &'a [Record],
     /// The position of each entry of the master list, and of each Edge, by its name.
     effects: HashMap<String, usize>,
@@ -28,7 +28,7 @@ pub(super) struct References<'a> {
     applied: Vec<Vec<(usize, Span)>>,
 }
 
-impl<'a> References<'a> {
+impl<'a> ReferenceCheck<'a> {
     pub(super) fn of(dataset: &'a Dataset) -> Self {
         let records = dataset.records.as_slice();
         let index = |is_wanted: fn(&Record) -> bool| {
@@ -40,7 +40,7 @@ impl<'a> References<'a> {
     }
 
     /// The undefined references among the expressions of the record at `index`.
-    pub(super) fn check(&mut self, index: usize, group: &Group<'_>) -> Vec<Diagnostic> {
+    pub(super) fn check(&mut self, index: usize, group: &Expressions<'_>) -> Vec<Diagnostic> {
         let mut found = Vec::new();
         for (node, expression) in group {
             found.extend(
@@ -48,7 +48,7 @@ impl<'a> References<'a> {
             );
             for meaning in meanings(expression) {
                 let Meaning::Apply(atoms) = meaning else { continue };
-                let effects = atoms.iter().filter(|atom| atom.role == Role::Effect);
+                let effects = atoms.iter().filter(|atom| atom.role == AtomRole::Effect);
                 let targets = effects.filter_map(|atom| self.effects.get(&comparable(&atom.word)));
                 self.applied[index].extend(targets.map(|&target| (target, node.span)));
             }
@@ -58,10 +58,10 @@ impl<'a> References<'a> {
 
     fn undefined(&self, atom: &Atom) -> Option<Diagnostic> {
         let (names, what) = match atom.role {
-            Role::Effect if !is_among(&atom.word, [MOVEMENT, ILLUMINATION]) => {
+            AtomRole::Effect if !is_among(&atom.word, [MOVEMENT, ILLUMINATION]) => {
                 (&self.effects, "entry of this file's master effect list")
             }
-            Role::Edge => (&self.edges, "Edge in this file"),
+            AtomRole::Edge => (&self.edges, "Edge in this file"),
             _ => return None,
         };
         if names.contains_key(&comparable(&atom.word)) {

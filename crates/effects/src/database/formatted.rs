@@ -16,7 +16,7 @@ const MAX_NESTING: usize = 16;
 
 /// How the lines of a cell stand for the content of a field.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Lines {
+pub(super) enum LineForm {
     /// Each is a paragraph, as Fantasy Grounds writes it.
     Paragraphs,
     /// They are the content as it stands, for text that some exporter left outside any paragraph.
@@ -24,20 +24,20 @@ pub(super) enum Lines {
 }
 
 /// The cell for `content`, if one reads back as exactly that.
-pub(super) fn to_cell(content: &[Node], lines: Lines) -> Option<String> {
+pub(super) fn to_cell(content: &[Node], lines: LineForm) -> Option<String> {
     let cell = match lines {
-        Lines::Paragraphs => content.iter().map(line).collect::<Vec<_>>().join("\n"),
-        Lines::Bare => content.iter().map(markup).collect(),
+        LineForm::Paragraphs => content.iter().map(line).collect::<Vec<_>>().join("\n"),
+        LineForm::Bare => content.iter().map(markup).collect(),
     };
     (from_cell(&cell, lines) == content).then_some(cell)
 }
 
 /// The content that `cell` stands for. Tags that do not pair up are text.
-pub(super) fn from_cell(cell: &str, lines: Lines) -> Vec<Node> {
+pub(super) fn from_cell(cell: &str, lines: LineForm) -> Vec<Node> {
     let content = parse(cell).unwrap_or_else(|| vec![Node::leaf(TEXT, cell)]);
     match lines {
-        Lines::Paragraphs => into_paragraphs(content),
-        Lines::Bare => content,
+        LineForm::Paragraphs => into_paragraphs(content),
+        LineForm::Bare => content,
     }
 }
 
@@ -202,7 +202,7 @@ mod tests {
             ("<p>one\ntwo</p><p />", "<p>one\ntwo</p>\n<p />"),
             ("<link class=\"item\">Net</link>", "<link class=\"item\">Net</link>"),
         ] {
-            assert_eq!(to_cell(&content(xml), Lines::Paragraphs).as_deref(), Some(cell));
+            assert_eq!(to_cell(&content(xml), LineForm::Paragraphs).as_deref(), Some(cell));
         }
     }
 
@@ -213,12 +213,12 @@ mod tests {
             ("<b>open", "<p>&lt;b>open</p>"),
             ("<script>x</script>", "<p>&lt;script>x&lt;/script></p>"),
         ] {
-            assert_eq!(from_cell(cell, Lines::Paragraphs), content(xml), "{cell}");
+            assert_eq!(from_cell(cell, LineForm::Paragraphs), content(xml), "{cell}");
         }
     }
 
     #[test]
     fn text_that_looks_like_markup_has_no_cell() {
-        assert_eq!(to_cell(&content("<p>&lt;b>x&lt;/b></p>"), Lines::Paragraphs), None);
+        assert_eq!(to_cell(&content("<p>&lt;b>x&lt;/b></p>"), LineForm::Paragraphs), None);
     }
 }

@@ -152,7 +152,7 @@ pub(crate) fn follow_owners(records: &mut Vec<Record>, before: &[Record]) {
             arrivals.push((record.clone(), address.clone()));
         }
     }
-    let mut fates: HashMap<&str, Fate> = HashMap::default();
+    let mut fates: HashMap<&str, OwnerFate> = HashMap::default();
     for (address, (position, name)) in &old.by_address {
         if !owners.contains(position) || new.by_address.contains_key(address) {
             continue;
@@ -162,9 +162,9 @@ pub(crate) fn follow_owners(records: &mut Vec<Record>, before: &[Record]) {
         let namesakes: Vec<_> =
             of_kind().filter(|(arrival, _)| arrival.identity.name == *name).collect();
         let fate = match namesakes[..] {
-            [(_, Some(address))] => Fate::Moved(address.clone()),
-            _ if of_kind().next().is_none() => Fate::Deleted,
-            _ => Fate::Unclear,
+            [(_, Some(address))] => OwnerFate::Moved(address.clone()),
+            _ if of_kind().next().is_none() => OwnerFate::Deleted,
+            _ => OwnerFate::Unclear,
         };
         fates.insert(address, fate);
     }
@@ -178,8 +178,8 @@ pub(crate) fn follow_owners(records: &mut Vec<Record>, before: &[Record]) {
         let section = section_of(record).unwrap_or_default();
         let fate = prefixes(section).find_map(|owner| Some((owner, fates.get(owner)?)));
         match fate {
-            Some((_, Fate::Deleted)) => !is_old,
-            Some((owner, Fate::Moved(address))) => {
+            Some((_, OwnerFate::Deleted)) => !is_old,
+            Some((owner, OwnerFate::Moved(address))) => {
                 let section = Node::leaf(SECTION_FIELD, address.clone() + &section[owner.len()..]);
                 loreport_ir::entry::put(&mut record.fields, section, &[]);
                 *record = crate::identity::record(record.fields.clone());
@@ -191,7 +191,7 @@ pub(crate) fn follow_owners(records: &mut Vec<Record>, before: &[Record]) {
 }
 
 /// What became of an owner that is no longer at its address.
-enum Fate {
+enum OwnerFate {
     Moved(Str),
     Deleted,
     /// Its entries stay as they are, and the writer asks where they belong.

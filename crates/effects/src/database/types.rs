@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use loreport_ir::{DOCUMENT, Node, Number, Record, Str, TEXT, Value};
 
 use super::entry::usual_type;
-use super::formatted::{self, Lines};
+use super::formatted::{self, LineForm};
 use crate::{EFFECT, ID_FIELD, TYPE, label, prose};
 
 pub(crate) const TYPES_FIELD: &str = "#types";
@@ -56,12 +56,12 @@ pub(crate) fn restore(row: &Node) -> Node {
 
 /// The types that the values of a database have.
 #[derive(Default)]
-pub(crate) struct Habits {
+pub(crate) struct ValueTypes {
     /// For each kind and path, how many values have each type. `None` counts those that state none.
     counts: HashMap<(Str, String), BTreeMap<Option<Str>, usize>>,
 }
 
-impl Habits {
+impl ValueTypes {
     pub(crate) fn learn(records: &[Record]) -> Self {
         let mut habits = Self::default();
         for Record { fields, .. } in records {
@@ -165,7 +165,7 @@ fn plain(field: &Node, is_implied: bool) -> Option<(Str, Value)> {
     if attribute.text() != FORMATTED {
         return Some((attribute.text().into(), Value::markup(content.to_vec())));
     }
-    let spellings = [(FORMATTED, Lines::Paragraphs), (BARE_FORMATTED, Lines::Bare)];
+    let spellings = [(FORMATTED, LineForm::Paragraphs), (BARE_FORMATTED, LineForm::Bare)];
     spellings.into_iter().find_map(|(type_name, lines)| {
         Some((type_name.into(), formatted::to_cell(content, lines)?.as_str().into()))
     })
@@ -179,8 +179,8 @@ fn typed(field: &Node, type_name: &str) -> Option<Node> {
     let (type_name, content) = match (type_name, field.as_text()) {
         (LIST, Some(LIST)) => return Some(field.with_value("".into())),
         (LIST, _) => return None,
-        (FORMATTED, Some(cell)) => (FORMATTED, formatted::from_cell(cell, Lines::Paragraphs)),
-        (BARE_FORMATTED, Some(cell)) => (FORMATTED, formatted::from_cell(cell, Lines::Bare)),
+        (FORMATTED, Some(cell)) => (FORMATTED, formatted::from_cell(cell, LineForm::Paragraphs)),
+        (BARE_FORMATTED, Some(cell)) => (FORMATTED, formatted::from_cell(cell, LineForm::Bare)),
         (_, Some(text)) => (type_name, vec![Node::leaf(TEXT, text)]),
         (_, None) => (type_name, field.children().to_vec()),
     };

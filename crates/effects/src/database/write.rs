@@ -14,7 +14,7 @@ use crate::{EFFECT, ID_FIELD, prose};
 
 /// The list that a record goes into.
 #[derive(Clone)]
-struct Home {
+struct ListAddress {
     /// The position of the record that has the list. `None` for the root.
     owner: Option<usize>,
     /// The list's address within its owner.
@@ -22,7 +22,7 @@ struct Home {
 }
 
 /// A record in its list. The id is empty for a new entry, which is numbered last.
-struct Member {
+struct ListedRecord {
     position: usize,
     section: Str,
     id: Str,
@@ -62,7 +62,7 @@ pub(crate) fn number_after(dataset: &Dataset, earlier: &[&Dataset]) -> Option<Da
     used.retain(|list, highest| present.get(list).is_none_or(|present| *highest > *present));
 
     let (owners, mut numbered) = (Owners::of(&dataset.records), dataset.clone());
-    for (owner, Member { position, section, .. }) in new_entries {
+    for (owner, ListedRecord { position, section, .. }) in new_entries {
         let Some(address) =
             owner.map_or(Some(Str::default()), |owner| owners.addresses[owner].clone())
         else {
@@ -105,14 +105,14 @@ fn new_frame(dataset: &Dataset) -> Node {
 }
 
 /// The entries of each owner, in order.
-type Members = HashMap<Option<usize>, Vec<Member>>;
+type Members = HashMap<Option<usize>, Vec<ListedRecord>>;
 
 fn members(records: &[Record], frame: &Node) -> Result<Members> {
     let owners = Owners::of(records);
     let stated = records.iter().map(|record| stated_home(record, &owners, frame));
     let stated = stated.collect::<Result<Vec<_>>>()?;
     let directory = Directory::new(records, &stated);
-    let mut previous: HashMap<&str, Home> = HashMap::default();
+    let mut previous: HashMap<&str, ListAddress> = HashMap::default();
     let mut members = Members::default();
     for (position, record) in records.iter().enumerate().filter(|(_, record)| !record.is_document())
     {
@@ -126,14 +126,14 @@ fn members(records: &[Record], frame: &Node) -> Result<Members> {
             id = "";
         }
         previous.insert(record.kind(), home.clone());
-        let member = Member { position, section: home.section, id: id.into() };
+        let member = ListedRecord { position, section: home.section, id: id.into() };
         members.entry(home.owner).or_default().push(member);
     }
     Ok(members)
 }
 
 /// The list whose address `record` gives, if it gives one of a list of its kind.
-fn stated_home(record: &Record, owners: &Owners, frame: &Node) -> Result<Option<Home>> {
+fn stated_home(record: &Record, owners: &Owners, frame: &Node) -> Result<Option<ListAddress>> {
     let id = record.fields.text_of(ID_FIELD).unwrap_or_default();
     let Some(section) = section_of(record) else { return Ok(None) };
     if record.is_document() || lists::kind_at(section, id) != record.kind() {
@@ -155,7 +155,7 @@ fn stated_home(record: &Record, owners: &Owners, frame: &Node) -> Result<Option<
         let help = "remove it too, or put another owner's name in its `#section`";
         return Err(unwritable(record, message, help).into());
     }
-    Ok(Some(Home { owner, section: inside.into() }))
+    Ok(Some(ListAddress { owner, section: inside.into() }))
 }
 
 fn has_descendant(node: &Node, address: &str) -> bool {
@@ -173,11 +173,11 @@ struct Directory<'a> {
     /// The positions of the possible owners, by their names in lower case.
     by_name: HashMap<String, Vec<usize>>,
     /// For each kind, the first list that has an owner and the first that has none.
-    first_lists: HashMap<(&'a str, bool), &'a Home>,
+    first_lists: HashMap<(&'a str, bool), &'a ListAddress>,
 }
 
 impl<'a> Directory<'a> {
-    fn new(records: &'a [Record], stated: &'a [Option<Home>]) -> Self {
+    fn new(records: &'a [Record], stated: &'a [Option<ListAddress>]) -> Self {
         let mut directory = Self { by_name: HashMap::default(), first_lists: HashMap::default() };
         for (position, (record, home)) in records.iter().zip(stated).enumerate() {
             if let Some(home) = home.as_ref().filter(|home| !home.section.is_empty()) {
@@ -193,7 +193,7 @@ impl<'a> Directory<'a> {
     }
 
     /// The list for `record` of the owner called `name`.
-    fn list_of(&self, name: &str, record: &Record) -> Result<Home> {
+    fn list_of(&self, name: &str, record: &Record) -> Result<ListAddress> {
         let (kind, title) = (record.kind(), record.title());
         let owner = match self.by_name.get(&name.trim().to_lowercase()).map(Vec::as_slice) {
             Some(&[only]) if !name.trim().is_empty() => only,
@@ -213,18 +213,18 @@ impl<'a> Directory<'a> {
             Some(example) => lists::list_address(&example.section).into(),
             None => lists::new_list(kind, Within::Entry),
         };
-        Ok(Home { owner: Some(owner), section })
+        Ok(ListAddress { owner: Some(owner), section })
     }
 
     /// A list without an owner comes first, so that a new item joins the library and not somebody's
     /// inventory. Among equals, a record joins the `previous` one of its kind.
-    fn usual_list(&self, kind: &str, previous: Option<&Home>) -> Home {
+    fn usual_list(&self, kind: &str, previous: Option<&ListAddress>) -> ListAddress {
         let previous = previous.filter(|home| !home.section.is_empty());
         let first = |is_owned: bool| self.first_lists.get(&(kind, is_owned)).copied();
         let unowned = previous.filter(|home| home.owner.is_none()).or(first(false));
         match unowned.or(previous).or(first(true)) {
             Some(home) => home.clone(),
-            None => Home { owner: None, section: lists::new_list(kind, Within::Root) },
+            None => ListAddress { owner: None, section: lists::new_list(kind, Within::Root) },
         }
     }
 }
@@ -237,7 +237,7 @@ fn assemble(
     records: &[Record],
 ) -> Result<Node> {
     let mut entries: Vec<Placed> = Vec::new();
-    for Member { position, section, id } in members.get(&owner).into_iter().flatten() {
+    for ListedRecord { position, section, id } in members.get(&owner).into_iter().flatten() {
         let mut fields = records[*position].fields.clone();
         let is_place =
             |field: &Node| [ID_FIELD, REPEAT_FIELD, SECTION_FIELD].contains(&&*field.name);

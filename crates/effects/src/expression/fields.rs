@@ -7,7 +7,7 @@
 
 use loreport_ir::{Diagnostic, Node, Result, Value};
 
-use super::{Atom, Expression, Located, Operator, Role, Unit, parse};
+use super::{Atom, AtomRole, Expression, Operator, Spanned, Unit, parse};
 
 pub(crate) const EXPRESSION: &str = "expression";
 pub(crate) const TERM: &str = "term";
@@ -16,8 +16,8 @@ const SCOPE: &str = "scope";
 const AMOUNT: &str = "amount";
 const UNIT: &str = "unit";
 
-const ROLES: [(Role, &str); 3] =
-    [(Role::Linked, "linked"), (Role::Effect, "effect"), (Role::Edge, "edge")];
+const ROLES: [(AtomRole, &str); 3] =
+    [(AtomRole::Linked, "linked"), (AtomRole::Effect, "effect"), (AtomRole::Edge, "edge")];
 
 impl Expression {
     pub(crate) fn to_node(&self) -> Node {
@@ -36,7 +36,7 @@ impl Expression {
     /// The expression that `node` is, if it has exactly the fields of one.
     pub(crate) fn of(node: &Node) -> Option<Self> {
         let node = Some(node).filter(|node| node.name == EXPRESSION)?;
-        let Located { expression, .. } = parse(&spell(node)?).ok()?.pop()?;
+        let Spanned { expression, .. } = parse(&spell(node)?).ok()?.pop()?;
         (expression.to_node() == *node).then_some(expression)
     }
 }

@@ -10,7 +10,7 @@ mod tests;
 use std::fmt;
 
 use loreport_ir::Str;
-pub(crate) use parse::{Fault, Located, is_false_minus, parse};
+pub(crate) use parse::{Fault, Spanned, is_false_minus, parse};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Expression {
@@ -30,12 +30,12 @@ pub(crate) enum Scope {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Atom {
-    pub(crate) role: Role,
+    pub(crate) role: AtomRole,
     pub(crate) word: Str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Role {
+pub(crate) enum AtomRole {
     Keyword,
     /// `Smarts>`: an attribute with its linked skills.
     Linked,
@@ -95,7 +95,8 @@ impl fmt::Display for Expression {
 
 impl Atom {
     pub(crate) fn is_number(&self) -> bool {
-        self.role == Role::Keyword && self.word.starts_with(|letter: char| letter.is_ascii_digit())
+        self.role == AtomRole::Keyword
+            && self.word.starts_with(|letter: char| letter.is_ascii_digit())
     }
 }
 
@@ -103,10 +104,10 @@ impl fmt::Display for Atom {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { role, word } = self;
         match role {
-            Role::Keyword => write!(out, "{word}"),
-            Role::Linked => write!(out, "{word}>"),
-            Role::Effect => write!(out, "#{word}"),
-            Role::Edge => write!(out, "${word}"),
+            AtomRole::Keyword => write!(out, "{word}"),
+            AtomRole::Linked => write!(out, "{word}>"),
+            AtomRole::Effect => write!(out, "#{word}"),
+            AtomRole::Edge => write!(out, "${word}"),
         }
     }
 }

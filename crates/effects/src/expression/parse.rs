@@ -10,11 +10,11 @@
 
 use std::ops::Range;
 
-use super::{Amount, Atom, Expression, Operator, Role, Scope, Unit};
+use super::{Amount, Atom, AtomRole, Expression, Operator, Scope, Unit};
 
 /// An expression and where it stands, without the spaces around it.
 #[derive(Clone, Debug)]
-pub(crate) struct Located {
+pub(crate) struct Spanned {
     pub(crate) range: Range<usize>,
     pub(crate) expression: Expression,
 }
@@ -30,7 +30,7 @@ impl Fault {
     pub(crate) const KEYWORD: &'static str = "a keyword";
 }
 
-pub(crate) fn parse(text: &str) -> Result<Vec<Located>, Fault> {
+pub(crate) fn parse(text: &str) -> Result<Vec<Spanned>, Fault> {
     let mut parser = Parser { text, at: 0 };
     let mut expressions = vec![parser.expression()?];
     while parser.eat_after_spaces(",") {
@@ -56,7 +56,7 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn expression(&mut self) -> Result<Located, Fault> {
+    fn expression(&mut self) -> Result<Spanned, Fault> {
         self.skip_spaces();
         let start = self.at;
         let scope =
@@ -66,7 +66,7 @@ impl<'a> Parser<'a> {
             terms.push(self.term()?);
         }
         let amount = self.amount()?;
-        Ok(Located { range: start..self.at, expression: Expression { scope, terms, amount } })
+        Ok(Spanned { range: start..self.at, expression: Expression { scope, terms, amount } })
     }
 
     fn has_another_term(&self) -> bool {
@@ -85,13 +85,13 @@ impl<'a> Parser<'a> {
 
     fn atom(&mut self) -> Result<Atom, Fault> {
         self.skip_spaces();
-        let reference = [("#", Role::Effect), ("$", Role::Edge)];
+        let reference = [("#", AtomRole::Effect), ("$", AtomRole::Edge)];
         let reference = reference.into_iter().find(|(sign, _)| self.eat(sign));
         let word = self.word()?.into();
         let role = match reference {
             Some((_, role)) => role,
-            None if self.eat(">") => Role::Linked,
-            None => Role::Keyword,
+            None if self.eat(">") => AtomRole::Linked,
+            None => AtomRole::Keyword,
         };
         Ok(Atom { role, word })
     }

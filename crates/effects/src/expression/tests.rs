@@ -33,7 +33,13 @@ fn an_unknown_field_makes_no_expression() {
 }
 
 fn expression() -> impl Strategy<Value = Expression> {
-    let role = select(vec![Role::Keyword, Role::Keyword, Role::Linked, Role::Effect, Role::Edge]);
+    let role = select(vec![
+        AtomRole::Keyword,
+        AtomRole::Keyword,
+        AtomRole::Linked,
+        AtomRole::Effect,
+        AtomRole::Edge,
+    ]);
     let atom = (role, "[A-Cdé][a-c1.']{0,2}(-[ab])?");
     let term =
         prop::collection::vec(atom.prop_map(|(role, w)| Atom { role, word: w.into() }), 1..3);

@@ -2,9 +2,9 @@
 
 use loreport_ir::wording::{count, series};
 
-use super::vocabulary::{Form, ILLUMINATION, Multiplier, is_among};
+use super::vocabulary::{AmountKeyword, ILLUMINATION, Multiplier, is_among};
 use super::{Meaning, meanings};
-use crate::expression::{Amount, Atom, Expression, Operator, Role, Scope, Unit};
+use crate::expression::{Amount, Atom, AtomRole, Expression, Operator, Scope, Unit};
 
 const UNDOCUMENTED: &str = "not a documented form";
 
@@ -61,7 +61,11 @@ fn clause(meaning: &Meaning<'_>, expression: &Expression) -> String {
     }
 }
 
-fn adjustment(form: &Form, qualifier: &str, Amount { operator, size, unit }: Amount) -> String {
+fn adjustment(
+    form: &AmountKeyword,
+    qualifier: &str,
+    Amount { operator, size, unit }: Amount,
+) -> String {
     let subject = form.subject.replace("{}", &spaced(qualifier)).replace(" against damage", "");
     let owner = if form.keyword.is_empty() { qualifier } else { &subject };
     let die = format!("the {owner} {}", if unit == Unit::WildDie { "Wild Die" } else { "die" });
@@ -85,7 +89,7 @@ fn die_at(step: u32) -> String {
 
 fn references(atoms: &[&Atom]) -> String {
     let name = |atom: &&Atom| match atom.role {
-        Role::Edge => format!("the Edge {}", atom.word),
+        AtomRole::Edge => format!("the Edge {}", atom.word),
         _ if is_among(&atom.word, [ILLUMINATION]) => "any lighting".to_owned(),
         _ => format!("the effect {}", atom.word),
     };

@@ -6,8 +6,8 @@ pub(crate) mod vocabulary;
 
 pub(crate) use english::explain;
 
-use self::vocabulary::{ATTACK_TYPES, ATTRIBUTES, FORMS, Form, Multiplier, is_among};
-use crate::expression::{Amount, Atom, Expression, Operator, Role, Scope};
+use self::vocabulary::{ATTACK_TYPES, ATTRIBUTES, AmountKeyword, FORMS, Multiplier, is_among};
+use crate::expression::{Amount, Atom, AtomRole, Expression, Operator, Scope};
 
 /// Alternatives multiply, and no real expression has more than a handful of readings.
 const MAX_READINGS: usize = 64;
@@ -17,7 +17,7 @@ const MAX_READINGS: usize = 64;
 pub(crate) enum Meaning<'a> {
     /// Changes what `form` acts on. `qualifier` is the words before its keyword.
     Adjust {
-        form: &'static Form,
+        form: &'static AmountKeyword,
         qualifier: String,
     },
     /// `#Dim` or `$Elan`.
@@ -73,24 +73,24 @@ fn phrase(atoms: &[&Atom]) -> String {
     atoms.iter().map(|atom| atom.word.as_str()).collect::<Vec<_>>().join(" ")
 }
 
-fn all(atoms: &[&Atom], roles: &[Role]) -> bool {
+fn all(atoms: &[&Atom], roles: &[AtomRole]) -> bool {
     !atoms.is_empty() && atoms.iter().all(|atom| roles.contains(&atom.role))
 }
 
 impl<'a> Meaning<'a> {
     fn of(atoms: &[&'a Atom]) -> Self {
         let Some((first, rest)) = atoms.split_first() else { return Self::Unknown };
-        let verb = if first.role == Role::Keyword { first.word.as_str() } else { "" };
+        let verb = if first.role == AtomRole::Keyword { first.word.as_str() } else { "" };
         if let Some(multiplier) = vocabulary::multiplier(verb) {
             return Self::multiplied(multiplier, rest);
         }
         let ignores = verb.eq_ignore_ascii_case(vocabulary::IGNORE);
         match first.role {
-            _ if ignores && all(rest, &[Role::Effect]) => Self::IgnoreEffects(rest.to_vec()),
-            _ if ignores && all(rest, &[Role::Keyword]) => Self::IgnorePenalty(phrase(rest)),
-            _ if all(atoms, &[Role::Effect, Role::Edge]) => Self::Apply(atoms.to_vec()),
-            _ if !ignores && all(atoms, &[Role::Keyword]) => Self::adjusted(atoms),
-            Role::Linked if rest.is_empty() => {
+            _ if ignores && all(rest, &[AtomRole::Effect]) => Self::IgnoreEffects(rest.to_vec()),
+            _ if ignores && all(rest, &[AtomRole::Keyword]) => Self::IgnorePenalty(phrase(rest)),
+            _ if all(atoms, &[AtomRole::Effect, AtomRole::Edge]) => Self::Apply(atoms.to_vec()),
+            _ if !ignores && all(atoms, &[AtomRole::Keyword]) => Self::adjusted(atoms),
+            AtomRole::Linked if rest.is_empty() => {
                 Self::Adjust { form: &vocabulary::LINKED, qualifier: phrase(atoms) }
             }
             _ => Self::Unknown,
@@ -100,13 +100,13 @@ impl<'a> Meaning<'a> {
     fn multiplied(multiplier: Multiplier, rest: &[&Atom]) -> Self {
         let is = |atom: &Atom, role, word| atom.role == role && is_among(&atom.word, [word]);
         let (types, says_damage) = match rest {
-            [only] if is(only, Role::Effect, vocabulary::MOVEMENT) => {
+            [only] if is(only, AtomRole::Effect, vocabulary::MOVEMENT) => {
                 return Self::Move(multiplier);
             }
-            [types @ .., last] if is(last, Role::Keyword, "Damage") => (types, true),
+            [types @ .., last] if is(last, AtomRole::Keyword, "Damage") => (types, true),
             types => (types, false),
         };
-        if types.is_empty() || all(types, &[Role::Keyword]) {
+        if types.is_empty() || all(types, &[AtomRole::Keyword]) {
             Self::Multiply { multiplier, damage_type: phrase(types), says_damage }
         } else {
             Self::Unknown
@@ -175,7 +175,7 @@ fn shape(amount: Amount) -> String {
 }
 
 fn adjust_advice(
-    form: &Form,
+    form: &AmountKeyword,
     qualifier: &str,
     scope: Option<Scope>,
     shape: &str,

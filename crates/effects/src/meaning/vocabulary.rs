@@ -40,7 +40,7 @@ const MULTIPLIERS: [(&str, Multiplier); 5] = [
 
 /// A keyword that takes an amount.
 #[derive(Debug)]
-pub(crate) struct Form {
+pub(crate) struct AmountKeyword {
     pub(crate) keyword: &'static str,
     /// What it acts on, in English. `{}` stands for the words before the keyword, and a form
     /// without it takes none.
@@ -60,12 +60,12 @@ const fn form(
     subject: &'static str,
     amounts: &'static [&'static str],
     scopes: &'static [Scope],
-) -> Form {
-    Form { keyword, subject, amounts, scopes }
+) -> AmountKeyword {
+    AmountKeyword { keyword, subject, amounts, scopes }
 }
 
 /// A keyword stands before any other that it ends with.
-pub(crate) static FORMS: [Form; 26] = [
+pub(crate) static FORMS: [AmountKeyword; 26] = [
     form("Trait", "every trait roll", MOD, ANY_SCOPE),
     form("Attack", "every attack roll", MOD, ANY_SCOPE),
     form("Defense", "the number that {}attacks need to hit the bearer", MOD, &[]),
@@ -98,11 +98,13 @@ const DICE: &[&str] = &["MOD", "MODd", "MODwd", "ASSIGNd", "ASSIGNwd"];
 const ANYTHING: &[&str] = &["MOD", "MODd", "MODwd", "ASSIGN", "ASSIGNd", "ASSIGNwd"];
 
 // The forms that have a name in place of a keyword.
-pub(crate) static TRAIT: Form = form("", "{}rolls", DICE, ANY_SCOPE);
-pub(crate) static ATTACK_TYPE: Form = form("", "{}attack rolls", MOD, ANY_SCOPE);
-pub(crate) static LINKED: Form = form("", "{}rolls and those of its linked skills", MOD, &[]);
+pub(crate) static TRAIT: AmountKeyword = form("", "{}rolls", DICE, ANY_SCOPE);
+pub(crate) static ATTACK_TYPE: AmountKeyword = form("", "{}attack rolls", MOD, ANY_SCOPE);
+pub(crate) static LINKED: AmountKeyword =
+    form("", "{}rolls and those of its linked skills", MOD, &[]);
 /// The text cannot tell a setting's own skill from a weapon's keyword or an extension's.
-pub(crate) static CUSTOM: Form = form("", "rolls with the {}trait or keyword", ANYTHING, ANY_SCOPE);
+pub(crate) static CUSTOM: AmountKeyword =
+    form("", "rolls with the {}trait or keyword", ANYTHING, ANY_SCOPE);
 
 pub(crate) fn is_among<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> bool {
     known.into_iter().any(|known| known.eq_ignore_ascii_case(word))

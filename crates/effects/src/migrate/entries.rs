@@ -7,11 +7,11 @@
 
 use foldhash::{HashMap, HashMapExt};
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, Modifier, NOT_RESCALED, Name, Text};
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::{Dataset, Node};
 
 use super::{ability, graft};
-use crate::expression::{Expression, Operator, Role, Unit, parse};
+use crate::expression::{AtomRole, Expression, Operator, Unit, parse};
 use crate::meaning::{Meaning, meanings, vocabulary};
 use crate::{EFFECT, XML, label};
 
@@ -68,7 +68,7 @@ fn modifiers(node: &Node) -> Option<Vec<Modifier>> {
 }
 
 fn is_plain(expression: &Expression) -> bool {
-    expression.atoms().all(|atom| atom.role == Role::Keyword)
+    expression.atoms().all(|atom| atom.role == AtomRole::Keyword)
 }
 
 /// `subject +amount`, if that is one plain expression.
@@ -148,9 +148,9 @@ fn carry(alternatives: &[Modifier], record: &str, ledger: &mut Ledger<'_>) -> Op
         },
     );
     let is_foreign = !expression.atoms().all(|atom| vocabulary::is_known(&atom.word));
-    if is_foreign && !ledger.is_decided(Table::Skills, &modifier.subject.value) {
+    if is_foreign && !ledger.is_decided(MapTable::Skills, &modifier.subject.value) {
         ledger.ask(
-            Table::Skills,
+            MapTable::Skills,
             &modifier.subject.value,
             "a Savage Worlds trait, such as Notice or Parry",
         );

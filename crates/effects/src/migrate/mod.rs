@@ -10,7 +10,7 @@ use loreport_ir::Disk;
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::headings::Clue;
 use loreport_ir::headings::Kind;
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::{Dataset, FieldPath, Node, Result};
 use std::path::Path;
 
@@ -115,10 +115,10 @@ impl Migrate for crate::Effects {
 
     fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String> {
         let ([.., EXPRESSION, TERM] | [.., EXPRESSION, TERM, EITHER]) = path else { return None };
-        let new = ledger.reword(Table::Skills, text)?;
+        let new = ledger.reword(MapTable::Skills, text)?;
         if entries::expression(&new, 0, "").is_none_or(|parsed| parsed.atoms().count() > 1) {
             ledger.reject(
-                Table::Skills,
+                MapTable::Skills,
                 &new,
                 "within effects, a keyword can only become one word",
             );

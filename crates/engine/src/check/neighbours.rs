@@ -20,11 +20,11 @@ const FIRST_NEIGHBOUR: u32 = 1 << 24;
 #[derive(Default)]
 pub(crate) struct Neighbours {
     inputs: HashMap<(PathBuf, &'static str), Arc<Indexed>>,
-    opened: Mutex<Opened>,
+    opened: Mutex<OpenFiles>,
 }
 
 #[derive(Default)]
-struct Opened {
+struct OpenFiles {
     files: Vec<Arc<LazyFile>>,
     positions: HashMap<PathBuf, usize>,
 }
@@ -89,7 +89,7 @@ impl Neighbours {
 
     /// The file at `path`, after the number that its spans have.
     fn file(&self, path: &Path) -> (u32, Arc<LazyFile>) {
-        let Opened { files, positions } = &mut *self.lock();
+        let OpenFiles { files, positions } = &mut *self.lock();
         let position = *positions.entry(path.to_owned()).or_insert_with(|| {
             files.push(Arc::default());
             files.len() - 1
@@ -97,7 +97,7 @@ impl Neighbours {
         (FIRST_NEIGHBOUR + position as u32, Arc::clone(&files[position]))
     }
 
-    fn lock(&self) -> MutexGuard<'_, Opened> {
+    fn lock(&self) -> MutexGuard<'_, OpenFiles> {
         self.opened.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

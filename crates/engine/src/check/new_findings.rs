@@ -11,7 +11,7 @@ use loreport_sheet::{Import, Imported};
 
 use super::{Checked, Neighbours, Surroundings, catalog, rules};
 use crate::files::{Context, name_in};
-use crate::read::{Input, Matching, Sheet};
+use crate::read::{ColumnMatching, Input, Sheet};
 
 /// The errors and warnings on `after` that `before` lacks, with both judged as the file at `output`.
 /// Each version has its own context, since an edit may change the files around it too.
@@ -60,7 +60,7 @@ pub struct Cells {
 impl Cells {
     /// Applies the rows of `sheet` as `how` says.
     pub fn read(context: Context<'_>, sheet: &Arc<Sheet>, how: Import<'_>) -> Result<Self> {
-        Self::matched(context, sheet, how, how.base, &mut Matching::default())
+        Self::matched(context, sheet, how, how.base, &mut ColumnMatching::default())
     }
 
     /// As [`read`](Self::read), for anyone's sheet. Also gives what there is to say of how it was read,
@@ -71,7 +71,7 @@ impl Cells {
         how: Import<'_>,
         aim: &Aim,
     ) -> Result<(Self, Vec<Note>, bool)> {
-        let mut matching = Matching::default();
+        let mut matching = ColumnMatching::default();
         matching.aim = aim.clone();
         let cells = Self::matched(context, sheet, how, how.base, &mut matching)?;
         let is_foreign = matching.is_foreign();
@@ -84,7 +84,7 @@ impl Cells {
         sheet: &Arc<Sheet>,
         how: Import<'_>,
         model: &Dataset,
-        matching: &mut Matching,
+        matching: &mut ColumnMatching,
     ) -> Result<Self> {
         let imported = matching
             .apply(sheet, how, model)

@@ -82,7 +82,7 @@ pub fn gaps(context: Context<'_>, language: &Input, base: &Path) -> Result<Vec<D
     let (mut findings, mut counts) = (Vec::new(), Vec::new());
     for table in checked.chunk_by(|one, next| (&one.file, &one.table) == (&next.file, &next.table))
     {
-        let mut tally = Tally::default();
+        let mut tally = Progress::default();
         for record in table.chunk_by(|one, next| one.number == next.number) {
             tally.add(record);
             findings.extend(
@@ -103,14 +103,14 @@ pub fn gaps(context: Context<'_>, language: &Input, base: &Path) -> Result<Vec<D
 
 /// The records of one table, by how far they are translated.
 #[derive(Default)]
-struct Tally {
+struct Progress {
     translated: usize,
     partly: usize,
     untranslated: usize,
     orphaned: usize,
 }
 
-impl Tally {
+impl Progress {
     /// Counts the record with these `phrases`, of which the first is its name.
     fn add(&mut self, phrases: &[&Phrase]) {
         let has = |state| phrases.iter().any(|phrase| phrase.state == state);

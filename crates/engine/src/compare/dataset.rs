@@ -11,7 +11,7 @@ use crate::Input;
 use crate::compare::presentation;
 use crate::native::{regroup, regrouped};
 use crate::read::filled_from;
-use crate::stored::patch_file::{Part, Snapshot};
+use crate::stored::patch_file::{DatasetPatch, PatchSide};
 
 /// A dataset that one or both of two releases have.
 pub struct Pair {
@@ -46,18 +46,17 @@ impl Pair {
     }
 
     /// The dataset's share of a patch.
-    pub(super) fn as_part(&self) -> Result<Part<'_>> {
-        let [old, new] = [&self.old, &self.new].map(|version| {
-            let input = version.as_ref()?;
-            Some(
-                input
-                    .as_native()
-                    .and_then(|files| Snapshot::of(input.format, &input.dataset, files.as_deref())),
-            )
-        });
+    pub(super) fn as_part(&self) -> Result<DatasetPatch<'_>> {
+        let [old, new] =
+            [&self.old, &self.new].map(|version| {
+                let input = version.as_ref()?;
+                Some(input.as_native().and_then(|files| {
+                    PatchSide::of(input.format, &input.dataset, files.as_deref())
+                }))
+            });
         let format =
             self.new.as_ref().or(self.old.as_ref()).expect("one of the versions exists").format;
-        Ok(Part {
+        Ok(DatasetPatch {
             name: self.name.as_deref(),
             format,
             old: old.transpose()?,

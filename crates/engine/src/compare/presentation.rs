@@ -99,7 +99,7 @@ fn lines_respaced(expected: &str, actual: &str, mentioned: [Option<&Parsed>; 2])
 }
 
 /// A comment with its white space evened out, and where it starts.
-type Comment = (String, usize);
+type EvenedComment = (String, usize);
 
 fn comment_changes(old: &Parsed, new: &Parsed, file: Option<&str>) -> Vec<CommentChange> {
     let [was, now] = [old, new].map(|file| {
@@ -109,10 +109,10 @@ fn comment_changes(old: &Parsed, new: &Parsed, file: Option<&str>) -> Vec<Commen
         return Vec::new();
     }
     let [was, now] = [was, now].map(|comments| Vec::from_iter(comments.into_iter().map(evened)));
-    let line_in = |file: &Parsed, (_, start): &Comment| file.source.line(*start as u32);
+    let line_in = |file: &Parsed, (_, start): &EvenedComment| file.source.line(*start as u32);
     let (old_file, new_file) = (old, new);
     let (mut removed, added) = (without(&was, &now), without(&now, &was));
-    let change = |old: Option<&Comment>, new: Option<&Comment>| {
+    let change = |old: Option<&EvenedComment>, new: Option<&EvenedComment>| {
         let line = new.map(|new| line_in(new_file, new)).or(old.map(|old| line_in(old_file, old)));
         let line = line.unwrap_or(0);
         CommentChange {
@@ -131,18 +131,18 @@ fn comment_changes(old: &Parsed, new: &Parsed, file: Option<&str>) -> Vec<Commen
     changes
 }
 
-fn evened((start, text): (usize, &str)) -> Comment {
+fn evened((start, text): (usize, &str)) -> EvenedComment {
     (text.split_whitespace().collect::<Vec<_>>().join(" "), start)
 }
 
 /// Those of `comments` that `others` lack. One that merely moved is not among them.
 fn without<'a>(
-    comments: &'a [Comment],
-    others: &[Comment],
-) -> std::collections::VecDeque<&'a Comment> {
+    comments: &'a [EvenedComment],
+    others: &[EvenedComment],
+) -> std::collections::VecDeque<&'a EvenedComment> {
     let mut spare: HashMap<&str, usize> = HashMap::default();
     others.iter().for_each(|(text, _)| *spare.entry(text).or_default() += 1);
-    let is_lacking = |(text, _): &&Comment| {
+    let is_lacking = |(text, _): &&EvenedComment| {
         spare.get_mut(text.as_str()).filter(|count| **count > 0).map(|count| *count -= 1).is_none()
     };
     comments.iter().filter(is_lacking).collect()

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use loreport_ir::map::Map;
 use loreport_ir::{Diagnostic, Disk, Flag, Result, all_or_errors};
 use loreport_report::notes::{Converting, Risk, Written};
-use loreport_sheet::Part;
+use loreport_sheet::FolderPart;
 use rayon::prelude::*;
 
 use crate::check::{Neighbours, catalog};
@@ -18,7 +18,7 @@ use crate::convert::Request;
 use crate::convert::folder::sheets::Stamping;
 use crate::files::{may_be_data, name_in};
 use crate::native::StoredLayout;
-use crate::read::{Matching, Opened, Sheet, has_edits, open_any};
+use crate::read::{ColumnMatching, Opened, Sheet, has_edits, open_any};
 use crate::write::sheets::View;
 use crate::write::{Delivery, Writes, sheets};
 use crate::{Destination, Input, Plan};
@@ -44,9 +44,9 @@ impl Request<'_> {
                 ..Stamping::of(&input.dataset)
             };
             let (export, hidden) =
-                sheets::Contents { view: View::Records(&choices), layout: &layout, stamping }
+                sheets::WorkbookParts { view: View::Records(&choices), layout: &layout, stamping }
                     .export(input.format, &input.dataset)?;
-            Ok(Part { file: file.clone(), export, hidden })
+            Ok(FolderPart { file: file.clone(), export, hidden })
         };
         let parts = all_or_errors(datasets.par_iter().map(part).collect::<Vec<_>>())?;
         let first = &datasets[0].1;
@@ -134,7 +134,7 @@ impl Request<'_> {
             destination.note(Converting::StaysRemoved(path_of(part)));
         }
         let deliver = |part: &Arc<Sheet>| {
-            let (path, mut matching) = (path_of(part), Matching::default());
+            let (path, mut matching) = (path_of(part), ColumnMatching::default());
             let request = Request { output: &path, ..self };
             let source = request.read_rows(&destination, part, &mut matching)?;
             request.deliver(&destination, source, &mut matching)

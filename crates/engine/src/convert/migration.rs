@@ -13,7 +13,7 @@ use crate::ConvertOptions;
 use crate::files::may_be_data;
 use crate::migrate::report_format;
 use crate::migrate::starter_map::Starter;
-use crate::read::Matching;
+use crate::read::ColumnMatching;
 use crate::write::{Delivery, Destination, Plan, Writes};
 
 impl Request<'_> {
@@ -34,7 +34,7 @@ impl Request<'_> {
         let each =
             ConvertOptions { no_residue: true, report: None, write_map: None, ..options.clone() };
         let (mut deliveries, mut losses, mut matching) =
-            (Vec::new(), Losses::default(), Matching::default());
+            (Vec::new(), Losses::default(), ColumnMatching::default());
         for (file, dataset) in self.datasets_under(input)? {
             let (from, to) = (input.join(&file), output.join(&file));
             let request = Request { input: &from, output: &to, options: &each, ..self };

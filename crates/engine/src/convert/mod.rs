@@ -17,7 +17,7 @@ pub use self::reading::match_columns;
 use crate::files::Carrier;
 use crate::migrate::{UNDECIDED, translate};
 use crate::native::{StoredLayout, discard};
-use crate::read::{Matching, Opened};
+use crate::read::{ColumnMatching, Opened};
 use crate::write::{Ancestor, Author, Delivery, Incoming, Manner, Rows, Slot};
 use crate::{Choice, Context, ConvertOptions, Destination, Input, Origin, Plan, migrate};
 
@@ -97,22 +97,22 @@ struct Request<'a> {
 }
 
 /// The input's data, and what it finds at the output.
-struct Source {
+struct Sourced {
     input: Input,
     /// The rows that the data came from, if it is a sheet's or a stamped IR file's.
     rows: Option<Rows>,
     /// The file of records that those rows were made from, if they were.
     records: Option<records::FileOfRecords>,
-    start: Start,
+    start: InPlace,
 }
 
 /// What a conversion finds in place.
-struct Start {
+struct InPlace {
     slot: Slot,
     onto: Option<Input>,
 }
 
-impl Start {
+impl InPlace {
     /// The data that the result starts from.
     fn data(&self) -> Option<&Input> {
         self.onto.as_ref().or(self.slot.data())
@@ -147,7 +147,7 @@ impl<'a> Request<'a> {
 
     /// The steps of every conversion of one dataset.
     fn plan(self, destination: Destination<'_>, opened: Opened) -> Result<Plan> {
-        let mut matching = Matching::default();
+        let mut matching = ColumnMatching::default();
         let mut source = match self.read(&destination, opened, &mut matching) {
             Ok(source) => source,
             Err(error) => return self.offer_map(&matching, error),
@@ -171,10 +171,10 @@ impl<'a> Request<'a> {
     fn deliver(
         self,
         destination: &Destination<'_>,
-        source: Source,
-        matching: &mut Matching,
+        source: Sourced,
+        matching: &mut ColumnMatching,
     ) -> Result<Delivery> {
-        let Source { mut input, rows, start, .. } = source;
+        let Sourced { mut input, rows, start, .. } = source;
         let (cells, is_merged, notes, import) = match rows {
             Some(Rows { cells, is_applied, notes, record }) => {
                 (Some(cells), is_applied, notes, record)
@@ -191,7 +191,7 @@ impl<'a> Request<'a> {
             format: self.format_for(input.format),
             dialect: self.to.and_then(|to| to.dialect),
         };
-        let output = migrate::Output {
+        let output = migrate::Landing {
             destination,
             path: self.output,
             start: start.data(),
@@ -263,7 +263,7 @@ impl<'a> Request<'a> {
         format: Option<&'static dyn Format>,
         layout: Option<&StoredLayout>,
         was_exported: bool,
-    ) -> Result<Start> {
+    ) -> Result<InPlace> {
         let format = self.to.map(|to| to.format).or(format);
         let slot = destination.slot_in(
             self.output,
@@ -278,7 +278,7 @@ impl<'a> Request<'a> {
                 slot.encoding,
             )
         });
-        Ok(Start { onto: onto.transpose()?, slot })
+        Ok(InPlace { onto: onto.transpose()?, slot })
     }
 }
 

@@ -7,7 +7,7 @@ use loreport_report::notes::{Companion, Importing, Migrating, Note};
 use super::Request;
 use crate::migrate::UNDECIDED;
 use crate::migrate::starter_map::Starter;
-use crate::read::Matching;
+use crate::read::ColumnMatching;
 use crate::stored::map_file::read_map;
 use crate::write::{Delivery, Writes};
 use crate::{Destination, Plan};
@@ -15,7 +15,7 @@ use crate::{Destination, Plan};
 impl Request<'_> {
     /// Adds to `error` what `matching` left open. With `--write-map`, the result is a plan that
     /// writes only the map, since that is how such an error is corrected.
-    pub(super) fn offer_map(self, matching: &Matching, mut error: Error) -> Result<Plan> {
+    pub(super) fn offer_map(self, matching: &ColumnMatching, mut error: Error) -> Result<Plan> {
         if (matching.tables.is_empty() && !error.has_code(UNDECIDED))
             || error.has_code("needs-force")
         {

@@ -3,7 +3,7 @@
 use crate::read::Aim;
 use std::path::Path;
 
-use loreport_import::{TableMatch, Target};
+use loreport_import::{Goal, TableMatch};
 use loreport_ir::{DOCUMENT, Dataset, FILE_NAME_FIELD, Flag, Format, Node, Record, Result};
 use loreport_sheet::kind_named;
 
@@ -15,7 +15,7 @@ use crate::read::{Opened, Sheet, match_own_table};
 use crate::{Context, ConvertOptions, Input};
 
 /// What the rows of a sheet are read as.
-pub(super) struct Reading {
+pub(super) struct ReadAs {
     pub(super) format: &'static dyn Format,
     /// Whether they are applied to the data that is there.
     pub(super) is_applied: bool,
@@ -27,9 +27,9 @@ pub(super) struct Reading {
     pub(super) file: Option<&'static str>,
 }
 
-impl Reading {
-    pub(super) fn target<'a>(&'a self, sheet: &'a Sheet) -> Target<'a> {
-        Target {
+impl ReadAs {
+    pub(super) fn target<'a>(&'a self, sheet: &'a Sheet) -> Goal<'a> {
+        Goal {
             kind: self.kind.as_deref(),
             file: self.file,
             ..sheet.target(self.format, &self.model)
@@ -64,7 +64,7 @@ pub fn match_columns(
 
 impl Request<'_> {
     /// What `sheet` is read as: more of `current` if it suits that, and else a new dataset.
-    pub(super) fn reading(self, sheet: &Sheet, current: Option<&Input>) -> Result<Reading> {
+    pub(super) fn reading(self, sheet: &Sheet, current: Option<&Input>) -> Result<ReadAs> {
         let table = base_table(self.context, self.options, &[self.output, &sheet.path])?;
         let with_kind = |format: &'static dyn Format, base: &Dataset, is_applied| {
             let table = table.as_ref().filter(|table| table.dataset.format == base.format);
@@ -74,7 +74,7 @@ impl Request<'_> {
                 .kind
                 .as_deref()
                 .map(|kind| kind_named(format, &model, kind).unwrap_or(kind).to_owned());
-            Reading {
+            ReadAs {
                 format,
                 is_applied,
                 base: base.clone(),
@@ -87,7 +87,7 @@ impl Request<'_> {
             let empty = Dataset::empty(format.about(), dialect);
             with_kind(format, &self.new_dataset(format, empty, dialect.is_some()), false)
         };
-        let suits = |reading: &Reading| sheet.suits_target(reading.target(sheet));
+        let suits = |reading: &ReadAs| sheet.suits_target(reading.target(sheet));
 
         let chosen = self.to.map(|choice| new(choice.format, choice.dialect));
         let based = table.as_ref().map(|table| new(table.format, Some(table.dataset.dialect)));

@@ -1,15 +1,15 @@
 //! Converts a homemade file of records to a game's format, by reading it as anyone's sheet.
 
-use loreport_import::Target;
+use loreport_import::Goal;
 use std::sync::Arc;
 
 use loreport_ir::{Dataset, Diagnostic, Result};
 use loreport_report::notes::Note;
 use loreport_sheet::{Book, Origins};
 
-use super::{Request, Source};
+use super::{Request, Sourced};
 use crate::files::has_own_tables;
-use crate::read::{Matching, Opened, Sheet, Unclaimed, open_any_if};
+use crate::read::{ColumnMatching, Opened, Sheet, Unclaimed, open_any_if};
 use crate::{Destination, Input, Plan};
 
 /// A file whose records were made into rows.
@@ -65,18 +65,18 @@ impl Request<'_> {
     pub(super) fn read_records(
         self,
         destination: &Destination<'_>,
-        source: Source,
-        matching: &mut Matching,
-    ) -> Result<Source> {
+        source: Sourced,
+        matching: &mut ColumnMatching,
+    ) -> Result<Sourced> {
         let (sheet, origins) = self.as_sheet(&source.input)?;
         if let Some(input) = self.claimed_by_map(&source.input, &sheet) {
-            return Ok(Source { input, rows: None, ..source });
+            return Ok(Sourced { input, rows: None, ..source });
         }
         let records = FileOfRecords { input: source.input, origins };
         let source = self
             .read_rows(destination, &sheet, matching)
             .map_err(|error| error.map(|problem| records.relocate(problem)))?;
-        Ok(Source { records: Some(records), ..source })
+        Ok(Sourced { records: Some(records), ..source })
     }
 
     /// `input` as a file of the format whose fields the map names, if they are not the target's.
@@ -84,7 +84,7 @@ impl Request<'_> {
         let target = self.format_for(input.format);
         let (empty, kind) = (Dataset::empty(target.about(), None), self.options.kind.as_deref());
         if sheet
-            .propose(Target {
+            .propose(Goal {
                 kind,
                 file: target.migration().file_named(self.output),
                 ..sheet.target(target, &empty)

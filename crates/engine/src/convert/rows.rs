@@ -9,12 +9,12 @@ use loreport_ir::{Dataset, Result};
 use loreport_report::notes::{Note, Risk};
 use loreport_sheet::{Import, Roster, Since};
 
-use super::{Request, Source, Start};
+use super::{InPlace, Request, Sourced};
 use crate::check::Cells;
-use crate::convert::reading::Reading;
+use crate::convert::reading::ReadAs;
 use crate::native::Basis;
-use crate::read::{Matching, Opened, Sheet, read_sheet};
-use crate::write::{Rows, Target};
+use crate::read::{ColumnMatching, Opened, Sheet, read_sheet};
+use crate::write::{RowTarget, Rows};
 use crate::{Destination, Input};
 
 impl Request<'_> {
@@ -22,8 +22,8 @@ impl Request<'_> {
         self,
         destination: &Destination<'_>,
         opened: Opened,
-        matching: &mut Matching,
-    ) -> Result<Source> {
+        matching: &mut ColumnMatching,
+    ) -> Result<Sourced> {
         let source = match opened {
             Opened::Data(input) => self.as_it_is(destination, input)?,
             Opened::Sheet(sheet) => self.read_rows(destination, &sheet, matching)?,
@@ -35,7 +35,7 @@ impl Request<'_> {
         }
     }
 
-    pub(super) fn as_it_is(self, destination: &Destination<'_>, input: Input) -> Result<Source> {
+    pub(super) fn as_it_is(self, destination: &Destination<'_>, input: Input) -> Result<Sourced> {
         let layout = if let Basis::Layout(layout) = input.basis() { Some(layout) } else { None };
         let mut start = self.start(destination, Some(input.format), layout, false)?;
         if let Some(onto) = start
@@ -49,11 +49,11 @@ impl Request<'_> {
             )?);
         }
         let Some(rows) = self.rows_of_ir_file(destination, &input, &start)? else {
-            return Ok(Source { input, rows: None, records: None, start });
+            return Ok(Sourced { input, rows: None, records: None, start });
         };
         let dataset =
             if rows.is_applied { rows.cells.imported.dataset.clone() } else { input.dataset };
-        Ok(Source { input: Input { dataset, ..input }, rows: Some(rows), records: None, start })
+        Ok(Sourced { input: Input { dataset, ..input }, rows: Some(rows), records: None, start })
     }
 
     /// The records of a stamped IR file as rows. They are applied only if there is newer work to keep,
@@ -62,7 +62,7 @@ impl Request<'_> {
         self,
         destination: &Destination<'_>,
         input: &Input,
-        start: &Start,
+        start: &InPlace,
     ) -> Result<Option<Rows>> {
         let is_to_own_files = destination.carrier(input.format, self.output).is_none()
             && self.format_for(input.format).about().name == input.dataset.format;
@@ -97,13 +97,13 @@ impl Request<'_> {
     fn target<'s>(
         &'s self,
         destination: &Destination<'_>,
-        start: &'s Start,
+        start: &'s InPlace,
         model: &Dataset,
-    ) -> Option<Target<'s>> {
+    ) -> Option<RowTarget<'s>> {
         let data = self.applicable(destination, start).filter(|data| {
             (data.dataset.format, data.dataset.dialect) == (model.format, model.dialect)
         })?;
-        Some(Target {
+        Some(RowTarget {
             data,
             imported_to: Some(self.onto.unwrap_or(self.output)),
             is_update: self.options.update,
@@ -115,8 +115,8 @@ impl Request<'_> {
         self,
         destination: &Destination<'_>,
         sheet: &Arc<Sheet>,
-        matching: &mut Matching,
-    ) -> Result<Source> {
+        matching: &mut ColumnMatching,
+    ) -> Result<Sourced> {
         if sheet.native.is_some() {
             return self.as_it_is(destination, read_sheet(sheet)?);
         }
@@ -154,10 +154,10 @@ impl Request<'_> {
             sheet.notes.len()..sheet.notes.len(),
             matching.notes.iter().cloned().map(Note::from),
         );
-        Ok(Source { input, rows: Some(rows), records: None, start })
+        Ok(Sourced { input, rows: Some(rows), records: None, start })
     }
 
-    pub(super) fn start_for(self, destination: &Destination<'_>, sheet: &Sheet) -> Result<Start> {
+    pub(super) fn start_for(self, destination: &Destination<'_>, sheet: &Sheet) -> Result<InPlace> {
         let format = sheet.recognise().ok().map(|(format, _)| format);
         self.start(destination, format, sheet.layout(), sheet.exported.is_some())
     }
@@ -166,7 +166,7 @@ impl Request<'_> {
     pub(super) fn applicable<'s>(
         self,
         destination: &Destination<'_>,
-        start: &'s Start,
+        start: &'s InPlace,
     ) -> Option<&'s Input> {
         let is_wanted = |dataset: &Dataset| {
             self.to.is_none_or(|to| {
@@ -184,10 +184,10 @@ impl Request<'_> {
         self,
         destination: &Destination<'_>,
         sheet: &Arc<Sheet>,
-        (reading, start): (Reading, &Start),
-        matching: &mut Matching,
+        (reading, start): (ReadAs, &InPlace),
+        matching: &mut ColumnMatching,
     ) -> Result<Rows> {
-        let Reading { format, is_applied, base, model, kind, .. } = reading;
+        let ReadAs { format, is_applied, base, model, kind, .. } = reading;
         let how = Import {
             kind: kind.as_deref(),
             keep_missing: self.options.update,

@@ -14,7 +14,7 @@ use crate::FileKind;
 const MAX_UNPACKED_BYTES: u128 = 1 << 30;
 
 /// The new content of some members, by their paths. `None` removes one.
-pub(crate) type Changes = BTreeMap<PathBuf, Option<Vec<u8>>>;
+pub(crate) type MemberChanges = BTreeMap<PathBuf, Option<Vec<u8>>>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Archive {
@@ -97,7 +97,10 @@ impl Archive {
 
 /// The bytes of `old`, or of an empty archive, with `changes` made. `None` if no file is left in it.
 /// The other members are copied without being unpacked.
-pub(crate) fn rewrite(old: Option<&Archive>, mut changes: Changes) -> Result<Option<Vec<u8>>> {
+pub(crate) fn rewrite(
+    old: Option<&Archive>,
+    mut changes: MemberChanges,
+) -> Result<Option<Vec<u8>>> {
     let stays = |path: &PathBuf| !changes.contains_key(path);
     let keeps_some = old.is_some_and(|old| old.members.keys().any(stays));
     if !keeps_some && changes.values().all(Option::is_none) {

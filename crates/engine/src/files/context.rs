@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use foldhash::{HashMap, HashSet};
 use loreport_ir::{Disk, Result, checksum};
 
-use super::members::{Member, OpenArchives, Opened};
+use super::members::{ArchivePath, MaybeArchive, OpenArchives};
 use super::{extension, io_error, is_standard_stream, require_within_limit, without_dots};
 use crate::{FileKind, Files, Formats};
 
@@ -58,7 +58,7 @@ impl Context<'_> {
     /// The bytes of the file at `path`, which from now on counts as an input.
     pub fn read(self, path: &Path) -> Result<Vec<u8>> {
         let bytes = self.peek(path)?;
-        match Member::at(self, path) {
+        match ArchivePath::at(self, path) {
             Some(member) => self.record(member.archive_path, member.archive?.checksum.clone()),
             None => self.record(path, checksum(&bytes)),
         }
@@ -74,7 +74,7 @@ impl Context<'_> {
     pub fn peek(self, path: &Path) -> Result<Vec<u8>> {
         // An archive that stands among other files is copied and compared whole.
         let member =
-            Member::at(self, path).filter(|member| member.kind() != Some(FileKind::Folder));
+            ArchivePath::at(self, path).filter(|member| member.kind() != Some(FileKind::Folder));
         if let Some(member) = member {
             return member.read().map_err(|error| error.in_file(path.display()));
         }
@@ -161,7 +161,7 @@ impl Context<'_> {
         if is_standard_stream(path) {
             return None;
         }
-        Member::at(self, path).map_or_else(|| self.files.kind(path), |member| member.kind())
+        ArchivePath::at(self, path).map_or_else(|| self.files.kind(path), |member| member.kind())
     }
 
     fn log(&self) -> MutexGuard<'_, Log> {
@@ -179,7 +179,7 @@ impl Disk for Context<'_> {
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let mut paths = match Member::at(*self, folder) {
+        let mut paths = match ArchivePath::at(*self, folder) {
             Some(member) => member.names().iter().map(|name| folder.join(name)).collect(),
             None => self.files.list(folder).unwrap_or_default(),
         };
@@ -206,7 +206,7 @@ pub(crate) fn split_at_archive<'a>(
     (!inside.starts_with("..")).then_some((archive, inside))
 }
 
-impl<'a> Member<'a> {
+impl<'a> ArchivePath<'a> {
     /// `None` if `path` has nothing to do with an existing archive.
     fn at(context: Context<'_>, path: &'a Path) -> Option<Self> {
         let (archive_path, inside) = split_at_archive(context, path)?;
@@ -214,6 +214,6 @@ impl<'a> Member<'a> {
     }
 }
 
-pub(crate) fn open_archive(context: Context<'_>, path: &Path) -> Opened {
+pub(crate) fn open_archive(context: Context<'_>, path: &Path) -> MaybeArchive {
     context.reads.archives.open(context.files, path)
 }

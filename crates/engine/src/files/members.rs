@@ -16,15 +16,15 @@ use crate::{FileKind, Files};
 const KEPT_OPEN: usize = 6;
 
 /// What a file that is named as an archive turned out to be. `None` if it is something else.
-pub(super) type Opened = Option<Result<Arc<Archive>>>;
+pub(super) type MaybeArchive = Option<Result<Arc<Archive>>>;
 
 /// The archives that were used last.
 #[derive(Debug, Default)]
-pub(crate) struct OpenArchives(Mutex<VecDeque<(PathBuf, Opened)>>);
+pub(crate) struct OpenArchives(Mutex<VecDeque<(PathBuf, MaybeArchive)>>);
 
 impl OpenArchives {
     /// The archive at `path`, which is read unless it is still open.
-    pub(super) fn open(&self, files: &dyn Files, path: &Path) -> Opened {
+    pub(super) fn open(&self, files: &dyn Files, path: &Path) -> MaybeArchive {
         let mut open = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, known)) = open.iter().find(|(known, _)| known == path) {
             return known.clone();
@@ -46,14 +46,14 @@ impl OpenArchives {
 }
 
 /// A path that names an archive or leads into one.
-pub(crate) struct Member<'a> {
+pub(crate) struct ArchivePath<'a> {
     pub(crate) archive_path: &'a Path,
     pub(crate) archive: Result<Arc<Archive>>,
     /// The rest of the path, which is empty for the archive itself.
     pub(crate) inside: PathBuf,
 }
 
-impl Member<'_> {
+impl ArchivePath<'_> {
     /// A damaged archive counts as a file, so that reading it says what is wrong.
     pub(crate) fn kind(&self) -> Option<FileKind> {
         self.archive.as_ref().map_or(Some(FileKind::File), |archive| archive.kind(&self.inside))

@@ -15,7 +15,7 @@ mod memory;
 mod overlay;
 mod writes;
 
-pub(crate) use self::archive::{Archive, Changes, rewrite};
+pub(crate) use self::archive::{Archive, MemberChanges, rewrite};
 pub use self::carrier::{Carrier, names_other_content};
 pub(crate) use self::carrier::{has_own_tables, is_our_own};
 pub(crate) use self::context::open_archive;
@@ -25,7 +25,7 @@ pub use self::discover::{Candidate, discover, may_be_data};
 pub(crate) use self::discover::{Listing, expand, name_in};
 pub use self::memory::MemoryFiles;
 pub use self::overlay::Overlay;
-pub use self::writes::{Step, Writes};
+pub use self::writes::{FileWrite, Writes};
 
 /// Files that can be read: the disk, memory, a git revision or an archive.
 pub trait Files: Sync {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 /// The writing or the removal of one file.
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct FileWrite {
     /// The file.
     pub path: PathBuf,
     /// Its new bytes, or `None` to remove it.
@@ -17,7 +17,7 @@ pub struct Step {
 
 /// Files to write and to remove, in order, that have not been checked yet.
 #[derive(Debug, Default)]
-pub struct Writes(pub Vec<Step>);
+pub struct Writes(pub Vec<FileWrite>);
 
 impl Writes {
     /// The writing of one file.
@@ -53,6 +53,6 @@ impl Writes {
     }
 
     fn push(&mut self, path: PathBuf, content: Option<Vec<u8>>) {
-        self.0.push(Step { path, content, predecessor: None, expected: None });
+        self.0.push(FileWrite { path, content, predecessor: None, expected: None });
     }
 }

@@ -6,8 +6,8 @@ use foldhash::{HashMap, HashSet};
 use loreport_ir::{Diagnostic, Format, Result};
 use loreport_syntax::{Parsed, Source};
 
-use super::placer::{Edit, line_around};
-use super::spots::{Spots, gist};
+use super::placer::{TextEdit, line_around};
+use super::spots::{ConflictSpots, gist};
 use crate::native;
 use crate::native::NativeFile;
 
@@ -38,12 +38,12 @@ pub(super) fn carry_over(
 }
 
 /// The edits that make in `merged` the changes to comments that lead from `base` to `theirs`.
-fn edits(base: Option<&Parsed>, theirs: &Parsed, merged: &Parsed) -> Vec<Edit> {
-    let Changes { added, removed, is_reordered } = Changes::between(base, theirs);
+fn edits(base: Option<&Parsed>, theirs: &Parsed, merged: &Parsed) -> Vec<TextEdit> {
+    let CommentChanges { added, removed, is_reordered } = CommentChanges::between(base, theirs);
     if added.is_empty() && removed.is_empty() {
         return Vec::new();
     }
-    let (mut for_theirs, mut insertions) = (Spots::new(theirs, merged), Vec::new());
+    let (mut for_theirs, mut insertions) = (ConflictSpots::new(theirs, merged), Vec::new());
     // What stands where theirs has it is not to be removed, nor taken for an addition of ours.
     let mut wanted = HashSet::default();
     let mut comments = theirs.comments();
@@ -76,7 +76,7 @@ fn edits(base: Option<&Parsed>, theirs: &Parsed, merged: &Parsed) -> Vec<Edit> {
     removals.extend(cancelled.into_values().flatten().flatten());
     let removals = removals
         .into_iter()
-        .map(|comment| Edit { range: removal(merged.text(), comment), ..Edit::default() });
+        .map(|comment| TextEdit { range: removal(merged.text(), comment), ..TextEdit::default() });
     insertions.into_iter().map(|(_, edit)| edit).chain(removals).collect()
 }
 
@@ -96,7 +96,7 @@ fn twins(
         }
         sole
     });
-    let mut spots = Spots::new(base, merged);
+    let mut spots = ConflictSpots::new(base, merged);
     let twin = |comment: &Range<usize>| {
         let gist = gist(base, comment);
         // One that has no namesake is itself wherever it stands.
@@ -109,16 +109,16 @@ fn twins(
 }
 
 /// The comments that theirs has in places where the base has not, and the reverse.
-struct Changes {
+struct CommentChanges {
     /// Where each starts in theirs.
     added: HashSet<usize>,
     removed: Vec<Range<usize>>,
     is_reordered: bool,
 }
 
-impl Changes {
+impl CommentChanges {
     fn between(base: Option<&Parsed>, theirs: &Parsed) -> Self {
-        let mut spots = base.map(|base| Spots::new(theirs, base));
+        let mut spots = base.map(|base| ConflictSpots::new(theirs, base));
         // Backwards, since a comment on something new is placed at the next thing that is not.
         let comments = theirs.comments().into_iter().rev();
         let added = comments
@@ -126,16 +126,16 @@ impl Changes {
         Self {
             added: added.map(|comment| comment.start).collect(),
             is_reordered: spots.as_ref().is_some_and(|spots| spots.placer.saw_reordering()),
-            removed: spots.map(Spots::left).unwrap_or_default(),
+            removed: spots.map(ConflictSpots::left).unwrap_or_default(),
         }
     }
 }
 
-fn edited(file: &Parsed, mut edits: Vec<Edit>) -> Result<Parsed> {
+fn edited(file: &Parsed, mut edits: Vec<TextEdit>) -> Result<Parsed> {
     edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
     let (mut text, mut copied) = (String::new(), 0);
     for together in edits.chunk_by(|a, b| a.range == b.range) {
-        let Edit { range, end_tag, .. } = &together[0];
+        let TextEdit { range, end_tag, .. } = &together[0];
         text += &file.text()[copied..range.start.max(copied)];
         text.extend(end_tag.as_ref().map(|_| ">"));
         text.extend(together.iter().map(|edit| edit.text.as_str()));

@@ -35,7 +35,7 @@ pub(super) fn merge(destination: &Destination<'_>, folders: [&Path; 3]) -> Resul
         }
     }
 
-    let merger = Merger { destination, folders };
+    let merger = FolderMerger { destination, folders };
     let merged: Vec<_> =
         datasets.par_iter().filter_map(|(_, sides)| merger.dataset(sides)).collect();
     let mut deliveries = Vec::new();
@@ -47,12 +47,12 @@ pub(super) fn merge(destination: &Destination<'_>, folders: [&Path; 3]) -> Resul
     all_or_errors(deliveries)
 }
 
-struct Merger<'a> {
+struct FolderMerger<'a> {
     destination: &'a Destination<'a>,
     folders: [&'a Path; 3],
 }
 
-impl Merger<'_> {
+impl FolderMerger<'_> {
     /// The bytes that each side has under `name`.
     fn versions(&self, name: &str) -> Result<[Option<Vec<u8>>; 3]> {
         let context = self.destination.context;

@@ -9,7 +9,7 @@ use loreport_syntax::Parsed;
 
 /// Text that takes the place of a range.
 #[derive(Default)]
-pub(super) struct Edit {
+pub(super) struct TextEdit {
     pub(super) range: Range<usize>,
     pub(super) text: String,
     /// The end tag, if the range is the `/>` of an element that is opened to take the text. Several
@@ -17,7 +17,7 @@ pub(super) struct Edit {
     pub(super) end_tag: Option<String>,
 }
 
-impl Edit {
+impl TextEdit {
     fn insert(at: usize, text: String) -> Self {
         Self { range: at..at, text, end_tag: None }
     }
@@ -33,7 +33,7 @@ pub(super) struct Placer<'a> {
 /// What a comment stands between, in the other version. Where that lacks those things, the nearest
 /// that it has.
 #[derive(Default)]
-struct Neighbours<'a> {
+struct Between<'a> {
     /// The end and the start of what the comment follows.
     after: Option<(usize, usize)>,
     /// The start of what it precedes.
@@ -62,13 +62,13 @@ impl<'a> Placer<'a> {
         comment: &Range<usize>,
         newline: &str,
         stays_last: bool,
-    ) -> Edit {
+    ) -> TextEdit {
         let (source, text) = (self.from.text(), self.to.text());
         let words = source[comment.clone()].replace("\r\n", "\n").replace('\n', newline);
         let before = &source[line_around(source, comment.start).start..comment.start];
         let is_trailing = !before.trim().is_empty();
         let is_markup = words.starts_with('<');
-        let Neighbours { after, next, bare_parent, .. } =
+        let Between { after, next, bare_parent, .. } =
             self.neighbours(comment, is_trailing && !is_markup, stays_last && !is_trailing);
         if let Some(element) = bare_parent {
             let indent = if is_trailing { None } else { Some(before) };
@@ -101,7 +101,7 @@ impl<'a> Placer<'a> {
                 }
             }
         };
-        Edit::insert(at, insert)
+        TextEdit::insert(at, insert)
     }
 
     /// Where `comment` would stand if it kept to what it follows, and not to what it precedes.
@@ -120,14 +120,14 @@ impl<'a> Placer<'a> {
         comment: &Range<usize>,
         ends_line: bool,
         stays_last: bool,
-    ) -> Neighbours<'a> {
+    ) -> Between<'a> {
         let ends = |node: &Node| (node.span.range().end, node.span.range().start);
         let (mut source, mut target): (&'a Node, &'a Node) = (&self.from.root, &self.to.root);
         if comment.end <= source.span.range().start {
-            return Neighbours { next: Some(target.span.range().start), ..Neighbours::default() };
+            return Between { next: Some(target.span.range().start), ..Between::default() };
         }
         if comment.start >= source.span.range().end && self.from.syntax == Syntax::Xml {
-            return Neighbours { after: Some(ends(target)), ..Neighbours::default() };
+            return Between { after: Some(ends(target)), ..Between::default() };
         }
         loop {
             let (children, counterparts) = (source.children(), target.children());
@@ -165,7 +165,7 @@ impl<'a> Placer<'a> {
             } else {
                 after.or(ends_line.then_some((start, start)))
             };
-            return Neighbours {
+            return Between {
                 after,
                 next: next.or(after.is_none().then_some(start)),
                 successor: successor.map(|node| node.span.range().start),
@@ -183,7 +183,7 @@ fn insertion_inside(
     comment: &str,
     indent: Option<&str>,
     newline: &str,
-) -> Edit {
+) -> TextEdit {
     let span = element.span.range();
     let own = &text[span.clone()];
     let margin = indentation(&text[line_around(text, span.start)]);
@@ -194,7 +194,7 @@ fn insertion_inside(
             Some(indent) => (format!("{newline}{indent}"), format!("{newline}{margin}")),
             None => Default::default(),
         };
-        return Edit {
+        return TextEdit {
             range: span.start + tag.trim_end().len()..span.end,
             text: lead + comment,
             end_tag: Some(format!("{trail}</{}>", element.name)),
@@ -204,9 +204,9 @@ fn insertion_inside(
     let line = line_around(text, end_tag);
     match indent {
         Some(indent) if text[line.start..end_tag].trim().is_empty() => {
-            Edit::insert(line.start, format!("{indent}{comment}{newline}"))
+            TextEdit::insert(line.start, format!("{indent}{comment}{newline}"))
         }
-        _ => Edit::insert(end_tag, comment.to_owned()),
+        _ => TextEdit::insert(end_tag, comment.to_owned()),
     }
 }
 

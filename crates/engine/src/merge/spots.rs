@@ -5,14 +5,14 @@ use std::ops::Range;
 use foldhash::HashMap;
 use loreport_syntax::{Parsed, Style};
 
-use super::placer::{Edit, Placer};
+use super::placer::{Placer, TextEdit};
 
 /// A comment's words, so that re-indenting it changes nothing.
 pub(super) fn gist(file: &Parsed, comment: &Range<usize>) -> String {
     file.text()[comment.clone()].split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-pub(super) struct Spots<'a> {
+pub(super) struct ConflictSpots<'a> {
     pub(super) placer: Placer<'a>,
     newline: String,
     /// For the start of each comment, where the data after it starts.
@@ -21,7 +21,7 @@ pub(super) struct Spots<'a> {
     open: HashMap<(String, usize), Vec<Range<usize>>>,
 }
 
-impl<'a> Spots<'a> {
+impl<'a> ConflictSpots<'a> {
     /// The comments of `file`, to be sought for those of `other`.
     pub(super) fn new(other: &'a Parsed, file: &'a Parsed) -> Self {
         let mut spots = Self {
@@ -46,7 +46,7 @@ impl<'a> Spots<'a> {
 
     /// Ticks off the counterpart of the other file's `comment`, or gives the edit that would add
     /// it.
-    pub(super) fn take(&mut self, comment: &Range<usize>) -> Result<Range<usize>, Edit> {
+    pub(super) fn take(&mut self, comment: &Range<usize>) -> Result<Range<usize>, TextEdit> {
         let edit = self.placer.insertion(comment, &self.newline, true);
         let twin = self.take_at(comment, edit.range.start).or_else(|| {
             // A comment that closed a list may now stand before what was appended to it.

@@ -204,10 +204,10 @@ fn carry_names(own: &mut Vec<Name>, before: &[Name], after: &[Name]) {
 }
 
 /// A modifier, and which of the image's entries holds it.
-type Held<'a> = (usize, &'a Modifier);
+type HeldModifier<'a> = (usize, &'a Modifier);
 
 fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>, aliases: &HashMap<String, String>) {
-    fn held<'a>(entries: impl Iterator<Item = Option<&'a Entry>>) -> Vec<Held<'a>> {
+    fn held<'a>(entries: impl Iterator<Item = Option<&'a Entry>>) -> Vec<HeldModifier<'a>> {
         let parts = entries.enumerate().filter_map(|(part, entry)| Some((part, entry?)));
         parts
             .flat_map(|(part, entry)| entry.modifiers.iter().map(move |modifier| (part, modifier)))
@@ -215,7 +215,7 @@ fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>, aliases: &HashMap
     }
     let before = held(image.iter().map(|part| Some(part.0)));
     let after = held(image.iter().map(|part| part.1));
-    let subject = |held: &Held<'_>| fold(&held.1.subject.value);
+    let subject = |held: &HeldModifier<'_>| fold(&held.1.subject.value);
     let as_shown = |modifier: &Modifier| {
         let mut shown = modifier.clone();
         let word = &mut shown.subject.value;
@@ -229,8 +229,8 @@ fn carry_modifiers(own: &mut Vec<Modifier>, image: &Image<'_>, aliases: &HashMap
     let shown: Vec<_> = own.iter().map(as_shown).collect();
     let originals: Vec<_> =
         shown.iter().map(|modifier| (usize::from(!modifier.is_fixed()), modifier)).collect();
-    let sort = |held: &Held<'_>| format!("{} {:?}", held.0.min(1), held.1.amount);
-    let exact = |held: &Held<'_>| sort(held) + &subject(held);
+    let sort = |held: &HeldModifier<'_>| format!("{} {:?}", held.0.min(1), held.1.amount);
+    let exact = |held: &HeldModifier<'_>| sort(held) + &subject(held);
     let mut own_of = pair(&before, &originals, &[&exact, &subject]);
     // A map that gives two subjects one name cannot tell them apart again, but their order can.
     if own_of.contains(&None) && before.len() == originals.len() {

@@ -41,7 +41,7 @@ pub(super) fn losses(
         });
         let fates = match counterpart {
             Some(fields) => compare(source, record, &fields, schema),
-            None => HashMap::from_iter([(Place::from(&record.fields), Fate::Gone)]),
+            None => HashMap::from_iter([(Place::from(&record.fields), Failure::Gone)]),
         };
         let mut walk = Walk {
             record,
@@ -63,7 +63,7 @@ pub(super) fn losses(
 
 /// How a field failed to come back.
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
+enum Failure {
     Gone,
     Altered,
     Moved,
@@ -74,7 +74,7 @@ fn compare(
     record: &Record,
     back: &Node,
     schema: &dyn Schema,
-) -> HashMap<Place, Fate> {
+) -> HashMap<Place, Failure> {
     // Under one identity the two are paired, however little they have in common.
     let alone = |fields: Node| like.with_records(vec![Record { fields, ..record.clone() }]);
     let (old, new) = (record.fields.clone(), record.fields.with_value(back.value.clone()));
@@ -86,11 +86,13 @@ fn compare(
         });
         let node = nodes.by_ref().last().unwrap_or(&record.fields);
         let fate = match (change.old.as_ref()?, &change.new) {
-            _ if change.is_move() => Fate::Moved,
+            _ if change.is_move() => Failure::Moved,
             // A document comes back as that of a fresh file, so a changed value is a lost one.
-            _ if record.is_document() => Fate::Gone,
-            (_, Some(new)) if !new.text().is_empty() || !new.children().is_empty() => Fate::Altered,
-            _ => Fate::Gone,
+            _ if record.is_document() => Failure::Gone,
+            (_, Some(new)) if !new.text().is_empty() || !new.children().is_empty() => {
+                Failure::Altered
+            }
+            _ => Failure::Gone,
         };
         Some((Place::from(node), fate))
     };
@@ -102,7 +104,7 @@ struct Walk<'a> {
     record: &'a Record,
     schema: &'a dyn Schema,
     ledger: &'a Ledger<'a>,
-    fates: HashMap<Place, Fate>,
+    fates: HashMap<Place, Failure>,
     no_place: &'a str,
     /// The names down to the current field, and what a person calls each step below the record.
     names: Vec<&'a str>,
@@ -123,8 +125,9 @@ impl<'a> Walk<'a> {
     /// Reports what was lost of `node`, and says whether any of it arrived.
     fn visit(&mut self, node: &'a Node, around: Inherited) -> bool {
         self.names.push(&node.name);
-        let fate = self.fates.get(&node.into()).copied().or(around.is_gone.then_some(Fate::Gone));
-        let is_lost = matches!(fate, Some(Fate::Gone | Fate::Altered));
+        let fate =
+            self.fates.get(&node.into()).copied().or(around.is_gone.then_some(Failure::Gone));
+        let is_lost = matches!(fate, Some(Failure::Gone | Failure::Altered));
         let is_kept = self.reasons(node, Verdict::Kept).is_some()
             || self.is_bookkeeping(node)
             || (around.is_kept && self.schema.describe(&self.names, node).is_none());
@@ -140,7 +143,8 @@ impl<'a> Walk<'a> {
         } else {
             let caveat =
                 if is_lost && !is_kept { None } else { self.reasons(node, Verdict::Caveat) };
-            let moved = (fate == Some(Fate::Moved)).then(|| "its position is not kept".to_owned());
+            let moved =
+                (fate == Some(Failure::Moved)).then(|| "its position is not kept".to_owned());
             if let Some(reason) = caveat.or(moved) {
                 self.report(node, Outcome::Approximated, reason);
             }
@@ -152,9 +156,9 @@ impl<'a> Walk<'a> {
     }
 
     /// Reports a field that came back altered or not at all, and says whether it came back.
-    fn report_loss(&mut self, node: &Node, fate: Option<Fate>) -> bool {
+    fn report_loss(&mut self, node: &Node, fate: Option<Failure>) -> bool {
         let (outcome, usual_reason) = match fate {
-            Some(Fate::Altered) => (Outcome::Approximated, "it does not convert back the same"),
+            Some(Failure::Altered) => (Outcome::Approximated, "it does not convert back the same"),
             _ => (Outcome::Dropped, self.no_place),
         };
         self.report(node, outcome, self.excuse(node).unwrap_or_else(|| usual_reason.to_owned()));
@@ -219,10 +223,10 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether `node` is a list of things that each deserve an item of their own.
-    fn is_itemised(&self, node: &Node, fate: Option<Fate>) -> bool {
+    fn is_itemised(&self, node: &Node, fate: Option<Failure>) -> bool {
         let is_item =
             |child: &Node| self.schema.traits(&[&self.names[..], &[&*child.name]].concat()).repeats;
-        fate == Some(Fate::Gone)
+        fate == Some(Failure::Gone)
             && self.names.len() > 1
             && self.schema.describe(&self.names, node).is_none()
             && node.children().first().is_some_and(is_item)

@@ -18,9 +18,9 @@ mod vocabulary;
 
 use std::path::{Path, PathBuf};
 
-use loreport_import::{Target, supply_defaults};
+use loreport_import::{Goal, supply_defaults};
 use loreport_ir::entry::Ledger;
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::{Dataset, Diagnostic, Disk, Error, Flag, Remedy, Result, wording};
 use loreport_report::losses::{Losses, Outcome, ReportFormat};
 use loreport_report::notes::{Companion, Migrating, Note};
@@ -31,7 +31,7 @@ use self::starter_map::Starter;
 use crate::check::translations;
 use crate::files::{Carrier, Writes, extension, is_standard_stream};
 use crate::native::StoredLayout;
-use crate::read::{Matching, match_own_table};
+use crate::read::{ColumnMatching, match_own_table};
 use crate::stored::map_file::read_map;
 use crate::{Choice, Context, ConvertOptions, Destination, Input};
 
@@ -57,7 +57,7 @@ pub(crate) const UNDECIDED: &str = "undecided";
 
 /// Where a translation is going.
 #[derive(Clone, Copy)]
-pub(crate) struct Output<'a> {
+pub(crate) struct Landing<'a> {
     pub(crate) destination: &'a Destination<'a>,
     pub(crate) path: &'a Path,
     /// The data that the output starts from.
@@ -70,12 +70,12 @@ pub(crate) struct Output<'a> {
 /// sheet. If a map must decide something first, it gets the questions.
 pub(crate) fn translate(
     input: &Input,
-    matching: &mut Matching,
+    matching: &mut ColumnMatching,
     to: Choice,
-    output: Output<'_>,
+    output: Landing<'_>,
 ) -> Result<Translation> {
     let Choice { format, dialect } = to;
-    let Output { destination, path: output, start, options } = output;
+    let Landing { destination, path: output, start, options } = output;
     let context = destination.context;
     let map = read_map(context, options.read.map.as_deref())?;
     // The base of a language file holds its originals, and is no model for it.
@@ -136,7 +136,7 @@ struct Migration<'a> {
     context: Context<'a>,
     input: &'a Input,
     destination: &'a Destination<'a>,
-    matching: &'a mut Matching,
+    matching: &'a mut ColumnMatching,
     output: &'a Path,
     start: Option<&'a Input>,
     options: &'a ConvertOptions,
@@ -209,12 +209,12 @@ impl Migration<'_> {
     /// file. Any other sheet has had them as it was imported.
     fn with_defaults(&self, dataset: Dataset) -> Result<Dataset> {
         let (format, map) = (self.input.format, self.ledger.map);
-        if !self.input.is_own_table() || !map.tables.contains_key(&Table::Defaults) {
+        if !self.input.is_own_table() || !map.tables.contains_key(&MapTable::Defaults) {
             return Ok(dataset);
         }
         let mut records: Vec<_> =
             dataset.records.iter().map(|record| record.fields.clone()).collect();
-        let target = Target::new(format, &dataset, map);
+        let target = Goal::new(format, &dataset, map);
         supply_defaults(target, &mut records.iter_mut().collect::<Vec<_>>())?;
         Ok(records::identified(format, &dataset, records.into_iter()))
     }
@@ -333,7 +333,7 @@ impl Migration<'_> {
                         && !["source", "category"].contains(&&*loss.path)
                 }) {
                     self.ledger.ask(
-                        Table::Names,
+                        MapTable::Names,
                         &dangling.value,
                         "the name of one of the game's records",
                     );
@@ -347,13 +347,13 @@ impl Migration<'_> {
     /// What the built-in map did, and the names that nothing has translated.
     fn vocabulary_notes(&self) -> Vec<Migrating> {
         let Ledger { built_in_uses, questions, .. } = &self.ledger;
-        let uses = Table::ALL.into_iter().flat_map(|table| built_in_uses.pairs(table));
+        let uses = MapTable::ALL.into_iter().flat_map(|table| built_in_uses.pairs(table));
         let uses: Vec<_> = uses.map(|(old, new)| [old.to_owned(), new.text.clone()]).collect();
         let mut notes = Vec::new();
         if !uses.is_empty() {
             notes.push(Migrating::BuiltInWords(uses));
         }
-        if let Some(names) = questions.get(&Table::Skills)
+        if let Some(names) = questions.get(&MapTable::Skills)
             && self.route.is_between_games()
         {
             notes.push(Migrating::UnknownNames(names.keys().cloned().collect()));

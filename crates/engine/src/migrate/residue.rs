@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use loreport_ir::map::{Map, Table};
+use loreport_ir::map::{Map, MapTable};
 use loreport_ir::{Dataset, Diagnostic, Error, Flag, Format, Record, Remedy, Result, limits};
 use loreport_syntax::{Encoding, Source};
 use serde::{Deserialize, Serialize};
@@ -38,7 +38,7 @@ pub(super) struct Residue {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored<'a> {
+struct StoredResidue<'a> {
     loreport: u64,
     /// The fingerprints of the original's and the output's data, which show damage.
     fingerprints: [String; 2],
@@ -87,7 +87,7 @@ pub(super) fn write(
         let pairs = way_back.pairs(table).map(|(key, word)| (key.to_owned(), word.text.clone()));
         (table.name().to_owned(), pairs.collect())
     });
-    let stored = Stored {
+    let stored = StoredResidue {
         loreport: VERSION,
         fingerprints: [&input.dataset, &conversion.dataset].map(Dataset::fingerprint),
         origins: conversion.origins.clone(),
@@ -117,7 +117,7 @@ impl Residue {
         }
         let version: Version = serde_json::from_str(text).map_err(damaged)?;
         limits::require_version("residue", version.loreport, VERSION)?;
-        let stored: Stored<'_> = serde_json::from_str(text).map_err(damaged)?;
+        let stored: StoredResidue<'_> = serde_json::from_str(text).map_err(damaged)?;
         let open = |raw: &RawValue| {
             let input =
                 ir_file::read(formats, &Source::new(raw.get().to_owned(), Encoding::default()));
@@ -144,7 +144,7 @@ impl Residue {
         let mut way_back = Map::default();
         for (name, pairs) in &stored.words {
             let table =
-                Table::named(name).ok_or_else(|| damaged(format!("`{name}` is no table")))?;
+                MapTable::named(name).ok_or_else(|| damaged(format!("`{name}` is no table")))?;
             pairs.iter().for_each(|(key, word)| way_back.decide(table, key, word));
         }
         Ok(Self { path: path.to_owned(), original, layout, converted, origins, way_back })

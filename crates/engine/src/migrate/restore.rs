@@ -7,7 +7,7 @@
 use foldhash::{HashMap, HashMapExt, HashSet};
 use loreport_diff::{Pairing, Summary, are_versions};
 use loreport_ir::entry::{Entry, Ledger, MappedRecord};
-use loreport_ir::map::{Map, Table};
+use loreport_ir::map::{Map, MapTable};
 use loreport_ir::{DOCUMENT, Dataset, Node, Result};
 use loreport_report::losses::{Loss, Outcome};
 
@@ -75,7 +75,7 @@ pub(super) fn restore(
     let kept = way.keep_required(&mut mapped);
     route.target.migration().fill_in(&mut mapped, original.dialect, ledger);
     // The original's books are the user's own choice.
-    ledger.questions.remove(&Table::Books);
+    ledger.questions.remove(&MapTable::Books);
     mapped.sort_by_key(|record| record.fields.name == DOCUMENT);
     let dataset =
         identified(route.target, original, mapped.into_iter().map(|record| record.fields));
@@ -100,7 +100,7 @@ struct WayBack<'a> {
 
 /// Records in the original's format. A `from` past the original's records counts on through
 /// those of the edited output, and is a new record.
-struct Versions {
+struct RestoredVersions {
     unedited: Vec<MappedRecord>,
     edited: Vec<MappedRecord>,
 }
@@ -117,7 +117,7 @@ impl WayBack<'_> {
         Ledger { originals, ..self.ledger() }
     }
 
-    /// What the record at `index` of the edited output stands for, as a `from` of [`Versions`].
+    /// What the record at `index` of the edited output stands for, as a `from` of [`RestoredVersions`].
     fn origin(&self, index: usize) -> Option<usize> {
         match self.ties.old_of[index] {
             Some(was) => self.residue.origins[was],
@@ -125,7 +125,7 @@ impl WayBack<'_> {
         }
     }
 
-    fn through_dialect(&self, ledger: &mut Ledger<'_>) -> Result<Versions> {
+    fn through_dialect(&self, ledger: &mut Ledger<'_>) -> Result<RestoredVersions> {
         let Route { target, dialect, .. } = self.route;
         let mut before = self.ledger_for(self.residue.origins.iter().copied());
         let mut unedited =
@@ -139,10 +139,10 @@ impl WayBack<'_> {
         edited
             .iter_mut()
             .for_each(|record| record.from = record.from.and_then(|at| self.origin(at)));
-        Ok(Versions { unedited, edited })
+        Ok(RestoredVersions { unedited, edited })
     }
 
-    fn through_entries(&self, open: &mut Ledger<'_>) -> Versions {
+    fn through_entries(&self, open: &mut Ledger<'_>) -> RestoredVersions {
         let Route { target, dialect, .. } = self.route;
         let [before, after] = [&self.residue.converted, self.edited].map(|dataset| {
             let mut by_record = vec![None; dataset.records.len()];
@@ -192,11 +192,11 @@ impl WayBack<'_> {
         entries.extend(new.map(|entry| Entry { record: self.parts.len() + entry.record, ..entry }));
         let edited = target.migration().to_records(&entries, dialect, &mut later);
         pass_on_undecided([&earlier, &later], open);
-        Versions { unedited, edited }
+        RestoredVersions { unedited, edited }
     }
 
     /// The original's records, less the deleted, with the edits merged in and the new in place.
-    fn assemble(&self, versions: Versions) -> Vec<MappedRecord> {
+    fn assemble(&self, versions: RestoredVersions) -> Vec<MappedRecord> {
         let original = &self.residue.original;
         let schema = self.route.target.schema(original);
         let (unedited, mut edited) = (by_origin(versions.unedited), by_origin(versions.edited));

@@ -1,9 +1,9 @@
 //! One conversion, there and back again: the way back shows what did not arrive.
 
 use foldhash::HashMap;
-use loreport_import::{Target, supply_defaults};
+use loreport_import::{Goal, supply_defaults};
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, NOT_RESCALED};
-use loreport_ir::map::{DEFAULTS, Map, Table};
+use loreport_ir::map::{DEFAULTS, Map, MapTable};
 use loreport_ir::{DOCUMENT, Dataset, Format, Record, Result};
 use loreport_report::losses::{Arrivals, Loss};
 
@@ -61,16 +61,16 @@ impl Route {
     /// Gives `mapped` the map's defaults for fields of the target. The defaults that serve every
     /// format only stand in for what another game requires, which filling in has seen to.
     fn supply_defaults(self, mapped: &mut [MappedRecord], ledger: &mut Ledger<'_>) -> Result<()> {
-        if ledger.home.is_some() || !ledger.map.tables.contains_key(&Table::Defaults) {
+        if ledger.home.is_some() || !ledger.map.tables.contains_key(&MapTable::Defaults) {
             return Ok(());
         }
         let mut map = ledger.map.clone();
         if self.is_between_games() {
-            let defaults = map.tables.entry(Table::Defaults).or_default();
+            let defaults = map.tables.entry(MapTable::Defaults).or_default();
             defaults.retain(|key, _| DEFAULTS.iter().all(|(shared, _)| shared != key));
         }
         let model = &Dataset::empty(self.target.about(), Some(self.dialect));
-        let target = Target::new(self.target, model, &map);
+        let target = Goal::new(self.target, model, &map);
         let mut records: Vec<_> = mapped.iter_mut().map(|record| &mut record.fields).collect();
         for supplied in supply_defaults(target, &mut records)? {
             let reason = "the map's [defaults] has it";
@@ -194,8 +194,8 @@ fn restore_locale(returned: &mut Entry, sent: &Entry, ledger: &mut Ledger<'_>) {
 /// `Clubs` have both become `Fighting`, both come back as the one that was used first.
 pub(super) fn round_trip(way_back: Route, map: &Map) -> HashMap<String, String> {
     let there = built_in_map(way_back.source);
-    let pairs = there.pairs(Table::Skills).filter_map(|(old, new)| {
-        Some((old.to_owned(), map.word(Table::Skills, &new.text)?.text.clone()))
+    let pairs = there.pairs(MapTable::Skills).filter_map(|(old, new)| {
+        Some((old.to_owned(), map.word(MapTable::Skills, &new.text)?.text.clone()))
     });
     pairs.collect()
 }

@@ -10,7 +10,7 @@ use loreport_ir::entry::Ledger;
 use loreport_ir::headings::Sureness;
 use loreport_ir::limits::STORED_VERSION;
 use loreport_ir::map::TableChoice;
-use loreport_ir::map::{DEFAULTS, Map, Table, Word};
+use loreport_ir::map::{DEFAULTS, Map, MapTable, Word};
 use loreport_ir::wording::{series, shorten};
 use loreport_report::notes::Risk;
 use loreport_report::printable;
@@ -161,7 +161,7 @@ fn fields(tables: &[TableMatch], decided: &BTreeMap<String, String>) -> String {
 /// The other tables.
 fn vocabulary(ledger: &Ledger<'_>) -> String {
     let mut out = String::new();
-    for table in Table::ALL {
+    for table in MapTable::ALL {
         // Keys that share their advice stand together under it, after the decisions.
         let mut groups: BTreeMap<&str, String> = BTreeMap::new();
         for (key, words) in ledger.map.tables.get(&table).into_iter().flatten() {
@@ -199,7 +199,7 @@ fn repeats_all_of(context: Context<'_>, path: &Path, kept: &Map) -> bool {
     };
     old.choices.iter().all(|choice| kept.choices.contains(choice))
         && old.fields.iter().all(|(name, own)| own.is_empty() || kept.fields.get(name) == Some(own))
-        && Table::ALL
+        && MapTable::ALL
             .iter()
             .all(|&table| old.pairs(table).all(|(key, word)| is_kept(table, key, word)))
 }
@@ -211,8 +211,9 @@ fn line(key: &str, value: &str) -> String {
     format!("{key} = {value}\n")
 }
 
-fn value(table: Table, key: &str, words: &[Word]) -> String {
-    let is_list = words.len() > 1 || (table == Table::Defaults && DEFAULTS.contains(&(key, true)));
+fn value(table: MapTable, key: &str, words: &[Word]) -> String {
+    let is_list =
+        words.len() > 1 || (table == MapTable::Defaults && DEFAULTS.contains(&(key, true)));
     let words: Vec<_> = words.iter().map(|word| quoted(&word.text)).collect();
     match words.first() {
         _ if is_list => format!("[{}]", words.join(", ")),

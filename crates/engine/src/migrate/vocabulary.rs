@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use loreport_ir::entry::{Entry, Ledger, Modifier, Text};
-use loreport_ir::map::{Map, Table};
+use loreport_ir::map::{Map, MapTable};
 use loreport_ir::{Dataset, Diagnostic, Format, Node, Number, Value, wording};
 use loreport_report::notes::Migrating;
 
@@ -13,8 +13,8 @@ use crate::migrate::records::identified;
 pub(super) fn reword_entry(entry: &mut Entry, built_in: &Map, ledger: &mut Ledger<'_>) {
     for modifier in &mut entry.modifiers {
         let old = &modifier.subject.value;
-        if ledger.map.word(Table::Skills, old).is_none()
-            && built_in.word(Table::Skills, old).is_some()
+        if ledger.map.word(MapTable::Skills, old).is_none()
+            && built_in.word(MapTable::Skills, old).is_some()
         {
             modifier.source_word = Some(old.clone());
         }
@@ -22,7 +22,7 @@ pub(super) fn reword_entry(entry: &mut Entry, built_in: &Map, ledger: &mut Ledge
     for (table, text) in words_of(entry) {
         if let Some(new) = ledger.translate(table, &text.value) {
             text.value = new;
-        } else if table == Table::Skills
+        } else if table == MapTable::Skills
             && let Some(new) = built_in.word(table, &text.value)
         {
             ledger.way_back.decide(table, &new.text, &text.value);
@@ -53,14 +53,14 @@ fn merge_namesakes(modifiers: &mut Vec<Modifier>, ledger: &mut Ledger<'_>) {
 }
 
 /// The words of `entry` that a map can translate, each with its table.
-fn words_of(entry: &mut Entry) -> impl Iterator<Item = (Table, &mut Text)> {
+fn words_of(entry: &mut Entry) -> impl Iterator<Item = (MapTable, &mut Text)> {
     let among =
         entry.availability.iter_mut().flat_map(|availability| &mut availability.value.among);
-    (entry.category.iter_mut().map(|word| (Table::Categories, word)))
-        .chain(entry.book.iter_mut().map(|word| (Table::Books, word)))
-        .chain(entry.tags.iter_mut().map(|word| (Table::Tags, word)))
-        .chain(entry.modifiers.iter_mut().map(|modifier| (Table::Skills, &mut modifier.subject)))
-        .chain(among.map(|word| (Table::Availability, word)))
+    (entry.category.iter_mut().map(|word| (MapTable::Categories, word)))
+        .chain(entry.book.iter_mut().map(|word| (MapTable::Books, word)))
+        .chain(entry.tags.iter_mut().map(|word| (MapTable::Tags, word)))
+        .chain(entry.modifiers.iter_mut().map(|modifier| (MapTable::Skills, &mut modifier.subject)))
+        .chain(among.map(|word| (MapTable::Availability, word)))
 }
 
 /// `dataset` in the map's vocabulary, and how many values changed. Records with the fields of `bystanders` stay.
@@ -70,7 +70,7 @@ pub(super) fn reword_dataset(
     bystanders: &foldhash::HashSet<&Node>,
     ledger: &mut Ledger<'_>,
 ) -> (Dataset, usize) {
-    let mut rewording = Rewording { format, ledger, count: 0 };
+    let mut rewording = Reworder { format, ledger, count: 0 };
     let records = dataset.records.iter().map(|record| {
         let own = Some(&record.fields).filter(|fields| !bystanders.contains(fields));
         own.and_then(|fields| rewording.node(fields, &mut Vec::new()))
@@ -105,11 +105,13 @@ pub(super) fn near_misses(format: &dyn Format, dataset: &Dataset, map: &Map) -> 
     let mut ledger = Ledger::new(&no_map, None);
     reword_dataset(format, dataset, &foldhash::HashSet::default(), &mut ledger);
     for mut entry in format.migration().to_entries(dataset, &mut ledger) {
-        ledger.ask(Table::Ids, entry.label(), "");
+        ledger.ask(MapTable::Ids, entry.label(), "");
         words_of(&mut entry).for_each(|(table, word)| ledger.ask(table, &word.value, ""));
     }
     let mut notes = Vec::new();
-    for (&table, words) in ledger.questions.iter().filter(|(table, _)| **table != Table::Defaults) {
+    for (&table, words) in
+        ledger.questions.iter().filter(|(table, _)| **table != MapTable::Defaults)
+    {
         let open: Vec<_> = words.keys().filter(|word| map.word(table, word).is_none()).collect();
         // Numbers that are a digit apart are simply different.
         let is_unused = |key: &str| !words.contains_key(key) && !key.contains(char::is_numeric);
@@ -131,13 +133,13 @@ pub(super) fn near_misses(format: &dyn Format, dataset: &Dataset, map: &Map) -> 
     notes
 }
 
-struct Rewording<'r, 'l> {
+struct Reworder<'r, 'l> {
     format: &'r dyn Format,
     ledger: &'r mut Ledger<'l>,
     count: usize,
 }
 
-impl Rewording<'_, '_> {
+impl Reworder<'_, '_> {
     /// `node` reworded, or `None` if nothing in it changes.
     fn node<'n>(&mut self, node: &'n Node, path: &mut Vec<&'n str>) -> Option<Node> {
         path.push(&node.name);

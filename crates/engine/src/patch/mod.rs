@@ -4,7 +4,7 @@
 use std::path::{Component, Path};
 
 use foldhash::HashMap;
-use loreport_diff::{Change, Side, Target};
+use loreport_diff::{Change, PatchedData, Side};
 use loreport_ir::{
     Dataset, Diagnostic, Disk, Error, Flag, Format, Hints, Remedy, Result, Severity, all_or_errors,
 };
@@ -108,7 +108,7 @@ struct Patcher<'a> {
 }
 
 /// What a patch makes of one dataset.
-struct Applied {
+struct PatchedDataset {
     dataset: Dataset,
     files: Vec<NativeFile>,
     outcome: Patched,
@@ -116,7 +116,7 @@ struct Applied {
     settled: Vec<Diagnostic>,
 }
 
-impl Applied {
+impl PatchedDataset {
     fn cleanly((dataset, files): (Dataset, Vec<NativeFile>), outcome: Patched) -> Self {
         Self { dataset, files, outcome, settled: Vec::new() }
     }
@@ -146,7 +146,7 @@ impl Patcher<'_> {
         input: Option<Input>,
         path: &Path,
     ) -> Result<Delivery> {
-        let Applied { dataset, files, outcome, settled } =
+        let PatchedDataset { dataset, files, outcome, settled } =
             self.apply(patch, format, input.as_ref())?;
         let source = input
             .unwrap_or_else(|| Input::unsaved(path, format, Dataset::empty(format.about(), None)));
@@ -228,7 +228,12 @@ impl Patcher<'_> {
         self.deliver(destination, part, format, input, &path)
     }
 
-    fn apply(&self, patch: &Patch, format: &dyn Format, input: Option<&Input>) -> Result<Applied> {
+    fn apply(
+        &self,
+        patch: &Patch,
+        format: &dyn Format,
+        input: Option<&Input>,
+    ) -> Result<PatchedDataset> {
         let path = input.map_or(self.path, |input| &input.path);
         let about = format.about();
         if let Some(other) =
@@ -258,12 +263,12 @@ impl Patcher<'_> {
             None => input.is_none(),
         };
         if is_at(&patch.goal) {
-            return Ok(Applied::cleanly((as_read.clone(), files), Patched::Already));
+            return Ok(PatchedDataset::cleanly((as_read.clone(), files), Patched::Already));
         }
         if is_at(&patch.start) && patch.goal.as_ref().is_some_and(|goal| goal.checksum.is_some()) {
             let result = exactly(patch, format, dataset, &changes, &files)
                 .ok_or_else(|| self.misses_goal(path))?;
-            return Ok(Applied::cleanly(result, Patched::Exactly(changes.iter().collect())));
+            return Ok(PatchedDataset::cleanly(result, Patched::Exactly(changes.iter().collect())));
         }
         let basis = input.map_or(Basis::Fresh, Input::basis);
         self.by_record(patch, format, dataset, &changes, basis)
@@ -278,14 +283,20 @@ impl Patcher<'_> {
         dataset: &Dataset,
         changes: &[Change],
         basis: Basis<'_>,
-    ) -> Result<Applied> {
+    ) -> Result<PatchedDataset> {
         let winner = self.options.on_conflict.winner();
         let loreport_diff::Patched {
             dataset: mut result,
             already_applied: already_made,
             mut conflicts,
             left_out,
-        } = apply_changes(Target::Drifted, format, dataset, changes, winner.unwrap_or(Side::Ours))?;
+        } = apply_changes(
+            PatchedData::Drifted,
+            format,
+            dataset,
+            changes,
+            winner.unwrap_or(Side::Ours),
+        )?;
         if winner == Some(Side::Theirs) && !left_out.is_empty() {
             let help = "a patch holds too little of the record to put it there; a merge of whole versions can";
             return Err(Error::verdict(left_out).map(|conflict| conflict.help(help)));
@@ -301,7 +312,7 @@ impl Patcher<'_> {
             return Err(Error::verdict(conflicts));
         }
         if removes_all && (conflicts.is_empty() || winner == Some(Side::Theirs)) {
-            return Ok(Applied {
+            return Ok(PatchedDataset {
                 dataset: result,
                 files: Vec::new(),
                 outcome: Patched::Removed,
@@ -320,7 +331,7 @@ impl Patcher<'_> {
                 skips_presentation: !patch.finish.files.is_empty(),
             }
         };
-        Ok(Applied {
+        Ok(PatchedDataset {
             files: native::render(format, &result, basis)?,
             dataset: result,
             outcome,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use loreport_import::{Recipe, TableMatch, Target};
+use loreport_import::{Goal, Recipe, TableMatch};
 use loreport_ir::Syntax;
 use loreport_ir::{Dataset, Error, Result};
 use loreport_report::notes::Note;
@@ -10,7 +10,7 @@ use loreport_sheet::{Book, Import, Imported, Roster};
 use rayon::prelude::*;
 
 use crate::native::regroup;
-use crate::read::{Matching, Sheet};
+use crate::read::{ColumnMatching, Sheet};
 use crate::{Context, Input, Origin, ReadOptions};
 
 /// The data that `sheet` holds by itself.
@@ -51,7 +51,7 @@ pub(crate) fn match_own_table(
     };
     let (model, book) =
         (input.dataset.with_records(Vec::new()), Book::from_text("", file.parsed.source.clone())?);
-    Ok(Recipe::propose(&book, Target::new(input.format, &model, &options.map(context)?))?.tables)
+    Ok(Recipe::propose(&book, Goal::new(input.format, &model, &options.map(context)?))?.tables)
 }
 
 /// The data in the cells. See [`Import::locates_all`].
@@ -64,7 +64,7 @@ pub(crate) fn read_cells(sheet: &Arc<Sheet>, locates_all: bool) -> Result<Input>
         Some(exported) => Import { locates_all, ..exported.alone() },
         None => Import::onto(format, &empty),
     };
-    let mut matching = Matching::default();
+    let mut matching = ColumnMatching::default();
     let mut imported = sheet.require_readable(matching.apply(sheet, how, how.base))?;
 
     regroup(format, [&mut imported.dataset]);
@@ -76,7 +76,7 @@ pub(crate) fn read_cells(sheet: &Arc<Sheet>, locates_all: bool) -> Result<Input>
 
 /// The data with the sheet's edits. It is an error if a cell cannot be read.
 pub fn import(sheet: &Sheet, how: Import<'_>) -> Result<Imported> {
-    sheet.require_readable(Matching::default().apply(sheet, how, how.base))
+    sheet.require_readable(ColumnMatching::default().apply(sheet, how, how.base))
 }
 
 impl Sheet {

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use loreport_import::{TableMatch, Target, supply_defaults};
+use loreport_import::{Goal, TableMatch, supply_defaults};
 use loreport_ir::columns::IdStyle;
 use loreport_ir::entry::{Ledger, MappedRecord};
 use loreport_ir::map::Map;
@@ -12,7 +12,7 @@ use loreport_ir::{DOCUMENT, Dataset, Error, Record, Result};
 
 /// One import's records on their way to being complete.
 pub(super) struct Completion<'a> {
-    pub(super) target: Target<'a>,
+    pub(super) target: Goal<'a>,
     /// The data that the rows were applied to.
     pub(super) before: &'a Dataset,
     pub(super) tables: &'a [TableMatch],

@@ -7,7 +7,7 @@ use loreport_sheet::{Book, Hidden, Import, Roster, Since, Stamps, identified, no
 
 use crate::Formats;
 use crate::native::{StoredLayout, regrouped};
-use crate::stored::pieces::Piece;
+use crate::stored::pieces::RecordRun;
 use crate::stored::{pieces, upgrade};
 
 /// What a carrier remembers of its export.
@@ -49,7 +49,7 @@ impl Exported {
         }
         let shown = identified(format, &empty, &hidden.records);
         let source = hidden.source.map(|source| {
-            let pieces: Option<Vec<Piece>> = serde_json::from_str(source.get()).ok();
+            let pieces: Option<Vec<RecordRun>> = serde_json::from_str(source.get()).ok();
             pieces
                 .and_then(|pieces| pieces::join(format, &shown, &pieces))
                 .ok_or_else(|| damaged("source"))

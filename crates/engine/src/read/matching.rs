@@ -7,9 +7,9 @@ use crate::read::NativeFile;
 use loreport_ir::Disk;
 use std::collections::BTreeMap;
 
-use loreport_import::{Applied, Author, ColumnMatch, Item, Recipe, TableMatch, Target};
+use loreport_import::{ColumnMatch, Goal, HeadedBy, Recipe, Remark, Rewritten, TableMatch};
 use loreport_ir::entry::Ledger;
-use loreport_ir::map::{Map, Table};
+use loreport_ir::map::{Map, MapTable};
 use loreport_ir::{Dataset, Diagnostic, Error, Flag, Result};
 use loreport_ir::{
     Document, Format,
@@ -60,8 +60,8 @@ impl Aim {
     }
 
     /// `target`, with what this says of it.
-    pub(crate) fn at<'a>(&self, target: Target<'a>, glossary: &'a Glossary) -> Target<'a> {
-        Target {
+    pub(crate) fn at<'a>(&self, target: Goal<'a>, glossary: &'a Glossary) -> Goal<'a> {
+        Goal {
             file: self.file,
             glossary: Some(glossary),
             takes_all_files: self.recipe.is_some(),
@@ -76,14 +76,14 @@ impl Aim {
 
 /// How a sheet's columns were understood, and what that cost.
 #[derive(Default)]
-pub(crate) struct Matching {
+pub(crate) struct ColumnMatching {
     pub(crate) aim: Aim,
     /// The sheets that loreport did not write.
     pub(crate) tables: Vec<TableMatch>,
     /// The cells that were left out, and the values that were filled in.
     pub(crate) losses: Vec<Loss>,
     /// What a map could decide, as in a [`Ledger`].
-    pub(crate) questions: BTreeMap<Table, BTreeMap<String, String>>,
+    pub(crate) questions: BTreeMap<MapTable, BTreeMap<String, String>>,
     /// The pairs of the format's built-in map that were used.
     pub(crate) built_in_uses: Map,
     /// What was matched to what, and what was not.
@@ -92,7 +92,7 @@ pub(crate) struct Matching {
     new_fields: Vec<String>,
 }
 
-impl Matching {
+impl ColumnMatching {
     /// Takes back what applying a sheet has noted.
     pub(crate) fn forget(&mut self) {
         *self = Self { aim: std::mem::take(&mut self.aim), ..Self::default() };
@@ -107,7 +107,7 @@ impl Matching {
         for (table, questions) in &self.questions {
             questions.iter().for_each(|(key, advice)| ledger.ask(*table, key, advice));
         }
-        for table in Table::ALL {
+        for table in MapTable::ALL {
             for (old, new) in self.built_in_uses.pairs(table) {
                 ledger.built_in_uses.decide(table, old, &new.text);
             }
@@ -158,30 +158,30 @@ impl Matching {
     ) -> Result<Imported> {
         let glossary = self.aim.glossary(how.format);
         let target =
-            Target { kind: how.kind, ..self.aim.at(sheet.target(how.format, model), &glossary) };
+            Goal { kind: how.kind, ..self.aim.at(sheet.target(how.format, model), &glossary) };
         let mut ledger = Ledger::new(&sheet.map, None);
-        if target.author == Author::Loreport && !sheet.map.choices.is_empty() {
+        if target.author == HeadedBy::Loreport && !sheet.map.choices.is_empty() {
             let problem = Diagnostic::error(
                 "unknown-sheet",
                 "loreport exported this, so all of it is read and no table can be chosen",
             );
             return Err(problem.into());
         }
-        let mut imported = if target.author == Author::Loreport && sheet.map.fields.is_empty() {
+        let mut imported = if target.author == HeadedBy::Loreport && sheet.map.fields.is_empty() {
             self.notes = totals(&sheet.book, model);
             how.run(&sheet.book)?
         } else {
             self.match_and_apply(sheet, how, target, &mut ledger)?
         };
         let mut notes = [self.matches(), std::mem::take(&mut self.notes)].concat();
-        let has_defaults = sheet.map.tables.contains_key(&Table::Defaults);
+        let has_defaults = sheet.map.tables.contains_key(&MapTable::Defaults);
         if imported.unreadable.is_empty() && (self.is_foreign() || has_defaults) {
             let completion = Completion { target, before: how.base, tables: &self.tables };
             let supplied = completion.run(&mut imported.dataset, !how.keep_missing, &mut ledger)?;
             // Any new row gets an id, and that is no loss.
             self.losses.extend(Loss::fills(&mut ledger).filter(|loss| loss.path != "id"));
             // The defaults that are wanted have been asked for under their columns' names.
-            ledger.questions.remove(&Table::Defaults);
+            ledger.questions.remove(&MapTable::Defaults);
             for (table, questions) in ledger.questions {
                 self.questions.entry(table).or_default().extend(questions);
             }
@@ -197,17 +197,17 @@ impl Matching {
         &mut self,
         sheet: &Sheet,
         how: Import<'_>,
-        target: Target<'_>,
+        target: Goal<'_>,
         ledger: &mut Ledger<'_>,
     ) -> Result<Imported> {
-        if target.author == Author::Unknown {
+        if target.author == HeadedBy::Unknown {
             sheet.book.require_split_rows()?;
         }
         let recipe = self.aim.recipe.clone().map_or_else(|| sheet.propose(target), Ok)?;
         if let ([], [other, ..]) = (&recipe.tables[..], &recipe.other_tables[..]) {
             return Err(for_another_file(other));
         }
-        let Applied { book, left_out, reworded, new_fields } =
+        let Rewritten { book, left_out, reworded, new_fields } =
             recipe.apply(&sheet.book, target, &built_in_map(how.format), ledger);
         let tables = recipe.tables;
         self.losses.extend(left_out.into_iter().map(|item| loss(item, Outcome::Dropped)));
@@ -221,7 +221,7 @@ impl Matching {
             let open = table.wanted.iter().filter(|field| !field.starts_with("name"));
             let advice = "a value for every record that has none";
             let defaults = open.map(|field| (field.clone(), advice.to_owned()));
-            self.questions.entry(Table::Defaults).or_default().extend(defaults);
+            self.questions.entry(MapTable::Defaults).or_default().extend(defaults);
         }
         let is_unreadable = |table: &&TableMatch| {
             !table.has_identity && (table.is_foreign || table.matched().next().is_none())
@@ -271,7 +271,7 @@ impl Matching {
     }
 }
 
-fn loss(Item { record, heading, value, reason }: Item, outcome: Outcome) -> Loss {
+fn loss(Remark { record, heading, value, reason }: Remark, outcome: Outcome) -> Loss {
     Loss { record, path: heading.clone(), outcome, reason, value, field: heading }
 }
 

@@ -32,7 +32,7 @@ pub use self::cells::{has_edits, import, read_each, read_sheet};
 pub use self::exported::Exported;
 pub use self::input::{Input, Origin};
 pub use self::matching::Aim;
-pub(crate) use self::matching::Matching;
+pub(crate) use self::matching::ColumnMatching;
 pub use self::sheet::Sheet;
 
 /// What a path holds.

@@ -1,7 +1,7 @@
 //! Works out which format a sheet is in, where it does not say.
 
 use crate::read::Aim;
-use loreport_import::{Recipe, TableMatch, Target};
+use loreport_import::{Goal, Recipe, TableMatch};
 use loreport_ir::{Dataset, Diagnostic, Format, Result, wording};
 use loreport_sheet::Fit;
 
@@ -51,8 +51,8 @@ impl Sheet {
     }
 
     /// As [`suits`](Self::suits), for all that is known of the `target`.
-    pub(crate) fn suits_target(&self, target: Target<'_>) -> bool {
-        let Target { format, model: dataset, .. } = target;
+    pub(crate) fn suits_target(&self, target: Goal<'_>) -> bool {
+        let Goal { format, model: dataset, .. } = target;
         if format.is_fallback() && self.is_plain() && dataset.items().next().is_none() {
             return true;
         }
@@ -79,12 +79,12 @@ impl Sheet {
         &'a self,
         format: &'static dyn Format,
         model: &'a Dataset,
-    ) -> Target<'a> {
-        Target { author: self.author(), ..Target::new(format, model, &self.map) }
+    ) -> Goal<'a> {
+        Goal { author: self.author(), ..Goal::new(format, model, &self.map) }
     }
 
     /// How the sheet is best read as `target`.
-    pub(crate) fn propose(&self, target: Target<'_>) -> Result<Recipe> {
+    pub(crate) fn propose(&self, target: Goal<'_>) -> Result<Recipe> {
         Recipe::propose(&self.book, target).map_err(|error| error.in_file(self.path.display()))
     }
 
@@ -92,7 +92,7 @@ impl Sheet {
     pub fn aims(&self, format: &'static dyn Format, aim: &Aim) -> Result<Vec<Aim>> {
         let (model, glossary) =
             (Dataset::empty(format.about(), None), format.migration().glossary(&aim.languages));
-        let recipe = self.propose(Target {
+        let recipe = self.propose(Goal {
             takes_all_files: true,
             glossary: Some(&glossary),
             ..self.target(format, &model)

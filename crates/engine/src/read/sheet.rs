@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use loreport_diff::Side;
-use loreport_import::Author;
+use loreport_import::HeadedBy;
 use loreport_ir::map::Map;
 use loreport_ir::{Dataset, Diagnostic, Flag, Format, Hints, Result};
 use loreport_report::notes::Note;
@@ -160,16 +160,16 @@ impl Sheet {
 
     /// Whether loreport wrote it.
     pub fn is_own(&self) -> bool {
-        self.author() == Author::Loreport
+        self.author() == HeadedBy::Loreport
     }
 
     /// Who chose the headings.
-    pub(crate) fn author(&self) -> Author {
+    pub(crate) fn author(&self) -> HeadedBy {
         match self.exported {
-            Some(_) => Author::Loreport,
-            None if self.is_from_records => Author::User,
-            None if self.book.is_own() => Author::Loreport,
-            None => Author::Unknown,
+            Some(_) => HeadedBy::Loreport,
+            None if self.is_from_records => HeadedBy::User,
+            None if self.book.is_own() => HeadedBy::Loreport,
+            None => HeadedBy::Unknown,
         }
     }
 

@@ -1,12 +1,12 @@
 //! Applies a diff's changes to a dataset that may gain or lose whole files.
 
-use loreport_diff::{Change, Op, Patched, Side, Target};
+use loreport_diff::{Change, Op, Patched, PatchedData, Side};
 use loreport_ir::{DOCUMENT, Dataset, Format, Result};
 
 /// `dataset` with `changes` made. A diff shows a file that only one side has as one record, so
 /// such files are collapsed in the same way first.
 pub(crate) fn apply_changes(
-    target: Target,
+    target: PatchedData,
     format: &dyn Format,
     dataset: &Dataset,
     changes: &[Change],

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use loreport_ir::map::{DEFAULTS, Map, Table, TableChoice, Word};
+use loreport_ir::map::{DEFAULTS, Map, MapTable, TableChoice, Word};
 use loreport_ir::{Diagnostic, Error, Format, Node, Result, Span, limits, wording};
 use loreport_syntax::Source;
 use toml::Spanned;
@@ -43,7 +43,7 @@ pub(crate) fn built_in_map(format: &dyn Format) -> Map {
 pub(crate) fn parse(file: String, text: String) -> Result<Map> {
     let source = Arc::new((file, text));
     let map = Map { source: Some(Arc::clone(&source)), ..Map::default() };
-    let mut reader = Reader { map, mistakes: Vec::new() };
+    let mut reader = MapReader { map, mistakes: Vec::new() };
     match DeTable::parse(&source.1) {
         Ok(root) => reader.root(root.get_ref())?,
         Err(error) => reader.mistake(
@@ -52,7 +52,7 @@ pub(crate) fn parse(file: String, text: String) -> Result<Map> {
             error.span().unwrap_or_default(),
         ),
     }
-    let Reader { map, mut mistakes } = reader;
+    let MapReader { map, mut mistakes } = reader;
     if mistakes.is_empty() {
         return Ok(map);
     }
@@ -72,12 +72,12 @@ fn unknown(what: &str, name: &str, known: &[&str]) -> Diagnostic {
         .suggest(name, known.iter().copied())
 }
 
-struct Reader {
+struct MapReader {
     map: Map,
     mistakes: Vec<(Diagnostic, Span)>,
 }
 
-impl Reader {
+impl MapReader {
     fn mistake(&mut self, problem: Diagnostic, place: Range<usize>) {
         self.mistakes.push((problem, Span::new(0, place)));
     }
@@ -94,14 +94,14 @@ impl Reader {
                 entries.iter().for_each(|entry| self.choice(entry));
                 continue;
             }
-            let table = Table::named(name);
+            let table = MapTable::named(name);
             match (value.get_ref().as_table(), table) {
                 (Some(entries), Some(table)) => self.table(table, "", entries),
                 (Some(entries), None) if name == FIELDS => self.map.fields = self.fields(entries),
                 (Some(entries), None) if name == RECORDS => self.records("", entries),
                 (Some(_), None) => {
-                    let known =
-                        [&Table::ALL.map(Table::name)[..], &[FIELDS, RECORDS, TABLE]].concat();
+                    let known = [&MapTable::ALL.map(MapTable::name)[..], &[FIELDS, RECORDS, TABLE]]
+                        .concat();
                     self.mistake(unknown("table", name, &known), key.span());
                 }
                 (None, _) => self.mistake(
@@ -203,24 +203,24 @@ impl Reader {
         }
     }
 
-    fn table(&mut self, table: Table, prefix: &str, entries: &DeTable<'_>) {
+    fn table(&mut self, table: MapTable, prefix: &str, entries: &DeTable<'_>) {
         for (key, value) in entries {
             let name = format!("{prefix}{}", key.get_ref());
             let default =
-                DEFAULTS.iter().find(|shared| table == Table::Defaults && shared.0 == name);
+                DEFAULTS.iter().find(|shared| table == MapTable::Defaults && shared.0 == name);
             // Any field can have a default, and whether there is such a field is judged later.
             let is_slip = wording::closest(&name, DEFAULTS.map(|(shared, _)| shared)).is_some();
             let may_be_list =
-                table == Table::Defaults && default.is_none_or(|&(_, is_list)| is_list);
+                table == MapTable::Defaults && default.is_none_or(|&(_, is_list)| is_list);
             let words: Vec<_> = match value.get_ref() {
-                _ if table == Table::Defaults && default.is_none() && is_slip => {
+                _ if table == MapTable::Defaults && default.is_none() && is_slip => {
                     self.mistake(
                         unknown("default", &name, &DEFAULTS.map(|shared| shared.0)),
                         key.span(),
                     );
                     continue;
                 }
-                DeValue::Table(entries) if table == Table::Ids && prefix.is_empty() => {
+                DeValue::Table(entries) if table == MapTable::Ids && prefix.is_empty() => {
                     self.table(table, &format!("{name}."), entries);
                     continue;
                 }

@@ -3,7 +3,7 @@
 //! `changes` holds the data. `presentation` holds, for each direction, the text edits that are
 //! still needed once those changes have been spliced in, which for most diffs is nothing.
 
-use loreport_diff::{Change, Side, Summary, Target};
+use loreport_diff::{Change, PatchedData, Side, Summary};
 use loreport_ir::limits::STORED_VERSION;
 use loreport_ir::{Dataset, Diagnostic, Error, Format, Node, Result, Value};
 use loreport_report::{CommentChange, Comparison, printable_json};
@@ -23,14 +23,14 @@ const GROUPING: &str = "grouping";
 const TAGS: &str = "tags";
 
 /// One dataset's share of a diff.
-pub(crate) struct Part<'a> {
+pub(crate) struct DatasetPatch<'a> {
     /// Its path within a release folder, with `/`. `None` in the diff of a single dataset.
     pub(crate) name: Option<&'a str>,
     pub(crate) format: &'static dyn Format,
     /// `None` for a dataset that was added.
-    pub(crate) old: Option<Snapshot<'a>>,
+    pub(crate) old: Option<PatchSide<'a>>,
     /// `None` for a dataset that was removed.
-    pub(crate) new: Option<Snapshot<'a>>,
+    pub(crate) new: Option<PatchSide<'a>>,
     /// For an added or removed dataset, its comparison with one that has no records.
     pub(crate) comparison: &'a Comparison,
 }
@@ -70,7 +70,7 @@ struct StoredPresentation {
 /// The text of the patch, which leaves out the files `unread`. `findings` are remarks for its
 /// reader.
 pub(crate) fn write(
-    parts: &[Part<'_>],
+    parts: &[DatasetPatch<'_>],
     unread: &[&str],
     findings: &[Diagnostic],
 ) -> Result<String> {
@@ -116,7 +116,7 @@ fn inline(value: &Value) -> String {
     text
 }
 
-fn change_texts(part: &Part<'_>) -> Vec<String> {
+fn change_texts(part: &DatasetPatch<'_>) -> Vec<String> {
     let Comparison { diff, schema, .. } = part.comparison;
     let text = |change| {
         let (mut keys, fields) = changes::to_json(change, schema.as_ref());
@@ -132,8 +132,8 @@ fn change_texts(part: &Part<'_>) -> Vec<String> {
     changes.iter().map(text).collect()
 }
 
-fn part_entries(part: &Part<'_>) -> Result<Vec<String>> {
-    let Part { format, old, new, .. } = part;
+fn part_entries(part: &DatasetPatch<'_>) -> Result<Vec<String>> {
+    let DatasetPatch { format, old, new, .. } = part;
     let format = *format;
     let has_tags = old
         .iter()
@@ -150,8 +150,8 @@ fn part_entries(part: &Part<'_>) -> Result<Vec<String>> {
     let name = part.name.map(|name| entry("name", &name));
     let rest = [
         entry("format", &format.about().name),
-        entry("old", &old.as_ref().map(Snapshot::end)),
-        entry("new", &new.as_ref().map(Snapshot::end)),
+        entry("old", &old.as_ref().map(PatchSide::end)),
+        entry("new", &new.as_ref().map(PatchSide::end)),
         entry("presentation", &StoredPresentation { summary, comments, forward, reverse }),
     ];
     let tags = has_tags.then(|| entry(TAGS, &true));
@@ -162,12 +162,12 @@ fn part_entries(part: &Part<'_>) -> Result<Vec<String>> {
 }
 
 /// One version, with its files under their usual paths.
-pub(crate) struct Snapshot<'a> {
+pub(crate) struct PatchSide<'a> {
     dataset: &'a Dataset,
     files: Option<Vec<NativeFile>>,
 }
 
-impl<'a> Snapshot<'a> {
+impl<'a> PatchSide<'a> {
     /// `files` hold `dataset`, unless it came from a carrier without a layout.
     pub(crate) fn of(
         format: &dyn Format,
@@ -187,9 +187,9 @@ impl<'a> Snapshot<'a> {
 /// Rehearses the patch on `start`, and records what then still separates it from `goal`.
 fn finish(
     format: &dyn Format,
-    start: Option<&Snapshot<'_>>,
+    start: Option<&PatchSide<'_>>,
     changes: &[Change],
-    goal: Option<&Snapshot<'_>>,
+    goal: Option<&PatchSide<'_>>,
 ) -> Option<Finish> {
     let (goal, wanted) = (goal?.dataset, goal?.files.as_deref()?);
     let files = start.map_or(Some(&[][..]), |start| start.files.as_deref())?;
@@ -209,7 +209,7 @@ pub(crate) fn rehearse(
     changes: &[Change],
     basis: Basis<'_>,
 ) -> Result<(Dataset, Vec<NativeFile>)> {
-    let patched = apply_changes(Target::Original, format, dataset, changes, Side::Ours)?;
+    let patched = apply_changes(PatchedData::Original, format, dataset, changes, Side::Ours)?;
     if patched.conflicts.is_empty() {
         native::render(format, &patched.dataset, basis).map(|files| (patched.dataset, files))
     } else {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// Some of the version's records.
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-pub(crate) enum Piece {
+pub(crate) enum RecordRun {
     /// The exported records from the first position up to the second.
     Unchanged(usize, usize),
     /// One record in the cell notation.
@@ -16,7 +16,7 @@ pub(crate) enum Piece {
 }
 
 /// Describes `version` in terms of the `exported` records.
-pub(crate) fn split(exported: &Dataset, version: &Dataset) -> Vec<Piece> {
+pub(crate) fn split(exported: &Dataset, version: &Dataset) -> Vec<RecordRun> {
     let mut positions: HashMap<_, Vec<usize>> = HashMap::default();
     for (position, record) in exported.records.iter().enumerate().rev() {
         positions.entry(&record.fields).or_default().push(position);
@@ -24,21 +24,27 @@ pub(crate) fn split(exported: &Dataset, version: &Dataset) -> Vec<Piece> {
     let mut pieces = Vec::new();
     for Record { fields, .. } in &version.records {
         match (positions.get_mut(fields).and_then(Vec::pop), pieces.last_mut()) {
-            (Some(position), Some(Piece::Unchanged(_, end))) if *end == position => *end += 1,
-            (Some(position), _) => pieces.push(Piece::Unchanged(position, position + 1)),
-            (None, _) => pieces.push(Piece::Edited(notation::entries([fields], "", Model::Typed))),
+            (Some(position), Some(RecordRun::Unchanged(_, end))) if *end == position => *end += 1,
+            (Some(position), _) => pieces.push(RecordRun::Unchanged(position, position + 1)),
+            (None, _) => {
+                pieces.push(RecordRun::Edited(notation::entries([fields], "", Model::Typed)))
+            }
         }
     }
     pieces
 }
 
 /// The version that `pieces` describe. `None` if they are damaged.
-pub(crate) fn join(format: &dyn Format, exported: &Dataset, pieces: &[Piece]) -> Option<Dataset> {
+pub(crate) fn join(
+    format: &dyn Format,
+    exported: &Dataset,
+    pieces: &[RecordRun],
+) -> Option<Dataset> {
     let schema = format.schema(exported);
     let (mut records, mut unchanged) = (Vec::new(), 0);
     for piece in pieces {
         match piece {
-            Piece::Unchanged(from, to) => {
+            RecordRun::Unchanged(from, to) => {
                 let run = exported.records.get(*from..*to)?;
                 // Each record is used once at most, so a small file cannot stand for a huge one.
                 unchanged += run.len();
@@ -47,7 +53,7 @@ pub(crate) fn join(format: &dyn Format, exported: &Dataset, pieces: &[Piece]) ->
                 }
                 records.extend_from_slice(run);
             }
-            Piece::Edited(text) => {
+            RecordRun::Edited(text) => {
                 let all = notation::parse_entries(text, Model::Typed).ok()?.into_iter();
                 records.extend(all.map(|fields| Record::new(fields, schema.as_ref())));
             }

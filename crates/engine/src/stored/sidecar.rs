@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::Context;
 use crate::files::Writes;
 use crate::stored::pieces;
-use crate::stored::pieces::Piece;
+use crate::stored::pieces::RecordRun;
 
 const VERSION: u64 = 2;
 /// Ends a sidecar's name.
@@ -31,7 +31,7 @@ pub(crate) struct Sidecar {
     pub(crate) imports: Vec<Copied>,
     /// The imports from stamped carriers, the latest last.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) stamped: Vec<Entry>,
+    pub(crate) stamped: Vec<ImportEntry>,
 }
 
 /// The data of an import.
@@ -39,15 +39,15 @@ pub(crate) struct Sidecar {
 pub(crate) struct Copied {
     /// The output, from the sidecar's folder.
     pub(crate) to: String,
-    pub(crate) records: Vec<Piece>,
+    pub(crate) records: Vec<RecordRun>,
     /// The records at the imports before this one, the latest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) earlier: Vec<Vec<Piece>>,
+    pub(crate) earlier: Vec<Vec<RecordRun>>,
 }
 
 /// The fingerprints of what one carrier has brought to one output.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub(crate) struct ImportEntry {
     /// The identity of the carrier's export.
     pub(crate) export: String,
     /// The carrier and the output, from the sidecar's folder.

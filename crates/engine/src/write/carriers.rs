@@ -130,7 +130,7 @@ impl Rendering<'_> {
 
     /// Gives `write` the way to stamp the carrier, unless it is to be fresh.
     fn with_stamping<T>(&self, write: impl FnOnce(Option<Stamping<'_>>) -> T) -> T {
-        use loreport_sheet::Origin as Start;
+        use loreport_sheet::Baseline as Start;
         let Incoming { source, format, dataset, manner, ancestor, .. } = self.incoming;
         let edited = self.current.filter(|_| matches!(manner, Manner::Edit | Manner::Update(_)));
         let ancestor =
@@ -212,7 +212,8 @@ impl Rendering<'_> {
         let view = phrases.map_or(View::Records(&choices), View::Phrases);
         // A translator's cells mean nothing by themselves.
         let stamping = stamping.or(phrases.map(|_| Stamping::of(dataset)));
-        let hidden = stamping.map(|stamping| sheets::Contents { view, layout: &layout, stamping });
+        let hidden =
+            stamping.map(|stamping| sheets::WorkbookParts { view, layout: &layout, stamping });
         let (bytes, read_back) =
             sheets::workbook(context, *format, dataset, hidden, &self.slot.path)?;
         native::discard(read_back);

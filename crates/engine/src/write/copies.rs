@@ -7,7 +7,7 @@ use loreport_ir::{Diagnostic, Disk, Result};
 use loreport_report::notes::{Converting, Note, Risk};
 use loreport_report::{Comparison, Presentation};
 
-use super::{Destination, Step, Writes};
+use super::{Destination, FileWrite, Writes};
 use crate::Input;
 use crate::files::{
     Context, Listing, Overlay, Reads, discover, extension, is_our_own, may_be_data, name_in,
@@ -67,7 +67,7 @@ impl<'a> Destination<'a> {
         notes: &mut Vec<Note>,
     ) -> Result<Writes> {
         let moved = writes.0.into_iter().map(|step| match step.path.strip_prefix(original) {
-            Ok(inside) => Step { path: self.output.join(inside), predecessor: None, ..step },
+            Ok(inside) => FileWrite { path: self.output.join(inside), predecessor: None, ..step },
             Err(_) => step,
         });
         let mut writes = Writes(moved.collect());
@@ -201,7 +201,7 @@ impl<'a> Destination<'a> {
     /// Refuses to lose a file that is no data, and that none of the inputs has as it is.
     fn guard_other_files(&self, source: &Path, output: &Path, writes: &Writes) -> Result<()> {
         let context = self.context;
-        for Step { path, content, .. } in &writes.0 {
+        for FileWrite { path, content, .. } in &writes.0 {
             let Ok(present) = context.peek(path) else { continue };
             context.will_replace(path);
             let name = name_in(output, path);
@@ -241,7 +241,7 @@ impl<'a> Destination<'a> {
         {
             let new = match writes.0.iter().find(|step| candidate.files.contains(&step.path)) {
                 // An overlay shows no member of an archive.
-                Some(Step { path, content: Some(bytes), .. })
+                Some(FileWrite { path, content: Some(bytes), .. })
                     if self.context.is_archive(self.output) =>
                 {
                     let alone = Path::new(path.file_name().unwrap_or_default());

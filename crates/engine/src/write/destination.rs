@@ -90,7 +90,7 @@ pub struct Delivery {
     /// What is only on record once all files are in place, such as that a residue was used.
     pub records: Writes,
     /// The import that brought the data, if a stamped carrier did.
-    pub import: Option<crate::write::import_record::Record>,
+    pub import: Option<crate::write::import_record::ImportRecord>,
     /// What there is to say before the summary.
     pub notes: Vec<Note>,
     /// The edits to check.

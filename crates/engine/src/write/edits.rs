@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use loreport_ir::{Dataset, Diagnostic, Format, Severity, remove_known};
-use rayon::prelude::*;
 
 use crate::Input;
 use crate::check::{Cells, new_findings};
@@ -43,13 +42,13 @@ pub enum Author {
 
 /// The findings on some edits.
 #[derive(Default)]
-pub(super) struct Verdict {
+pub(super) struct EditFindings {
     pub(super) stopping: Vec<Diagnostic>,
     pub(super) others: Vec<Diagnostic>,
 }
 
 impl Edits {
-    pub(super) fn judge(&self, contexts: [Context<'_>; 2]) -> Verdict {
+    pub(super) fn judge(&self, contexts: [Context<'_>; 2]) -> EditFindings {
         let Self { format, path, before, after, .. } = self;
         let findings = |version| new_findings(contexts, *format, before.as_ref(), version, path);
         let found = match &self.author {
@@ -82,7 +81,7 @@ impl Edits {
                 inherited.map(|error| Diagnostic { severity: Severity::Warning, ..error }),
             );
         }
-        Verdict { stopping, others }
+        EditFindings { stopping, others }
     }
 
     /// What introduces an error, and what is to be corrected.

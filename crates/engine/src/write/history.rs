@@ -12,11 +12,11 @@ use loreport_sheet::{LastImport, Typed};
 
 use crate::files::{Writes, extension, folder_of, name_in};
 use crate::read::{Exported, Sheet};
-use crate::stored::pieces::Piece;
-use crate::stored::sidecar::{Copied, Entry, Sidecar};
+use crate::stored::pieces::RecordRun;
+use crate::stored::sidecar::{Copied, ImportEntry, Sidecar};
 use crate::stored::upgrade::upgraded;
 use crate::stored::{pieces, sidecar};
-use crate::write::import_record::{Found, Record};
+use crate::write::import_record::{FoundImport, ImportRecord};
 use crate::{Context, Destination, FileKind};
 
 /// How many folders are searched for sidecars.
@@ -64,7 +64,11 @@ impl Destination<'_> {
     }
 
     /// The imports from the export of `sheet`, the latest last. With an `output`, only those to that.
-    pub(super) fn imports_of(&self, sheet: &Sheet, output: Option<&Path>) -> Result<Vec<Found>> {
+    pub(super) fn imports_of(
+        &self,
+        sheet: &Sheet,
+        output: Option<&Path>,
+    ) -> Result<Vec<FoundImport>> {
         let (context, mut found) = (self.context, Vec::new());
         let Some(export) = sheet.export_id() else { return Ok(found) };
         for (path, sidecar) in self.sidecars() {
@@ -91,7 +95,9 @@ impl Destination<'_> {
                     .filter(|entry| entry.export == export && is_wanted(&entry.to))
                     .cloned(),
             );
-            found.extend(entries.into_iter().map(|entry| Found { sidecar: path.clone(), entry }));
+            found.extend(
+                entries.into_iter().map(|entry| FoundImport { sidecar: path.clone(), entry }),
+            );
         }
         // An entry of an earlier release is older than any other.
         found.sort_by_key(|found| {
@@ -104,7 +110,7 @@ impl Destination<'_> {
     }
 
     /// Whether `found` is of an import from the carrier at `path`.
-    pub(super) fn is_from(&self, found: &Found, path: &Path) -> bool {
+    pub(super) fn is_from(&self, found: &FoundImport, path: &Path) -> bool {
         self.context.is_same_file(&folder_of(&found.sidecar).join(&found.entry.from), path)
     }
 
@@ -122,9 +128,9 @@ impl Destination<'_> {
             .unwrap_or_else(|| Sidecar::path_for(&first.carrier));
         let (mut now, mut before, mut imported) =
             (Typed::default(), Typed::default(), Typed::default());
-        for Record { export, rows, last, .. } in &records {
+        for ImportRecord { export, rows, last, .. } in &records {
             now.extend(&Typed::of(export, rows));
-            last.iter().for_each(|Found { entry, .. }| {
+            last.iter().for_each(|FoundImport { entry, .. }| {
                 before.extend(&entry.before);
                 imported.extend(&Typed::of(export, &entry.rows));
             });
@@ -145,7 +151,7 @@ impl Destination<'_> {
             )?;
         }
         notes.extend((verdict != LastImport::Kept).then(|| Converting::ImportTakenBack.into()));
-        let is_on_record = |record: &&Record| {
+        let is_on_record = |record: &&ImportRecord| {
             record.last.as_ref().map_or(
                 record.rows.is_empty() && !record.is_first_time_special,
                 |last| {
@@ -159,7 +165,7 @@ impl Destination<'_> {
         }
 
         let mut sidecar = Sidecar::open(context, &path)?;
-        for Record { carrier, export, output, rows, last, is_first_time_special, .. } in
+        for ImportRecord { carrier, export, output, rows, last, is_first_time_special, .. } in
             records.iter().copied()
         {
             let [from, to] = [carrier, output].map(|file| context.relative(folder_of(&path), file));
@@ -175,7 +181,7 @@ impl Destination<'_> {
                     Typed::of(export, &last.entry.rows)
                 }
             });
-            let entry = Entry {
+            let entry = ImportEntry {
                 export: export.clone(),
                 from,
                 to,
@@ -239,13 +245,13 @@ fn folders_around(context: Context<'_>, paths: &[&Path]) -> Vec<PathBuf> {
 }
 
 /// The entry for an `import` from `sheet` that an earlier release recorded in the sidecar at `path`.
-fn upgraded_entry(sheet: &Sheet, import: &Copied, path: &Path) -> Result<Option<Entry>> {
+fn upgraded_entry(sheet: &Sheet, import: &Copied, path: &Path) -> Result<Option<ImportEntry>> {
     let Some(exported @ Exported { format, stamps, copy: Some([shown, data]), .. }) =
         &sheet.exported
     else {
         return Ok(None);
     };
-    let rows = |pieces: &[Piece]| {
+    let rows = |pieces: &[RecordRun]| {
         let later = pieces::join(*format, shown, pieces).ok_or_else(|| sidecar::damaged(path))?;
         sheet.book.changes_up_to(
             *format,
@@ -261,7 +267,7 @@ fn upgraded_entry(sheet: &Sheet, import: &Copied, path: &Path) -> Result<Option<
         .as_ref()
         .map_or(String::new(), |file| format!(".{}", file.replace(['/', '\\'], "+")));
     let from = name.strip_suffix(&part).unwrap_or(&name).to_owned();
-    Ok(Some(Entry {
+    Ok(Some(ImportEntry {
         export: stamps.id.clone(),
         from,
         to: import.to.clone(),

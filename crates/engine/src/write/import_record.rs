@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use loreport_sheet::Roster;
 
-use crate::stored::sidecar::Entry;
+use crate::stored::sidecar::ImportEntry;
 
 /// An import that is to be put on record.
-pub struct Record {
+pub struct ImportRecord {
     pub(super) carrier: PathBuf,
     pub(super) export: String,
     pub(super) output: PathBuf,
     pub(super) rows: Roster,
     /// The last import from a carrier of this name to the data that these rows went into.
-    pub(super) last: Option<Found>,
+    pub(super) last: Option<FoundImport>,
     /// The sidecar that knows the export already, if one does.
     pub(super) sidecar: Option<PathBuf>,
     /// Whether it matters that there was an import, even of no edit.
@@ -24,7 +24,7 @@ pub struct Record {
 
 /// An entry, and the sidecar that has it.
 #[derive(Clone)]
-pub(super) struct Found {
+pub(super) struct FoundImport {
     pub(super) sidecar: PathBuf,
-    pub(super) entry: Entry,
+    pub(super) entry: ImportEntry,
 }

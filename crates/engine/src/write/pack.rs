@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use loreport_ir::{Diagnostic, Result};
 
 use crate::Context;
-use crate::files::{Archive, Changes, Writes, open_archive, rewrite, split_at_archive};
+use crate::files::{Archive, MemberChanges, Writes, open_archive, rewrite, split_at_archive};
 
 /// `writes` with those to the members of each archive replaced by one write of the archive, in the
 /// place of the first. An archive in which nothing changes is not written.
 pub(super) fn pack(context: Context<'_>, writes: Writes) -> Result<Writes> {
-    let mut changes: BTreeMap<PathBuf, Changes> = BTreeMap::new();
+    let mut changes: BTreeMap<PathBuf, MemberChanges> = BTreeMap::new();
     for step in &writes.0 {
         let Some((archive, inside)) = split_at_archive(context, &step.path) else { continue };
         if !inside.as_os_str().is_empty() {
@@ -36,7 +36,7 @@ pub(super) fn pack(context: Context<'_>, writes: Writes) -> Result<Writes> {
     Ok(packed)
 }
 
-fn repack(context: Context<'_>, path: &Path, mut changes: Changes) -> Result<Writes> {
+fn repack(context: Context<'_>, path: &Path, mut changes: MemberChanges) -> Result<Writes> {
     // What is there and is no sound archive has been given up already, as with `--force`.
     let old = open_archive(context, path).and_then(Result::ok);
     if let Some(old) = &old {

@@ -9,7 +9,7 @@ use crate::files::{
     Carrier, extension, ignoring_case, is_standard_stream, names_other_content, without_dots,
 };
 use crate::native::{NativeFile, documents, pair};
-use crate::write::{Step, Writes};
+use crate::write::{FileWrite, Writes};
 use crate::{Context, Destination};
 
 /// The writes that put `files` at `output`, in place of the dataset `existing`.
@@ -52,7 +52,7 @@ pub(super) fn place(
             _ => None,
         };
         let content = Some(bytes_of(file, &path)?);
-        writes.0.push(Step { path, content, predecessor, expected: None });
+        writes.0.push(FileWrite { path, content, predecessor, expected: None });
     }
     writes.append(removals);
     Ok(writes)

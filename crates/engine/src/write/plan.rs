@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use loreport_ir::{Diagnostic, Error, Result, checksum};
 use loreport_report::notes::Note;
 
-use crate::files::{Step, Writes, ignoring_case, is_standard_stream};
+use crate::files::{FileWrite, Writes, ignoring_case, is_standard_stream};
 use crate::write::pack;
 use crate::{Context, FileKind, Files};
 
@@ -20,7 +20,7 @@ pub struct Plan {
     /// The output that the user named. An interrupted commit is found again by this path.
     pub target: PathBuf,
     /// What to do, in order. A file that holds the right bytes already has no step.
-    pub steps: Vec<Step>,
+    pub steps: Vec<FileWrite>,
     /// What belongs on standard output.
     pub output: Vec<u8>,
     /// What the user should know.
@@ -93,7 +93,7 @@ impl Plan {
 
     /// Refuses if a file to be written or removed is no longer as it was when the plan was made.
     pub fn require_current(&self, files: &dyn Files) -> Result<()> {
-        let is_stale = |step: &&Step| checksum_of(files, &step.path) != step.expected;
+        let is_stale = |step: &&FileWrite| checksum_of(files, &step.path) != step.expected;
         let Some(step) = self.steps.iter().find(is_stale) else { return Ok(()) };
         let message = "nothing was written: this file was changed while loreport was working";
         let problem = Diagnostic::error("changed-meanwhile", message).help("run the command again");
@@ -111,10 +111,10 @@ pub fn checksum_of(files: &dyn Files, path: &Path) -> Option<String> {
 
 /// Moves the removal of `Name.xml` to just before the writing of `name.xml`. In that order, one file
 /// is left whether or not the disk tells the two apart.
-fn in_safe_order(steps: Vec<Step>) -> Vec<Step> {
+fn in_safe_order(steps: Vec<FileWrite>) -> Vec<FileWrite> {
     let writes = steps.iter().filter(|step| step.content.is_some());
     let written: HashSet<_> = writes.map(|step| ignoring_case(&step.path)).collect();
-    let mut old_names: HashMap<String, Vec<Step>> = HashMap::default();
+    let mut old_names: HashMap<String, Vec<FileWrite>> = HashMap::default();
     let mut others = Vec::new();
     for step in steps {
         let name = ignoring_case(&step.path);

@@ -5,7 +5,7 @@ use loreport_report::notes::{Converting, Note};
 use rayon::prelude::*;
 
 use crate::files::{Context, Overlay, Reads};
-use crate::write::edits::Verdict;
+use crate::write::edits::EditFindings;
 use crate::write::{Destination, Writes};
 
 impl Destination<'_> {
@@ -20,7 +20,7 @@ impl Destination<'_> {
         let contexts = [self.context, Context { files: &files, reads: &reads, ..self.context }];
         let verdicts: Vec<_> = all.par_iter().map(|edits| edits.judge(contexts)).collect();
         let culprit = verdicts.iter().position(|verdict| !verdict.stopping.is_empty());
-        let mut total = Verdict::default();
+        let mut total = EditFindings::default();
         for verdict in verdicts {
             total.stopping.extend(verdict.stopping);
             total.others.extend(verdict.others);

@@ -10,8 +10,8 @@ use loreport_sheet::{Import, Roster, Since, Stale, Start};
 
 use crate::check::Cells;
 use crate::files::Carrier;
-use crate::read::{Exported, Matching, Sheet};
-use crate::write::import_record::{Found, Record};
+use crate::read::{ColumnMatching, Exported, Sheet};
+use crate::write::import_record::{FoundImport, ImportRecord};
 use crate::{Destination, Input};
 
 /// What the rows of a sheet come to.
@@ -23,7 +23,7 @@ pub struct Rows {
     /// What there is to say about how the two met.
     pub notes: Vec<Note>,
     /// The import, if it is to be put on record.
-    pub record: Option<Record>,
+    pub record: Option<ImportRecord>,
 }
 
 impl Rows {
@@ -38,7 +38,7 @@ impl Rows {
 
 /// The data that rows go into.
 #[derive(Clone, Copy)]
-pub struct Target<'a> {
+pub struct RowTarget<'a> {
     /// The data.
     pub data: &'a Input,
     /// The output under which its earlier imports are on record, unless it has lost them.
@@ -55,7 +55,7 @@ impl Destination<'_> {
     pub fn rows_of_workbook(
         &self,
         (sheet, exported): (&Arc<Sheet>, &Exported),
-        target: Option<Target<'_>>,
+        target: Option<RowTarget<'_>>,
         output: &Path,
     ) -> Result<Rows> {
         if let Some(rows) = target
@@ -75,7 +75,7 @@ impl Destination<'_> {
         &self,
         sheet: &Arc<Sheet>,
         exported: &Exported,
-        target: Target<'_>,
+        target: RowTarget<'_>,
         output: &Path,
     ) -> Result<Option<Rows>> {
         let base = exported.divided(&target.data.dataset);
@@ -84,7 +84,7 @@ impl Destination<'_> {
             sheet,
             exported.onto(&base, start.as_deref()),
             (target, output),
-            (&base, &mut Matching::default()),
+            (&base, &mut ColumnMatching::default()),
         )
     }
 
@@ -93,10 +93,10 @@ impl Destination<'_> {
         &self,
         sheet: &Arc<Sheet>,
         how: Import<'_>,
-        (target, output): (Target<'_>, &Path),
-        (model, matching): (&Dataset, &mut Matching),
+        (target, output): (RowTarget<'_>, &Path),
+        (model, matching): (&Dataset, &mut ColumnMatching),
     ) -> Result<Option<Rows>> {
-        let run = |how: Import<'_>, matching: &mut Matching| {
+        let run = |how: Import<'_>, matching: &mut ColumnMatching| {
             matching.apply(sheet, how, model).map_err(|error| error.in_file(sheet.path.display()))
         };
         let found = target
@@ -115,12 +115,12 @@ impl Destination<'_> {
             ..how
         };
         let first_time = std::cell::LazyCell::new(|| {
-            run(Import { prefer: Side::Theirs, ..how }, &mut Matching::default()).ok()
+            run(Import { prefer: Side::Theirs, ..how }, &mut ColumnMatching::default()).ok()
         });
         let own = found.iter().rposition(|found| self.is_from(found, &sheet.path));
         let mut known = own.map(|own| found[own].entry.rows.clone()).unwrap_or_default();
         // What came under another name since then counts as far as this carrier has it too.
-        for Found { entry, .. } in &found[own.map_or(0, |own| own + 1)..] {
+        for FoundImport { entry, .. } in &found[own.map_or(0, |own| own + 1)..] {
             known = first_time.iter().fold(known, |known, first| {
                 known.with(&entry.rows.shared_with(&first.changes, &known))
             });
@@ -128,7 +128,7 @@ impl Destination<'_> {
         let how = Import { imported: &known, ..how };
         let mut taken = Vec::new();
         if !self.settings.taken_cells.is_empty() {
-            taken = run(how, &mut Matching::default())?.conflicts;
+            taken = run(how, &mut ColumnMatching::default())?.conflicts;
             taken.retain(|(conflict, span)| {
                 self.settings.taken_cells.contains(
                     &sheet.places.cell(*span).unwrap_or_else(|| conflict.label.to_string()),
@@ -160,23 +160,29 @@ impl Destination<'_> {
         notes.extend(newer_work(&cells, &target.data.path, !found.is_empty()));
         let record = match since {
             Since::Nothing => self.first_record(&cells, output)?,
-            _ => self.record(&cells, cells.imported.changes.clone(), output).map(|record| Record {
-                last: own.map(|own| found[own].clone()),
-                sidecar: found
-                    .iter()
-                    .rev()
-                    .map(|found| &found.sidecar)
-                    .find(|path| !sheet.has_sidecar_of_its_own(path))
-                    .cloned(),
-                takes_back: cells.imported.takes_back,
-                ..record
+            _ => self.record(&cells, cells.imported.changes.clone(), output).map(|record| {
+                ImportRecord {
+                    last: own.map(|own| found[own].clone()),
+                    sidecar: found
+                        .iter()
+                        .rev()
+                        .map(|found| &found.sidecar)
+                        .find(|path| !sheet.has_sidecar_of_its_own(path))
+                        .cloned(),
+                    takes_back: cells.imported.takes_back,
+                    ..record
+                }
             }),
         };
         Ok(Some(Rows { cells, is_applied: true, notes, record }))
     }
 
     /// The record for `cells` that give `output` all its data, so that later imports count from there.
-    pub(crate) fn first_record(&self, cells: &Cells, output: &Path) -> Result<Option<Record>> {
+    pub(crate) fn first_record(
+        &self,
+        cells: &Cells,
+        output: &Path,
+    ) -> Result<Option<ImportRecord>> {
         let Cells { sheet, imported } = cells;
         let Some(record) = self.record(cells, Roster::default(), output) else { return Ok(None) };
         let found = self.imports_of(sheet, Some(output))?;
@@ -196,7 +202,7 @@ impl Destination<'_> {
         } else {
             sheet.since_export(&imported.dataset, &Roster::default())?.changes
         };
-        Ok(Some(Record {
+        Ok(Some(ImportRecord {
             rows,
             sidecar: found.last().map(|found| found.sidecar.clone()),
             last,
@@ -210,7 +216,7 @@ impl Destination<'_> {
         Cells { sheet, imported }: &Cells,
         rows: Roster,
         output: &Path,
-    ) -> Option<Record> {
+    ) -> Option<ImportRecord> {
         let format = self.context.formats.named(imported.dataset.format).ok()?;
         // A stream cannot be found again, and another sheet is no place where edits are saved.
         let is_recorded = !self.context.is_stream(&sheet.path)
@@ -218,7 +224,7 @@ impl Destination<'_> {
             && !self.is_sheet(format, output)
             && !self.context.is_same_file(&sheet.path, output);
         let export = sheet.export_id().filter(|_| is_recorded)?.to_owned();
-        Some(Record {
+        Some(ImportRecord {
             carrier: sheet.path.clone(),
             export,
             output: output.to_owned(),

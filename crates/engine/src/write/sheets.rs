@@ -19,7 +19,7 @@ pub(crate) fn workbook(
     context: Context<'_>,
     format: &'static dyn Format,
     dataset: &Dataset,
-    contents: Option<Contents<'_>>,
+    contents: Option<WorkbookParts<'_>>,
     path: &Path,
 ) -> Result<(Vec<u8>, Input)> {
     // The cells are held twice: as they are written, and as they are read back.
@@ -58,7 +58,7 @@ pub(crate) fn read_back(sheet: &Arc<Sheet>, dataset: &Dataset) -> Result<Input> 
 /// How to stamp an export.
 #[derive(Clone, Copy)]
 pub(crate) struct Stamping<'a> {
-    pub(crate) origin: loreport_sheet::Origin<'a>,
+    pub(crate) origin: loreport_sheet::Baseline<'a>,
     /// Makes the export's identity of the one that its data would give it.
     pub(crate) identity: &'a (dyn Fn(&str) -> String + Sync),
 }
@@ -66,7 +66,7 @@ pub(crate) struct Stamping<'a> {
 impl<'a> Stamping<'a> {
     /// For an export that no file will know of.
     pub(crate) fn of(dataset: &'a Dataset) -> Self {
-        Self { origin: loreport_sheet::Origin::Data(dataset), identity: &str::to_owned }
+        Self { origin: loreport_sheet::Baseline::Data(dataset), identity: &str::to_owned }
     }
 
     /// The stamps of an IR file of `dataset`.
@@ -84,7 +84,7 @@ impl<'a> Stamping<'a> {
 
 /// What goes into a workbook that has a hidden sheet.
 #[derive(Clone, Copy)]
-pub(crate) struct Contents<'a> {
+pub(crate) struct WorkbookParts<'a> {
     pub(crate) view: View<'a>,
     pub(crate) layout: &'a MakeLayout<'a>,
     pub(crate) stamping: Stamping<'a>,
@@ -102,11 +102,11 @@ pub(crate) enum View<'a> {
     Phrases(&'a [Phrase]),
 }
 
-impl Contents<'_> {
+impl WorkbookParts<'_> {
     /// The tables of `dataset`, and the hidden sheet that goes with them.
     pub(crate) fn export(self, format: &dyn Format, dataset: &Dataset) -> Result<(Export, Hidden)> {
         let Self { view, layout, stamping } = self;
-        let earlier = if let loreport_sheet::Origin::Rows(rows, _) = stamping.origin {
+        let earlier = if let loreport_sheet::Baseline::Rows(rows, _) = stamping.origin {
             Some(rows)
         } else {
             None

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 
 use super::{Entry, Modifier, Place};
-use crate::map::{Map, Table, Word};
+use crate::map::{Map, MapTable, Word};
 use crate::wording::fold;
 use crate::{Dataset, Diagnostic, Node, wording};
 
@@ -64,9 +64,9 @@ pub struct Ledger<'a> {
     /// What was filled in.
     pub fills: Vec<Fill>,
     /// The keys that the map could decide and does not, each with advice.
-    pub questions: BTreeMap<Table, BTreeMap<String, String>>,
+    pub questions: BTreeMap<MapTable, BTreeMap<String, String>>,
     /// Those of the questions without whose answers the output would mean something else.
-    pub undecided: BTreeSet<(Table, String)>,
+    pub undecided: BTreeSet<(MapTable, String)>,
     /// The map that undoes this conversion's translations.
     pub way_back: Map,
     /// The pairs of the target's built-in map that were used.
@@ -142,7 +142,7 @@ impl<'a> Ledger<'a> {
         if let Some(old) = &modifier.source_word {
             let new = &modifier.subject.value;
             self.approximate(place, format!("the built-in map has `{new}` for `{old}`"));
-            self.built_in_uses.decide(Table::Skills, old, new);
+            self.built_in_uses.decide(MapTable::Skills, old, new);
         }
         if let Some(choice) = &modifier.choice {
             self.approximate(choice.label.place, how);
@@ -177,25 +177,25 @@ impl<'a> Ledger<'a> {
     }
 
     /// What the map makes of `word`, if it says. The way back will undo it.
-    pub fn translate(&mut self, table: Table, word: &str) -> Option<String> {
+    pub fn translate(&mut self, table: MapTable, word: &str) -> Option<String> {
         let new = &self.map.word(table, word)?.text;
         self.way_back.decide(table, new, word);
         Some(new.clone())
     }
 
     /// What the map makes of `word` within one format, where any word may be worth a decision.
-    pub fn reword(&mut self, table: Table, word: &str) -> Option<String> {
+    pub fn reword(&mut self, table: MapTable, word: &str) -> Option<String> {
         self.ask(table, word, "what each is to be called from now on");
         self.translate(table, word)
     }
 
     /// Whether `word` is one that the map has put in the place of another.
-    pub fn is_decided(&self, table: Table, word: &str) -> bool {
+    pub fn is_decided(&self, table: MapTable, word: &str) -> bool {
         self.way_back.word(table, word).is_some()
     }
 
     /// Lists `key` in the starter map.
-    pub fn ask(&mut self, table: Table, key: &str, advice: &str) {
+    pub fn ask(&mut self, table: MapTable, key: &str, advice: &str) {
         let questions = self.questions.entry(table).or_default();
         if !questions.contains_key(key) {
             questions.insert(key.to_owned(), advice.to_owned());
@@ -204,7 +204,7 @@ impl<'a> Ledger<'a> {
 
     /// Declares that the target cannot take `word`, which is a question for the user or, if the
     /// word is their answer, a mistake. `advice` says what it can take.
-    pub fn reject(&mut self, table: Table, word: &str, advice: &str) {
+    pub fn reject(&mut self, table: MapTable, word: &str, advice: &str) {
         let key = self.way_back.word(table, word).map(|key| key.text.clone());
         match key.and_then(|key| self.map.word(table, &key)) {
             Some(answer) => self.mistake(answer, advice),
@@ -213,7 +213,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// The position of `word` among `known`, the only words that the target takes.
-    pub fn choose(&mut self, table: Table, word: &str, known: &[&str]) -> Option<usize> {
+    pub fn choose(&mut self, table: MapTable, word: &str, known: &[&str]) -> Option<usize> {
         let folded = fold(word);
         let found = known.iter().position(|candidate| fold(candidate) == folded);
         if found.is_none() {
@@ -230,9 +230,9 @@ impl<'a> Ledger<'a> {
         advice: &str,
         read: impl Fn(&str) -> Option<T>,
     ) -> Vec<T> {
-        let words = self.map.words(Table::Defaults, key);
+        let words = self.map.words(MapTable::Defaults, key);
         if words.is_empty() {
-            self.ask(Table::Defaults, key, advice);
+            self.ask(MapTable::Defaults, key, advice);
         }
         let understood = words.iter().filter_map(|word| {
             let value = read(&word.text);

@@ -2,7 +2,7 @@
 
 use super::Sureness;
 use crate::Value;
-use crate::map::Table;
+use crate::map::MapTable;
 use crate::wording::singular;
 use crate::wording::{closest, fold};
 
@@ -34,7 +34,7 @@ pub struct Clue {
     /// The rules that the column's sentences may state.
     pub rules: Option<Rules>,
     /// The table of the map that translates the column's words.
-    pub table: Option<Table>,
+    pub table: Option<MapTable>,
     /// Whether every record needs the field.
     pub is_required: bool,
     /// Gives the field's own spelling for a value as people type it: `12` for `p. 12`.
@@ -126,7 +126,7 @@ impl Clue {
 
     /// Says which table of the map translates the cells.
     #[must_use]
-    pub fn translated_by(self, table: Table) -> Self {
+    pub fn translated_by(self, table: MapTable) -> Self {
         Self { table: Some(table), ..self }
     }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use loreport_engine::Plan;
 use loreport_engine::files::folder_of;
-use loreport_engine::write::Step;
+use loreport_engine::write::FileWrite;
 use loreport_ir::wording::count;
 use loreport_ir::{Diagnostic, Result};
 use rayon::prelude::*;
@@ -23,7 +23,7 @@ use crate::{FileKind, Files};
 
 /// Commits `plan`. Its steps are then those that changed a file.
 pub(super) fn commit(plan: &mut Plan, job: &str) -> Result<()> {
-    let is_stream = |step: &mut Step| Disk.kind(&step.path) == Some(FileKind::Stream);
+    let is_stream = |step: &mut FileWrite| Disk.kind(&step.path) == Some(FileKind::Stream);
     let streams: Vec<_> = plan.steps.extract_if(.., is_stream).collect();
     let targets: Vec<_> = plan.steps.iter().map(target_of).collect();
     let mut new_folders = NewFolders::default();
@@ -38,7 +38,7 @@ pub(super) fn commit(plan: &mut Plan, job: &str) -> Result<()> {
     plan.require_current(&Disk)?;
     let staged = plan.steps.par_iter().zip(&targets).map(|(step, target)| prepare(step, target));
     let staged = staged.collect::<Result<Vec<_>>>()?;
-    for Step { path, content, .. } in streams {
+    for FileWrite { path, content, .. } in streams {
         fs::write(&path, content.unwrap_or_default()).map_err(unwritable(&path))?;
     }
     if plan.steps.len() < 2 {
@@ -53,7 +53,7 @@ pub(super) fn commit(plan: &mut Plan, job: &str) -> Result<()> {
 }
 
 /// The file that `step` acts on. Writing goes through a link, and removing takes the link itself.
-fn target_of(step: &Step) -> PathBuf {
+fn target_of(step: &FileWrite) -> PathBuf {
     if step.content.is_some() { follow_links(&step.path) } else { step.path.clone() }
 }
 
@@ -68,7 +68,7 @@ fn require_writable(path: &Path) -> Result<()> {
 }
 
 /// Does the part of `step` that can fail without harm. Returns the new file, if it writes one.
-fn prepare(step: &Step, target: &Path) -> Result<Option<TempPath>> {
+fn prepare(step: &FileWrite, target: &Path) -> Result<Option<TempPath>> {
     let like = step.predecessor.as_ref().unwrap_or(&step.path);
     let prepared = match &step.content {
         Some(bytes) => stage(target, bytes, like).map(Some),
@@ -79,7 +79,7 @@ fn prepare(step: &Step, target: &Path) -> Result<Option<TempPath>> {
 }
 
 fn replace_all(
-    steps: &[Step],
+    steps: &[FileWrite],
     targets: &[PathBuf],
     mut staged: Vec<Option<TempPath>>,
 ) -> Result<()> {

@@ -3,13 +3,13 @@
 use foldhash::HashMap;
 use loreport_ir::{Checker, Dataset, Diagnostic, Document, FindingList, Record, Str, Syntax};
 
-use super::Entry;
+use super::CheckedRecord;
 use crate::dialect::Generation;
 use crate::entry_files::{FILE_ID_FIELD, is_stray, kind_of_folder};
 use crate::kind::CATEGORY;
 use crate::list_files::{ListFile, lacks_shared_half};
 use crate::names::{TRANSLATIONS, names};
-use crate::terms::{Reference, Target};
+use crate::terms::{Entity, Referent};
 use crate::vocabulary::{CATEGORIES, name_in};
 use crate::{TSONDB, V1, file_name};
 
@@ -48,11 +48,11 @@ impl Categories {
     }
 }
 
-impl Entry<'_> {
+impl CheckedRecord<'_> {
     pub(super) fn check_category(&mut self, categories: &Categories) {
         let fields = &self.record.fields;
         let Some(node) = fields.child("category").or(fields.child("category_id")) else { return };
-        let reference = Reference::parse(node, &[Target::PatronCategory], self.generation);
+        let reference = Entity::parse(node, &[Referent::PatronCategory], self.generation);
         let Some(id) = reference.as_ref().and_then(|reference| reference.id.scalar()) else {
             return;
         };

@@ -3,14 +3,14 @@
 use foldhash::HashSet;
 use loreport_ir::{Diagnostic, Node, Value};
 
-use super::Entry;
+use super::CheckedRecord;
 use crate::dialect::Generation;
 use crate::names::TRANSLATIONS;
-use crate::terms::{Power, Reference, Subject, Target};
+use crate::terms::{Entity, Power, Referent, Subject};
 use crate::vocabulary::SKILLS;
 use crate::words::{Openness, reference_words};
 
-impl Entry<'_> {
+impl CheckedRecord<'_> {
     pub(super) fn check_meaning(&mut self) {
         let fields = &self.record.fields;
         if let Some(skills) = fields.child("skills") {
@@ -32,10 +32,10 @@ impl Entry<'_> {
     pub(super) fn repeats(&mut self, list: &Node, problem: impl Fn(&str) -> Diagnostic) {
         let Value::List(items) = &list.value else { return };
         let is_set = matches!(list.name.as_str(), "set" | "list");
-        let targets = Target::of_field(if is_set { "culture" } else { &list.name });
+        let targets = Referent::of_field(if is_set { "culture" } else { &list.name });
         let mut seen = HashSet::default();
         for item in items.iter().filter(|item| !seen.insert(with_sorted_keys(item))) {
-            let reference = Reference::parse(item, targets, self.generation);
+            let reference = Entity::parse(item, targets, self.generation);
             let words =
                 reference.map_or("this item".to_owned(), |reference| reference_words(&reference));
             self.report(item, problem(&words));
@@ -61,7 +61,7 @@ impl Entry<'_> {
     fn check_skill_numbers(&mut self) {
         let (fields, generation) = (&self.record.fields, self.generation);
         let own = fields.all("skills").flat_map(Node::children);
-        let own = own.map(|item| (item, Reference::parse(item, &[Target::Skill], generation)));
+        let own = own.map(|item| (item, Entity::parse(item, &[Referent::Skill], generation)));
         let powers = fields.all("powers").flat_map(Node::children).flat_map(Node::children);
         let raised = powers.map(|power| match Power::parse(power, generation) {
             Some(Power { subject: Subject::Entry(reference), .. }) => (power, Some(reference)),
@@ -69,7 +69,7 @@ impl Entry<'_> {
         });
         for (node, reference) in own.chain(raised) {
             let number = reference
-                .filter(|reference| reference.target == Target::Skill)
+                .filter(|reference| reference.target == Referent::Skill)
                 .and_then(|reference| reference.number());
             if let Some(number) = number.filter(|&number| number > SKILLS.len() as i64) {
                 let problem =

@@ -8,14 +8,14 @@ mod tables;
 use loreport_ir::{Checker, Dataset, Diagnostic, FindingList, Node, Record};
 
 use crate::dialect::Generation;
-use crate::kind::Kind;
+use crate::kind::EntityKind;
 
 pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
     let mut found = FindingList::default();
     let tables = tables::Tables::of(dataset.dialect);
     let categories = database::Categories::of(dataset);
     for record in dataset.items() {
-        let kind = match Kind::of(record) {
+        let kind = match EntityKind::of(record) {
             Ok(kind) => kind,
             Err(error) => {
                 found.extend(error.diagnostics);
@@ -23,7 +23,7 @@ pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic>
             }
         };
         let generation = Generation::of(&record.fields, dataset.dialect);
-        let mut entry = Entry { record, generation, found: &mut found };
+        let mut entry = CheckedRecord { record, generation, found: &mut found };
         entry.check_shape(tables.shape(kind, generation));
         entry.check_meaning();
         entry.check_category(&categories);
@@ -34,13 +34,13 @@ pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic>
 }
 
 /// One record being checked.
-struct Entry<'a> {
+struct CheckedRecord<'a> {
     record: &'a Record,
     generation: Generation,
     found: &'a mut FindingList,
 }
 
-impl Entry<'_> {
+impl CheckedRecord<'_> {
     fn report(&mut self, node: &Node, problem: Diagnostic) {
         self.found.push(problem.on(self.record, node));
     }

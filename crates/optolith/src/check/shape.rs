@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use loreport_ir::wording::{count, series, shorten};
 use loreport_ir::{Diagnostic, FILE_NAME_FIELD, Node, Value};
 
-use super::Entry;
+use super::CheckedRecord;
 use crate::dialect::Generation;
 use crate::entry_files::FILE_ID_FIELD;
 use crate::file_name::is_uuid;
@@ -13,7 +13,7 @@ use crate::names::TRANSLATIONS;
 
 /// What a value must be. This is as much of JSON Schema as upstream's patron schemas use.
 #[derive(Clone)]
-pub(super) enum Shape {
+pub(super) enum ValueRule {
     Any,
     Boolean,
     /// Text that is not empty.
@@ -32,48 +32,48 @@ pub(super) enum Shape {
     },
     /// A list with one item of each shape.
     Tuple(Vec<Self>),
-    Mapping(Vec<Key>),
+    Mapping(Vec<Property>),
     /// A mapping whose key `tag` says which other keys it has.
     Union {
         tag: &'static str,
-        variants: Vec<(&'static str, Vec<Key>)>,
+        variants: Vec<(&'static str, Vec<Property>)>,
     },
     /// A mapping from at least one locale to this.
     Locales(Box<Self>),
 }
 
 #[derive(Clone)]
-pub(super) struct Key {
+pub(super) struct Property {
     pub(super) name: String,
-    pub(super) shape: Shape,
+    pub(super) shape: ValueRule,
     pub(super) is_required: bool,
 }
 
-impl Entry<'_> {
-    pub(super) fn check_shape(&mut self, keys: &[Key]) {
+impl CheckedRecord<'_> {
+    pub(super) fn check_shape(&mut self, keys: &[Property]) {
         let fields = &self.record.fields;
         // Names without a shared half are reported once, and not for each key that they lack.
         let is_only_names = self.generation == Generation::V1 && lacks_shared_half(fields);
-        let is_due = |key: &&Key| !is_only_names || ["id", TRANSLATIONS].contains(&&*key.name);
+        let is_due = |key: &&Property| !is_only_names || ["id", TRANSLATIONS].contains(&&*key.name);
         let keys: Vec<_> = keys.iter().filter(is_due).collect();
         self.keys(fields, "the entry", &keys, &[FILE_NAME_FIELD, FILE_ID_FIELD, SHARED_FIELD]);
         fields.walk(&mut |node| self.repeated_keys(node));
     }
 
     /// `what` is how a message refers to `node`.
-    fn value(&mut self, node: &Node, what: &str, shape: &Shape) {
+    fn value(&mut self, node: &Node, what: &str, shape: &ValueRule) {
         match (shape, &node.value) {
-            (Shape::Any, _) | (Shape::Boolean, Value::Bool(_)) => {}
-            (Shape::Name, Value::Text(text)) if !text.is_empty() => {}
-            (Shape::Uuid, Value::Text(text)) if is_uuid(text) => {}
-            (Shape::Word(words), Value::Text(text)) if words.contains(&text.as_str()) => {}
-            (&Shape::Integer { least, most, is_even }, Value::Number(_))
+            (ValueRule::Any, _) | (ValueRule::Boolean, Value::Bool(_)) => {}
+            (ValueRule::Name, Value::Text(text)) if !text.is_empty() => {}
+            (ValueRule::Uuid, Value::Text(text)) if is_uuid(text) => {}
+            (ValueRule::Word(words), Value::Text(text)) if words.contains(&text.as_str()) => {}
+            (&ValueRule::Integer { least, most, is_even }, Value::Number(_))
                 if node.as_integer().is_some_and(|number| {
                     number >= least
                         && most.is_none_or(|most| number <= most)
                         && (!is_even || number % 2 == 0)
                 }) => {}
-            (Shape::List { item, least, is_unique }, Value::List(items)) => {
+            (ValueRule::List { item, least, is_unique }, Value::List(items)) => {
                 if items.len() < *least {
                     let message = format!("{what} needs at least {}", count(*least, "item"));
                     self.report(node, Diagnostic::error("wrong-count", message));
@@ -85,7 +85,7 @@ impl Entry<'_> {
                     });
                 }
             }
-            (Shape::Tuple(shapes), Value::List(items)) => {
+            (ValueRule::Tuple(shapes), Value::List(items)) => {
                 if items.len() != shapes.len() {
                     let (has, needs) = (count(items.len(), "item"), shapes.len());
                     let message = format!("{what} has {has}, and needs exactly {needs}");
@@ -93,24 +93,24 @@ impl Entry<'_> {
                 }
                 self.items(node, what, shapes.iter());
             }
-            (Shape::Mapping(keys), Value::Map(_)) => {
+            (ValueRule::Mapping(keys), Value::Map(_)) => {
                 self.keys(node, what, &Vec::from_iter(keys), &[]);
             }
-            (Shape::Union { tag, variants }, Value::Map(_)) => {
+            (ValueRule::Union { tag, variants }, Value::Map(_)) => {
                 self.union(node, what, tag, variants)
             }
-            (Shape::Locales(shape), Value::Map(_)) => self.locales(node, what, shape),
+            (ValueRule::Locales(shape), Value::Map(_)) => self.locales(node, what, shape),
             _ => self.report(node, mismatch(node, what, shape)),
         }
     }
 
-    fn items<'s>(&mut self, list: &Node, what: &str, shapes: impl Iterator<Item = &'s Shape>) {
+    fn items<'s>(&mut self, list: &Node, what: &str, shapes: impl Iterator<Item = &'s ValueRule>) {
         for (index, (item, shape)) in list.children().iter().zip(shapes).enumerate() {
             self.value(item, &format!("item {} of {what}", index + 1), shape);
         }
     }
 
-    fn keys(&mut self, node: &Node, what: &str, keys: &[&Key], exempt: &[&str]) {
+    fn keys(&mut self, node: &Node, what: &str, keys: &[&Property], exempt: &[&str]) {
         for key in keys.iter().filter(|key| key.is_required && node.child(&key.name).is_none()) {
             let problem =
                 Diagnostic::error("missing-field", format!("{what} lacks `{}`", key.name))
@@ -130,21 +130,27 @@ impl Entry<'_> {
         }
     }
 
-    fn union(&mut self, node: &Node, what: &str, tag: &str, variants: &[(&'static str, Vec<Key>)]) {
+    fn union(
+        &mut self,
+        node: &Node,
+        what: &str,
+        tag: &str,
+        variants: &[(&'static str, Vec<Property>)],
+    ) {
         let word = node.child(tag).and_then(Node::as_text);
         match variants.iter().find(|(name, _)| Some(*name) == word) {
             Some((_, keys)) => self.keys(node, what, &Vec::from_iter(keys), &[tag]),
             None => {
                 // What the other keys should be is unknown, so only the tag is judged.
-                let shape = Shape::Word(variants.iter().map(|(name, _)| *name).collect());
-                let key = Key { name: tag.to_owned(), shape, is_required: true };
+                let shape = ValueRule::Word(variants.iter().map(|(name, _)| *name).collect());
+                let key = Property { name: tag.to_owned(), shape, is_required: true };
                 let tag_alone = node.with_value(Value::Map(node.all(tag).cloned().collect()));
                 self.keys(&tag_alone, what, &[&key], &[]);
             }
         }
     }
 
-    fn locales(&mut self, node: &Node, what: &str, shape: &Shape) {
+    fn locales(&mut self, node: &Node, what: &str, shape: &ValueRule) {
         if node.children().is_empty() {
             let message = format!("{what} needs at least 1 locale");
             self.report(node, Diagnostic::error("wrong-count", message));
@@ -186,7 +192,7 @@ fn is_locale(name: &str, generation: Generation) -> bool {
     }
 }
 
-fn mismatch(node: &Node, what: &str, shape: &Shape) -> Diagnostic {
+fn mismatch(node: &Node, what: &str, shape: &ValueRule) -> Diagnostic {
     let found = match &node.value {
         Value::Null => "empty".to_owned(),
         Value::Text(text) => format!("the text \"{}\"", shorten(text)),
@@ -197,39 +203,41 @@ fn mismatch(node: &Node, what: &str, shape: &Shape) -> Diagnostic {
     let message = format!("{what} is {found}, and must be {}", expectation(shape));
     let problem = Diagnostic::error("invalid-value", message);
     match (shape, &node.value) {
-        (Shape::Word(words), Value::Text(text)) => problem.suggest(text, words.iter().copied()),
-        (Shape::Name, Value::Number(_) | Value::Bool(_)) => problem.help("put it in double quotes"),
-        (Shape::Integer { .. }, Value::Text(text)) if text.parse::<i64>().is_ok() => {
+        (ValueRule::Word(words), Value::Text(text)) => problem.suggest(text, words.iter().copied()),
+        (ValueRule::Name, Value::Number(_) | Value::Bool(_)) => {
+            problem.help("put it in double quotes")
+        }
+        (ValueRule::Integer { .. }, Value::Text(text)) if text.parse::<i64>().is_ok() => {
             problem.help("remove the quotes")
         }
         _ => problem,
     }
 }
 
-fn expectation(shape: &Shape) -> String {
+fn expectation(shape: &ValueRule) -> String {
     match shape {
-        Shape::Any => "any value".to_owned(),
-        Shape::Boolean => "true or false".to_owned(),
-        Shape::Name => "text of at least one character".to_owned(),
-        Shape::Uuid => "a UUID".to_owned(),
-        Shape::Word(words) => series(words, "or"),
-        Shape::Integer { least, most, is_even } => {
+        ValueRule::Any => "any value".to_owned(),
+        ValueRule::Boolean => "true or false".to_owned(),
+        ValueRule::Name => "text of at least one character".to_owned(),
+        ValueRule::Uuid => "a UUID".to_owned(),
+        ValueRule::Word(words) => series(words, "or"),
+        ValueRule::Integer { least, most, is_even } => {
             let most = most.map(|most| format!(" to {most}")).unwrap_or_default();
             format!("{} number from {least}{most}", if *is_even { "an even" } else { "a whole" })
         }
-        Shape::List { .. } => "a list".to_owned(),
-        Shape::Tuple(items) => format!("a list of {}", count(items.len(), "item")),
-        Shape::Mapping(keys) => {
+        ValueRule::List { .. } => "a list".to_owned(),
+        ValueRule::Tuple(items) => format!("a list of {}", count(items.len(), "item")),
+        ValueRule::Mapping(keys) => {
             let required = keys.iter().filter(|key| key.is_required);
             format!(
                 "a mapping with {}",
                 series(required.map(|field| format!("`{}`", field.name)), "and")
             )
         }
-        Shape::Union { tag, variants } => {
+        ValueRule::Union { tag, variants } => {
             let tags = series(variants.iter().map(|(name, _)| name), "or");
             format!("a mapping whose `{tag}` is {tags}")
         }
-        Shape::Locales(_) => "a mapping from locales such as en-US".to_owned(),
+        ValueRule::Locales(_) => "a mapping from locales such as en-US".to_owned(),
     }
 }

@@ -5,12 +5,12 @@ mod spellings;
 
 use loreport_ir::columns::{CellType, Column, HOLE, IdStyle, Spelling, Tabular};
 use loreport_ir::{Dataset, FILE_NAME_FIELD, Node};
-use spellings::{FileStem, Levels, One, Powers, References, Word};
+use spellings::{EnumWord, FileStem, Levels, One, Powers, References};
 
 use crate::dialect::Generation;
-use crate::kind::{CATEGORY, Kind, PATRON};
+use crate::kind::{CATEGORY, EntityKind, PATRON};
 use crate::names::TRANSLATIONS;
-use crate::terms::Target;
+use crate::terms::Referent;
 use crate::vocabulary::{IMPROVEMENT_COSTS, LEVELS};
 use crate::{Optolith, file_name};
 
@@ -69,7 +69,7 @@ impl Tabular for Optolith {
 }
 
 fn patron_columns(dataset: &Dataset, generation: Generation) -> Vec<Column> {
-    let category = References::new(&[Target::PatronCategory], generation)
+    let category = References::new(&[Referent::PatronCategory], generation)
         .with_names(names::categories(dataset, generation));
     let categories = category.choices();
     let mut columns = vec![
@@ -82,8 +82,8 @@ fn patron_columns(dataset: &Dataset, generation: Generation) -> Vec<Column> {
         columns.push(reverse.one_of(["true", "false"]).always());
         return columns;
     }
-    let cultures = || spelled(References::new(&[Target::Culture], generation));
-    let word = |words| spelled(Word { words, generation });
+    let cultures = || spelled(References::new(&[Referent::Culture], generation));
+    let word = |words| spelled(EnumWord { words, generation });
     let operation = Column::at("culture operation", &["culture", "operation"], word(&OPERATIONS));
     columns.extend([
         Column::at("culture set", &["culture", "set"], cultures()).or(&["cultures"]).always(),
@@ -116,7 +116,7 @@ fn patron_columns(dataset: &Dataset, generation: Generation) -> Vec<Column> {
 }
 
 fn list(field: &'static str, generation: Generation) -> Column {
-    let references = References::new(Target::of_field(field), generation);
+    let references = References::new(Referent::of_field(field), generation);
     let choices = references.choices();
     Column::field(field, spelled(references)).one_of(choices)
 }
@@ -135,6 +135,6 @@ fn locale(typed: &str) -> Option<String> {
 }
 
 fn new_file_name(entry: &Node) -> Option<String> {
-    let kind = Kind::ALL.into_iter().find(|kind| kind.name() == entry.name)?;
+    let kind = EntityKind::ALL.into_iter().find(|kind| kind.name() == entry.name)?;
     Some(file_name::invented(kind, entry, 0))
 }

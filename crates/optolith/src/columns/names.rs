@@ -9,19 +9,19 @@ use loreport_ir::Dataset;
 use crate::dialect::Generation;
 use crate::kind::CATEGORY;
 use crate::names::names;
-use crate::terms::Target;
+use crate::terms::Referent;
 use crate::vocabulary::{ATTRIBUTES, CATEGORIES, SKILLS, V1_CULTURES};
 
 /// One name of something that a reference can point at.
 #[derive(Clone)]
-pub(super) struct Name {
-    pub(super) target: Target,
+pub(super) struct KnownName {
+    pub(super) target: Referent,
     pub(super) id: String,
     pub(super) text: String,
     is_fixed: bool,
 }
 
-impl Name {
+impl KnownName {
     /// How a cell shows it.
     pub(super) fn shown(&self) -> String {
         if self.is_fixed { self.text.clone() } else { format!("{} ({})", self.text, self.id) }
@@ -29,17 +29,17 @@ impl Name {
 }
 
 /// The game's own names for `targets`, where they are public.
-pub(super) fn fixed(targets: &[Target], generation: Generation) -> Vec<Name> {
-    let of = |&target: &Target| {
+pub(super) fn fixed(targets: &[Referent], generation: Generation) -> Vec<KnownName> {
+    let of = |&target: &Referent| {
         let numbered = |names: &[&'static str]| (1..).zip(names.iter().copied()).collect();
         let names: Vec<(i64, &str)> = match (target, generation) {
             (_, Generation::Tsondb) => Vec::new(),
-            (Target::Skill, _) => numbered(&SKILLS),
-            (Target::Attribute, _) => numbered(&ATTRIBUTES),
-            (Target::Culture, Generation::V1) => V1_CULTURES.to_vec(),
+            (Referent::Skill, _) => numbered(&SKILLS),
+            (Referent::Attribute, _) => numbered(&ATTRIBUTES),
+            (Referent::Culture, Generation::V1) => V1_CULTURES.to_vec(),
             _ => Vec::new(),
         };
-        names.into_iter().map(move |(id, text)| Name {
+        names.into_iter().map(move |(id, text)| KnownName {
             target,
             id: id.to_string(),
             text: text.to_owned(),
@@ -50,9 +50,9 @@ pub(super) fn fixed(targets: &[Target], generation: Generation) -> Vec<Name> {
 }
 
 /// The names of the dataset's categories in every locale. The first for an id is its main name.
-pub(super) fn categories(dataset: &Dataset, generation: Generation) -> Vec<Name> {
-    let name = |id: &str, text: &str| Name {
-        target: Target::PatronCategory,
+pub(super) fn categories(dataset: &Dataset, generation: Generation) -> Vec<KnownName> {
+    let name = |id: &str, text: &str| KnownName {
+        target: Referent::PatronCategory,
         id: id.to_owned(),
         text: text.to_owned(),
         is_fixed: false,

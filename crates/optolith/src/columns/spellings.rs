@@ -3,48 +3,49 @@
 use loreport_ir::columns::{EMPTY, Spelling, bad_cell, items};
 use loreport_ir::{Diagnostic, Node, Value, wording};
 
-use super::names::{self, Name};
+use super::names::{self, KnownName};
 use crate::dialect::Generation;
 use crate::file_name::is_uuid;
-use crate::terms::{Power, Reference, Subject, Target, spell_word, word_in};
+use crate::terms::{Entity, Power, Referent, Subject, spell_word, word_in};
 use crate::vocabulary::COMBAT_VALUES;
 
-type Read<T = Value> = Result<T, Box<Diagnostic>>;
+type CellResult<T = Value> = Result<T, Box<Diagnostic>>;
 
 /// A list of references.
 pub(super) struct References {
-    targets: &'static [Target],
+    targets: &'static [Referent],
     generation: Generation,
-    names: Vec<Name>,
+    names: Vec<KnownName>,
 }
 
 impl References {
     /// References that go by the game's fixed names.
-    pub(super) fn new(targets: &'static [Target], generation: Generation) -> Self {
+    pub(super) fn new(targets: &'static [Referent], generation: Generation) -> Self {
         Self { targets, generation, names: names::fixed(targets, generation) }
     }
 
-    pub(super) fn with_names(self, names: Vec<Name>) -> Self {
+    pub(super) fn with_names(self, names: Vec<KnownName>) -> Self {
         Self { names, ..self }
     }
 
     /// The entries of a drop-down list: each id once, under its main name.
     pub(super) fn choices(&self) -> Vec<String> {
-        let same_id = |one: &Name, other: &Name| (one.target, &one.id) == (other.target, &other.id);
+        let same_id =
+            |one: &KnownName, other: &KnownName| (one.target, &one.id) == (other.target, &other.id);
         self.names.chunk_by(same_id).map(|names| names[0].shown()).collect()
     }
 
     fn write_one(&self, node: &Node) -> Option<String> {
-        let reference = Reference::parse(node, self.targets, self.generation)?;
+        let reference = Entity::parse(node, self.targets, self.generation)?;
         self.words(&reference)
     }
 
-    fn read_one(&self, text: &str) -> Read {
+    fn read_one(&self, text: &str) -> CellResult {
         Ok(self.reference(text)?.spell(self.generation))
     }
 
     /// A reference's name, or else its id, with a tag where it could point at several things.
-    fn words(&self, reference: &Reference) -> Option<String> {
+    fn words(&self, reference: &Entity) -> Option<String> {
         let id = reference.id.scalar()?;
         let name = self.names.iter().find(|name| name.target == reference.target && name.id == id);
         Some(match name {
@@ -55,7 +56,7 @@ impl References {
     }
 
     /// What `text` refers to: an id, a name, or a name with its id in brackets.
-    fn reference(&self, text: &str) -> Read<Reference> {
+    fn reference(&self, text: &str) -> CellResult<Entity> {
         let with_id = text.strip_suffix(')').and_then(|text| text.rsplit_once('('));
         let (name, by_id) = match with_id.and_then(|(name, id)| Some((name, self.by_id(id)?))) {
             Some((name, reference)) => (name.trim(), Some(reference)),
@@ -78,20 +79,20 @@ impl References {
         }
     }
 
-    fn by_id(&self, text: &str) -> Option<Reference> {
+    fn by_id(&self, text: &str) -> Option<Entity> {
         let (tag, id) = text.split_once(' ').unwrap_or(("", text));
-        let is_meant = |target: &&Target| {
+        let is_meant = |target: &&Referent| {
             target.tag().eq_ignore_ascii_case(tag) || (tag.is_empty() && self.targets.len() == 1)
         };
-        Some(Reference { target: *self.targets.iter().find(is_meant)?, id: self.id(id.trim())? })
+        Some(Entity { target: *self.targets.iter().find(is_meant)?, id: self.id(id.trim())? })
     }
 
-    fn by_name(&self, text: &str) -> Vec<Reference> {
+    fn by_name(&self, text: &str) -> Vec<Entity> {
         let wanted = letters(text);
         let namesakes =
             self.names.iter().filter(|name| !wanted.is_empty() && letters(&name.text) == wanted);
         let reference =
-            |name: &Name| Some(Reference { target: name.target, id: self.id(&name.id)? });
+            |name: &KnownName| Some(Entity { target: name.target, id: self.id(&name.id)? });
         let mut found: Vec<_> = namesakes.filter_map(reference).collect();
         found.dedup();
         found
@@ -124,7 +125,7 @@ impl Spelling for References {
         write_list(value, |item| self.write_one(item))
     }
 
-    fn read(&self, cell: &str) -> Read {
+    fn read(&self, cell: &str) -> CellResult {
         read_list(items(cell).map(|item| self.read_one(item)))
     }
 }
@@ -137,23 +138,23 @@ impl Spelling for One {
         self.0.write_one(&Node::new("", value.clone()))
     }
 
-    fn read(&self, cell: &str) -> Read {
+    fn read(&self, cell: &str) -> CellResult {
         self.0.read_one(cell.trim())
     }
 }
 
 /// The word of an enumeration.
-pub(super) struct Word {
+pub(super) struct EnumWord {
     pub(super) words: &'static [&'static str],
     pub(super) generation: Generation,
 }
 
-impl Spelling for Word {
+impl Spelling for EnumWord {
     fn write(&self, value: &Value) -> Option<String> {
         word_in(&Node::new("", value.clone()), self.generation).map(str::to_owned)
     }
 
-    fn read(&self, cell: &str) -> Read {
+    fn read(&self, cell: &str) -> CellResult {
         let known = position(self.words, cell).map(|index| self.words[index]);
         Ok(spell_word(known.unwrap_or(cell), self.generation))
     }
@@ -167,7 +168,7 @@ pub(super) struct Powers {
 
 impl Powers {
     pub(super) fn new(generation: Generation) -> Self {
-        let targets = &[Target::Advantage, Target::Skill, Target::Attribute];
+        let targets = &[Referent::Advantage, Referent::Skill, Referent::Attribute];
         Self { subjects: References::new(targets, generation) }
     }
 
@@ -175,7 +176,7 @@ impl Powers {
         let Power { subject, amount, option } = Power::parse(node, self.subjects.generation)?;
         let (subject, is_advantage) = match subject {
             Subject::Entry(entry) => {
-                (self.subjects.words(&entry)?, entry.target == Target::Advantage)
+                (self.subjects.words(&entry)?, entry.target == Referent::Advantage)
             }
             Subject::Combat(value) => (value, false),
         };
@@ -186,7 +187,7 @@ impl Powers {
         Some([Some(subject), amount, option].into_iter().flatten().collect())
     }
 
-    fn read_one(&self, text: &str) -> Read {
+    fn read_one(&self, text: &str) -> CellResult {
         let (mut words, mut amount, mut option) =
             (Vec::from_iter(text.split_whitespace()), None, None);
         while let [.., before, last] = words[..]
@@ -221,7 +222,7 @@ impl Spelling for Powers {
         write_list(value, |item| self.write_one(item))
     }
 
-    fn read(&self, cell: &str) -> Read {
+    fn read(&self, cell: &str) -> CellResult {
         read_list(items(cell).map(|item| self.read_one(item)))
     }
 }
@@ -237,7 +238,7 @@ impl Spelling for Levels {
         Some(value.children().iter().zip(1..).map(line).collect::<Option<Vec<_>>>()?.join("\n"))
     }
 
-    fn read(&self, cell: &str) -> Read {
+    fn read(&self, cell: &str) -> CellResult {
         let lines = cell.lines().filter(|line| !line.trim().is_empty());
         read_list(lines.zip(1..).map(|(line, number)| match line.split_once(':') {
             None => self.0.read(line),
@@ -259,7 +260,7 @@ impl Spelling for FileStem {
         value.scalar()?.strip_suffix(".json").map(str::to_owned)
     }
 
-    fn read(&self, cell: &str) -> Read {
+    fn read(&self, cell: &str) -> CellResult {
         if is_uuid(cell.trim()) {
             return Ok(format!("{}.json", cell.trim()).as_str().into());
         }
@@ -273,8 +274,8 @@ fn write_list(value: &Value, write: impl Fn(&Node) -> Option<String>) -> Option<
     Some(if items.is_empty() { EMPTY.to_owned() } else { items.join(", ") })
 }
 
-fn read_list(items: impl Iterator<Item = Read>) -> Read {
-    Ok(Node::list("", items.collect::<Read<Vec<_>>>()?).value)
+fn read_list(items: impl Iterator<Item = CellResult>) -> CellResult {
+    Ok(Node::list("", items.collect::<CellResult<Vec<_>>>()?).value)
 }
 
 fn letters(text: &str) -> String {

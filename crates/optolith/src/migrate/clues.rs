@@ -2,7 +2,7 @@
 
 use loreport_ir::headings::spellings::{CATEGORY, ENGLISH_NAME, GERMAN_NAME, NAME};
 use loreport_ir::headings::{Clue, Values};
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::wording::fold;
 
 use super::entries::{CULTURE_ADVICE, category_number};
@@ -28,16 +28,16 @@ pub(super) fn clues(dialect: &str, kind: &str) -> Vec<Clue> {
     let cultures = if dialect == V1 { "limitedToCultures" } else { "culture set" };
     clues.extend([
         Clue::new("category", &[CATEGORY, "sort art"])
-            .translated_by(Table::Categories)
+            .translated_by(MapTable::Categories)
             .respelled_by(|word| Some(category_number(word)?.to_string()))
             .advising("use Animal, Elemental, Ancestor or Demonic, or a category's id")
             .required(),
         Clue::new("skills", &[SKILLS])
-            .translated_by(Table::Skills)
+            .translated_by(MapTable::Skills)
             .advising("a skill of The Dark Eye in English, such as Perception, or its id")
             .required(),
         Clue::new(cultures, &[CULTURES])
-            .translated_by(Table::Availability)
+            .translated_by(MapTable::Availability)
             .respelled_by(no_list_for_all)
             .advising(CULTURE_ADVICE),
     ]);

@@ -6,7 +6,7 @@ use loreport_ir::{Node, Value};
 use super::ids::Ids;
 use crate::dialect::Generation;
 use crate::dialect::Generation::Tsondb;
-use crate::terms::{Reference, Target, spell_word, word_in};
+use crate::terms::{Entity, Referent, spell_word, word_in};
 
 pub(super) const CULTURE: &str = "culture";
 pub(super) const V1_LIST: &str = "limitedToCultures";
@@ -20,7 +20,7 @@ pub(super) struct Cultures<'a> {
     /// It is open to all but these.
     pub(super) is_exclusion: bool,
     /// Each culture, and the item that names it.
-    pub(super) listed: Vec<(Reference, &'a Node)>,
+    pub(super) listed: Vec<(Entity, &'a Node)>,
     /// The field that says so. In v1 a patron that is open to all has none.
     pub(super) field: Option<&'a Node>,
 }
@@ -49,7 +49,7 @@ impl<'a> Cultures<'a> {
         };
         let items = list.map_or(&[][..], Node::children).iter();
         let listed = items.filter_map(|item| {
-            Some((Reference::parse(item, &[Target::Culture], generation)?, item))
+            Some((Entity::parse(item, &[Referent::Culture], generation)?, item))
         });
         Some(Self { is_exclusion, listed: listed.collect(), field })
     }
@@ -58,7 +58,7 @@ impl<'a> Cultures<'a> {
 /// The fields that say "only `listed`" or "all but `listed`" in `to`.
 pub(super) fn spell<'r>(
     is_exclusion: bool,
-    listed: impl IntoIterator<Item = &'r Reference>,
+    listed: impl IntoIterator<Item = &'r Entity>,
     to: Generation,
     ids: &mut Ids<'_, '_>,
 ) -> Vec<Node> {

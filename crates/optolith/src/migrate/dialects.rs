@@ -17,7 +17,7 @@ use crate::file_name;
 use crate::kind::PATRON;
 use crate::names::{TRANSLATIONS, main_name, names};
 use crate::schema::ENTRY_ORDER;
-use crate::terms::{Power, Reference, Subject, Target, spell_word, word_in};
+use crate::terms::{Entity, Power, Referent, Subject, spell_word, word_in};
 use crate::vocabulary::LEVELS;
 
 pub(super) const PRIMARY_CULTURES: &str = "primary_patron_cultures";
@@ -52,9 +52,9 @@ pub(super) fn respell_field(
     ids: &mut Ids<'_, '_>,
 ) -> Option<Node> {
     let name = field.name.as_str();
-    let targets = Target::of_field(name);
+    let targets = Referent::of_field(name);
     let mut reference =
-        |node: &Node| Some(ids.spell(&Reference::parse(node, targets, from)?, name, to));
+        |node: &Node| Some(ids.spell(&Entity::parse(node, targets, from)?, name, to));
     let mut list = |name: &str| {
         let items = field.children().iter().filter_map(&mut reference).collect();
         Node::list(

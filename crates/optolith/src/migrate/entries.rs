@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use loreport_ir::entry::{Availability, Entry, Ledger, MappedRecord, Name, Sourced, Text};
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::wording::fold;
 use loreport_ir::{Dataset, FILE_NAME_FIELD, Node, Value};
 
@@ -12,7 +12,7 @@ use super::{dialects, modifiers};
 use crate::dialect::Generation;
 use crate::kind::{CATEGORY, PATRON};
 use crate::names::TRANSLATIONS;
-use crate::terms::{Reference, Target, word_in};
+use crate::terms::{Entity, Referent, word_in};
 use crate::vocabulary::{CATEGORIES, IMPROVEMENT_COSTS, name_in};
 
 /// The number of the animal spirits, who alone have powers.
@@ -35,7 +35,7 @@ pub(super) fn read(dataset: &Dataset, ids: &mut Ids<'_, '_>) -> Vec<Entry> {
                         .excuse(&category.fields, "other games have no record for a category");
                     category.label().to_owned()
                 }
-                None => category_name(ids.number(Target::PatronCategory, &id)?),
+                None => category_name(ids.number(Referent::PatronCategory, &id)?),
             };
             Some(Text::new(name, field))
         });
@@ -81,7 +81,7 @@ pub(super) fn read(dataset: &Dataset, ids: &mut Ids<'_, '_>) -> Vec<Entry> {
 /// The id of a patron's category, and the field that holds it.
 pub(super) fn category_of(patron: &Node, generation: Generation) -> Option<(Value, &Node)> {
     let field = patron.child("category").or_else(|| patron.child("category_id"))?;
-    Some((Reference::parse(field, &[Target::PatronCategory], generation)?.id, field))
+    Some((Entity::parse(field, &[Referent::PatronCategory], generation)?.id, field))
 }
 
 /// What to call the category of this number when its record is not at hand.
@@ -119,7 +119,7 @@ pub(super) fn write(
     dialect: &'static str,
     ids: &mut Ids<'_, '_>,
 ) -> Vec<MappedRecord> {
-    let mut categories = Categories::at_home(ids.ledger.home);
+    let mut categories = CategoryFinder::at_home(ids.ledger.home);
     let patrons = entries.iter().map(|entry| {
         entry.label().clone_into(&mut ids.record);
         let to = super::generation(dialect, entry.record, ids.ledger);
@@ -154,7 +154,7 @@ pub(super) fn category_record(
 
 fn patron(
     entry: &Entry,
-    categories: &mut Categories,
+    categories: &mut CategoryFinder,
     to: Generation,
     ids: &mut Ids<'_, '_>,
 ) -> Node {
@@ -165,7 +165,7 @@ fn patron(
         None => ids
             .ledger
             .map
-            .word(Table::Defaults, "category")
+            .word(MapTable::Defaults, "category")
             .is_none_or(|default| category_number(&default.text) == Some(ANIMALS)),
     };
     fields.extend(category.map(|id| category_field(id, to, ids)));
@@ -198,23 +198,23 @@ fn patron(
 
 pub(super) fn category_field(id: Value, to: Generation, ids: &mut Ids<'_, '_>) -> Node {
     let name = if to == Generation::Flat { "category_id" } else { "category" };
-    Node::new(name, ids.spell(&Reference { target: Target::PatronCategory, id }, name, to))
+    Node::new(name, ids.spell(&Entity { target: Referent::PatronCategory, id }, name, to))
 }
 
 /// The culture that `word` is the number or the UUID of.
-pub(super) fn culture(word: &str) -> Option<Reference> {
+pub(super) fn culture(word: &str) -> Option<Entity> {
     let id = number(word)
         .map(Value::from)
         .or_else(|| crate::file_name::is_uuid(word).then(|| word.into()));
-    Some(Reference { target: Target::Culture, id: id? })
+    Some(Entity { target: Referent::Culture, id: id? })
 }
 
-fn cultures_named(words: &[Text], ledger: &mut Ledger<'_>) -> Vec<Reference> {
+fn cultures_named(words: &[Text], ledger: &mut Ledger<'_>) -> Vec<Entity> {
     let mut seen = foldhash::HashSet::default();
     let cultures = words.iter().filter_map(|word| {
         let culture = culture(&word.value);
         if culture.is_none() {
-            ledger.reject(Table::Availability, &word.value, CULTURE_ADVICE);
+            ledger.reject(MapTable::Availability, &word.value, CULTURE_ADVICE);
             ledger.excuse(word.place, "the map gives no culture for it");
         }
         culture
@@ -236,13 +236,13 @@ fn costs(entry: &Entry, ledger: &mut Ledger<'_>) -> impl Iterator<Item = Node> +
 }
 
 /// Finds the category of each name, and founds those that are missing.
-struct Categories {
+struct CategoryFinder {
     by_name: HashMap<String, Value>,
     highest: i64,
     new: Vec<(i64, String)>,
 }
 
-impl Categories {
+impl CategoryFinder {
     fn at_home(home: Option<&Dataset>) -> Self {
         let mut this =
             Self { by_name: HashMap::default(), highest: CATEGORIES.len() as i64, new: Vec::new() };
@@ -265,15 +265,15 @@ impl Categories {
             Some(number) => {
                 let own = ledger
                     .way_back
-                    .word(Table::Categories, name)
+                    .word(MapTable::Categories, name)
                     .map_or(name, |word| &word.text)
                     .to_owned();
-                ledger.way_back.decide(Table::Categories, &category_name(number), &own);
+                ledger.way_back.decide(MapTable::Categories, &category_name(number), &own);
                 number
             }
             None => {
                 let advice = "the number of a category; otherwise a new one of this name is made";
-                ledger.ask(Table::Categories, name, advice);
+                ledger.ask(MapTable::Categories, name, advice);
                 self.highest += 1;
                 self.new.push((self.highest, name.to_owned()));
                 self.highest

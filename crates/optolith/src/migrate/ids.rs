@@ -7,12 +7,12 @@
 use foldhash::{HashMap, HashSet};
 use loreport_ir::Value;
 use loreport_ir::entry::Ledger;
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use uuid::Uuid;
 
 use crate::dialect::Generation;
 use crate::file_name::is_uuid;
-use crate::terms::{Reference, Target};
+use crate::terms::{Entity, Referent};
 
 /// In tsondb a patron's cultures are tribes, which have UUIDs of their own.
 pub(super) const TRIBE: &str = "tribe";
@@ -33,7 +33,7 @@ pub(super) struct Ids<'i, 'l> {
 impl<'i, 'l> Ids<'i, 'l> {
     pub(super) fn new(ledger: &'i mut Ledger<'l>) -> Self {
         let mut pairs = HashMap::default();
-        for (key, word) in ledger.map.pairs(Table::Ids) {
+        for (key, word) in ledger.map.pairs(MapTable::Ids) {
             let Some((kind, id)) = key.split_once('.') else { continue };
             let is_number = |text: &str| text.parse::<u32>().is_ok();
             if is_uuid(id) && is_number(&word.text) || is_number(id) && is_uuid(&word.text) {
@@ -48,31 +48,26 @@ impl<'i, 'l> Ids<'i, 'l> {
     }
 
     /// `reference` as `to` spells it. `field` is where it stands.
-    pub(super) fn spell(&mut self, reference: &Reference, field: &str, to: Generation) -> Value {
+    pub(super) fn spell(&mut self, reference: &Entity, field: &str, to: Generation) -> Value {
         self.convert(reference, field, to).spell(to)
     }
 
     /// `reference` with the sort of id that `to` has.
-    pub(super) fn convert(
-        &mut self,
-        reference: &Reference,
-        field: &str,
-        to: Generation,
-    ) -> Reference {
+    pub(super) fn convert(&mut self, reference: &Entity, field: &str, to: Generation) -> Entity {
         let kind = if field == "culture" { TRIBE } else { reference.target.key() };
-        Reference { target: reference.target, id: self.id(kind, &reference.id, field, to) }
+        Entity { target: reference.target, id: self.id(kind, &reference.id, field, to) }
     }
 
     /// The number of the `target` that `id` names, if it is one or the map has one.
-    pub(super) fn number(&mut self, target: Target, id: &Value) -> Option<i64> {
-        let kind = if target == Target::Culture { TRIBE } else { target.key() };
+    pub(super) fn number(&mut self, target: Referent, id: &Value) -> Option<i64> {
+        let kind = if target == Referent::Culture { TRIBE } else { target.key() };
         let text = id.scalar()?;
         let key = format!("{kind}.{text}");
         let number = text.parse::<i64>().ok().or_else(|| self.pairs.get(&key)?.parse().ok());
         match number {
-            None => self.ledger.ask(Table::Ids, &key, "the number that v2 has for each UUID"),
+            None => self.ledger.ask(MapTable::Ids, &key, "the number that v2 has for each UUID"),
             Some(number) if is_uuid(text) => {
-                self.ledger.way_back.decide(Table::Ids, &key, &number.to_string())
+                self.ledger.way_back.decide(MapTable::Ids, &key, &number.to_string())
             }
             Some(_) => {}
         }
@@ -94,21 +89,21 @@ impl<'i, 'l> Ids<'i, 'l> {
             } else {
                 "the number that v2 has for each UUID"
             };
-            self.ledger.ask(Table::Ids, &key, sort);
+            self.ledger.ask(MapTable::Ids, &key, sort);
             let reason = if wants_uuid {
                 "the map has no id for it, so this is a stand-in that the game does not know"
             } else {
                 "the map has no number for it, so it got the next free one"
             };
             if field == "id" {
-                self.ledger.undecided.remove(&(Table::Ids, key.clone()));
+                self.ledger.undecided.remove(&(MapTable::Ids, key.clone()));
                 self.own.insert(key.clone());
             } else if !wants_uuid && !self.own.contains(&key) {
-                self.ledger.undecided.insert((Table::Ids, key.clone()));
+                self.ledger.undecided.insert((MapTable::Ids, key.clone()));
             }
             self.ledger.fill(&self.record, field, &format!("{other} for {key}"), reason);
         }
-        self.ledger.way_back.decide(Table::Ids, &key, &other);
+        self.ledger.way_back.decide(MapTable::Ids, &key, &other);
         other.parse::<i64>().map_or_else(|_| other.as_str().into(), Value::from)
     }
 

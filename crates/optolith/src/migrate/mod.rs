@@ -11,13 +11,13 @@ mod required;
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::headings::Clue;
 use loreport_ir::headings::Kind;
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::{Dataset, FieldPath, Result};
 
 use self::ids::Ids;
 use crate::V1;
 use crate::dialect::Generation;
-use crate::terms::Target;
+use crate::terms::Referent;
 
 impl Migrate for crate::Optolith {
     fn to_entries(&self, dataset: &Dataset, ledger: &mut Ledger<'_>) -> Vec<Entry> {
@@ -79,7 +79,7 @@ impl Migrate for crate::Optolith {
             [kind, "id"] => kind,
             [_, _, .., last @ ("skill" | "attribute" | "advantage" | "spell" | "ritual")] => last,
             [_, "powers", .., kind @ ("skill" | "attribute" | "advantage"), "id"] => kind,
-            [_, field, ..] => match Target::of_field(field) {
+            [_, field, ..] => match Referent::of_field(field) {
                 [target] => target.key(),
                 _ => return None,
             },
@@ -87,9 +87,9 @@ impl Migrate for crate::Optolith {
         };
         text.parse::<u64>().ok()?;
         let key = format!("{kind}.{text}");
-        ledger.ask(Table::Ids, &key, "the new number of each");
+        ledger.ask(MapTable::Ids, &key, "the new number of each");
         let number =
-            ledger.map.word(Table::Ids, &key).filter(|word| word.text.parse::<u64>().is_ok())?;
+            ledger.map.word(MapTable::Ids, &key).filter(|word| word.text.parse::<u64>().is_ok())?;
         Some(number.text.clone())
     }
 }

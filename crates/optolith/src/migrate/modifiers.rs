@@ -2,13 +2,13 @@
 
 use loreport_ir::Node;
 use loreport_ir::entry::{Entry, Ledger, Modifier, NOT_RESCALED, Text};
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::wording::fold;
 
 use super::dialects::levels;
 use super::ids::Ids;
 use crate::dialect::Generation;
-use crate::terms::{Power, Reference, Subject, Target};
+use crate::terms::{Entity, Power, Referent, Subject};
 use crate::vocabulary::{ATTRIBUTES, COMBAT_VALUES, SKILLS, name_in};
 
 /// How many skills a patron has.
@@ -21,17 +21,16 @@ const FAVOURED: &str = "skills";
 const POWER: &str = "powers";
 
 pub(super) fn read(patron: &Node, generation: Generation, ids: &mut Ids<'_, '_>) -> Vec<Modifier> {
-    let mut name = |reference: &Reference| {
+    let mut name = |reference: &Entity| {
         let table: &[_] = match reference.target {
-            Target::Skill => &SKILLS,
-            Target::Attribute => &ATTRIBUTES,
+            Referent::Skill => &SKILLS,
+            Referent::Attribute => &ATTRIBUTES,
             _ => return None,
         };
         name_in(table, ids.number(reference.target, &reference.id)?)
     };
     let skills = patron.child("skills").map_or(&[][..], Node::children).iter().filter_map(|item| {
-        let subject =
-            Text::new(name(&Reference::parse(item, &[Target::Skill], generation)?)?, item);
+        let subject = Text::new(name(&Entity::parse(item, &[Referent::Skill], generation)?)?, item);
         let remark = Some("a patron's skill is written as a bonus");
         Some(Modifier { subject, form: FAVOURED, remark, ..Modifier::default() })
     });
@@ -58,10 +57,10 @@ pub(super) fn read(patron: &Node, generation: Generation, ids: &mut Ids<'_, '_>)
 }
 
 /// The skill that `word` names, by its name or its number.
-pub(super) fn skill(word: &str) -> Option<Reference> {
+pub(super) fn skill(word: &str) -> Option<Entity> {
     let number = number_in(&SKILLS, word)
         .or_else(|| word.parse().ok().filter(|id| name_in(&SKILLS, *id).is_some()));
-    Some(Reference { target: Target::Skill, id: number?.into() })
+    Some(Entity { target: Referent::Skill, id: number?.into() })
 }
 
 fn number_in(table: &[&str], word: &str) -> Option<i64> {
@@ -77,7 +76,7 @@ fn subject(word: &str) -> Option<(Subject, usize)> {
         .map(|name| Subject::Combat(name.into()));
     let attribute = || {
         let id = number_in(&ATTRIBUTES, word)?.into();
-        Some((Subject::Entry(Reference { target: Target::Attribute, id }), 2))
+        Some((Subject::Entry(Entity { target: Referent::Attribute, id }), 2))
     };
     combat
         .map(|subject| (subject, 1))
@@ -90,7 +89,7 @@ pub(super) fn write(
     entry: &Entry,
     may_have_powers: bool,
     ledger: &mut Ledger<'_>,
-) -> (Vec<Reference>, Option<[Vec<Power>; 3]>) {
+) -> (Vec<Entity>, Option<[Vec<Power>; 3]>) {
     let mut skills = Vec::new();
     let mut candidates: [Vec<(&Modifier, Power)>; 3] = Default::default();
     for modifier in &entry.modifiers {
@@ -98,7 +97,7 @@ pub(super) fn write(
         let Some((subject, level)) = subject(word) else {
             let advice =
                 "a skill, attribute or combat value of The Dark Eye, such as Stealth or Dodge";
-            ledger.reject(Table::Skills, word, advice);
+            ledger.reject(MapTable::Skills, word, advice);
             ledger.excuse(place, "The Dark Eye has nothing of this name");
             continue;
         };

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use loreport_ir::entry::{MappedRecord, Namer, put};
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::{FILE_NAME_FIELD, Node, Value};
 
 use super::cultures::{self, CULTURE};
@@ -12,10 +12,10 @@ use super::ids::{Ids, stand_in_uuid};
 use super::modifiers::{self, SKILL_COUNT};
 use crate::dialect::Generation;
 use crate::file_name;
-use crate::kind::{CATEGORY, Kind, PATRON};
+use crate::kind::{CATEGORY, EntityKind, PATRON};
 use crate::names::{TRANSLATIONS, main_name, names};
 use crate::schema::ENTRY_ORDER;
-use crate::terms::{Reference, Target, spell_word};
+use crate::terms::{Entity, Referent, spell_word};
 
 const REQUIRED: &str = "the schema requires it";
 
@@ -66,7 +66,7 @@ fn give_ids(records: &mut [MappedRecord], to: Generation, ids: &mut Ids<'_, '_>)
     let label = |patron: &MappedRecord| main_name(&patron.fields).unwrap_or_default().to_owned();
     let is_tsondb = to == Generation::Tsondb;
     let given = patrons.iter().map(|patron| {
-        let word = ids.ledger.map.word(Table::Ids, &label(patron))?;
+        let word = ids.ledger.map.word(MapTable::Ids, &label(patron))?;
         let is_id = if is_tsondb {
             file_name::is_uuid(&word.text)
         } else {
@@ -82,7 +82,7 @@ fn give_ids(records: &mut [MappedRecord], to: Generation, ids: &mut Ids<'_, '_>)
         let id = given.unwrap_or_else(|| {
             let id = taken.unique(|count| {
                 if is_tsondb {
-                    file_name::invented(Kind::Patron, &patron.fields, count - 1)
+                    file_name::invented(EntityKind::Patron, &patron.fields, count - 1)
                         .replace(".json", "")
                 } else {
                     (highest + count as i64).to_string()
@@ -205,7 +205,7 @@ fn category(category: &mut Node, to: Generation, ids: &mut Ids<'_, '_>) {
     }
     let mut given = ids.ledger.defaults("availability", CULTURE_ADVICE, entries::culture);
     if given.is_empty() {
-        given.push(Reference { target: Target::Culture, id: PLAIN_CULTURE.into() });
+        given.push(Entity { target: Referent::Culture, id: PLAIN_CULTURE.into() });
     }
     let numbers: Vec<_> = given.iter().filter_map(|culture| culture.id.scalar()).collect();
     ids.ledger.fill(

@@ -26,17 +26,17 @@ pub(super) enum By {
 }
 
 /// Any place that has one of the words.
-pub(super) type Request = (By, Vec<String>);
+pub(super) type Wanted = (By, Vec<String>);
 
 /// The dict, indexed by everything that can be asked for. Without a dict nothing is known, and
 /// so nothing is reported as missing.
-pub(super) struct Places<'a> {
+pub(super) struct KnownPlaces<'a> {
     index: Option<HashMap<(By, &'a str), Vec<usize>>>,
     /// Many events ask the same, and the answer takes a pass over the places concerned.
-    guarantees: RefCell<HashMap<(Vec<Request>, Request), bool>>,
+    guarantees: RefCell<HashMap<(Vec<Wanted>, Wanted), bool>>,
 }
 
-impl<'a> Places<'a> {
+impl<'a> KnownPlaces<'a> {
     pub(super) fn of(dataset: &'a Dataset) -> Self {
         let mut index: HashMap<_, Vec<_>> = HashMap::default();
         for (position, place) in dataset.items().filter(|record| is_in_dict(record)).enumerate() {
@@ -56,13 +56,13 @@ impl<'a> Places<'a> {
         self.index.as_ref().is_some_and(|index| index.contains_key(&(by, word)))
     }
 
-    fn matching(&self, (by, words): &Request) -> HashSet<usize> {
+    fn matching(&self, (by, words): &Wanted) -> HashSet<usize> {
         let found = words.iter().filter_map(|word| self.index.as_ref()?.get(&(*by, word.as_str())));
         found.flatten().copied().collect()
     }
 
     /// Whether every place that satisfies `constraint` also satisfies `marker`.
-    pub(super) fn guarantees(&self, constraint: &[Request], marker: &Request) -> bool {
+    pub(super) fn guarantees(&self, constraint: &[Wanted], marker: &Wanted) -> bool {
         let key = (constraint.to_vec(), marker.clone());
         *self.guarantees.borrow_mut().entry(key).or_insert_with(|| {
             let sets = constraint.iter().map(|request| self.matching(request));
@@ -114,7 +114,11 @@ fn unknown_category(word: &str) -> Option<Diagnostic> {
 }
 
 /// Reads the constraint `poi`, and adds its mistakes to `found`. An empty one asks for nothing.
-pub(super) fn read(poi: &Node, places: &Places<'_>, found: &mut Vec<Diagnostic>) -> Vec<Request> {
+pub(super) fn read(
+    poi: &Node,
+    places: &KnownPlaces<'_>,
+    found: &mut Vec<Diagnostic>,
+) -> Vec<Wanted> {
     let wrong_type =
         |node: &Node, message: &str| Diagnostic::error("wrong-type", message).at(node.span);
     if !matches!(poi.value, Value::Map(_) | Value::Null) {

@@ -18,7 +18,7 @@ pub(super) fn check(dataset: &Dataset, found: &mut FindingList) {
     let places: Vec<_> = dataset.items().filter(|record| is_in_dict(record)).collect();
     let tags_in_use = places.iter().flat_map(|place| words(&place.fields, TAGS)).collect();
     for &record in &places {
-        let mut entry = Entry { record, id: record.key(), found };
+        let mut entry = CheckedPlace { record, id: record.key(), found };
         if entry.is_object() {
             entry.keys();
             entry.category();
@@ -31,13 +31,13 @@ pub(super) fn check(dataset: &Dataset, found: &mut FindingList) {
     }
 }
 
-struct Entry<'a, 'f> {
+struct CheckedPlace<'a, 'f> {
     record: &'a Record,
     id: &'a str,
     found: &'f mut FindingList,
 }
 
-impl<'a> Entry<'a, '_> {
+impl<'a> CheckedPlace<'a, '_> {
     fn report(&mut self, node: &Node, problem: Diagnostic) {
         self.found.push(super::about(self.record, node, problem));
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use loreport_ir::{Checker, Dataset, Diagnostic, FindingList, Node, Span, Str, Value};
 
-use super::constraint::{self, Places, Request};
+use super::constraint::{self, KnownPlaces, Wanted};
 use super::markers::Setting;
 use super::{effective, unloadable};
 use crate::events::{self, EventFile, THOUGHT, own_id};
@@ -16,7 +16,7 @@ pub(super) fn check(dataset: &Dataset, checker: &dyn Checker, found: &mut Findin
     if !disk.is_folder(checker.path()) {
         return;
     }
-    let places = Places::of(dataset);
+    let places = KnownPlaces::of(dataset);
     let files = events::files(&paths::resources(checker.path(), disk), disk);
     // A translation repeats every id, so each language's are counted apart.
     for group in files.chunk_by(|one, next| one.group == next.group) {
@@ -29,7 +29,7 @@ pub(super) fn check(dataset: &Dataset, checker: &dyn Checker, found: &mut Findin
             if *noun == THOUGHT {
                 scan.ids.clear();
             }
-            let context = Context { path, event: None, constraint: &[], is_history: false };
+            let context = Enclosing { path, event: None, constraint: &[], is_history: false };
             scan.visit(&document.root, context);
         }
     }
@@ -37,25 +37,25 @@ pub(super) fn check(dataset: &Dataset, checker: &dyn Checker, found: &mut Findin
 
 /// What holds for a node because of what it is inside.
 #[derive(Clone, Copy)]
-struct Context<'a> {
+struct Enclosing<'a> {
     path: &'a Path,
     /// The id of the event or patrol.
     event: Option<&'a str>,
-    constraint: &'a [Request],
+    constraint: &'a [Wanted],
     is_history: bool,
 }
 
 struct Scan<'a> {
     checker: &'a dyn Checker,
-    places: &'a Places<'a>,
+    places: &'a KnownPlaces<'a>,
     /// Where each id was first used.
     ids: HashMap<Str, (PathBuf, Span)>,
     found: &'a mut FindingList,
 }
 
 impl Scan<'_> {
-    fn visit(&mut self, node: &Node, outer: Context<'_>) {
-        let mut context = Context {
+    fn visit(&mut self, node: &Node, outer: Enclosing<'_>) {
+        let mut context = Enclosing {
             is_history: outer.is_history || node.name.split('_').any(|word| word == "history"),
             ..outer
         };
@@ -74,7 +74,7 @@ impl Scan<'_> {
                 context.constraint = if own.is_empty() { outer.constraint } else { &own };
             }
         } else if let Some(text) = node.as_text() {
-            let Context { constraint, is_history, .. } = context;
+            let Enclosing { constraint, is_history, .. } = context;
             let setting = Setting { places: self.places, constraint, is_history };
             problems.extend(setting.check(text).into_iter().map(|problem| problem.at(node.span)));
         }

@@ -2,16 +2,16 @@
 
 use loreport_ir::Diagnostic;
 
-use super::constraint::{By, Places, Request};
+use super::constraint::{By, KnownPlaces, Wanted};
 
 const WORD: &str = "POI";
 const FORMS: &str = "write {POI/name/ID,ID}, {POI/tag/TAG} or {POI/category/CATEGORY}";
 
 /// What a text's markers are judged against.
 pub(super) struct Setting<'a> {
-    pub(super) places: &'a Places<'a>,
+    pub(super) places: &'a KnownPlaces<'a>,
     /// What the event's constraint asks for.
-    pub(super) constraint: &'a [Request],
+    pub(super) constraint: &'a [Wanted],
     /// Whether the text is for a cat's history, where the bare word is left as it is.
     pub(super) is_history: bool,
 }
@@ -98,7 +98,7 @@ fn is_in_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-fn request(marker: &str, parts: &[&str]) -> Result<Request, Box<Diagnostic>> {
+fn request(marker: &str, parts: &[&str]) -> Result<Wanted, Box<Diagnostic>> {
     let way = |word: &str| match word.to_lowercase().as_str() {
         "name" => Some(By::Name),
         "tag" => Some(By::Tag),

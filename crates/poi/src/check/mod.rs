@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashMapExt};
 use loreport_ir::{Checker, Dataset, Diagnostic, FindingList, Node, Record, Span, Value};
 
 use crate::file::CONTENT;
-use crate::file_name::Role;
+use crate::file_name::FileRole;
 use crate::schema::{dict_fields, display_names};
 
 pub(crate) fn check(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
@@ -52,10 +52,10 @@ fn repeated_ids(dataset: &Dataset, checker: &dyn Checker) -> Vec<Diagnostic> {
     let mut first_uses = HashMap::new();
     let mut found = Vec::new();
     for record in dataset.items() {
-        let in_dict = is_in_dict(record).then_some((Role::Dict, &record.fields));
+        let in_dict = is_in_dict(record).then_some((FileRole::Dict, &record.fields));
         let names = display_names(&record.fields).iter();
         for (role, node) in
-            names.map(|language| (Role::Names(language.name.clone()), language)).chain(in_dict)
+            names.map(|language| (FileRole::Names(language.name.clone()), language)).chain(in_dict)
         {
             let id = record.key();
             let Some(earlier) = first_uses.insert((role.clone(), id), node.span) else { continue };
@@ -73,8 +73,9 @@ fn is_in_dict(record: &Record) -> bool {
 }
 
 fn has_dict(dataset: &Dataset) -> bool {
-    let is_dict =
-        |record: &Record| record.is_document() && Role::stated(&record.fields) == Some(Role::Dict);
+    let is_dict = |record: &Record| {
+        record.is_document() && FileRole::stated(&record.fields) == Some(FileRole::Dict)
+    };
     dataset.records.iter().any(is_dict) || dataset.items().any(is_in_dict)
 }
 

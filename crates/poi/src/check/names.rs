@@ -7,7 +7,7 @@ use loreport_ir::{Dataset, Diagnostic, FindingList, Node, Record};
 
 use super::{about, has_dict, is_in_dict};
 use crate::file::WRAPPER;
-use crate::file_name::Role;
+use crate::file_name::FileRole;
 use crate::schema::display_names;
 use crate::vocabulary::Category;
 use crate::{CATEGORY, ENGLISH};
@@ -20,7 +20,7 @@ const SUGGESTIONS_UP_TO: usize = 500;
 pub(super) fn check(dataset: &Dataset, found: &mut FindingList) {
     let mut languages = BTreeSet::new();
     for file in dataset.records.iter().filter(|record| record.is_document()) {
-        if let Some(Role::Names(language)) = Role::stated(&file.fields) {
+        if let Some(FileRole::Names(language)) = FileRole::stated(&file.fields) {
             found.extend(wrong_wrapper(file, &language));
             languages.insert(language);
         }

@@ -2,7 +2,7 @@
 
 use loreport_ir::headings::spellings::{self, ENGLISH_NAME, GERMAN_NAME, NAME};
 use loreport_ir::headings::{Clue, Values};
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 
 use crate::{BIOME, CATEGORY, ID, TAGS};
 
@@ -18,12 +18,12 @@ pub(super) fn clues() -> Vec<Clue> {
         Clue::new("name", &[NAME, PLACES, ENGLISH_NAME]).holding(Values::Names).required(),
         Clue::new("name de", &[GERMAN_NAME]).holding(Values::Names),
         Clue::new(CATEGORY, &[spellings::CATEGORY, "sort art"])
-            .translated_by(Table::Categories)
+            .translated_by(MapTable::Categories)
             .required(),
         Clue::new(BIOME, &[BIOMES])
             .or_perhaps("where region terrain area wo gebiet")
-            .translated_by(Table::Availability)
+            .translated_by(MapTable::Availability)
             .required(),
-        Clue::new(TAGS, &[TAG_WORDS]).translated_by(Table::Tags),
+        Clue::new(TAGS, &[TAG_WORDS]).translated_by(MapTable::Tags),
     ]
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use loreport_ir::entry::{Availability, Entry, Ledger, Name, Sourced, Text};
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::wording::fold;
 use loreport_ir::{Dataset, Node, Value};
 
@@ -62,9 +62,9 @@ pub(super) fn write(entry: &Entry, ledger: &mut Ledger<'_>) -> Node {
     let category = entry.category.as_ref().and_then(|word| {
         let known = Category::named(&word.value);
         if known.is_none() {
-            ledger.reject(Table::Categories, &word.value, CATEGORY_ADVICE);
+            ledger.reject(MapTable::Categories, &word.value, CATEGORY_ADVICE);
             ledger.approximate(word.place, "ClanGen has no such category, so it has become a tag");
-            let tag = ledger.translate(Table::Tags, &word.value);
+            let tag = ledger.translate(MapTable::Tags, &word.value);
             tags.push(tag.unwrap_or_else(|| slug(&word.value)));
         }
         // The original's own spelling is not an edit to carry back.
@@ -92,7 +92,7 @@ fn biomes(availability: &Sourced<Availability>, ledger: &mut Ledger<'_>) -> Vec<
     let Availability { is_exclusion, among } = &availability.value;
     let mut listed = Vec::new();
     for word in among {
-        match ledger.choose(Table::Availability, &word.value, &BIOMES).map(|at| BIOMES[at]) {
+        match ledger.choose(MapTable::Availability, &word.value, &BIOMES).map(|at| BIOMES[at]) {
             Some(biome) if !listed.contains(&biome) => listed.push(biome),
             Some(_) => {}
             None => ledger.excuse(word.place, "the map gives no biome for it"),

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::headings::Clue;
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::{Dataset, FieldPath};
 
 use crate::{BIOME, CATEGORY, ID, POI, TAGS};
@@ -49,10 +49,10 @@ impl Migrate for crate::Poi {
 
     fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String> {
         match path {
-            [POI, ID] => ledger.translate(Table::Ids, text),
-            [POI, CATEGORY] => ledger.reword(Table::Categories, text),
-            [POI, BIOME, ""] => ledger.reword(Table::Availability, text),
-            [POI, TAGS, ""] => ledger.reword(Table::Tags, text),
+            [POI, ID] => ledger.translate(MapTable::Ids, text),
+            [POI, CATEGORY] => ledger.reword(MapTable::Categories, text),
+            [POI, BIOME, ""] => ledger.reword(MapTable::Availability, text),
+            [POI, TAGS, ""] => ledger.reword(MapTable::Tags, text),
             _ => None,
         }
     }

@@ -1,12 +1,12 @@
 //! Fills in what the game requires of a point of interest.
 
 use loreport_ir::entry::{Ledger, MappedRecord, Namer, put};
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::wording::series;
 use loreport_ir::{Node, Schema, Value};
 
 use super::entries::{CATEGORY_ADVICE, slug};
-use crate::schema::Fields;
+use crate::schema::PoiSchema;
 use crate::vocabulary::{ANY_BIOME, BIOMES, CATEGORIES, Category};
 use crate::{BIOME, CATEGORY, ENGLISH, ID, NAMES, POI, TAGS};
 
@@ -26,8 +26,8 @@ pub(super) fn fill_in(records: &mut [MappedRecord], ledger: &mut Ledger<'_>) {
 }
 
 fn complete(fields: &mut Node, ids: &mut Namer, ledger: &mut Ledger<'_>) {
-    let order = Fields.usual_order(&[POI]);
-    let name = Fields.identify(fields).name;
+    let order = PoiSchema.usual_order(&[POI]);
+    let name = PoiSchema.identify(fields).name;
     let category = fields.text_of(CATEGORY).and_then(Category::named).unwrap_or_else(|| {
         let [.., terrain] = &CATEGORIES;
         let category =
@@ -58,7 +58,7 @@ fn complete(fields: &mut Node, ids: &mut Namer, ledger: &mut Ledger<'_>) {
         names.children_mut().insert(0, Node::leaf(ENGLISH, name.clone()));
     }
 
-    let given = ledger.map.word(Table::Ids, &name);
+    let given = ledger.map.word(MapTable::Ids, &name);
     if let Some(word) = given.filter(|word| Category::of_id(&word.text) != Some(category)) {
         ledger.mistake(word, &format!("the id of this place starts with `{}_`", category.prefix));
     }

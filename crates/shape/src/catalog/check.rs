@@ -3,7 +3,7 @@
 
 use foldhash::{HashMap, HashSet};
 use loreport_ir::wording::{closest, shorten};
-use loreport_ir::{Diagnostic, FieldPath, Target};
+use loreport_ir::{Diagnostic, FieldPath, NameList};
 
 use super::links::{LearnedLink, Link, Mention};
 use super::{Catalog, File};
@@ -91,8 +91,8 @@ impl Catalog {
         found
     }
 
-    fn undefined(&self, target: &Target, mention: &Mention, near: Option<&str>) -> Diagnostic {
-        let (Target { table, noun, code, .. }, name) = (target, mention.name);
+    fn undefined(&self, target: &NameList, mention: &Mention, near: Option<&str>) -> Diagnostic {
+        let (NameList { table, noun, code, .. }, name) = (target, mention.name);
         if let Some((other, advice)) = target.lookalike
             && self.lists().find(other.table, other.list).is_some_and(|list| list.has(name))
         {

@@ -4,7 +4,7 @@ use loreport_ir::Use;
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use loreport_ir::{FieldPath, Node, Record, Reference, Str, TEXT, Target};
+use loreport_ir::{FieldPath, NameList, Node, Record, Reference, Str, TEXT};
 
 use super::lists::{List, Lists, comparable};
 use super::{Catalog, File};
@@ -41,7 +41,7 @@ pub(super) enum Link<'a> {
 impl Link<'_> {
     /// The lists that it points into. There are none if the main one is not at hand.
     pub(super) fn lists<'l>(&self, lists: &'l Lists) -> Vec<&'l List> {
-        let find = |target: &Target| lists.find(target.table, target.list);
+        let find = |target: &NameList| lists.find(target.table, target.list);
         match self {
             Self::Declared(reference) if reference.targets.first().and_then(find).is_some() => {
                 reference.targets.iter().filter_map(find).collect()
@@ -53,7 +53,7 @@ impl Link<'_> {
 
     /// Whether something that this link may point at is called `name`.
     pub(super) fn resolves(&self, name: &str, lists: &Lists) -> bool {
-        let defines = |target: &Target| {
+        let defines = |target: &NameList| {
             let without_detail = || name.split_once(" (").map(|(stem, _)| stem);
             lists.find(target.table, target.list).is_some_and(|list| {
                 list.has(name)

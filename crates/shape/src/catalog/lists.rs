@@ -17,18 +17,18 @@ pub(super) struct List {
     /// What one of its items is called.
     pub(super) noun: Str,
     /// Every name and id. Those that a revision took away stay, as evidence of a reference.
-    entries: Arc<HashMap<Str, Entry>>,
+    entries: Arc<HashMap<Str, NameUse>>,
 }
 
 /// What one dataset adds to a [`List`].
 pub(super) struct Names {
     list: Str,
     noun: Str,
-    entries: Arc<HashMap<Str, Entry>>,
+    entries: Arc<HashMap<Str, NameUse>>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Entry {
+struct NameUse {
     is_current: bool,
     /// Whether people know the item by this, which is not so for the id of an item with a name.
     is_label: bool,
@@ -125,7 +125,7 @@ impl Lists {
 
 /// The names that `dataset` defines, list by list, in the order of first appearance.
 pub(super) fn names_in(dataset: &Dataset, schema: &dyn Schema) -> Vec<Names> {
-    let mut lists: Vec<(&Str, &Str, HashMap<Str, Entry>)> = Vec::new();
+    let mut lists: Vec<(&Str, &Str, HashMap<Str, NameUse>)> = Vec::new();
     let mut positions = HashMap::default();
     let mut add = |list, noun, identity: Identity| {
         let position = *positions.entry(list).or_insert_with(|| {

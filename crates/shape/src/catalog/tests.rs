@@ -1,4 +1,4 @@
-use loreport_ir::{Model, Node, Record, Reference, Target, Traits};
+use loreport_ir::{Model, NameList, Node, Record, Reference, Traits};
 
 use super::*;
 use crate::tests::record;
@@ -16,7 +16,7 @@ impl Schema for Rules {
     }
 
     fn reference(&self, path: &FieldPath<'_>, _: &[&Node]) -> Option<Reference> {
-        const QUALITIES: &[Target] = &[Target::new("qualities.xml", "quality", "quality")];
+        const QUALITIES: &[NameList] = &[NameList::new("qualities.xml", "quality", "quality")];
         path.ends_with(&["needs"]).then_some(Reference { targets: QUALITIES, is_comma_list: false })
     }
 }

@@ -90,7 +90,7 @@ fn read_sheets(
 }
 
 /// What matters of a cell's style.
-struct Shown {
+struct CellStyle {
     number_format: String,
     is_struck: bool,
 }
@@ -100,7 +100,7 @@ struct Shown {
 fn xlsx_styles(
     workbook: &mut Xlsx<Cursor<&[u8]>>,
     sheet: &str,
-) -> std::result::Result<HashMap<(u32, u32), Rc<Shown>>, XlsxError> {
+) -> std::result::Result<HashMap<(u32, u32), Rc<CellStyle>>, XlsxError> {
     let mut cells = workbook.worksheet_cells_reader(sheet)?;
     let shown = |style: &Style| {
         let number_format =
@@ -110,7 +110,7 @@ fn xlsx_styles(
             || number_format == SHOWS_NOTHING
             || number_format.contains('%')
             || affixes(&number_format, 1.0).concat() != "";
-        matters.then(|| Rc::new(Shown { number_format, is_struck }))
+        matters.then(|| Rc::new(CellStyle { number_format, is_struck }))
     };
     let (styles, mut found): (Vec<_>, _) =
         (cells.styles().iter().map(shown).collect(), HashMap::default());

@@ -125,7 +125,7 @@ pub(super) const CONTENTS_HEADINGS: [&str; 4] =
     ["Sheets of this workbook", "File", "Holds", "Rows"];
 
 /// One line of the list of sheets.
-pub(crate) struct Listing {
+pub(crate) struct SheetListing {
     pub(crate) sheet: String,
     pub(crate) file: String,
     pub(crate) holds: String,

@@ -28,7 +28,7 @@ use zip::ZipArchive;
 use crate::grid::{Grid, too_many_cells};
 
 pub(crate) use delimited::read as read_delimited;
-pub(crate) use help::{CONTENTS, Listing, is_help};
+pub(crate) use help::{CONTENTS, SheetListing, is_help};
 pub(crate) use xlsx_writer::write_workbook;
 pub use xlsx_writer::{write as write_xlsx, write_report as write_report_xlsx};
 

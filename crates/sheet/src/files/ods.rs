@@ -13,7 +13,7 @@ use quick_xml::events::{BytesStart, Event};
 use super::{DATE, UNCALCULATED, attribute, boolean_text, unreadable};
 use crate::cell::number_text;
 use crate::grid::{Cell, Collector, Grid, MAX_COLUMNS};
-use crate::look::Run;
+use crate::look::FontRun;
 
 /// A run of spaces is stored as a count. No cell can hold more than this.
 const MAX_SPACES: usize = 32_767;
@@ -69,7 +69,7 @@ struct Sheets {
     is_error: bool,
     text: String,
     /// The same text, and for each span that is open whether it strikes out.
-    runs: Vec<Run>,
+    runs: Vec<FontRun>,
     spans: Vec<Option<bool>>,
     paragraphs: usize,
     is_in_paragraph: bool,
@@ -200,7 +200,7 @@ impl Sheets {
             let is_struck = self.spans.iter().rev().find_map(|span| *span);
             match self.runs.last_mut().filter(|run| run.is_struck == is_struck) {
                 Some(run) => run.text += text,
-                None => self.runs.push(Run { text: text.to_owned(), is_struck }),
+                None => self.runs.push(FontRun { text: text.to_owned(), is_struck }),
             }
         }
     }

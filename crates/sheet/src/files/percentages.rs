@@ -38,12 +38,12 @@ impl Percent {
 }
 
 /// A workbook's number formats, and its cell styles, each of which names one.
-struct Styles {
+struct NumberFormats {
     formats: HashMap<u16, Option<Percent>>,
     format_of_style: Vec<u16>,
 }
 
-impl Styles {
+impl NumberFormats {
     fn new() -> Self {
         let built_in = [9, 10].map(|format| (format, Some(Percent::Scaled)));
         Self { formats: built_in.into_iter().collect(), format_of_style: Vec::new() }
@@ -69,7 +69,7 @@ pub(super) fn in_xls(mut file: cfb::CompoundFile<Cursor<&[u8]>>) -> Option<Vec<P
     let mut stream = Vec::new();
     let mut workbook = file.open_stream("Workbook").or_else(|_| file.open_stream("Book")).ok()?;
     workbook.read_to_end(&mut stream).ok()?;
-    let (mut styles, mut sheet_offsets) = (Styles::new(), Vec::new());
+    let (mut styles, mut sheet_offsets) = (NumberFormats::new(), Vec::new());
     for (kind, data) in xls_records(&stream) {
         match kind {
             FORMAT => styles.define(u16_at(data, 0)?, data.get(4..)?),
@@ -81,7 +81,7 @@ pub(super) fn in_xls(mut file: cfb::CompoundFile<Cursor<&[u8]>>) -> Option<Vec<P
     sheet_offsets.into_iter().map(|offset| in_xls_sheet(stream.get(offset..)?, &styles)).collect()
 }
 
-fn in_xls_sheet(sheet: &[u8], styles: &Styles) -> Option<Percentages> {
+fn in_xls_sheet(sheet: &[u8], styles: &NumberFormats) -> Option<Percentages> {
     const NUMBERS: [u16; 3] = [0x0203, 0x027E, 0x0006];
     const RUN_OF_NUMBERS: u16 = 0x00BD;
 
@@ -121,7 +121,7 @@ pub(super) fn in_xlsb(bytes: &[u8], sheet: &str) -> Option<Percentages> {
     const ROW: usize = 0x0000;
 
     let mut archive = ZipArchive::new(Cursor::new(bytes)).ok()?;
-    let mut styles = Styles::new();
+    let mut styles = NumberFormats::new();
     for (kind, data) in xlsb_records(&part(&mut archive, "styles.bin")?) {
         match kind {
             FORMAT => styles.define(u16_at(data, 0)?, data.get(6..)?),

@@ -12,7 +12,7 @@ use loreport_ir::{Dataset, Node, Result, Span, TEXT, Value};
 use crate::book::Book;
 use crate::grid::{Cell, Collector};
 use crate::kinds::group_by_kind;
-use crate::place::{Place, cell_span};
+use crate::place::{CellPlace, cell_span};
 
 /// Where in the file the cells came from.
 #[derive(Debug, Default)]
@@ -21,7 +21,7 @@ pub struct Origins(HashMap<Span, Span>);
 impl Origins {
     /// The span of the value in the cell that `span` stands for, or else that of its record.
     pub fn of(&self, span: Span) -> Option<Span> {
-        let Place { sheet, row, .. } = Place::of(span)?;
+        let CellPlace { sheet, row, .. } = CellPlace::of(span)?;
         self.0.get(&span).or_else(|| self.0.get(&cell_span(sheet, row, WHOLE_ROW))).copied()
     }
 }

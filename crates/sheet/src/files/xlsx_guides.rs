@@ -3,9 +3,9 @@
 use rust_xlsxwriter::{FormatUnderline, Url, Worksheet};
 
 use super::help;
-use super::help::Listing;
+use super::help::SheetListing;
 use super::xlsx_lists::FIRST_LIST_COLUMN;
-use super::xlsx_styles::{Room, Styles, Written, fit_row};
+use super::xlsx_styles::{Room, Styles, XlsxResult, fit_row};
 
 const HELP_WIDTHS: [usize; 3] = [28, 66, 72];
 const CONTENTS_WIDTHS: [f64; 4] = [34.0, 30.0, 28.0, 9.0];
@@ -18,7 +18,7 @@ pub(super) fn write_help(
     examples: &[[&str; 3]],
     lists: &[(&str, &[String])],
     styles: &Styles,
-) -> Written {
+) -> XlsxResult {
     sheet
         .set_name("help")?
         .set_screen_gridlines(false)
@@ -64,9 +64,9 @@ pub(super) fn write_help(
 
 pub(super) fn write_contents(
     sheet: &mut Worksheet,
-    contents: &[Listing],
+    contents: &[SheetListing],
     styles: &Styles,
-) -> Written {
+) -> XlsxResult {
     sheet
         .set_name(help::CONTENTS)?
         .set_screen_gridlines(false)

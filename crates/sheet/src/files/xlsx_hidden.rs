@@ -6,9 +6,9 @@ use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::attribute;
-use crate::look::{Look, Run, parse_range};
+use crate::look::{FontRun, Look, parse_range};
 
-type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+type Package<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 /// Adds to `look` what the sheet of this name hides. Whether a file is sound is for calamine to say.
 pub(super) fn read(bytes: &[u8], sheet: &str, look: &mut Look) -> Option<()> {
@@ -57,7 +57,7 @@ pub(super) fn read(bytes: &[u8], sheet: &str, look: &mut Look) -> Option<()> {
 }
 
 /// Adds the cells of the sheet at `path` whose text has several fonts.
-fn read_runs(archive: &mut Archive<'_>, path: &str, look: &mut Look) {
+fn read_runs(archive: &mut Package<'_>, path: &str, look: &mut Look) {
     let (mut shared, mut runs) = (Vec::new(), Runs::default());
     each_event(archive, "xl/sharedStrings.xml", &mut |event| {
         runs.follow(event);
@@ -92,8 +92,8 @@ fn read_runs(archive: &mut Archive<'_>, path: &str, look: &mut Look) {
 /// The runs of the text that is being read.
 #[derive(Default)]
 struct Runs {
-    done: Vec<Run>,
-    open: Option<Run>,
+    done: Vec<FontRun>,
+    open: Option<FontRun>,
     is_in_text: bool,
 }
 
@@ -101,7 +101,7 @@ impl Runs {
     fn follow(&mut self, event: &Event<'_>) {
         match (event, &mut self.open) {
             (Event::Start(tag), open) => match (tag.local_name().as_ref(), open) {
-                ("r", open) => *open = Some(Run::default()),
+                ("r", open) => *open = Some(FontRun::default()),
                 ("rPr", Some(run)) => run.is_struck = Some(false),
                 ("strike", Some(run)) => {
                     run.is_struck =
@@ -124,7 +124,7 @@ impl Runs {
 }
 
 /// The id and the path of each part that the one at `path` refers to.
-fn related(archive: &mut Archive<'_>, path: &str) -> Vec<(String, String)> {
+fn related(archive: &mut Package<'_>, path: &str) -> Vec<(String, String)> {
     let (folder, name) = path.rsplit_once('/').unwrap_or_default();
     let mut found = Vec::new();
     each_tag(archive, &format!("{folder}/_rels/{name}.rels"), &mut |_, tag| {
@@ -140,7 +140,7 @@ fn related(archive: &mut Archive<'_>, path: &str) -> Vec<(String, String)> {
     found
 }
 
-fn each_tag(archive: &mut Archive<'_>, path: &str, visit: &mut dyn FnMut(&str, &BytesStart<'_>)) {
+fn each_tag(archive: &mut Package<'_>, path: &str, visit: &mut dyn FnMut(&str, &BytesStart<'_>)) {
     each_event(archive, path, &mut |event| {
         if let Event::Start(tag) = event {
             visit(tag.local_name().as_ref(), tag);
@@ -148,7 +148,7 @@ fn each_tag(archive: &mut Archive<'_>, path: &str, visit: &mut dyn FnMut(&str, &
     });
 }
 
-fn each_event(archive: &mut Archive<'_>, path: &str, visit: &mut dyn FnMut(&Event<'_>)) {
+fn each_event(archive: &mut Package<'_>, path: &str, visit: &mut dyn FnMut(&Event<'_>)) {
     let Ok(part) = archive.by_name(path) else { return };
     let (mut reader, mut buffer) =
         (quick_xml::Reader::from_reader(BufReader::new(part)), Vec::new());

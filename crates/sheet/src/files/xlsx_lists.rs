@@ -12,7 +12,7 @@ use rust_xlsxwriter::{DataValidation, DataValidationErrorStyle, Formula};
 use crate::Table;
 use crate::files::xlsx_styles::LAST_ROW;
 use crate::place::letters;
-use crate::table::{Heading, Words};
+use crate::table::{Heading, ListSource};
 
 /// Where the hidden columns of the help sheet start.
 pub(super) const FIRST_LIST_COLUMN: u16 = 4;
@@ -20,14 +20,14 @@ pub(super) const FIRST_LIST_COLUMN: u16 = 4;
 const SPARE_ROWS: usize = 100;
 
 /// A table, and one of its columns.
-type Column = (usize, usize);
+type TableColumn = (usize, usize);
 
 pub(super) struct Lists<'a> {
     tables: &'a [Table],
     /// The sheet's column for each column of each table.
     starts: &'a [Vec<u16>],
     /// The columns that hold each word which a list of own values has.
-    holders: HashMap<&'a str, HashSet<Column>>,
+    holders: HashMap<&'a str, HashSet<TableColumn>>,
     /// The heading and the words of each hidden column.
     pub(super) hidden: Vec<(&'a str, &'a [String])>,
 }
@@ -37,7 +37,7 @@ impl<'a> Lists<'a> {
         let own = tables
             .iter()
             .flat_map(|table| &table.headings)
-            .filter(|heading| heading.vocabulary.1 == Words::Own);
+            .filter(|heading| heading.vocabulary.1 == ListSource::Own);
         let mut holders: HashMap<_, HashSet<_>> = own
             .flat_map(|heading| &heading.vocabulary.0)
             .map(|word| (word.as_str(), HashSet::default()))
@@ -51,13 +51,13 @@ impl<'a> Lists<'a> {
     }
 
     /// The list of a column, if it has one. It warns of other values but allows them, as the data may hold some already.
-    pub(super) fn of(&mut self, column: Column) -> Option<DataValidation> {
+    pub(super) fn of(&mut self, column: TableColumn) -> Option<DataValidation> {
         let Heading { text, vocabulary: (words, source), .. } =
             &self.tables[column.0].headings[column.1];
         if words.is_empty() {
             return None;
         }
-        let range = if *source == Words::Own {
+        let range = if *source == ListSource::Own {
             self.range_with(words, column)
         } else {
             self.hidden_range(text, words)
@@ -70,13 +70,13 @@ impl<'a> Lists<'a> {
     }
 
     /// The shortest column that has the most of `words`. Nearly all must be there, or it is the `own` one.
-    fn range_with(&self, words: &[String], own: Column) -> String {
-        let mut counts: HashMap<Column, usize> = HashMap::default();
+    fn range_with(&self, words: &[String], own: TableColumn) -> String {
+        let mut counts: HashMap<TableColumn, usize> = HashMap::default();
         words
             .iter()
             .flat_map(|word| &self.holders[word.as_str()])
             .for_each(|column| *counts.entry(*column).or_default() += 1);
-        let rows = |(table, _): Column| self.tables[table].rows.len();
+        let rows = |(table, _): TableColumn| self.tables[table].rows.len();
         let best = counts.into_iter().max_by_key(|&(column, count)| {
             (count, Reverse(rows(column)), column == own, Reverse(column))
         });

@@ -15,7 +15,7 @@ const FAINT: u32 = 0x80_8A91;
 
 const RULE: u32 = 0xD5_DBDF;
 
-pub(super) type Written<T = ()> = std::result::Result<T, XlsxError>;
+pub(super) type XlsxResult<T = ()> = std::result::Result<T, XlsxError>;
 
 pub(super) struct Styles {
     pub(super) heading: Format,
@@ -69,7 +69,7 @@ pub(super) fn fit_row<'a>(
     sheet: &mut Worksheet,
     row: u32,
     cells: impl Iterator<Item = (&'a str, Room)>,
-) -> Written {
+) -> XlsxResult {
     let lines = |(text, Room { width, lines }): (&str, Room)| -> usize {
         // A width counts digits. Letters are narrower, by about what wrapping at words wastes.
         let wrapped = |line: &str| line.chars().count().div_ceil(width).max(1);

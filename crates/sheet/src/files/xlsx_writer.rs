@@ -5,10 +5,10 @@ use rayon::prelude::*;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, IgnoreError, Workbook, Worksheet, XlsxError};
 
 use super::help;
-use super::help::Listing;
+use super::help::SheetListing;
 use super::xlsx_guides::{write_contents, write_help};
 use super::xlsx_lists::Lists;
-use super::xlsx_styles::{LAST_ROW, MAX_LINES, Room, Styles, Written, fit_row};
+use super::xlsx_styles::{LAST_ROW, MAX_LINES, Room, Styles, XlsxResult, fit_row};
 use crate::cell::as_number;
 use crate::columns::CONTINUED;
 use crate::export::Export;
@@ -53,7 +53,7 @@ pub(crate) fn write_workbook(
     export: Export,
     examples: &[[&str; 3]],
     hidden: &[&Hidden],
-    contents: &[Listing],
+    contents: &[SheetListing],
 ) -> Result<Vec<u8>> {
     let sheets = export.tables.len() as u64;
     if sheets > ARENAS && !cfg!(target_family = "wasm") {
@@ -77,7 +77,7 @@ fn unwritable(error: XlsxError) -> loreport_ir::Error {
     Diagnostic::error("unwritable", format!("a workbook cannot hold this data: {error}")).into()
 }
 
-fn new_workbook() -> Written<Workbook> {
+fn new_workbook() -> XlsxResult<Workbook> {
     let mut workbook = Workbook::new();
     // The date would otherwise be today's, and the bytes would differ on every run.
     let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
@@ -91,8 +91,8 @@ fn build(
     export: &Export,
     examples: &[[&str; 3]],
     hidden: &[&Hidden],
-    contents: &[Listing],
-) -> Written<Vec<u8>> {
+    contents: &[SheetListing],
+) -> XlsxResult<Vec<u8>> {
     let (mut workbook, styles, tables) = (new_workbook()?, Styles::new(), &export.tables);
     if !contents.is_empty() {
         write_contents(workbook.add_worksheet(), contents, &styles)?;
@@ -103,7 +103,7 @@ fn build(
     let starts: Vec<Vec<_>> =
         needs.iter().map(|needs| needs.iter().map(|needs| needs.start).collect()).collect();
     let mut lists = Lists::new(tables, &starts);
-    let sheet_of = |(table, needs): (&Table, &mut Vec<Needs>)| -> Written<Worksheet> {
+    let sheet_of = |(table, needs): (&Table, &mut Vec<Needs>)| -> XlsxResult<Worksheet> {
         let mut sheet = Worksheet::new();
         write_table(&mut sheet, table, needs, &styles)?;
         Ok(sheet)
@@ -203,7 +203,7 @@ fn write_table(
     table: &Table,
     needs: &mut [Needs],
     styles: &Styles,
-) -> Written {
+) -> XlsxResult {
     let is_tall = table.headings.iter().any(|heading| heading.text.contains(" ("));
     sheet.set_name(&table.name)?.set_row_height(0, if is_tall { 48 } else { 22 })?;
     let is_name = |text: &str| text.to_lowercase().starts_with("name") || text == "key";

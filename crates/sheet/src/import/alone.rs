@@ -12,7 +12,7 @@ use loreport_ir::{Dataset, Node, Result, Value};
 use rayon::prelude::*;
 
 use super::nested::{NestedSheet, set_items};
-use super::table::{Line, Table};
+use super::table::{ReadRow, ReadTable};
 use super::{Import, Imported, Since};
 use crate::columns::Columns;
 use crate::nested::NestedList;
@@ -102,7 +102,7 @@ impl Import<'_> {
             let columns = Columns::new(self.format, self.base, schema.as_ref(), list.kind(), [])
                 .under_parent(list.heading());
             let table = sheet.table(&columns, self, (roster, &[]), &mut rebuilt.imported);
-            let stays = |line: &Line<'_>, row: &Known| {
+            let stays = |line: &ReadRow<'_>, row: &Known| {
                 row.parent.is_some_and(|(key, name)| {
                     records.contains_key(&key) && name == print_of_text(&table.parent_of(line))
                 })
@@ -143,11 +143,11 @@ impl Rebuilt {
     /// `lists` are left empty.
     fn rows(
         &mut self,
-        table: &Table<'_>,
+        table: &ReadTable<'_>,
         roster: &Roster,
         name: &str,
         lists: &[&NestedList],
-        stays: impl Fn(&Line<'_>, &Known) -> bool + Sync,
+        stays: impl Fn(&ReadRow<'_>, &Known) -> bool + Sync,
     ) -> BTreeMap<u64, Node> {
         let built = table.lines.par_iter().map(|line| {
             let stamp = line.stamp?;
@@ -155,9 +155,9 @@ impl Rebuilt {
                 .0
                 .get(&stamp.key)
                 .filter(|row| row.sum == stamp.sum && row.table == name && stays(line, row))?;
-            Some((stamp.key, Row::of(table, line, row, lists)?))
+            Some((stamp.key, RebuiltRow::of(table, line, row, lists)?))
         });
-        let mut rows: BTreeMap<u64, Row> = BTreeMap::new();
+        let mut rows: BTreeMap<u64, RebuiltRow> = BTreeMap::new();
         for built in built.collect::<Vec<_>>() {
             self.imported.has_edits |=
                 built.as_ref().is_none_or(|(key, row)| row.edits > 0 || rows.contains_key(key));
@@ -167,7 +167,7 @@ impl Rebuilt {
                 rows.insert(key, row);
             }
         }
-        let finish = |(key, row): (u64, Row)| {
+        let finish = |(key, row): (u64, RebuiltRow)| {
             self.needs_names |= row.needs_names;
             self.imported.is_incomplete |= row.is_incomplete;
             self.imported.has_edits |= row.needs_names;
@@ -211,7 +211,7 @@ impl Rebuilt {
 }
 
 /// One line as the record that it was.
-struct Row {
+struct RebuiltRow {
     fields: Node,
     /// Its cells, if they are not those of the roster.
     cells: Option<Vec<Held>>,
@@ -220,9 +220,14 @@ struct Row {
     is_incomplete: bool,
 }
 
-impl Row {
+impl RebuiltRow {
     /// `None` for a line whose id is blank, and which therefore needs a new one.
-    fn of(table: &Table<'_>, line: &Line<'_>, row: &Known, lists: &[&NestedList]) -> Option<Self> {
+    fn of(
+        table: &ReadTable<'_>,
+        line: &ReadRow<'_>,
+        row: &Known,
+        lists: &[&NestedList],
+    ) -> Option<Self> {
         let given: HashMap<_, _> =
             line.given.iter().map(|given| (&given.address[..], given)).collect();
         let stand_in = Value::from("?");

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashMapExt};
 use loreport_ir::{Node, Record, Schema};
 
-use crate::import::group::Outcome;
+use crate::import::group::RowResult;
 
 /// A record of the result.
 pub(super) struct Assembled {
@@ -36,7 +36,7 @@ impl Assembly {
     /// Places `outcomes`, whose group has the records at these `positions` of the base.
     ///
     /// A new record goes where its row is, unless the rows have been sorted: then it goes last.
-    pub(super) fn place(&mut self, outcomes: &[Outcome<'_>], positions: &[usize]) {
+    pub(super) fn place(&mut self, outcomes: &[RowResult<'_>], positions: &[usize]) {
         let is_in_order = outcomes.iter().filter_map(|outcome| outcome.was).is_sorted();
         let mut next = positions.last().map_or(self.kept.len(), |last| last + 1);
         let mut added = Vec::new();

@@ -3,16 +3,16 @@
 use foldhash::{HashMap, HashSet};
 use loreport_ir::{Diagnostic, Node, Record, Span};
 
-use super::table::{Given, Line, Table};
+use super::table::{Given, ReadRow, ReadTable};
 use crate::Import;
-use crate::columns::{Address, Step};
+use crate::columns::{Address, NthChild};
 use crate::prints::{ABSENT, Print, print, print_of_text};
 use crate::row::parts;
 use crate::stamps::{Held, Known, term};
 
 /// A cell that is not as its row had it.
 #[derive(Clone)]
-pub(super) struct Edit<'l> {
+pub(super) struct CellEdit<'l> {
     pub(super) address: Address,
     /// What it holds now, unless it was cleared.
     pub(super) given: Option<&'l Given>,
@@ -21,7 +21,7 @@ pub(super) struct Edit<'l> {
     pub(super) is_made: bool,
 }
 
-impl Table<'_> {
+impl ReadTable<'_> {
     /// The total of the cells of `row` that this table shows.
     pub(super) fn shown_total(&self, row: &Known) -> u64 {
         let shown = row.cells.iter().filter(|held| held.text != Some(ABSENT) && self.shows(held));
@@ -29,7 +29,7 @@ impl Table<'_> {
     }
 
     /// The cells in which `line` differs from `row`. A blank id is no edit.
-    pub(super) fn edits<'l>(&self, line: &'l Line<'_>, row: &Known) -> Vec<Edit<'l>> {
+    pub(super) fn edits<'l>(&self, line: &'l ReadRow<'_>, row: &Known) -> Vec<CellEdit<'l>> {
         if line.faults.is_empty() && line.total() == self.shown_total(row) {
             return Vec::new();
         }
@@ -41,7 +41,7 @@ impl Table<'_> {
                     || held.text == Some(print_of_text(line.text(given.column)))
             };
             if !held.remove(&given.address[..]).is_some_and(is_as_it_was) {
-                edits.push(Edit {
+                edits.push(CellEdit {
                     address: given.address.clone(),
                     given: Some(given),
                     print: given.print,
@@ -65,7 +65,7 @@ impl Table<'_> {
                     && self.shows(cell)
                     && (self.is_whole || !self.is_id(&cell.address)))
         });
-        edits.extend(cleared.map(|cell| Edit {
+        edits.extend(cleared.map(|cell| CellEdit {
             address: cell.address.clone(),
             given: None,
             print: ABSENT,
@@ -77,7 +77,7 @@ impl Table<'_> {
     /// What is wrong with the cells of `line`, other than those that are as `row` had them.
     pub(super) fn faults<'l>(
         &self,
-        line: &'l Line<'_>,
+        line: &'l ReadRow<'_>,
         row: Option<&'l Known>,
     ) -> impl Iterator<Item = Diagnostic> {
         let is_as_it_was = move |column: usize| {
@@ -93,12 +93,12 @@ impl Table<'_> {
             .map(|(_, problem)| problem.clone())
     }
 
-    pub(super) fn is_id(&self, address: &[Step]) -> bool {
+    pub(super) fn is_id(&self, address: &[NthChild]) -> bool {
         self.columns.id().is_some_and(|(field, _)| address[0].name == field && address[0].nth == 0)
     }
 
     /// The span of the cell at `address` in `line`.
-    pub(super) fn span_of(&self, line: &Line<'_>, address: &[Step]) -> Span {
+    pub(super) fn span_of(&self, line: &ReadRow<'_>, address: &[NthChild]) -> Span {
         let column = self.column_for(address, false).or_else(|| self.column_for(address, true));
         column.map_or_else(|| self.start(line), |column| self.span(line, column))
     }
@@ -109,8 +109,8 @@ impl Table<'_> {
         &self,
         import: &Import<'_>,
         [earlier, now]: [&Node; 2],
-        held: &HashMap<&[Step], &Held>,
-        edit: &Edit<'_>,
+        held: &HashMap<&[NthChild], &Held>,
+        edit: &CellEdit<'_>,
     ) -> Option<Node> {
         let was =
             parts(earlier, self.columns).into_iter().find(|part| part.address == edit.address)?;
@@ -127,7 +127,7 @@ impl Table<'_> {
     }
 
     /// `before` with those of `edits` that are made.
-    pub(super) fn edited(&self, before: &Node, edits: &[Edit<'_>]) -> Node {
+    pub(super) fn edited(&self, before: &Node, edits: &[CellEdit<'_>]) -> Node {
         let made = edits.iter().filter(|edit| edit.is_made);
         let made: Vec<_> =
             made.map(|edit| (&edit.address[..], edit.given.map(|given| &given.value))).collect();
@@ -153,14 +153,14 @@ impl Table<'_> {
 /// given `result`. `text` gives the fingerprint of the text of a cell that has a column of its own.
 pub(super) fn agreed(
     row: &Known,
-    edits: &[Edit<'_>],
+    edits: &[CellEdit<'_>],
     now: &Known,
     result: &Known,
-    text: impl Fn(&[Step]) -> Option<Print>,
+    text: impl Fn(&[NthChild]) -> Option<Print>,
 ) -> Vec<Held> {
     let [was, had, has] = [row, now, result].map(Known::by_address);
     let edits: HashMap<_, _> = edits.iter().map(|edit| (&edit.address[..], edit)).collect();
-    let value = |cells: &HashMap<&[Step], &Held>, address: &[Step]| {
+    let value = |cells: &HashMap<&[NthChild], &Held>, address: &[NthChild]| {
         cells.get(address).map_or(ABSENT, |held| held.value)
     };
     let mut addresses: Vec<_> =
@@ -193,8 +193,11 @@ pub(super) fn agreed(
 
 /// Whether the file has changed the cell at `address` between `row` and `now`, or may have put
 /// another item of a numbered list in the place of the one that the cell is of.
-pub(super) fn has_changed([row, now]: [&HashMap<&[Step], &Held>; 2], address: &[Step]) -> bool {
-    let differs = |address: &[Step]| {
+pub(super) fn has_changed(
+    [row, now]: [&HashMap<&[NthChild], &Held>; 2],
+    address: &[NthChild],
+) -> bool {
+    let differs = |address: &[NthChild]| {
         let [was, is] =
             [row, now].map(|cells| cells.get(address).map_or(ABSENT, |held| held.value));
         was != is

@@ -11,8 +11,8 @@ use loreport_diff::Certainty;
 use loreport_ir::{Matching, Record};
 use rayon::prelude::*;
 
-use super::group::Group;
-use super::table::{Line, Table};
+use super::group::RowSet;
+use super::table::{ReadRow, ReadTable};
 use crate::stamps::ADDED;
 
 /// How many added rows a renamed one is compared with, so that the work stays linear.
@@ -20,27 +20,27 @@ const NEARBY: usize = 50;
 
 /// A known row that a line is, by its position in the group.
 #[derive(Clone, Copy)]
-pub(super) struct Claim {
+pub(super) struct RowMatch {
     pub(super) row: usize,
     /// Whether other files may follow a change of its id.
     pub(super) is_sure: bool,
 }
 
-impl Group<'_> {
+impl RowSet<'_> {
     /// The claim of each of `lines`. A row that `may_be_left_out` is not looked for by likeness, which
     /// could take a new record for it.
     pub(super) fn identify(
         &mut self,
-        table: &Table<'_>,
-        lines: &[&Line<'_>],
+        table: &ReadTable<'_>,
+        lines: &[&ReadRow<'_>],
         may_be_left_out: bool,
-    ) -> Vec<Option<Claim>> {
+    ) -> Vec<Option<RowMatch>> {
         let mut claims = vec![None; lines.len()];
         if self.reads_stamps {
             self.claim_by_stamp(table, lines, &mut claims);
         }
         let has_stamps = self.reads_stamps && table.has_stamps();
-        let open = |claims: &[Option<Claim>]| -> Vec<_> {
+        let open = |claims: &[Option<RowMatch>]| -> Vec<_> {
             (0..claims.len()).filter(|&line| claims[line].is_none()).collect()
         };
 
@@ -109,9 +109,9 @@ impl Group<'_> {
 
     fn claim_by_stamp(
         &mut self,
-        table: &Table<'_>,
-        lines: &[&Line<'_>],
-        claims: &mut [Option<Claim>],
+        table: &ReadTable<'_>,
+        lines: &[&ReadRow<'_>],
+        claims: &mut [Option<RowMatch>],
     ) {
         let rows: HashMap<_, _> = self
             .known
@@ -156,9 +156,9 @@ impl Group<'_> {
         }
     }
 
-    fn claim(&mut self, row: usize, is_sure: bool) -> Option<Claim> {
+    fn claim(&mut self, row: usize, is_sure: bool) -> Option<RowMatch> {
         self.is_claimed[row] = true;
-        Some(Claim { row, is_sure })
+        Some(RowMatch { row, is_sure })
     }
 
     /// The rows that no line has claimed.
@@ -173,7 +173,7 @@ impl Group<'_> {
     }
 }
 
-fn asks_for_id(old: &Record, row: &Record, table: &Table<'_>) -> bool {
+fn asks_for_id(old: &Record, row: &Record, table: &ReadTable<'_>) -> bool {
     let field = table.columns.id().map(|(field, _)| field);
     field.is_some_and(|field| {
         table.column_of(field).is_some()

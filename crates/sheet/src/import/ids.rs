@@ -6,16 +6,16 @@ use loreport_ir::{Diagnostic, Node, Record, SECTION_FIELD, Str, Value, fingerpri
 use uuid::Uuid;
 
 use crate::columns::Columns;
-use crate::import::group::Outcome;
-use crate::place::Place;
+use crate::import::group::RowResult;
+use crate::place::CellPlace;
 
 /// Changing this would give a row that was imported before another id.
 const NAMESPACE: Uuid = Uuid::from_u128(0x6c6f_7265_706f_4274_8073_6865_6574_0001);
 
 /// Gives an id to each new record among `outcomes` that has none. Those of `base` are taken.
-pub(super) fn assign(base: &[&Record], columns: &Columns<'_>, outcomes: &mut [Outcome<'_>]) {
+pub(super) fn assign(base: &[&Record], columns: &Columns<'_>, outcomes: &mut [RowResult<'_>]) {
     let Some((field, style)) = columns.id() else { return };
-    let lacks_id = |outcome: &Outcome<'_>| {
+    let lacks_id = |outcome: &RowResult<'_>| {
         outcome.was.is_none() && !outcome.is_verbatim && outcome.fields.child(field).is_none()
     };
     let example = base.iter().find_map(|record| record.fields.child(field));
@@ -47,7 +47,7 @@ pub(super) fn assign(base: &[&Record], columns: &Columns<'_>, outcomes: &mut [Ou
 pub(super) fn missing(
     base: &[&Record],
     columns: &Columns<'_>,
-    outcomes: &[Outcome<'_>],
+    outcomes: &[RowResult<'_>],
 ) -> Vec<Diagnostic> {
     if !columns.format.is_fallback()
         || base.is_empty()
@@ -111,7 +111,7 @@ impl Mint {
 pub(super) fn duplicates(
     base: &[&Record],
     columns: &Columns<'_>,
-    outcomes: &[Outcome<'_>],
+    outcomes: &[RowResult<'_>],
 ) -> Vec<Diagnostic> {
     let Some((field, _)) = columns.id() else { return Vec::new() };
     let key = |fields: &Node| {
@@ -131,7 +131,7 @@ pub(super) fn duplicates(
             return None;
         }
         let id = outcome.fields.child(field)?;
-        let (text, row) = (id.text(), Place::of(owner.span)?.row + 1);
+        let (text, row) = (id.text(), CellPlace::of(owner.span)?.row + 1);
         let problem = Diagnostic::error("duplicate-id", format!("row {row} has the id {text} too"))
             .help("clear the id of the copied row, and it gets a new one");
         Some(problem.on(&Record::new(outcome.fields.clone(), columns.schema), id))

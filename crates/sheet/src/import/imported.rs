@@ -5,8 +5,8 @@ use loreport_diff::Conflict;
 use loreport_ir::wording::{listed, shorten};
 use loreport_ir::{Dataset, Diagnostic, Node, Record, Span, Str};
 
-use super::group::Outcome;
-use super::table::Table;
+use super::group::RowResult;
+use super::table::ReadTable;
 use super::{Import, ids, spans};
 use crate::columns::{COMMENTS, REMARK};
 use crate::place::sheet_and_row;
@@ -151,8 +151,8 @@ impl Imported {
     pub(super) fn finish_table(
         &mut self,
         import: &Import<'_>,
-        table: &Table<'_>,
-        outcomes: &mut [Outcome<'_>],
+        table: &ReadTable<'_>,
+        outcomes: &mut [RowResult<'_>],
         [old, all]: [&[&Record]; 2],
     ) {
         // Whole records have been through no spreadsheet.
@@ -217,7 +217,7 @@ impl Imported {
     }
 
     /// Takes note of what `table` holds besides data. Its new fields are named if they `stand_out`.
-    pub(super) fn note_table(&mut self, table: &Table<'_>, stand_out: bool) {
+    pub(super) fn note_table(&mut self, table: &ReadTable<'_>, stand_out: bool) {
         let strays = table.strays.iter().filter_map(|&span| self.places.cell(span));
         self.notes.extend(strays.map(|cell| {
             Diagnostic::note("not-read", format!("{cell} was not read: its column has no heading"))

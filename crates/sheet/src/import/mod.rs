@@ -10,17 +10,17 @@ use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Format, Record, Result, Schema,
 use rayon::prelude::*;
 
 use self::assembly::{Assembled, Assembly};
-use self::group::{Group, Outcome};
+use self::group::{RowResult, RowSet};
 use self::nested::NestedSheet;
 use self::rows::name_new_rows;
-use self::table::Table;
-use self::translator::Reading;
+use self::table::ReadTable;
+use self::translator::PhraseImport;
 use crate::book::Book;
 use crate::columns::Columns;
 use crate::contents::Contents;
-use crate::header::{Header, Kind, Kinds};
+use crate::header::{Header, Kinds, SheetKind};
 use crate::kinds::group_by_kind;
-use crate::place::Place;
+use crate::place::CellPlace;
 use crate::stamps::{ADDED, Known};
 use crate::{Roster, Stamps};
 
@@ -136,7 +136,7 @@ impl<'a> Import<'a> {
 
     fn run_for_translator(&self, translations: &dyn Translations, book: &Book) -> Result<Imported> {
         let mut imported = Imported::new(self.base.clone(), book);
-        let edits = Reading::new(self, translations)?.read(book, &mut imported);
+        let edits = PhraseImport::new(self, translations)?.read(book, &mut imported);
         if !edits.is_empty() {
             let translated = translations.translate(self.base, &edits);
             imported.dataset =
@@ -176,7 +176,7 @@ impl<'a> Import<'a> {
         }
         self.remember(&applied, &records, &mut imported);
 
-        imported.unreadable.sort_by_key(|problem| Place::of(problem.span));
+        imported.unreadable.sort_by_key(|problem| CellPlace::of(problem.span));
         imported.unreadable.dedup_by_key(|problem| problem.span);
         imported.note_ignored(book, self.stamps);
         imported.dataset.records = records.into_iter().map(|new| new.record).collect();
@@ -219,7 +219,7 @@ impl<'a> Import<'a> {
         &self,
         book: &Book,
         kinds: &Kinds<'_>,
-        tables: &mut [Vec<Table<'_>>],
+        tables: &mut [Vec<ReadTable<'_>>],
         nested: &[NestedSheet<'_>],
         imported: &mut Imported,
     ) -> Cow<'a, Roster> {
@@ -244,7 +244,12 @@ impl<'a> Import<'a> {
         roster
     }
 
-    fn read_cells(&self, tables: &mut [Vec<Table<'_>>], roster: &Roster, imported: &mut Imported) {
+    fn read_cells(
+        &self,
+        tables: &mut [Vec<ReadTable<'_>>],
+        roster: &Roster,
+        imported: &mut Imported,
+    ) {
         let records = if self.earlier.is_empty() { &self.base.records } else { self.earlier };
         for table in tables.iter_mut().flatten() {
             let kind = table.columns.kind;
@@ -281,12 +286,13 @@ impl<'a> Import<'a> {
     fn add_unshown_parents(
         &self,
         nested: &[NestedSheet<'_>],
-        (kinds, tables): (&Kinds<'_>, &[Vec<Table<'_>>]),
+        (kinds, tables): (&Kinds<'_>, &[Vec<ReadTable<'_>>]),
         roster: &Roster,
         records: &mut [Assembled],
     ) {
-        let is_parent =
-            |kind: &Kind<'_>| nested.iter().any(|sheet| sheet.list.parent == kind.columns.kind);
+        let is_parent = |kind: &SheetKind<'_>| {
+            nested.iter().any(|sheet| sheet.list.parent == kind.columns.kind)
+        };
         for (kind, _) in
             kinds.0.iter().zip(tables).filter(|(kind, tables)| {
                 is_parent(kind) && (tables.is_empty() || self.keep_missing)
@@ -306,14 +312,14 @@ impl<'a> Import<'a> {
 
     fn group<'g>(
         &'g self,
-        kind: &Kind<'_>,
+        kind: &SheetKind<'_>,
         roster: &'g Roster,
-        lines: &[&table::Line<'_>],
-    ) -> Group<'g> {
+        lines: &[&table::ReadRow<'_>],
+    ) -> RowSet<'g> {
         let name = kind.columns.kind;
         let records = kind.records.iter().map(|&position| &self.base.records[position]).collect();
         let earlier = self.earlier.iter().filter(|record| record.kind() == name).collect();
-        Group::new(
+        RowSet::new(
             roster.of_table(name).collect(),
             [records, earlier],
             lines,
@@ -323,10 +329,10 @@ impl<'a> Import<'a> {
     }
 
     /// Notes what the rows hold now that they are `records`, and whether they belong to the base at all.
-    fn remember(&self, applied: &[Applied<'_>], records: &[Assembled], imported: &mut Imported) {
+    fn remember(&self, applied: &[KindResult<'_>], records: &[Assembled], imported: &mut Imported) {
         let results: HashMap<_, _> =
             records.iter().filter_map(|new| Some((new.key?, &new.record))).collect();
-        for Applied { group, outcomes, .. } in applied {
+        for KindResult { group, outcomes, .. } in applied {
             for (table, outcome) in outcomes
                 .iter()
                 .flat_map(|(table, outcomes)| outcomes.iter().map(move |outcome| (table, outcome)))
@@ -377,13 +383,13 @@ impl<'a> Import<'a> {
     /// Applies the `tables` of one kind of record.
     fn apply<'t>(
         &'t self,
-        kind: &Kind<'_>,
-        tables: &'t [Table<'t>],
+        kind: &SheetKind<'_>,
+        tables: &'t [ReadTable<'t>],
         roster: &'t Roster,
         book: &Book,
         assembly: &mut Assembly,
         imported: &mut Imported,
-    ) -> Applied<'t> {
+    ) -> KindResult<'t> {
         let mut group = self.group(
             kind,
             roster,
@@ -425,7 +431,7 @@ impl<'a> Import<'a> {
                 .map(|record| kind.records[record]),
         );
         imported.kinds.push(kind.columns.kind.into());
-        Applied { group, outcomes }
+        KindResult { group, outcomes }
     }
 
     /// The tables of each kind.
@@ -435,7 +441,7 @@ impl<'a> Import<'a> {
         kinds: &'b Kinds<'b>,
         nested: &[NestedSheet<'_>],
         imported: &mut Imported,
-    ) -> Result<Vec<Vec<Table<'b>>>> {
+    ) -> Result<Vec<Vec<ReadTable<'b>>>> {
         let headers = self.headers(book, kinds);
         let mut tables: Vec<Vec<_>> = kinds.0.iter().map(|_| Vec::new()).collect();
         for ((sheet, grid), header) in book.grids.iter().enumerate().zip(headers) {
@@ -457,7 +463,7 @@ impl<'a> Import<'a> {
             };
             let columns = &kinds.0[kind].columns;
             let sheet = grid.matched.as_ref().and_then(|matched| matched.sheet).unwrap_or(sheet);
-            let table = Table::read((sheet, grid), row, columns, &mut imported.unreadable);
+            let table = ReadTable::read((sheet, grid), row, columns, &mut imported.unreadable);
             imported.unreadable.extend(nested.iter().filter_map(|nested| nested.clash(&table)));
             // A table of ours that stands alone has only the columns that its records had.
             imported.note_table(
@@ -506,7 +512,7 @@ impl<'a> Import<'a> {
 }
 
 /// What the tables of one kind came to.
-struct Applied<'t> {
-    group: Group<'t>,
-    outcomes: Vec<(&'t Table<'t>, Vec<Outcome<'t>>)>,
+struct KindResult<'t> {
+    group: RowSet<'t>,
+    outcomes: Vec<(&'t ReadTable<'t>, Vec<RowResult<'t>>)>,
 }

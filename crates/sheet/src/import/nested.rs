@@ -8,10 +8,10 @@ use loreport_ir::{Diagnostic, Node, Record, Schema, Value, usual_position};
 use loreport_shape::Field;
 
 use super::assembly::{Assembled, Assembly};
-use super::group::{Group, Outcome};
+use super::group::{RowResult, RowSet};
 use super::parents::Parents;
 use super::rows::name_new_rows;
-use super::table::Table;
+use super::table::ReadTable;
 use super::{Import, Imported};
 use crate::Roster;
 use crate::book::Book;
@@ -62,9 +62,13 @@ impl<'a> NestedSheet<'a> {
         import: &Import<'_>,
         (roster, rows): (&Roster, &[Record]),
         imported: &mut Imported,
-    ) -> Table<'t> {
-        let mut table =
-            Table::read((self.sheet, self.grid), self.header, columns, &mut imported.unreadable);
+    ) -> ReadTable<'t> {
+        let mut table = ReadTable::read(
+            (self.sheet, self.grid),
+            self.header,
+            columns,
+            &mut imported.unreadable,
+        );
         let name = self.list.table();
         table.read_as(
             &import.contents(&name, rows, columns),
@@ -128,7 +132,7 @@ impl<'a> NestedSheet<'a> {
             if own.is_empty() && rows.is_empty() {
                 continue;
             }
-            let mut group = Group::new(
+            let mut group = RowSet::new(
                 rows,
                 [old.iter().collect(), earlier.iter().collect()],
                 &own,
@@ -164,7 +168,7 @@ impl<'a> NestedSheet<'a> {
             let own: Vec<_> = outcomes
                 .by_ref()
                 .take(count)
-                .map(|outcome| Outcome { was: outcome.was.map(|was| was - first), ..outcome })
+                .map(|outcome| RowResult { was: outcome.was.map(|was| was - first), ..outcome })
                 .collect();
             first += old.len();
             for outcome in &own {
@@ -184,7 +188,7 @@ impl<'a> NestedSheet<'a> {
     }
 
     /// The error for a table of the parents that has a column for the list too.
-    pub(super) fn clash(&self, table: &Table<'_>) -> Option<Diagnostic> {
+    pub(super) fn clash(&self, table: &ReadTable<'_>) -> Option<Diagnostic> {
         if table.columns.kind != self.list.parent {
             return None;
         }

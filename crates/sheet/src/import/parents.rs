@@ -10,7 +10,7 @@ use loreport_ir::columns::CellType;
 use loreport_ir::{Diagnostic, Matching, Value, wording};
 
 use super::assembly::Assembled;
-use super::table::{Line, Table};
+use super::table::{ReadRow, ReadTable};
 use super::{Import, Imported};
 use crate::columns::{Address, PARENT};
 use crate::nested::{NestedList, references, with_id};
@@ -19,7 +19,7 @@ use crate::stamps::{ADDED, Known};
 use crate::{Roster, cell};
 
 #[derive(Clone, Copy)]
-enum Parent {
+enum ParentRow {
     /// A position among the resulting records.
     At(usize),
     Removed,
@@ -32,13 +32,13 @@ pub(super) struct Parents<'a> {
     rows: Vec<(u64, &'a Known)>,
     by_key: HashMap<u64, usize>,
     /// By the fingerprint of each name that a line may use: what a record is called, or else was.
-    by_name: HashMap<Print, Parent>,
+    by_name: HashMap<Print, ParentRow>,
     names: Vec<String>,
 }
 
-impl Table<'_> {
+impl ReadTable<'_> {
     /// The name in the line's first cell.
-    pub(super) fn parent_of(&self, line: &Line<'_>) -> String {
+    pub(super) fn parent_of(&self, line: &ReadRow<'_>) -> String {
         let text = self.column_of(PARENT).map_or("", |column| line.text(column));
         let value = cell::read(text, &CellType::Text, self.columns.model()).ok();
         value.as_ref().and_then(Value::scalar).unwrap_or_default().to_owned()
@@ -57,7 +57,7 @@ impl<'a> Parents<'a> {
             now().filter_map(|(position, new)| Some((new.key?, position))).collect();
         let rows: Vec<_> = roster.of_table(&list.table()).collect();
         let place = |position: Option<&usize>| {
-            position.map_or(Parent::Removed, |position| Parent::At(*position))
+            position.map_or(ParentRow::Removed, |position| ParentRow::At(*position))
         };
 
         let mut by_name: HashMap<_, _> = rows
@@ -73,19 +73,20 @@ impl<'a> Parents<'a> {
         {
             by_name.insert(print_of_text(&name), place(became.get(position)));
         }
-        let mut current: HashMap<Print, Parent> = HashMap::default();
+        let mut current: HashMap<Print, ParentRow> = HashMap::default();
         for (position, new) in now() {
             let identity = &new.record.identity;
             for name in HashSet::from_iter([identity.label().to_owned(), with_id(identity)]) {
                 current
                     .entry(print_of_text(&name))
-                    .and_modify(|parent| *parent = Parent::Several)
-                    .or_insert(Parent::At(position));
+                    .and_modify(|parent| *parent = ParentRow::Several)
+                    .or_insert(ParentRow::At(position));
             }
         }
         for (name, parent) in current {
             // Namesakes were exported with a number after all but the first.
-            if !matches!((parent, by_name.get(&name)), (Parent::Several, Some(Parent::At(_)))) {
+            if !matches!((parent, by_name.get(&name)), (ParentRow::Several, Some(ParentRow::At(_))))
+            {
                 by_name.insert(name, parent);
             }
         }
@@ -94,7 +95,11 @@ impl<'a> Parents<'a> {
     }
 
     /// For each line that is a known row under the same first cell, the key of that row's parent.
-    fn known_parents(&self, table: &Table<'_>, lines: &[(&Line<'_>, Print)]) -> Vec<Option<u64>> {
+    fn known_parents(
+        &self,
+        table: &ReadTable<'_>,
+        lines: &[(&ReadRow<'_>, Print)],
+    ) -> Vec<Option<u64>> {
         let has_stamps = self.reads_stamps && table.has_stamps();
         let rows: Vec<_> =
             self.rows.iter().filter_map(|(key, row)| Some((*key, *row, row.parent?))).collect();
@@ -105,7 +110,7 @@ impl<'a> Parents<'a> {
             .filter(|_| has_stamps)
             .map(|(key, row, (parent, name))| ((*key, row.sum, *name), *parent))
             .collect();
-        let by_stamp = |(line, name): &(&Line<'_>, Print)| {
+        let by_stamp = |(line, name): &(&ReadRow<'_>, Print)| {
             stamped.get(&(line.stamp?.key, line.stamp?.sum, *name)).copied()
         };
         let is_open = |key: u64, row: &Known| !row.is_removed && (!has_stamps || key >= ADDED);
@@ -140,10 +145,10 @@ impl<'a> Parents<'a> {
     /// The lines of `table`, which is on this `sheet`, by the position of their parent.
     pub(super) fn group<'t>(
         &self,
-        table: &'t Table<'t>,
+        table: &'t ReadTable<'t>,
         sheet: &str,
         imported: &mut Imported,
-    ) -> HashMap<usize, Vec<&'t Line<'t>>> {
+    ) -> HashMap<usize, Vec<&'t ReadRow<'t>>> {
         let (kind, column) = (&self.list.parent, table.column_of(PARENT));
         let lines = table
             .lines
@@ -158,7 +163,9 @@ impl<'a> Parents<'a> {
             let title = wording::title(kind, &name);
             let parent = match key {
                 Some(key) => Some(
-                    self.by_key.get(&key).map_or(Parent::Removed, |position| Parent::At(*position)),
+                    self.by_key
+                        .get(&key)
+                        .map_or(ParentRow::Removed, |position| ParentRow::At(*position)),
                 ),
                 None => self
                     .by_name
@@ -168,17 +175,19 @@ impl<'a> Parents<'a> {
             };
             let unknown = |message: String| Diagnostic::error("unknown-parent", message);
             let problem = match parent {
-                Some(Parent::At(position)) => {
+                Some(ParentRow::At(position)) => {
                     groups.entry(position).or_default().push(line);
                     continue;
                 }
-                Some(Parent::Removed) if key.is_some() && !self.may_be_renamed(table, imported) => {
+                Some(ParentRow::Removed)
+                    if key.is_some() && !self.may_be_renamed(table, imported) =>
+                {
                     *removed.entry(title).or_default() += 1;
                     continue;
                 }
-                Some(Parent::Removed) => unknown(format!("{title} is removed"))
+                Some(ParentRow::Removed) => unknown(format!("{title} is removed"))
                     .help(format!("name another {kind}, or delete this row")),
-                Some(Parent::Several) => unknown(format!("there is more than one {title}"))
+                Some(ParentRow::Several) => unknown(format!("there is more than one {title}"))
                     .help("add its id in brackets after the name, or give them different names"),
                 None if name.is_empty() => {
                     unknown(format!("this row does not say which {kind} it belongs to"))
@@ -203,7 +212,7 @@ impl<'a> Parents<'a> {
     }
 
     /// Whether a parent that seems removed may be one of the new ones, which only stamps or ids rule out.
-    fn may_be_renamed(&self, table: &Table<'_>, imported: &Imported) -> bool {
+    fn may_be_renamed(&self, table: &ReadTable<'_>, imported: &Imported) -> bool {
         !(self.reads_stamps && table.has_stamps())
             && imported.kinds_with_new_names.contains(&self.list.parent)
     }

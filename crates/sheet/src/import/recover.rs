@@ -5,11 +5,11 @@ use foldhash::{HashMap, HashSet};
 use loreport_ir::Record;
 use rayon::prelude::*;
 
-use super::table::{Line, Table};
-use crate::columns::Step;
+use super::table::{ReadRow, ReadTable};
+use crate::columns::NthChild;
 use crate::prints::{ABSENT, Print};
-use crate::stamps::tally::Tally;
-use crate::stamps::{Held, Known, Values, locate, term};
+use crate::stamps::tally::StampTotal;
+use crate::stamps::{Held, Known, ValuesByPrint, locate, term};
 use crate::{Roster, Stamp};
 
 /// The most choices of cells or of records that are tried, as a power of two. Against a sum of 32 bits,
@@ -19,8 +19,8 @@ const MOST_CHOICES: usize = 16;
 /// The rows of `table` as exported, as far as its lines and `records` show them. `imported` are the rows
 /// that imports have changed since, which need no search.
 pub(super) fn roster(
-    table: &Table<'_>,
-    tally: &Tally,
+    table: &ReadTable<'_>,
+    tally: &StampTotal,
     records: &[&Record],
     imported: &Roster,
 ) -> Roster {
@@ -60,7 +60,7 @@ pub(super) fn roster(
     rows
 }
 
-fn row_of(table: &Table<'_>, line: &Line<'_>, stamp: Stamp) -> Known {
+fn row_of(table: &ReadTable<'_>, line: &ReadRow<'_>, stamp: Stamp) -> Known {
     let cells = line.given.iter().map(|given| Held {
         is_in_more: table.address(given.column).is_none(),
         ..Held::new(given.address.clone(), given.print)
@@ -75,7 +75,7 @@ fn row_of(table: &Table<'_>, line: &Line<'_>, stamp: Stamp) -> Known {
 
 /// The row that has the sum of `line`, and each cell from that or from the file's row. If there is none,
 /// the cells in which they differ held something else.
-fn between(mut line: Known, file: Option<&Known>, table: &Table<'_>) -> Known {
+fn between(mut line: Known, file: Option<&Known>, table: &ReadTable<'_>) -> Known {
     const LOST: Print = Print::MAX;
     let Some(file) = file else {
         // The file has lost the record, so it matters only that something was edited.
@@ -114,9 +114,9 @@ fn between(mut line: Known, file: Option<&Known>, table: &Table<'_>) -> Known {
 /// those are, any record that no row leads to may be one that the file has changed.
 fn add_deleted(
     rows: &mut Roster,
-    tally: &Tally,
+    tally: &StampTotal,
     (records, now): (&[&Record], &[Known]),
-    table: &Table<'_>,
+    table: &ReadTable<'_>,
 ) {
     let exported = || rows.0.range(..tally.rows).map(|(_, row)| row);
     let missing = tally.rows.saturating_sub(exported().count() as u64) as usize;
@@ -125,7 +125,7 @@ fn add_deleted(
     }
     let sum = exported().fold(tally.sum, |sum, row| sum.wrapping_sub(row.sum));
     let values = || {
-        let mut values = Values::default();
+        let mut values = ValuesByPrint::default();
         values.add(table.lines.iter().flat_map(|line| &line.given).map(|given| &given.value));
         values
     };
@@ -149,9 +149,9 @@ fn add_deleted(
         match &chosen {
             Some(chosen) if !chosen.contains(&position) => continue,
             Some(_) => {}
-            None => {
-                row.cells.push(Held::new(vec![Step { name: "lost".into(), nth: 0 }], Print::MAX))
-            }
+            None => row
+                .cells
+                .push(Held::new(vec![NthChild { name: "lost".into(), nth: 0 }], Print::MAX)),
         }
         rows.0.extend(keys.next().map(|key| (key, row)));
     }

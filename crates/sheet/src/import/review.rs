@@ -8,8 +8,8 @@ use loreport_ir::columns::{CellType, IdStyle};
 use loreport_ir::{DOCUMENT, Diagnostic, Node, Record, Value};
 use rayon::prelude::*;
 
-use super::group::Outcome;
-use super::table::{Given, Line, Table};
+use super::group::RowResult;
+use super::table::{Given, ReadRow, ReadTable};
 use super::{respelling, slips};
 use crate::cell::is_formula;
 use crate::columns::{Address, PARENT};
@@ -21,7 +21,7 @@ use crate::{Imported, cell};
 /// How many values of a file that no game claims must be whole numbers before a fraction is a mistake.
 const ENOUGH_WHOLE_NUMBERS: usize = 8;
 
-impl Table<'_> {
+impl ReadTable<'_> {
     /// Gives each cell the outer brackets or the quotes that its column makes needless, and reads it.
     /// A cell that holds one of the values of the `known` rows as it stands is left alone.
     pub(super) fn read_as<'k>(
@@ -71,7 +71,7 @@ impl Table<'_> {
     }
 
     /// The error for columns that have slipped. `known` is what the row of each outcome held.
-    pub(super) fn slip(&self, outcomes: &[Outcome<'_>]) -> Option<Diagnostic> {
+    pub(super) fn slip(&self, outcomes: &[RowResult<'_>]) -> Option<Diagnostic> {
         outcomes.iter().filter(|outcome| outcome.is_edited && outcome.known.is_some()).nth(1)?;
         let rows: Vec<_> = outcomes
             .iter()
@@ -91,7 +91,7 @@ impl Table<'_> {
                     .iter()
                     .find(|edit| edit.address == *address)
                     .map_or(was, |edit| edit.print);
-                slips::Cell {
+                slips::KnownCell {
                     key: outcome.key,
                     was,
                     is,
@@ -99,7 +99,7 @@ impl Table<'_> {
                     span: self.span(line, column),
                 }
             });
-            slips::Column {
+            slips::KnownColumn {
                 heading: self.heading(column),
                 cells: cells.collect(),
                 holds_ids: id == Some(&address[0].name),
@@ -113,12 +113,12 @@ impl Table<'_> {
     /// What is wrong with the values that were typed or calculated, among those that `records` have.
     pub(super) fn review_edits(
         &self,
-        outcomes: &[Outcome<'_>],
+        outcomes: &[RowResult<'_>],
         records: &[&Record],
         imported: &mut Imported,
     ) {
-        let mut edited: BTreeMap<usize, Vec<(&Line<'_>, &Given)>> = BTreeMap::new();
-        for Outcome { line, edits, .. } in outcomes {
+        let mut edited: BTreeMap<usize, Vec<(&ReadRow<'_>, &Given)>> = BTreeMap::new();
+        for RowResult { line, edits, .. } in outcomes {
             edits
                 .iter()
                 .filter_map(|edit| edit.given)
@@ -173,7 +173,7 @@ impl Table<'_> {
 
     /// A note for each column that was added to a table whose rows have been sorted. It is for
     /// workbooks whose filter buttons left added columns behind, and nothing shows whether they did.
-    pub(super) fn unsorted_additions(&self, outcomes: &[Outcome<'_>]) -> Vec<Diagnostic> {
+    pub(super) fn unsorted_additions(&self, outcomes: &[RowResult<'_>]) -> Vec<Diagnostic> {
         if outcomes.iter().filter_map(|outcome| outcome.was).is_sorted() {
             return Vec::new();
         }

@@ -9,31 +9,31 @@ use loreport_ir::columns::CellType;
 use loreport_ir::{DOCUMENT, Model, Node, Record, Span, Value, wording};
 use rayon::prelude::*;
 
-use super::edits::{Edit, agreed, has_changed};
-use super::group::{Group, Outcome};
-use super::identify::Claim;
-use super::table::{Line, Table};
+use super::edits::{CellEdit, agreed, has_changed};
+use super::group::{RowResult, RowSet};
+use super::identify::RowMatch;
+use super::table::{ReadRow, ReadTable};
 use super::{Import, Imported, Stale, respelling};
-use crate::columns::{Address, Columns, Step};
+use crate::columns::{Address, Columns, NthChild};
 use crate::prints::{ABSENT, Print, print_of_text};
 use crate::row::parts;
-use crate::stamps::{ADDED, Held, Known, Located, Values, locate, term};
+use crate::stamps::{ADDED, Held, Known, Located, ValuesByPrint, locate, term};
 use crate::{Roster, cell};
 
-impl<'a> Group<'a> {
+impl<'a> RowSet<'a> {
     /// Locates the `known` rows among `records`. The `earlier` records and the `lines` may have
     /// values that those have lost.
     pub(super) fn new(
         known: Vec<(u64, &'a Known)>,
         [records, earlier]: [Vec<&'a Record>; 2],
-        lines: &[&Line<'_>],
+        lines: &[&ReadRow<'_>],
         columns: &Columns<'_>,
         reads_stamps: bool,
     ) -> Self {
         let now: Vec<_> =
             records.par_iter().map(|record| Known::of("", &record.fields, columns)).collect();
         let values = || {
-            let mut values = Values::default();
+            let mut values = ValuesByPrint::default();
             values.add(lines.iter().flat_map(|line| &line.given).map(|given| &given.value));
             values.add_records(earlier, columns);
             values
@@ -65,10 +65,10 @@ impl<'a> Group<'a> {
     pub(super) fn apply(
         &mut self,
         import: &Import<'_>,
-        table: &Table<'_>,
-        lines: &[&'a Line<'a>],
+        table: &ReadTable<'_>,
+        lines: &[&'a ReadRow<'a>],
         imported: &mut Imported,
-    ) -> Vec<Outcome<'a>> {
+    ) -> Vec<RowResult<'a>> {
         let claims = self.identify(table, lines, import.keep_missing || table.is_foreign);
         let nothing = Known::default();
         let rows: Vec<_> = claims
@@ -93,7 +93,7 @@ impl<'a> Group<'a> {
         for (position, (&line, edits)) in lines.iter().zip(edits).enumerate() {
             let (claim, known) = (claims[position], rows[position]);
             imported.unreadable.extend(table.faults(line, known));
-            let mut outcome = Outcome {
+            let mut outcome = RowResult {
                 line,
                 key: claim.map_or(u64::MAX, |claim| self.known[claim.row].0),
                 known,
@@ -106,7 +106,7 @@ impl<'a> Group<'a> {
             };
             let claim = claim.filter(|_| known.is_some());
             outcome.was =
-                outcome.was.or(claim.and_then(|Claim { row, .. }| self.located[row].record));
+                outcome.was.or(claim.and_then(|RowMatch { row, .. }| self.located[row].record));
             imported.has_edits |= outcome.is_edited;
             match (outcome.was, claim) {
                 (Some(record), _) => {
@@ -143,7 +143,7 @@ impl<'a> Group<'a> {
     /// For each of the `new` lines that the file has gained a record for too, that record.
     fn added_to_both(
         &mut self,
-        table: &Table<'_>,
+        table: &ReadTable<'_>,
         new: &[usize],
         records: &HashMap<usize, Record>,
     ) -> HashMap<usize, usize> {
@@ -169,8 +169,8 @@ impl<'a> Group<'a> {
     fn revives(
         &self,
         import: &Import<'_>,
-        table: &Table<'_>,
-        outcome: &Outcome<'_>,
+        table: &ReadTable<'_>,
+        outcome: &RowResult<'_>,
         imported: &mut Imported,
     ) -> bool {
         let (record, span) = (table.record(outcome.line), table.start(outcome.line));
@@ -186,8 +186,8 @@ impl<'a> Group<'a> {
     fn edit(
         &self,
         import: &Import<'_>,
-        table: &Table<'_>,
-        outcome: &mut Outcome<'_>,
+        table: &ReadTable<'_>,
+        outcome: &mut RowResult<'_>,
         (index, certainty, earlier): (usize, Certainty, Option<&Record>),
         imported: &mut Imported,
     ) {
@@ -246,7 +246,7 @@ impl<'a> Group<'a> {
             }
         }
         outcome.edits.retain(|edit| !respelt.contains(&edit.address));
-        let takes_back = |edit: &Edit<'_>| {
+        let takes_back = |edit: &CellEdit<'_>| {
             held.get(&edit.address[..]).is_some_and(|held| held.exported == Some(edit.print))
                 && now.get(&edit.address[..]).map_or(ABSENT, |cell| cell.value) != edit.print
         };
@@ -262,9 +262,9 @@ impl<'a> Group<'a> {
     /// Notes the cells that the line shows otherwise than the record will hold them.
     fn note_stale(
         &self,
-        table: &Table<'_>,
-        outcome: &Outcome<'_>,
-        (index, held, values): (usize, &HashMap<&[Step], &Held>, &HashMap<Address, Value>),
+        table: &ReadTable<'_>,
+        outcome: &RowResult<'_>,
+        (index, held, values): (usize, &HashMap<&[NthChild], &Held>, &HashMap<Address, Value>),
         imported: &mut Imported,
     ) {
         let (line, now) = (outcome.line, self.now[index].by_address());
@@ -311,7 +311,7 @@ impl<'a> Group<'a> {
     pub(super) fn remove_missing(
         &self,
         import: &Import<'_>,
-        table: &Table<'_>,
+        table: &ReadTable<'_>,
         imported: &mut Imported,
     ) -> Vec<usize> {
         let newcomers = self
@@ -334,7 +334,7 @@ impl<'a> Group<'a> {
                 .insert(key, Known { is_removed: true, cells: Vec::new(), ..known.clone() });
             let Some(record) = *record else { continue };
             let cells = [known, &self.now[record]].map(Known::by_address);
-            let is_given_later = |address: &[Step]| {
+            let is_given_later = |address: &[NthChild]| {
                 address[0].name.starts_with('#')
                     || (table.is_id(address) && !cells[0].contains_key(address))
             };
@@ -362,8 +362,8 @@ impl<'a> Group<'a> {
     /// Notes what the row of `outcome` is known to hold, now that its record has these `fields`.
     pub(super) fn remember(
         &self,
-        table: &Table<'_>,
-        outcome: &Outcome<'_>,
+        table: &ReadTable<'_>,
+        outcome: &RowResult<'_>,
         fields: &Node,
         blank: Known,
         changes: &mut Roster,
@@ -373,7 +373,7 @@ impl<'a> Group<'a> {
             return;
         }
         let (row, nothing) = (outcome.known.unwrap_or(&blank), Known::default());
-        let text = |address: &[Step]| {
+        let text = |address: &[NthChild]| {
             table.column_for(address, false).map(|column| print_of_text(outcome.line.text(column)))
         };
         let now = outcome
@@ -400,9 +400,9 @@ impl<'a> Group<'a> {
     }
 }
 
-impl Table<'_> {
+impl ReadTable<'_> {
     /// Whether a cell is `old` as a spreadsheet has saved it. One that did has spared no cell.
-    fn has_respelt(&self, old: &Value, line: &Line<'_>, column: usize) -> bool {
+    fn has_respelt(&self, old: &Value, line: &ReadRow<'_>, column: usize) -> bool {
         self.is_delimited
             && old.scalar().is_some_and(|old| {
                 respelling::is_respelling(old, line.text(column).trim_matches('"'))
@@ -428,8 +428,8 @@ fn action(value: Option<&Value>) -> String {
 /// Gives each new outcome a key that no row has. It follows from the record's name, so that a copy
 /// of the sheet with the same new row gives it the same key.
 pub(super) fn name_new_rows(
-    outcomes: &mut [Outcome<'_>],
-    table: &Table<'_>,
+    outcomes: &mut [RowResult<'_>],
+    table: &ReadTable<'_>,
     parent: u64,
     taken: &mut HashSet<u64>,
 ) {
@@ -442,7 +442,7 @@ pub(super) fn name_new_rows(
         };
         let first = ADDED
             + (term(
-                &[Step { name: table.columns.kind.into(), nth: parent as usize }],
+                &[NthChild { name: table.columns.kind.into(), nth: parent as usize }],
                 name.max(1),
             ) >> 24);
         outcome.key = (first..).find(|key| taken.insert(*key)).unwrap_or(first);

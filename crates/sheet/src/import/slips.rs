@@ -2,7 +2,7 @@
 //! when one cell is deleted and those below it move up.
 //!
 //! A slip brings no new values: it deals a column's old values out to other rows. Honest edits do that
-//! too, when two values are swapped, so a slip needs one more sign: see [`Column::has_slipped`].
+//! too, when two values are swapped, so a slip needs one more sign: see [`KnownColumn::has_slipped`].
 
 use std::collections::BTreeSet;
 
@@ -15,14 +15,14 @@ use crate::prints::{ABSENT, Print};
 const LONG_CHAIN: usize = 4;
 
 /// One column of the rows that are known, from top to bottom.
-pub(crate) struct Column<'a> {
+pub(crate) struct KnownColumn<'a> {
     pub(crate) heading: String,
-    pub(crate) cells: Vec<Cell<'a>>,
+    pub(crate) cells: Vec<KnownCell<'a>>,
     /// Whether its values are made up to tell records apart, so that nobody would swap them.
     pub(crate) holds_ids: bool,
 }
 
-pub(crate) struct Cell<'a> {
+pub(crate) struct KnownCell<'a> {
     /// The key of its row, which says where that stood.
     pub(crate) key: u64,
     pub(crate) was: Print,
@@ -33,7 +33,7 @@ pub(crate) struct Cell<'a> {
 
 /// The error for the slip among `columns`, if there is one. A shift loses a value at one end, and
 /// leaves a row that `is_unknown` at the other.
-pub(crate) fn find(columns: &[Column<'_>], is_unknown: bool) -> Option<Diagnostic> {
+pub(crate) fn find(columns: &[KnownColumn<'_>], is_unknown: bool) -> Option<Diagnostic> {
     const LISTED: usize = 4;
     let redealt: Vec<_> = columns.iter().filter(|column| column.is_redealt(is_unknown)).collect();
     let rotated = redealt.iter().filter(|column| column.chain_length() >= 3).count();
@@ -65,8 +65,8 @@ pub(crate) fn find(columns: &[Column<'_>], is_unknown: bool) -> Option<Diagnosti
 }
 
 /// Whether two rows or more hold all of another's cells, which is how a sort leaves the stamps behind.
-fn have_all_moved(columns: &[Column<'_>], redealt: &[&Column<'_>]) -> bool {
-    let row = |line: usize, side: fn(&Cell<'_>) -> Print| -> Vec<_> {
+fn have_all_moved(columns: &[KnownColumn<'_>], redealt: &[&KnownColumn<'_>]) -> bool {
+    let row = |line: usize, side: fn(&KnownCell<'_>) -> Print| -> Vec<_> {
         columns.iter().map(|column| side(&column.cells[line])).collect()
     };
     let lines =
@@ -79,8 +79,8 @@ fn have_all_moved(columns: &[Column<'_>], redealt: &[&Column<'_>]) -> bool {
     changed.iter().filter(|[_, is]| earlier.contains(is)).count() > 1
 }
 
-impl<'a> Column<'a> {
-    fn changes(&self) -> impl Iterator<Item = &Cell<'a>> {
+impl<'a> KnownColumn<'a> {
+    fn changes(&self) -> impl Iterator<Item = &KnownCell<'a>> {
         self.cells.iter().filter(|cell| cell.was != cell.is)
     }
 

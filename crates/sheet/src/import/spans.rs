@@ -3,12 +3,12 @@
 use loreport_ir::{Node, Span};
 use rayon::prelude::*;
 
-use super::group::Outcome;
-use super::table::{Line, Table};
-use crate::columns::Step;
+use super::group::RowResult;
+use super::table::{ReadRow, ReadTable};
+use crate::columns::NthChild;
 
 /// Points each outcome at its line: field by field if it was edited, or if `all` are to be.
-pub(super) fn point_at_lines(table: &Table<'_>, outcomes: &mut [Outcome<'_>], all: bool) {
+pub(super) fn point_at_lines(table: &ReadTable<'_>, outcomes: &mut [RowResult<'_>], all: bool) {
     outcomes.par_iter_mut().for_each(|outcome| {
         if outcome.is_edited || all {
             point_at_cells(table, outcome.line, &mut outcome.fields);
@@ -18,7 +18,7 @@ pub(super) fn point_at_lines(table: &Table<'_>, outcomes: &mut [Outcome<'_>], al
     });
 }
 /// Points every node of `fields` at the cell that it is in, so that findings can name it.
-fn point_at_cells(table: &Table<'_>, line: &Line<'_>, fields: &mut Node) {
+fn point_at_cells(table: &ReadTable<'_>, line: &ReadRow<'_>, fields: &mut Node) {
     fn point(node: &mut Node, span: Span) {
         node.span = span;
         if !node.children().is_empty() {
@@ -46,7 +46,7 @@ fn point_at_cells(table: &Table<'_>, line: &Line<'_>, fields: &mut Node) {
 }
 
 /// The child that `step` leads to, and its later namesakes.
-fn from_step<'n>(parent: &'n mut Node, step: &Step) -> impl Iterator<Item = &'n mut Node> {
+fn from_step<'n>(parent: &'n mut Node, step: &NthChild) -> impl Iterator<Item = &'n mut Node> {
     let children =
         if parent.children().is_empty() { &mut [] } else { &mut parent.children_mut()[..] };
     children.iter_mut().filter(|child| child.name == step.name).skip(step.nth)

@@ -8,11 +8,11 @@ use loreport_ir::columns::{CellType, EMPTY, bad_cell};
 use loreport_ir::{Diagnostic, Model, Node, Record, Span, Str, Value};
 use rayon::prelude::*;
 
-use crate::columns::{Address, CONTINUED, Columns, MORE, PARENT, Role, Step};
+use crate::columns::{Address, CONTINUED, ColumnRole, Columns, MORE, NthChild, PARENT};
 use crate::grid::{Cell, Grid, Row};
 use crate::place::{cell_span, letters};
 use crate::prints::{Print, print};
-use crate::row::{Editor, parts};
+use crate::row::{RecordEditor, parts};
 use crate::stamps::{Held, term};
 use crate::{Stamp, cell, notation};
 
@@ -20,7 +20,7 @@ use crate::{Stamp, cell, notation};
 pub(crate) type Texts<'a> = Vec<(usize, Cow<'a, str>)>;
 
 /// A row that is not blank.
-pub(crate) struct Line<'a> {
+pub(crate) struct ReadRow<'a> {
     pub(super) index: u32,
     pub(super) texts: Texts<'a>,
     /// The `#order` cell.
@@ -34,7 +34,7 @@ pub(crate) struct Line<'a> {
     pub(super) faults: Vec<(usize, Diagnostic)>,
 }
 
-impl Line<'_> {
+impl ReadRow<'_> {
     /// The text in one column, which is empty for a blank cell.
     pub(super) fn text(&self, column: usize) -> &str {
         self.texts
@@ -59,16 +59,16 @@ pub(super) struct Given {
     pub(super) column: usize,
 }
 
-pub(super) struct Table<'a> {
+pub(super) struct ReadTable<'a> {
     pub(super) sheet: usize,
     header_row: u32,
     /// Each column's place in the sheet, and its meaning.
-    roles: Vec<(u32, Role)>,
-    positions: HashMap<Role, usize>,
+    roles: Vec<(u32, ColumnRole)>,
+    positions: HashMap<ColumnRole, usize>,
     /// The same for the columns of fields, which are looked up for every cell.
     field_positions: HashMap<Address, usize>,
     pub(super) columns: &'a Columns<'a>,
-    pub(super) lines: Vec<Line<'a>>,
+    pub(super) lines: Vec<ReadRow<'a>>,
     /// The first cell of each column that has no heading.
     pub(super) strays: Vec<Span>,
     /// Whether a column of remarks holds any.
@@ -89,7 +89,7 @@ pub(super) struct Table<'a> {
     new_headings: Vec<(usize, &'a str)>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> ReadTable<'a> {
     pub(super) fn read(
         (sheet, grid): (usize, &'a Grid),
         header: usize,
@@ -154,7 +154,7 @@ impl<'a> Table<'a> {
                     }
                     return Ok(self.roles.len() - 1);
                 };
-                if first_part.is_some() || role == Role::Remark {
+                if first_part.is_some() || role == ColumnRole::Remark {
                     return Ok(earlier);
                 }
                 let other = letters(self.roles[earlier].0);
@@ -178,7 +178,7 @@ impl<'a> Table<'a> {
         for (column, cell) in &row.cells {
             let span = cell_span(self.sheet, row.index, *column);
             match (places.get(column), cell) {
-                (Some(&Some(position)), _) if self.roles[position].1 == Role::Remark => {
+                (Some(&Some(position)), _) if self.roles[position].1 == ColumnRole::Remark => {
                     self.has_remarks = true;
                 }
                 (Some(&Some(position)), Cell::Text(text)) => {
@@ -199,22 +199,22 @@ impl<'a> Table<'a> {
         texts.dedup_by(|(position, more), (earlier, text)| {
             (position == earlier).then(|| text.to_mut().push_str(more)).is_some()
         });
-        let own = |role: Role| {
+        let own = |role: ColumnRole| {
             texts
                 .iter()
                 .rfind(|(position, _)| self.roles[*position].1 == role)
                 .map(|(_, text)| text)
         };
         let names = |role| own(role).map_or_else(Vec::new, |text| parse_names(text));
-        let (order, known_errors) = (names(Role::Order), names(Role::KnownErrors));
-        let stamp = own(Role::Stamp).and_then(|text| Stamp::parse(text));
+        let (order, known_errors) = (names(ColumnRole::Order), names(ColumnRole::KnownErrors));
+        let stamp = own(ColumnRole::Stamp).and_then(|text| Stamp::parse(text));
 
         texts.retain(|(position, text)| {
-            matches!(self.roles[*position].1, Role::Field(_) | Role::More)
+            matches!(self.roles[*position].1, ColumnRole::Field(_) | ColumnRole::More)
                 && !text.trim().is_empty()
         });
         if !texts.is_empty() {
-            self.lines.push(Line {
+            self.lines.push(ReadRow {
                 index: row.index,
                 texts,
                 order,
@@ -236,7 +236,7 @@ impl<'a> Table<'a> {
             .map(|heading| heading.1)
     }
 
-    pub(super) fn span(&self, line: &Line<'_>, position: usize) -> Span {
+    pub(super) fn span(&self, line: &ReadRow<'_>, position: usize) -> Span {
         cell_span(self.sheet, line.index, self.roles[position].0)
     }
 
@@ -250,7 +250,7 @@ impl<'a> Table<'a> {
     }
 
     /// The span of the first cell of `line`.
-    pub(super) fn start(&self, line: &Line<'_>) -> Span {
+    pub(super) fn start(&self, line: &ReadRow<'_>) -> Span {
         self.span(line, line.texts[0].0)
     }
 
@@ -266,20 +266,20 @@ impl<'a> Table<'a> {
 
     pub(super) fn address(&self, position: usize) -> Option<&Address> {
         match &self.roles[position].1 {
-            Role::Field(address) => Some(address),
+            ColumnRole::Field(address) => Some(address),
             _ => None,
         }
     }
 
-    pub(super) fn editor(&self) -> Editor<'_> {
+    pub(super) fn editor(&self) -> RecordEditor<'_> {
         let table_order = self.fields().map(|(_, address)| address[0].name.as_str()).collect();
-        Editor { columns: self.columns, table_order }
+        RecordEditor { columns: self.columns, table_order }
     }
 
     /// The position of the column that shows the part of a record at `address`, if one does.
-    pub(super) fn column_for(&self, address: &[Step], is_in_more: bool) -> Option<usize> {
+    pub(super) fn column_for(&self, address: &[NthChild], is_in_more: bool) -> Option<usize> {
         let own = || self.field_positions.get(address);
-        if is_in_more { self.positions.get(&Role::More).or_else(own) } else { own() }.copied()
+        if is_in_more { self.positions.get(&ColumnRole::More).or_else(own) } else { own() }.copied()
     }
 
     pub(super) fn shows(&self, held: &Held) -> bool {
@@ -287,11 +287,11 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn has_stamps(&self) -> bool {
-        self.positions.contains_key(&Role::Stamp)
+        self.positions.contains_key(&ColumnRole::Stamp)
     }
 
     /// The record that `line` is by itself.
-    pub(super) fn record(&self, line: &Line<'_>) -> Record {
+    pub(super) fn record(&self, line: &ReadRow<'_>) -> Record {
         let edits: Vec<_> =
             line.given.iter().map(|field| (&field.address[..], Some(&field.value))).collect();
         Record::new(
@@ -324,7 +324,7 @@ impl<'a> Table<'a> {
     }
 
     /// The fields that `line` gives, and what is wrong with the cells that give none.
-    fn values(&self, line: &Line<'_>) -> (Vec<Given>, Vec<(usize, Diagnostic)>) {
+    fn values(&self, line: &ReadRow<'_>) -> (Vec<Given>, Vec<(usize, Diagnostic)>) {
         let mut given = Vec::with_capacity(line.texts.len());
         let (mut more, mut problems) = (Vec::new(), Vec::new());
         let model = self.columns.model();
@@ -351,7 +351,7 @@ impl<'a> Table<'a> {
         // The fields in `#more` come after their namesakes in columns.
         let mut counts: HashMap<Str, usize> = HashMap::new();
         if !more.is_empty() {
-            for Step { name, nth } in given.iter().map(|field| &field.address[0]) {
+            for NthChild { name, nth } in given.iter().map(|field| &field.address[0]) {
                 let count = counts.entry(name.clone()).or_default();
                 *count = (nth + 1).max(*count);
             }
@@ -359,7 +359,7 @@ impl<'a> Table<'a> {
         for (column, Node { name, value, .. }) in more {
             let count = counts.entry(name.clone()).or_default();
             given.push(Given {
-                address: vec![Step { name, nth: *count }],
+                address: vec![NthChild { name, nth: *count }],
                 print: print(&value),
                 value,
                 column,
@@ -373,7 +373,7 @@ impl<'a> Table<'a> {
     /// to be nested.
     pub(super) fn broken_tree(
         &self,
-        line: &Line<'_>,
+        line: &ReadRow<'_>,
         old: &Value,
         new: &Given,
     ) -> Option<Diagnostic> {

@@ -4,14 +4,14 @@ use foldhash::{HashMap, HashSet};
 use loreport_diff::Conflict;
 use loreport_ir::columns::{CellType, bad_cell};
 use loreport_ir::headings::SEARCHED_ROWS;
-use loreport_ir::translation::{Edit, Phrase, Translations};
+use loreport_ir::translation::{Phrase, PhraseEdit, Translations};
 use loreport_ir::wording::shorten;
 use loreport_ir::{Dataset, Diagnostic, Model, Node, Result, Span, Str, Value};
 
 use super::{Import, Imported, Stale, slips};
 use crate::book::Book;
 use crate::cell::is_formula;
-use crate::columns::{MARK, Step, is_stamp_heading, simplify};
+use crate::columns::{MARK, NthChild, is_stamp_heading, simplify};
 use crate::grid::{Cell, Grid, Row};
 use crate::place::cell_span;
 use crate::prints::{ABSENT, Print, print_of_text};
@@ -26,14 +26,14 @@ pub(crate) const HEADINGS: [&str; 7] =
 
 /// Where a translator's sheet has its header, and the two columns that are read.
 #[derive(Clone, Copy)]
-struct Header {
+struct PhraseHeader {
     row: usize,
     translation: u32,
     address: u32,
     stamp: Option<u32>,
 }
 
-impl Header {
+impl PhraseHeader {
     fn of(grid: &Grid) -> Option<Self> {
         grid.rows.iter().take(SEARCHED_ROWS).enumerate().find_map(|(row, cells)| {
             let column =
@@ -49,12 +49,12 @@ impl Header {
 impl Book {
     /// Whether this is a translator's workbook or table.
     pub fn is_for_translator(&self) -> bool {
-        self.grids.iter().any(|grid| Header::of(grid).is_some())
+        self.grids.iter().any(|grid| PhraseHeader::of(grid).is_some())
     }
 }
 
 /// Compares a translator's cells with a language file.
-pub(super) struct Reading<'a> {
+pub(super) struct PhraseImport<'a> {
     import: &'a Import<'a>,
     model: Model,
     /// The cell that each address has in the file now, and had in a workbook of an earlier release.
@@ -63,7 +63,7 @@ pub(super) struct Reading<'a> {
 }
 
 /// One row of a translator's sheet.
-struct Line<'a> {
+struct PhraseRow<'a> {
     address: &'a str,
     text: &'a str,
     /// What it held when the sheet and the file last agreed.
@@ -73,7 +73,7 @@ struct Line<'a> {
     spans: [Span; 2],
 }
 
-impl<'a> Reading<'a> {
+impl<'a> PhraseImport<'a> {
     pub(super) fn new(import: &'a Import<'a>, translations: &dyn Translations) -> Result<Self> {
         let model = import.format.schema(import.base).model();
         let cells = |language: &Dataset| -> Result<HashMap<_, _>> {
@@ -92,11 +92,11 @@ impl<'a> Reading<'a> {
     }
 
     /// The edits in `book`.
-    pub(super) fn read(&self, book: &Book, imported: &mut Imported) -> Vec<Edit> {
+    pub(super) fn read(&self, book: &Book, imported: &mut Imported) -> Vec<PhraseEdit> {
         let (mut edits, mut edited, mut agreeing) = (Vec::new(), HashMap::default(), [0, 0]);
         imported.changes = self.import.imported.clone();
         for (sheet, grid) in book.grids.iter().enumerate() {
-            let Some(header) = Header::of(grid) else {
+            let Some(header) = PhraseHeader::of(grid) else {
                 if !grid.rows.is_empty() && !outline::is_in(grid) {
                     imported.note_unread_sheet(&grid.name, "it is not a table of translations");
                 }
@@ -126,17 +126,19 @@ impl<'a> Reading<'a> {
                     Err(problem) => imported.unreadable.push(problem),
                 }
             }
-            let cell = |line: &Line<'_>| slips::Cell {
+            let cell = |line: &PhraseRow<'_>| slips::KnownCell {
                 key: line.position,
                 was: line.was,
                 is: print_of_text(line.text),
                 text: "",
                 span: line.spans[1],
             };
-            let cells =
-                lines.iter().map(|line| slips::Cell { text: line.text, ..cell(line) }).collect();
+            let cells = lines
+                .iter()
+                .map(|line| slips::KnownCell { text: line.text, ..cell(line) })
+                .collect();
             imported.findings.extend(slips::find(
-                &[slips::Column { heading: TRANSLATION.to_owned(), cells, holds_ids: false }],
+                &[slips::KnownColumn { heading: TRANSLATION.to_owned(), cells, holds_ids: false }],
                 false,
             ));
         }
@@ -145,17 +147,17 @@ impl<'a> Reading<'a> {
         edits
     }
 
-    fn now(&self, line: &Line<'_>) -> &str {
+    fn now(&self, line: &PhraseRow<'_>) -> &str {
         self.now.get(line.address).map_or("", String::as_str)
     }
 
     fn line<'r>(
         &self,
         sheet: usize,
-        header: Header,
+        header: PhraseHeader,
         row: &'r Row,
         imported: &mut Imported,
-    ) -> Option<Line<'r>> {
+    ) -> Option<PhraseRow<'r>> {
         let span = |column| cell_span(sheet, row.index, column);
         let [address, text] = [header.address, header.translation].map(|column| {
             text_in(row, column)
@@ -176,7 +178,7 @@ impl<'a> Reading<'a> {
             || print_of_text(cells.get(address).map_or("", String::as_str)),
             |stamp| stamp.sum,
         );
-        let held = Held::new(vec![Step { name: TRANSLATION.into(), nth: 0 }], exported);
+        let held = Held::new(vec![NthChild { name: TRANSLATION.into(), nth: 0 }], exported);
         let known = self
             .import
             .imported
@@ -194,11 +196,11 @@ impl<'a> Reading<'a> {
         let position = stamp.map_or(u64::from(row.index), |stamp| stamp.key);
         let spans = [header.address, header.translation].map(span);
         let was = if text.is_empty() && !may_remove { ABSENT } else { known.cells[0].value };
-        Some(Line { address, text, was, known, position, spans })
+        Some(PhraseRow { address, text, was, known, position, spans })
     }
 
     /// Whether `line` has an edit that is to be made. Notes what else it has.
-    fn is_made(&self, line: &Line<'_>, imported: &mut Imported) -> bool {
+    fn is_made(&self, line: &PhraseRow<'_>, imported: &mut Imported) -> bool {
         let (now, is) = (self.now(line), print_of_text(line.text));
         let side = |text: &str| (!text.is_empty()).then(|| Node::leaf("", text));
         let stale = || Stale {
@@ -250,7 +252,7 @@ impl<'a> Reading<'a> {
 
 /// The key of the row that has this address.
 fn key_of(address: &str) -> u64 {
-    term(&[Step { name: address.into(), nth: 0 }], 1) % ADDED
+    term(&[NthChild { name: address.into(), nth: 0 }], 1) % ADDED
 }
 
 /// The text of a cell, or else what the cell holds in place of text.
@@ -267,7 +269,7 @@ fn edit(
     text: &str,
     model: Model,
     [address_span, text_span]: [Span; 2],
-) -> std::result::Result<Edit, Diagnostic> {
+) -> std::result::Result<PhraseEdit, Diagnostic> {
     if address.is_empty() {
         let problem = bad_cell(format!("this translation has no `{ADDRESS}`")).at(text_span);
         return Err(
@@ -285,11 +287,11 @@ fn edit(
             _ => return Err(bad_cell("a translation is plain text").at(text_span)),
         },
     };
-    Ok(Edit { address, text, span: address_span })
+    Ok(PhraseEdit { address, text, span: address_span })
 }
 
 /// Whether the user has typed anything outside the columns that were exported.
-fn has_own_columns(grid: &Grid, header: Header) -> bool {
+fn has_own_columns(grid: &Grid, header: PhraseHeader) -> bool {
     let is_ours =
         |text: &str| HEADINGS.contains(&text) || text.starts_with(MARK) || is_stamp_heading(text);
     let ours = grid.rows[header.row].texts().filter(|(_, text)| is_ours(text));

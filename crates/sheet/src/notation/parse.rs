@@ -5,20 +5,20 @@ use loreport_ir::{Diagnostic, Model, Node, Str, Value, limits, wording};
 
 use super::{bare_scalar, quoting};
 
-type Parsed<T> = Result<T, Diagnostic>;
+type ParseResult<T> = Result<T, Diagnostic>;
 
 /// The named nodes that `text` lists.
-pub fn parse_entries(text: &str, model: Model) -> Parsed<Vec<Node>> {
+pub fn parse_entries(text: &str, model: Model) -> ParseResult<Vec<Node>> {
     Parser { rest: text, model, depth: 0 }.sequence(None, Parser::entry)
 }
 
 /// The items that `text` lists.
-pub(crate) fn parse_values(text: &str, model: Model) -> Parsed<Vec<Node>> {
+pub(crate) fn parse_values(text: &str, model: Model) -> ParseResult<Vec<Node>> {
     Parser { rest: text, model, depth: 0 }.sequence(None, Parser::item)
 }
 
 /// The one value that `text` is.
-pub fn parse_value(text: &str, model: Model) -> Parsed<Value> {
+pub fn parse_value(text: &str, model: Model) -> ParseResult<Value> {
     let mut parser = Parser { rest: text.trim(), model, depth: 0 };
     let value = parser.value()?;
     if parser.rest.is_empty() { Ok(value) } else { Err(parser.expected("the end of the cell")) }
@@ -65,8 +65,8 @@ impl Parser<'_> {
     fn sequence(
         &mut self,
         closer: Option<char>,
-        element: fn(&mut Self) -> Parsed<Node>,
-    ) -> Parsed<Vec<Node>> {
+        element: fn(&mut Self) -> ParseResult<Node>,
+    ) -> ParseResult<Vec<Node>> {
         self.depth += 1;
         if self.depth > limits::MAX_DEPTH {
             return Err(limits::too_deep());
@@ -94,7 +94,7 @@ impl Parser<'_> {
         Ok(nodes)
     }
 
-    fn entry(&mut self) -> Parsed<Node> {
+    fn entry(&mut self) -> ParseResult<Node> {
         let (name, rest) = parse_name(self.rest).ok_or_else(|| self.expected("a name"))?;
         self.rest = rest;
         self.skip_spaces();
@@ -108,11 +108,11 @@ impl Parser<'_> {
         Ok(Node::new(name, value))
     }
 
-    fn item(&mut self) -> Parsed<Node> {
+    fn item(&mut self) -> ParseResult<Node> {
         Ok(Node::new("", self.value()?))
     }
 
-    fn value(&mut self) -> Parsed<Value> {
+    fn value(&mut self) -> ParseResult<Value> {
         if self.eat('(') {
             let children = self.sequence(Some(')'), Self::entry)?;
             return Ok(match self.model {

@@ -14,9 +14,9 @@ use crate::row::{build, parts};
 
 /// Values by their fingerprints.
 #[derive(Default)]
-pub(crate) struct Values(HashMap<Print, Value>);
+pub(crate) struct ValuesByPrint(HashMap<Print, Value>);
 
-impl Values {
+impl ValuesByPrint {
     pub(crate) fn add<'a>(&mut self, values: impl IntoIterator<Item = &'a Value>) {
         self.0.extend(values.into_iter().map(|value| (print(value), value.clone())));
     }
@@ -59,7 +59,7 @@ pub(crate) fn locate(
     rows: &[&Known],
     (records, now): (&[&Record], &[Known]),
     columns: &Columns<'_>,
-    values: impl FnOnce() -> Values,
+    values: impl FnOnce() -> ValuesByPrint,
 ) -> Vec<Located> {
     let present: Vec<_> = (0..rows.len()).filter(|&row| !rows[row].is_removed).collect();
     let totals: [Vec<_>; 2] = [

@@ -23,7 +23,7 @@ mod stored;
 pub(crate) mod tally;
 mod typed;
 
-pub(crate) use self::locate::{Located, Values, locate};
+pub(crate) use self::locate::{Located, ValuesByPrint, locate};
 pub use self::roster::Roster;
 pub(crate) use self::roster::{ADDED, Held, Known, term};
 pub use self::typed::{LastImport, Typed};

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 use loreport_ir::{Dataset, Format, Record};
 
-use super::{Known, Roster, Values, locate};
+use super::{Known, Roster, ValuesByPrint, locate};
 use crate::columns::Columns;
 use crate::nested::NestedList;
 
@@ -21,8 +21,12 @@ impl Roster {
     ) -> Self {
         let schema = format.schema(dataset);
         let next_key = self.0.len() as u64;
-        let mut way =
-            WayBack { own: self, changes: Self::default(), next_key, keys: HashMap::default() };
+        let mut way = RosterChanges {
+            own: self,
+            changes: Self::default(),
+            next_key,
+            keys: HashMap::default(),
+        };
         let top_level =
             earlier.0.values().chain(self.0.values()).filter(|row| row.parent.is_none());
         for kind in top_level.map(|row| row.table.as_str()).collect::<BTreeSet<_>>() {
@@ -74,7 +78,7 @@ impl Roster {
     }
 }
 
-struct WayBack<'a> {
+struct RosterChanges<'a> {
     own: &'a Roster,
     changes: Roster,
     next_key: u64,
@@ -82,7 +86,7 @@ struct WayBack<'a> {
     keys: HashMap<u64, u64>,
 }
 
-impl WayBack<'_> {
+impl RosterChanges<'_> {
     fn add(
         &mut self,
         old: Vec<(u64, &Known)>,
@@ -92,7 +96,7 @@ impl WayBack<'_> {
         known_values: Vec<&Record>,
     ) {
         let values = || {
-            let mut values = Values::default();
+            let mut values = ValuesByPrint::default();
             values.add_records(known_values, columns);
             values
         };

@@ -9,17 +9,17 @@ use rayon::prelude::*;
 
 use super::Stamp;
 use crate::cell;
-use crate::columns::{Address, Columns, PARENT, Step};
+use crate::columns::{Address, Columns, NthChild, PARENT};
 use crate::kinds::group_by_kind;
 use crate::nested::{NestedList, references};
 use crate::prints::{ABSENT, Print, print, print_of_text};
-use crate::row::{Cells, Part, parts};
+use crate::row::{CellValue, RecordCells, parts};
 
 /// The keys from here up are of rows that were added after the export.
 pub(crate) const ADDED: u64 = 1 << 40;
 
 /// What one cell adds to the total of its row. A sum lets one cell be exchanged for another.
-pub(crate) fn term(address: &[Step], value: Print) -> u64 {
+pub(crate) fn term(address: &[NthChild], value: Print) -> u64 {
     if value == ABSENT {
         return 0;
     }
@@ -75,7 +75,7 @@ impl Held {
 impl Known {
     /// The row of the record that has these `fields`.
     pub(crate) fn of(table: &str, fields: &Node, columns: &Columns<'_>) -> Self {
-        let held = |Part { address, value, is_in_more }: Part| {
+        let held = |CellValue { address, value, is_in_more }: CellValue| {
             // A name for something else in the data means what it meant when it was written.
             let cell_type = Some(columns.cell_type(&address))
                 .filter(|cell_type| matches!(cell_type, CellType::Spelled(_)) && !is_in_more);
@@ -96,7 +96,7 @@ impl Known {
         self.cells.iter().fold(0, |total, held| total.wrapping_add(term(&held.address, held.value)))
     }
 
-    pub(crate) fn by_address(&self) -> HashMap<&[Step], &Held> {
+    pub(crate) fn by_address(&self) -> HashMap<&[NthChild], &Held> {
         self.cells.iter().map(|held| (&held.address[..], held)).collect()
     }
 }
@@ -157,7 +157,7 @@ impl Roster {
         let schema = format.schema(shown);
         for (row, record) in self.0.values_mut().zip(&shown.records) {
             let columns = Columns::new(format, shown, schema.as_ref(), record.kind(), []);
-            let texts: HashMap<_, _> = Cells::of(&record.fields, &columns)
+            let texts: HashMap<_, _> = RecordCells::of(&record.fields, &columns)
                 .shown
                 .into_iter()
                 .map(|cell| (cell.address, cell.text))

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Held, Known, Roster};
-use crate::columns::Step;
+use crate::columns::NthChild;
 use crate::prints::Print;
 
 const HAS_TEXT: u8 = 1;
@@ -16,14 +16,14 @@ const WAS_TYPED: u8 = 2;
 const IS_IN_MORE: u8 = 4;
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
-    forms: Vec<Form>,
+struct StoredRoster {
+    forms: Vec<RowForm>,
     /// Each row's key, the position of its form, its fingerprints, and its parent's key.
     rows: Vec<(u64, usize, String, Option<u64>)>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct Form {
+struct RowForm {
     table: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     removed: bool,
@@ -37,9 +37,9 @@ enum StoredStep {
     Later(String, usize),
 }
 
-impl Form {
+impl RowForm {
     fn of(row: &Known) -> Self {
-        let step = |Step { name, nth }: &Step| match nth {
+        let step = |NthChild { name, nth }: &NthChild| match nth {
             0 => StoredStep::First(name.to_string()),
             _ => StoredStep::Later(name.to_string(), *nth),
         };
@@ -54,8 +54,8 @@ impl Form {
         let sum = prints.next()?;
         let parent = parent.and_then(|key| Some((key, prints.next()?)));
         let step = |step: &StoredStep| match step {
-            StoredStep::First(name) => Step { name: name.into(), nth: 0 },
-            StoredStep::Later(name, nth) => Step { name: name.into(), nth: *nth },
+            StoredStep::First(name) => NthChild { name: name.into(), nth: 0 },
+            StoredStep::Later(name, nth) => NthChild { name: name.into(), nth: *nth },
         };
         let cells = self.cells.iter().map(|(address, flags)| {
             let value = prints.next().filter(|_| (1..=MAX_DEPTH).contains(&address.len()))?;
@@ -90,12 +90,12 @@ fn flags(held: &Held) -> u8 {
 
 impl Serialize for Roster {
     fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
-        let mut stored = Stored { forms: Vec::new(), rows: Vec::with_capacity(self.0.len()) };
+        let mut stored = StoredRoster { forms: Vec::new(), rows: Vec::with_capacity(self.0.len()) };
         let mut positions = HashMap::default();
         for (key, row) in &self.0 {
             let cells: Vec<_> = row.cells.iter().map(|held| (&held.address, flags(held))).collect();
             let form = *positions.entry((&row.table, row.is_removed, cells)).or_insert_with(|| {
-                stored.forms.push(Form::of(row));
+                stored.forms.push(RowForm::of(row));
                 stored.forms.len() - 1
             });
             let cells =
@@ -113,7 +113,7 @@ impl Serialize for Roster {
 
 impl<'de> Deserialize<'de> for Roster {
     fn deserialize<D: Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
-        let Stored { forms, rows } = Stored::deserialize(input)?;
+        let StoredRoster { forms, rows } = StoredRoster::deserialize(input)?;
         let rows = rows.into_par_iter().map(|(key, form, encoded, parent)| {
             Some((key, forms.get(form)?.row(&encoded, parent)?))
         });

@@ -9,12 +9,12 @@ use crate::prints::Print;
 
 /// What the heading of a table's stamps says: `#stamp 63-9f3a1c2e`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Tally {
+pub(crate) struct StampTotal {
     pub(crate) rows: u64,
     pub(crate) sum: Print,
 }
 
-impl Tally {
+impl StampTotal {
     pub(crate) fn of(stamps: &[Stamp]) -> Self {
         Self {
             rows: stamps.len() as u64,
@@ -44,7 +44,7 @@ impl Tally {
     }
 }
 
-impl fmt::Display for Tally {
+impl fmt::Display for StampTotal {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}-{:08x}", self.rows, self.sum)
     }

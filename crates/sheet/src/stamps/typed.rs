@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{ADDED, Known, Roster, term};
-use crate::columns::Step;
+use crate::columns::NthChild;
 use crate::prints::Print;
 
 /// The fingerprint of the value in each cell that differs from the export. Removing or adding a row
@@ -52,7 +52,7 @@ impl Typed {
     }
     /// The edits in `changes`, which are those of the export with this `id`.
     pub fn of(id: &str, changes: &Roster) -> Self {
-        let salt = term(&[Step { name: id.into(), nth: 0 }], 1).rotate_left(17) << 1;
+        let salt = term(&[NthChild { name: id.into(), nth: 0 }], 1).rotate_left(17) << 1;
         Self(
             changes
                 .0

@@ -6,7 +6,7 @@ use loreport_ir::{Node, Value};
 
 use super::print;
 use crate::siblings::{BLANKS, ChildWriter, Imitation, Siblings, breaks_line, changed_middle};
-use crate::style::{Margin, Tally, learn_indent, sample};
+use crate::style::{Margin, Votes, learn_indent, sample};
 use crate::{Parsed, Style};
 
 pub(super) fn document(template: &Parsed, wanted: &Node, style: &Style) -> String {
@@ -23,7 +23,7 @@ pub(super) fn document(template: &Parsed, wanted: &Node, style: &Style) -> Strin
 pub(super) fn learn(source: &str, node: &Node, style: &mut Style) {
     learn_indent(source, node, style);
     let (mut colons, mut commas, mut lists) =
-        (Tally::default(), Tally::default(), Tally::default());
+        (Votes::default(), Votes::default(), Votes::default());
     sample(node, &mut |node| {
         let children = node.children();
         let Some(first) = children.first() else { return };

@@ -166,13 +166,13 @@ fn trimmed(text: &str, start: usize) -> Range<usize> {
 }
 
 /// What the masks of one text are filled from.
-pub(super) struct Keys<'a> {
+pub(super) struct MaskKeys<'a> {
     /// By their hashes, the values and names of the data that some mask asks for.
     values: HashMap<u64, Cow<'a, str>>,
     comments: HashMap<u64, &'a str>,
 }
 
-impl<'a> Keys<'a> {
+impl<'a> MaskKeys<'a> {
     pub(super) fn new<'t>(
         texts: impl Iterator<Item = &'t str>,
         data: &'a Node,

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use self::mask::CommentLine;
-use self::mask::{Keys, Masks};
+use self::mask::{MaskKeys, Masks};
 use crate::operations::notation;
 use crate::siblings::BLANKS;
 use crate::style::Margin;
@@ -39,7 +39,7 @@ pub struct Layout {
     pub syntax: Syntax,
     /// The file's habits.
     pub style: Style,
-    template: Vec<Piece>,
+    template: Vec<LayoutPiece>,
     /// The addresses of the children whose text is in the template, separated by spaces.
     kept: String,
     /// Whether the template's text is masked. That of earlier releases is not.
@@ -49,7 +49,7 @@ pub struct Layout {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
-enum Piece {
+enum LayoutPiece {
     Text(String),
     /// A run of children that were left out.
     Omitted {
@@ -93,7 +93,7 @@ impl Layout {
             let Thinner { mut layout, texts, omitted, .. } = thinner;
             let masks = Masks::of(file, data, &omitted, is_value);
             texts.into_iter().for_each(|(piece, range)| {
-                layout.template[piece] = Piece::Text(masks.apply(range))
+                layout.template[piece] = LayoutPiece::Text(masks.apply(range))
             });
             (layout, masks.lines)
         };
@@ -111,10 +111,10 @@ impl Layout {
     pub fn fill(&self, data: &Node, comments: &[String]) -> String {
         let texts = || {
             self.template.iter().filter_map(|piece| {
-                if let Piece::Text(text) = piece { Some(text.as_str()) } else { None }
+                if let LayoutPiece::Text(text) = piece { Some(text.as_str()) } else { None }
             })
         };
-        let keys = self.is_masked.then(|| Keys::new(texts(), data, comments));
+        let keys = self.is_masked.then(|| MaskKeys::new(texts(), data, comments));
         let texts: Vec<Cow<'_, str>> = texts()
             .map(|text| keys.as_ref().map_or(text.into(), |keys| keys.unmask(text).into()))
             .collect();
@@ -123,16 +123,16 @@ impl Layout {
         let mut places = HashMap::new();
         index(self.syntax, data, "", &kept, &mut places);
         let omitted = self.template.iter().flat_map(|piece| match piece {
-            Piece::Omitted { items, .. } => items.split(' '),
-            Piece::Text(_) => "".split(' '),
+            LayoutPiece::Omitted { items, .. } => items.split(' '),
+            LayoutPiece::Text(_) => "".split(' '),
         });
         let known: HashSet<_> = omitted.chain(kept.iter().copied()).collect();
         // Each stretch of the text, with the child that is printed after it.
-        let mut parts: Vec<(&str, Option<&Place<'_>>)> = Vec::new();
+        let mut parts: Vec<(&str, Option<&ChildPlace<'_>>)> = Vec::new();
         for piece in &self.template {
             let (after, lead, items) = match piece {
-                Piece::Omitted { after, lead, items } => (after, lead, items),
-                Piece::Text(_) => {
+                LayoutPiece::Omitted { after, lead, items } => (after, lead, items),
+                LayoutPiece::Text(_) => {
                     parts.extend(texts.next().map(|text| (&**text, None)));
                     continue;
                 }
@@ -153,7 +153,7 @@ impl Layout {
             let mut out = String::new();
             for (text, place) in parts {
                 out.push_str(text);
-                if let Some(Place { parent, node, .. }) = place {
+                if let Some(ChildPlace { parent, node, .. }) = place {
                     self.print(parent, node, text, &mut out);
                 }
             }
@@ -167,7 +167,7 @@ impl Layout {
     }
 }
 
-struct Place<'a> {
+struct ChildPlace<'a> {
     parent: &'a Node,
     node: &'a Node,
     next: Option<Str>,
@@ -178,7 +178,7 @@ fn index<'a>(
     parent: &'a Node,
     address: &str,
     kept: &HashSet<&str>,
-    places: &mut HashMap<Str, Place<'a>>,
+    places: &mut HashMap<Str, ChildPlace<'a>>,
 ) {
     let addresses = addresses(syntax, parent, address);
     for (position, (node, address)) in parent.children().iter().zip(&addresses).enumerate() {
@@ -187,7 +187,7 @@ fn index<'a>(
             index(syntax, node, address, kept, places);
         }
         let next = addresses.get(position + 1).cloned().flatten();
-        places.insert(address.clone(), Place { parent, node, next });
+        places.insert(address.clone(), ChildPlace { parent, node, next });
     }
 }
 
@@ -286,10 +286,10 @@ impl<'a> Thinner<'a> {
         self.copied = child.span.range().end;
         self.omitted.insert(child.span.range().start);
         match self.layout.template.last_mut() {
-            Some(Piece::Omitted { lead: same, items, .. }) if same == lead => {
+            Some(LayoutPiece::Omitted { lead: same, items, .. }) if same == lead => {
                 push_address(items, address);
             }
-            _ => self.layout.template.push(Piece::Omitted {
+            _ => self.layout.template.push(LayoutPiece::Omitted {
                 after: after.to_owned(),
                 lead: lead.to_owned(),
                 items: address.to_owned(),
@@ -300,7 +300,7 @@ impl<'a> Thinner<'a> {
     fn keep_up_to(&mut self, end: usize) {
         if end > self.copied {
             self.texts.push((self.layout.template.len(), self.copied..end));
-            self.layout.template.push(Piece::Text(String::new()));
+            self.layout.template.push(LayoutPiece::Text(String::new()));
             self.copied = end;
         }
     }

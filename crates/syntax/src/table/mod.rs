@@ -61,12 +61,12 @@ pub fn all_cells(row: &Node) -> Vec<Node> {
     all
 }
 
-pub(crate) struct Table;
+pub(crate) struct Delimited;
 
-impl Notation for Table {
+impl Notation for Delimited {
     fn parse(&self, source: &Source, file: u32) -> Result<Node> {
         let delimiter = delimiter(&source.text);
-        let rows: Result<_> = scan::Rows::new(&source.text, delimiter, file).collect();
+        let rows: Result<_> = scan::RowScanner::new(&source.text, delimiter, file).collect();
         let name = if delimiter == '\t' { Str::from(TABBED) } else { Str::default() };
         Ok(Node::new(name, Value::List(rows?)))
     }

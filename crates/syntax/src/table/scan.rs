@@ -10,7 +10,7 @@ use crate::Source;
 /// The rows that are not blank, each with the number, from 0, that a spreadsheet would give it.
 pub fn read_cells(source: &Source) -> impl Iterator<Item = Result<(u32, Node)>> {
     let (mut number, mut end) = (0, 0);
-    Rows::new(&source.text, delimiter(&source.text), 0).map(move |row| {
+    RowScanner::new(&source.text, delimiter(&source.text), 0).map(move |row| {
         let row = row.map_err(|error| error.map(|problem| source.locate(problem)))?;
         number += line_ends(&source.text[end..row.span.range().start]);
         end = row.span.range().end;
@@ -21,7 +21,7 @@ pub fn read_cells(source: &Source) -> impl Iterator<Item = Result<(u32, Node)>> 
 /// Every cell of `row` with its range, the empty ones too. `row` was parsed from `text`.
 pub(super) fn spelt_cells(text: &str, delimiter: char, row: &Node) -> Vec<Node> {
     let at = row.span.range().start;
-    let mut rows = Rows { text, delimiter, file: 0, at, values: ValueCount::default() };
+    let mut rows = RowScanner { text, delimiter, file: 0, at, values: ValueCount::default() };
     let mut cells = Vec::from_iter(rows.cell());
     while rows.take_delimiter() {
         cells.extend(rows.cell());
@@ -39,7 +39,7 @@ pub(super) fn is_blank(cells: &[Node]) -> bool {
 }
 
 /// The rows that are not blank. Nothing follows an error.
-pub(super) struct Rows<'a> {
+pub(super) struct RowScanner<'a> {
     text: &'a str,
     delimiter: char,
     file: u32,
@@ -47,7 +47,7 @@ pub(super) struct Rows<'a> {
     values: ValueCount,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RowScanner<'a> {
     pub(super) fn new(text: &'a str, delimiter: char, file: u32) -> Self {
         let at = declared(text).map_or(0, |(_, length)| length);
         Self { text, delimiter, file, at, values: ValueCount::default() }
@@ -130,7 +130,7 @@ fn quoted_length(inside: &str) -> Option<usize> {
     }
 }
 
-impl Iterator for Rows<'_> {
+impl Iterator for RowScanner<'_> {
     type Item = Result<Node>;
 
     fn next(&mut self) -> Option<Self::Item> {

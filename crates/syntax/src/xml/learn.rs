@@ -6,12 +6,12 @@ use loreport_ir::Node;
 
 use super::print::{SEPARATE_END_TAG, split_attributes};
 use super::text;
-use crate::style::{Tally, learn_indent, sample};
+use crate::style::{Votes, learn_indent, sample};
 use crate::{Parsed, Style};
 
 pub(super) fn from_element(source: &str, element: &Node, style: &mut Style) {
     learn_indent(source, element, style);
-    let (mut quotes, mut empty_tags) = (Tally::default(), Tally::default());
+    let (mut quotes, mut empty_tags) = (Votes::default(), Votes::default());
     sample(element, &mut |node| {
         let raw = &source[node.span.range()];
         if node.is_attribute() {
@@ -29,7 +29,7 @@ pub(super) fn from_element(source: &str, element: &Node, style: &mut Style) {
 /// Finds the characters that the file more often writes as a reference than as themselves.
 pub(super) fn escapes(file: &Parsed, style: &mut Style) {
     let source = file.text();
-    let mut spellings: BTreeMap<char, Tally<&str>> = BTreeMap::new();
+    let mut spellings: BTreeMap<char, Votes<&str>> = BTreeMap::new();
     for at in memchr::memchr_iter(b'&', source.as_bytes()) {
         if let Ok((letter, length)) = text::reference(&source[at..], style.encoding)
             && (!letter.is_ascii() || "&<>\"'".contains(letter))

@@ -11,7 +11,7 @@ use loreport_ir::{Diagnostic, Error, Node, Result, Span, Str, TEXT, Value, limit
 use quick_xml::events::Event;
 
 use super::tag::{self, Fault};
-use super::text::{self, Context};
+use super::text::{self, Position};
 use crate::Source;
 use crate::siblings::BLANKS;
 
@@ -33,7 +33,7 @@ pub(super) fn parse(source: &Source, file: u32) -> Result<Node> {
 }
 
 /// An element whose end tag has not been seen yet.
-struct Open<'a> {
+struct OpenElement<'a> {
     name: &'a str,
     start: usize,
     /// Where its children start in `pending`.
@@ -53,7 +53,7 @@ struct Builder<'a> {
     source: &'a Source,
     text: &'a str,
     file: u32,
-    open: Vec<Open<'a>>,
+    open: Vec<OpenElement<'a>>,
     /// The finished children of all open elements. One shared stack gives each element a list of
     /// exactly the right size.
     pending: Vec<Node>,
@@ -117,7 +117,7 @@ impl<'a> Builder<'a> {
     }
 
     fn finish(mut self) -> Result<Node> {
-        if let Some(Open { name, start, .. }) = self.open.last() {
+        if let Some(OpenElement { name, start, .. }) = self.open.last() {
             return self
                 .fail(*start..start + 1 + name.len(), format!("`<{name}>` is never closed"));
         }
@@ -149,7 +149,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn decode(&self, range: Range<usize>, context: Context) -> Result<Str> {
+    fn decode(&self, range: Range<usize>, context: Position) -> Result<Str> {
         let shift = |(at, message): Fault| (range.start + at.start..range.start + at.end, message);
         text::decode(&self.text[range.clone()], context, self.source.encoding)
             .map_err(|fault| self.fault(shift(fault)))
@@ -160,7 +160,7 @@ impl<'a> Builder<'a> {
         let range = self.run.start..end;
         let is_inline_blank = || !range.is_empty() && !text::spans_lines(&self.text[range.clone()]);
         let value = if std::mem::take(&mut self.run.has_text) {
-            Value::Text(self.decode(range.clone(), Context::Content)?)
+            Value::Text(self.decode(range.clone(), Position::Content)?)
         } else if is_inline_blank()
             && let Some(parent) = self.open.last_mut()
         {
@@ -191,7 +191,7 @@ impl<'a> Builder<'a> {
         }
         self.values.add(1)?;
         let first_child = self.pending.len();
-        self.open.push(Open { name, start: range.start, first_child, has_blanks: false });
+        self.open.push(OpenElement { name, start: range.start, first_child, has_blanks: false });
         self.run.start = range.end;
         if place.end < inside.end {
             self.attributes(place.end..inside.end)?;
@@ -210,7 +210,7 @@ impl<'a> Builder<'a> {
                 return self.fail(place, format!("the attribute `{name}` is given twice"));
             }
             within.start = value.end + 1;
-            let text = self.decode(value, Context::Attribute('"'))?;
+            let text = self.decode(value, Position::Attribute('"'))?;
             let span = Span::new(self.file, place.start..within.start);
             self.pending.push(Node::leaf(Str::from_iter(["@", name]), text).at(span));
             self.values.add(1)?;
@@ -274,7 +274,7 @@ impl<'a> Builder<'a> {
         self.run.start = end;
     }
 
-    fn forget_prefixes(&mut self, closed: &Open<'_>) {
+    fn forget_prefixes(&mut self, closed: &OpenElement<'_>) {
         let attributes =
             self.pending[closed.first_child..].iter().take_while(|node| node.is_attribute());
         for prefix in attributes.filter_map(|attribute| attribute.name.strip_prefix("@xmlns:")) {
@@ -287,7 +287,7 @@ impl<'a> Builder<'a> {
         let has_words = super::print::has_words(children);
         children.retain(|child| has_words || child.value != Value::Null);
         for blank in children.iter_mut().filter(|child| child.value == Value::Null) {
-            let text = self.decode(blank.span.range(), Context::Content);
+            let text = self.decode(blank.span.range(), Position::Content);
             blank.value = Value::Text(text.unwrap_or_default());
         }
     }

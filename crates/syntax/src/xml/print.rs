@@ -2,7 +2,7 @@
 
 use loreport_ir::{Node, TEXT};
 
-use super::text::{self, Context};
+use super::text::{self, Position};
 use crate::Style;
 use crate::style::Margin;
 
@@ -14,10 +14,10 @@ pub(super) fn node(node: &Node, at: Margin<'_>, style: &Style, out: &mut String)
     if let Some(name) = node.name.strip_prefix('@') {
         out.push_str(name);
         out.extend(['=', style.quote]);
-        text::escape(node.text(), Context::Attribute(style.quote), style, out);
+        text::escape(node.text(), Position::Attribute(style.quote), style, out);
         out.push(style.quote);
     } else if node.name == TEXT {
-        text::escape(node.text(), Context::Content, style, out);
+        text::escape(node.text(), Position::Content, style, out);
     } else {
         element(node, at, style, out);
     }
@@ -36,7 +36,7 @@ fn element(element: &Node, at: Margin<'_>, style: &Style, out: &mut String) {
     }
     out.push('>');
     if content.is_empty() {
-        text::escape(element.text(), Context::Content, style, out);
+        text::escape(element.text(), Position::Content, style, out);
     } else if content.iter().any(|child| child.name == TEXT) {
         mixed(content, at, style, out);
     } else {

@@ -6,7 +6,7 @@ use loreport_ir::{Node, Span, TEXT, Value};
 
 use super::learn;
 use super::print::{self, split_attributes};
-use super::text::{self, Context};
+use super::text::{self, Position};
 use crate::siblings::{BLANKS, ChildWriter, Imitation, Siblings, breaks_line};
 use crate::style::Margin;
 use crate::{Parsed, Style};
@@ -132,7 +132,7 @@ impl<'a> Splicer<'a> {
         let quote = if raw.ends_with('\'') { '\'' } else { '"' };
         let value = raw.find(quote).map_or(0, |at| at + 1)..raw.len() - 1;
         out.push_str(&raw[..value.start]);
-        out.push_str(&text::edit(&raw[value], new.text(), Context::Attribute(quote), self.style));
+        out.push_str(&text::edit(&raw[value], new.text(), Position::Attribute(quote), self.style));
         out.push(quote);
     }
 }
@@ -157,7 +157,7 @@ impl ChildWriter for Splicer<'_> {
             self.attribute(old, new, out);
         } else if old.name == TEXT {
             let raw = &self.source[old.span.range()];
-            out.push_str(&text::edit(raw, new.text(), Context::Content, self.style));
+            out.push_str(&text::edit(raw, new.text(), Position::Content, self.style));
         } else {
             self.element(old, new, at, out);
         }

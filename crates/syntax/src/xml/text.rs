@@ -14,7 +14,7 @@ const CDATA_END: &str = "]]>";
 
 /// Where character data stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Context {
+pub(super) enum Position {
     Content,
     /// In an attribute between quotes of this kind.
     Attribute(char),
@@ -95,16 +95,16 @@ pub(super) fn reference(raw: &str, encoding: Encoding) -> Result<(char, usize), 
 /// Calls `visit` with each character of `raw` and the bytes that spell it.
 fn each_letter(
     raw: &str,
-    context: Context,
+    context: Position,
     encoding: Encoding,
     mut visit: impl FnMut(char, Range<usize>),
 ) -> Result<(), Fault> {
     let (mut at, mut in_cdata) = (0, false);
     while let Some(first) = raw[at..].chars().next() {
         let rest = &raw[at..];
-        let space = |letter| Some(if context == Context::Content { letter } else { ' ' });
+        let space = |letter| Some(if context == Position::Content { letter } else { ' ' });
         let (letter, length) = match first {
-            ']' if context == Context::Content && rest.starts_with(CDATA_END) => {
+            ']' if context == Position::Content && rest.starts_with(CDATA_END) => {
                 if !std::mem::take(&mut in_cdata) {
                     return Err((at..at + 3, "`]]>` must be written `]]&gt;`".to_owned()));
                 }
@@ -132,7 +132,7 @@ fn each_letter(
 }
 
 /// Decodes `raw`. A fault's range is within `raw`.
-pub(super) fn decode(raw: &str, context: Context, encoding: Encoding) -> Result<Str, Fault> {
+pub(super) fn decode(raw: &str, context: Position, encoding: Encoding) -> Result<Str, Fault> {
     let is_special = |byte| matches!(byte, b'&' | b'<' | b']' | ..b' ');
     // A fold has no early exit, so it compiles to vector instructions.
     if !raw.bytes().fold(false, |found, byte| found | is_special(byte)) {
@@ -145,15 +145,15 @@ pub(super) fn decode(raw: &str, context: Context, encoding: Encoding) -> Result<
 
 /// Writes `text`. Content that is all white space is written as references, or it would read back
 /// as empty.
-pub(super) fn escape(text: &str, context: Context, style: &Style, out: &mut String) {
-    if context == Context::Content && is_blank(text) {
+pub(super) fn escape(text: &str, context: Position, style: &Style, out: &mut String) {
+    if context == Position::Content && is_blank(text) {
         text.chars().for_each(|letter| numeric(letter, out));
     } else {
         escape_part(text, context, style, out);
     }
 }
 
-fn escape_part(text: &str, context: Context, style: &Style, out: &mut String) {
+fn escape_part(text: &str, context: Position, style: &Style, out: &mut String) {
     // Most text has only these, which are never respelt. A fold compiles to vector instructions.
     if text.bytes().fold(true, |all, byte| all & matches!(byte, b' ' | b'('..=b';' | b'?'..=b'~')) {
         return out.push_str(text);
@@ -161,8 +161,8 @@ fn escape_part(text: &str, context: Context, style: &Style, out: &mut String) {
     let is_plain = |letter: char| match letter {
         'a'..='z' | ' ' => true,
         '&' | '<' | '>' | '\r' | '\n' => false,
-        '\t' => context == Context::Content,
-        _ if context == Context::Attribute(letter) || style.escapes.contains_key(&letter) => false,
+        '\t' => context == Position::Content,
+        _ if context == Position::Attribute(letter) || style.escapes.contains_key(&letter) => false,
         _ => letter.is_ascii() || (!style.ascii && style.encoding.holds(letter)),
     };
     let mut copied = 0;
@@ -172,7 +172,7 @@ fn escape_part(text: &str, context: Context, style: &Style, out: &mut String) {
         match (letter, style.escapes.get(&letter)) {
             ('>', _) if out.ends_with("]]") => out.push_str("&gt;"),
             (_, Some(own)) => out.push_str(own),
-            ('\n', _) if context == Context::Content => out.push_str(&style.newline),
+            ('\n', _) if context == Position::Content => out.push_str(&style.newline),
             ('&', _) => out.push_str("&amp;"),
             ('<', _) => out.push_str("&lt;"),
             ('>', _) => out.push_str("&gt;"),
@@ -191,9 +191,9 @@ fn numeric(letter: char, out: &mut String) {
 
 /// Edits `raw` to say `new`. What the two share at either end keeps its spelling, comments
 /// stay, and CDATA stays CDATA where it can.
-pub(super) fn edit(raw: &str, new: &str, context: Context, style: &Style) -> String {
+pub(super) fn edit(raw: &str, new: &str, context: Position, style: &Style) -> String {
     let says_new = |edited: &String| {
-        let is_empty = context == Context::Content && is_blank(&strip_comments(edited));
+        let is_empty = context == Position::Content && is_blank(&strip_comments(edited));
         !is_empty
             && edited.chars().all(|letter| style.encoding.holds(letter) || raw.contains(letter))
             && decode(edited, context, style.encoding).is_ok_and(|text| text == new)
@@ -220,7 +220,7 @@ fn strip_comments(raw: &str) -> String {
     text + &raw[copied..]
 }
 
-fn edit_middle(raw: &str, new: &str, context: Context, style: &Style) -> String {
+fn edit_middle(raw: &str, new: &str, context: Position, style: &Style) -> String {
     let mut old = String::new();
     // The template has been parsed, so it has no faults.
     let _ = each_letter(raw, context, style.encoding, |letter, _| old.push(letter));

@@ -8,7 +8,7 @@ use loreport_diff::align_for_splicing;
 use loreport_ir::{Node, Value};
 
 use super::parse;
-use super::spelling::{Entry, Form, Spellings};
+use super::spelling::{EntrySpelling, Spellings, TokenForm};
 use crate::Parsed;
 
 /// The data for a YAML file, once its aliases have been considered.
@@ -44,9 +44,9 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, entry: &Entry, old: &Value, new: &Value) -> Value {
+    fn visit(&mut self, entry: &EntrySpelling, old: &Value, new: &Value) -> Value {
         let token = &entry.value;
-        if token.form == Form::Alias {
+        if token.form == TokenForm::Alias {
             let anchored = self.anchors.get(&self.text[token.content.start + 1..token.content.end]);
             self.expanded += usize::from(anchored != Some(new));
             return anchored.filter(|_| old == new).unwrap_or(new).clone();

@@ -58,7 +58,7 @@ impl Block {
         text: &str,
         style: &Style,
         out: &mut String,
-    ) -> Option<Written> {
+    ) -> Option<NewBlock> {
         let indent = self.indent.filter(|&indent| indent > 0)?;
         let lines = text.trim_end_matches('\n');
         let breaks = text.len() - lines.len();
@@ -92,14 +92,14 @@ impl Block {
         }
         let block = Self { start, trail, end: out.len(), indent: Some(indent), text: text.into() };
         let blank_lines = (chomping == "+").then(|| self.blank_lines(source));
-        Some(Written { block, blank_lines, was_followed_by: None })
+        Some(NewBlock { block, blank_lines, was_followed_by: None })
     }
 
     /// This block of `source`, copied so that it ends at `end`.
-    pub(super) fn copied(&self, source: &str, end: usize) -> Written {
+    pub(super) fn copied(&self, source: &str, end: usize) -> NewBlock {
         let shift = |offset: usize| end - (self.end - offset);
         let (start, trail) = (shift(self.start), shift(self.trail.start)..shift(self.trail.end));
-        Written {
+        NewBlock {
             block: Self { start, trail, end, ..self.clone() },
             blank_lines: self.keeps_blank_lines(source).then(|| self.blank_lines(source)),
             was_followed_by: Some(self.followed_by(source).to_owned()),
@@ -134,7 +134,7 @@ impl Block {
 }
 
 /// A block scalar in the new text.
-pub(super) struct Written {
+pub(super) struct NewBlock {
     block: Block,
     /// The blank lines that must follow, where they are part of the value.
     blank_lines: Option<String>,
@@ -142,7 +142,7 @@ pub(super) struct Written {
     was_followed_by: Option<String>,
 }
 
-impl Written {
+impl NewBlock {
     fn is_undisturbed(&self, out: &str) -> bool {
         if self.was_followed_by.as_deref() == Some(self.block.followed_by(out)) {
             return true;
@@ -163,10 +163,10 @@ impl Written {
 }
 
 /// Puts in quotes each of `blocks` whose value the text after it in `out` would change.
-pub(super) fn secure(out: &str, blocks: &[Written], style: &Style) -> String {
+pub(super) fn secure(out: &str, blocks: &[NewBlock], style: &Style) -> String {
     let mut secured = String::with_capacity(out.len());
     let mut copied = 0;
-    for Written { block, .. } in blocks.iter().filter(|block| !block.is_undisturbed(out)) {
+    for NewBlock { block, .. } in blocks.iter().filter(|block| !block.is_undisturbed(out)) {
         secured.push_str(&out[copied..block.start]);
         scalar::text(&block.text, Some('"'), false, style, &mut secured);
         secured.push_str(&out[block.trail.clone()]);

@@ -7,13 +7,13 @@ use loreport_ir::{Node, Value};
 use super::cursor::column;
 use super::print::are_scalars;
 use super::scalar::can_be_plain;
-use super::spelling::{Entry, Form, Spellings};
+use super::spelling::{EntrySpelling, Spellings, TokenForm};
 use crate::Style;
-use crate::style::{Tally, sample};
+use crate::style::{Votes, sample};
 
 /// Adjusts `style` to the habits shown by `node`, which is the root or any node under it.
 pub(super) fn habits(source: &str, spellings: &Spellings, node: &Node, style: &mut Style) {
-    let mut habits = Habits::default();
+    let mut habits = StyleVotes::default();
     sample(node, &mut |node| habits.observe(source, spellings, node));
     habits.indents.decide(&mut style.indent);
     habits.flush_lists.decide(&mut style.flush_lists);
@@ -32,31 +32,31 @@ pub(super) fn habits(source: &str, spellings: &Spellings, node: &Node, style: &m
 }
 
 #[derive(Default)]
-struct Habits<'a> {
-    indents: Tally<String>,
-    flush_lists: Tally<bool>,
-    inline_lists: Tally<bool>,
-    commas: Tally<&'a str>,
-    quotes: Tally<char>,
-    quoted_keys: BTreeMap<&'a str, Tally<bool>>,
+struct StyleVotes<'a> {
+    indents: Votes<String>,
+    flush_lists: Votes<bool>,
+    inline_lists: Votes<bool>,
+    commas: Votes<&'a str>,
+    quotes: Votes<char>,
+    quoted_keys: BTreeMap<&'a str, Votes<bool>>,
 }
 
-impl<'a> Habits<'a> {
+impl<'a> StyleVotes<'a> {
     fn observe(&mut self, source: &'a str, spellings: &Spellings, node: &'a Node) {
         // The root starts where its first entry does.
-        let is_own = |entry: &&Entry| entry.end == node.span.range().end;
+        let is_own = |entry: &&EntrySpelling| entry.end == node.span.range().end;
         let Some(entry) = spellings.of(node).filter(is_own) else { return };
         let is_list = matches!(node.value, Value::List(_));
         match (entry.value.form, node.children()) {
-            (Form::Plain, _) if node.as_text().is_some() => self.quoting(node, false),
-            (Form::Quoted(quote), _) => {
+            (TokenForm::Plain, _) if node.as_text().is_some() => self.quoting(node, false),
+            (TokenForm::Quoted(quote), _) => {
                 self.quotes.add(quote);
                 // Quotes that the text needs say nothing of the habit.
                 if can_be_plain(node.text(), true) {
                     self.quoting(node, true);
                 }
             }
-            (Form::Indented, _) if entry.key.is_some() => {
+            (TokenForm::Indented, _) if entry.key.is_some() => {
                 let outer = column(source, node.span.range().start);
                 let step = column(source, entry.value.content.start).saturating_sub(outer);
                 if is_list {
@@ -66,7 +66,7 @@ impl<'a> Habits<'a> {
                     self.indents.add(" ".repeat(step));
                 }
             }
-            (Form::Flow, [first, second, ..]) => {
+            (TokenForm::Flow, [first, second, ..]) => {
                 if let Some(gap @ ("," | ", ")) =
                     source.get(first.span.range().end..second.span.range().start)
                 {
@@ -76,7 +76,7 @@ impl<'a> Habits<'a> {
             _ => {}
         }
         if is_list && !node.children().is_empty() && are_scalars(node.children()) {
-            self.inline_lists.add(entry.value.form == Form::Flow);
+            self.inline_lists.add(entry.value.form == TokenForm::Flow);
         }
     }
 

@@ -9,17 +9,17 @@ use std::ops::Range;
 use foldhash::HashMap;
 use loreport_ir::Value;
 
-use super::spelling::{Form, Link, Token};
+use super::spelling::{AnchorUse, Token, TokenForm};
 
 /// What each anchor stands for in the text written so far.
 pub(super) struct Anchors<'a> {
     source: &'a str,
-    links: &'a [Link],
+    links: &'a [AnchorUse],
     values: HashMap<&'a str, Value>,
 }
 
 impl<'a> Anchors<'a> {
-    pub(super) fn new(source: &'a str, links: &'a [Link]) -> Self {
+    pub(super) fn new(source: &'a str, links: &'a [AnchorUse]) -> Self {
         Self { source, links, values: HashMap::default() }
     }
 
@@ -31,7 +31,7 @@ impl<'a> Anchors<'a> {
     /// Whether `token` is an alias that would stand for `value` if it were written next.
     pub(super) fn is_alias_of(&self, token: &Token, value: &Value) -> bool {
         let name = || &self.source[token.content.start + 1..token.content.end];
-        token.form == Form::Alias && self.values.get(name()) == Some(value)
+        token.form == TokenForm::Alias && self.values.get(name()) == Some(value)
     }
 
     /// Whether `range` of the template would mean the same if it were written next. If so, its

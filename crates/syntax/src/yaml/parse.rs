@@ -10,7 +10,7 @@ use loreport_ir::{Diagnostic, Error, Node, Result, Span, Str, TAG, Value, limits
 use super::block_scalar::Block;
 use super::cursor::{Cursor, column, line_end};
 use super::scalar;
-use super::spelling::{Entry, Form, Link, Spellings, Token};
+use super::spelling::{AnchorUse, EntrySpelling, Spellings, Token, TokenForm};
 
 /// About how many bytes of text a node takes, beside its scalar, once it is written out.
 const NODE_WEIGHT: usize = 16;
@@ -33,7 +33,7 @@ pub(crate) fn spellings(text: &str) -> Spellings {
 }
 
 /// The event that starts a node, and the range that the parser gives it.
-type Start<'a> = (Event<'a>, Range<usize>);
+type StartEvent<'a> = (Event<'a>, Range<usize>);
 
 /// A key or a value, with what an alias of it would add to the tree.
 #[derive(Clone, Default)]
@@ -76,7 +76,8 @@ impl<'a> Builder<'a> {
         let mut root = Node::default();
         let end = self.cursor.text.len();
         let nothing = Token { properties: end..end, content: end..end, ..Token::default() };
-        let mut entry = Entry { head_end: end, value: nothing, end, ..Entry::default() };
+        let mut entry =
+            EntrySpelling { head_end: end, value: nothing, end, ..EntrySpelling::default() };
         self.next()?;
         if let (Event::DocumentStart { explicit, version, .. }, _) = self.next()? {
             self.is_legacy = version == Some(YamlVersion::new(1, 1));
@@ -108,7 +109,7 @@ impl<'a> Builder<'a> {
         Ok(root)
     }
 
-    fn next(&mut self) -> Result<Start<'a>> {
+    fn next(&mut self) -> Result<StartEvent<'a>> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, span.byte_range().unwrap_or_default())),
             Some(Err(error)) => Err(self.explain(&error)),
@@ -116,7 +117,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn node(&mut self, (event, place): Start<'a>, depth: usize) -> Result<(Built, Token)> {
+    fn node(&mut self, (event, place): StartEvent<'a>, depth: usize) -> Result<(Built, Token)> {
         if depth > MAX_DEPTH {
             return Err(limits::too_deep().at(self.span(place)).into());
         }
@@ -130,8 +131,8 @@ impl<'a> Builder<'a> {
                 self.pass_scalar(&value, style, place, &mut token);
                 let tag = tag.as_ref().map(|tag| tag.core_suffix().unwrap_or_default());
                 let value = match token.form {
-                    Form::Omitted => scalar::resolve("", tag, self.is_legacy),
-                    Form::Plain => scalar::resolve(&value, tag, self.is_legacy),
+                    TokenForm::Omitted => scalar::resolve("", tag, self.is_legacy),
+                    TokenForm::Plain => scalar::resolve(&value, tag, self.is_legacy),
                     _ => scalar::resolve(&value, tag.or(Some("str")), self.is_legacy),
                 };
                 let weight = NODE_WEIGHT + token.content.len();
@@ -167,20 +168,20 @@ impl<'a> Builder<'a> {
             }
         }
         let end = self.cursor.at;
-        Token { form: Form::Omitted, properties: start..end, anchor, tag, content: end..end }
+        Token { form: TokenForm::Omitted, properties: start..end, anchor, tag, content: end..end }
     }
 
     fn pass_scalar(&mut self, text: &str, style: ScalarStyle, at: Range<usize>, token: &mut Token) {
         token.form = match style {
             ScalarStyle::Plain { implicit: true, .. } => return,
-            ScalarStyle::SingleQuoted { .. } => Form::Quoted('\''),
-            ScalarStyle::DoubleQuoted { .. } => Form::Quoted('"'),
-            ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. } => Form::BlockScalar,
-            _ => Form::Plain,
+            ScalarStyle::SingleQuoted { .. } => TokenForm::Quoted('\''),
+            ScalarStyle::DoubleQuoted { .. } => TokenForm::Quoted('"'),
+            ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. } => TokenForm::BlockScalar,
+            _ => TokenForm::Plain,
         };
         let start = self.cursor.advance();
         token.content = start..at.end.max(start);
-        if token.form == Form::BlockScalar {
+        if token.form == TokenForm::BlockScalar {
             let block = Block::measure(self.cursor.text, token.content.clone(), text);
             self.cursor.at = block.trail.start;
             self.cursor.finish_line();
@@ -215,7 +216,7 @@ impl<'a> Builder<'a> {
         })?;
         let start = self.cursor.advance();
         self.cursor.at = place.end;
-        (token.form, token.content) = (Form::Alias, start..place.end);
+        (token.form, token.content) = (TokenForm::Alias, start..place.end);
         let name = start + 1..place.end;
         self.note_link(name, &built.value, true);
         Ok(built)
@@ -254,9 +255,9 @@ impl<'a> Builder<'a> {
         }
         token.content = start..self.cursor.at;
         token.form = match (is_flow, is_regular) {
-            (false, _) => Form::Indented,
-            (true, true) => Form::Flow,
-            (true, false) => Form::OddFlow,
+            (false, _) => TokenForm::Indented,
+            (true, true) => TokenForm::Flow,
+            (true, false) => TokenForm::OddFlow,
         };
         let value = if has_keys { Value::Map } else { Value::List }(children.into());
         Ok(Built { value, weight, height: height + 1 })
@@ -264,7 +265,7 @@ impl<'a> Builder<'a> {
 
     fn child(
         &mut self,
-        mut first: Start<'a>,
+        mut first: StartEvent<'a>,
         has_key: bool,
         is_flow: bool,
         depth: usize,
@@ -274,7 +275,7 @@ impl<'a> Builder<'a> {
         if self.spellings.is_none() {
             self.values.add(1)?;
         }
-        let mut entry = Entry::default();
+        let mut entry = EntrySpelling::default();
         let mut name = Str::default();
         if has_key {
             let is_explicit = self.cursor.take_alone("?");
@@ -304,12 +305,12 @@ impl<'a> Builder<'a> {
     }
 
     /// A key is a name, so `1` and `"1"` are one key, as they are to Optolith.
-    fn key(&mut self, start: Start<'a>, depth: usize) -> Result<(Str, Token)> {
+    fn key(&mut self, start: StartEvent<'a>, depth: usize) -> Result<(Str, Token)> {
         let written = start.0.scalar().map(|(text, _)| Str::from(text));
         let (built, token) = self.node(start, depth)?;
         let name = written.or_else(|| built.value.scalar().map(Str::from));
         match name {
-            Some(name) if token.form != Form::Omitted => Ok((name, token)),
+            Some(name) if token.form != TokenForm::Omitted => Ok((name, token)),
             _ => {
                 let problem = self.unsupported("this key is not text or a number", token.content);
                 Err(problem.help("if it is meant as text, put it in double quotes").into())
@@ -321,7 +322,7 @@ impl<'a> Builder<'a> {
     fn note_link(&mut self, name: Range<usize>, value: &Value, is_alias: bool) {
         if let Some(spellings) = &mut self.spellings {
             let value = Node::new("", value.clone()).without_tags().value;
-            spellings.links.push(Link { name, value, is_alias });
+            spellings.links.push(AnchorUse { name, value, is_alias });
         }
     }
 

@@ -11,19 +11,19 @@ use crate::notation::Spots;
 /// The spelling of a whole file.
 #[derive(Default)]
 pub(crate) struct Spellings {
-    pub(super) root: Entry,
+    pub(super) root: EntrySpelling,
     /// By the offset at which each starts.
-    pub(super) entries: HashMap<u32, Entry>,
+    pub(super) entries: HashMap<u32, EntrySpelling>,
     /// The block scalars, by the offset at which each ends.
     pub(super) blocks: HashMap<usize, Block>,
     /// The anchors and aliases, in order.
-    pub(super) links: Vec<Link>,
+    pub(super) links: Vec<AnchorUse>,
     pub(super) comments: Vec<Range<usize>>,
 }
 
 impl Spellings {
     /// The spelling of a child, at any depth, of the file's root.
-    pub(super) fn of(&self, node: &Node) -> Option<&Entry> {
+    pub(super) fn of(&self, node: &Node) -> Option<&EntrySpelling> {
         self.entries.get(&node.span.start)
     }
 }
@@ -35,7 +35,7 @@ impl Spellings {
 ///     ^head_end                    ^end
 /// ```
 #[derive(Clone, Default)]
-pub(super) struct Entry {
+pub(super) struct EntrySpelling {
     pub(super) key: Option<Token>,
     /// After the colon or the dash. Where there is neither, the start of the entry.
     pub(super) head_end: usize,
@@ -48,7 +48,7 @@ pub(super) struct Entry {
 /// A key or a value.
 #[derive(Clone, Default)]
 pub(super) struct Token {
-    pub(super) form: Form,
+    pub(super) form: TokenForm,
     /// Where the anchor and the tag are, or would be.
     pub(super) properties: Range<usize>,
     /// The anchor's name.
@@ -58,7 +58,7 @@ pub(super) struct Token {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Form {
+pub(super) enum TokenForm {
     /// Nothing at all, which is null.
     #[default]
     Omitted,
@@ -79,8 +79,8 @@ impl Spellings {
     /// Where `node` is spelt in `text`. What an alias brings is spelt at its anchor.
     pub(crate) fn spots(&self, node: &Node, text: &str) -> Spots {
         let inside = |token: &Token| match token.form {
-            Form::Quoted(_) => Some(token.content.start + 1..token.content.end - 1),
-            Form::Plain | Form::BlockScalar => Some(
+            TokenForm::Quoted(_) => Some(token.content.start + 1..token.content.end - 1),
+            TokenForm::Plain | TokenForm::BlockScalar => Some(
                 token.content.start
                     ..token.content.start + text[token.content.clone()].trim_end().len(),
             ),
@@ -98,7 +98,7 @@ impl Spellings {
 }
 
 /// An anchor or an alias in the template.
-pub(super) struct Link {
+pub(super) struct AnchorUse {
     pub(super) name: Range<usize>,
     pub(super) value: Value,
     pub(super) is_alias: bool,

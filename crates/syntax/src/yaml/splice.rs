@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use loreport_ir::{Node, Value};
 
-use super::block_scalar::{self, Written};
+use super::block_scalar::{self, NewBlock};
 use super::cursor::{column, comment_length};
 use super::links::Anchors;
-use super::spelling::{Entry, Form, Spellings, Token};
+use super::spelling::{EntrySpelling, Spellings, Token, TokenForm};
 use super::{learn, parse, print, scalar};
 use crate::Style;
 use crate::siblings::{BLANKS, ChildWriter, Imitation, Siblings, breaks_line};
@@ -23,7 +23,7 @@ pub(super) fn document(source: &str, old: &Node, wanted: &Node, style: &Style) -
     let mut splicer = Splicer { source, spellings, style, anchors, blocks: Vec::new() };
     let root = &spellings.root;
     let mut out = source[..root.head_end].to_owned();
-    let top = Level { sort: Sort::Root, in_flow: false, pad: &style.newline };
+    let top = Nesting { sort: Sort::Root, in_flow: false, pad: &style.newline };
     if !splicer.edit_in_place(root, old, wanted, top, &mut out) {
         splicer.replace_root(wanted, &mut out);
     }
@@ -33,7 +33,7 @@ pub(super) fn document(source: &str, old: &Node, wanted: &Node, style: &Style) -
 
 /// Where an entry stands.
 #[derive(Clone, Copy)]
-struct Level<'p> {
+struct Nesting<'p> {
     sort: Sort,
     in_flow: bool,
     /// The line break and the indentation for a line of this entry's own.
@@ -52,7 +52,7 @@ struct Splicer<'a> {
     spellings: &'a Spellings,
     style: &'a Style,
     anchors: Anchors<'a>,
-    blocks: Vec<Written>,
+    blocks: Vec<NewBlock>,
 }
 
 impl<'a> Splicer<'a> {
@@ -72,7 +72,14 @@ impl<'a> Splicer<'a> {
         is_admitted
     }
 
-    fn child(&mut self, entry: &Entry, old: &Node, new: &Node, at: Level<'_>, out: &mut String) {
+    fn child(
+        &mut self,
+        entry: &EntrySpelling,
+        old: &Node,
+        new: &Node,
+        at: Nesting<'_>,
+        out: &mut String,
+    ) {
         let start = old.span.range().start;
         match &entry.key {
             Some(key) => self.key(key, start..entry.head_end, old, new, at, out),
@@ -96,7 +103,7 @@ impl<'a> Splicer<'a> {
         head: Range<usize>,
         old: &Node,
         new: &Node,
-        at: Level<'_>,
+        at: Nesting<'_>,
         out: &mut String,
     ) {
         if old.name != new.name || !self.copy(head, out) {
@@ -108,21 +115,23 @@ impl<'a> Splicer<'a> {
     /// Writes what follows the head of `entry` in the form that it has, if that can hold `new`.
     fn edit_in_place(
         &mut self,
-        entry: &Entry,
+        entry: &EntrySpelling,
         old: &Node,
         new: &Node,
-        at: Level<'_>,
+        at: Nesting<'_>,
         out: &mut String,
     ) -> bool {
         let token = &entry.value;
         let is_same_sort = std::mem::discriminant(&old.value) == std::mem::discriminant(&new.value);
         let has_children = !old.children().is_empty() && !new.children().is_empty();
         match token.form {
-            Form::Indented | Form::Flow if is_same_sort && has_children => {
+            TokenForm::Indented | TokenForm::Flow if is_same_sort && has_children => {
                 self.anchors.define(token.anchor.as_ref(), &new.value);
                 self.collection(entry, old, new, at, out);
             }
-            Form::Plain | Form::Quoted(_) | Form::BlockScalar if new.value.scalar().is_some() => {
+            TokenForm::Plain | TokenForm::Quoted(_) | TokenForm::BlockScalar
+                if new.value.scalar().is_some() =>
+            {
                 return self.scalar(entry, old, new, at, out);
             }
             _ => return false,
@@ -132,10 +141,10 @@ impl<'a> Splicer<'a> {
 
     fn scalar(
         &mut self,
-        entry: &Entry,
+        entry: &EntrySpelling,
         old: &Node,
         new: &Node,
-        at: Level<'_>,
+        at: Nesting<'_>,
         out: &mut String,
     ) -> bool {
         let (token, start) = (&entry.value, out.len());
@@ -151,7 +160,7 @@ impl<'a> Splicer<'a> {
         let must_part = lead.is_empty() && at.sort == Sort::Keyed;
         out.push_str(if must_part && new.as_text().is_none() { " " } else { lead });
         match (token.form, old.as_text(), new.as_text()) {
-            (Form::BlockScalar, _, text) => {
+            (TokenForm::BlockScalar, _, text) => {
                 let block = self.spellings.blocks.get(&token.content.end).zip(text);
                 let rewritten = block
                     .and_then(|(block, text)| block.rewrite(self.source, text, self.style, out));
@@ -161,11 +170,11 @@ impl<'a> Splicer<'a> {
                 };
                 self.blocks.push(written);
             }
-            (Form::Quoted('"'), Some(old), Some(new)) => {
+            (TokenForm::Quoted('"'), Some(old), Some(new)) => {
                 scalar::requote(&self.source[token.content.clone()], old, new, self.style, out);
             }
             // No reader takes a tagged value for a number or a date, so it needs no quotes for that.
-            (Form::Plain, _, Some(new))
+            (TokenForm::Plain, _, Some(new))
                 if tag.is_some()
                     && new.starts_with(|first: char| first.is_ascii_digit())
                     && scalar::can_be_plain(&format!("_{new}"), at.in_flow)
@@ -185,14 +194,14 @@ impl<'a> Splicer<'a> {
 
     fn collection(
         &mut self,
-        entry: &Entry,
+        entry: &EntrySpelling,
         old: &Node,
         new: &Node,
-        at: Level<'_>,
+        at: Nesting<'_>,
         out: &mut String,
     ) {
         let Token { form, properties, content, .. } = &entry.value;
-        let in_flow = *form == Form::Flow;
+        let in_flow = *form == TokenForm::Flow;
         let pad = if in_flow {
             [at.pad, &self.style.indent].concat()
         } else {
@@ -223,16 +232,24 @@ impl<'a> Splicer<'a> {
             default_pads: ["", &between, ""],
         };
         let sort = if matches!(new.value, Value::Map(_)) { Sort::Keyed } else { Sort::Item };
-        let level = Level { sort, in_flow, pad: &pad };
+        let level = Nesting { sort, in_flow, pad: &pad };
         out.push_str(&self.source[entry.head_end..area.start]);
-        let mut children = Children { splicer: self, level, imitated: Imitation::default() };
+        let mut children =
+            CollectionWriter { splicer: self, level, imitated: Imitation::default() };
         siblings.rewrite(new.children(), &mut children, out);
         out.push_str(&self.source[area.end..entry.end]);
     }
 
     /// Prints `new` afresh after the head of `entry`. The comments on the head's line stay, and
     /// so do those that stood on lines of their own.
-    fn replace(&mut self, entry: &Entry, old: &Node, new: &Node, at: Level<'_>, out: &mut String) {
+    fn replace(
+        &mut self,
+        entry: &EntrySpelling,
+        old: &Node,
+        new: &Node,
+        at: Nesting<'_>,
+        out: &mut String,
+    ) {
         let comments = self.comments(entry.head_end..entry.end);
         let is_on_head_line =
             |comment: &Range<usize>| !breaks_line(&self.source[entry.head_end..comment.start]);
@@ -291,27 +308,27 @@ impl<'a> Splicer<'a> {
 
 fn quote_of(token: &Token) -> Option<char> {
     match token.form {
-        Form::Quoted(quote) => Some(quote),
+        TokenForm::Quoted(quote) => Some(quote),
         _ => None,
     }
 }
 
 /// Whether `old` sets an example of flow style for `new`. An empty collection has no other way to
 /// be written, and so sets none.
-fn is_flow_like(entry: &Entry, old: &Node, new: &Node) -> bool {
-    matches!(entry.value.form, Form::Flow | Form::OddFlow)
+fn is_flow_like(entry: &EntrySpelling, old: &Node, new: &Node) -> bool {
+    matches!(entry.value.form, TokenForm::Flow | TokenForm::OddFlow)
         && !old.children().is_empty()
         && std::mem::discriminant(&old.value) == std::mem::discriminant(&new.value)
 }
 
 /// Writes the children of one collection.
-struct Children<'s, 'a> {
+struct CollectionWriter<'s, 'a> {
     splicer: &'s mut Splicer<'a>,
-    level: Level<'s>,
+    level: Nesting<'s>,
     imitated: Imitation,
 }
 
-impl ChildWriter for Children<'_, '_> {
+impl ChildWriter for CollectionWriter<'_, '_> {
     fn comment_length(&self, text: &str) -> Option<usize> {
         comment_length(text)
     }
@@ -348,7 +365,7 @@ impl ChildWriter for Children<'_, '_> {
 
     /// A comment must end its line, and a child of a block must stand in its column.
     fn finish_gap(&self, [before, after]: [Option<&Node>; 2], start: usize, out: &mut String) {
-        let Level { in_flow, pad, .. } = self.level;
+        let Nesting { in_flow, pad, .. } = self.level;
         let gap = &out[start..];
         let last_line = &gap[gap.len() - column(gap, gap.len())..];
         if in_flow {

@@ -9,7 +9,7 @@ use loreport_ir::Node;
 
 use super::cursor::column;
 use super::parse;
-use super::spelling::{Entry, Form, Spellings};
+use super::spelling::{EntrySpelling, Spellings, TokenForm};
 use crate::Style;
 
 /// `text`, which holds `wanted` apart from its tags, with those too.
@@ -38,8 +38,8 @@ struct Tagger<'a> {
 }
 
 impl Tagger<'_> {
-    fn visit(&mut self, entry: &Entry, present: &Node, wanted: &Node) {
-        if present.value == wanted.value || entry.value.form == Form::Alias {
+    fn visit(&mut self, entry: &EntrySpelling, present: &Node, wanted: &Node) {
+        if present.value == wanted.value || entry.value.form == TokenForm::Alias {
             return;
         }
         let tag = wanted.value.tag().map(Node::text);
@@ -54,7 +54,7 @@ impl Tagger<'_> {
         }
     }
 
-    fn edit(&self, entry: &Entry, tag: Option<&str>) -> Option<(Range<usize>, String)> {
+    fn edit(&self, entry: &EntrySpelling, tag: Option<&str>) -> Option<(Range<usize>, String)> {
         let (token, text) = (&entry.value, self.text);
         let start = token.content.start;
         Some(match (token.tag.clone(), tag) {
@@ -68,14 +68,14 @@ impl Tagger<'_> {
             (None, None) => return None,
             // On the line of a block's first key, the tag would be that key's.
             (None, Some(tag))
-                if token.form == Form::Indented
+                if token.form == TokenForm::Indented
                     && entry.key.is_none()
                     && token.properties.is_empty() =>
             {
                 let pad = " ".repeat(column(text, start));
                 (start..start, format!("{tag}{}{pad}", self.style.newline))
             }
-            (None, Some(tag)) if matches!(token.form, Form::Indented | Form::Omitted) => {
+            (None, Some(tag)) if matches!(token.form, TokenForm::Indented | TokenForm::Omitted) => {
                 (token.properties.end..token.properties.end, format!(" {tag}"))
             }
             (None, Some(tag)) => (start..start, format!("{tag} ")),

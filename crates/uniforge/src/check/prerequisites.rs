@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 use loreport_ir::{Diagnostic, Node, Record, Severity, wording};
 
 use crate::field::Field;
-use crate::prerequisites::{self, Fault, Prerequisites, Requirement};
+use crate::prerequisites::{self, Fault, Requirement, Requirements};
 
 /// Past this many entries, looking for a near name for each unknown one would be slow.
 const MAX_SUGGESTED: usize = 500;
@@ -14,14 +14,14 @@ const MAX_SUGGESTED: usize = 500;
 /// How many names of a circle are spelled out.
 const MAX_SHOWN: usize = 8;
 
-struct Entry<'a> {
+struct Metaphysic<'a> {
     record: &'a Record,
     level: f64,
-    needs: Option<(&'a Node, Prerequisites)>,
+    needs: Option<(&'a Node, Requirements)>,
 }
 
 struct Catalogue<'a> {
-    entries: Vec<Entry<'a>>,
+    entries: Vec<Metaphysic<'a>>,
     /// The entry of each name that has the highest level.
     by_name: HashMap<String, usize>,
 }
@@ -35,7 +35,7 @@ pub(super) fn check(records: &[&Record]) -> Vec<Diagnostic> {
             found.push(*problem);
             None
         });
-        catalogue.entries.push(Entry { record, level, needs });
+        catalogue.entries.push(Metaphysic { record, level, needs });
         let best =
             catalogue.by_name.entry(record.identity.name.to_lowercase().into()).or_insert(index);
         if level > catalogue.entries[*best].level {
@@ -47,12 +47,12 @@ pub(super) fn check(records: &[&Record]) -> Vec<Diagnostic> {
     found
 }
 
-fn parse(record: &Record) -> Result<Option<(&Node, Prerequisites)>, Box<Diagnostic>> {
+fn parse(record: &Record) -> Result<Option<(&Node, Requirements)>, Box<Diagnostic>> {
     let field = Field::Prerequisites.of(&record.fields);
     let Some(node) = field.filter(|node| !node.text().trim().eq_ignore_ascii_case("none")) else {
         return Ok(None);
     };
-    let problem = match Prerequisites::parse(&prerequisites::spell(node).unwrap_or_default()) {
+    let problem = match Requirements::parse(&prerequisites::spell(node).unwrap_or_default()) {
         Ok(parsed) => return Ok(Some((node, parsed))),
         Err(Fault::MixedOperators) => {
             Diagnostic::error("mixed-operators", "these prerequisites use both `&&` and `||`")
@@ -74,7 +74,7 @@ impl Catalogue<'_> {
     }
 
     /// An entry at level 0 has not been bought, so its prerequisites need not be met yet.
-    fn unmet(&self, entry: &Entry<'_>) -> Vec<Diagnostic> {
+    fn unmet(&self, entry: &Metaphysic<'_>) -> Vec<Diagnostic> {
         let Some((node, needs)) = &entry.needs else { return Vec::new() };
         let level =
             |requirement: &Requirement| self.find(requirement).map(|at| self.entries[at].level);

@@ -1,12 +1,12 @@
 //! A metaphysic as an [`Entry`], and back.
 
 use loreport_ir::entry::{self, Entry, Ledger, Name, Need, Sourced, Text};
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::wording::series;
 use loreport_ir::{Dataset, Node};
 
 use crate::field::Field;
-use crate::prerequisites::{Prerequisites, Requirement};
+use crate::prerequisites::{Requirement, Requirements};
 use crate::{METAPHYSIC, books};
 
 pub(super) fn read(dataset: &Dataset) -> Vec<Entry> {
@@ -38,7 +38,7 @@ pub(super) fn read(dataset: &Dataset) -> Vec<Entry> {
 }
 
 fn prerequisites(field: &Node) -> Option<Sourced<entry::Prerequisites>> {
-    let Prerequisites { is_choice, requirements } = Prerequisites::of(field)?;
+    let Requirements { is_choice, requirements } = Requirements::of(field)?;
     let needs = requirements
         .into_iter()
         .map(|requirement| Need { name: requirement.name.into(), level: requirement.level });
@@ -71,11 +71,11 @@ pub(super) fn write(entry: &Entry, ledger: &mut Ledger<'_>) -> Node {
 /// The book and the page. A table has one cell for both, which has to come apart again.
 fn reference<'a>(entry: &'a Entry, ledger: &mut Ledger<'_>) -> [Option<&'a str>; 2] {
     let is_foreign = |book: &&Text| {
-        books::title(&book.value).is_none() && !ledger.is_decided(Table::Books, &book.value)
+        books::title(&book.value).is_none() && !ledger.is_decided(MapTable::Books, &book.value)
     };
     if let Some(book) = entry.book.as_ref().filter(is_foreign) {
         let advice = format!("a Unisystem book: {}", series(books::codes(), "or"));
-        ledger.ask(Table::Books, &book.value, &advice);
+        ledger.ask(MapTable::Books, &book.value, &advice);
     }
     [&entry.book, &entry.page].map(|text| Some(text.as_ref()?.value.trim()))
 }
@@ -103,5 +103,5 @@ fn write_prerequisites(prerequisites: &entry::Prerequisites, own_name: &str) -> 
         .map(|need| Requirement { name: need.name.trim().into(), level: need.level })
         .collect();
     let is_choice = prerequisites.is_any && requirements.len() > 1;
-    (!requirements.is_empty()).then(|| Prerequisites { is_choice, requirements }.to_node())
+    (!requirements.is_empty()).then(|| Requirements { is_choice, requirements }.to_node())
 }

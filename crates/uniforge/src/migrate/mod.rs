@@ -5,7 +5,7 @@ mod entries;
 use loreport_ir::entry::{Entry, Ledger, MappedRecord, Migrate};
 use loreport_ir::headings::Clue;
 use loreport_ir::headings::Kind;
-use loreport_ir::map::Table;
+use loreport_ir::map::MapTable;
 use loreport_ir::{Dataset, FieldPath, Node, Result};
 
 use crate::clues::clues;
@@ -66,8 +66,8 @@ impl Migrate for crate::UniForge {
     fn reword(&self, path: &FieldPath<'_>, text: &str, ledger: &mut Ledger<'_>) -> Option<String> {
         let [METAPHYSIC, name] = path else { return None };
         match Field::named(name)? {
-            Field::Category => ledger.reword(Table::Categories, text),
-            Field::Book => ledger.reword(Table::Books, text),
+            Field::Category => ledger.reword(MapTable::Categories, text),
+            Field::Book => ledger.reword(MapTable::Books, text),
             _ => None,
         }
     }

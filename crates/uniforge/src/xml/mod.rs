@@ -13,7 +13,7 @@ use loreport_ir::{DOCUMENT, Dataset, Diagnostic, Node, Result, SECTION_FIELD, St
 
 use self::survey::Survey;
 use crate::mapping::{FIELDS_FIELD, Mapping, Overrides};
-use crate::{METAPHYSIC, Reading, XML, values};
+use crate::{Extracted, METAPHYSIC, XML, values};
 
 /// The root and the entries of our own layout.
 const ROOT: &str = "metaphysics";
@@ -43,7 +43,7 @@ fn parts(path: &str) -> (&str, &str, &str) {
     (root, section, element)
 }
 
-pub(crate) fn read(root: &Node, overrides: &Overrides<'_>) -> Result<Reading> {
+pub(crate) fn read(root: &Node, overrides: &Overrides<'_>) -> Result<Extracted> {
     let Survey { paths, candidates, mapping, .. } = Survey::of(root, overrides)?;
     let classify = |ancestors: &[&Node]| classify(ancestors, &paths);
     let (mut frame, placed) = outline::split(&enclosing::lend(root, &paths, &mapping), &classify);
@@ -65,7 +65,7 @@ pub(crate) fn read(root: &Node, overrides: &Overrides<'_>) -> Result<Reading> {
         let paths = series(paths.iter().map(|path| format!("`{path}`")), "and");
         notes.insert(0, Diagnostic::note("read-as", format!("took each {paths} for a metaphysic")));
     }
-    Ok(Reading { dialect: XML, records, notes })
+    Ok(Extracted { dialect: XML, records, notes })
 }
 
 fn classify(ancestors: &[&Node], paths: &[Str]) -> Vec<Part> {

@@ -11,7 +11,7 @@ use super::enclosing::PREFIX;
 use super::{ENTRY_PATH, ROOT, flat};
 use crate::METAPHYSIC;
 use crate::field::Field;
-use crate::mapping::{Candidate, Mapping, Overrides};
+use crate::mapping::{Mapping, Overrides, SourceGuess};
 use crate::spellings::{fold, guess, has_theme};
 
 /// Elements with names and levels that are something else.
@@ -26,7 +26,7 @@ const WEAK: usize = 100;
 pub(super) struct Survey {
     /// The paths of the entries, the main one first. There is at least one.
     pub(super) paths: Vec<Str>,
-    pub(super) candidates: Vec<Candidate>,
+    pub(super) candidates: Vec<SourceGuess>,
     pub(super) mapping: Mapping,
     /// Whether the file can be taken for UniForge's without being told so.
     pub(super) is_evident: bool,
@@ -34,7 +34,7 @@ pub(super) struct Survey {
 
 /// The elements at one path.
 #[derive(Default)]
-struct Group<'a> {
+struct ElementsAtPath<'a> {
     path: Str,
     parent: Option<usize>,
     members: Vec<&'a Node>,
@@ -48,7 +48,7 @@ impl Survey {
         let chosen = if overrides.entries.is_empty() {
             likeliest(&groups, overrides)
         } else {
-            let is_at = |group: &Group<'_>, name: &str| {
+            let is_at = |group: &ElementsAtPath<'_>, name: &str| {
                 group.path.ends_with(&format!("/{}", name.trim_start_matches('/')))
             };
             let named = overrides
@@ -92,21 +92,26 @@ impl Survey {
 }
 
 /// The root's group, and then one for each path that has an element with children or attributes.
-fn groups(root: &Node) -> Vec<Group<'_>> {
-    let mut groups = vec![Group::default()];
+fn groups(root: &Node) -> Vec<ElementsAtPath<'_>> {
+    let mut groups = vec![ElementsAtPath::default()];
     groups[0].path = format!("/{}", root.name).into();
     groups[0].members.push(root);
     groups[0].is_themed = has_theme(&root.name);
     let mut next = 0;
     while let Some(group) = groups.get(next) {
         let mut by_name = HashMap::new();
-        let mut found: Vec<Group<'_>> = Vec::new();
+        let mut found: Vec<ElementsAtPath<'_>> = Vec::new();
         let children = group.members.iter().flat_map(|member| member.elements());
         for child in children.filter(|child| !child.children().is_empty()) {
             let index = *by_name.entry(&child.name).or_insert_with(|| {
                 let path = format!("{}/{}", group.path, child.name).into();
                 let is_themed = group.is_themed || has_theme(&child.name);
-                found.push(Group { path, parent: Some(next), members: Vec::new(), is_themed });
+                found.push(ElementsAtPath {
+                    path,
+                    parent: Some(next),
+                    members: Vec::new(),
+                    is_themed,
+                });
                 found.len() - 1
             });
             found[index].members.push(child);
@@ -118,7 +123,10 @@ fn groups(root: &Node) -> Vec<Group<'_>> {
 }
 
 /// The best group, and then its like elsewhere: vulnerabilities beside powers, say.
-fn likeliest<'g, 'a>(groups: &'g [Group<'a>], overrides: &Overrides<'_>) -> Vec<&'g Group<'a>> {
+fn likeliest<'g, 'a>(
+    groups: &'g [ElementsAtPath<'a>],
+    overrides: &Overrides<'_>,
+) -> Vec<&'g ElementsAtPath<'a>> {
     let scored = groups.iter().skip(1).filter_map(|group| {
         let name = fold(group.name());
         let candidates = candidates(group.members.iter().copied());
@@ -136,7 +144,7 @@ fn likeliest<'g, 'a>(groups: &'g [Group<'a>], overrides: &Overrides<'_>) -> Vec<
         (*fields > 1, group.is_themed, *fields, group.members.len())
     });
     let Some((main, _, main_source)) = best else { return Vec::new() };
-    let is_within = |inner: &Group<'_>, outer: &Group<'_>| {
+    let is_within = |inner: &ElementsAtPath<'_>, outer: &ElementsAtPath<'_>| {
         inner.path.strip_prefix(outer.path.as_str()).is_some_and(|rest| rest.starts_with('/'))
     };
     let others = scored.iter().filter(|(group, fields, source)| {
@@ -150,7 +158,7 @@ fn likeliest<'g, 'a>(groups: &'g [Group<'a>], overrides: &Overrides<'_>) -> Vec<
 }
 
 /// Whether the entries, which have `places` for values, can be nothing but metaphysics.
-fn is_evident(main: &Group<'_>, mapping: &Mapping, places: usize) -> bool {
+fn is_evident(main: &ElementsAtPath<'_>, mapping: &Mapping, places: usize) -> bool {
     let is_peculiar = |(field, _): (Field, &str)| {
         use Field::{FirstLevelXp, RateAfter5, XpCost, XpRate, XpRateAfter5};
         matches!(field, XpCost | RateAfter5 | XpRate | XpRateAfter5 | FirstLevelXp)
@@ -178,14 +186,14 @@ fn names_another_game(root: &Node) -> bool {
 }
 
 /// The places for values that `entries` have, in the order first seen.
-fn candidates<'a>(entries: impl Iterator<Item = &'a Node>) -> Vec<Candidate> {
+fn candidates<'a>(entries: impl Iterator<Item = &'a Node>) -> Vec<SourceGuess> {
     let mut seen = HashSet::default();
     let mut found = Vec::new();
     let mut add = |value: &Node, guess: &dyn Fn() -> Option<(Field, usize)>| {
         if !seen.contains(&value.name) {
             seen.insert(value.name.clone());
             let guess = value.as_text().and_then(|_| guess());
-            found.push(Candidate { source: value.name.clone(), guess });
+            found.push(SourceGuess { source: value.name.clone(), guess });
         }
     };
     for child in entries.flat_map(Node::children) {
@@ -217,7 +225,7 @@ fn guess_within(path: &str) -> Option<(Field, usize)> {
     guess(path).or_else(|| inner().map(|(field, rank)| (field, rank + WEAK)))
 }
 
-fn enclosing_category(around: &Group<'_>) -> Option<Candidate> {
+fn enclosing_category(around: &ElementsAtPath<'_>) -> Option<SourceGuess> {
     guess(around.name()).filter(|(field, _)| *field == Field::Category)?;
     let is_name = |child: &&Node| {
         child.as_text().is_some()
@@ -225,10 +233,10 @@ fn enclosing_category(around: &Group<'_>) -> Option<Candidate> {
     };
     let name = around.members.iter().flat_map(|member| member.children()).find(is_name)?;
     let source = format!("{PREFIX}{}", name.name).into();
-    Some(Candidate { source, guess: Some((Field::Category, WEAK)) })
+    Some(SourceGuess { source, guess: Some((Field::Category, WEAK)) })
 }
 
-fn missing(groups: &[Group<'_>]) -> Error {
+fn missing(groups: &[ElementsAtPath<'_>]) -> Error {
     let commonest = groups.iter().rev().max_by_key(|group| group.members.len());
     let example =
         commonest.and_then(|group| Some((group.name(), group.members[0].children().first()?)));
@@ -241,7 +249,7 @@ fn missing(groups: &[Group<'_>]) -> Error {
         .into()
 }
 
-impl Group<'_> {
+impl ElementsAtPath<'_> {
     fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
     }

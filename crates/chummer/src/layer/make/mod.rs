@@ -12,14 +12,14 @@ use uuid::Uuid;
 use self::selectors::{Selector, Selectors};
 use super::controls::{self, OPERATION, keeping, own_key, shell};
 use crate::ROOT;
-use crate::schema::Fields;
+use crate::schema::ChummerSchema;
 
 /// Each edit inside a record, and each record that has no key, costs a search of its siblings.
 /// Past this many in one element, which no real file nears, the element is replaced whole.
 const MAX_SEARCHES: usize = 256;
 
 /// For each of the new nodes, which of the old ones it was.
-pub type Pair<'a> = dyn Fn(&[Node], &[Node]) -> Vec<Option<usize>> + 'a;
+pub type PairNodes<'a> = dyn Fn(&[Node], &[Node]) -> Vec<Option<usize>> + 'a;
 
 /// The roots of a layer's files, where it needs them.
 #[derive(Debug)]
@@ -42,10 +42,10 @@ impl LayerFiles {
 }
 
 /// Makes the layer that turns `base` into `edited`, comparing only what is [`loaded`].
-pub fn make(base: &Node, edited: &Node, pair: &Pair<'_>) -> LayerFiles {
+pub fn make(base: &Node, edited: &Node, pair: &PairNodes<'_>) -> LayerFiles {
     let (base, edited) = (loaded(base), loaded(edited));
-    let schema = Fields::new(crate::SR5, None);
-    let mut maker = Maker { schema, pair, base: &base, path: Vec::new(), custom: Vec::new() };
+    let schema = ChummerSchema::new(crate::SR5, None);
+    let mut maker = AmendMaker { schema, pair, base: &base, path: Vec::new(), custom: Vec::new() };
     let amends = maker.edits(&base, &edited).unwrap_or_default();
     let file = |sections: Vec<Node>| (!sections.is_empty()).then(|| Node::map(ROOT, sections));
     LayerFiles { custom: file(maker.custom), amend: file(amends) }
@@ -72,16 +72,16 @@ pub fn manifest(folder: &str) -> Node {
     Node::map("manifest", fields)
 }
 
-struct Maker<'a> {
-    schema: Fields,
-    pair: &'a Pair<'a>,
+struct AmendMaker<'a> {
+    schema: ChummerSchema,
+    pair: &'a PairNodes<'a>,
     base: &'a Node,
     /// The names from the section down to the element whose children are being compared.
     path: Vec<Str>,
     custom: Vec<Node>,
 }
 
-impl Maker<'_> {
+impl AmendMaker<'_> {
     /// The amends that give `old` the children of `new`, unless it must be replaced whole. Changes
     /// come first and removals run backwards, so a position holds until it is used.
     fn edits(&mut self, old: &Node, new: &Node) -> Option<Vec<Node>> {

@@ -6,13 +6,13 @@ use foldhash::HashSet;
 use loreport_ir::{Diagnostic, Result, TEXT};
 
 use super::tokens::{BLANKS, leading_number};
-use super::{Axis, Expr, Operator, Start, Step, Test};
+use super::{Axis, Expr, LocationStep, Operator, PathStart, Test};
 use crate::layer::tree::{DOCUMENT, Id, Tree};
 
 /// Handling this much text counts as one unit of work, as visiting one node does.
 const BYTES_PER_UNIT: usize = 16;
 
-pub(super) enum Value<'a> {
+pub(super) enum XPathValue<'a> {
     /// In document order.
     Nodes(Vec<Id>),
     Bool(bool),
@@ -22,7 +22,7 @@ pub(super) enum Value<'a> {
 
 /// The node being tested, and where it stands among those tested with it.
 #[derive(Clone, Copy)]
-pub(super) struct Context {
+pub(super) struct Focus {
     pub(super) node: Id,
     pub(super) position: usize,
     pub(super) size: usize,
@@ -50,8 +50,8 @@ impl<'a> Evaluator<'a> {
             let size = nodes.len();
             let mut passed = Vec::new();
             for (node, position) in nodes.into_iter().zip(1..) {
-                let passes = match self.value(predicate, Context { node, position, size })? {
-                    Value::Number(wanted) => wanted == position as f64,
+                let passes = match self.value(predicate, Focus { node, position, size })? {
+                    XPathValue::Number(wanted) => wanted == position as f64,
                     other => other.truth(),
                 };
                 passed.extend(passes.then_some(node));
@@ -61,14 +61,14 @@ impl<'a> Evaluator<'a> {
         Ok(nodes)
     }
 
-    pub(super) fn value(&mut self, expression: &'a Expr, at: Context) -> Result<Value<'a>> {
+    pub(super) fn value(&mut self, expression: &'a Expr, at: Focus) -> Result<XPathValue<'a>> {
         self.spend(1)?;
         Ok(match expression {
-            Expr::Literal(text) => Value::Text(text.as_str().into()),
-            Expr::Number(number) => Value::Number(*number),
+            Expr::Literal(text) => XPathValue::Text(text.as_str().into()),
+            Expr::Number(number) => XPathValue::Number(*number),
             Expr::Negative(inner) => {
                 let inner = self.value(inner, at)?;
-                Value::Number(-self.number(inner)?)
+                XPathValue::Number(-self.number(inner)?)
             }
             Expr::Chain(first, rest) => {
                 let first = self.value(first, at)?;
@@ -80,63 +80,69 @@ impl<'a> Evaluator<'a> {
                 for member in members {
                     nodes.extend(self.value(member, at)?.into_nodes());
                 }
-                Value::Nodes(self.in_document_order(nodes))
+                XPathValue::Nodes(self.in_document_order(nodes))
             }
             Expr::Call(function, arguments) => self.call(*function, arguments, at)?,
             Expr::Path(start, steps) => {
                 let start = match start {
-                    Start::Context => vec![at.node],
-                    Start::Document => vec![DOCUMENT],
-                    Start::Nodes(nodes, predicates) => {
+                    PathStart::Context => vec![at.node],
+                    PathStart::Document => vec![DOCUMENT],
+                    PathStart::Nodes(nodes, predicates) => {
                         let nodes = self.value(nodes, at)?.into_nodes();
                         self.filter(nodes, predicates)?
                     }
                 };
-                Value::Nodes(steps.iter().try_fold(start, |nodes, step| self.step(&nodes, step))?)
+                XPathValue::Nodes(
+                    steps.iter().try_fold(start, |nodes, step| self.step(&nodes, step))?,
+                )
             }
         })
     }
 
-    pub(super) fn text(&mut self, value: Value<'a>) -> Result<Cow<'a, str>> {
+    pub(super) fn text(&mut self, value: XPathValue<'a>) -> Result<Cow<'a, str>> {
         let text = match value {
-            Value::Nodes(nodes) => match nodes.first() {
+            XPathValue::Nodes(nodes) => match nodes.first() {
                 Some(&first) => {
                     self.spend(self.tree.subtree(first).count())?;
                     self.tree.string(first)
                 }
                 None => "".into(),
             },
-            Value::Bool(truth) => truth.to_string().into(),
+            XPathValue::Bool(truth) => truth.to_string().into(),
             // Adding zero turns -0 into 0.
-            Value::Number(number) => (number + 0.0).to_string().replace("inf", "Infinity").into(),
-            Value::Text(text) => text,
+            XPathValue::Number(number) => {
+                (number + 0.0).to_string().replace("inf", "Infinity").into()
+            }
+            XPathValue::Text(text) => text,
         };
         self.spend(text.len() / BYTES_PER_UNIT)?;
         Ok(text)
     }
 
-    pub(super) fn number(&mut self, value: Value<'a>) -> Result<f64> {
+    pub(super) fn number(&mut self, value: XPathValue<'a>) -> Result<f64> {
         Ok(match value {
-            Value::Number(number) => number,
-            Value::Bool(truth) => f64::from(truth),
+            XPathValue::Number(number) => number,
+            XPathValue::Bool(truth) => f64::from(truth),
             other => to_number(&self.text(other)?),
         })
     }
 
     /// Each node's string value, or the one value as text.
-    pub(super) fn texts(&mut self, value: Value<'a>) -> Result<Vec<Cow<'a, str>>> {
+    pub(super) fn texts(&mut self, value: XPathValue<'a>) -> Result<Vec<Cow<'a, str>>> {
         match value {
-            Value::Nodes(all) => {
-                all.iter().map(|&node| self.text(Value::Nodes(vec![node]))).collect()
+            XPathValue::Nodes(all) => {
+                all.iter().map(|&node| self.text(XPathValue::Nodes(vec![node]))).collect()
             }
             other => Ok(vec![self.text(other)?]),
         }
     }
 
     /// Each node's number, or the one value as a number.
-    pub(super) fn numbers(&mut self, value: Value<'a>) -> Result<Vec<f64>> {
+    pub(super) fn numbers(&mut self, value: XPathValue<'a>) -> Result<Vec<f64>> {
         match value {
-            Value::Nodes(_) => Ok(self.texts(value)?.iter().map(|text| to_number(text)).collect()),
+            XPathValue::Nodes(_) => {
+                Ok(self.texts(value)?.iter().map(|text| to_number(text)).collect())
+            }
             other => Ok(vec![self.number(other)?]),
         }
     }
@@ -151,15 +157,17 @@ impl<'a> Evaluator<'a> {
 
     fn operate(
         &mut self,
-        left: Value<'a>,
+        left: XPathValue<'a>,
         operator: Operator,
         right: &'a Expr,
-        at: Context,
-    ) -> Result<Value<'a>> {
+        at: Focus,
+    ) -> Result<XPathValue<'a>> {
         let arithmetic: fn(f64, f64) -> f64 = match operator {
-            Operator::Or => return Ok(Value::Bool(left.truth() || self.value(right, at)?.truth())),
+            Operator::Or => {
+                return Ok(XPathValue::Bool(left.truth() || self.value(right, at)?.truth()));
+            }
             Operator::And => {
-                return Ok(Value::Bool(left.truth() && self.value(right, at)?.truth()));
+                return Ok(XPathValue::Bool(left.truth() && self.value(right, at)?.truth()));
             }
             Operator::Plus => |a, b| a + b,
             Operator::Minus => |a, b| a - b,
@@ -168,24 +176,32 @@ impl<'a> Evaluator<'a> {
             Operator::Modulo => |a, b| a % b,
             _ => {
                 let right = self.value(right, at)?;
-                return self.compare(left, operator, right).map(Value::Bool);
+                return self.compare(left, operator, right).map(XPathValue::Bool);
             }
         };
         let right = self.value(right, at)?;
-        Ok(Value::Number(arithmetic(self.number(left)?, self.number(right)?)))
+        Ok(XPathValue::Number(arithmetic(self.number(left)?, self.number(right)?)))
     }
 
     /// A comparison with a set of nodes holds if it holds for any of them, so `!=` is not the
     /// negation of `=`.
-    fn compare(&mut self, left: Value<'a>, operator: Operator, right: Value<'a>) -> Result<bool> {
+    fn compare(
+        &mut self,
+        left: XPathValue<'a>,
+        operator: Operator,
+        right: XPathValue<'a>,
+    ) -> Result<bool> {
         let is_equality = matches!(operator, Operator::Equal | Operator::Unequal);
         let (left, right) = match (&left, &right) {
-            (Value::Bool(_), other) | (other, Value::Bool(_))
-                if is_equality || matches!(other, Value::Nodes(_)) =>
+            (XPathValue::Bool(_), other) | (other, XPathValue::Bool(_))
+                if is_equality || matches!(other, XPathValue::Nodes(_)) =>
             {
-                (Value::Bool(left.truth()), Value::Bool(right.truth()))
+                (XPathValue::Bool(left.truth()), XPathValue::Bool(right.truth()))
             }
-            (Value::Nodes(_) | Value::Text(_), Value::Nodes(_) | Value::Text(_)) if is_equality => {
+            (
+                XPathValue::Nodes(_) | XPathValue::Text(_),
+                XPathValue::Nodes(_) | XPathValue::Text(_),
+            ) if is_equality => {
                 let (left, right) = (self.texts(left)?, self.texts(right)?);
                 return Ok(any_pair(&left, operator == Operator::Equal, &right));
             }
@@ -205,7 +221,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn step(&mut self, from: &[Id], step: &'a Step) -> Result<Vec<Id>> {
+    fn step(&mut self, from: &[Id], step: &'a LocationStep) -> Result<Vec<Id>> {
         let mut reached = Vec::new();
         let mut seen = HashSet::default();
         for &node in from {
@@ -256,7 +272,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn fits(&self, step: &Step, node: Id) -> bool {
+    fn fits(&self, step: &LocationStep, node: Id) -> bool {
         let name = self.tree.name(node);
         match (&step.test, step.axis) {
             (Test::Name(wanted), Axis::Attribute) => name[1..] == *wanted,
@@ -279,7 +295,7 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-impl Value<'_> {
+impl XPathValue<'_> {
     pub(super) fn truth(&self) -> bool {
         match self {
             Self::Nodes(nodes) => !nodes.is_empty(),

@@ -7,7 +7,7 @@ use loreport_ir::Result;
 use loreport_ir::wording::{closest, count};
 
 use super::Expr;
-use super::evaluate::{Context, Evaluator, Value};
+use super::evaluate::{Evaluator, Focus, XPathValue};
 use super::tokens::BLANKS;
 use crate::layer::Fault;
 
@@ -96,45 +96,47 @@ impl<'a> Evaluator<'a> {
         &mut self,
         function: Function,
         arguments: &'a [Expr],
-        at: Context,
-    ) -> Result<Value<'a>> {
+        at: Focus,
+    ) -> Result<XPathValue<'a>> {
         let values = arguments.iter().map(|argument| self.value(argument, at));
         let mut values = values.collect::<Result<Vec<_>>>()?.into_iter();
         // An argument that is left out stands for the node being tested.
-        let mut next = || values.next().unwrap_or_else(|| Value::Nodes(vec![at.node]));
-        let owned = |text: &str| Value::Text(text.to_owned().into());
+        let mut next = || values.next().unwrap_or_else(|| XPathValue::Nodes(vec![at.node]));
+        let owned = |text: &str| XPathValue::Text(text.to_owned().into());
         Ok(match function {
-            Function::True => Value::Bool(true),
-            Function::False => Value::Bool(false),
-            Function::Boolean => Value::Bool(next().truth()),
-            Function::Not => Value::Bool(!next().truth()),
-            Function::Position => Value::Number(at.position as f64),
-            Function::Last => Value::Number(at.size as f64),
-            Function::Count => Value::Number(next().into_nodes().len() as f64),
-            Function::Sum => Value::Number(self.numbers(next())?.iter().sum()),
-            Function::Number => Value::Number(self.number(next())?),
-            Function::Floor => Value::Number(self.number(next())?.floor()),
-            Function::Ceiling => Value::Number(self.number(next())?.ceil()),
-            Function::Round => Value::Number(round(self.number(next())?)),
+            Function::True => XPathValue::Bool(true),
+            Function::False => XPathValue::Bool(false),
+            Function::Boolean => XPathValue::Bool(next().truth()),
+            Function::Not => XPathValue::Bool(!next().truth()),
+            Function::Position => XPathValue::Number(at.position as f64),
+            Function::Last => XPathValue::Number(at.size as f64),
+            Function::Count => XPathValue::Number(next().into_nodes().len() as f64),
+            Function::Sum => XPathValue::Number(self.numbers(next())?.iter().sum()),
+            Function::Number => XPathValue::Number(self.number(next())?),
+            Function::Floor => XPathValue::Number(self.number(next())?.floor()),
+            Function::Ceiling => XPathValue::Number(self.number(next())?.ceil()),
+            Function::Round => XPathValue::Number(round(self.number(next())?)),
             Function::Name | Function::LocalName => {
                 let name = next().into_nodes().first().map_or("", |&node| self.tree.name(node));
                 let name = if name.starts_with('#') { "" } else { name.trim_start_matches('@') };
                 match name.split_once(':') {
                     Some((_, local)) if function == Function::LocalName => {
-                        Value::Text(local.into())
+                        XPathValue::Text(local.into())
                     }
-                    _ => Value::Text(name.into()),
+                    _ => XPathValue::Text(name.into()),
                 }
             }
-            Function::String => Value::Text(self.text(next())?),
-            Function::StringLength => Value::Number(self.text(next())?.chars().count() as f64),
+            Function::String => XPathValue::Text(self.text(next())?),
+            Function::StringLength => XPathValue::Number(self.text(next())?.chars().count() as f64),
             Function::Concat => {
                 let parts = arguments.iter().map(|_| self.text(next()));
-                Value::Text(parts.collect::<Result<String>>()?.into())
+                XPathValue::Text(parts.collect::<Result<String>>()?.into())
             }
-            Function::Contains => Value::Bool(self.text(next())?.contains(&*self.text(next())?)),
+            Function::Contains => {
+                XPathValue::Bool(self.text(next())?.contains(&*self.text(next())?))
+            }
             Function::StartsWith => {
-                Value::Bool(self.text(next())?.starts_with(&*self.text(next())?))
+                XPathValue::Bool(self.text(next())?.starts_with(&*self.text(next())?))
             }
             Function::SubstringBefore | Function::SubstringAfter => {
                 let (text, mark) = (self.text(next())?, self.text(next())?);
@@ -149,16 +151,16 @@ impl<'a> Evaluator<'a> {
                     .chars()
                     .zip(1..)
                     .filter(|numbered| (start..end).contains(&numbered.1.into()));
-                Value::Text(inside.map(|(letter, _): (char, u32)| letter).collect())
+                XPathValue::Text(inside.map(|(letter, _): (char, u32)| letter).collect())
             }
             Function::NormalizeSpace => {
                 let text = self.text(next())?;
                 let words: Vec<_> = text.split(BLANKS).filter(|word| !word.is_empty()).collect();
-                Value::Text(words.join(" ").into())
+                XPathValue::Text(words.join(" ").into())
             }
             Function::Translate => {
                 let text = self.text(next())?;
-                Value::Text(translate(&text, &self.text(next())?, &self.text(next())?).into())
+                XPathValue::Text(translate(&text, &self.text(next())?, &self.text(next())?).into())
             }
         })
     }

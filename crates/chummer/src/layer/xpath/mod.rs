@@ -31,8 +31,8 @@ impl Filter {
     /// A filter that matches an element if it has each of these fields with the given value.
     pub(super) fn keys(keys: &[(Str, Str)]) -> Self {
         let test = |(field, value): &(Str, Str)| {
-            let step = Step::new(Axis::Child, Test::Name(field.clone()));
-            let field = Box::new(Expr::Path(Start::Context, vec![step]));
+            let step = LocationStep::new(Axis::Child, Test::Name(field.clone()));
+            let field = Box::new(Expr::Path(PathStart::Context, vec![step]));
             Expr::Chain(field, vec![(Operator::Equal, Expr::Literal(value.clone()))])
         };
         Self(keys.iter().map(test).collect())
@@ -72,11 +72,11 @@ enum Expr {
     Chain(Box<Expr>, Vec<(Operator, Expr)>),
     Union(Vec<Expr>),
     Call(Function, Vec<Expr>),
-    Path(Start, Vec<Step>),
+    Path(PathStart, Vec<LocationStep>),
 }
 
 #[derive(Debug)]
-enum Start {
+enum PathStart {
     Context,
     Document,
     /// A set of nodes and the predicates on it.
@@ -84,7 +84,7 @@ enum Start {
 }
 
 #[derive(Debug)]
-struct Step {
+struct LocationStep {
     axis: Axis,
     test: Test,
     predicates: Vec<Expr>,
@@ -133,7 +133,7 @@ enum Operator {
     Modulo,
 }
 
-impl Step {
+impl LocationStep {
     fn new(axis: Axis, test: Test) -> Self {
         Self { axis, test, predicates: Vec::new() }
     }
@@ -160,9 +160,11 @@ impl Expr {
     fn key(&self) -> Option<(&str, &str)> {
         let Self::Chain(first, rest) = self else { return None };
         match (&**first, &rest[..]) {
-            (Self::Path(Start::Context, steps), [(Operator::Equal, Self::Literal(value))]) => {
+            (Self::Path(PathStart::Context, steps), [(Operator::Equal, Self::Literal(value))]) => {
                 match &steps[..] {
-                    [Step { axis: Axis::Child, test: Test::Name(name), .. }] => Some((name, value)),
+                    [LocationStep { axis: Axis::Child, test: Test::Name(name), .. }] => {
+                        Some((name, value))
+                    }
                     _ => None,
                 }
             }

@@ -2,10 +2,10 @@
 
 use super::functions::Function;
 use super::tokens::{Token, tokens};
-use super::{Axis, Expr, Operator, Start, Step, Test};
+use super::{Axis, Expr, LocationStep, Operator, PathStart, Test};
 use crate::layer::Fault;
 
-type Parsed<T> = Result<T, Fault>;
+type ParseResult<T> = Result<T, Fault>;
 
 /// Real filters nest a few levels. The limit bounds the stack, here and in the evaluator.
 const MAX_NESTING: usize = 32;
@@ -26,7 +26,7 @@ const LEVELS: [&[(&str, Operator)]; 6] = [
 ];
 
 /// Chummer pastes the filter between brackets, so `a][b` is two predicates.
-pub(super) fn predicates(text: &str) -> Parsed<Vec<Expr>> {
+pub(super) fn predicates(text: &str) -> ParseResult<Vec<Expr>> {
     let mut parser = Parser { tokens: tokens(text)?, next: 0, nesting: 0 };
     let mut predicates = vec![parser.expression()?];
     while parser.take("]") {
@@ -65,15 +65,15 @@ impl<'a> Parser<'a> {
         found
     }
 
-    fn require(&mut self, sign: &str) -> Parsed<()> {
+    fn require(&mut self, sign: &str) -> ParseResult<()> {
         if self.take(sign) { Ok(()) } else { self.expected(&format!("`{sign}`")) }
     }
 
-    fn expected<T>(&self, what: &str) -> Parsed<T> {
+    fn expected<T>(&self, what: &str) -> ParseResult<T> {
         Err(Fault::Invalid(format!("expected {what}, found {}", self.peek(0))))
     }
 
-    fn expression(&mut self) -> Parsed<Expr> {
+    fn expression(&mut self) -> ParseResult<Expr> {
         if self.nesting == MAX_NESTING {
             return Err(Fault::Unsupported(format!("nesting deeper than {MAX_NESTING} levels")));
         }
@@ -83,7 +83,7 @@ impl<'a> Parser<'a> {
         expression
     }
 
-    fn chain(&mut self, levels: &[&[(&str, Operator)]]) -> Parsed<Expr> {
+    fn chain(&mut self, levels: &[&[(&str, Operator)]]) -> ParseResult<Expr> {
         let Some((operators, tighter)) = levels.split_first() else { return self.signed() };
         let first = self.chain(tighter)?;
         let mut rest = Vec::new();
@@ -93,7 +93,7 @@ impl<'a> Parser<'a> {
         Ok(if rest.is_empty() { first } else { Expr::Chain(Box::new(first), rest) })
     }
 
-    fn signed(&mut self) -> Parsed<Expr> {
+    fn signed(&mut self) -> ParseResult<Expr> {
         let signs = std::iter::from_fn(|| self.take("-").then_some(())).count();
         let operand = self.union()?;
         Ok(match signs {
@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn union(&mut self) -> Parsed<Expr> {
+    fn union(&mut self) -> ParseResult<Expr> {
         let first = self.path()?;
         if self.peek(0) != Token::Sign("|") {
             return Ok(first);
@@ -115,27 +115,27 @@ impl<'a> Parser<'a> {
         Ok(Expr::Union(members))
     }
 
-    fn path(&mut self) -> Parsed<Expr> {
+    fn path(&mut self) -> ParseResult<Expr> {
         let mut steps = Vec::new();
         let start = if let Some(primary) = self.primary()? {
             if !matches!(self.peek(0), Token::Sign("[" | "/" | "//")) {
                 return Ok(primary);
             }
-            Start::Nodes(Box::new(node_set(primary, "a path")?), self.predicates()?)
+            PathStart::Nodes(Box::new(node_set(primary, "a path")?), self.predicates()?)
         } else if matches!(self.peek(0), Token::Sign("/" | "//")) {
             let has_step =
                 matches!(self.peek(1), Token::Word(_) | Token::Sign("*" | "@" | "." | ".."));
             if !has_step && self.take("/") {
-                return Ok(Expr::Path(Start::Document, steps));
+                return Ok(Expr::Path(PathStart::Document, steps));
             }
-            Start::Document
+            PathStart::Document
         } else {
             steps.push(self.step()?);
-            Start::Context
+            PathStart::Context
         };
         loop {
             if self.take("//") {
-                steps.push(Step::new(Axis::DescendantOrSelf, Test::AnyNode));
+                steps.push(LocationStep::new(Axis::DescendantOrSelf, Test::AnyNode));
             } else if !self.take("/") {
                 return Ok(Expr::Path(start, steps));
             }
@@ -143,7 +143,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn primary(&mut self) -> Parsed<Option<Expr>> {
+    fn primary(&mut self) -> ParseResult<Option<Expr>> {
         let primary = match (self.peek(0), self.peek(1)) {
             (Token::Quoted(text), _) => Expr::Literal(text.into()),
             (Token::Number(number), _) => Expr::Number(number),
@@ -162,7 +162,7 @@ impl<'a> Parser<'a> {
         Ok(Some(primary))
     }
 
-    fn call(&mut self, name: &str) -> Parsed<Expr> {
+    fn call(&mut self, name: &str) -> ParseResult<Expr> {
         let mut arguments = Vec::new();
         while !self.take(")") {
             if !arguments.is_empty() && !self.take(",") {
@@ -177,12 +177,12 @@ impl<'a> Parser<'a> {
         Ok(Expr::Call(function, arguments))
     }
 
-    fn step(&mut self) -> Parsed<Step> {
+    fn step(&mut self) -> ParseResult<LocationStep> {
         if self.take(".") {
-            return Ok(Step::new(Axis::Itself, Test::AnyNode));
+            return Ok(LocationStep::new(Axis::Itself, Test::AnyNode));
         }
         if self.take("..") {
-            return Ok(Step::new(Axis::Parent, Test::AnyNode));
+            return Ok(LocationStep::new(Axis::Parent, Test::AnyNode));
         }
         let axis = match (self.peek(0), self.peek(1)) {
             (Token::Word(name), Token::Sign("::")) => {
@@ -192,10 +192,10 @@ impl<'a> Parser<'a> {
             _ if self.take("@") => Axis::Attribute,
             _ => Axis::Child,
         };
-        Ok(Step { axis, test: self.test()?, predicates: self.predicates()? })
+        Ok(LocationStep { axis, test: self.test()?, predicates: self.predicates()? })
     }
 
-    fn test(&mut self) -> Parsed<Test> {
+    fn test(&mut self) -> ParseResult<Test> {
         if self.take("*") {
             return Ok(Test::AnyName);
         }
@@ -211,7 +211,7 @@ impl<'a> Parser<'a> {
         self.require(")").map(|()| test)
     }
 
-    fn predicates(&mut self) -> Parsed<Vec<Expr>> {
+    fn predicates(&mut self) -> ParseResult<Vec<Expr>> {
         let mut predicates = Vec::new();
         while self.take("[") {
             predicates.push(self.expression()?);
@@ -221,7 +221,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn node_set(expression: Expr, user: &str) -> Parsed<Expr> {
+fn node_set(expression: Expr, user: &str) -> ParseResult<Expr> {
     if expression.is_node_set() {
         return Ok(expression);
     }
@@ -237,7 +237,7 @@ fn node_type(name: &str) -> Option<Test> {
     }
 }
 
-fn axis(name: &str) -> Parsed<Axis> {
+fn axis(name: &str) -> ParseResult<Axis> {
     Ok(match name {
         "ancestor" => Axis::Ancestor,
         "ancestor-or-self" => Axis::AncestorOrSelf,
