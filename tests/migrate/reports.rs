@@ -36,7 +36,7 @@ fn text_stays_text_in_markdown_and_html() {
     assert_holds(
         &scratch,
         "r.md",
-        r"| Stoat | disadvantage | dropped | Stoat \<script> \| \*x\*. |",
+        r"| Stoat | disadvantage | dropped | Stoat &lt;script> \| \*x\*. |",
     );
     let page = scratch.read("r.html");
     assert!(page.contains("script") && !page.contains("<script"));

@@ -136,11 +136,11 @@ impl Diff {
     /// A report on some or all of the changes.
     pub fn report(&self, options: &ReportOptions) -> crate::Result<Report> {
         let (selection, digest) = self.digest(options);
-        let (summary, paint) = (|| report::Summary::of(&digest), options.colour.into());
+        let (summary, paint) = (|| report::summary(&digest), options.colour.into());
         let text = match (options.format, options.summary) {
             (DiffFormat::Text, false) => report::release_text(&digest, paint),
             (DiffFormat::Text, true) => summary().text(paint),
-            (DiffFormat::Markdown, false) => report::release_markdown(&digest),
+            (DiffFormat::Markdown, false) => report::release_notes(&digest).markdown(),
             (DiffFormat::Markdown, true) => summary().markdown(),
             (DiffFormat::Html, false) => report::release_html(&digest),
             (DiffFormat::Html, true) => summary().html(),

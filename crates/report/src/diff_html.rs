@@ -4,9 +4,10 @@ use askama::Template;
 use loreport_diff::{Change, FieldChange};
 use loreport_ir::{DOCUMENT, Node};
 
+use crate::blocks::text;
 use crate::digest::groups::{Common, Group, Grouped};
 use crate::digest::{Counts, Digest, Entry, Fate, Table, count_of};
-use crate::edit::{Edit, MOVED, Piece, TYPOGRAPHY, breaking_reason, field_name, handle};
+use crate::edit::{Edit, MOVED, Piece, TYPOGRAPHY, breaking_reason, field_name};
 use crate::paint::Paint;
 use crate::published;
 use crate::records::{lines, outline};
@@ -31,7 +32,7 @@ pub fn release_html(digest: &Digest<'_>) -> String {
         text: published::remark(file, digest.versions),
     });
     let findings = digest.findings.iter().map(|found| published::finding(found, digest.versions));
-    let page = Page {
+    let page = DiffPage {
         old,
         new,
         verdict: digest.verdict().join("; "),
@@ -48,7 +49,7 @@ pub fn release_html(digest: &Digest<'_>) -> String {
 
 #[derive(Template)]
 #[template(path = "diff.html")]
-struct Page {
+struct DiffPage {
     old: String,
     new: String,
     verdict: String,
@@ -136,8 +137,9 @@ impl Section {
                 let mut card = Card::of(entry, index, &grouped.rest[index]);
                 let record = entry.change.record.as_ref();
                 if let Some(bundle) = bundles.iter_mut().find(|bundle| bundle.fate == card.fate) {
-                    let text = record.map(|record| outline(record, table.schema, Paint::Plain));
-                    card.outline = text.unwrap_or_default().join("\n");
+                    let fields = record.map(|record| outline(record, table.schema));
+                    card.outline = text::list(&fields.unwrap_or_default(), 0, Paint::Plain);
+                    card.outline.pop();
                     bundle.cards.push(card);
                 } else {
                     card.rows.extend(
@@ -222,9 +224,7 @@ fn label(change: &Change) -> String {
 }
 
 fn facts(change: &Change) -> String {
-    let former = change.renamed_from().map(|old| format!("was “{}”", printable(old)));
-    let facts = [Some(printable(&change.kind).into_owned()), handle(change), former];
-    facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    crate::edit::facts(change, ['“', '”']).join(" · ")
 }
 
 /// One change that was made to many records.

@@ -6,52 +6,52 @@ use anstyle::Style;
 use loreport_diff::Op;
 use loreport_ir::Schema;
 
+use crate::blocks::{Item, Line, text};
 use crate::comparison::{Comparison, Presentation};
 use crate::digest::{Digest, Entry, Fate, Table};
-use crate::edit::{Edit, MOVED, Rewording, Shape, breaking_reason, handle};
+use crate::edit::{Edit, MOVED, Shape, breaking_reason, handle};
 use crate::findings::findings_text;
 use crate::paint::{ADDED, CHANGED, FAINT, Paint, REMOVED, STRONG};
 use crate::records::outline;
-use crate::visible::{printable, revealed};
+use crate::visible::printable;
 
 /// How many of the records that refer to a changed one are named.
 const MOST_USERS: usize = 6;
 
 /// Every change by record, then the comments, the other presentation and the counts.
 pub fn diff_text(comparison: &Comparison, paint: Paint) -> String {
-    let mut lines = comparison_lines(comparison, paint);
-    lines.push(paint.on(STRONG, &comparison.verdict()));
-    lines.join("\n") + "\n"
+    text::list(&comparison_items(comparison), 0, paint)
+        + &paint.on(STRONG, &comparison.verdict())
+        + "\n"
 }
 
 /// The findings, then as [`diff_text`] for each dataset, and then the other files.
 pub fn release_text(digest: &Digest<'_>, paint: Paint) -> String {
-    let mut blocks: Vec<_> = digest.tables.iter().map(|table| table_lines(table, paint)).collect();
     let files = digest.files.iter().map(|file| {
-        let op = paint.on(colour(file.op), file.op.as_str());
-        format!("{op} file {}: {}", paint.on(STRONG, &printable(&file.name)), file.remark())
+        let op = Line::coloured(colour(file.op), file.op.as_str());
+        let name = Line::strong(printable(&file.name));
+        op.then(" file ").then(name).then(": ").then(file.remark()).into()
     });
-    blocks.push(files.collect());
-    blocks.insert(0, findings_text(digest.findings, paint).lines().map(str::to_owned).collect());
-    blocks.retain(|lines| !lines.is_empty());
-    let gap = if digest.is_plain() { "\n" } else { "\n\n" };
-    blocks.push(digest.verdict().iter().map(|line| paint.on(STRONG, line)).collect());
-    blocks.iter().map(|lines| lines.join("\n")).collect::<Vec<_>>().join(gap) + "\n"
+    let verdict = digest.verdict().into_iter().map(|line| Line::strong(line).into());
+    let lists = digest.tables.iter().map(table_items).chain([files.collect(), verdict.collect()]);
+    let mut paragraphs = vec![findings_text(digest.findings, paint)];
+    paragraphs.extend(lists.map(|items| text::list(&items, 0, paint)));
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs.join(if digest.is_plain() { "" } else { "\n" })
 }
 
-fn table_lines(table: &Table<'_>, paint: Paint) -> Vec<String> {
+fn table_items(table: &Table<'_>) -> Vec<Item> {
     // The records of a dataset that comes or goes whole are only counted.
     let is_news = |entry: &&Entry<'_>| {
         table.op == Op::Changed || entry.fate() == Fate::Moved || entry.is_in_use()
     };
-    let entries = table.entries.iter().filter(is_news);
-    let mut lines: Vec<_> =
-        entries.flat_map(|entry| entry_lines(entry, table.schema, paint)).collect();
-    lines.extend(presentation_lines(&table.presentation, paint));
-    let Some(name) = &table.name else { return lines };
-    let (verb, name) = (paint.on(colour(table.op), table.verb()), paint.on(STRONG, name));
-    let former = table.moved_from.as_ref().map(|old| format!(" (was {old})")).unwrap_or_default();
-    headed(format!("{verb} dataset {name}{former}: {}", table.gist()), lines)
+    let entries = table.entries.iter().filter(is_news).map(|entry| entry_item(entry, table.schema));
+    let items = entries.chain(presentation_items(&table.presentation)).collect();
+    let Some(name) = &table.name else { return items };
+    let head =
+        Line::coloured(colour(table.op), table.verb()).then(" dataset ").then(Line::strong(name));
+    let former = table.moved_from.as_ref().map(|old| format!(" (was {old})"));
+    vec![head.then(former).then(": ").then(table.gist()).over(items)]
 }
 
 fn colour(op: Op) -> Style {
@@ -62,100 +62,89 @@ fn colour(op: Op) -> Style {
     }
 }
 
-/// `head`, with `lines` indented under it.
-pub(crate) fn headed(head: String, lines: Vec<String>) -> Vec<String> {
-    let indented = |line: String| if line.is_empty() { line } else { format!("  {line}") };
-    [head].into_iter().chain(lines.into_iter().map(indented)).collect()
-}
-
-pub(crate) fn comparison_lines(comparison: &Comparison, paint: Paint) -> Vec<String> {
+pub(crate) fn comparison_items(comparison: &Comparison) -> Vec<Item> {
     let Comparison { diff, presentation, schema } = comparison;
-    let changes = diff.changes.iter().flat_map(|change| {
+    let changes = diff.changes.iter().map(|change| {
         let entry = Entry { change: Cow::Borrowed(change), moved_from: None, referrers: &[] };
-        entry_lines(&entry, schema.as_ref(), paint)
+        entry_item(&entry, schema.as_ref())
     });
-    changes.chain(presentation_lines(presentation, paint)).collect()
+    changes.chain(presentation_items(presentation)).collect()
 }
 
-fn presentation_lines(presentation: &Presentation, paint: Paint) -> Vec<String> {
-    let mut lines = Vec::new();
+fn presentation_items(presentation: &Presentation) -> Vec<Item> {
+    let mut items = Vec::new();
     for comment in &presentation.comments {
         let edit = Edit::of_comment(comment);
         let subject = format!("comment {}, {}", edit.verb(), printable(&comment.place));
-        match edit {
-            Edit::Added(text) => lines.push(format!("{subject}: {}", paint.on(ADDED, &text))),
-            Edit::Removed(text) => lines.push(format!("{subject}: {}", paint.on(REMOVED, &text))),
-            edit => lines.extend(edit_lines(&subject, edit, paint)),
-        }
+        let whole =
+            |colour, text| Line::from(format!("{subject}: ")).then(Line::coloured(colour, text));
+        items.push(match edit {
+            Edit::Added(text) => whole(ADDED, text).into(),
+            Edit::Removed(text) => whole(REMOVED, text).into(),
+            edit => edit_item(&subject, edit),
+        });
     }
     if !presentation.summary.is_empty() {
         let summary = format!("presentation: {}", presentation.summary.join("; "));
-        lines.push(paint.on(FAINT, &printable(&summary)));
+        items.push(Line::coloured(FAINT, &*printable(&summary)).into());
     }
-    lines
+    items
 }
 
-fn entry_lines(entry: &Entry<'_>, schema: &dyn Schema, paint: Paint) -> Vec<String> {
+fn entry_item(entry: &Entry<'_>, schema: &dyn Schema) -> Item {
     let change = &entry.change;
-    let fate = paint.on(colour(change.op()), entry.fate().as_str());
-    let mut head = format!("{fate} {}", paint.on(STRONG, &printable(&change.title())));
-    head.extend(change.renamed_from().map(|old| format!(" (was \"{}\")", printable(old))));
-    head.extend(handle(change).map(|id| paint.on(FAINT, &format!(" [{id}]"))));
-    head.extend(entry.moved_from.as_ref().map(|source| format!(" from {source}")));
-    let fields = change.fields.iter();
-    let mut details: Vec<_> = fields
-        .flat_map(|field| edit_lines(&printable(&field.path), Edit::of_field(field), paint))
-        .collect();
-    if let (Op::Added, Some(record)) = (change.op(), &change.record) {
-        details = outline(record, schema, paint);
-    }
-    details.extend(change.moved.then(|| MOVED.to_owned()));
+    let head = Line::coloured(colour(change.op()), entry.fate().as_str())
+        .then(" ")
+        .then(Line::strong(printable(&change.title())))
+        .then(change.renamed_from().map(|old| format!(" (was \"{}\")", printable(old))))
+        .then(handle(change).map(|id| Line::coloured(FAINT, format!(" [{id}]"))))
+        .then(entry.moved_from.as_ref().map(|source| format!(" from {source}")));
+    let mut details = match (change.op(), &change.record) {
+        (Op::Added, Some(record)) => outline(record, schema),
+        _ => (change.fields.iter())
+            .map(|field| edit_item(&printable(&field.path), Edit::of_field(field)))
+            .collect(),
+    };
+    details.extend(change.moved.then(|| MOVED.into()));
     let reasons = breaking_reason(change).into_iter().chain(entry.users(MOST_USERS));
-    details.extend(reasons.map(|reason| paint.on(REMOVED, &format!("breaking: {reason}"))));
-    headed(head, details)
+    details.extend(
+        reasons.map(|reason| Line::coloured(REMOVED, format!("breaking: {reason}")).into()),
+    );
+    head.over(details)
 }
 
-fn edit_lines(subject: &str, edit: Edit<'_>, paint: Paint) -> Vec<String> {
-    let arrow = |[old, new]: [String; 2]| {
-        format!("{subject}: {} -> {}", paint.on(REMOVED, &old), paint.on(ADDED, &new))
-    };
-    vec![match edit {
-        Edit::Added(words) => paint.on(ADDED, &format!("+ {subject}: {words}")),
-        Edit::Removed(words) => paint.on(REMOVED, &format!("- {subject}: {words}")),
-        Edit::Moved(words) => format!("{subject}: moved ({words})"),
-        Edit::Replaced(old, new) => arrow([old, new]),
+fn edit_item(subject: &str, edit: Edit<'_>) -> Item {
+    let head = Line::from(format!("{subject}:"));
+    let [old, new] = match edit {
+        Edit::Added(words) => return Line::coloured(ADDED, format!("+ {subject}: {words}")).into(),
+        Edit::Removed(words) => {
+            return Line::coloured(REMOVED, format!("- {subject}: {words}")).into();
+        }
+        Edit::Moved(words) => return head.then(format!(" moved ({words})")).into(),
+        Edit::Replaced(old, new) => [old.into(), new.into()],
         Edit::Reworded(text) => match text.shape() {
-            Shape::Short => arrow(whole(&text)),
-            Shape::Interleaved => format!("{subject}: {}", changed_words(&text, paint)),
+            Shape::Short => text.whole(),
+            Shape::Interleaved => return head.then(" ").then(text.interleaved()).into(),
             Shape::Rewritten => {
-                let [old, new] = whole(&text);
-                let (old, new) = (format!("- {old}"), format!("+ {new}"));
-                return headed(
-                    format!("{subject}:"),
-                    vec![paint.on(REMOVED, &old), paint.on(ADDED, &new)],
-                );
+                let [old, new] = text.whole();
+                let version =
+                    |colour, sign, text| Line::coloured(colour, Line::from(sign).then(text)).into();
+                return head.over(vec![version(REMOVED, "- ", old), version(ADDED, "+ ", new)]);
             }
         },
-    }]
-}
-
-fn whole(text: &Rewording<'_>) -> [String; 2] {
-    text.whole(str::to_owned, |words| revealed(words).into_owned())
-}
-
-fn changed_words(text: &Rewording<'_>, paint: Paint) -> String {
-    text.interleaved(str::to_owned, |op, words| match op {
-        Op::Added => paint.on(ADDED, &format!("{{+{}+}}", revealed(words))),
-        _ => paint.on(REMOVED, &format!("[-{}-]", revealed(words))),
-    })
+    };
+    let (old, new) = (Line::coloured(REMOVED, old), Line::coloured(ADDED, new));
+    head.then(" ").then(old).then(" -> ").then(new).into()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::edit::Rewording;
 
     fn shown(old: &str, new: &str) -> String {
-        edit_lines("x", Edit::Reworded(Rewording::new(old, new)), Paint::Plain).join("\n")
+        let item = edit_item("x", Edit::Reworded(Rewording::new(old, new)));
+        text::list(&[item], 0, Paint::Plain).trim_end().to_owned()
     }
 
     const HERON: &str =

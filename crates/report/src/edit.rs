@@ -4,6 +4,7 @@ use loreport_diff::{Change, FieldChange, Op};
 use loreport_ir::wording::shorten;
 use loreport_ir::{Node, TEXT, Value};
 
+use crate::blocks::{Line, Look};
 use crate::comparison::CommentChange;
 use crate::records::{after_colon, one_line};
 use crate::visible::{code_point, is_deceptive, needs_quotes, printable};
@@ -162,42 +163,42 @@ impl<'a> Rewording<'a> {
         })
     }
 
-    /// The old and the new text whole, in quotes if either needs them. A changed part with
-    /// look-alikes in it goes through `reveal`, and all the rest through `show`.
-    pub(crate) fn whole(
-        &self,
-        show: fn(&str) -> String,
-        reveal: fn(&str) -> String,
-    ) -> [String; 2] {
-        let quote = if needs_quotes(self.old) || needs_quotes(self.new) { "\"" } else { "" };
+    /// The old and the new text whole, in quotes if either needs them.
+    pub(crate) fn whole(&self) -> [Line; 2] {
+        let quote = (needs_quotes(self.old) || needs_quotes(self.new)).then_some("\"");
         self.sides().map(|pieces| {
             // Escaping depends on the neighbouring letters, so plain parts are shown together.
             let runs = pieces.chunk_by(|a, b| a.tooltip.is_none() && b.tooltip.is_none());
             let run = |run: &[Piece]| {
                 let text: String = run.iter().map(|piece| piece.text.as_str()).collect();
-                if run[0].tooltip.is_some() { reveal(&text) } else { show(&text) }
+                Line::of(if run[0].tooltip.is_some() { Look::Revealed } else { Look::Plain }, text)
             };
-            format!("{quote}{}{quote}", runs.map(run).collect::<String>())
+            runs.map(run).fold(Line::from(quote), Line::then).then(quote)
         })
     }
 
-    /// One text, with long unchanged stretches cut. What was kept goes through `show`, and what
-    /// was removed or added through `mark`.
-    pub(crate) fn interleaved(
-        &self,
-        show: fn(&str) -> String,
-        mark: impl Fn(Op, &str) -> String,
-    ) -> String {
+    /// One text with what was removed and added marked, and long unchanged stretches cut.
+    pub(crate) fn interleaved(&self) -> Line {
         let changed = |op, text: &str| match text.len() {
-            0 => String::new(),
-            spaces if text.bytes().all(|byte| byte == b' ') => mark(op, &"<space>".repeat(spaces)),
-            _ => mark(op, &printable(text)),
+            0 => Line::default(),
+            spaces if text.bytes().all(|byte| byte == b' ') => {
+                Line::of(Look::Marked(op), "<space>".repeat(spaces))
+            }
+            _ => Line::of(Look::Marked(op), printable(text)),
         };
-        in_brief(&self.stretches, |stretch| match stretch {
-            Stretch::Same(text) => show(&printable(text)),
-            Stretch::Changed(old, new) => changed(Op::Removed, old) + &changed(Op::Added, new),
-        })
+        let parts = in_brief(&self.stretches, |stretch| match stretch {
+            Stretch::Same(text) => Line::from(&*printable(text)),
+            Stretch::Changed(old, new) => changed(Op::Removed, old).then(changed(Op::Added, new)),
+        });
+        parts.into_iter().fold(Line::default(), Line::then)
     }
+}
+
+/// The record's kind, its [`handle`], and its former name between these quotes.
+pub(crate) fn facts(change: &Change, [open, close]: [char; 2]) -> Vec<String> {
+    let former = change.renamed_from().map(|old| format!("was {open}{}{close}", printable(old)));
+    let facts = [Some(printable(&change.kind).into_owned()), handle(change), former];
+    facts.into_iter().flatten().collect()
 }
 
 /// The record's id, if people would know it by that as well as by its name. A UUID or a number

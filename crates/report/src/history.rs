@@ -4,9 +4,10 @@ use loreport_diff::Op;
 use loreport_ir::Diagnostic;
 use loreport_ir::wording::count;
 
+use crate::blocks::{Item, Line, text};
 use crate::comparison::Comparison;
-use crate::diff_text::{comparison_lines, headed};
-use crate::paint::{CHANGED, FAINT, Paint, STRONG};
+use crate::diff_text::comparison_items;
+use crate::paint::{CHANGED, FAINT, Paint};
 use crate::visible::printable;
 
 /// What identifies a commit to a person.
@@ -40,19 +41,21 @@ pub enum Event {
 pub fn history_text(entries: &[(Commit, Vec<Event>)], paint: Paint) -> String {
     let entry = |(commit, events): &(Commit, Vec<Event>)| {
         let Commit { short, date, author, subject } = commit;
-        let (short, subject) = (paint.on(CHANGED, short), paint.on(STRONG, &printable(subject)));
-        let head = format!("{short} {date} {}: {subject}", printable(author));
-        headed(head, events.iter().flat_map(|event| event_lines(event, paint)).collect()).join("\n")
-            + "\n"
+        let head = Line::coloured(CHANGED, short.as_str())
+            .then(format!(" {date} {}: ", printable(author)))
+            .then(Line::strong(printable(subject)));
+        text::list(&[head.over(events.iter().flat_map(event_items).collect())], 0, paint)
     };
     entries.iter().map(entry).collect::<Vec<_>>().join("\n")
 }
 
-fn event_lines(event: &Event, paint: Paint) -> Vec<String> {
+fn event_items(event: &Event) -> Vec<Item> {
     let note = match event {
-        Event::Changed(comparison) => return comparison_lines(comparison, paint),
+        Event::Changed(comparison) => return comparison_items(comparison),
         Event::Whole(op, records) => {
-            return vec![format!("{} the dataset: {}", op.as_str(), count(*records, "record"))];
+            return vec![
+                format!("{} the dataset: {}", op.as_str(), count(*records, "record")).into(),
+            ];
         }
         Event::Renamed(old, new) => format!("renamed {old} -> {new}"),
         Event::Unreadable(problem) => {
@@ -62,5 +65,5 @@ fn event_lines(event: &Event, paint: Paint) -> Vec<String> {
             format!("note: compared with {commit}, the last version that can be read")
         }
     };
-    vec![paint.on(FAINT, &printable(&note))]
+    vec![Line::coloured(FAINT, &*printable(&note)).into()]
 }

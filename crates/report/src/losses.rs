@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use askama::Template;
 use loreport_ir::entry::Ledger;
 use loreport_ir::limits::STORED_VERSION;
 use loreport_ir::wording::{series, shorten};
 use serde::Serialize;
 
 pub use crate::arrivals::Arrivals;
+use crate::blocks::{Block, Content, Page};
 use crate::printable;
 
 /// A file of unknown fields must not scroll the summary's totals away.
@@ -99,8 +99,7 @@ pub enum ReportFormat {
 }
 
 /// Everything that one conversion lost.
-#[derive(Clone, Debug, Default, Template)]
-#[template(path = "losses.html")]
+#[derive(Clone, Debug, Default)]
 pub struct Losses {
     /// The source's format and dialect.
     pub from: String,
@@ -169,8 +168,8 @@ impl Losses {
     pub fn report(&self, format: ReportFormat) -> String {
         match format {
             ReportFormat::Json => self.json(),
-            ReportFormat::Markdown => self.markdown(),
-            ReportFormat::Html => self.render().expect("writing to a string cannot fail") + "\n",
+            ReportFormat::Markdown => self.page().markdown(),
+            ReportFormat::Html => self.page().html(),
         }
     }
 
@@ -203,35 +202,31 @@ impl Losses {
         serde_json::to_string_pretty(&stored).expect("a report always serialises") + "\n"
     }
 
-    fn markdown(&self) -> String {
-        let mut out = format!("# {} to {}\n\n{}.\n", self.from, self.to, self.totals());
-        if self.items.is_empty() {
-            return out;
+    fn page(&self) -> Page {
+        use Content::{Count, Outcome, Words};
+        let row = |cells: &[&str]| cells.iter().map(|cell| printable(cell).into_owned()).collect();
+        let by_field = |Group { outcome, field, count, reason }: &Group<'_>| {
+            row(&[&count.to_string(), outcome.word(), field, reason])
+        };
+        let by_item = |Loss { record, path, outcome, reason, value, .. }: &Loss| {
+            row(&[record, path, outcome.word(), value, reason])
+        };
+        let mut blocks = vec![Block::Lead(vec![self.totals() + "."])];
+        if !self.items.is_empty() {
+            let columns =
+                vec![("Count", Count), ("Outcome", Outcome), ("Field", Words), ("Reason", Words)];
+            blocks
+                .push(Block::Table { columns, rows: self.groups().iter().map(by_field).collect() });
+            blocks.push(Block::Heading("Every item".to_owned()));
+            let columns = vec![
+                ("Record", Words),
+                ("Field", Words),
+                ("Outcome", Outcome),
+                ("Value", Words),
+                ("Reason", Words),
+            ];
+            blocks.push(Block::Table { columns, rows: self.items.iter().map(by_item).collect() });
         }
-        out += "\n| Count | Outcome | Field | Reason |\n|--:|---|---|---|\n";
-        for Group { outcome, field, count, reason } in self.groups() {
-            out += &row(&[&count.to_string(), outcome.word(), field, &reason]);
-        }
-        out += "\n## Every item\n\n| Record | Field | Outcome | Value | Reason |\n|---|---|---|---|---|\n";
-        for Loss { record, path, outcome, reason, value, .. } in &self.items {
-            out += &row(&[record, path, outcome.word(), value, reason]);
-        }
-        out
+        Page { title: format!("{} to {}", self.from, self.to), blocks }
     }
-}
-
-/// A row of a Markdown table whose cells stay plain text.
-fn row(cells: &[&str]) -> String {
-    let mut row = String::from("|");
-    for cell in cells {
-        row.push(' ');
-        for letter in printable(cell).chars() {
-            if "\\`*_[]<|&~$".contains(letter) {
-                row.push('\\');
-            }
-            row.push(letter);
-        }
-        row.push_str(" |");
-    }
-    row + "\n"
 }

@@ -15,6 +15,12 @@ pub(crate) fn versions(versions: [&str; 2]) -> [String; 2] {
     versions.map(|version| printable(&shortened(version, length)).into_owned())
 }
 
+/// The title of a report on the two versions.
+pub(crate) fn title(names: [&str; 2]) -> String {
+    let [old, new] = versions(names);
+    format!("Changes from {old} to {new}")
+}
+
 /// A finding on one printable line, with its file named by its own name and its folder's.
 pub(crate) fn finding(finding: &Diagnostic, versions: [&str; 2]) -> String {
     let help = finding.advice().map(|help| format!("; {help}")).unwrap_or_default();

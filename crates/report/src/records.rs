@@ -2,7 +2,8 @@
 
 use loreport_ir::{Node, Record, Schema, TEXT, Use, Value, wording};
 
-use crate::paint::{FAINT, Paint, STRONG};
+use crate::blocks::{Item, Line, text};
+use crate::paint::{FAINT, Paint};
 use crate::visible::{needs_quotes, printable};
 
 /// A field that fits in this many characters is shown on one line.
@@ -10,13 +11,9 @@ const ONE_LINE: usize = 72;
 
 /// A record as a title and an indented outline.
 pub fn record_text(record: &Record, schema: &dyn Schema, paint: Paint) -> String {
-    let mut out = paint.on(STRONG, &printable(&record.title()));
-    out += &remark(schema.explain(&[record.kind()], &record.fields), paint);
-    out.push('\n');
-    for line in outline(&record.fields, schema, paint) {
-        out.extend(["  ", &line, "\n"]);
-    }
-    out
+    let explained = remark(schema.explain(&[record.kind()], &record.fields).as_deref());
+    let title = Line::strong(printable(&record.title())).then(explained);
+    text::list(&[title.over(outline(&record.fields, schema))], 0, paint)
 }
 
 /// The places that use a record, to follow its [`record_text`]. Nothing if there are none.
@@ -24,16 +21,13 @@ pub fn uses_text(uses: &[Use], paint: Paint) -> String {
     if uses.is_empty() {
         return String::new();
     }
-    let mut out = paint.on(STRONG, &format!("used in {}", wording::count(uses.len(), "place")));
-    out.push('\n');
-    for place in uses {
-        out.extend(["  ", &printable(&place.to_string()), "\n"]);
-    }
-    out
+    let head = Line::strong(format!("used in {}", wording::count(uses.len(), "place")));
+    let places = uses.iter().map(|place| printable(&place.to_string()).into_owned().into());
+    text::list(&[head.over(places.collect())], 0, paint)
 }
 
 /// One line of a record's outline. Its texts are printable.
-pub(crate) struct Line {
+pub(crate) struct ShownField {
     pub(crate) depth: usize,
     /// Empty for an item of a list.
     pub(crate) name: String,
@@ -42,39 +36,51 @@ pub(crate) struct Line {
     pub(crate) remark: Option<String>,
 }
 
-impl Line {
+impl ShownField {
     /// The words and the remark, without colour.
     pub(crate) fn value(&self) -> String {
-        (self.words.clone() + &remark(self.remark.clone(), Paint::Plain)).trim_start().to_owned()
+        let line = Line::from(self.words.as_str()).then(remark(self.remark.as_deref()));
+        text::line(&line, Paint::Plain).trim_start().to_owned()
     }
 }
 
 /// The lines that show the fields of a record.
-pub(crate) fn lines(fields: &Node, schema: &dyn Schema) -> Vec<Line> {
+pub(crate) fn lines(fields: &Node, schema: &dyn Schema) -> Vec<ShownField> {
     let mut outline = Outline { schema, path: vec![&fields.name], lines: Vec::new() };
     fields.children().iter().for_each(|field| outline.field(field, 0));
     outline.lines
 }
 
-/// Those [`lines`] as indented text.
-pub(crate) fn outline(fields: &Node, schema: &dyn Schema, paint: Paint) -> Vec<String> {
-    let text = |line: Line| {
-        let head = if line.name.is_empty() { "-".to_owned() } else { format!("{}:", line.name) };
-        let space = if line.words.is_empty() { "" } else { " " };
-        let (pad, remark) = ("  ".repeat(line.depth), remark(line.remark, paint));
-        format!("{pad}{head}{space}{}{remark}", line.words)
-    };
-    lines(fields, schema).into_iter().map(text).collect()
+/// Those [`lines`] as a list, with each field under its parent.
+pub(crate) fn nested(
+    fields: &Node,
+    schema: &dyn Schema,
+    show: fn(&ShownField) -> Line,
+) -> Vec<Item> {
+    fn items(lines: &[ShownField], show: fn(&ShownField) -> Line) -> Vec<Item> {
+        let families = lines.chunk_by(|_, next| next.depth > lines[0].depth);
+        families.map(|family| show(&family[0]).over(items(&family[1..], show))).collect()
+    }
+    items(&lines(fields, schema), show)
 }
 
-fn remark(text: Option<String>, paint: Paint) -> String {
-    text.map(|text| paint.on(FAINT, &format!("  ({})", printable(&text)))).unwrap_or_default()
+/// That list as a terminal shows it.
+pub(crate) fn outline(fields: &Node, schema: &dyn Schema) -> Vec<Item> {
+    nested(fields, schema, |ShownField { name, words, remark: explained, .. }| {
+        let head = if name.is_empty() { "-".to_owned() } else { format!("{name}:") };
+        let space = if words.is_empty() { "" } else { " " };
+        Line::from(format!("{head}{space}{words}")).then(remark(explained.as_deref()))
+    })
+}
+
+fn remark(text: Option<&str>) -> Option<Line> {
+    text.map(|text| Line::coloured(FAINT, format!("  ({})", printable(text))))
 }
 
 struct Outline<'a> {
     schema: &'a dyn Schema,
     path: Vec<&'a str>,
-    lines: Vec<Line>,
+    lines: Vec<ShownField>,
 }
 
 impl<'a> Outline<'a> {
@@ -82,7 +88,7 @@ impl<'a> Outline<'a> {
         self.path.push(&field.name);
         let words = self.words(field);
         let children = if words.is_none() { field.children() } else { &[] };
-        self.lines.push(Line {
+        self.lines.push(ShownField {
             depth,
             name: printable(&field.name).into_owned(),
             words: words.unwrap_or_default(),

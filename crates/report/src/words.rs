@@ -95,10 +95,7 @@ impl Extent {
 }
 
 /// `stretches`, with the words that are far from any change left out of the unchanged ones.
-pub(crate) fn in_brief(
-    stretches: &[Stretch<'_>],
-    mut show: impl FnMut(Stretch<'_>) -> String,
-) -> String {
+pub(crate) fn in_brief<T>(stretches: &[Stretch<'_>], show: impl Fn(Stretch<'_>) -> T) -> Vec<T> {
     let parts = stretches.iter().enumerate().map(|(index, stretch)| match *stretch {
         Stretch::Same(text) => {
             show(Stretch::Same(&abridge(text, index > 0, index + 1 < stretches.len())))

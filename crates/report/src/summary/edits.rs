@@ -4,11 +4,12 @@ use loreport_diff::{FieldChange, Op};
 use loreport_ir::wording::{shorten, title};
 use loreport_ir::{DOCUMENT, Node};
 
+use super::{item, name, subject};
+use crate::blocks::{Inline, Item, Line, Look};
 use crate::digest::Digest;
 use crate::digest::groups::Grouped;
 use crate::edit::{Edit, Shape, field_name};
 use crate::printable;
-use crate::summary::{Item, name, subject};
 
 /// How many of a record's edits its line spells out.
 const MOST_EDITS: usize = 8;
@@ -18,7 +19,7 @@ const WIDTH: usize = 200;
 
 /// A line for each record that has changes which no group covers. If they are more than `room`,
 /// those whose numbers changed the most come first.
-pub(crate) fn of_records(digest: &Digest<'_>, room: usize) -> Vec<Item> {
+pub(super) fn of_records(digest: &Digest<'_>, room: usize) -> Vec<Item> {
     let mut lines = Vec::new();
     for table in &digest.tables {
         for (entry, mut fields) in table.entries.iter().zip(Grouped::of(table).rest) {
@@ -38,10 +39,7 @@ pub(crate) fn of_records(digest: &Digest<'_>, room: usize) -> Vec<Item> {
                 _ => format!("{kind} {}", name(entry)),
             };
             let weight = fields.iter().map(|field| weight(field)).fold(0.0, f64::max);
-            lines.push((
-                weight,
-                Item { subject: subject(table, record), detail: in_words(&fields) },
-            ));
+            lines.push((weight, item(subject(table, record), in_words(&fields))));
         }
     }
     if lines.len() > room {
@@ -51,7 +49,7 @@ pub(crate) fn of_records(digest: &Digest<'_>, room: usize) -> Vec<Item> {
 }
 
 /// `karma: 4 → 400; page: 1 → 2`. Of too many, the weightiest are named.
-pub(crate) fn in_words(fields: &[&FieldChange]) -> String {
+pub(super) fn in_words(fields: &[&FieldChange]) -> String {
     let mut fields = fields.to_vec();
     if fields.len() > MOST_EDITS {
         fields.sort_by(|one, other| weight(other).total_cmp(&weight(one)));
@@ -81,11 +79,7 @@ fn edit(field: &FieldChange) -> String {
         Edit::Replaced(old, new) => [old, new],
         // The starts of two long texts may well be the same.
         Edit::Reworded(text) if text.shape() == Shape::Interleaved => {
-            let mark = |op, words: &str| match op {
-                Op::Removed => format!("[-{}-]", shorten(words)),
-                _ => format!("{{+{}+}}", shorten(words)),
-            };
-            let marked = text.interleaved(str::to_owned, mark);
+            let marked = spelt(text.interleaved());
             let end = marked.floor_char_boundary(WIDTH);
             return format!(
                 "{name}: {}{}",
@@ -93,7 +87,17 @@ fn edit(field: &FieldChange) -> String {
                 if end < marked.len() { "..." } else { "" }
             );
         }
-        Edit::Reworded(text) => text.whole(str::to_owned, str::to_owned),
+        Edit::Reworded(text) => text.whole().map(spelt),
     };
     format!("{name}: {} → {}", shorten(&old), shorten(&new))
+}
+
+/// `line` as one text that can be cut anywhere, with its marks spelt out.
+fn spelt(line: Line) -> String {
+    let inline = |Inline { text, look, .. }| match look {
+        Look::Marked(Op::Removed) => format!("[-{}-]", shorten(&text)),
+        Look::Marked(_) => format!("{{+{}+}}", shorten(&text)),
+        _ => text,
+    };
+    line.0.into_iter().map(inline).collect()
 }
