@@ -13,15 +13,13 @@ use calamine::{
 use foldhash::HashMap;
 use loreport_ir::{Diagnostic, Error, Result};
 
-use super::percentages::Percent;
-use super::{DATE, UNCALCULATED, boolean_text, percentages, unreadable, xlsx_hidden};
+use super::binary_styles::{self, SheetStyles};
+use super::number_formats::{Percent, SHOWS_NOTHING};
+use super::{DATE, UNCALCULATED, boolean_text, unreadable, xlsx_hidden};
 use crate::Look;
 use crate::cell::number_text;
 use crate::grid::{Cell, Collector, Grid};
 use crate::look::affixes;
-
-/// The number format with which people hide a cell.
-const SHOWS_NOTHING: &str = ";;;";
 
 /// From this many sheets, as a game's folder has, a second reader gains more than it costs to open.
 const MANY_SHEETS: usize = 16;
@@ -58,7 +56,7 @@ fn read_sheets(
         } else {
             Vec::new()
         };
-        start_sheet(&mut collector, sheet, &merged);
+        start_sheet(&mut collector, sheet, &merged, Look::default());
 
         let styles = xlsx_styles(&mut workbook, name).map_err(unreadable)?;
         let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
@@ -122,7 +120,7 @@ fn xlsx_styles(
     Ok(found)
 }
 
-fn start_sheet(collector: &mut Collector, sheet: &Sheet, merged: &[Dimensions]) {
+fn start_sheet(collector: &mut Collector, sheet: &Sheet, merged: &[Dimensions], look: Look) {
     collector.start_sheet(&sheet.name);
     let ranges = |cell: &Dimensions| {
         [cell.start.0..cell.end.0.saturating_add(1), cell.start.1..cell.end.1.saturating_add(1)]
@@ -130,7 +128,7 @@ fn start_sheet(collector: &mut Collector, sheet: &Sheet, merged: &[Dimensions]) 
     *collector.look() = Look {
         is_hidden: sheet.visible != SheetVisible::Visible,
         merged: merged.iter().map(ranges).collect(),
-        ..Look::default()
+        ..look
     };
 }
 
@@ -158,14 +156,12 @@ pub(super) fn read_xlsb(bytes: &[u8]) -> Result<Vec<Grid>> {
     let mut workbook = Xlsb::new(Cursor::new(bytes)).map_err(unreadable)?;
     let mut collector = Collector::default();
     for sheet in worksheets(workbook.sheets_metadata()) {
-        start_sheet(
-            &mut collector,
-            &sheet,
-            &workbook.merge_cells_by_sheet_name(&sheet.name).unwrap_or_default(),
-        );
-        let name = sheet.name;
-        let percentages = percentages::in_xlsb(bytes, &name).unwrap_or_default();
-        let mut cells = workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
+        let name = &sheet.name;
+        let SheetStyles { percentages, look } =
+            binary_styles::in_xlsb(bytes, name).unwrap_or_default();
+        let merged = workbook.merge_cells_by_sheet_name(name).unwrap_or_default();
+        start_sheet(&mut collector, &sheet, &merged, look);
+        let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
         while let Some(cell) = cells.next_cell().map_err(unreadable)? {
             let (row, column) = cell.get_position();
             let value = cell.get_value().clone().into();
@@ -185,22 +181,20 @@ pub(super) fn read_xls(bytes: &[u8]) -> Result<Vec<Grid>> {
         XlsError::Password => has_password(),
         other => unreadable(other),
     })?;
-    let percentages = percentages::in_xls(container).unwrap_or_default();
+    let mut styles = binary_styles::in_xls(container).unwrap_or_default().into_iter();
     let mut collector = Collector::default();
-    for (index, sheet) in workbook.sheets_metadata().to_vec().into_iter().enumerate() {
+    for sheet in workbook.sheets_metadata().to_vec() {
+        let SheetStyles { percentages, look } = styles.next().unwrap_or_default();
         if sheet.typ != SheetType::WorkSheet {
             continue;
         }
-        start_sheet(
-            &mut collector,
-            &sheet,
-            &workbook.merge_cells_by_sheet_name(&sheet.name).unwrap_or_default(),
-        );
+        let merged = workbook.merge_cells_by_sheet_name(&sheet.name).unwrap_or_default();
+        start_sheet(&mut collector, &sheet, &merged, look);
         let range = workbook.worksheet_range(&sheet.name).map_err(unreadable)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
             let (row, column) = (top + row as u32, left + column as u32);
-            let percent = percentages.get(index).and_then(|cells| cells.get(&(row, column)));
+            let percent = percentages.get(&(row, column));
             add(&mut collector, (row, column), value.clone(), percent, "")?;
         }
     }

@@ -1,10 +1,11 @@
 //! The files that hold cells. Each library that reads or writes one is confined to one module.
 
+mod binary_styles;
 mod delimited;
 mod excel;
 pub(crate) mod help;
+mod number_formats;
 mod ods;
-mod percentages;
 #[cfg(test)]
 mod reading_tests;
 mod records;

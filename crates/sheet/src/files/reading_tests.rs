@@ -6,6 +6,7 @@ use rust_xlsxwriter::{Format, Workbook};
 use zip::write::SimpleFileOptions;
 
 use super::read_workbook;
+use crate::Look;
 
 const EXPECTED: [&str; 5] = ["Wren", "50%", "12.5%", "7%", "0.5"];
 
@@ -32,9 +33,29 @@ fn xls_is_read_with_its_percentages() {
     assert_eq!(first_row(bytes), EXPECTED);
 }
 
+fn assert_hides_the_second_row_and_column(bytes: &[u8]) -> Look {
+    let look = read_workbook(bytes).unwrap().remove(0).look;
+    for hidden in [&look.hidden_rows, &look.hidden_columns] {
+        assert_eq!(Vec::from_iter(hidden.iter().cloned().flatten()), [1]);
+    }
+    look
+}
+
+/// LibreOffice 7.4 saved the fixture, whose A3 is struck out and whose C3 has the format `;;;`.
+#[test]
+fn xls_is_read_with_what_it_hides() {
+    let look = assert_hides_the_second_row_and_column(include_bytes!(
+        "../../../../fixtures/import/hidden.xls"
+    ));
+    assert_eq!(
+        (Vec::from_iter(look.struck), Vec::from_iter(look.hidden_cells)),
+        (vec![(2, 0)], vec![(2, 2)])
+    );
+}
+
 /// No free program writes xlsb, so this puts the smallest one together from its records.
 #[test]
-fn xlsb_is_read_with_its_percentages() {
+fn xlsb_is_read_with_its_percentages_and_what_it_hides() {
     fn record(kind: u16, parts: &[&[u8]]) -> Vec<u8> {
         let data = parts.concat();
         let kind = match kind {
@@ -62,10 +83,12 @@ fn xlsb_is_read_with_its_percentages() {
     ];
     let sheet = [
         record(0x94, &[&[0; 16]]),
+        record(0x3C, &[&[1, 0, 0, 0, 1, 0, 0, 0, 0, 9, 0, 0], &[0; 4], &[1, 0]]),
         record(0x91, &[]),
         record(0x00, &[&[0; 17]]),
         record(0x06, &[&[0; 8], &text("Wren")]),
         [number(1, 0.5), number(2, 0.125), number(3, 7.0), number(4, 0.5)].concat(),
+        record(0x00, &[&[1], &[0; 10], &[0x10], &[0; 5]]),
         record(0x92, &[]),
     ];
     let relationships =
@@ -80,5 +103,7 @@ fn xlsb_is_read_with_its_percentages() {
         archive.start_file(path, SimpleFileOptions::default()).unwrap();
         archive.write_all(&bytes).unwrap();
     }
-    assert_eq!(first_row(archive.finish().unwrap().get_ref()), EXPECTED);
+    let bytes = archive.finish().unwrap().into_inner();
+    assert_eq!(first_row(&bytes), EXPECTED);
+    assert_hides_the_second_row_and_column(&bytes);
 }
