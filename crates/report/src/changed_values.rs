@@ -3,7 +3,7 @@
 use loreport_ir::Node;
 use loreport_ir::columns::EMPTY;
 
-use crate::digest::{Digest, Entry, Fate};
+use crate::digest::{Digest, Fate, RecordChange};
 
 /// The headings of [`changed_values`], each with whether its column is one of numbers.
 pub const VALUE_HEADINGS: [(&str, bool); 8] = [
@@ -51,7 +51,7 @@ struct Changed {
     what: String,
 }
 
-fn changes(entry: &Entry<'_>) -> Vec<Changed> {
+fn changes(entry: &RecordChange<'_>) -> Vec<Changed> {
     let (change, mut found) = (&*entry.change, Vec::new());
     if let Some(from) = &entry.moved_from {
         found.push(Changed {

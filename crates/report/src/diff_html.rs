@@ -6,8 +6,8 @@ use loreport_ir::{DOCUMENT, Node};
 
 use crate::blocks::text;
 use crate::digest::groups::{Common, Group, Grouped};
-use crate::digest::{Counts, Digest, Entry, Fate, Table, count_of};
-use crate::edit::{Edit, MOVED, Piece, TYPOGRAPHY, breaking_reason, field_name};
+use crate::digest::{Counts, Digest, Fate, RecordChange, TableChanges, count_of};
+use crate::edit::{MOVED, Piece, ShownEdit, TYPOGRAPHY, breaking_reason, field_name};
 use crate::paint::Paint;
 use crate::published;
 use crate::records::{lines, outline};
@@ -41,7 +41,7 @@ pub fn release_html(digest: &Digest<'_>) -> String {
         bars: bars(digest),
         in_use: in_use.collect(),
         findings: findings.collect(),
-        sections: digest.tables.iter().map(|table| Section::of(table, is_small)).collect(),
+        sections: digest.tables.iter().map(|table| DatasetCards::of(table, is_small)).collect(),
         files: files.collect(),
     };
     page.to_string()
@@ -59,7 +59,7 @@ struct DiffPage {
     bars: Vec<Bar>,
     in_use: Vec<Notice>,
     findings: Vec<String>,
-    sections: Vec<Section>,
+    sections: Vec<DatasetCards>,
     files: Vec<Notice>,
 }
 
@@ -100,13 +100,13 @@ fn bars(digest: &Digest<'_>) -> Vec<Bar> {
 }
 
 /// One dataset.
-struct Section {
+struct DatasetCards {
     name: Option<String>,
     gist: String,
     groups: Vec<GroupCard>,
     cards: Vec<Card>,
     bundles: Vec<Bundle>,
-    comments: Vec<Row>,
+    comments: Vec<SideBySide>,
     habits: Vec<String>,
 }
 
@@ -117,8 +117,8 @@ struct Bundle {
     cards: Vec<Card>,
 }
 
-impl Section {
-    fn of(table: &Table<'_>, is_small: bool) -> Self {
+impl DatasetCards {
+    fn of(table: &TableChanges<'_>, is_small: bool) -> Self {
         let grouped = Grouped::of(table);
         let mut bundles = Vec::new();
         for fate in [Fate::Added, Fate::Moved, Fate::Removed] {
@@ -143,7 +143,7 @@ impl Section {
                     bundle.cards.push(card);
                 } else {
                     card.rows.extend(
-                        record.into_iter().flat_map(|record| Row::of_record(record, table)),
+                        record.into_iter().flat_map(|record| SideBySide::of_record(record, table)),
                     );
                     card.is_open |= is_small && entry.fate() == Fate::Added;
                     cards.push(card);
@@ -164,7 +164,7 @@ impl Section {
             cards,
             bundles,
             comments: comments
-                .map(|comment| Row::of(&comment.place, Edit::of_comment(comment)))
+                .map(|comment| SideBySide::of(&comment.place, ShownEdit::of_comment(comment)))
                 .collect(),
             habits: presentation.summary.iter().map(|habit| printable(habit).into()).collect(),
         }
@@ -184,13 +184,13 @@ struct Card {
     /// Whether the rows are a whole record, and not an old and a new version.
     is_whole: bool,
     remarks: Vec<String>,
-    rows: Vec<Row>,
+    rows: Vec<SideBySide>,
     /// A whole record as plain text, in place of rows. A browser takes thousands of these in its stride.
     outline: String,
 }
 
 impl Card {
-    fn of(entry: &Entry<'_>, index: usize, fields: &[&FieldChange]) -> Self {
+    fn of(entry: &RecordChange<'_>, index: usize, fields: &[&FieldChange]) -> Self {
         let change = &entry.change;
         let remarks = [
             entry.moved_from.as_ref().map(|source| format!("came from {source}")),
@@ -202,7 +202,7 @@ impl Card {
         Self { is_open: !card.is_whole, remarks: remarks.into_iter().flatten().collect(), ..card }
     }
 
-    fn of_member(index: usize, entry: &Entry<'_>, fields: &[&FieldChange]) -> Self {
+    fn of_member(index: usize, entry: &RecordChange<'_>, fields: &[&FieldChange]) -> Self {
         Self {
             index,
             fate: entry.fate().as_str(),
@@ -213,7 +213,7 @@ impl Card {
             is_whole: entry.change.record.is_some(),
             remarks: Vec::new(),
             outline: String::new(),
-            rows: fields.iter().map(|field| Row::of_field(field)).collect(),
+            rows: fields.iter().map(|field| SideBySide::of_field(field)).collect(),
         }
     }
 }
@@ -231,7 +231,7 @@ fn facts(change: &Change) -> String {
 struct GroupCard {
     size: String,
     remark: &'static str,
-    rows: Vec<Row>,
+    rows: Vec<SideBySide>,
     /// Each record, and how many of its list items had the change.
     members: Vec<(Card, usize)>,
 }
@@ -241,11 +241,11 @@ impl GroupCard {
         let (remark, rows) = match &group.common {
             Common::Edits(fields) => (
                 "the same change in each",
-                fields.iter().map(|field| Row::of_field(field)).collect(),
+                fields.iter().map(|field| SideBySide::of_field(field)).collect(),
             ),
             Common::Words(path, old, new) => {
                 let [old, new] = [old, new].map(|words| printable(words).into_owned());
-                let row = Row::of(&field_name(path), Edit::Replaced(old, new));
+                let row = SideBySide::of(&field_name(path), ShownEdit::Replaced(old, new));
                 ("the same words changed in each", vec![row])
             }
             Common::Typography => (TYPOGRAPHY, Vec::new()),
@@ -259,15 +259,15 @@ impl GroupCard {
 }
 
 /// One field or comment, as it was and as it is.
-struct Row {
+struct SideBySide {
     path: String,
     depth: usize,
     old: Vec<Piece>,
     new: Vec<Piece>,
 }
 
-impl Row {
-    fn of_record(record: &Node, table: &Table<'_>) -> Vec<Self> {
+impl SideBySide {
+    fn of_record(record: &Node, table: &TableChanges<'_>) -> Vec<Self> {
         let rows = lines(record, table.schema).into_iter().map(|line| Self {
             new: vec![Piece::kept(line.value())],
             depth: line.depth,
@@ -278,18 +278,18 @@ impl Row {
     }
 
     fn of_field(field: &FieldChange) -> Self {
-        Self::of(&field_name(&field.path), Edit::of_field(field))
+        Self::of(&field_name(&field.path), ShownEdit::of_field(field))
     }
 
-    fn of(path: &str, edit: Edit<'_>) -> Self {
+    fn of(path: &str, edit: ShownEdit<'_>) -> Self {
         let marked =
             |text: String| Vec::from_iter((!text.is_empty()).then(|| Piece::changed(text)));
         let [old, new] = match edit {
-            Edit::Added(text) => [Vec::new(), marked(text)],
-            Edit::Removed(text) => [marked(text), Vec::new()],
-            Edit::Moved(text) => [Vec::new(), vec![Piece::kept(format!("moved: {text}"))]],
-            Edit::Replaced(old, new) => [marked(old), marked(new)],
-            Edit::Reworded(text) => text.sides(),
+            ShownEdit::Added(text) => [Vec::new(), marked(text)],
+            ShownEdit::Removed(text) => [marked(text), Vec::new()],
+            ShownEdit::Moved(text) => [Vec::new(), vec![Piece::kept(format!("moved: {text}"))]],
+            ShownEdit::Replaced(old, new) => [marked(old), marked(new)],
+            ShownEdit::Reworded(text) => text.sides(),
         };
         Self { path: printable(path).replace(" > ", " › "), depth: 0, old, new }
     }

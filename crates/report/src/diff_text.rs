@@ -8,8 +8,8 @@ use loreport_ir::Schema;
 
 use crate::blocks::{Item, Line, text};
 use crate::comparison::{Comparison, Presentation};
-use crate::digest::{Digest, Entry, Fate, Table};
-use crate::edit::{Edit, MOVED, Shape, breaking_reason, handle};
+use crate::digest::{Digest, Fate, RecordChange, TableChanges};
+use crate::edit::{Fitting, MOVED, ShownEdit, breaking_reason, handle};
 use crate::findings::findings_text;
 use crate::paint::{ADDED, CHANGED, FAINT, Paint, REMOVED, STRONG};
 use crate::records::outline;
@@ -40,9 +40,9 @@ pub fn release_text(digest: &Digest<'_>, paint: Paint) -> String {
     paragraphs.join(if digest.is_plain() { "" } else { "\n" })
 }
 
-fn table_items(table: &Table<'_>) -> Vec<Item> {
+fn table_items(table: &TableChanges<'_>) -> Vec<Item> {
     // The records of a dataset that comes or goes whole are only counted.
-    let is_news = |entry: &&Entry<'_>| {
+    let is_news = |entry: &&RecordChange<'_>| {
         table.op == Op::Changed || entry.fate() == Fate::Moved || entry.is_in_use()
     };
     let entries = table.entries.iter().filter(is_news).map(|entry| entry_item(entry, table.schema));
@@ -65,7 +65,8 @@ fn colour(op: Op) -> Style {
 pub(crate) fn comparison_items(comparison: &Comparison) -> Vec<Item> {
     let Comparison { diff, presentation, schema } = comparison;
     let changes = diff.changes.iter().map(|change| {
-        let entry = Entry { change: Cow::Borrowed(change), moved_from: None, referrers: &[] };
+        let entry =
+            RecordChange { change: Cow::Borrowed(change), moved_from: None, referrers: &[] };
         entry_item(&entry, schema.as_ref())
     });
     changes.chain(presentation_items(presentation)).collect()
@@ -74,13 +75,13 @@ pub(crate) fn comparison_items(comparison: &Comparison) -> Vec<Item> {
 fn presentation_items(presentation: &Presentation) -> Vec<Item> {
     let mut items = Vec::new();
     for comment in &presentation.comments {
-        let edit = Edit::of_comment(comment);
+        let edit = ShownEdit::of_comment(comment);
         let subject = format!("comment {}, {}", edit.verb(), printable(&comment.place));
         let whole =
             |colour, text| Line::from(format!("{subject}: ")).then(Line::coloured(colour, text));
         items.push(match edit {
-            Edit::Added(text) => whole(ADDED, text).into(),
-            Edit::Removed(text) => whole(REMOVED, text).into(),
+            ShownEdit::Added(text) => whole(ADDED, text).into(),
+            ShownEdit::Removed(text) => whole(REMOVED, text).into(),
             edit => edit_item(&subject, edit),
         });
     }
@@ -91,7 +92,7 @@ fn presentation_items(presentation: &Presentation) -> Vec<Item> {
     items
 }
 
-fn entry_item(entry: &Entry<'_>, schema: &dyn Schema) -> Item {
+fn entry_item(entry: &RecordChange<'_>, schema: &dyn Schema) -> Item {
     let change = &entry.change;
     let head = Line::coloured(colour(change.op()), entry.fate().as_str())
         .then(" ")
@@ -102,7 +103,7 @@ fn entry_item(entry: &Entry<'_>, schema: &dyn Schema) -> Item {
     let mut details = match (change.op(), &change.record) {
         (Op::Added, Some(record)) => outline(record, schema),
         _ => (change.fields.iter())
-            .map(|field| edit_item(&printable(&field.path), Edit::of_field(field)))
+            .map(|field| edit_item(&printable(&field.path), ShownEdit::of_field(field)))
             .collect(),
     };
     details.extend(change.moved.then(|| MOVED.into()));
@@ -113,19 +114,21 @@ fn entry_item(entry: &Entry<'_>, schema: &dyn Schema) -> Item {
     head.over(details)
 }
 
-fn edit_item(subject: &str, edit: Edit<'_>) -> Item {
+fn edit_item(subject: &str, edit: ShownEdit<'_>) -> Item {
     let head = Line::from(format!("{subject}:"));
     let [old, new] = match edit {
-        Edit::Added(words) => return Line::coloured(ADDED, format!("+ {subject}: {words}")).into(),
-        Edit::Removed(words) => {
+        ShownEdit::Added(words) => {
+            return Line::coloured(ADDED, format!("+ {subject}: {words}")).into();
+        }
+        ShownEdit::Removed(words) => {
             return Line::coloured(REMOVED, format!("- {subject}: {words}")).into();
         }
-        Edit::Moved(words) => return head.then(format!(" moved ({words})")).into(),
-        Edit::Replaced(old, new) => [old.into(), new.into()],
-        Edit::Reworded(text) => match text.shape() {
-            Shape::Short => text.whole(),
-            Shape::Interleaved => return head.then(" ").then(text.interleaved()).into(),
-            Shape::Rewritten => {
+        ShownEdit::Moved(words) => return head.then(format!(" moved ({words})")).into(),
+        ShownEdit::Replaced(old, new) => [old.into(), new.into()],
+        ShownEdit::Reworded(text) => match text.shape() {
+            Fitting::Short => text.whole(),
+            Fitting::Interleaved => return head.then(" ").then(text.interleaved()).into(),
+            Fitting::Rewritten => {
                 let [old, new] = text.whole();
                 let version =
                     |colour, sign, text| Line::coloured(colour, Line::from(sign).then(text)).into();
@@ -143,7 +146,7 @@ mod tests {
     use crate::edit::Rewording;
 
     fn shown(old: &str, new: &str) -> String {
-        let item = edit_item("x", Edit::Reworded(Rewording::new(old, new)));
+        let item = edit_item("x", ShownEdit::Reworded(Rewording::new(old, new)));
         text::list(&[item], 0, Paint::Plain).trim_end().to_owned()
     }
 

@@ -26,7 +26,7 @@ pub(crate) fn field_name(path: &str) -> String {
 }
 
 /// What happened to a field or a comment. Every `String` is printable.
-pub(crate) enum Edit<'a> {
+pub(crate) enum ShownEdit<'a> {
     Added(String),
     Removed(String),
     Moved(String),
@@ -35,7 +35,7 @@ pub(crate) enum Edit<'a> {
     Reworded(Rewording<'a>),
 }
 
-impl<'a> Edit<'a> {
+impl<'a> ShownEdit<'a> {
     pub(crate) fn of_field(field: &'a FieldChange) -> Self {
         let words = |node: &Option<Node>, words: &Option<String>| match words {
             Some(words) => printable(words).into_owned(),
@@ -97,7 +97,7 @@ pub(crate) struct Rewording<'a> {
 
 /// How a [`Rewording`] reads best where there is no room to set it side by side.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum Fitting {
     /// Both versions on one line.
     Short,
     /// One text with the changed words marked.
@@ -138,18 +138,18 @@ impl<'a> Rewording<'a> {
         Self { old, new, stretches: stretches(old, new) }
     }
 
-    pub(crate) fn shape(&self) -> Shape {
+    pub(crate) fn shape(&self) -> Fitting {
         match self.old.len().max(self.new.len()) {
-            ..=SHORT_TEXT => Shape::Short,
-            _ if Extent::of(&self.stretches).is_tangled() => Shape::Rewritten,
-            _ => Shape::Interleaved,
+            ..=SHORT_TEXT => Fitting::Short,
+            _ if Extent::of(&self.stretches).is_tangled() => Fitting::Rewritten,
+            _ => Fitting::Interleaved,
         }
     }
 
     /// The old and the new text, in pieces.
     pub(crate) fn sides(&self) -> [Vec<Piece>; 2] {
         // Naming look-alikes helps to find a small change, and would only litter a rewritten text.
-        if self.shape() != Shape::Short && Extent::of(&self.stretches).is_rewritten() {
+        if self.shape() != Fitting::Short && Extent::of(&self.stretches).is_rewritten() {
             return [self.old, self.new].map(|text| vec![Piece::changed(printable(text).into())]);
         }
         [0, 1].map(|side| {

@@ -112,7 +112,7 @@ pub struct Losses {
 }
 
 /// The items that share an outcome and a field.
-struct Group<'a> {
+struct FieldLosses<'a> {
     outcome: Outcome,
     field: &'a str,
     count: usize,
@@ -139,7 +139,7 @@ impl Losses {
     pub fn summary(&self) -> Vec<String> {
         let groups = self.groups();
         let shown = &groups[..groups.len().min(MOST_GROUPS)];
-        let field = |group: &Group<'_>| printable(&shorten(group.field)).into_owned();
+        let field = |group: &FieldLosses<'_>| printable(&shorten(group.field)).into_owned();
         let width = shown.iter().map(|group| field(group).chars().count()).max().unwrap_or(0);
         let digits = shown.iter().map(|group| group.count.to_string().len()).max().unwrap_or(0);
         let mut lines = self.arrivals.as_ref().map(Arrivals::lines).unwrap_or_default();
@@ -173,7 +173,7 @@ impl Losses {
         }
     }
 
-    fn groups(&self) -> Vec<Group<'_>> {
+    fn groups(&self) -> Vec<FieldLosses<'_>> {
         let mut reasons: BTreeMap<_, BTreeMap<&str, usize>> = BTreeMap::new();
         for item in &self.items {
             let group = reasons.entry((item.outcome, item.field.as_str())).or_default();
@@ -184,7 +184,7 @@ impl Losses {
             let commonest = reasons.iter().rev().max_by_key(|(_, count)| **count);
             let others = if reasons.len() > 1 { ", and other reasons" } else { "" };
             let reason = format!("{}{others}", commonest.map_or("", |(reason, _)| reason));
-            Group { outcome, field, count: reasons.values().sum(), reason }
+            FieldLosses { outcome, field, count: reasons.values().sum(), reason }
         });
         groups.collect()
     }
@@ -205,7 +205,7 @@ impl Losses {
     fn page(&self) -> Page {
         use Content::{Count, Outcome, Words};
         let row = |cells: &[&str]| cells.iter().map(|cell| printable(cell).into_owned()).collect();
-        let by_field = |Group { outcome, field, count, reason }: &Group<'_>| {
+        let by_field = |FieldLosses { outcome, field, count, reason }: &FieldLosses<'_>| {
             row(&[&count.to_string(), outcome.word(), field, reason])
         };
         let by_item = |Loss { record, path, outcome, reason, value, .. }: &Loss| {

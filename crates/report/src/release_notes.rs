@@ -6,8 +6,8 @@ use loreport_ir::{DOCUMENT, Schema};
 
 use crate::blocks::{Block, Item, Line, Look, Page, capitalised};
 use crate::digest::groups::{Common, Group, Grouped, Member};
-use crate::digest::{Digest, Entry, Fate, Table, count_of};
-use crate::edit::{Edit, MOVED, Shape, TYPOGRAPHY, breaking_reason, facts, field_name};
+use crate::digest::{Digest, Fate, RecordChange, TableChanges, count_of};
+use crate::edit::{Fitting, MOVED, ShownEdit, TYPOGRAPHY, breaking_reason, facts, field_name};
 use crate::published;
 use crate::records::{nested, one_line};
 use crate::release::FileChange;
@@ -21,7 +21,7 @@ pub fn release_notes(digest: &Digest<'_>) -> Page {
     let verdict = digest.verdict().into_iter();
     let blocks = verdict.map(|line| Block::Lead(vec![capitalised(&line) + "."])).collect();
     let mut page = Page { title: published::title(digest.versions), blocks };
-    let each = |items: &dyn Fn(&Table<'_>) -> Vec<Item>| -> Vec<Item> {
+    let each = |items: &dyn Fn(&TableChanges<'_>) -> Vec<Item>| -> Vec<Item> {
         digest.tables.iter().flat_map(items).collect()
     };
 
@@ -45,7 +45,7 @@ fn within(name: &str) -> Line {
 }
 
 /// `items` under the table's name, if it has one.
-fn under_name(table: &Table<'_>, items: Vec<Item>) -> Vec<Item> {
+fn under_name(table: &TableChanges<'_>, items: Vec<Item>) -> Vec<Item> {
     match &table.name {
         Some(name) if !items.is_empty() => vec![within(name).then(":").over(items)],
         _ => items,
@@ -53,7 +53,7 @@ fn under_name(table: &Table<'_>, items: Vec<Item>) -> Vec<Item> {
 }
 
 /// As [`under_name`], but folded behind `size` if there are many.
-fn listed(table: &Table<'_>, size: &str, items: Vec<Item>) -> Vec<Item> {
+fn listed(table: &TableChanges<'_>, size: &str, items: Vec<Item>) -> Vec<Item> {
     if items.len() <= FEW {
         return under_name(table, items);
     }
@@ -61,12 +61,12 @@ fn listed(table: &Table<'_>, size: &str, items: Vec<Item>) -> Vec<Item> {
     vec![Item { folded: items, ..Line::from(name).then(size).into() }]
 }
 
-fn whole_dataset(table: &Table<'_>) -> Line {
+fn whole_dataset(table: &TableChanges<'_>) -> Line {
     Line::from("The dataset ").then(Line::strong(table.name.as_deref().unwrap_or_default()))
 }
 
 /// The breaking changes that nothing at hand is known to suffer from.
-fn breaking(table: &Table<'_>) -> Vec<Item> {
+fn breaking(table: &TableChanges<'_>) -> Vec<Item> {
     if table.op == Op::Removed && !table.entries.is_empty() {
         return vec![whole_dataset(table).then(" was removed").into()];
     }
@@ -75,24 +75,24 @@ fn breaking(table: &Table<'_>) -> Vec<Item> {
     listed(table, &count(items.len(), "breaking change"), items)
 }
 
-fn breaking_item(entry: &Entry<'_>) -> Item {
+fn breaking_item(entry: &RecordChange<'_>) -> Item {
     let verb = (entry.fate() == Fate::Removed).then_some(" was removed");
     let reason = entry.users(FEW).or_else(|| breaking_reason(&entry.change));
     title(&entry.change).then(verb).then(reason.map(|reason| format!(": {reason}"))).into()
 }
 
-fn moved(table: &Table<'_>) -> Vec<Item> {
+fn moved(table: &TableChanges<'_>) -> Vec<Item> {
     let whole = table.moved_from.iter();
     let whole = whole.map(|old| whole_dataset(table).then(" was ").then(Line::strong(old)).into());
     let entries = table.with_fate(Fate::Moved);
-    let item = |entry: &&Entry<'_>| {
+    let item = |entry: &&RecordChange<'_>| {
         let source = Line::strong(entry.moved_from.as_deref().unwrap_or_default());
         title(&entry.change).then(" came from ").then(source).into()
     };
     whole.chain(listed(table, &count_of(&entries), entries.iter().map(item).collect())).collect()
 }
 
-fn added(table: &Table<'_>, is_small: bool) -> Vec<Item> {
+fn added(table: &TableChanges<'_>, is_small: bool) -> Vec<Item> {
     if table.op == Op::Added {
         return vec![whole_dataset(table).then(", with ").then(table.gist()).into()];
     }
@@ -118,7 +118,7 @@ fn outline(change: &Change, schema: &dyn Schema) -> Vec<Item> {
     })
 }
 
-fn changed(table: &Table<'_>) -> Vec<Item> {
+fn changed(table: &TableChanges<'_>) -> Vec<Item> {
     let grouped = Grouped::of(table);
     let mut items: Vec<_> = grouped.groups.iter().map(group).collect();
     for (entry, fields) in table.entries.iter().zip(&grouped.rest) {
@@ -151,7 +151,7 @@ fn group(group: &Group<'_>) -> Item {
     Item { folded: group.members.iter().map(member).collect(), ..common }
 }
 
-fn removed(table: &Table<'_>) -> Vec<Item> {
+fn removed(table: &TableChanges<'_>) -> Vec<Item> {
     if table.op == Op::Removed {
         return vec![whole_dataset(table).then(", with ").then(table.gist()).into()];
     }
@@ -189,20 +189,23 @@ fn title(change: &Change) -> Line {
 }
 
 fn field_items(fields: &[&FieldChange]) -> Vec<Item> {
-    fields.iter().map(|field| edit_item(field_name(&field.path), Edit::of_field(field))).collect()
+    fields
+        .iter()
+        .map(|field| edit_item(field_name(&field.path), ShownEdit::of_field(field)))
+        .collect()
 }
 
-fn edit_item(subject: String, edit: Edit<'_>) -> Item {
+fn edit_item(subject: String, edit: ShownEdit<'_>) -> Item {
     let (subject, verb) = (Line::emphasised(subject), edit.verb());
     let [old, new] = match edit {
-        Edit::Added(words) | Edit::Removed(words) | Edit::Moved(words) => {
+        ShownEdit::Added(words) | ShownEdit::Removed(words) | ShownEdit::Moved(words) => {
             return subject.then(format!(" {verb}: {words}")).into();
         }
-        Edit::Replaced(old, new) => [old.into(), new.into()],
-        Edit::Reworded(text) => match text.shape() {
-            Shape::Short => text.whole(),
-            Shape::Interleaved => return subject.then(": ").then(text.interleaved()).into(),
-            Shape::Rewritten => {
+        ShownEdit::Replaced(old, new) => [old.into(), new.into()],
+        ShownEdit::Reworded(text) => match text.shape() {
+            Fitting::Short => text.whole(),
+            Fitting::Interleaved => return subject.then(": ").then(text.interleaved()).into(),
+            Fitting::Rewritten => {
                 let versions = ["was: ", "now: "].into_iter().zip(text.whole());
                 let versions = versions.map(|(label, text)| Line::from(label).then(text).into());
                 return subject.then(":").over(versions.collect());
@@ -212,10 +215,13 @@ fn edit_item(subject: String, edit: Edit<'_>) -> Item {
     subject.then(": ").then(old).then(" → ").then(new).into()
 }
 
-fn presentation(table: &Table<'_>) -> Vec<Item> {
+fn presentation(table: &TableChanges<'_>) -> Vec<Item> {
     let presentation = &table.presentation;
     let comments = presentation.comments.iter().map(|comment| {
-        edit_item(format!("Comment at {}", printable(&comment.place)), Edit::of_comment(comment))
+        edit_item(
+            format!("Comment at {}", printable(&comment.place)),
+            ShownEdit::of_comment(comment),
+        )
     });
     let habits = presentation.summary.iter().map(|habit| capitalised(&printable(habit)).into());
     let items: Vec<_> = comments.chain(habits).collect();

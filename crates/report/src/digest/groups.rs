@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use loreport_diff::FieldChange;
 
-use super::{Entry, Fate, Table, count_of};
+use super::{Fate, RecordChange, TableChanges, count_of};
 use crate::words::{Stretch, stretches};
 
 /// From this many records, a change is said once. Two are as quickly read one by one.
@@ -39,7 +39,7 @@ pub(crate) enum Common<'t> {
 pub(crate) struct Member<'t> {
     /// Its position in the table.
     pub(crate) index: usize,
-    pub(crate) entry: &'t Entry<'t>,
+    pub(crate) entry: &'t RecordChange<'t>,
     /// How many of the record's list items had the common edits.
     pub(crate) times: usize,
     /// Its own form of the change, unless that is the same for all.
@@ -47,7 +47,7 @@ pub(crate) struct Member<'t> {
 }
 
 impl<'t> Grouped<'t> {
-    pub(crate) fn of(table: &'t Table<'t>) -> Self {
+    pub(crate) fn of(table: &'t TableChanges<'t>) -> Self {
         let all = table.entries.iter().map(|entry| entry.change.fields.iter().collect());
         let mut this = Self { groups: Vec::new(), rest: all.collect() };
         for ((), members) in this.take(table, |field| is_typography(field).then_some(())) {
@@ -63,14 +63,14 @@ impl<'t> Grouped<'t> {
     }
 
     /// Whether the record at `index` has something to say that no group says.
-    pub(crate) fn has_rest(&self, index: usize, entry: &Entry<'_>) -> bool {
+    pub(crate) fn has_rest(&self, index: usize, entry: &RecordChange<'_>) -> bool {
         entry.fate() != Fate::Changed || entry.change.moved || !self.rest[index].is_empty()
     }
 
     /// Takes out the changes whose key many records share, in the order that the keys first occur.
     fn take<K: Hash + Eq + Copy>(
         &mut self,
-        table: &'t Table<'t>,
+        table: &'t TableChanges<'t>,
         key: impl Fn(&'t FieldChange) -> Option<K>,
     ) -> Vec<(K, Vec<Member<'t>>)> {
         let mut positions: HashMap<K, usize> = HashMap::new();

@@ -22,7 +22,7 @@ use crate::visible::printable;
 /// What every report on a release is made from.
 pub struct Digest<'a> {
     pub(crate) versions: [&'a str; 2],
-    pub(crate) tables: Vec<Table<'a>>,
+    pub(crate) tables: Vec<TableChanges<'a>>,
     pub(crate) files: &'a [FileChange],
     pub(crate) findings: &'a [Diagnostic],
     /// How many records' changes the [`Selection`] left out, wholly or in part.
@@ -32,7 +32,7 @@ pub struct Digest<'a> {
 }
 
 /// One dataset's changes.
-pub(crate) struct Table<'a> {
+pub(crate) struct TableChanges<'a> {
     /// Its printable path. `None` if it is what the user named.
     pub(crate) name: Option<String>,
     pub(crate) op: Op,
@@ -40,11 +40,11 @@ pub(crate) struct Table<'a> {
     pub(crate) moved_from: Option<String>,
     pub(crate) schema: &'a dyn Schema,
     pub(crate) presentation: Cow<'a, Presentation>,
-    pub(crate) entries: Vec<Entry<'a>>,
+    pub(crate) entries: Vec<RecordChange<'a>>,
 }
 
 /// One record's change.
-pub(crate) struct Entry<'a> {
+pub(crate) struct RecordChange<'a> {
     pub(crate) change: Cow<'a, Change>,
     /// The table that the record was in, if that is another.
     pub(crate) moved_from: Option<String>,
@@ -75,7 +75,7 @@ impl<'a> Digest<'a> {
     pub fn new(release: &Release<'a>, selection: &Selection) -> Self {
         let mut digest = Self {
             versions: release.versions,
-            tables: release.datasets.iter().map(Table::of).collect(),
+            tables: release.datasets.iter().map(TableChanges::of).collect(),
             files: release.files,
             findings: release.findings,
             left_out: 0,
@@ -91,12 +91,12 @@ impl<'a> Digest<'a> {
         self.entries().next().is_some()
     }
 
-    pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry<'a>> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &RecordChange<'a>> {
         self.tables.iter().flat_map(|table| &table.entries)
     }
 
     /// The breaking changes to records that something still refers to, the most used first.
-    pub(crate) fn still_in_use(&self) -> Vec<&Entry<'a>> {
+    pub(crate) fn still_in_use(&self) -> Vec<&RecordChange<'a>> {
         let mut entries: Vec<_> = self.entries().filter(|entry| entry.is_in_use()).collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.referrers.len()));
         entries
@@ -105,7 +105,8 @@ impl<'a> Digest<'a> {
     /// The counts of each dataset, or of each kind of record if there is only one dataset.
     pub(crate) fn counts_by_table(&self) -> Vec<(String, Counts)> {
         let [table] = &self.tables[..] else {
-            let row = |table: &Table<'_>| (table.name.clone().unwrap_or_default(), table.counts());
+            let row =
+                |table: &TableChanges<'_>| (table.name.clone().unwrap_or_default(), table.counts());
             return self.tables.iter().map(row).collect();
         };
         let mut kinds = std::collections::BTreeMap::<_, Vec<_>>::new();
@@ -135,7 +136,7 @@ impl<'a> Digest<'a> {
             "and",
         );
         let is_untouched =
-            |table: &Table<'_>| table.presentation.is_empty() && table.name.is_none();
+            |table: &TableChanges<'_>| table.presentation.is_empty() && table.name.is_none();
         let records = if self.has_changes() {
             let subject = if datasets.is_empty() { "" } else { "records: " };
             format!("{subject}{}", Counts::of(self.entries()))
@@ -157,18 +158,19 @@ impl<'a> Digest<'a> {
     }
 }
 
-impl<'a> Table<'a> {
+impl<'a> TableChanges<'a> {
     fn of(dataset: &DatasetChange<'a>) -> Self {
         let shown = |name: &str| if name.is_empty() { ".".into() } else { printable(name).into() };
         let comparison = dataset.comparison;
-        let entries = comparison.diff.changes.iter().enumerate().map(|(index, change)| Entry {
-            change: Cow::Borrowed(change),
-            moved_from: None,
-            referrers: dataset.referrers.get(index).map_or(&[], Vec::as_slice),
-        });
+        let entries =
+            comparison.diff.changes.iter().enumerate().map(|(index, change)| RecordChange {
+                change: Cow::Borrowed(change),
+                moved_from: None,
+                referrers: dataset.referrers.get(index).map_or(&[], Vec::as_slice),
+            });
         // The frame of a dataset that comes or goes whole is no news.
         let is_news =
-            |entry: &Entry<'_>| dataset.op == Op::Changed || entry.change.kind != DOCUMENT;
+            |entry: &RecordChange<'_>| dataset.op == Op::Changed || entry.change.kind != DOCUMENT;
         Self {
             name: dataset.name.map(shown),
             op: dataset.op,
@@ -188,7 +190,7 @@ impl<'a> Table<'a> {
         Counts::of(&self.entries)
     }
 
-    pub(crate) fn with_fate(&self, fate: Fate) -> Vec<&Entry<'a>> {
+    pub(crate) fn with_fate(&self, fate: Fate) -> Vec<&RecordChange<'a>> {
         self.entries.iter().filter(|entry| entry.fate() == fate).collect()
     }
 
@@ -204,7 +206,7 @@ impl<'a> Table<'a> {
     }
 }
 
-impl Entry<'_> {
+impl RecordChange<'_> {
     pub(crate) fn fate(&self) -> Fate {
         match self.change.op() {
             _ if self.moved_from.is_some() => Fate::Moved,
@@ -240,7 +242,7 @@ impl Fate {
 }
 
 impl Counts {
-    pub(crate) fn of<'e, 'a: 'e>(entries: impl IntoIterator<Item = &'e Entry<'a>>) -> Self {
+    pub(crate) fn of<'e, 'a: 'e>(entries: impl IntoIterator<Item = &'e RecordChange<'a>>) -> Self {
         let mut counts = Self::default();
         for entry in entries {
             match entry.fate() {
@@ -269,7 +271,7 @@ impl fmt::Display for Counts {
 }
 
 /// `3 weapons`, or `3 records` if they are of several kinds.
-pub(crate) fn count_of(entries: &[&Entry<'_>]) -> String {
+pub(crate) fn count_of(entries: &[&RecordChange<'_>]) -> String {
     let kind = entries.first().map_or(DOCUMENT, |entry| &entry.change.kind);
     let is_one_kind = kind != DOCUMENT && entries.iter().all(|entry| entry.change.kind == kind);
     count(entries.len(), &printable(if is_one_kind { kind } else { "record" }))

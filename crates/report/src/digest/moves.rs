@@ -6,13 +6,13 @@ use std::collections::{HashMap, HashSet};
 use loreport_diff::{Change, Op};
 use loreport_ir::{DOCUMENT, Dataset, Node, Record, SECTION_FIELD, Schema};
 
-use super::Table;
+use super::TableChanges;
 
 /// The position of a table, and of an entry in it.
-type Place = (usize, usize);
+type EntryIndex = (usize, usize);
 
 /// Turns each removal that has its addition in another table into one entry of that table.
-pub(super) fn find(tables: &mut [Table<'_>]) {
+pub(super) fn find(tables: &mut [TableChanges<'_>]) {
     let mut gone = HashSet::new();
     for (from, to) in pairs(tables) {
         let (old, new) = (&tables[from.0].entries[from.1], &tables[to.0].entries[to.1]);
@@ -31,7 +31,7 @@ pub(super) fn find(tables: &mut [Table<'_>]) {
 }
 
 /// Where each moved record was and is. Its key is the same, and so is most of its content.
-fn pairs(tables: &[Table<'_>]) -> Vec<(Place, Place)> {
+fn pairs(tables: &[TableChanges<'_>]) -> Vec<(EntryIndex, EntryIndex)> {
     let whole_records = |op: Op| {
         let entries = tables.iter().enumerate().flat_map(|(position, table)| {
             table.entries.iter().enumerate().map(move |(at, entry)| ((position, at), &entry.change))
@@ -41,14 +41,14 @@ fn pairs(tables: &[Table<'_>]) -> Vec<(Place, Place)> {
             (change.op() == op && change.kind != DOCUMENT).then_some((place, change.key(), record))
         })
     };
-    let mut arrivals: HashMap<&str, Vec<(Place, &Node)>> = HashMap::new();
+    let mut arrivals: HashMap<&str, Vec<(EntryIndex, &Node)>> = HashMap::new();
     for (place, key, record) in whole_records(Op::Added) {
         arrivals.entry(key).or_default().push((place, record));
     }
     let mut pairs = Vec::new();
     for (from, key, old) in whole_records(Op::Removed) {
         let Some(candidates) = arrivals.get_mut(key) else { continue };
-        let fits = |(to, new): &(Place, &Node)| to.0 != from.0 && is_mostly_same(old, new);
+        let fits = |(to, new): &(EntryIndex, &Node)| to.0 != from.0 && is_mostly_same(old, new);
         if let Some(found) = candidates.iter().position(fits) {
             pairs.push((from, candidates.remove(found).0));
         }

@@ -6,7 +6,7 @@ use std::cell::Cell;
 use loreport_diff::FieldChange;
 use loreport_ir::wording::plural;
 
-use super::{Digest, Entry};
+use super::{Digest, RecordChange};
 
 /// Which changes to report. Each word is a kind (`weapon`), a field at any depth (`cost`,
 /// `bonus.armor`), a field of one kind (`weapon.cost`), or `added`, `removed`, `changed` or `moved`.
@@ -29,7 +29,7 @@ impl Selection {
             return;
         }
         let [only, skip] = [&self.only, &self.skip].map(|words| {
-            words.iter().map(|word| Selector::parse(word, digest)).collect::<Vec<_>>()
+            words.iter().map(|word| SelectionWord::parse(word, digest)).collect::<Vec<_>>()
         });
         for table in &mut digest.tables {
             table.entries.retain_mut(|entry| {
@@ -55,9 +55,13 @@ impl Selection {
 }
 
 /// Drops the field changes that are not chosen, and returns whether anything of `entry` is left.
-fn select(entry: &mut Entry<'_>, only: &[Selector<'_>], skip: &[Selector<'_>]) -> bool {
+fn select(
+    entry: &mut RecordChange<'_>,
+    only: &[SelectionWord<'_>],
+    skip: &[SelectionWord<'_>],
+) -> bool {
     // Every selector is asked, so that each learns whether it matches anything.
-    let any = |selectors: &[Selector<'_>], field: Option<&FieldChange>| {
+    let any = |selectors: &[SelectionWord<'_>], field: Option<&FieldChange>| {
         selectors.iter().filter(|selector| selector.matches(entry, field)).count() > 0
     };
     let is_chosen = |field| {
@@ -75,7 +79,7 @@ fn select(entry: &mut Entry<'_>, only: &[Selector<'_>], skip: &[Selector<'_>]) -
     stays
 }
 
-struct Selector<'a> {
+struct SelectionWord<'a> {
     word: &'a str,
     /// The kind or the fate that a record must have.
     records: Option<&'a str>,
@@ -84,7 +88,7 @@ struct Selector<'a> {
     has_matched: Cell<bool>,
 }
 
-impl<'a> Selector<'a> {
+impl<'a> SelectionWord<'a> {
     /// A name that is both a kind and a field, as `quality` is, means the kind.
     fn parse(word: &'a str, digest: &Digest<'_>) -> Self {
         let mut path: Vec<_> = word.split(['.', '/', '>']).map(str::trim).collect();
@@ -94,7 +98,7 @@ impl<'a> Selector<'a> {
     }
 
     /// Whether this takes in `field` of `entry`, or without one the record as a whole.
-    fn matches(&self, entry: &Entry<'_>, field: Option<&FieldChange>) -> bool {
+    fn matches(&self, entry: &RecordChange<'_>, field: Option<&FieldChange>) -> bool {
         let is_match = self.records.is_none_or(|word| is_called(entry, word))
             && (self.path.is_empty() || field.is_some_and(|field| self.leads_to(field)));
         self.has_matched.set(self.has_matched.get() || is_match);
@@ -112,7 +116,7 @@ impl<'a> Selector<'a> {
     }
 }
 
-fn is_called(entry: &Entry<'_>, word: &str) -> bool {
+fn is_called(entry: &RecordChange<'_>, word: &str) -> bool {
     let kind = entry.change.kind.as_str();
     [kind, &plural(kind), &loreport_ir::wording::several(kind), entry.fate().as_str()]
         .iter()

@@ -8,7 +8,7 @@ use super::{item, name, subject};
 use crate::blocks::{Inline, Item, Line, Look};
 use crate::digest::Digest;
 use crate::digest::groups::Grouped;
-use crate::edit::{Edit, Shape, field_name};
+use crate::edit::{Fitting, ShownEdit, field_name};
 use crate::printable;
 
 /// How many of a record's edits its line spells out.
@@ -70,15 +70,15 @@ fn weight(field: &FieldChange) -> f64 {
 }
 
 fn edit(field: &FieldChange) -> String {
-    let (name, edit) = (field_name(&field.path), Edit::of_field(field));
+    let (name, edit) = (field_name(&field.path), ShownEdit::of_field(field));
     let verb = edit.verb();
     let [old, new] = match edit {
-        Edit::Added(value) | Edit::Removed(value) | Edit::Moved(value) => {
+        ShownEdit::Added(value) | ShownEdit::Removed(value) | ShownEdit::Moved(value) => {
             return format!("{name} {verb}: {}", shorten(&value));
         }
-        Edit::Replaced(old, new) => [old, new],
+        ShownEdit::Replaced(old, new) => [old, new],
         // The starts of two long texts may well be the same.
-        Edit::Reworded(text) if text.shape() == Shape::Interleaved => {
+        ShownEdit::Reworded(text) if text.shape() == Fitting::Interleaved => {
             let marked = spelt(text.interleaved());
             let end = marked.floor_char_boundary(WIDTH);
             return format!(
@@ -87,7 +87,7 @@ fn edit(field: &FieldChange) -> String {
                 if end < marked.len() { "..." } else { "" }
             );
         }
-        Edit::Reworded(text) => text.whole().map(spelt),
+        ShownEdit::Reworded(text) => text.whole().map(spelt),
     };
     format!("{name}: {} → {}", shorten(&old), shorten(&new))
 }

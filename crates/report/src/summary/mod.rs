@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 
 use crate::blocks::{Block, Content, Item, Line, Page, capitalised};
 use crate::digest::groups::{Common, Group, Grouped};
-use crate::digest::{Counts, Digest, Entry, Fate, Table, count_of, first_of};
+use crate::digest::{Counts, Digest, Fate, RecordChange, TableChanges, count_of, first_of};
 use crate::edit::{TYPOGRAPHY, breaking_reason, field_name};
 use crate::published;
 use crate::visible::printable;
@@ -30,7 +30,7 @@ const MOST_DETAILS: usize = 3;
 
 /// Summarises `digest`.
 pub fn summary(digest: &Digest<'_>) -> Page {
-    let each = |items: fn(&Table<'_>) -> Vec<(usize, Item)>| {
+    let each = |items: fn(&TableChanges<'_>) -> Vec<(usize, Item)>| {
         let mut items: Vec<_> = digest.tables.iter().flat_map(items).collect();
         items.sort_by_key(|(size, _)| Reverse(*size));
         items.into_iter().map(|(_, item)| item).collect::<Vec<_>>()
@@ -108,7 +108,7 @@ fn counts(digest: &Digest<'_>) -> (Vec<(&'static str, Content)>, Vec<Vec<String>
     (headings, rows)
 }
 
-fn name(entry: &Entry<'_>) -> String {
+fn name(entry: &RecordChange<'_>) -> String {
     quoted(entry.change.label())
 }
 
@@ -117,7 +117,7 @@ fn quoted(text: &str) -> String {
 }
 
 /// `12 weapons`, with the table's name if it has one.
-fn subject(table: &Table<'_>, what: String) -> String {
+fn subject(table: &TableChanges<'_>, what: String) -> String {
     match &table.name {
         Some(name) => format!("{what} ({name})"),
         None => what,
@@ -126,10 +126,10 @@ fn subject(table: &Table<'_>, what: String) -> String {
 
 /// One line on `entries`, with its size to rank it by. There is none if they are none.
 fn line(
-    table: &Table<'_>,
-    entries: &[&Entry<'_>],
+    table: &TableChanges<'_>,
+    entries: &[&RecordChange<'_>],
     verb: &str,
-    describe: fn(&Entry<'_>) -> String,
+    describe: fn(&RecordChange<'_>) -> String,
 ) -> Option<(usize, Item)> {
     let names: Vec<_> = entries.iter().map(|entry| describe(entry)).collect();
     let subject = subject(table, format!("{}{verb}", count_of(entries)));
@@ -137,7 +137,7 @@ fn line(
     (!entries.is_empty()).then_some((entries.len(), item))
 }
 
-fn in_use(entry: &Entry<'_>) -> Item {
+fn in_use(entry: &RecordChange<'_>) -> Item {
     let change = &entry.change;
     let old_name = change.renamed_from().unwrap_or(change.label());
     let fate = match change.renamed_from() {
@@ -149,13 +149,13 @@ fn in_use(entry: &Entry<'_>) -> Item {
     item(format!("{} {}", printable(&change.kind), quoted(old_name)), format!("{fate}; {users}"))
 }
 
-fn other_breaking(table: &Table<'_>) -> Vec<(usize, Item)> {
+fn other_breaking(table: &TableChanges<'_>) -> Vec<(usize, Item)> {
     let entries = table.entries.iter().filter(|entry| entry.is_breaking() && !entry.is_in_use());
     let (removed, kept): (Vec<_>, Vec<_>) =
         entries.partition(|entry| entry.fate() == Fate::Removed);
     let (renamed, others): (Vec<_>, Vec<_>) =
         kept.into_iter().partition(|entry| entry.change.renamed_from().is_some());
-    let rename = |entry: &Entry<'_>| {
+    let rename = |entry: &RecordChange<'_>| {
         format!("{} → {}", quoted(entry.change.renamed_from().unwrap_or_default()), name(entry))
     };
     let mut others_line = line(table, &others, " changed", name);
@@ -173,7 +173,7 @@ fn other_breaking(table: &Table<'_>) -> Vec<(usize, Item)> {
     lines.into_iter().flatten().collect()
 }
 
-fn new_records(table: &Table<'_>) -> Vec<(usize, Item)> {
+fn new_records(table: &TableChanges<'_>) -> Vec<(usize, Item)> {
     let entries = table.with_fate(Fate::Added);
     match &table.name {
         Some(name) if table.op == Op::Added => {
@@ -184,19 +184,19 @@ fn new_records(table: &Table<'_>) -> Vec<(usize, Item)> {
     }
 }
 
-fn moved(table: &Table<'_>) -> Vec<(usize, Item)> {
+fn moved(table: &TableChanges<'_>) -> Vec<(usize, Item)> {
     let whole = table
         .name
         .iter()
         .zip(&table.moved_from)
         .map(|(name, old)| (usize::MAX, item(name, format!("was {old}"))));
-    let with_source = |entry: &Entry<'_>| {
+    let with_source = |entry: &RecordChange<'_>| {
         format!("{} from {}", name(entry), entry.moved_from.as_deref().unwrap_or_default())
     };
     whole.chain(line(table, &table.with_fate(Fate::Moved), "", with_source)).collect()
 }
 
-fn groups(table: &Table<'_>) -> Vec<(usize, Item)> {
+fn groups(table: &TableChanges<'_>) -> Vec<(usize, Item)> {
     let ranked = |group: &Group<'_>| {
         let detail = match &group.common {
             Common::Edits(fields) => edits::in_words(fields),
