@@ -4,7 +4,7 @@ use loreport_diff::{Change, FieldChange, Op};
 use loreport_ir::wording::shorten;
 use loreport_ir::{Node, TEXT, Value};
 
-use crate::blocks::{Line, Look};
+use crate::blocks::{Face, Line};
 use crate::comparison::CommentChange;
 use crate::records::{after_colon, one_line};
 use crate::visible::{code_point, is_deceptive, needs_quotes, printable};
@@ -171,7 +171,7 @@ impl<'a> Rewording<'a> {
             let runs = pieces.chunk_by(|a, b| a.tooltip.is_none() && b.tooltip.is_none());
             let run = |run: &[Piece]| {
                 let text: String = run.iter().map(|piece| piece.text.as_str()).collect();
-                Line::of(if run[0].tooltip.is_some() { Look::Revealed } else { Look::Plain }, text)
+                Line::of(if run[0].tooltip.is_some() { Face::Revealed } else { Face::Plain }, text)
             };
             runs.map(run).fold(Line::from(quote), Line::then).then(quote)
         })
@@ -182,9 +182,9 @@ impl<'a> Rewording<'a> {
         let changed = |op, text: &str| match text.len() {
             0 => Line::default(),
             spaces if text.bytes().all(|byte| byte == b' ') => {
-                Line::of(Look::Marked(op), "<space>".repeat(spaces))
+                Line::of(Face::Marked(op), "<space>".repeat(spaces))
             }
-            _ => Line::of(Look::Marked(op), printable(text)),
+            _ => Line::of(Face::Marked(op), printable(text)),
         };
         let parts = in_brief(&self.stretches, |stretch| match stretch {
             Stretch::Same(text) => Line::from(&*printable(text)),

@@ -8,7 +8,7 @@ use loreport_ir::wording::{series, shorten};
 use serde::Serialize;
 
 pub use crate::arrivals::Arrivals;
-use crate::blocks::{Block, Content, Page};
+use crate::blocks::{Block, ColumnType, Page};
 use crate::printable;
 
 /// A file of unknown fields must not scroll the summary's totals away.
@@ -203,7 +203,7 @@ impl Losses {
     }
 
     fn page(&self) -> Page {
-        use Content::{Count, Outcome, Words};
+        use ColumnType::{Count, Outcome, Words};
         let row = |cells: &[&str]| cells.iter().map(|cell| printable(cell).into_owned()).collect();
         let by_field = |FieldLosses { outcome, field, count, reason }: &FieldLosses<'_>| {
             row(&[&count.to_string(), outcome.word(), field, reason])

@@ -4,7 +4,7 @@ use loreport_diff::{Change, FieldChange, Op};
 use loreport_ir::wording::count;
 use loreport_ir::{DOCUMENT, Schema};
 
-use crate::blocks::{Block, Item, Line, Look, Page, capitalised};
+use crate::blocks::{Block, Face, Item, Line, Page, capitalised};
 use crate::digest::groups::{Common, Group, Grouped, Member};
 use crate::digest::{Digest, Fate, RecordChange, TableChanges, count_of};
 use crate::edit::{Fitting, MOVED, ShownEdit, TYPOGRAPHY, breaking_reason, facts, field_name};
@@ -137,7 +137,7 @@ fn group(group: &Group<'_>) -> Item {
         Common::Edits(fields) => size.then(":").over(field_items(fields)),
         Common::Words(path, old, new) => {
             let [old, new] = [(Op::Removed, old), (Op::Added, new)].map(|(op, words)| {
-                (!words.is_empty()).then(|| Line::of(Look::Marked(op), printable(words)))
+                (!words.is_empty()).then(|| Line::of(Face::Marked(op), printable(words)))
             });
             let place = size.then(", within ").then(Line::emphasised(field_name(path)));
             place.then(": ").then(old).then(new).into()

@@ -3,7 +3,7 @@
 use askama::Template;
 use loreport_diff::Op;
 
-use super::{Block, Content, Item, Look, Page};
+use super::{Block, ColumnType, Face, Item, Page};
 
 impl Page {
     /// A page that needs no other file.
@@ -29,7 +29,7 @@ fn list(items: &[Item]) -> String {
     ListHtml { items }.to_string()
 }
 
-impl Look {
+impl Face {
     fn tag(self) -> Option<&'static str> {
         match self {
             Self::Plain | Self::Revealed => None,

@@ -2,7 +2,7 @@
 
 use loreport_diff::Op;
 
-use super::{Block, Content, Inline, Item, Line, Look, Page};
+use super::{Block, ColumnType, Face, Inline, Item, Line, Page};
 use crate::visible::{code_point, is_deceptive, needs_quotes};
 
 impl Page {
@@ -18,10 +18,10 @@ impl Page {
     }
 }
 
-fn table(columns: &[(&str, Content)], rows: &[Vec<String>]) -> String {
+fn table(columns: &[(&str, ColumnType)], rows: &[Vec<String>]) -> String {
     let row = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
     let headings = row(columns.iter().map(|(heading, _)| (*heading).to_owned()).collect());
-    let rule = |(_, content): &(_, _)| if *content == Content::Count { "--:|" } else { "---|" };
+    let rule = |(_, content): &(_, _)| if *content == ColumnType::Count { "--:|" } else { "---|" };
     let mut lines = vec![headings, format!("|{}", columns.iter().map(rule).collect::<String>())];
     lines.extend(rows.iter().map(|cells| row(cells.iter().map(|cell| escape(cell)).collect())));
     lines.join("\n")
@@ -41,14 +41,14 @@ fn list(items: &[Item], indent: &str) -> String {
 }
 
 fn line(line: &Line) -> String {
-    let inline = |Inline { text, look, .. }: &Inline| match look {
-        Look::Plain => escape(text),
-        Look::Strong => format!("*{}*", emphasised(text)),
-        Look::Emphasised => emphasised(text),
-        Look::Revealed => with_tooltips(text),
+    let inline = |Inline { text, face, .. }: &Inline| match face {
+        Face::Plain => escape(text),
+        Face::Strong => format!("*{}*", emphasised(text)),
+        Face::Emphasised => emphasised(text),
+        Face::Revealed => with_tooltips(text),
         // Unlike `~~` and `**`, tags also work inside a word and next to punctuation.
-        Look::Marked(Op::Added) => format!("<ins>{}</ins>", with_tooltips(text)),
-        Look::Marked(_) => format!("<del>{}</del>", with_tooltips(text)),
+        Face::Marked(Op::Added) => format!("<ins>{}</ins>", with_tooltips(text)),
+        Face::Marked(_) => format!("<del>{}</del>", with_tooltips(text)),
     };
     line.0.iter().map(inline).collect()
 }

@@ -20,7 +20,7 @@ pub(crate) enum Block {
     Lead(Vec<String>),
     Heading(String),
     Table {
-        columns: Vec<(&'static str, Content)>,
+        columns: Vec<(&'static str, ColumnType)>,
         rows: Vec<Vec<String>>,
     },
     List(Vec<Item>),
@@ -28,7 +28,7 @@ pub(crate) enum Block {
 
 /// What a table's column holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Content {
+pub(crate) enum ColumnType {
     Words,
     Count,
     /// One of a few words of ours, which a page gives a colour.
@@ -44,20 +44,20 @@ pub(crate) struct Item {
     pub(crate) folded: Vec<Item>,
 }
 
-/// Text in several looks.
+/// Text in several faces.
 #[derive(Clone, Default)]
 pub(crate) struct Line(pub(crate) Vec<Inline>);
 
 #[derive(Clone)]
 pub(crate) struct Inline {
     pub(crate) text: String,
-    pub(crate) look: Look,
+    pub(crate) face: Face,
     /// Its colour in a terminal.
     pub(crate) colour: Style,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Look {
+pub(crate) enum Face {
     Plain,
     Strong,
     Emphasised,
@@ -77,16 +77,16 @@ impl Page {
 }
 
 impl Line {
-    pub(crate) fn of(look: Look, text: impl Into<String>) -> Self {
-        Self(vec![Inline { text: text.into(), look, colour: Style::new() }])
+    pub(crate) fn of(face: Face, text: impl Into<String>) -> Self {
+        Self(vec![Inline { text: text.into(), face, colour: Style::new() }])
     }
 
     pub(crate) fn strong(text: impl Into<String>) -> Self {
-        Self::of(Look::Strong, text)
+        Self::of(Face::Strong, text)
     }
 
     pub(crate) fn emphasised(text: impl Into<String>) -> Self {
-        Self::of(Look::Emphasised, text)
+        Self::of(Face::Emphasised, text)
     }
 
     pub(crate) fn coloured(colour: Style, line: impl Into<Self>) -> Self {
@@ -105,13 +105,13 @@ impl Line {
 
 impl From<String> for Line {
     fn from(text: String) -> Self {
-        Self::of(Look::Plain, text)
+        Self::of(Face::Plain, text)
     }
 }
 
 impl From<&str> for Line {
     fn from(text: &str) -> Self {
-        Self::of(Look::Plain, text)
+        Self::of(Face::Plain, text)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use loreport_diff::Op;
 
-use super::{Block, Content, Inline, Item, Line, Look, Page};
+use super::{Block, ColumnType, Face, Inline, Item, Line, Page};
 use crate::paint::{ADDED, Paint, REMOVED, STRONG};
 use crate::visible::revealed;
 
@@ -34,23 +34,23 @@ pub(crate) fn list(items: &[Item], depth: usize, paint: Paint) -> String {
 }
 
 pub(crate) fn line(line: &Line, paint: Paint) -> String {
-    let inline = |Inline { text, look, colour }: &Inline| match look {
-        Look::Plain | Look::Emphasised => paint.on(*colour, text),
-        Look::Strong => paint.on(STRONG, text),
-        Look::Revealed => paint.on(*colour, &revealed(text)),
-        Look::Marked(Op::Added) => paint.on(ADDED, &format!("{{+{}+}}", revealed(text))),
-        Look::Marked(_) => paint.on(REMOVED, &format!("[-{}-]", revealed(text))),
+    let inline = |Inline { text, face, colour }: &Inline| match face {
+        Face::Plain | Face::Emphasised => paint.on(*colour, text),
+        Face::Strong => paint.on(STRONG, text),
+        Face::Revealed => paint.on(*colour, &revealed(text)),
+        Face::Marked(Op::Added) => paint.on(ADDED, &format!("{{+{}+}}", revealed(text))),
+        Face::Marked(_) => paint.on(REMOVED, &format!("[-{}-]", revealed(text))),
     };
     line.0.iter().map(inline).collect()
 }
 
-fn table(columns: &[(&str, Content)], rows: &[Vec<String>], paint: Paint, out: &mut String) {
+fn table(columns: &[(&str, ColumnType)], rows: &[Vec<String>], paint: Paint, out: &mut String) {
     let headings: Vec<_> = columns.iter().map(|(heading, _)| (*heading).to_owned()).collect();
     let width = |at: usize| rows.iter().chain([&headings]).map(|row| row[at].chars().count()).max();
     let widths: Vec<_> = (0..columns.len()).filter_map(width).collect();
     let aligned = |row: &[String]| {
         let cells = row.iter().zip(&widths).zip(columns).map(|((cell, width), (_, content))| {
-            if *content == Content::Count {
+            if *content == ColumnType::Count {
                 format!("{cell:>width$}")
             } else {
                 format!("{cell:<width$}")

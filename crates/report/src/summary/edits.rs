@@ -5,7 +5,7 @@ use loreport_ir::wording::{shorten, title};
 use loreport_ir::{DOCUMENT, Node};
 
 use super::{item, name, subject};
-use crate::blocks::{Inline, Item, Line, Look};
+use crate::blocks::{Face, Inline, Item, Line};
 use crate::digest::Digest;
 use crate::digest::groups::Grouped;
 use crate::edit::{Fitting, ShownEdit, field_name};
@@ -94,9 +94,9 @@ fn edit(field: &FieldChange) -> String {
 
 /// `line` as one text that can be cut anywhere, with its marks spelt out.
 fn spelt(line: Line) -> String {
-    let inline = |Inline { text, look, .. }| match look {
-        Look::Marked(Op::Removed) => format!("[-{}-]", shorten(&text)),
-        Look::Marked(_) => format!("{{+{}+}}", shorten(&text)),
+    let inline = |Inline { text, face, .. }| match face {
+        Face::Marked(Op::Removed) => format!("[-{}-]", shorten(&text)),
+        Face::Marked(_) => format!("{{+{}+}}", shorten(&text)),
         _ => text,
     };
     line.0.into_iter().map(inline).collect()

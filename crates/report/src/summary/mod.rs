@@ -9,7 +9,7 @@ use loreport_diff::Op;
 use loreport_ir::wording::{count, shorten};
 use std::cmp::Reverse;
 
-use crate::blocks::{Block, Content, Item, Line, Page, capitalised};
+use crate::blocks::{Block, ColumnType, Item, Line, Page, capitalised};
 use crate::digest::groups::{Common, Group, Grouped};
 use crate::digest::{Counts, Digest, Fate, RecordChange, TableChanges, count_of, first_of};
 use crate::edit::{TYPOGRAPHY, breaking_reason, field_name};
@@ -83,7 +83,7 @@ fn limited(mut items: Vec<Item>, most: usize) -> Vec<Item> {
 }
 
 /// The counts by table, the largest first. The smallest share the last row if there are too many.
-fn counts(digest: &Digest<'_>) -> (Vec<(&'static str, Content)>, Vec<Vec<String>>) {
+fn counts(digest: &Digest<'_>) -> (Vec<(&'static str, ColumnType)>, Vec<Vec<String>>) {
     let mut tables = digest.counts_by_table();
     tables.retain(|(_, counts)| counts.total() > 0);
     tables.sort_by_key(|(_, counts)| Reverse(counts.total()));
@@ -94,11 +94,11 @@ fn counts(digest: &Digest<'_>) -> (Vec<(&'static str, Content)>, Vec<Vec<String>
             |column: usize| tables.iter().map(|(_, counts)| cells(counts)[column]).sum::<usize>();
         [name].into_iter().chain((0..columns).map(|column| sum(column).to_string())).collect()
     };
-    let mut headings = vec![("Table", Content::Words)];
+    let mut headings = vec![("Table", ColumnType::Words)];
     headings.extend(
         ["Added", "Removed", "Changed", "Moved"][..columns]
             .iter()
-            .map(|heading| (*heading, Content::Count)),
+            .map(|heading| (*heading, ColumnType::Count)),
     );
     let (named, rest) = tables.split_at(tables.len().min(MOST_ROWS));
     let mut rows: Vec<_> = named.chunks(1).map(|table| row(table[0].0.clone(), table)).collect();
