@@ -138,19 +138,22 @@ pub(crate) fn newly_broken(
     found.into_iter().chain(after.shown.into_iter().map(marked))
 }
 
-/// A finding for each layer file for `old`, which the new release lacks.
 fn broken_by_removal(
     context: Context<'_>,
     old: &Input,
     layers: &[PathBuf],
 ) -> Result<Vec<Diagnostic>> {
     let (table, _) = data_file(old)?;
-    let folders = Folder::open_all(context, layers)?;
+    Ok(lost_with_table(&table, &Folder::open_all(context, layers)?))
+}
+
+/// A finding for each file of `folders` that is for `table`, which the new release lacks.
+pub(crate) fn lost_with_table(table: &str, folders: &[Folder]) -> Vec<Diagnostic> {
     let finding = |(_, path): &(_, PathBuf)| {
         let message = format!("the new release has no {table}.xml for this file to change");
         Diagnostic::error("never-loaded", message).in_file(path.display())
     };
-    Ok(folders.iter().flat_map(|folder| folder.layers_for(&table)).map(finding).collect())
+    folders.iter().flat_map(|folder| folder.layers_for(table)).map(finding).collect()
 }
 
 /// The new label of each record that has one, by its old label.

@@ -16,7 +16,7 @@ use loreport_ir::{
 use loreport_report::notes::{Converting, Layering, Note};
 
 use crate::base::Base;
-use crate::breakage::{newly_broken, overridden_changes};
+use crate::breakage::{lost_with_table, newly_broken, overridden_changes};
 use crate::folder::{Folder, Trial};
 use crate::maker::dataset;
 use crate::sources::Sources;
@@ -192,12 +192,9 @@ fn open_points(
     let (mut overridden, mut broken) = (Vec::new(), Vec::new());
     for stack in Folder::stacks(before, folders)? {
         for (table, path) in was.named() {
-            let mut files = stack.iter().flat_map(|folder| folder.layers_for(table)).peekable();
-            let Some(next) = now.tables.get(table).filter(|_| files.peek().is_some()) else {
-                let message = format!("the new release has no {table}.xml for this file to change");
-                broken.extend(files.map(|(_, file)| {
-                    Diagnostic::error("never-loaded", &message).in_file(file.display())
-                }));
+            let has_rules = stack.iter().any(|folder| folder.layers_for(table).next().is_some());
+            let Some(next) = now.tables.get(table).filter(|_| has_rules) else {
+                broken.extend(lost_with_table(table, &stack));
                 continue;
             };
             let files = [was.sources.open(path)?, now.sources.open(next)?];
@@ -207,11 +204,8 @@ fn open_points(
             let followed = LayerName::parse(&as_records)
                 .map_or_else(|| old.clone(), |name| release.followed(&name, old));
             overridden.extend(overridden_changes([&followed, new], table, &stack, &now.sources)?);
-            let reports = [
-                Trial::run(old, table, &stack, &was.sources)?.report,
-                Trial::run(new, table, &stack, &now.sources)?.report,
-            ];
-            let [old, new] = reports;
+            let old = Trial::run(old, table, &stack, &was.sources)?.report;
+            let new = Trial::run(new, table, &stack, &now.sources)?.report;
             let changes =
                 || release.renames.get(table).into_iter().flatten().flat_map(Rename::changes);
             broken.extend(newly_broken(old, new, &|label| {
