@@ -158,18 +158,26 @@ def real(scratch: Path) -> None:
     old, new = sorted(Path(os.environ["LOREPORT_CORPUS"], "releases").iterdir())[-2:]
     shutil.copytree(old, scratch / "old")
     shutil.copytree(new, scratch / "new")
+    export = "convert new/data out.xlsx"
+    # The name of each job, the folders that it reads, and its steps.
     jobs = [
-        ("`diff` of two releases, as HTML", ["diff old new -o out.html"]),
-        ("`check` of an installation", ["check new"]),
-        ("the data folder to one workbook", ["convert new/data out.xlsx"]),
-        ("to that workbook and back", ["convert new/data out.xlsx", "convert out.xlsx new/data"]),
+        ("`diff` of the two releases, as HTML", ["old", "new"], ["diff old new -o out.html"]),
+        ("`check` of the data folder", ["new/data"], ["check new/data"]),
+        ("the data folder to one workbook", ["new/data"], [export]),
+        ("to that workbook and back", ["new/data"], [export, "convert out.xlsx new/data"]),
     ]
 
-    def row(name: str, steps: list[str]) -> list[str]:
+    def row(name: str, folders: list[str], steps: list[str]) -> list[str]:
+        files = [str(file) for folder in folders for file in (scratch / folder).rglob("*.xml")]
+        yardstick = measure(scratch, ["xmllint", "--noout", *files])
         cost = measure(scratch, *map(loreport, steps))
-        return [name, seconds(cost), f"{cost.megabytes:.0f}" if cost else ""]
+        if not (cost and yardstick):
+            return [name, seconds(cost), "", ""]
+        ratio = cost.seconds / yardstick.seconds
+        return [name, seconds(cost), f"{ratio:.1f}x", f"{cost.megabytes:.0f}"]
 
-    table([f"Chummer {old.name} and {new.name}", "Seconds", "Peak MB"], (row(*job) for job in jobs))
+    heading = [f"Chummer {old.name} and {new.name}", "Seconds", "Against xmllint", "Peak MB"]
+    table(heading, (row(*job) for job in jobs))
 
 
 def sizes(scratch: Path) -> None:
