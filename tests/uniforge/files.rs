@@ -216,3 +216,13 @@ fn a_file_keeps_what_another_of_its_kind_has_no_place_for() {
         scratch.ok(&["convert", &sample(source), target, "--force"]).says("is up to date");
     }
 }
+
+#[test]
+fn a_book_that_would_be_read_back_as_part_of_the_page_is_refused() {
+    let scratch = Scratch::new();
+    scratch.copy(&sample("powers.csv"), "powers.csv");
+    let before = scratch.read("powers.csv");
+    scratch.write("edit.csv", "name,book\nEmber Call,My Book\n");
+    scratch.run(&["convert", "edit.csv", "powers.csv", "--update"]).exits(2).says("My Book 112");
+    assert_eq!(scratch.read("powers.csv"), before);
+}

@@ -23,7 +23,7 @@ mod renames;
 mod respell;
 mod schema;
 
-pub use self::database::owners::{OwnList, own_lists};
+pub use self::database::owners::{OwnList, own_list};
 use loreport_ir::columns::Tabular;
 use loreport_ir::entry::Migrate;
 use loreport_ir::{

@@ -40,6 +40,12 @@ impl FieldPair {
         self.split(self.0[0], &self.join(self.0[0], halves)) == halves
     }
 
+    /// Whether each of the `halves` would be read back as its own field from `holder`'s place.
+    pub(crate) fn comes_apart(self, holder: Field, halves: [&str; 2]) -> bool {
+        self.split(holder, &self.join(holder, halves))
+            == halves.map(|half| if is_blank(half.trim()) { "" } else { half.trim() })
+    }
+
     /// The text that [`split`](Self::split) takes apart.
     pub(crate) fn join(self, holder: Field, [first, second]: [&str; 2]) -> String {
         let or_dash = |text| if is_blank(text) { "-" } else { text };

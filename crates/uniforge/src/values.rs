@@ -51,7 +51,15 @@ pub(crate) fn write(fields: &[Node], mapping: &Mapping) -> Result<Vec<Node>> {
             Some((pair, holder)) => {
                 let half = |member: Field| fields.iter().find(|node| node.name == member.name());
                 let halves = pair.0.map(|member| half(member).map_or("", Node::text));
-                (Some(holder), spell(node).map(|_| pair.join(holder, halves))?)
+                let text = spell(node).map(|_| pair.join(holder, halves))?;
+                if !pair.comes_apart(holder, halves) {
+                    let [first, second] = pair.0.map(Field::name);
+                    let cause = format!(
+                        "cannot be told apart in `{text}`, and this file has one place for both {first} and {second}"
+                    );
+                    return Err(unwritable(node, &cause));
+                }
+                (Some(holder), text)
             }
             None => (Some(field), spell(node)?),
         };

@@ -82,8 +82,6 @@ impl Spelling for Owners {
 
 /// A list that an entry holds, as a character does its Edges.
 pub struct OwnList {
-    /// The owner's field that stands for the list.
-    pub field: Str,
     /// The kind of its entries.
     pub kind: Str,
     /// Their `#section`, unless the owner is new and has no address yet.
@@ -92,32 +90,30 @@ pub struct OwnList {
     pub entries: Vec<usize>,
 }
 
-/// The lists of the record at `position`. An empty one is known by its name, or by being filled elsewhere.
-pub fn own_lists(records: &[Record], position: usize) -> Vec<OwnList> {
-    let (owners, owner) = (Owners::of(records), &records[position]);
+/// The list that the field `name` of the record at `position` is, or would be if the record had it. An empty
+/// one is known by its name, or by being filled elsewhere.
+pub fn own_list(records: &[Record], position: usize, name: &str) -> Option<OwnList> {
+    let owner = &records[position];
     let sections = || records.iter().map(|record| section_of(record).map(lists::list_address));
-    let is_list = |field: &&Node| {
-        let name = field.name.as_str();
-        field.as_text() == Some("")
-            && (name.ends_with("list")
-                || lists::kind_in(&lists::CHARACTER_LISTS, name).is_some()
-                || sections()
-                    .flatten()
-                    .any(|section| section.rsplit_once('/').is_some_and(|(_, last)| last == name)))
-    };
-    let list = |field: &Node| {
-        let section =
-            owners.addresses[position].as_ref().map(|address| format!("{address}/{}", field.name));
+    let is_list = !owner.is_document()
+        && owner.fields.child(name).is_none_or(|field| field.as_text() == Some(""))
+        && (name.ends_with("list")
+            || lists::kind_in(&lists::CHARACTER_LISTS, name).is_some()
+            || sections()
+                .flatten()
+                .any(|section| section.rsplit_once('/').is_some_and(|(_, last)| last == name)));
+    is_list.then(|| {
+        let section = Owners::of(records).addresses[position]
+            .as_ref()
+            .map(|address| format!("{address}/{name}"));
         let entries =
             sections().enumerate().filter(|(_, own)| own.is_some() && *own == section.as_deref());
         OwnList {
-            field: field.name.clone(),
-            kind: lists::kind_at(&field.name, ""),
+            kind: lists::kind_at(name, ""),
             entries: entries.map(|(index, _)| index).collect(),
             section,
         }
-    };
-    owner.fields.elements().filter(|_| !owner.is_document()).filter(is_list).map(list).collect()
+    })
 }
 
 /// The name and the address in `Bog Hound (young) (npc/id-00002/edges)`.

@@ -138,12 +138,9 @@ impl Workspace {
         record: RecordId,
         address: &[super::Step],
     ) -> Result<(usize, usize, &Record)> {
-        let place @ (file, index, holder) = self.place(record)?;
-        let is_blank =
-            |name: &str| holder.fields.child(name).is_some_and(|field| field.as_text() == Some(""));
+        let place @ (file, index, _) = self.place(record)?;
         if let [super::Step(name, _)] = address
-            && is_blank(name)
-            && self.editor(file).own_lists(index).iter().any(|list| list.field == name)
+            && self.editor(file).own_list(index, name).is_some()
         {
             let problem = Diagnostic::error(
                 "unwritable",

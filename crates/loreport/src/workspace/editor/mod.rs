@@ -99,12 +99,8 @@ impl<'a> Editor<'a> {
         let (records, format) = (&self.dataset().records, self.dataset().format);
         let kind = records[index].kind();
         let mut root = Builder::new(&Guide::new(self, kind), &records[index]).root();
-        for list in self.own_lists(index) {
-            let Some(field) =
-                root.children.iter_mut().find(|field| field.address[0].0 == list.field)
-            else {
-                continue;
-            };
+        for field in &mut root.children {
+            let Some(list) = self.own_list(index, &field.address[0].0) else { continue };
             let entries =
                 list.entries.iter().map(|&entry| (ids[entry], form::title(&records[entry])));
             (field.input, field.additions, field.children) = Default::default();
@@ -122,12 +118,12 @@ impl<'a> Editor<'a> {
     }
 
     /// The fields of the record at `index` that stand for lists of other records.
-    pub(crate) fn own_lists(&self, index: usize) -> Vec<loreport_effects::OwnList> {
+    pub(crate) fn own_list(&self, index: usize, name: &str) -> Option<loreport_effects::OwnList> {
         match self.dataset() {
             Dataset { format: "effects", records, .. } => {
-                loreport_effects::own_lists(records, index)
+                loreport_effects::own_list(records, index, name)
             }
-            _ => Vec::new(),
+            _ => None,
         }
     }
 

@@ -6,9 +6,8 @@ use loreport_ir::{Use, wording};
 const CHUMMER: &str = "chummer";
 
 /// The names of the other formats that do not explain themselves.
-const OTHERS: [(&str, &str, &str); 17] = [
+const OTHERS: [(&str, &str, &str); 16] = [
     ("poi", "poi", "place"),
-    ("poi", "en", "English"),
     ("optolith", "ae_cost", "AE cost"),
     ("optolith", "src", "sources"),
     ("optolith", "set", "cultures"),
@@ -46,11 +45,14 @@ pub(crate) fn label(format: &str, name: &str) -> String {
 
 /// What to call all records of `kind`.
 pub(crate) fn title(format: &str, kind: &str) -> String {
-    capitalised(&wording::plural(&noun(format, kind)))
+    capitalised(&wording::several(&noun(format, kind)))
 }
 
 /// What to call the field `name` inside one called `parent`.
 pub(crate) fn label_in(format: &str, parent: &str, name: &str) -> String {
+    if (format, parent) == ("poi", "names") {
+        return format!("Name ({name})");
+    }
     bonus(format, parent, name).map_or_else(|| label(format, name), |bonus| bonus.label.to_owned())
 }
 
