@@ -184,6 +184,13 @@ fn other_files_of_records_are_taken_only_on_request() {
     git(&scratch, "diff").says("+++ b/totems.json");
     scratch.ok(&["git-setup", "--from", "records"]);
     git(&scratch, "diff").says("page: 2 -> 3");
+
+    // A game's own extension is known by the content.
+    scratch.write("fen.cat", "<all><unit name='Eel' cost='1'/><unit name='Pike' cost='2'/></all>");
+    git(&scratch, "add .").exits(0);
+    scratch.replace("fen.cat", "'2'", "'4'");
+    scratch.ok(&["git-setup", "--from", "records"]);
+    git(&scratch, "diff").says("@cost: 2 -> 4");
 }
 
 #[test]

@@ -92,8 +92,58 @@ fn xml() -> impl Strategy<Value = Sample> {
     with_line_ends("totems.xml", text)
 }
 
+fn json_lines() -> impl Strategy<Value = Sample> {
+    const FIELDS: &[&str] = &[
+        "\"page\":1.50",
+        "\"system\" : {\"cost\": 1, \"a.b\": {}}",
+        "\"system\":null",
+        "\"name\":\"Caf\\u00e9\"",
+    ];
+    let text = (entries(FIELDS), select(vec!["\n", "\n\n"])).prop_map(|(entries, end)| {
+        let line = |(key, fields): &Entry| {
+            format!(
+                "{{\"_id\":\"{key}\",{}}}{end}",
+                [&["\"note\":\"Wet.\""], &fields[..]].concat().join(",")
+            )
+        };
+        entries.iter().map(line).collect()
+    });
+    with_line_ends("totems.jsonl", text)
+}
+
+/// Files that swap their ids and their names between two samples.
+fn pack(is_xml: bool) -> impl Strategy<Value = Sample> {
+    const YAML: &[&str] = &["page: 012 # old\n", "system:\n    cost: 1\n", "tags: [a, 'b']\n"];
+    const XML: &[&str] = &["<page>012</page>", "<system><cost>1</cost></system>", "<!-- old -->"];
+    let names = subsequence(vec!["a", "b.c", "Käfer", "e", "f"], 1..5).prop_shuffle();
+    (names, entries(if is_xml { XML } else { YAML })).prop_map(move |(names, entries)| {
+        let entries = entries.into_iter().chain([("last", Vec::new())]);
+        let file = |(name, (key, fields)): (&str, Entry)| match fields.concat() {
+            fields if is_xml => (
+                format!("{name}.xml"),
+                format!("<totem id='{key}'>\n <note>Wet.</note>{fields}\n</totem>\n"),
+            ),
+            fields => (format!("{name}.yml"), format!("id: {key}\nnote: Wet.\n{fields}")),
+        };
+        Sample {
+            files: names.into_iter().zip(entries).map(file).collect(),
+            entry: if is_xml { "*.xml" } else { "*.yml" },
+        }
+    })
+}
+
 proptest! {
     #![proptest_config(laws::seeded(24))]
+
+    #[test]
+    fn the_laws_hold_for_json_lines(old in json_lines(), new in json_lines()) {
+        laws::check(&old, &new, "/note", "Dry \"é\"");
+    }
+
+    #[test]
+    fn the_laws_hold_for_packs((old, new) in any::<bool>().prop_flat_map(|is_xml| (pack(is_xml), pack(is_xml)))) {
+        laws::check(&old, &new, "/note", "Dry <&>");
+    }
 
     #[test]
     fn the_laws_hold_for_json(old in json(), new in json()) {

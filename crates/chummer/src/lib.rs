@@ -111,6 +111,10 @@ impl Format for Chummer {
         neighbours::around(dataset, checker)
     }
 
+    fn is_common_neighbour(&self, dataset: &Dataset, path: &std::path::Path) -> bool {
+        neighbours::is_common(dataset, path)
+    }
+
     fn house_style(&self, dialect: &str) -> HouseStyle {
         HouseStyle { indent: if dialect == SR5 { "  " } else { "\t" }, ..HouseStyle::default() }
     }

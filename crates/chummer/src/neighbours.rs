@@ -40,6 +40,15 @@ pub(crate) fn around(dataset: &Dataset, checker: &dyn Checker) -> Vec<Neighbour>
     found
 }
 
+/// Whether [`around`] takes `dataset` for the same sort of file as it does when that is a neighbour.
+pub(crate) fn is_common(dataset: &Dataset, path: &Path) -> bool {
+    let (name, table) = (lower_case_name(path), table(dataset, path));
+    match LayerName::parse(&name).and_then(|layer| layer.table()) {
+        Some(base) => base == table && Layer::of(dataset).is_some(),
+        None => is_table(&table) && name == format!("{table}.xml") && Layer::of(dataset).is_none(),
+    }
+}
+
 pub(crate) fn lower_case_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }

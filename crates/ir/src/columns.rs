@@ -42,6 +42,12 @@ pub trait Tabular: Sync {
         None
     }
 
+    /// `dataset` with the [groups](crate::Schema::whole_groups) whole that a table with these
+    /// `headings` has in one cell, and no others that it has columns for. Only its `document` differs.
+    fn under_headings(&self, _dataset: &Dataset, _headings: &[&str]) -> Option<Dataset> {
+        None
+    }
+
     /// Whether the game reads a fraction in this field, though its own data may have only whole numbers.
     fn takes_fractions(&self, _field: &str) -> bool {
         false
@@ -124,6 +130,8 @@ pub trait Spelling: Send + Sync {
 pub enum IdStyle {
     /// A GUID, derived from the record's name.
     Guid,
+    /// This many letters and digits, derived from the record's name.
+    Token(usize),
     /// One more than the highest in use.
     NextInteger,
     /// A word made from the record's fields. It gets a number if it is taken.

@@ -13,6 +13,8 @@ pub enum Syntax {
     Xml,
     /// Strict JSON. The tree's root has no name.
     Json,
+    /// One JSON value a line. The tree's root is a list of them.
+    JsonLines,
     /// YAML 1.2 with the core schema. The tree's root has no name.
     Yaml,
     /// Plain text with one item a line. The tree's root is a list of the lines.

@@ -33,6 +33,11 @@ pub trait FileSet: Sync {
         Vec::new()
     }
 
+    /// Whether `documents` are like files with one record each, and so a [pack](crate::pack).
+    fn are_pack(&self, _documents: &[Document]) -> bool {
+        false
+    }
+
     /// What the user should know about the files that [`gather`](Self::gather) passed over.
     fn passed_over(&self, _gathered: &[PathBuf], _disk: &dyn Disk) -> Vec<Diagnostic> {
         Vec::new()
@@ -42,6 +47,11 @@ pub trait FileSet: Sync {
     /// is written in the layout of the existing file with the same role.
     fn role(&self, _document: &Document) -> String {
         String::new()
+    }
+
+    /// The [role](Self::role) of each of a dataset's files.
+    fn roles(&self, documents: &[Document]) -> Vec<String> {
+        documents.iter().map(|document| self.role(document)).collect()
     }
 
     /// The path of each of `documents` when the user names `out`. `existing` is the dataset that

@@ -49,6 +49,8 @@ pub struct Hints {
     pub map: Map,
     /// How to divide it into records, for a format that has a [`Grouping`].
     pub grouping: Option<Node>,
+    /// Whether its files are a [pack](crate::pack), however few they are.
+    pub is_pack: bool,
 }
 
 /// What [`Format::check`] can ask of the files in and around a dataset.
@@ -152,6 +154,12 @@ pub trait Format: Sync {
     /// The files beside `dataset` that it takes names from, and its own, last.
     fn neighbours(&self, _dataset: &Dataset, checker: &dyn Checker) -> Vec<Neighbour> {
         vec![Neighbour { path: checker.path().to_owned(), base: None }]
+    }
+
+    /// Whether `dataset` is among its own [`neighbours`](Self::neighbours) just as it is among those
+    /// of the other files in its folder. All such files can then share what is learned there.
+    fn is_common_neighbour(&self, _dataset: &Dataset, _path: &Path) -> bool {
+        false
     }
 
     /// The names of records that the game mentions where no declared reference looks, such as outside its

@@ -19,11 +19,13 @@ mod format;
 mod grouping;
 pub mod headings;
 pub mod limits;
+
 pub mod map;
 mod matching;
 mod node;
 mod number;
 pub mod outline;
+pub mod pack;
 mod record;
 mod reference;
 mod remedy;

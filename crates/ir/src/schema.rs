@@ -1,7 +1,7 @@
 //! What a format knows about its fields. The differ, the reports and the IR file ask here, and so
 //! need no knowledge of any game.
 
-use crate::{Identity, Node, Record, Reference, Value};
+use crate::{Identity, Node, Record, Reference, Str, Value};
 
 /// The names from a record's kind down to a field: `["mentor", "choices", "choice"]`. A list item
 /// adds an empty name. Meaning depends on the whole path, never on the last name alone.
@@ -104,6 +104,17 @@ pub trait Schema: Send + Sync {
     /// records of an amend file are only fragments.
     fn has_whole_records(&self) -> bool {
         true
+    }
+
+    /// Whether one table may hold things of several sorts, which a field such as `type` tells apart.
+    fn has_mixed_records(&self) -> bool {
+        false
+    }
+
+    /// If the nested values of this kind of record are columns, such as `system.cost`: the paths of
+    /// the groups that stay in one cell all the same.
+    fn whole_groups(&self, _kind: &str) -> Option<&[Vec<Str>]> {
+        None
     }
 
     /// Describes what breaks when `old` becomes `new`, or is removed.

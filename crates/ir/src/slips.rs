@@ -5,6 +5,9 @@
 
 use crate::wording::fold;
 
+/// From this many letters, a word is the same with other punctuation. `(e)` and `e` are two codes.
+const STRAY_SIGN: usize = 3;
+
 /// From this many letters, one that is lost or added still leaves the word: `cst` is `cost`.
 const LOST_LETTER: usize = 4;
 
@@ -41,7 +44,7 @@ pub fn slips(word: &str, known: &str) -> Option<usize> {
     }
     let [own, other] = differing_words(&own, &other);
     if own == other {
-        return (!fold(word).is_empty()).then_some(0);
+        return (fold(word).chars().count() >= STRAY_SIGN).then_some(0);
     }
     let is_numeral = |text: &str| text.chars().all(|letter| "ivx".contains(letter));
     if own.is_empty() || other.is_empty() || (is_numeral(&own) && is_numeral(&other)) {
@@ -111,6 +114,7 @@ mod tests {
             ("eight", "eighth"),
             ("REA", "RES"),
             ("(e)", "(c)"),
+            ("(e)", "e"),
             ("4.5 lb", "45 lb"),
             ("1d6+1", "1d6-1"),
             ("night", "light"),

@@ -7,7 +7,7 @@ use loreport_ir::{DOCUMENT, Dataset, Node, Str, Value};
 
 use crate::sections::{SECTIONS_FIELD, Section, Sections};
 
-const ROOT_FIELD: &str = "#root";
+pub(crate) const ROOT_FIELD: &str = "#root";
 const DEFAULT_ROOT: &str = "records";
 
 /// The document's fields, and the fields of each record.

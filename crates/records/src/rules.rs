@@ -1,13 +1,14 @@
 //! The little that is known of any file: what identifies its records, and that order may matter.
 
 use foldhash::HashSet;
+use loreport_ir::pack::FILE_FIELD;
 use loreport_ir::{
     Dataset, Diagnostic, FieldPath, Identity, Model, Node, Record, Schema, Str, Traits, VALUE,
     Value,
 };
 
 use crate::XML;
-use crate::sections::{KEY_FIELD, KEY_JOINER, Sections};
+use crate::sections::{KEY_FIELD, Scope, Sections};
 
 pub(crate) struct Fields {
     pub(crate) dialect: &'static str,
@@ -23,21 +24,14 @@ impl Schema for Fields {
         let Some(section) = self.sections.of_kind(&fields.name) else {
             // A table that comes without its document is read before its key can be learned.
             return match fields.text_of(KEY_FIELD) {
-                _ if fields.name == loreport_ir::DOCUMENT => Identity::default(),
+                _ if fields.name == loreport_ir::DOCUMENT => {
+                    Identity::new(fields.text_of(FILE_FIELD).unwrap_or_default(), "")
+                }
                 Some(key) => Identity::new(key, ""),
                 None => Identity::conventional(fields),
             };
         };
-        let text = |field: &Option<Str>| field.as_ref().and_then(|name| fields.text_of(name));
-        let key = section.key.as_ref().filter(|_| section.key != section.label);
-        let id = key.and_then(|key| match fields.text_of(key) {
-            Some(text) => Some(Str::from(text)),
-            None => {
-                let parts = key.split(KEY_JOINER).map(|name| fields.text_of(name));
-                Some(parts.collect::<Option<Vec<_>>>()?.join(KEY_JOINER).into())
-            }
-        });
-        Identity::new(id.unwrap_or_default(), text(&section.label).unwrap_or_default())
+        section.identify(fields)
     }
 
     fn traits(&self, _: &FieldPath<'_>) -> Traits {
@@ -45,7 +39,18 @@ impl Schema for Fields {
     }
 
     fn records_are_ordered(&self) -> bool {
+        self.sections.scope() != Scope::Pack
+    }
+
+    fn has_mixed_records(&self) -> bool {
         true
+    }
+
+    fn whole_groups(&self, kind: &str) -> Option<&[Vec<Str>]> {
+        match self.sections.of_kind(kind) {
+            Some(section) => section.whole_groups.as_deref(),
+            None => (kind != loreport_ir::DOCUMENT).then_some(&[]),
+        }
     }
 
     /// A text whose cell was cleared is empty text. Left without a value, it would become `{}`.

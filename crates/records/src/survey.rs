@@ -2,30 +2,35 @@
 
 use foldhash::{HashMap, HashSet};
 use loreport_ir::wording::{plural, singular};
-use loreport_ir::{Diagnostic, Hints, Identity, Node, Result, Str, TEXT, Value};
+use loreport_ir::{Diagnostic, Document, Hints, Identity, Node, Result, Str, TEXT, Value};
 
-use crate::sections::{AT, KEY, KEY_JOINER, LABEL, Section, Sections, parse_path};
-use crate::{XML, typed};
+use crate::likeness::{LONG_LIST, SMALLEST_TABLE, are_alike, holds_objects, is_structured};
+use crate::sections::{AT, KEY, KEY_JOINER, LABEL, Scope, Section, Sections, parse_path};
+use crate::{XML, typed, whole_files};
 
 /// Each section is a sheet of the workbook, and nobody finds their way among more than these.
 const MAX_SECTIONS: usize = 40;
 
-/// A list of plain values is easier to edit in one cell until it is this long.
-const LONG_LIST: usize = 20;
-
-/// A group with fewer keys than this, such as `{"min": 1, "max": 6}`, is not worth a sheet.
-const SMALLEST_TABLE: usize = 3;
-
 type Path = Vec<Str>;
 
-/// The sections of `root`: those that the hints state, or the map's, or else those that it shows.
-pub(crate) fn sections(root: &Node, dialect: &str, hints: &Hints) -> Result<Sections> {
+/// The sections of `documents`: those that the hints state, or the map's, or else those that they show.
+pub(crate) fn sections(documents: &[Document], dialect: &str, hints: &Hints) -> Result<Sections> {
     if let Some(description) = &hints.grouping {
         return Ok(Sections::from_node(description));
     }
-    let file = File { root, is_xml: dialect == XML };
-    let choices = &hints.map.records;
     let mut sections = Sections::default();
+    let Some(Document { root, .. }) = documents.first() else { return Ok(sections) };
+    let file = File { documents, root, is_xml: dialect == XML };
+    let choices = &hints.map.records;
+    let is_placed = choices.iter().any(|choice| choice.child(AT).is_some());
+    let whole = choices
+        .iter()
+        .find(|choice| choice.text_of(AT).is_some_and(|at| Scope::of(at) != Scope::Part));
+    if hints.is_pack || whole.is_some() || (!is_placed && whole_files::is_record(root, file.is_xml))
+    {
+        sections.add(file.whole(whole, hints)?);
+        return Ok(sections);
+    }
     for choice in choices.iter().filter(|choice| choice.child(AT).is_some()) {
         sections.add(file.chosen(choice, hints)?);
     }
@@ -54,6 +59,8 @@ pub(crate) fn sections(root: &Node, dialect: &str, hints: &Hints) -> Result<Sect
 }
 
 struct File<'a> {
+    /// The file, or all those of a pack.
+    documents: &'a [Document],
     root: &'a Node,
     is_xml: bool,
 }
@@ -73,9 +80,46 @@ impl File<'_> {
         (!records.is_empty()).then_some(records)
     }
 
+    /// The fields of the records of `section`.
+    fn records_of(&self, section: &Section) -> Vec<Node> {
+        if section.scope == Scope::Part {
+            return self.records(&section.path).unwrap_or_default();
+        }
+        let lift =
+            |document| whole_files::lift(document, &section.kind, section.scope == Scope::Pack);
+        self.documents.iter().map(lift).filter(|fields| fields.name == section.kind).collect()
+    }
+
+    /// The section in which each file is a record. A map's `choice` may have asked for it.
+    fn whole(&self, choice: Option<&Node>, hints: &Hints) -> Result<Section> {
+        let scope = if hints.is_pack { Scope::Pack } else { Scope::File };
+        let named = choice.map(|choice| choice.name.clone()).filter(|kind| !kind.is_empty());
+        let kind = named.unwrap_or_else(|| whole_files::kind(self.documents));
+        let records = self.records_of(&Section { kind: kind.clone(), scope, ..Section::default() });
+        let learned = Section::learn(Vec::new(), &records.iter().collect::<Vec<_>>(), self.is_xml);
+        let mut section = Section { kind, scope, ..learned };
+        for choice in &hints.map.records {
+            if let Some(at) = choice.child(AT).filter(|at| Scope::of(at.text()) == Scope::Part) {
+                let message =
+                    format!("each file is one record here, so none is at `{}`", at.text());
+                return Err(mistake(
+                    message,
+                    "leave out `at`, or name one of the files",
+                    at,
+                    hints,
+                ));
+            }
+            self.override_fields(&mut section, choice);
+            let mut alone = Sections::default();
+            alone.add(section.clone());
+            self.require_used(choice, &alone, hints)?;
+        }
+        Ok(section)
+    }
+
     fn section(&self, path: Path) -> Section {
         let records = self.records(&path).unwrap_or_default();
-        let mut section = Section::learn(path, &records);
+        let mut section = Section::learn(path, &records.iter().collect::<Vec<_>>(), self.is_xml);
         section.kind = match section.path.last() {
             Some(element) if self.is_xml => element.clone(),
             Some(key) => kind_named(key),
@@ -114,12 +158,15 @@ impl File<'_> {
 
     /// Takes the map's key and label, if the section's records have such fields.
     fn override_fields(&self, section: &mut Section, choice: &Node) {
-        let records = self.records(&section.path).unwrap_or_default();
+        let records = self.records_of(section);
         for (name, field) in [(KEY, &mut section.key), (LABEL, &mut section.label)] {
             let Some(wanted) = choice.text_of(name) else { continue };
             let spelt = |wanted: &str| {
-                let is_present =
-                    |name: &String| records.iter().any(|record| record.child(name).is_some());
+                let path: Vec<_> = wanted.split('.').collect();
+                let is_nested = |record: &Node| name == LABEL && record.find(&path).is_some();
+                let is_present = |field: &String| {
+                    records.iter().any(|record| record.child(field).is_some() || is_nested(record))
+                };
                 [wanted.to_owned(), format!("@{wanted}")].into_iter().find(is_present)
             };
             let parts = || wanted.split(KEY_JOINER).map(spelt).collect::<Option<Vec<_>>>();
@@ -185,38 +232,6 @@ fn tables(node: &Node, path: &[Str], is_main: bool) -> Vec<Path> {
     }
 }
 
-fn is_object(node: &Node) -> bool {
-    matches!(node.value.untagged(), Value::Map(_))
-}
-
-fn holds_objects(node: &Node) -> bool {
-    2 * node.children().iter().filter(|item| is_object(item)).count() > node.children().len()
-}
-
-/// Whether `node` is more than a plain value or a list of them.
-fn is_structured(node: &Node) -> bool {
-    is_object(node) || holds_objects(node)
-}
-
-/// Whether the entries of an object are records of one table, and not tables themselves.
-fn are_alike(entries: &[Node]) -> bool {
-    let objects: Vec<_> = entries.iter().filter(|entry| is_object(entry)).collect();
-    // A few texts may stand among the records, as remarks do in a language without comments.
-    if objects.len() * 5 < entries.len() * 4 {
-        return false;
-    }
-    let fields = || objects.iter().flat_map(|object| object.children());
-    if let [only] = objects[..] {
-        return only.child("name").is_some() && only.children().len() < LONG_LIST;
-    }
-    let mut uses: HashMap<&str, usize> = HashMap::default();
-    fields().for_each(|field| *uses.entry(&field.name).or_default() += 1);
-    let shared: usize = uses.values().filter(|&&count| count > 1).sum();
-    let total = fields().count();
-    let are_small = total < SMALLEST_TABLE * objects.len() && !fields().any(is_structured);
-    2 * shared >= total || are_small
-}
-
 /// The paths of the elements under `parent` that repeat, or evidently could.
 fn repeated_elements(parent: &Node, path: &[Str]) -> Vec<Path> {
     // Elements amid text are markup, as `<b>` is.
@@ -257,7 +272,8 @@ mod tests {
         let (syntax, dialect) =
             if text.starts_with('<') { (Syntax::Xml, XML) } else { (Syntax::Yaml, crate::YAML) };
         let parsed = Parsed::new(syntax, Source::new(text.into(), Encoding::default()), 0).unwrap();
-        let sections = sections(&parsed.root, dialect, &Hints::default()).unwrap();
+        let document = Document { path: "file".into(), syntax, root: parsed.root };
+        let sections = sections(&[document], dialect, &Hints::default()).unwrap();
         sections
             .iter()
             .map(|section| format!("{} {section}", section.kind))
@@ -285,6 +301,25 @@ mod tests {
             ),
             ("{v: 1, documents: [{id: 1}]}", "document_2 at /documents (key id)"),
             ("just text", ""),
+            (
+                "{_id: a1, name: Eel, system: {cost: 1}}",
+                "item in the whole file (key _id, label name)",
+            ),
+            ("{name: Name, ok: Fine, quit: Leave}", "record at / (key #key)"),
+            (
+                "{name: Fen, totems: [{id: 1, page: 2}, {id: 2, page: 3}]}",
+                "totem at /totems (key id)",
+            ),
+            (
+                "[{id: a1, description: Eel}, {id: a2, description: Pike}]",
+                "record at / (key id, label description)",
+            ),
+            ("[{id: 1, texts: {en: {name: Eel}}}]", "record at / (key id, label texts.en.name)"),
+            ("[{id: eel, type: charm}, {id: eel, type: recipe}]", "record at / (key type + id)"),
+            (
+                "[{label: mat, defName: A}, {label: mat, defName: B}]",
+                "record at / (key defName, label label)",
+            ),
         ] {
             assert_eq!(found(text), expected, "{text}");
         }

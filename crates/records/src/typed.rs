@@ -34,7 +34,7 @@ pub(crate) fn entries(container: &Node, kind: &str) -> Vec<Node> {
     container.children().iter().map(record).collect()
 }
 
-fn fields(entry: &Node) -> Vec<Node> {
+pub(crate) fn fields(entry: &Node) -> Vec<Node> {
     let Value::Map(fields) = &entry.value else {
         return vec![Node { name: VALUE.into(), ..entry.clone() }];
     };
@@ -101,7 +101,7 @@ fn entry(record: &Record, has_keys: bool) -> Result<Node> {
     Ok(Node::new(name, value(record)?).at(record.fields.span))
 }
 
-fn value(record: &Record) -> Result<Value> {
+pub(crate) fn value(record: &Record) -> Result<Value> {
     let is_own = |field: &&Node| field.name != KEY_FIELD && field.name != SECTIONS_FIELD;
     let own: Vec<_> = record.fields.children().iter().filter(is_own).collect();
     match own[..] {

@@ -49,11 +49,31 @@ impl Class {
             Self::Boolean
         } else if is_guid(text) {
             Self::Guid
-        } else if is_formula(text) {
+        } else if is_formula(text) && !Self::is_id(text) && !is_address(text) {
             Self::Formula
         } else {
             Self::Text
         }
+    }
+
+    /// Whether `text` looks like an id that a program made up: `4417-fed9-e25e`, `k2Qz81LmP0aXw7Tc`.
+    pub fn is_id(text: &str) -> bool {
+        const SHORTEST: usize = 12;
+        let is_hex =
+            |group: &str| group.len() >= 4 && group.bytes().all(|byte| byte.is_ascii_hexdigit());
+        if text.len() < SHORTEST
+            || !text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        {
+            return false;
+        }
+        // Words change between digits, capitals and small letters about once in five letters.
+        let sort = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
+        let changes = text
+            .as_bytes()
+            .windows(2)
+            .filter(|pair| sort(&pair[0]) != sort(&pair[1]) && !pair[0].is_ascii_uppercase())
+            .count();
+        (text.split('-').all(is_hex) && !is_digits(text)) || changes * 4 >= text.len()
     }
 
     /// Whether this is a number or a formula.
@@ -77,6 +97,19 @@ pub(crate) fn is_guid(text: &str) -> bool {
         _ => byte.is_ascii_hexdigit(),
     };
     text.len() == 36 && text.bytes().enumerate().all(fits)
+}
+
+/// Whether `text` is a web address, or the path of a file.
+fn is_address(text: &str) -> bool {
+    let is_extension = |ending: &str| {
+        (2..=4).contains(&ending.len())
+            && ending.starts_with(char::is_lowercase)
+            && ending.chars().all(char::is_alphanumeric)
+    };
+    let has_extension = text.rsplit_once('.').is_some_and(|(_, ending)| is_extension(ending));
+    text.contains("://")
+        || text.starts_with("www.")
+        || (has_extension && !text.contains(['@', '*', '+', '{']))
 }
 
 /// Whether `text` has a number, a product or a placeholder, and no operands with only a space

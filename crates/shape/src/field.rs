@@ -58,6 +58,8 @@ pub struct Field {
     pub(crate) repeats: bool,
     /// The records that have this field, and those in which it has each form.
     pub(crate) records: Tally,
+    /// The records in which one parent has it more than once.
+    pub(crate) repeated: Tally,
     pub(crate) empty: Tally,
     pub(crate) scalar: Tally,
     pub(crate) nested: Tally,

@@ -7,10 +7,22 @@ use super::{Class, Field, Form, Shape};
 use crate::field::Tally;
 
 /// Fields that are keys by their name alone, best first.
-const KEY_NAMES: [&str; 5] = ["id", "key", "uuid", "guid", "slug"];
+const KEY_NAMES: [&str; 6] = ["id", "_id", "key", "uuid", "guid", "slug"];
+
+/// Fields that are keys by their name if their values bear it out, in lower case and without `_`.
+const CODE_NAMES: [&str; 8] = [
+    "uid",
+    "identifier",
+    "defname",
+    "internalname",
+    "codename",
+    "uniquename",
+    "uniqueid",
+    "apiname",
+];
 
 /// Fields that are labels by their name alone, best first.
-const LABEL_NAMES: [&str; 3] = ["name", "title", "label"];
+const LABEL_NAMES: [&str; 5] = ["name", "title", "label", "displayname", "display_name"];
 
 /// With fewer records than this, any field may have a different value in each by chance.
 const MIN_RECORDS: usize = 8;
@@ -67,13 +79,17 @@ impl Field {
                 && matches!(child.class(), Class::Text | Class::Guid)
                 && child.values.keys().all(|value| !value.contains(' '))
         };
-        KEY_NAMES
-            .iter()
-            .chain(&["name"])
-            .find_map(named)
+        let has_code_name =
+            |child: &&Field| CODE_NAMES.contains(&loreport_ir::wording::fold(&child.name).as_str());
+        let is_unique = |child: &&Field| child.is_nearly_unique();
+        (KEY_NAMES.iter().find_map(named))
+            .or_else(|| unique().find(has_code_name))
+            .or_else(|| named(&"name").filter(is_unique))
             .or_else(|| unique().find(is_code))
-            .or_else(|| self.label())
+            .or_else(|| named(&"name"))
+            .or_else(|| self.label().filter(is_unique))
             .or_else(|| unique().find(is_one_word))
+            .or_else(|| self.label())
     }
 
     /// The child that people know these records by, if they have one for that purpose.
@@ -82,7 +98,14 @@ impl Field {
         LABEL_NAMES.iter().find_map(|name| candidates().find(|child| child.is_called(name)))
     }
 
-    fn is_called(&self, name: &str) -> bool {
+    /// Whether its values are mostly numbers or ids that a program hands out.
+    pub fn holds_ids(&self) -> bool {
+        let is_made = |value: &&Str| Class::of(value) == Class::Integer || Class::is_id(value);
+        2 * self.values.keys().filter(is_made).count() > self.values.len()
+    }
+
+    /// Whether it has this name, in any letter case, as an attribute or not.
+    pub fn is_called(&self, name: &str) -> bool {
         self.name.trim_start_matches('@').eq_ignore_ascii_case(name)
     }
 

@@ -132,6 +132,7 @@ impl Learner {
             let learner = &mut self.children[position];
             if learner.last_parent == parent {
                 learner.field.repeats = true;
+                learner.field.repeated.add(record);
             } else {
                 learner.last_parent = parent;
                 learner.field.present += 1;

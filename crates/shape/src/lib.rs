@@ -4,6 +4,7 @@
 //! Nothing here knows a game. Where a format's [`Schema`](loreport_ir::Schema) declares something,
 //! the declaration wins. This crate is internal: only the `loreport` crate has a stable interface.
 
+pub mod across;
 mod catalog;
 mod class;
 mod departures;

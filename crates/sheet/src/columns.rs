@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use loreport_ir::columns::{CellType, Column, HOLE, IdStyle};
 use loreport_ir::{Dataset, Diagnostic, Format, Model, Node, Record, Schema, Str, wording};
-use loreport_shape::Field;
+use loreport_shape::{Class, Field};
 
+use crate::dotted;
 use crate::notation::quoting;
 
 /// Holds, in the general notation, the fields of a record that has too many for columns.
@@ -61,9 +62,11 @@ pub(crate) struct Columns<'a> {
     pub(crate) schema: &'a dyn Schema,
     pub(crate) declared: Vec<Column>,
     /// The names of the fields that the records have.
-    present: BTreeSet<&'a str>,
+    present: BTreeSet<Str>,
     /// The same names, by their [simplified](simplify) forms.
-    simplified: HashMap<String, &'a str>,
+    simplified: HashMap<String, Str>,
+    /// See [`Schema::whole_groups`].
+    whole_groups: Option<&'a [Vec<Str>]>,
     records: Vec<&'a Record>,
     shape: OnceLock<Field>,
     learned_id: OnceLock<Option<(Str, IdStyle)>>,
@@ -80,12 +83,23 @@ impl<'a> Columns<'a> {
         kind: &'a str,
         records: impl IntoIterator<Item = &'a Record>,
     ) -> Self {
-        let records: Vec<_> = records.into_iter().collect();
+        let (records, whole_groups): (Vec<_>, _) =
+            (records.into_iter().collect(), schema.whole_groups(kind));
         let mut present = BTreeSet::new();
-        for record in &records {
-            present.extend(record.fields.children().iter().map(|field| field.name.as_str()));
+        for Record { fields, .. } in &records {
+            let flat = whole_groups.map(|whole| dotted::spread(fields, whole, schema.model()));
+            // A table may have one column for a whole group.
+            let own = fields
+                .children()
+                .iter()
+                .filter(|field| flat.is_none() || !field.name.contains('.'));
+            for Node { name, .. } in own.chain(flat.iter().flat_map(Node::children)) {
+                if !present.contains(name) {
+                    present.insert(name.clone());
+                }
+            }
         }
-        let simplified = present.iter().map(|name| (simplify(name), *name)).collect();
+        let simplified = present.iter().map(|name| (simplify(name), name.clone())).collect();
         Self {
             format,
             kind,
@@ -93,6 +107,7 @@ impl<'a> Columns<'a> {
             declared: format.tabular().columns(dataset, kind),
             present,
             simplified,
+            whole_groups,
             records,
             shape: OnceLock::new(),
             learned_id: OnceLock::new(),
@@ -105,7 +120,11 @@ impl<'a> Columns<'a> {
         // What a format declares for the records of a kind need not hold inside other records.
         self.declared.retain(|column| column.path.len() == 1);
         self.declared.push(Column::field(PARENT, CellType::Text));
-        Self { parent_heading: Some(heading), ..self }
+        // The rows of a nested list keep each group in one cell.
+        let fields = self.records.iter().flat_map(|record| record.fields.children());
+        let present: BTreeSet<_> = fields.map(|field| field.name.clone()).collect();
+        let simplified = present.iter().map(|name| (simplify(name), name.clone())).collect();
+        Self { parent_heading: Some(heading), whole_groups: None, present, simplified, ..self }
     }
 
     /// Declares the columns again, for other data of the same dialect.
@@ -128,10 +147,37 @@ impl<'a> Columns<'a> {
     }
 
     pub(crate) fn flatten(&self, fields: &Node) -> Node {
-        flatten(self.format, fields)
+        if let Some(whole) = self.whole_groups {
+            return dotted::spread(fields, whole, self.model());
+        }
+        let tabular = self.format.tabular();
+        let flat =
+            tabular.flatten(fields).filter(|flat| tabular.unflatten(flat).as_ref() == Some(fields));
+        flat.unwrap_or_else(|| fields.clone())
+    }
+
+    /// Whether nested values have columns of their own.
+    pub(crate) fn are_dotted(&self) -> bool {
+        self.whole_groups.is_some()
+    }
+
+    /// The way to the field at `address` in a record itself, where the address has a dotted name.
+    pub(crate) fn steps(&self, address: &[NthChild]) -> Address {
+        match address {
+            [NthChild { name, nth }] if self.are_dotted() => {
+                let mut steps: Address =
+                    dotted::split(name).into_iter().map(|name| NthChild { name, nth: 0 }).collect();
+                steps.iter_mut().last().into_iter().for_each(|last| last.nth = *nth);
+                steps
+            }
+            _ => address.to_vec(),
+        }
     }
 
     pub(crate) fn unflatten(&self, row: Node) -> Node {
+        if self.are_dotted() {
+            return dotted::gather(row, self.model());
+        }
         self.format.tabular().unflatten(&row).unwrap_or(row)
     }
 
@@ -160,8 +206,15 @@ impl<'a> Columns<'a> {
         };
         if all(|id| id.parse::<u32>().is_ok()) {
             Some((field.clone(), IdStyle::NextInteger))
+        } else if all(|id| uuid::Uuid::try_parse(id).is_ok()) {
+            Some((field.clone(), IdStyle::Guid))
         } else {
-            all(|id| uuid::Uuid::try_parse(id).is_ok()).then(|| (field.clone(), IdStyle::Guid))
+            let ids = || self.records.iter().map(|record| &record.identity.id);
+            let length = first.identity.id.len();
+            let are_tokens = all(|id| id.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+                && ids().all(|id| id.len() == length)
+                && 2 * ids().filter(|id| Class::is_id(id)).count() > self.records.len();
+            are_tokens.then(|| (field.clone(), IdStyle::Token(length)))
         }
     }
 
@@ -217,14 +270,17 @@ impl<'a> Columns<'a> {
             column.heading.replace(HOLE, if hole.is_empty() { column.usual_key } else { &hole })
         });
         let declared: Vec<_> = declared.collect();
-        let known = declared.iter().map(String::as_str).chain(self.present.iter().copied());
+        let known = declared.iter().map(String::as_str).chain(self.present.iter().map(Str::as_str));
         let problem = |message: String| Diagnostic::error("unknown-heading", message);
-        let is_xml_name =
-            name.strip_prefix(['@', '#']).unwrap_or(name).char_indices().all(|(at, letter)| {
-                letter.is_alphabetic()
-                    || letter == '_'
-                    || (at > 0 && "0123456789.:-".contains(letter))
-            });
+        let is_xml_name = self.steps(&[NthChild { name: name.into(), nth }]).iter().all(
+            |NthChild { name, .. }| {
+                name.strip_prefix(['@', '#']).unwrap_or(name).char_indices().all(|(at, letter)| {
+                    letter.is_alphabetic()
+                        || letter == '_'
+                        || (at > 0 && "0123456789.:-".contains(letter))
+                })
+            },
+        );
         if let Some(near) = wording::closest(heading, known) {
             let help = format!(
                 "did you mean `{near}`? For a new field of this name, put the heading in double \
@@ -276,15 +332,6 @@ impl<'a> Columns<'a> {
             .or_else(|| repeated().map(|address| top_level(&address[0].name, nth)))
             .or_else(|| present().map(|name| top_level(name, nth)))
     }
-}
-
-/// `fields` in the form that the cells show.
-pub(crate) fn flatten(format: &dyn Format, fields: &Node) -> Node {
-    let flat = format
-        .tabular()
-        .flatten(fields)
-        .filter(|flat| format.tabular().unflatten(flat).as_ref() == Some(fields));
-    flat.unwrap_or_else(|| fields.clone())
 }
 
 /// Whether the path of `column` starts with `address`.

@@ -28,8 +28,11 @@ pub fn write_folder_xlsx(parts: Vec<FolderPart>, examples: &[[&str; 3]]) -> Resu
     taken.insert(files::CONTENTS.to_owned());
     let (mut tables, mut all_hidden, mut contents) = (Vec::new(), Vec::new(), Vec::new());
     for FolderPart { file, export, mut hidden } in parts {
-        let name = file.rsplit('/').next().unwrap_or(&file);
-        let stem = name.split_once('.').map_or(name, |(stem, _)| stem);
+        // A pack is named after its folder, if it has one.
+        let name = file.rsplit('/').find(|name| !name.starts_with("*."));
+        let name =
+            name.or(export.tables.first().map(|table| &*table.name)).unwrap_or_default().to_owned();
+        let stem = name.split_once('.').map_or(&*name, |(stem, _)| stem);
         // The table that is named as its file is, or else the first, gets that name alone.
         let main = export.tables.iter().position(|table| table.name == stem).unwrap_or(0);
         hidden.sheets.clear();

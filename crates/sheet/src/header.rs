@@ -42,6 +42,18 @@ impl Book {
             || self.grids.iter().any(has_nested_list)
     }
 
+    /// The texts that may be headings, without their quotes.
+    pub(crate) fn headings(&self) -> Vec<&str> {
+        let rows = self.grids.iter().flat_map(|grid| {
+            let rows = &grid.rows[..grid.rows.len().min(SEARCHED_ROWS)];
+            let has_stamps = |row: &Row| row.texts().any(|(_, text)| is_stamp_heading(text));
+            let header =
+                stated(grid).map(|(row, _)| row).or_else(|| rows.iter().position(has_stamps));
+            header.and_then(|row| rows.get(row..=row)).unwrap_or(rows)
+        });
+        rows.flat_map(Row::texts).map(|(_, text)| text.trim().trim_matches('"')).collect()
+    }
+
     /// How well the best sheet fits the format and dialect of `dataset`, and the fields in it.
     pub fn fit(&self, format: &dyn Format, dataset: &Dataset) -> Fit {
         let schema = format.schema(dataset);

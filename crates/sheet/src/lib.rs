@@ -13,6 +13,7 @@ mod book;
 mod cell;
 mod columns;
 mod contents;
+mod dotted;
 mod export;
 mod files;
 mod folder;

@@ -66,6 +66,8 @@ impl NestedList {
                 || owners().filter(is_spread).take(half).count() == half
         };
         is_unordered
+            // A list inside a group has a dotted name, which no record has.
+            && records.iter().any(|record| record.fields.child(&self.field).is_some())
             && Self::from_heading(&self.heading()).as_ref() == Some(self)
             && !records.iter().any(has_text)
             && owners().all(holds_only_items)

@@ -202,7 +202,7 @@ impl RecordEditor<'_> {
         if order.is_empty()
             && path.len() == 1
             && !added.is_empty()
-            && self.columns.schema.traits(path).keyed
+            && (self.columns.schema.traits(path).keyed || self.columns.are_dotted())
         {
             order.extend(self.columns.learned_order());
         }

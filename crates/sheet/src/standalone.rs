@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use loreport_ir::{Dataset, Diagnostic, Format, Result};
 
 use crate::Export;
-use crate::columns::{KNOWN_ERRORS, ORDER, flatten};
+use crate::columns::{Columns, KNOWN_ERRORS, ORDER};
 use crate::import::{Import, print_names};
 use crate::kinds::group_by_kind;
 use crate::place::sheet_and_row;
@@ -24,10 +24,12 @@ impl Export {
         let groups: HashMap<_, _> = group_by_kind(dataset).into_iter().collect();
         for (sheet, table) in self.tables.iter_mut().enumerate() {
             let positions = groups.get(table.kind.as_str()).into_iter().flatten();
+            let kind = table.kind.clone();
+            let columns = Columns::new(format, dataset, schema.as_ref(), &kind, []);
             let cells = positions.enumerate().filter_map(|(row, &index)| {
                 let fields = &dataset.records[index].fields;
                 let back = back.get(&Some((sheet, row as u32 + 1)))?;
-                let flat = flatten(format, fields);
+                let flat = columns.flatten(fields);
                 let names = flat.children().iter().map(|field| field.name.as_str());
                 (!loreport_diff::same_fields(fields, back, schema.as_ref()))
                     .then(|| (row, print_names(names)))

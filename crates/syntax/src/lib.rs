@@ -24,8 +24,8 @@ pub use encoding::Encoding;
 pub use json::{parse_stored, parse_stored_part, print_stored};
 pub use layout::{CommentLine, Layout};
 pub use notation::Parsed;
-pub use operations::{guess, unwritable, write};
-pub use source::Source;
+pub use operations::{guess, opens_as_json, unwritable, write};
+pub use source::{Source, not_text};
 pub use style::Style;
 pub use yaml::{Aliased, aliases, with_tags_of};
 

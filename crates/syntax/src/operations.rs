@@ -13,6 +13,7 @@ pub(crate) fn notation(syntax: Syntax) -> &'static dyn Notation {
     match syntax {
         Syntax::Xml => &xml::Xml,
         Syntax::Json => &json::Json,
+        Syntax::JsonLines => &json::lines::JsonLines,
         Syntax::Yaml => &yaml::Yaml,
         Syntax::Lines => &lines::Lines,
         Syntax::Table => &table::Delimited,
@@ -29,7 +30,13 @@ pub fn guess(path: &Path, text: &str) -> Option<Syntax> {
         (Some('<'), _) if html::is_page(text) => Some(Syntax::Html),
         (Some('<'), _) => Some(Syntax::Xml),
         (_, Some("yml" | "yaml")) => Some(Syntax::Yaml),
+        (_, Some("jsonl" | "ndjson")) => Some(Syntax::JsonLines),
+        (Some('{'), Some("db")) if json::lines::whole_lines(text) > 0 => Some(Syntax::JsonLines),
+        (Some('{'), _) | (_, Some("json")) if json::lines::whole_lines(text) > 1 => {
+            Some(Syntax::JsonLines)
+        }
         (Some('{'), _) | (_, Some("json")) => Some(Syntax::Json),
+        _ if opens_as_json(text) => Some(Syntax::Json),
         (_, Some("xml")) => Some(Syntax::Xml),
         _ if text.contains('\0') => None,
         (_, Some("csv" | "tsv")) => Some(Syntax::Table),
@@ -41,6 +48,12 @@ pub fn guess(path: &Path, text: &str) -> Option<Syntax> {
         (_, Some("txt")) => Some(Syntax::Lines),
         _ => None,
     }
+}
+
+/// Whether `text` starts as only JSON does: with an object's first key, perhaps inside a list.
+pub fn opens_as_json(text: &str) -> bool {
+    let inside = text.trim_start().strip_prefix('[').unwrap_or(text).trim_start();
+    inside.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
 }
 
 /// Whether at least half of the first lines have a square bracket, as few of prose or code do.
@@ -141,6 +154,10 @@ mod tests {
     fn the_text_decides_where_the_name_does_not() {
         for (name, text, syntax) in [
             ("-", "# mine\nProne [Parry -2]\n", Some(Syntax::Lines)),
+            ("a.json", "{\"a\": 1}\n{\"a\": 2,\n", Some(Syntax::JsonLines)),
+            ("a.json", "{\"a\": 1}\n", Some(Syntax::Json)),
+            ("a.db", "{\"a\": 1}\n", Some(Syntax::JsonLines)),
+            ("a.skl", "[\n {\"a\": [1]}]", Some(Syntax::Json)),
             ("LIST.TXT", "Prone\n", Some(Syntax::Lines)),
             ("export.txt", "a\tb\tc\n1\t2\t3\n", Some(Syntax::Table)),
             ("sheet.xml", "<?xml version='1.0'?><!DOCTYPE html><HTML>", Some(Syntax::Html)),

@@ -36,11 +36,19 @@ impl Source {
         match Encoding::decode(bytes, stated) {
             Ok((text, encoding)) => Ok(Self::new(text, encoding)),
             Err(Undecodable { lossy, problem }) => {
+                if lossy.chars().take(SNIFFED).any(|letter| letter < '\u{8}') {
+                    return Err(not_text(problem.code).into());
+                }
                 let Some(at) = lossy.find('\u{FFFD}') else { return Err((*problem).into()) };
                 let lossy = Self::new(lossy, Encoding::default());
                 Err(lossy.locate(problem.at(Span::new(0, at..at + 3))).into())
             }
         }
+    }
+
+    /// Whether this is no text at all, going by a zero near its start, as git does.
+    pub fn is_binary(&self) -> bool {
+        self.text.bytes().take(SNIFFED).any(|byte| byte == 0)
     }
 
     /// Whether the text is Windows-1252 and does not say so. Nothing in the bytes tells that from
@@ -80,6 +88,16 @@ impl Source {
             std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()
         })
     }
+}
+
+/// How much of a file shows whether it is text.
+const SNIFFED: usize = 8000;
+
+/// The error for a picture, a database or the like, in place of the one with this `code`.
+pub fn not_text(code: &'static str) -> Diagnostic {
+    Diagnostic::error(code, "this is not a text file").help(
+        "loreport reads XML, JSON, YAML, tables and workbooks; export the data as one of those",
+    )
 }
 
 #[cfg(test)]

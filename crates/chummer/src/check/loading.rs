@@ -7,7 +7,8 @@ use crate::layer::{LayerName, is_table, never_loaded};
 
 /// The finding on a file that is named as a layer of a data file that Chummer does not have.
 pub(super) fn wrong_name(document: &Document, checker: &dyn Checker) -> Option<Diagnostic> {
-    let layer = LayerName::parse(document.file_name())?;
+    // A name that Chummer loads needs no look at the folder, which may hold thousands.
+    let layer = LayerName::parse(document.file_name()).filter(|layer| layer.table().is_none())?;
 
     let beside = checker.disk().list(document.path.parent()?);
     let stems = beside.iter().filter_map(|path| path.file_stem()?.to_str()).map(str::to_lowercase);

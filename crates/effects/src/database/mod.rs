@@ -29,13 +29,21 @@ const ROOT: &str = "root";
 const ROOT_FIELD: &str = "#root";
 
 pub(crate) fn recognises(root: &Node) -> bool {
-    let mut has_ids = false;
+    let mut has_signs = false;
     let is_marked =
         ["@release", "@dataversion", EFFECTS].iter().any(|field| root.child(field).is_some());
     if root.name == ROOT && !is_marked {
-        root.walk(&mut |node| has_ids |= ids::is_numbered(node));
+        // A module that was written by hand may name its entries, and still gives its values types.
+        let is_typed = |node: &Node| {
+            root.child("@version").is_some()
+                && matches!(
+                    node.text_of("@type"),
+                    Some("string" | "number" | "formattedtext" | "windowreference")
+                )
+        };
+        root.walk(&mut |node| has_signs |= ids::is_numbered(node) || is_typed(node));
     }
-    root.name == ROOT && (is_marked || has_ids)
+    root.name == ROOT && (is_marked || has_signs)
 }
 
 pub(crate) fn read(root: &Node) -> Vec<Record> {

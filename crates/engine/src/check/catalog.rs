@@ -27,7 +27,7 @@ pub(crate) fn choices(
     input: &Input,
     neighbours: &Neighbours,
 ) -> impl Fn(&FieldPath<'_>) -> Vec<String> + Sync + use<> {
-    let catalog = Surroundings::new(context, input, neighbours).catalog(None);
+    let catalog = Surroundings::new(context, input, neighbours).shared_catalog(None);
     let name = name_in_catalog(input);
     move |path| catalog.choices(&name, path).into_iter().map(str::to_owned).collect()
 }

@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use loreport_ir::{Diagnostic, Result, wording};
+use loreport_ir::{Diagnostic, Disk, Result, wording};
 use rayon::prelude::*;
 
-use crate::files::expand;
-use crate::native::discard;
+use crate::files::{Overlay, packs};
+use crate::native::{NativeFile, discard};
 use crate::read::{Unclaimed, open_each};
 use crate::{Context, Input, ReadOptions, UNRECOGNISED};
 
+mod across;
 pub mod catalog;
 pub mod fixes;
 mod neighbours;
@@ -41,16 +42,19 @@ pub fn check(context: Context<'_>, paths: &[&Path], options: &ReadOptions) -> Re
     let inputs = each_dataset(context, paths, options, |input| input)?;
     let neighbours = Neighbours::among(&Vec::from_iter(inputs.iter().flatten()));
     let check = |input: Input| {
-        let findings = rules::check(&Surroundings::new(context, &input, &neighbours), None);
-        discard(input);
-        findings
+        (rules::check(&Surroundings::new(context, &input, &neighbours), None), input)
     };
-    let results: Vec<_> = inputs.into_par_iter().map(|input| input.map(check)).collect();
+    let mut results: Vec<_> = inputs.into_par_iter().map(|input| input.map(check)).collect();
     discard(neighbours);
+    let each = results.iter_mut().flatten().map(|(findings, input)| (&*input, findings));
+    across::complete(&mut each.collect::<Vec<_>>());
     for result in results {
         checked.datasets += 1;
         match result {
-            Ok(findings) => checked.findings.extend(findings),
+            Ok((findings, input)) => {
+                checked.findings.extend(findings);
+                discard(input);
+            }
             Err(error) => {
                 checked.unreadable.push(error.diagnostics[0].clone());
                 checked.findings.extend(error.diagnostics);
@@ -60,33 +64,70 @@ pub fn check(context: Context<'_>, paths: &[&Path], options: &ReadOptions) -> Re
     Ok(checked)
 }
 
-/// Does `job` for each dataset that `paths` name. It is an error if there is none.
+/// Does `job` for each dataset that `paths` name. It is an error if there is none. The files in a
+/// folder that no game claims are taken only if no game's are there.
 pub(crate) fn each_dataset<T: Send>(
     context: Context<'_>,
     paths: &[&Path],
     options: &ReadOptions,
     job: impl Fn(Input) -> T + Sync,
 ) -> Result<Vec<Result<T>>> {
-    let formats = context.formats.for_search(options.choice(context.formats)?);
-    let run = |(path, is_named): &(PathBuf, bool)| -> Vec<_> {
-        let unclaimed = if *is_named { Unclaimed::Read } else { Unclaimed::Refuse };
-        let datasets = open_each(unclaimed, context, path, options).into_par_iter();
-        let results = datasets.filter_map(|opened| match opened {
-            Err(error) if !is_named && error.has_code(UNRECOGNISED) => {
-                context.forget(path);
-                None
-            }
-            Err(error) => Some(Err(error)),
-            Ok(input) => Some(Ok(job(input))),
+    let choice = options.choice(context.formats)?;
+    let searched = Context { formats: context.formats.for_search(choice), ..context };
+    let run = |found: &[PathBuf], unclaimed: Unclaimed, is_named: bool| -> Vec<_> {
+        let opened = found.par_iter().flat_map(|path| {
+            let mut datasets = open_sound_part(unclaimed, context, path, options);
+            let is_foreign = |opened: &mut Result<Input>| {
+                !is_named && opened.as_ref().is_err_and(|error| error.has_code(UNRECOGNISED))
+            };
+            datasets.extract_if(.., is_foreign).for_each(|_| context.forget(path));
+            datasets
         });
-        results.collect()
+        opened.map(|opened| opened.map(&job)).collect()
     };
-    let found = expand(Context { formats, ..context }, paths);
-    let results: Vec<_> = found.par_iter().flat_map(run).collect();
+    let under = |path: &&Path| {
+        if !context.is_folder(path) {
+            return run(&[path.into()], Unclaimed::Read, true);
+        }
+        let [found] = packs::discover_with_packs([(searched, *path)], choice);
+        let data = found.into_iter().filter(|found| found.is_data(searched, choice));
+        let data: Vec<_> = data.map(|found| found.path).collect();
+        match run(&data, Unclaimed::Refuse, false) {
+            results if choice.is_none() && results.iter().all(Result::is_err) => {
+                run(&data, Unclaimed::Read, false)
+            }
+            results => results,
+        }
+    };
+    let results: Vec<_> = paths.par_iter().flat_map(under).collect();
     if results.is_empty() {
         let places = wording::series(paths.iter().map(|path| path.display()), "or");
         let message = format!("there is no data that loreport knows in {places}");
         return Err(Diagnostic::error(UNRECOGNISED, message).into());
     }
     Ok(results)
+}
+
+/// As [`open_each`]. A file of a pack that does not parse hides none of the others.
+fn open_sound_part(
+    unclaimed: Unclaimed,
+    context: Context<'_>,
+    path: &Path,
+    options: &ReadOptions,
+) -> Vec<Result<Input>> {
+    let opened = open_each(unclaimed, context, path, options);
+    if !matches!(&opened[..], [Err(error)] if !error.has_code(UNRECOGNISED)) {
+        return opened;
+    }
+    let members = packs::members(context, path);
+    let faults = members
+        .iter()
+        .filter_map(|file| Some((file.as_path(), NativeFile::read(context, file, 0).err()?)));
+    let (broken, errors): (Vec<_>, Vec<_>) = faults.unzip();
+    if broken.is_empty() || broken.len() == members.len() {
+        return opened;
+    }
+    let files = Overlay::new(context.files, broken.into_iter().map(|file| (file, None)));
+    let rest = open_each(unclaimed, Context { files: &files, ..context }, path, options);
+    errors.into_iter().map(Err).chain(rest).collect()
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 use loreport_ir::{Document, Format, Hints, Result, Span};
-use loreport_shape::Indexed;
+use loreport_shape::{Catalog, Indexed};
 use rayon::prelude::*;
 
 use crate::native::NativeFile;
@@ -27,6 +27,8 @@ pub(crate) struct Neighbours {
 struct OpenFiles {
     files: Vec<Arc<LazyFile>>,
     positions: HashMap<PathBuf, usize>,
+    /// What the inputs of each format in each folder share.
+    catalogs: HashMap<(PathBuf, &'static str), Arc<Catalog>>,
 }
 
 /// A neighbouring file, which is parsed by the first thread that needs it.
@@ -70,6 +72,21 @@ impl Neighbours {
         })
     }
 
+    /// The catalog of the files of `format` in `folder`. It is made under no lock, as files are parsed.
+    pub(super) fn catalog(
+        &self,
+        folder: &Path,
+        format: &dyn Format,
+        make: impl FnOnce() -> Catalog,
+    ) -> Arc<Catalog> {
+        let key = (folder.to_owned(), format.about().name);
+        let known = self.lock().catalogs.get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let made = Arc::new(make());
+            Arc::clone(self.lock().catalogs.entry(key).or_insert(made))
+        })
+    }
+
     pub(super) fn open(&self, context: Context<'_>, path: &Path) -> Result<Document> {
         let (number, file) = self.file(path);
         let parsed = once(&file.parsed, || NativeFile::read(context, path, number));
@@ -89,7 +106,7 @@ impl Neighbours {
 
     /// The file at `path`, after the number that its spans have.
     fn file(&self, path: &Path) -> (u32, Arc<LazyFile>) {
-        let OpenFiles { files, positions } = &mut *self.lock();
+        let OpenFiles { files, positions, .. } = &mut *self.lock();
         let position = *positions.entry(path.to_owned()).or_insert_with(|| {
             files.push(Arc::default());
             files.len() - 1

@@ -16,7 +16,7 @@ pub fn check_input(context: Context<'_>, input: &Input) -> Vec<Diagnostic> {
 pub(crate) fn check(around: &Surroundings<'_>, before: Option<&Dataset>) -> Vec<Diagnostic> {
     let input = around.input;
     let own_rules = || input.format.check(&input.dataset, around);
-    let mut found = around.catalog(before).check(&name_in_catalog(input), own_rules);
+    let mut found = around.shared_catalog(before).check(&name_in_catalog(input), own_rules);
     super::fixes::drop_impossible(input, &mut found);
     found.sort_by_key(|finding| (finding.span.file, finding.span.start));
     FindingList::from_iter(found)

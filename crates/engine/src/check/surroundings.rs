@@ -1,6 +1,7 @@
 //! A dataset's own files, and those around it that a format's rules ask for.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use loreport_ir::{Checker, Diagnostic, Disk, Document, Result, Span};
 use loreport_ir::{Dataset, Neighbour};
@@ -27,6 +28,29 @@ impl<'a> Surroundings<'a> {
 
     /// The input with the datasets around it, as a revision of `before` if there is one.
     pub(crate) fn catalog(&self, before: Option<&Dataset>) -> Catalog {
+        let Input { format, dataset, .. } = self.input;
+        self.catalog_of(&format.neighbours(before.unwrap_or(dataset), self), before)
+    }
+
+    /// As [`catalog`](Self::catalog), shared with the other inputs in its folder where it can be. With
+    /// one each, the work would grow with the square of their number.
+    pub(crate) fn shared_catalog(&self, before: Option<&Dataset>) -> Arc<Catalog> {
+        let Input { format, dataset, path, .. } = self.input;
+        let is_shared = before.is_none()
+            && self.neighbours.input(path, *format).is_some()
+            && format.is_common_neighbour(dataset, path);
+        let Some(folder) = path.parent().filter(|_| is_shared) else {
+            return Arc::new(self.catalog(before));
+        };
+        self.neighbours.catalog(folder, *format, || {
+            let mut neighbours = format.neighbours(dataset, self);
+            // The order settles ties, and must not depend on which input came first.
+            neighbours.sort_by(|one, other| one.path.cmp(&other.path));
+            self.catalog_of(&neighbours, None)
+        })
+    }
+
+    fn catalog_of(&self, neighbours: &[Neighbour], before: Option<&Dataset>) -> Catalog {
         let Input { format, dataset, path, .. } = self.input;
         let example = before.unwrap_or(dataset);
         let data_of = |neighbour: &Neighbour| {
@@ -36,8 +60,11 @@ impl<'a> Surroundings<'a> {
             let shared = self.neighbours.input(path, *format).filter(|_| before.is_none());
             shared.or_else(|| Some(Indexed::new(example.clone(), format.schema(example))))
         };
-        let neighbours = format.neighbours(example, self);
-        let data: Vec<_> = neighbours.par_iter().map(data_of).collect();
+        // A thread that waits for others takes up the next input, which would make its catalog too.
+        let is_read =
+            |neighbour: &Neighbour| self.neighbours.input(&neighbour.path, *format).is_some();
+        let batch = if neighbours.iter().all(is_read) { neighbours.len() } else { 1 };
+        let data: Vec<_> = neighbours.par_iter().with_min_len(batch).map(data_of).collect();
         let mut catalog = Catalog::default();
         for (Neighbour { path, base }, data) in neighbours.iter().zip(data) {
             let Some(data) = data else { continue };

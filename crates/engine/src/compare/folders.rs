@@ -14,25 +14,28 @@ use rayon::prelude::*;
 use super::Differences;
 use super::dataset::{Pair, op};
 use super::version::Version;
-use crate::files::{Candidate, Overlay, discover, may_be_data, name_in};
+use crate::files::packs::discover_with_packs;
+use crate::files::{Candidate, Overlay, name_in};
 use crate::native::NativeFile;
-use crate::{Context, ReadOptions, UNRECOGNISED};
+use crate::{Choice, Context, ReadOptions, UNRECOGNISED};
 
 /// What each folder has under one name.
 type Sides = [Option<Candidate>; 2];
 
 pub(super) fn compare(versions: [&Version<'_>; 2], options: &ReadOptions) -> Result<Differences> {
     let formats = versions[0].context.formats;
-    let formats = formats.for_search(options.choice(formats)?);
+    let choice = options.choice(formats)?;
+    let formats = formats.for_search(choice);
+    let folders = versions.map(|version| (Context { formats, ..version.context }, &*version.path));
     let mut by_name: BTreeMap<String, Sides> = BTreeMap::new();
-    for (side, version) in versions.into_iter().enumerate() {
-        for candidate in discover(Context { formats, ..version.context }, &version.path) {
-            let name = name_in(&version.path, &candidate.path);
+    for (side, found) in discover_with_packs(folders, choice).into_iter().enumerate() {
+        for candidate in found {
+            let name = name_in(&versions[side].path, &candidate.path);
             by_name.entry(name).or_default()[side] = Some(candidate);
         }
     }
     let is_one_dataset = by_name.get("").is_some_and(|sides| sides.iter().all(Option::is_some));
-    let folders = Folders { versions, options };
+    let folders = Folders { versions, options, choice };
     let shares: Vec<_> =
         by_name.par_iter().map(|(name, sides)| folders.share(name, sides)).collect();
     let mut all = Differences { is_one_dataset, ..Differences::default() };
@@ -57,6 +60,7 @@ pub(super) fn compare(versions: [&Version<'_>; 2], options: &ReadOptions) -> Res
 struct Folders<'a> {
     versions: [&'a Version<'a>; 2],
     options: &'a ReadOptions,
+    choice: Option<Choice>,
 }
 
 /// One file's path on each side.
@@ -77,8 +81,9 @@ impl Folders<'_> {
         if !name.is_empty() && !files.values().any(|paths| self.differs(*paths)) {
             return share;
         }
-        let is_data =
-            files.keys().any(|file| may_be_data(self.versions[0].context.formats, Path::new(file)));
+        let is_data = sides.iter().zip(self.versions).any(|(found, version)| {
+            found.as_ref().is_some_and(|found| found.is_data(version.context, self.choice))
+        });
         let mut pair = match self.options.from {
             _ if is_data => self.pair(name, sides, &[]),
             // Content may still be recognised under a name that no format writes, but never forced.

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use crate::check::{Neighbours, catalog};
 use crate::convert::Request;
 use crate::convert::folder::sheets::Stamping;
-use crate::files::{may_be_data, name_in};
+use crate::files::{may_be_data, name_in, packs};
 use crate::native::StoredLayout;
 use crate::read::{ColumnMatching, Opened, Sheet, has_edits, open_any};
 use crate::write::sheets::View;
@@ -125,8 +125,12 @@ impl Request<'_> {
         }
         let path_of =
             |part: &Sheet| output.join(part.path_in_folder.as_deref().unwrap_or_default());
-        let exists =
-            |part: &Sheet| context.is_file(&path_of(part)) || context.is_folder(&path_of(part));
+        let exists = |part: &Sheet| {
+            let path = path_of(part);
+            context.is_file(&path)
+                || context.is_folder(&path)
+                || !packs::members(context, &path).is_empty()
+        };
         let is_in_use = parts.iter().any(|part| exists(part));
         let (wanted, removed): (Vec<_>, Vec<_>) =
             parts.iter().partition(|part| !is_in_use || exists(part) || has_edits(part));

@@ -4,18 +4,32 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use foldhash::{HashMap, HashSet};
-use loreport_ir::Disk;
 use loreport_ir::limits::MAX_DEPTH;
+use loreport_ir::{Disk, Syntax};
 
-use crate::files::{Carrier, extension};
-use crate::{Context, Formats};
+use loreport_syntax::{Parsed, Source};
+
+use crate::files::{Carrier, extension, is_our_own, names_other_content};
+
+use crate::{Choice, Context, Formats};
 
 /// Something under a folder that may be a dataset.
+#[derive(Clone)]
 pub struct Candidate {
     /// The path that opens it.
     pub path: PathBuf,
     /// The files that belong to it.
     pub files: Vec<PathBuf>,
+}
+
+impl Candidate {
+    /// Whether it is worth opening. A game's format is never forced on a file that only its content speaks for.
+    pub fn is_data(&self, context: Context<'_>, choice: Option<Choice>) -> bool {
+        let goes_by_content = choice.is_none_or(|choice| choice.format.is_fallback());
+        self.files.len() > 1
+            || may_be_data(context.formats, &self.files[0])
+            || (goes_by_content && holds_data(context, &self.files[0]))
+    }
 }
 
 /// Every file under `folder`, with those that form one dataset grouped. Hidden ones are skipped.
@@ -51,7 +65,7 @@ pub fn discover(context: Context<'_>, folder: &Path) -> Vec<Candidate> {
 }
 
 /// Excel keeps a hidden `~$book.xlsx` beside each workbook that is open.
-fn is_hidden(path: &Path) -> bool {
+pub(super) fn is_hidden(path: &Path) -> bool {
     name(path).starts_with(b".") || name(path).starts_with(b"~$")
 }
 
@@ -90,30 +104,49 @@ impl Disk for Listings<'_> {
     }
 }
 
-/// What `paths` name: each file, and the candidates under each folder. Beside each path is whether
-/// the user named it, since a file that was merely found may well be none of ours.
-pub(crate) fn expand(context: Context<'_>, paths: &[impl AsRef<Path>]) -> Vec<(PathBuf, bool)> {
-    let expanded = paths.iter().map(AsRef::as_ref).flat_map(|path| {
-        if !context.is_folder(path) {
-            return vec![(path.to_owned(), true)];
-        }
-        let is_data = |found: &Candidate| {
-            found.files.len() > 1 || may_be_data(context.formats, &found.files[0])
-        };
-        discover(context, path)
-            .into_iter()
-            .filter(is_data)
-            .map(|found| (found.path, false))
-            .collect()
-    });
-    expanded.collect()
-}
-
 /// Whether the name is one that a format uses, so that a failure to parse it is worth reporting.
 pub fn may_be_data(formats: Formats, path: &Path) -> bool {
     let extension = extension(path);
     formats.iter().any(|format| format.about().extensions.contains(&extension.as_str()))
         || Carrier::of(path).is_some()
+}
+
+/// Whether the name or else the content of `file` is that of data. A game may have an extension of
+/// its own for XML or JSON.
+pub fn holds_data(context: Context<'_>, file: &Path) -> bool {
+    // Backups, programs, and the pictures and sounds that would take long to read.
+    const NEVER: &str = "bak orig rej tmp old lock log map hbs handlebars vue svelte jsx tsx js ts php \
+                         csproj vbproj props targets resx config xaml xsd xsl xslt iml ipynb plist \
+                         webp avif bmp ico psd dds tga mp3 ogg wav flac mp4 webm ttf otf woff woff2 dll exe so";
+    if may_be_data(context.formats, file) {
+        return true;
+    }
+    let extension = extension(file);
+    let is_other = names_other_content(&extension) && extension != "db";
+    if is_other
+        || extension.ends_with('~')
+        || NEVER.split(' ').any(|never| never == extension)
+        || is_our_own(file)
+    {
+        return false;
+    }
+    let opens_as_data = |bytes: &Vec<u8>| {
+        bytes
+            .iter()
+            .find(|byte| byte.is_ascii_graphic())
+            .is_some_and(|first| b"<{[".contains(first))
+    };
+    let Some(Ok(source)) = context.peek(file).ok().filter(opens_as_data).map(Source::decode) else {
+        return false;
+    };
+    // What says that it is XML or JSON is data even if it is damaged.
+    let text = source.text.trim_start();
+    let is_stated = text.starts_with("<?xml") || loreport_syntax::opens_as_json(text);
+    match loreport_syntax::guess(file, text) {
+        Some(Syntax::Xml) => is_stated || Parsed::new(Syntax::Xml, source, 0).is_ok(),
+        Some(Syntax::Json | Syntax::JsonLines) => is_stated,
+        _ => false,
+    }
 }
 
 /// `path` from `folder`, with `/` on every system.

@@ -13,6 +13,7 @@ mod discover;
 mod members;
 mod memory;
 mod overlay;
+pub mod packs;
 mod writes;
 
 pub(crate) use self::archive::{Archive, MemberChanges, rewrite};
@@ -21,8 +22,8 @@ pub(crate) use self::carrier::{has_own_tables, is_our_own};
 pub(crate) use self::context::open_archive;
 pub(crate) use self::context::split_at_archive;
 pub use self::context::{Context, Reads};
-pub use self::discover::{Candidate, discover, may_be_data};
-pub(crate) use self::discover::{Listing, expand, name_in};
+pub use self::discover::{Candidate, discover, holds_data, may_be_data};
+pub(crate) use self::discover::{Listing, name_in};
 pub use self::memory::MemoryFiles;
 pub use self::overlay::Overlay;
 pub use self::writes::{FileWrite, Writes};

@@ -9,7 +9,7 @@ use loreport_report::notes::{Converting, Merging};
 use rayon::prelude::*;
 
 use super::{MergedFiles, merge_inputs, refusal};
-use crate::files::{Candidate, Listing, discover, may_be_data, name_in};
+use crate::files::{Candidate, Listing, discover, holds_data, name_in};
 use crate::read::open;
 use crate::stored::touch_ups;
 use crate::write::Delivery;
@@ -83,10 +83,7 @@ impl FolderMerger<'_> {
         let versions =
             names.iter().map(|name| self.versions(name)).collect::<Result<Vec<_>>>().ok()?;
         let agree = |one: usize, other: usize| versions.iter().all(|file| file[one] == file[other]);
-        if agree(0, 2)
-            || agree(1, 2)
-            || !ours.files.iter().any(|file| may_be_data(context.formats, file))
-        {
+        if agree(0, 2) || agree(1, 2) || !ours.files.iter().any(|file| holds_data(context, file)) {
             return None;
         }
         // What cannot be read as a game's own files is merged as bytes are.

@@ -92,7 +92,16 @@ pub(crate) fn translate(
     };
     // The `json` of `.lore.json` is the carrier's, and says nothing of the dialect.
     let ending = if is_to_carrier { String::new() } else { extension(output) };
-    let wanted = |usual| dialect.unwrap_or_else(|| format.dialect_for(&ending, usual));
+    // A file that has the data's dialect already shows what its name stands for.
+    let is_there = |usual: &str| {
+        format.is_fallback()
+            && start.is_some_and(|start| start.path == output && start.dataset.dialect == usual)
+    };
+    let wanted = |usual| {
+        dialect.unwrap_or_else(|| {
+            if is_there(usual) { usual } else { format.dialect_for(&ending, usual) }
+        })
+    };
     let about = format.about();
     let is_own_format = about.name == input.dataset.format;
     let usual = if is_own_format { input.dataset.dialect } else { about.dialects[0].0 };

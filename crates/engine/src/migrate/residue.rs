@@ -63,7 +63,10 @@ pub(super) fn path_for(context: Context<'_>, path: &Path) -> Option<PathBuf> {
     // `.` and `..` have no name of their own to add to.
     let named =
         if path.file_name().is_some() { path.to_owned() } else { context.files.resolve(path) };
-    let mut name = named.file_name()?.to_owned();
+    // Windows allows no `*` in a name, so a pack's residue goes by the rest of its pattern.
+    let pack =
+        loreport_ir::pack::parts(&named).map(|(_, extension)| format!("pack.{extension}").into());
+    let mut name = pack.unwrap_or(named.file_name()?.to_owned());
     name.push(".residue.json");
     Some(named.with_file_name(name))
 }

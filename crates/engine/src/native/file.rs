@@ -40,9 +40,15 @@ impl NativeFile {
         source: Source,
         number: u32,
     ) -> Result<Self> {
+        let is_binary = source.is_binary();
         let syntax =
-            loreport_syntax::guess(path, &source.text).ok_or_else(|| formats.unknown_file())?;
-        Ok(Self { path: path.to_owned(), parsed: Parsed::new(syntax, source, number)? })
+            loreport_syntax::guess(path, &source.text).ok_or_else(|| formats.unknown_file());
+        match syntax.and_then(|syntax| Parsed::new(syntax, source, number)) {
+            Err(error) if is_binary => {
+                Err(loreport_syntax::not_text(error.diagnostics[0].code).into())
+            }
+            parsed => Ok(Self { path: path.to_owned(), parsed: parsed? }),
+        }
     }
 
     /// The file as a format sees it.

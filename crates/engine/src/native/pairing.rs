@@ -6,12 +6,11 @@ use loreport_ir::{Document, Format, Node};
 /// The role of each file. Faulty data can give two files one role, so a repeat is numbered.
 pub(crate) fn roles(format: &dyn Format, documents: &[Document]) -> Vec<String> {
     let mut seen: HashMap<String, usize> = HashMap::default();
-    let role = |document| {
-        let role = format.file_set().role(document);
+    let numbered = |role: String| {
         let count = *seen.entry(role.clone()).and_modify(|count| *count += 1).or_insert(1);
         if count == 1 { role } else { format!("{role}#{count}") }
     };
-    documents.iter().map(role).collect()
+    format.file_set().roles(documents).into_iter().map(numbered).collect()
 }
 
 /// For each of `new`, the one of `old` that it replaces: by role, and failing that by content.

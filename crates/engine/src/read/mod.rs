@@ -1,9 +1,7 @@
 //! Opens whatever the user names, and finds out from its content what it is.
 
 use crate::UNRECOGNISED;
-use crate::files::discover;
-use crate::files::has_own_tables;
-use crate::files::may_be_data;
+use crate::files::{Candidate, has_own_tables, packs};
 use loreport_ir::all_or_errors;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
@@ -93,13 +91,14 @@ pub fn datasets_under(
     folder: &Path,
     options: &ReadOptions,
 ) -> Result<Vec<Input>> {
-    let is_native = |path: &Path| match Carrier::of(path) {
+    let choice = options.choice(context.formats)?;
+    let is_native = |found: &Candidate| match Carrier::of(&found.files[0]) {
         Some(Carrier::Csv | Carrier::Tsv) => context.formats.iter().any(has_own_tables),
         Some(_) => false,
-        None => may_be_data(context.formats, path),
+        None => found.is_data(context, choice),
     };
-    let mut found = discover(context, folder);
-    found.retain(|found| found.files.len() > 1 || is_native(&found.files[0]));
+    let [mut found] = packs::discover_with_packs([(context, folder)], choice);
+    found.retain(|found| found.files.len() > 1 || is_native(found));
     let opened =
         found.par_iter().filter_map(|found| match open_any(context, &found.path, options) {
             Ok(Opened::Data(input)) if !input.files().is_empty() => Some(Ok(input)),
@@ -138,9 +137,27 @@ pub fn open_any_if(
 ) -> Result<Opened> {
     let choice = options.choice(context.formats)?;
     let dialect = choice.and_then(|choice| choice.dialect);
-    let hints = Hints { dialect, map: options.map(context)?, grouping: None };
+    let hints = Hints { dialect, map: options.map(context)?, ..Hints::default() };
     let encoding = options.stated_encoding()?;
-    let opened = if context.is_folder(path) {
+    let is_folder = context.is_folder(path);
+    let pack =
+        if is_folder { packs::filling(context, path, choice) } else { Some(path.to_owned()) };
+    let members = pack.map(|pattern| packs::members(context, &pattern)).unwrap_or_default();
+    let fallback = context.formats.candidates(choice).find(|format| format.is_fallback());
+    let opened = if let Some(format) = fallback.filter(|_| !members.is_empty()) {
+        if choice.is_none() && unclaimed == Unclaimed::Refuse {
+            Err(context.formats.unknown_file())
+        } else {
+            open_files(
+                context,
+                path,
+                (format, &members),
+                &Hints { is_pack: true, ..hints },
+                encoding,
+            )
+            .map(Opened::Data)
+        }
+    } else if is_folder {
         open_folder(context, path, choice, &hints, encoding).map(Opened::Data)
     } else {
         open_file(context, path, choice, &hints, encoding, unclaimed)
@@ -235,9 +252,7 @@ fn open_folder(
     for format in context.formats.candidates(choice) {
         let paths = format.file_set().gather(path, &context);
         if !paths.is_empty() {
-            let mut input =
-                Input::from_files(path, format, parse_all(context, &paths, encoding)?, hints)?;
-            input.notes.extend(encoding_notes(input.files(), encoding));
+            let mut input = open_files(context, path, (format, &paths), hints, encoding)?;
             let passed_over = format.file_set().passed_over(&paths, &context);
             input.notes.extend(passed_over.into_iter().map(Note::Reading));
             return Ok(input);
@@ -247,6 +262,18 @@ fn open_folder(
     Err(problem
         .help("name one of the files in it; only an .xlsx workbook holds a whole folder")
         .into())
+}
+
+fn open_files(
+    context: Context<'_>,
+    path: &Path,
+    (format, files): (&'static dyn Format, &[PathBuf]),
+    hints: &Hints,
+    encoding: Option<Encoding>,
+) -> Result<Input> {
+    let mut input = Input::from_files(path, format, parse_all(context, files, encoding)?, hints)?;
+    input.notes.extend(encoding_notes(input.files(), encoding));
+    Ok(input)
 }
 
 fn parse_all(

@@ -175,7 +175,7 @@ impl Sheet {
 
     /// What a format is told in reading the sheet as one of its own tables.
     pub(crate) fn hints(&self) -> Hints {
-        Hints { dialect: None, map: self.map.clone(), grouping: None }
+        Hints { map: self.map.clone(), ..Hints::default() }
     }
 
     /// Cells that are not in a file yet.

@@ -40,11 +40,13 @@ pub(crate) struct TouchUp {
     edits: Vec<(usize, usize, String)>,
 }
 
-/// A checksum of all the bytes of a dataset, whatever its files are called.
+/// A checksum of all the bytes of a dataset, whatever its files are called. Only in a pack are the
+/// names data, and `files` are under their usual paths.
 pub(crate) fn version(files: &[NativeFile]) -> String {
     let sum = |file: &NativeFile| {
         let Source { text, encoding, .. } = &file.parsed.source;
-        format!("{} {encoding}", checksum(text.as_bytes()))
+        let name = file.path.file_name().filter(|_| loreport_ir::pack::is_usual_path(&file.path));
+        format!("{} {encoding}{}", checksum(text.as_bytes()), name.unwrap_or_default().display())
     };
     let mut sums: Vec<_> = files.iter().map(sum).collect();
     sums.sort_unstable();

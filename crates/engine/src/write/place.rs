@@ -87,8 +87,10 @@ impl Destination<'_> {
         };
         let other = self.context.formats.iter().find(|other| uses(*other) && !other.is_fallback());
         // A format that reads such files says itself whether it writes them.
-        let is_other_content =
-            names_other_content(&extension) && extension != crate::files::extension(self.input);
+        // Some programs keep JSON Lines in a `.db`.
+        let is_other_content = names_other_content(&extension)
+            && extension != crate::files::extension(self.input)
+            && !(format.is_fallback() && extension == "db");
         let is_foreign = is_other_content || (other.is_some() && !uses(format));
         if carrier.is_some()
             || !is_foreign

@@ -53,11 +53,12 @@ impl Rendering<'_> {
         delivery.writes = place(context, *format, &files, path, existing)?;
         if matches!(self.incoming.manner, Manner::Result(_)) {
             // A file there is removed only if the source had one in the same role.
-            let role = |file: &NativeFile| format.file_set().role(&file.document());
-            let roles: foldhash::HashSet<_> =
-                source.files().iter().chain(&files).map(role).collect();
-            let kept: Vec<_> =
-                existing.iter().filter(|file| !roles.contains(&role(file))).collect();
+            let roles = |files| format.file_set().roles(&native::documents(files));
+            let known: foldhash::HashSet<_> =
+                roles(source.files()).into_iter().chain(roles(&files)).collect();
+            let kept =
+                existing.iter().zip(roles(existing)).filter(|(_, role)| !known.contains(role));
+            let kept: Vec<_> = kept.map(|(file, _)| file).collect();
             delivery.writes.0.retain(|step| {
                 step.content.is_some() || kept.iter().all(|file| file.path != step.path)
             });

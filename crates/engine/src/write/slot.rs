@@ -8,7 +8,7 @@ use loreport_report::notes::Risk;
 use loreport_syntax::Encoding;
 
 use super::Destination;
-use crate::files::{Carrier, is_standard_stream};
+use crate::files::{Carrier, is_standard_stream, packs};
 use crate::formats::UNRECOGNISED;
 use crate::native::NativeFile;
 use crate::options::ReadOptions;
@@ -104,6 +104,17 @@ impl Destination<'_> {
         if is_standard_stream(path) {
             return None;
         }
+        let is_for_records = format.is_none_or(|format| format.is_fallback());
+        let pattern = match format {
+            _ if !context.is_folder(path) => Some(path.to_owned()),
+            Some(_) => packs::largest(context, path),
+            None => packs::filling(context, path, None),
+        };
+        let pattern = pattern.filter(|_| is_for_records);
+        let members = pattern.iter().flat_map(|pattern| packs::members(context, pattern));
+        if members.inspect(|member| context.will_replace(member)).count() > 0 {
+            return pattern;
+        }
         let gathered =
             format.map(|format| format.file_set().gather(path, &context)).unwrap_or_default();
         gathered.iter().for_each(|path| context.will_replace(path));
@@ -145,7 +156,21 @@ impl Destination<'_> {
         if is_unclaimed && let Some(input) = self.read_like(incoming, format, &slot.path) {
             content = Ok(input);
         }
+        // A game's file may have been stored as `records`, on request or by a release that did not know it.
+        if format.is_fallback()
+            && content.as_ref().is_ok_and(|existing| !existing.format.is_fallback())
+            && let Ok(input) = self.read_other(&slot.path, Some(format), slot.encoding)
+            && loreport_diff::are_versions(&input.dataset, incoming)
+        {
+            content = Ok(input);
+        }
         let risk = match content {
+            // Files that merely lie where a pack is to go are no part of it, so nothing removes them.
+            Ok(existing)
+                if self.context.is_folder(&slot.path) && self.lies_beside(&existing, incoming) =>
+            {
+                return Ok(None);
+            }
             Ok(existing)
                 if format.is_fallback() && is_other_document(&existing.dataset, incoming) =>
             {
@@ -158,6 +183,25 @@ impl Destination<'_> {
             }
         };
         self.permit(&slot.path, risk).map(|()| None)
+    }
+
+    /// Whether `existing` was only taken for a pack, and has none of the files of `incoming`.
+    fn lies_beside(&self, existing: &Input, incoming: &Dataset) -> bool {
+        let paths: Vec<_> = existing.files().iter().map(|file| file.path.clone()).collect();
+        let shares_a_name = || {
+            let stem =
+                |path: &Path| path.file_stem().map(|stem| stem.to_string_lossy().to_lowercase());
+            let taken: HashSet<_> = paths.iter().map(|path| stem(path)).collect();
+            existing
+                .format
+                .write(incoming)
+                .map_or(true, |files| files.iter().any(|file| taken.contains(&stem(&file.path))))
+        };
+        loreport_ir::pack::parts(&existing.path).is_some()
+            && existing.dataset.format == incoming.format
+            && packs::is_pack(self.context, &paths, None) != Some(true)
+            && !shares_a_name()
+            && !loreport_diff::are_versions(&existing.dataset, incoming)
     }
 
     /// Reads `path` as `dataset` would be read back. A format may know its file only by such hints.

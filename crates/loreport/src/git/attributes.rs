@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use loreport_engine::files::extension;
+use loreport_engine::files::{Carrier, extension, holds_data};
 use loreport_engine::write::Destination;
 use loreport_ir::Result;
 use loreport_report::notes::Repository;
@@ -73,7 +73,19 @@ fn patterns(top: &Path, drivers: Drivers) -> Result<Vec<String>> {
     let files: BTreeSet<_> = listing.split_terminator('\0').collect();
     let named = named_in_attributes(top, &files);
     let mut sets: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
-    for file in files.into_iter().filter(|file| has_data_extension(file)) {
+    // A game may have an extension of its own, which the content of any one such file shows.
+    let session = Session::on_disk();
+    let has_data = |file: &&&str| {
+        Carrier::of(Path::new(file)).is_none() && holds_data(session.context(), &top.join(file))
+    };
+    let ending = |file: &str| extension(Path::new(file));
+    let mut endings: BTreeSet<_> =
+        files.par_iter().filter(has_data).map(|file| ending(file)).collect();
+    endings.extend(
+        FORMATS.iter().flat_map(|format| format.about().extensions).map(|known| known.to_string()),
+    );
+    endings.remove("");
+    for file in files.into_iter().filter(|file| endings.contains(&ending(file))) {
         let folder = &file[..file.rfind('/').map_or(0, |slash| slash + 1)];
         sets.entry((folder, &file[file.rfind('.').unwrap_or(0)..])).or_default().push(file);
     }
@@ -106,11 +118,6 @@ fn patterns(top: &Path, drivers: Drivers) -> Result<Vec<String>> {
         word => word,
     };
     Ok(patterns.into_iter().map(word).collect())
-}
-
-fn has_data_extension(file: &str) -> bool {
-    let extension = extension(Path::new(file));
-    FORMATS.iter().any(|format| format.about().extensions.contains(&extension.as_str()))
 }
 
 /// The last part of each pattern in the repository's own attributes. It stands for the files that

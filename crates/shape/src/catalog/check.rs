@@ -2,8 +2,9 @@
 //! that nothing has.
 
 use foldhash::{HashMap, HashSet};
-use loreport_ir::wording::{closest, shorten};
-use loreport_ir::{Diagnostic, FieldPath, NameList};
+use loreport_ir::slips::meant;
+use loreport_ir::wording::shorten;
+use loreport_ir::{Diagnostic, FieldPath, Fix, NameList};
 
 use super::links::{LearnedLink, Link, Mention};
 use super::{Catalog, File};
@@ -55,7 +56,13 @@ impl Catalog {
         let is_name = |path: &FieldPath<'_>, value: &str| {
             self.link(file, path, &[]).is_some_and(|link| link.resolves(value, self.lists()))
         };
-        check_shape(file.dataset(), file.schema(), teacher.shape(), evidence, &is_name)
+        check_shape(
+            file.dataset(),
+            file.schema(),
+            (teacher.shape(), teacher.sorts()),
+            evidence,
+            &is_name,
+        )
     }
 
     fn unknown_names(&self, file: &File) -> UnknownNames {
@@ -70,12 +77,14 @@ impl Catalog {
             let Some(&list) = known.first() else { return };
             let has_budget = suggestions.len() < MAX_SUGGESTIONS;
             let key = (&list.table, &list.name, mention.name);
-            let near = *suggestions.entry(key).or_insert_with(|| {
-                let names = known.iter().flat_map(|list| list.names());
-                if has_budget { closest(mention.name, names) } else { None }
+            let (near, fix) = suggestions.entry(key).or_insert_with(|| {
+                let names = || known.iter().flat_map(|list| list.names());
+                let near = has_budget.then(|| meant(mention.name, names())).flatten();
+                (near, near.and_then(|_| Fix::of_spelling(mention.name, names())))
             });
+            let near = *near;
             let placed = |finding: Diagnostic| {
-                finding.about([mention.name]).on(mention.record, mention.node)
+                finding.about([mention.name]).fixed_by(fix.clone()).on(mention.record, mention.node)
             };
             match mention.link {
                 Link::Declared(reference) => {
@@ -121,8 +130,13 @@ impl Catalog {
         let own = usize::from(std::ptr::eq(teacher, file) && file.original.is_none());
         let is_habit = teacher.shape().field(mention.path)?.records_with(name) > own;
         let is_sole_exception = link.not_found <= own && link.found >= CONVINCING_NAMES;
-        let is_slip = near.is_some_and(|near| crate::departures::is_slip(name, near));
-        if !list.ever_had(name) && (is_habit || !(is_sole_exception || is_slip)) {
+        let is_several = name.contains(',')
+            && name.split(',').all(|part| mention.link.resolves(part.trim(), self.lists()));
+        // An id that a program made up is never mistyped, and may be of anything in any file.
+        let is_foreign_id =
+            file.schema().has_mixed_records() && own == 1 && crate::Class::is_id(name);
+        let is_meant = is_habit || is_several || is_foreign_id || crate::across::is_wildcard(name);
+        if !list.ever_had(name) && (is_meant || !(is_sole_exception || near.is_some())) {
             return None;
         }
         let field = mention.path.iter().rfind(|step| !step.is_empty())?;

@@ -9,12 +9,14 @@ use loreport_ir::{Dataset, Schema, digest};
 use super::links::possible_names;
 use super::lists::{self, Names, comparable};
 use crate::Shape;
+use crate::departures::Sorts;
 
 /// A dataset whose shape and names are worked out when they are first needed, and then kept.
 pub struct Indexed {
     pub(super) dataset: Dataset,
     pub(super) schema: Arc<dyn Schema>,
     shape: OnceLock<Shape>,
+    sorts: OnceLock<Option<Sorts>>,
     names: OnceLock<Vec<Names>>,
     /// The digest of every name that one of its values may be.
     mentions: OnceLock<HashSet<u64>>,
@@ -23,12 +25,17 @@ pub struct Indexed {
 impl Indexed {
     /// Learns nothing yet.
     pub fn new(dataset: Dataset, schema: impl Into<Arc<dyn Schema>>) -> Arc<Self> {
-        let (shape, names, mentions) = Default::default();
-        Arc::new(Self { dataset, schema: schema.into(), shape, names, mentions })
+        let (shape, sorts, names, mentions) = Default::default();
+        Arc::new(Self { dataset, schema: schema.into(), shape, sorts, names, mentions })
     }
 
     pub(super) fn shape(&self) -> &Shape {
         self.shape.get_or_init(|| Shape::of(&self.dataset))
+    }
+
+    pub(super) fn sorts(&self) -> Option<&Sorts> {
+        let learn = || self.schema.has_mixed_records().then(|| Sorts::learn(&self.dataset))?;
+        self.sorts.get_or_init(learn).as_ref()
     }
 
     /// Whether some value may be `name`, which is [`comparable`]. A release renames records of many

@@ -15,12 +15,14 @@ mod uses;
 
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
 use loreport_ir::{Dataset, FieldPath, Schema, Str, Use};
 
 use self::links::LearnedLinks;
 use self::lists::Lists;
 
 use crate::Shape;
+use crate::departures::Sorts;
 
 pub use self::follow::Followed;
 pub use self::indexed::Indexed;
@@ -29,6 +31,9 @@ pub use self::indexed::Indexed;
 #[derive(Default)]
 pub struct Catalog {
     files: Vec<File>,
+    /// The position of each file by its name, and of each whole table by its own.
+    by_name: HashMap<String, usize>,
+    by_table: HashMap<Str, usize>,
     /// Uses that lie outside any dataset, with the names that they mention.
     outside_uses: Vec<(Str, Use)>,
     lists: OnceLock<Lists>,
@@ -59,6 +64,10 @@ impl File {
         &self.original.as_ref().unwrap_or(&self.data).dataset
     }
 
+    fn sorts(&self) -> Option<&Sorts> {
+        self.original.as_ref().unwrap_or(&self.data).sorts()
+    }
+
     fn shape(&self) -> &Shape {
         self.original.as_ref().unwrap_or(&self.data).shape()
     }
@@ -78,9 +87,14 @@ impl Catalog {
 
     /// Adds a file that other catalogs may have too. It is a layer if it has a `base`.
     pub fn add_indexed(&mut self, name: &str, base: Option<&str>, data: Arc<Indexed>) {
+        let table = table_name(base.unwrap_or(name));
+        self.by_name.entry(name.to_owned()).or_insert(self.files.len());
+        if base.is_none() {
+            self.by_table.entry(table.clone()).or_insert(self.files.len());
+        }
         self.files.push(File {
             name: name.to_owned(),
-            table: table_name(base.unwrap_or(name)),
+            table,
             is_layer: base.is_some(),
             data,
             original: None,
@@ -131,12 +145,12 @@ impl Catalog {
     }
 
     fn file(&self, name: &str) -> Option<&File> {
-        self.files.iter().find(|file| file.name == name)
+        Some(&self.files[*self.by_name.get(name)?])
     }
 
     /// The whole table that `file` is a layer of, if it is here.
     fn base_of(&self, file: &File) -> Option<&File> {
-        self.files.iter().find(|base| file.is_layer && !base.is_layer && base.table == file.table)
+        file.is_layer.then(|| Some(&self.files[*self.by_table.get(&file.table)?]))?
     }
 
     /// The file that the rules for `file` are learned from.

@@ -5,8 +5,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::slips::{Leeway, closest_slip};
 use crate::{Class, Field, Shape};
+use loreport_ir::Fix;
+use loreport_ir::slips::meant;
 
 /// Signs that any formula may use.
 const ARITHMETIC: &str = "+-*/.<>=()[]{} ";
@@ -35,6 +36,13 @@ pub(super) enum Fault<'a> {
 }
 
 impl Fault<'_> {
+    /// The correction of `text`, if it is certain. A dash between two numbers may mean a range.
+    pub(super) fn fix(&self, text: &str) -> Option<Fix> {
+        let Self::Dash(dash) = self else { return None };
+        let number = format!("-{}", text.strip_prefix(dash)?);
+        matches!(Class::of(&number), Class::Integer | Class::Decimal)
+            .then(|| Fix::Respell { from: text.into(), to: number.into() })
+    }
     /// What to do, if more can be said than to write it as the others do.
     pub(super) fn advice(&self) -> Option<String> {
         Some(match self {
@@ -65,6 +73,9 @@ struct Profile<'a> {
     uses: usize,
     /// How many of the other values only one record holds.
     odd_texts: usize,
+    /// How many of the values are words, and how many are dice.
+    texts: usize,
+    dice: usize,
     /// The words and signs of all the values, with the number of values that have each.
     tokens: HashMap<&'a str, usize>,
 }
@@ -82,6 +93,18 @@ impl<'a> Formulas<'a> {
             && profile.odd_texts.saturating_sub(own) * VALUES_PER_ODD_TEXT <= uses
     }
 
+    /// Whether `text` is words that `field` may well hold: it has others, or it has formulas and
+    /// these are a term of the game, such as `Special` or `Armor Cost`.
+    pub(super) fn takes_words(&self, field: &Field, text: &str, fault: &Fault<'_>) -> bool {
+        let own = usize::from(Class::of(text) == Class::Text);
+        let is_term =
+            own == 1 && text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase);
+        let has_formulas = field.classes[Class::Formula as usize].count() > 1;
+        matches!(fault, Fault::Word(None))
+            && (self.fields[&std::ptr::from_ref(field)].texts >= own + 2
+                || (is_term && has_formulas))
+    }
+
     /// How many records hold a number or a formula other than `text`.
     pub(super) fn count(&self, field: &Field, text: &str) -> usize {
         let profile = &self.fields[&std::ptr::from_ref(field)];
@@ -93,6 +116,9 @@ impl<'a> Formulas<'a> {
     pub(super) fn fault(&self, field: &Field, text: &str, own: usize) -> Option<Fault<'a>> {
         let profile = &self.fields[&std::ptr::from_ref(field)];
         let own = own.min(field.records_with(text));
+        if (has_dice(text) && profile.dice > own) || text.contains("://") {
+            return None;
+        }
         let others_use = |counts: &HashMap<&str, usize>, token: &str, own: usize| {
             counts.get(token).is_some_and(|&count| count > own)
         };
@@ -109,17 +135,29 @@ impl<'a> Formulas<'a> {
         if let Some(bracket) = unmatched_bracket(text) {
             return Some(Fault::UnmatchedBracket(bracket));
         }
-        if text.trim_end().ends_with(['*', '/']) {
+        // A star that other values end with too marks a footnote.
+        let is_open = |text: &str| text.trim_end().ends_with(['*', '/']);
+        if is_open(text) && !field.values.keys().any(|other| other != text && is_open(other)) {
             return Some(Fault::Unfinished);
         }
         let variables = self.table_words.as_ref()?;
         let is_formula = Class::of(text) == Class::Formula;
         let own_share = if is_formula && has_formulas(field) { own } else { 0 };
-        let word = words.into_iter().find(|word| !others_use(variables, word, own_share))?;
-        let mut known: Vec<_> = profile.tokens.keys().chain(variables.keys()).copied().collect();
-        known.retain(|known| *known != word && is_word(known));
-        known.sort_unstable();
-        let meant = closest_slip(word, known.into_iter(), Leeway::OPEN);
+        let is_known = |word: &str| {
+            others_use(variables, word, own_share) || others_use(&profile.tokens, word, own)
+        };
+        // A variable may run into a unit, as in `RatingR`.
+        let is_two_known = |word: &str| {
+            word.char_indices().any(|(at, letter)| {
+                at > 1 && letter.is_uppercase() && is_known(&word[..at]) && is_known(&word[at..])
+            })
+        };
+        let word = words
+            .into_iter()
+            .find(|word| !others_use(variables, word, own_share) && !is_two_known(word))?;
+        // What one other value has in other capitals is no better evidence than this one.
+        let counts = profile.tokens.iter().chain(variables).filter(|(_, count)| **count > own);
+        let meant = meant(word, counts.map(|(known, _)| *known).filter(|known| is_word(known)));
         // A word in a product or in brackets is a variable or a remark, and a game has more of those
         // than any table shows. One beside a number is a unit, and a field has few.
         let is_variable = text.contains('*') || (is_formula && text.contains(['(', '{']));
@@ -136,7 +174,11 @@ impl<'a> Profile<'a> {
             let tokens = tokens(value);
             // `F` and `Rating` are formulas by themselves where `F+2` and `Rating * 50` occur.
             let is_variable = matches!(tokens[..], [only] if variables.contains_key(only));
-            if is_variable || Class::of(value).is_numeric() {
+            profile.texts +=
+                usize::from(!is_variable && Class::of(value) == Class::Text && !has_dice(value));
+            if has_dice(value) {
+                profile.dice += 1;
+            } else if is_variable || Class::of(value).is_numeric() {
                 profile.numeric_values.insert(value);
                 profile.numeric_uses += tally.count();
             } else if tally.count() == 1 {
@@ -168,6 +210,16 @@ fn has_formulas(field: &Field) -> bool {
     let numeric = Class::ALL.into_iter().filter(|class| class.is_numeric());
     numeric.map(|class| field.classes[class as usize].count()).sum::<usize>() * 2
         >= field.scalar.count()
+}
+
+/// Whether `text` has a roll such as `2d6` or `D20`. Games write too much around those to judge it.
+fn has_dice(text: &str) -> bool {
+    text.split(|letter: char| !letter.is_alphanumeric()).any(|operand| {
+        let sides = operand
+            .trim_start_matches(|letter: char| letter.is_ascii_digit())
+            .strip_prefix(['d', 'D', 'w', 'W']);
+        sides.is_some_and(|sides| sides.starts_with(|first: char| first.is_ascii_digit()))
+    })
 }
 
 fn is_word(token: &str) -> bool {

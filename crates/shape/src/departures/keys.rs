@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 use loreport_ir::wording::{several, shorten};
-use loreport_ir::{Dataset, Diagnostic, Node, Record, SECTION_FIELD};
+use loreport_ir::{Dataset, Diagnostic, Node, Record, SECTION_FIELD, Schema};
 
-use super::Evidence;
+use super::{Evidence, sort_of};
 use crate::{Field, Shape};
 
 /// A key may be repeated in one of this many records and still be meant as a key.
@@ -14,6 +14,7 @@ const RECORDS_PER_REPEAT: usize = 20;
 /// edited, and so can be to blame.
 pub(super) fn repeated(
     dataset: &Dataset,
+    schema: &dyn Schema,
     is_judged: &[bool],
     shape: &Shape,
     evidence: Evidence<'_>,
@@ -23,12 +24,18 @@ pub(super) fn repeated(
         let Some(key) = kind.key() else { continue };
         let label = kind.label().filter(|label| label.name != key.name);
         for field in [key].into_iter().chain(label) {
-            let repeats = repeats_of(dataset, kind, field);
             let is_key = field.name == key.name;
+            // A key may have a second field, and things of two sorts may share a name.
+            let scope: Scope = match (schema.has_mixed_records(), is_key) {
+                (false, _) => |record| record.fields.text_of(SECTION_FIELD),
+                (true, true) => |record| Some(record.key()),
+                (true, false) => |record| sort_of(&record.fields),
+            };
+            let repeats = repeats_of(dataset, kind, field, scope);
             let (known_repeats, allowance) = match evidence {
                 _ if repeats.is_empty() => continue,
                 Evidence::Itself => (repeats.len(), 1),
-                Evidence::Base(base) => (repeats_of(base, kind, field).len(), 0),
+                Evidence::Base(base) => (repeats_of(base, kind, field, scope).len(), 0),
             };
             // Many tables repeat labels on purpose, so a label must be unique everywhere else.
             let is_meant_to_be_unique = if is_key {
@@ -39,7 +46,16 @@ pub(super) fn repeated(
             if !is_meant_to_be_unique {
                 continue;
             }
-            for [first, second] in repeats {
+            // Two books, or two categories of a table, may each have a thing of one name.
+            let are_apart = |[first, second]: &[Holder<'_>; 2]| {
+                let differs = |name: &&str| {
+                    first.record.fields.text_of(name) != second.record.fields.text_of(name)
+                };
+                !is_key
+                    && matches!(evidence, Evidence::Itself)
+                    && ["category", "source"].iter().any(differs)
+            };
+            for [first, second] in repeats.into_iter().filter(|pair| !are_apart(pair)) {
                 let (blamed, other) = match (is_judged[first.index], is_judged[second.index]) {
                     (_, true) => (second, first),
                     (true, false) => (first, second),
@@ -52,6 +68,9 @@ pub(super) fn repeated(
     found
 }
 
+/// Gives what two records must also share to clash.
+type Scope = fn(&Record) -> Option<&str>;
+
 /// A record's key or label.
 #[derive(Clone, Copy)]
 struct Holder<'a> {
@@ -60,8 +79,13 @@ struct Holder<'a> {
     node: &'a Node,
 }
 
-/// Each record whose `field` repeats an earlier record's in its section, after that earlier one.
-fn repeats_of<'a>(dataset: &'a Dataset, kind: &Field, field: &Field) -> Vec<[Holder<'a>; 2]> {
+/// Each record whose `field` repeats an earlier record's in its scope, after that earlier one.
+fn repeats_of<'a>(
+    dataset: &'a Dataset,
+    kind: &Field,
+    field: &Field,
+    scope: Scope,
+) -> Vec<[Holder<'a>; 2]> {
     let mut first_holders = HashMap::default();
     let mut repeats = Vec::new();
     for (index, record) in dataset.items().enumerate() {
@@ -71,8 +95,7 @@ fn repeats_of<'a>(dataset: &'a Dataset, kind: &Field, field: &Field) -> Vec<[Hol
         let node = record.fields.child(&field.name);
         let Some(node) = node.filter(|node| !node.text().is_empty()) else { continue };
         let holder = Holder { index, record, node };
-        let section = record.fields.text_of(SECTION_FIELD);
-        let first = *first_holders.entry((section, node.text())).or_insert(holder);
+        let first = *first_holders.entry((scope(record), node.text())).or_insert(holder);
         if first.index != index {
             repeats.push([first, holder]);
         }

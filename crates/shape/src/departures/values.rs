@@ -1,21 +1,25 @@
 //! Judges what one field holds: its form, and for a scalar its class and its spelling.
 
+use loreport_ir::slips::{is_number_word, meant};
 use loreport_ir::wording::{series, shorten};
-use loreport_ir::{Diagnostic, Node, Value};
+use loreport_ir::{Diagnostic, Fix, Node, Value};
 
-use super::slips::{Leeway, closest_slip};
-use super::{Judge, WITNESSES_FOR_PRESENCE};
+use super::{Judge, Witnesses};
 use crate::field::MAX_VOCABULARY;
 use crate::{Class, Field};
 
-/// A vocabulary with this many uses for each of its words is closed: a new word is rare in it.
-const USES_PER_WORD_WHEN_CLOSED: usize = 5;
+/// When this many lists hold the same one word, the list that lacks it was probably copied from elsewhere.
+const LISTS_WITH_ONE_WORD: usize = 20;
 
 impl<'a> Judge<'a> {
     /// The finding on a field that has fields of its own.
-    pub(super) fn nested_value(&self, field: &Field) -> Option<Diagnostic> {
+    pub(super) fn nested_value(&self, node: &Node, field: &Field) -> Option<Diagnostic> {
         let (plain, nested) = (field.scalar.count(), field.nested.count() + field.list.count());
-        if nested > self.own || plain < WITNESSES_FOR_PRESENCE {
+        // A name often has a long form, in which details stand beside it.
+        let is_long_form = node.child("name").is_some()
+            && field.class() == Class::Text
+            && self.field_name() != "name";
+        if nested > self.own || plain < self.witnesses.presence || is_long_form {
             return None;
         }
         let (name, others) = (self.field_name(), self.others_have(plain));
@@ -42,16 +46,21 @@ impl<'a> Judge<'a> {
         let finding = match Class::of(text) {
             Class::Integer | Class::Decimal | Class::Boolean | Class::Guid => return None,
             _ if self.formulas.fill(field, self.shape, self.own) => self.bad_formula(text, field),
-            _ => self.misspelt_word(text, field).or_else(|| self.text_for_boolean(text, field)),
+            _ => (self.misspelt_word(text, field))
+                .or_else(|| self.text_for_boolean(text, field))
+                .or_else(|| self.odd_item(text, field))
+                .or_else(|| self.misspelt_namesake(text, field)),
         };
-        if finding.is_some() && (self.is_name)(&self.path, text) { None } else { finding }
+        finding.filter(|_| !(self.is_name)(&self.plain_path(), text))
     }
 
     fn empty_value(&self, field: &Field) -> Option<Diagnostic> {
         let filled = field.scalar.count();
         // An optional field that is empty says no more than an absent one.
-        let is_needed = field.is_always_present() && filled >= WITNESSES_FOR_PRESENCE;
-        if !is_needed || self.others(field.empty) > 0 {
+        let is_needed = field.is_always_present() && filled >= self.witnesses.presence;
+        // In a finished file, a text that is there and empty was mostly left so on purpose.
+        let may_be_meant = self.own == 1 && !field.class().is_numeric() && !self.is_own_name(field);
+        if !is_needed || may_be_meant || self.others(field.empty) > 0 {
             return None;
         }
         let (name, others) = (self.field_name(), self.others_have(filled));
@@ -91,13 +100,13 @@ impl<'a> Judge<'a> {
         };
         let (name, others) = (self.field_name(), self.others_have(count));
         let message = format!("`{name}` is the text `{}`, where {others} {wanted}", shorten(text));
-        let help = match Class::of(text) {
-            Class::Integer | Class::Decimal | Class::Boolean => {
-                "write it without quotes".to_owned()
+        let finding = Diagnostic::warning(code, message);
+        Some(match (Class::of(text), is_boolean) {
+            (Class::Integer | Class::Decimal, false) | (Class::Boolean, true) => {
+                finding.help("write it without quotes").fixed_by(Some(Fix::Unquote(text.into())))
             }
-            _ => example(field, text),
-        };
-        Some(Diagnostic::warning(code, message).help(help))
+            _ => finding.help(example(field, text)),
+        })
     }
 
     fn text_for_boolean(&self, text: &str, field: &Field) -> Option<Diagnostic> {
@@ -116,6 +125,11 @@ impl<'a> Judge<'a> {
             return None;
         }
         let fault = self.formulas.fault(field, text, self.own)?;
+
+        if self.own == 1 && self.formulas.takes_words(field, text, &fault) && !is_number_word(text)
+        {
+            return None;
+        }
         let is_plain = field.classes[Class::Integer as usize].count()
             + field.classes[Class::Decimal as usize].count()
             >= count;
@@ -123,7 +137,7 @@ impl<'a> Judge<'a> {
         let (name, others) = (self.field_name(), self.others_have(count));
         let message = format!("`{name}` is `{}`, where {others} {wanted}", shorten(text));
         let help = fault.advice().unwrap_or_else(|| example(field, text));
-        Some(Diagnostic::warning("not-a-number", message).help(help))
+        Some(Diagnostic::warning("not-a-number", message).help(help).fixed_by(fault.fix(text)))
     }
 
     fn misspelt_word(&self, text: &str, field: &Field) -> Option<Diagnostic> {
@@ -140,15 +154,78 @@ impl<'a> Judge<'a> {
         }
         let known =
             field.values().into_iter().filter(|&(word, count)| word != text && count > self.own);
-        let is_closed = words * USES_PER_WORD_WHEN_CLOSED <= uses;
-        let leeway = if is_closed { Leeway::CLOSED } else { Leeway::OPEN };
-        let meant = closest_slip(text, known.map(|(word, _)| word), leeway)?;
-        if is_new_combination(text, field) {
+        let known: Vec<_> = known.map(|(word, _)| word).collect();
+        let meant = meant(text, known.iter().copied())?;
+        let is_usual_elsewhere = self
+            .table
+            .field(&self.plain_path())
+            .is_some_and(|all| all.records_with(text) > self.own);
+        if is_usual_elsewhere || is_new_combination(text, field) {
             return None;
         }
         let (name, others) = (self.field_name(), self.others_have(field.records_with(meant)));
         let message = format!("`{name}` is `{text}`, where {others} `{meant}`");
-        Some(Diagnostic::warning("unknown-word", message).help(format!("did you mean `{meant}`?")))
+        let finding = Diagnostic::warning("unknown-word", message).suggest(text, known);
+        // A few records may share a mistake, and then this one is right.
+        let is_settled = field.records_with(meant) >= Witnesses::OF_TABLE.content;
+        Some(if is_settled { finding } else { finding.fixed_by(None) })
+    }
+
+    /// The finding on an item of a list that is several of the others' words, or lacks their only one.
+    fn odd_item(&self, text: &str, field: &Field) -> Option<Diagnostic> {
+        let lists = self.others(field.scalar);
+        if !field.name.is_empty() || !self.is_convincing(lists) {
+            return None;
+        }
+        let name = self.field_name();
+        let is_known = |word: &str| field.records_with(word.trim()) > self.own;
+        if text.contains(',')
+            && text.split(',').all(is_known)
+            && field.values.keys().all(|other| other == text || !other.contains(','))
+        {
+            let message = format!(
+                "`{name}` has the one item `{}`, where {} these words as items of their own",
+                shorten(text),
+                self.others_have(lists)
+            );
+            return Some(
+                Diagnostic::warning("unknown-word", message).help("make each word an item"),
+            );
+        }
+        let only = field
+            .values
+            .keys()
+            .find(|other| *other != text)
+            .filter(|_| field.values.len() == 1 + self.own && !field.repeats)?;
+        (lists >= LISTS_WITH_ONE_WORD && field.records_with(only) == lists).then(|| {
+            let message = format!(
+                "`{name}` is `{}`, where all {} `{only}`",
+                shorten(text),
+                self.others_have(lists)
+            );
+            Diagnostic::warning("unknown-word", message)
+                .help(format!("write `{only}`, or move the record to its like"))
+        })
+    }
+
+    /// The finding on a nested field that names records by their field of the same name, as a
+    /// default's `specialization` does, and has a slip.
+    fn misspelt_namesake(&mut self, text: &str, field: &Field) -> Option<Diagnostic> {
+        let kind = self.path[0];
+        let namesake = self.shape.kind(kind)?.child(&field.name).filter(|_| self.path.len() > 2)?;
+        let enough = self.witnesses.content;
+        let names_records = self.namesakes.entry(field).or_insert_with(|| {
+            let found =
+                field.values.keys().filter(|value| namesake.records_with(value) > 0).count();
+            found >= enough && found * 4 >= field.values.len() * 3
+        });
+        if !*names_records || namesake.records_with(text) > 0 {
+            return None;
+        }
+        let known = || namesake.values.keys().map(|value| value.as_str());
+        meant(text, known())?;
+        let message = format!("no {kind} has the {} `{}`", field.name, shorten(text));
+        Some(Diagnostic::warning("unknown-name", message).about([text]).suggest(text, known()))
     }
 
     /// Whether `field` is what the judged record itself is known by.

@@ -73,6 +73,17 @@ pub(crate) fn read_workbook(bytes: &[u8]) -> Result<Vec<Grid>> {
     if archive.by_name("xl/workbook.bin").is_ok() {
         return excel::read_xlsb(bytes);
     }
+    let is_part =
+        |name: &[u8]| name == b"content.xml" || name.to_ascii_lowercase().starts_with(b"xl");
+    if !(0..archive.len())
+        .any(|at| archive.by_index_raw(at).is_ok_and(|file| is_part(file.name_raw())))
+    {
+        let problem = Diagnostic::error(
+            "unreadable-workbook",
+            "this is a zip archive, and no workbook or module",
+        );
+        return Err(problem.help("unpack it, and name the files in it").into());
+    }
     match archive.by_name("content.xml") {
         Ok(content) => ods::read(BufReader::new(content)),
         Err(_) => excel::read_xlsx(bytes),

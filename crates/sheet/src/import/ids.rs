@@ -51,7 +51,10 @@ pub(super) fn missing(
 ) -> Vec<Diagnostic> {
     if !columns.format.is_fallback()
         || base.is_empty()
-        || base.iter().any(|record| record.identity.id.is_empty())
+        || base.iter().any(|record| {
+            let id = record.identity.id.as_str();
+            id.is_empty() || record.fields.text_of(loreport_ir::pack::FILE_FIELD) == Some(id)
+        })
     {
         return Vec::new();
     }
@@ -90,15 +93,22 @@ impl Mint {
             }
             (IdStyle::OnWriting, _) => return None,
             (IdStyle::Derived(derive), _) => derive(&record.fields)?,
-            (IdStyle::Guid, "") => fingerprint([&record.fields]),
-            (IdStyle::Guid, name) => format!("{} {name}", record.kind()),
+            (IdStyle::Guid | IdStyle::Token(_), "") => fingerprint([&record.fields]),
+            (IdStyle::Guid | IdStyle::Token(_), name) => format!("{} {name}", record.kind()),
         };
         let attempt = self.attempts.entry(seed.clone()).or_default();
         loop {
             *attempt += 1;
             let mut id = if *attempt == 1 { seed.clone() } else { format!("{seed}_{attempt}") };
-            if matches!(self.style, IdStyle::Guid) {
-                id = Uuid::new_v5(&NAMESPACE, id.as_bytes()).to_string();
+            let hash = |text: &str| Uuid::new_v5(&NAMESPACE, text.as_bytes());
+            match self.style {
+                IdStyle::Guid => id = hash(&id).to_string(),
+                IdStyle::Token(length) => {
+                    let parts =
+                        (0..).map(|part| hash(&format!("{id} {part}")).simple().to_string());
+                    id = parts.flat_map(String::into_bytes).map(char::from).take(length).collect();
+                }
+                _ => {}
             }
             if self.taken.insert(id.as_str().into()) {
                 return Some(id.as_str().into());

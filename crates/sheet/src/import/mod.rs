@@ -125,6 +125,21 @@ impl<'a> Import<'a> {
         {
             return self.run_for_translator(translations, book);
         }
+        if self.stamps.is_none()
+            && let Some(base) = self.format.tabular().under_headings(self.base, &book.headings())
+        {
+            let mut imported = Import { base: &base, ..*self }.run_with_names_from(&base, book)?;
+            let document = imported
+                .dataset
+                .records
+                .iter_mut()
+                .find(|record| Some(&**record) == base.document());
+            document
+                .into_iter()
+                .zip(self.base.document())
+                .for_each(|(own, was)| *own = was.clone());
+            return Ok(imported);
+        }
         let imported = self.run_with_names_from(self.base, book)?;
         if imported.unreadable.is_empty() {
             return Ok(imported);

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use loreport_ir::columns::{CellType, IdStyle};
-use loreport_ir::{DOCUMENT, Diagnostic, Node, Record, Value};
+use loreport_ir::columns::{CellType, IdStyle, bad_cell};
+use loreport_ir::{DOCUMENT, Diagnostic, Model, Node, Record, Value};
 use rayon::prelude::*;
 
 use super::group::RowResult;
@@ -118,7 +118,9 @@ impl ReadTable<'_> {
         imported: &mut Imported,
     ) {
         let mut edited: BTreeMap<usize, Vec<(&ReadRow<'_>, &Given)>> = BTreeMap::new();
-        for RowResult { line, edits, .. } in outcomes {
+        for RowResult { line, edits, fields, .. } in outcomes {
+            let mut given = edits.iter().filter_map(|edit| edit.given);
+            imported.unreadable.extend(given.find_map(|given| self.clash(fields, line, given)));
             edits
                 .iter()
                 .filter_map(|edit| edit.given)
@@ -126,7 +128,8 @@ impl ReadTable<'_> {
         }
         for (column, cells) in edited {
             let Some(address) = self.address(column) else { continue };
-            let path: Vec<_> = address.iter().map(|step| step.name.as_str()).collect();
+            let steps = self.columns.steps(address);
+            let path: Vec<_> = steps.iter().map(|step| step.name.as_str()).collect();
             let others =
                 || records.iter().filter_map(|record| record.fields.find(&path)).map(Node::text);
             let wants_whole_numbers = std::cell::LazyCell::new(|| {
@@ -169,6 +172,32 @@ impl ReadTable<'_> {
                 }
             }
         }
+    }
+
+    /// The error for a cell that gave `fields` a value where they also have a group, or the reverse.
+    fn clash(&self, fields: &Node, line: &ReadRow<'_>, given: &Given) -> Option<Diagnostic> {
+        let steps = self.columns.steps(&given.address);
+        let is_typed = self.columns.are_dotted() && self.columns.model() == Model::Typed;
+        let mut parent =
+            Some(fields).filter(|_| is_typed && steps.iter().all(|step| step.nth == 0))?;
+        for step in &steps {
+            let namesakes: Vec<_> = parent.all(&step.name).collect();
+            let has_parts = || {
+                let start = format!("{}.", given.address[0].name);
+                steps.len() > 1 || self.fields().any(|(_, other)| other[0].name.starts_with(&start))
+            };
+            if namesakes.len() > 1 && has_parts() {
+                let problem =
+                    bad_cell(format!("this row gives `{}` both whole and in parts", step.name));
+                return Some(
+                    problem
+                        .help("clear its own cell, or those of its parts")
+                        .at(self.span(line, given.column)),
+                );
+            }
+            parent = namesakes.first()?;
+        }
+        None
     }
 
     /// A note for each column that was added to a table whose rows have been sorted. It is for

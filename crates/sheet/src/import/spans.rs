@@ -29,8 +29,8 @@ fn point_at_cells(table: &ReadTable<'_>, line: &ReadRow<'_>, fields: &mut Node) 
     point(fields, first);
     for &(position, _) in &line.texts {
         let span = table.span(line, position);
-        let Some((last, way)) = table.address(position).and_then(|address| address.split_last())
-        else {
+        let steps = table.address(position).map(|address| table.columns.steps(address));
+        let Some((last, way)) = steps.as_ref().and_then(|steps| steps.split_last()) else {
             continue;
         };
         let parent = way.iter().try_fold(&mut *fields, |parent, step| {

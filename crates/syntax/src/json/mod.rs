@@ -1,5 +1,6 @@
 //! Strict JSON. Key order, repeated keys and every digit of a number are kept.
 
+pub(crate) mod lines;
 mod parse;
 mod print;
 mod splice;

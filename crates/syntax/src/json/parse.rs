@@ -11,10 +11,23 @@ use loreport_ir::limits::ValueCount;
 use loreport_ir::{Diagnostic, Error, Node, Number, Result, Span, Value, limits};
 
 pub(super) fn parse(text: &str, file: u32, max_depth: usize) -> Result<Node> {
-    if let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(text) {
-        return Err(explain(&error, text, file).into());
+    parse_within(text, 0..text.len(), file, max_depth)
+}
+
+/// The value that is all of `part` of `text`.
+pub(super) fn parse_within(
+    text: &str,
+    part: Range<usize>,
+    file: u32,
+    max_depth: usize,
+) -> Result<Node> {
+    if let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(&text[part.clone()]) {
+        let whole = if part.len() == text.len() { "file" } else { "line" };
+        let (at, message) = explain(&error, &text[part.clone()], whole);
+        let span = Span::new(file, part.start + at..part.start + at + 1);
+        return Err(Diagnostic::error("malformed-json", message).at(span).into());
     }
-    parse_part(text, 0..text.len(), file, max_depth)
+    parse_part(text, part, file, max_depth)
 }
 
 /// The value at `part` of `text`, which is known to be sound.
@@ -39,7 +52,8 @@ pub(super) fn parse_part(
     Ok(Node::new("", value).at(builder.span_from(start)))
 }
 
-fn explain(error: &serde_json::Error, text: &str, file: u32) -> Diagnostic {
+/// Where the fault is in `text`, which is a `whole` file or line, and what it is.
+fn explain(error: &serde_json::Error, text: &str, whole: &str) -> (usize, String) {
     let line_start: usize =
         text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
     let at = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
@@ -48,14 +62,16 @@ fn explain(error: &serde_json::Error, text: &str, file: u32) -> Diagnostic {
     let follows_comma = text[..at].trim_end().ends_with(',');
     let message = match text[at..].chars().next() {
         _ if text.trim().is_empty() => "the file is empty",
-        _ if error.is_eof() => "the file ends before all its brackets and quotes are closed",
+        _ if error.is_eof() => {
+            &format!("the {whole} ends before all its brackets and quotes are closed")
+        }
         Some('/' | '#') => "JSON does not allow comments",
         Some('}' | ']') if follows_comma => "JSON does not allow a comma after the last item",
         Some('\'' | '“' | '”') => "JSON needs straight double quotes",
         Some('\u{A0}') => "JSON does not allow a no-break space here",
         _ => message,
     };
-    Diagnostic::error("malformed-json", message).at(Span::new(file, at..at + 1))
+    (at, message.to_owned())
 }
 
 struct Builder<'a> {

@@ -19,6 +19,12 @@ pub(super) fn document(template: &Parsed, wanted: &Node, style: &Style) -> Strin
     out + &source[root.end..]
 }
 
+/// Writes `new` in place of `old`, which stands on one line of `source`.
+pub(super) fn within_line(source: &str, old: &Node, new: &Node, style: &Style, out: &mut String) {
+    let splicer = Splicer { source, style, has_keys: false, imitated: Imitation::default() };
+    splicer.value(old.span.range(), &old.value, &new.value, Margin::default(), out);
+}
+
 /// Adjusts `style` to the habits shown by `node`.
 pub(super) fn learn(source: &str, node: &Node, style: &mut Style) {
     learn_indent(source, node, style);

@@ -24,7 +24,7 @@ impl<'a> SpotsOf<'a> {
             _ if whole.is_empty() => Spots::default(),
             (_, Some(spellings)) => spellings.spots(node, text),
             (Syntax::Xml, _) => in_xml(node, text),
-            (Syntax::Json, _) => in_json(node, text),
+            (Syntax::Json | Syntax::JsonLines, _) => in_json(node, text),
             (Syntax::Table, _) => {
                 Spots { names: Vec::new(), value: Some(without_quotes(text, whole)) }
             }
