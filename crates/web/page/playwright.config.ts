@@ -1,8 +1,5 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
-
-const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
+import { programPath } from "./tests/scratch.ts";
 
 export default defineConfig({
   projects: [
@@ -20,6 +17,6 @@ export default defineConfig({
     actionTimeout: 15_000,
     viewport: { width: 1366, height: 820 },
     // Without either, Playwright looks for the browser that it installs itself.
-    launchOptions: { executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) },
+    launchOptions: { executablePath: process.env.CHROMIUM ?? programPath("chromium") },
   },
 });

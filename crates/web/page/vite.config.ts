@@ -1,5 +1,6 @@
 // Builds the page as one HTML file. `scripts/web.sh` makes the engine's bindings first.
 
+import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -7,6 +8,8 @@ import { defineConfig, type Plugin } from "vite";
 
 const repository = resolve(import.meta.dirname, "../../..");
 const output = join(repository, "target/web");
+
+const engineCode = readFileSync(join(output, "bindings/engine_bg.wasm"));
 
 /** The fixture that each sample is made of. */
 const SAMPLES = {
@@ -45,7 +48,7 @@ function singleFile(): Plugin {
         else this.error(`${name} would be a second file`);
         delete bundle[name];
       }
-      const engine = gzipSync(readFileSync(join(output, "bindings/engine_bg.wasm")));
+      const engine = gzipSync(engineCode, { level: 9 });
       const scripts = [
         `<script type="application/gzip" id="engine">${engine.toString("base64")}</script>`,
         `<script type="module">${script.replace(/<(?=\/script|!--)/gi, "\\x3C")}</script>`,
@@ -62,6 +65,9 @@ function singleFile(): Plugin {
 export default defineConfig({
   plugins: [singleFile()],
   resolve: { alias: { "#bindings": join(output, "bindings/engine.js") } },
-  define: { SAMPLE_FILES: JSON.stringify(samples()) },
+  define: {
+    SAMPLE_FILES: JSON.stringify(samples()),
+    ENGINE_ID: JSON.stringify(createHash("sha256").update(engineCode).digest("hex")),
+  },
   build: { outDir: output, emptyOutDir: false, modulePreload: false, reportCompressedSize: false },
 });

@@ -1,40 +1,39 @@
 // The frame around the screens, and what works on all of them.
 
 import { useEffect, useRef } from "preact/hooks";
+import { Compare } from "./comparing/Compare.tsx";
+import { Convert } from "./conversion/Convert.tsx";
 import { Editor } from "./editor/Editor.tsx";
+import { checker, jobs } from "./engine/client.ts";
 import { dropped } from "./files/picking.ts";
-import { openChoice } from "./opening.ts";
-import { Compare } from "./screens/Compare.tsx";
-import { Convert } from "./screens/Convert.tsx";
-import { Import } from "./screens/Import.tsx";
+import { Import } from "./importing/Import.tsx";
+import { KeepingStatus } from "./keeping/Kept.tsx";
+import { keeping } from "./keeping/keeper.ts";
+import { HouseRules } from "./rules/HouseRules.tsx";
+import { baseOf } from "./rules/sets.ts";
+import { goTo, type Screen, screen } from "./screen.ts";
 import { Review } from "./screens/Review.tsx";
-import { Spreadsheet } from "./screens/Spreadsheet.tsx";
 import { Start } from "./screens/Start.tsx";
-import { activity, alerts, cancel } from "./tasks.ts";
+import { Spreadsheet } from "./spreadsheet/Spreadsheet.tsx";
+import { activities, alerts, cancelTasks, clearAlerts } from "./tasks.ts";
 import { Icon, IconButton } from "./widgets/Icon.tsx";
-import { FindingList } from "./widgets/Messages.tsx";
-import {
-  dataset,
-  drafts,
-  hasUnsavedEdits,
-  history,
-  redo,
-  type Screen,
-  screen,
-  undo,
-  view,
-  workspace,
-} from "./workspace.ts";
+import { FindingList, Notes, Sentence } from "./widgets/Messages.tsx";
+import { type Bench, bench, drafts, hasUnsavedEdits, notice, redo, undo } from "./work/bench.ts";
+import { openChoice } from "./work/opening.ts";
 
-/** Each screen, and whether it works on the open data. */
-const TABS: [Screen, title: string, needsData: boolean][] = [
-  ["start", "Open", false],
-  ["edit", "Edit", true],
-  ["spreadsheet", "Spreadsheet", true],
-  ["import", "Import", false],
-  ["convert", "Convert", true],
-  ["compare", "Compare", false],
+/** Each screen, and whether it has something to work on. */
+const TABS: [Screen, title: string, isOffered: (open: Bench | null) => boolean][] = [
+  ["start", "Open", () => true],
+  ["edit", "Edit", (open) => open !== null],
+  ["rules", "House rules", (open) => open !== null && baseOf(open) !== undefined],
+  ["spreadsheet", "Spreadsheet", (open) => open !== null],
+  ["import", "Import", () => true],
+  ["convert", "Convert", (open) => open !== null],
+  ["compare", "Compare", () => true],
 ];
+
+/** Only these show what an undo does. */
+const UNDOING_SCREENS: Screen[] = ["edit", "rules", "review"];
 
 export function App() {
   const main = useRef<HTMLElement>(null);
@@ -43,37 +42,40 @@ export function App() {
     main.current?.scrollTo(0, 0);
     // The button that led here may be gone, and the keyboard would start again from the top.
     if (document.activeElement === document.body) main.current?.focus();
-  }, [screen.value, workspace.value?.opened]);
+  }, [screen.value, bench.value?.engine]);
   return (
     <>
       <Header />
       <Alerts />
       <main ref={main} tabIndex={-1}>
-        <CurrentScreen />
+        <CurrentScreen key={bench.value?.engine} />
       </main>
+      <footer>
+        <Notice />
+        <KeepingStatus />
+      </footer>
       <Activity />
     </>
   );
 }
 
 function CurrentScreen() {
+  const open = bench.value;
   if (screen.value === "compare") return <Compare />;
   if (screen.value === "import") return <Import />;
-  if (screen.value === "start" || !workspace.value || !view.value || !dataset.value) {
-    return <Start />;
-  }
-  const Shown = { edit: Editor, spreadsheet: Spreadsheet, convert: Convert, review: Review }[
+  if (screen.value === "start" || open === null) return <Start />;
+  if (screen.value === "edit")
+    return open.view.table ? <Editor open={open} table={open.view.table} /> : <Start />;
+  const Shown = { rules: HouseRules, spreadsheet: Spreadsheet, convert: Convert, review: Review }[
     screen.value
   ];
-  return <Shown workspace={workspace.value} view={view.value} dataset={dataset.value} />;
+  return <Shown open={open} />;
 }
 
 function Header() {
-  const isOpen = workspace.value !== null;
-  const go = (to: Screen) => () => {
-    screen.value = to;
-    alerts.value = [];
-  };
+  const open = bench.value;
+  const { steps = [], position = 0 } = open?.work ?? {};
+  const [last, next] = [position > 0 ? steps[position] : undefined, steps[position + 1]];
   return (
     <header class="top">
       <span class="brand">
@@ -81,20 +83,41 @@ function Header() {
         <span>loreport</span>
       </span>
       <nav aria-label="Screens">
-        {TABS.filter(([, , needsData]) => isOpen || !needsData).map(([name, title]) => (
-          <button type="button" key={name} aria-current={screen.value === name} onClick={go(name)}>
+        {TABS.filter(([, , isOffered]) => isOffered(open)).map(([name, title]) => (
+          <button
+            type="button"
+            key={name}
+            aria-current={screen.value === name}
+            onClick={() => goTo(name)}
+          >
             {title}
           </button>
         ))}
       </nav>
-      {isOpen && (
+      {open && (
         <div class="row">
-          <IconButton icon="undo" label="Undo" disabled={!history.value.past[0]} onClick={undo} />
-          <IconButton icon="redo" label="Redo" disabled={!history.value.future[0]} onClick={redo} />
+          {UNDOING_SCREENS.includes(screen.value) && (
+            <>
+              <IconButton
+                icon="undo"
+                label="Undo"
+                title={last && `Undo: ${last.label}`}
+                disabled={!last}
+                onClick={undo}
+              />
+              <IconButton
+                icon="redo"
+                label="Redo"
+                title={next && `Redo: ${next.label}`}
+                disabled={!next}
+                onClick={redo}
+              />
+            </>
+          )}
           <button
             type="button"
             class={hasUnsavedEdits.value ? "primary" : ""}
-            onClick={go("review")}
+            onClick={() => goTo("review")}
           >
             Review and save
           </button>
@@ -106,24 +129,57 @@ function Header() {
 
 function Alerts() {
   if (alerts.value.length === 0) return null;
-  const dismiss = () => {
-    alerts.value = [];
-  };
   return (
     <div class="alerts" role="alert">
       <FindingList findings={alerts.value} />
-      <IconButton icon="close" label="Dismiss" onClick={dismiss} />
+      <IconButton icon="close" label="Dismiss" onClick={clearAlerts} />
     </div>
   );
 }
 
+function Notice() {
+  const told = notice.value;
+  return (
+    <div class="notice" role="status">
+      {told && (
+        <>
+          <b>
+            <Sentence text={told.text} />
+          </b>
+          {told.offersUndo && UNDOING_SCREENS.includes(screen.value) && (
+            <button type="button" class="link" onClick={undo}>
+              Undo this
+            </button>
+          )}
+          {told.details.length > 0 && (
+            // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+            <div class="details" tabIndex={0}>
+              <Notes notes={told.details} />
+            </div>
+          )}
+        </>
+      )}
+    </div>
+  );
+}
+
+function cancel(): void {
+  cancelTasks();
+  for (const engine of [jobs, checker, bench.peek()?.engine]) engine?.stop();
+}
+
 function Activity() {
-  if (activity.value === null) return null;
-  const { label, done, total } = activity.value;
+  const [first] = activities.value;
+  if (first === undefined) return null;
+  const { label, done, total } = first;
   return (
     <div class="activity" role="status">
       <span>{label}…</span>
-      {total ? <progress key="counted" value={done} max={total} /> : <progress key="endless" />}
+      {total ? (
+        <progress key="counted" aria-label={label} value={done} max={total} />
+      ) : (
+        <progress key="endless" aria-label={label} />
+      )}
       <button type="button" onClick={cancel}>
         Cancel
       </button>
@@ -132,16 +188,21 @@ function Activity() {
 }
 
 function onKey(event: KeyboardEvent): void {
-  if (!(event.ctrlKey || event.metaKey) || workspace.value === null) return;
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || bench.value === null) return;
   const key = event.key.toLowerCase();
   const active = document.activeElement as HTMLElement | null;
   // While there is typing to undo, the keys belong to the input.
   const isTyping =
-    drafts.value > 0 || (active?.matches("input, textarea") && !active.closest(".fields"));
+    active?.matches("input, textarea") && (drafts.value > 0 || !active.closest(".fields"));
   if (key === "s") {
     active?.blur();
-    screen.value = "review";
-  } else if (isTyping || (key !== "z" && key !== "y")) {
+    goTo("review");
+  } else if (
+    isTyping ||
+    active?.closest("dialog") ||
+    (key !== "z" && key !== "y") ||
+    !UNDOING_SCREENS.includes(screen.value)
+  ) {
     return;
   } else if (key === "y" || event.shiftKey) {
     redo();
@@ -154,7 +215,8 @@ function onKey(event: KeyboardEvent): void {
 function listenToWindow(): void {
   addEventListener("keydown", onKey);
   addEventListener("beforeunload", (event) => {
-    if (hasUnsavedEdits.value || drafts.value > 0) event.preventDefault();
+    if ((hasUnsavedEdits.value && keeping.value.is !== "kept") || drafts.value > 0)
+      event.preventDefault();
   });
   // A file that misses every drop zone would otherwise take the page's place.
   addEventListener("dragover", (event) => {

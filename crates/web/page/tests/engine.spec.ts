@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "@playwright/test";
 import type * as Bindings from "#bindings";
-import type { Jobs } from "../src/engine/protocol.ts";
+import type { Call, Order } from "../src/engine/generated";
 import { corpus, repository, Scratch, type Tree } from "./scratch.ts";
 
 const folder = join(repository, "target/web/bindings");
@@ -13,21 +13,18 @@ const bindings: typeof Bindings = await import(pathToFileURL(join(folder, "engin
 bindings.initSync({ module: readFileSync(join(folder, "engine_bg.wasm")) });
 
 /** Does a job on the files in `scratch`, and returns its value and what it would write. */
-function inWasm<Name extends keyof Jobs>(
-  scratch: Scratch,
-  job: Name,
-  options: Jobs[Name]["arguments"],
-) {
+function inWasm(scratch: Scratch, call: Call) {
   const engine = new bindings.Engine();
   for (const [path, bytes] of Object.entries(scratch.tree(".", ""))) {
-    engine.write(path, Buffer.from(bytes, "latin1"));
+    for (const isEarlier of [false, true])
+      engine.put(isEarlier, path, Buffer.from(bytes, "latin1"));
   }
-  const reply = JSON.parse(engine.call(JSON.stringify({ job, ...options })));
+  const reply = JSON.parse(engine.call(JSON.stringify(call)));
   expect(reply.problems).toBeUndefined();
   const written: Tree = {};
   for (const path of reply.writes)
     written[path] = Buffer.from(engine.take(path) ?? []).toString("latin1");
-  return { value: reply.value as Jobs[Name]["value"], written };
+  return { value: reply.value as { text: string }, written };
 }
 
 test("every operation gives the native bytes on Chummer's own mentors.xml", () => {
@@ -41,6 +38,8 @@ test("every operation gives the native bytes on Chummer's own mentors.xml", () =
     expect(changed.length, command).toBeGreaterThan(0);
     expect(written, command).toEqual(Object.fromEntries(changed));
   };
+  const convert = (order: Order) =>
+    inWasm(scratch, { on: "files", request: { job: "convert", order } });
   const [base, ours, theirs] = ["base/mentors.xml", "ours/mentors.xml", "theirs/mentors.xml"];
   for (const path of [base, ours, theirs])
     scratch.copy(corpus("chummer/sr5/data/mentors.xml"), path);
@@ -48,43 +47,38 @@ test("every operation gives the native bytes on Chummer's own mentors.xml", () =
   scratch.replace(theirs, "<disadvantage>", "<disadvantage>Newly added words. ");
 
   for (const output of ["mentors.lore.json", "mentors.xlsx", "mentors.csv"]) {
-    expectSameFiles(
-      inWasm(scratch, "convert", { input: base, output }),
-      `convert ${base} ${output}`,
-    );
+    expectSameFiles(convert({ input: base, output }), `convert ${base} ${output}`);
   }
   scratch.editCell("mentors.xlsx", "Bear", "Grizzly");
+  expectSameFiles(convert({ input: "mentors.xlsx", output: ours }), `convert mentors.xlsx ${ours}`);
   expectSameFiles(
-    inWasm(scratch, "convert", { input: "mentors.xlsx", output: ours }),
-    `convert mentors.xlsx ${ours}`,
-  );
-  expectSameFiles(
-    inWasm(scratch, "convert", { input: base, output: "effects.txt", to: "effects" }),
+    convert({ input: base, output: "effects.txt", to: "effects" }),
     `convert ${base} effects.txt --to effects`,
   );
 
   for (const format of ["text", "markdown", "html", "json"] as const) {
-    const report = inWasm(scratch, "diff", { old: base, new: theirs, format }).value;
+    const paths: [string, string] = [base, theirs];
+    const report = inWasm(scratch, {
+      on: "versions",
+      request: { versions: { paths, names: paths }, format, skip: [] },
+    }).value.text;
     expect(report).toBe(scratch.run("diff", base, theirs, "--format", format));
     if (format === "text") expect(report).toContain("{+Newly added words. +}");
     if (format === "json") scratch.write("patch.json", report);
   }
   expectSameFiles(
-    inWasm(scratch, "patch", { file: ours, patch: "patch.json", output: "patched.xml" }),
-    `patch ${ours} patch.json -o patched.xml`,
+    inWasm(scratch, {
+      on: "files",
+      request: { job: "patch", file: ours, patch: "patch.json", winner: null },
+    }),
+    `patch ${ours} patch.json -o ${ours}`,
   );
   expectSameFiles(
-    inWasm(scratch, "merge", { base, ours, theirs, output: "merged.xml" }),
-    `merge ${base} ${ours} ${theirs} -o merged.xml`,
-  );
-  expectSameFiles(
-    inWasm(scratch, "makeLayer", { base, edited: ours, folder: "rules" }),
+    inWasm(scratch, {
+      on: "rules",
+      request: { job: "extend", base, edited: ours, folder: "rules" },
+    }),
     `layer make ${base} ${ours} -o rules`,
   );
-
-  scratch.replace(theirs, "<id>", "<id>wrong");
-  const findings = inWasm(scratch, "check", { path: theirs }).value;
-  expect(findings).toContain('"severity": "error"');
-  expect(findings).toBe(scratch.run("check", theirs, "--format", "json"));
   scratch.remove();
 });

@@ -16,18 +16,18 @@ test("names are offered from the other tables, and checked before saving", async
 }) => {
   await user.openIn("data", "mentors.xml");
   await user.select("Bear");
-  await user.input("source").fill("RG");
+  await user.input("Source").fill("RG");
   // No mentor is from this book.
   await expect(page.getByRole("option", { name: "RG", exact: true })).toBeVisible();
-  await user.enter("source", "NOPE");
+  await user.enter("Source", "NOPE");
   await user.select("Cat");
   await user.goTo("Review and save");
   await page
     .getByRole("region", { name: "New problems" })
     .getByRole("button", { name: /NOPE/ })
     .click();
-  await expect(user.input("source")).toHaveValue("NOPE");
-  await expect(user.input("source")).toBeFocused();
+  await expect(user.input("Source")).toHaveValue("NOPE");
+  await expect(user.input("Source")).toBeFocused();
 });
 
 test("a record says where it is named, and deleting it brings a warning", async ({
@@ -38,7 +38,7 @@ test("a record says where it is named, and deleting it brings a warning", async 
   await page.getByLabel("Search").fill("Tracking");
   await user.select("Tracking");
   await page.getByText(/^Named in/).click();
-  await expect(user.form).toContainText("data/mentors.xml");
+  await expect(user.form).toContainText("mentors.xml");
   await user.button("Delete").click();
   await user.goTo("Review and save");
   await expect(page.getByRole("region", { name: "New problems" })).toContainText("still named");

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { asDownload, fixture } from "./scratch.ts";
+import { fixture } from "./scratch.ts";
 import { test } from "./user.ts";
 
 interface Sample {
@@ -19,8 +19,8 @@ interface Sample {
   to: string;
   /** Somebody's own sheet, the format to import it as, and a column to give another field. */
   sheet: [file: string, to: string, column: string, field: string];
-  /** A word in that sheet that the game lacks, with its table in a map and its translation. */
-  word?: [table: string, word: string, translation: string];
+  /** A word in that sheet that the game lacks, and its translation. */
+  word?: [word: string, translation: string];
 }
 
 const SAMPLES: Sample[] = [
@@ -29,7 +29,7 @@ const SAMPLES: Sample[] = [
     fixture: "chummer/v1/mentors.xml",
     path: "mentors.xml",
     record: "Heron",
-    edit: ["advantage", "All: +2 dice for Perception tests.", "All: +3 dice to wait."],
+    edit: ["Advantage", "All: +2 dice for Perception tests.", "All: +3 dice to wait."],
     newRow: "name,advantage\nNovel,\n",
     to: "effects:list",
     sheet: ["totems.csv", "chummer:sr5", "Played by", "notes"],
@@ -39,29 +39,29 @@ const SAMPLES: Sample[] = [
     fixture: "optolith/v2",
     path: "Data",
     record: "Ember Mother",
-    edit: ["name", "Glutmutter", "Glutmuhme"],
+    edit: ["Name", "Glutmutter", "Glutmuhme"],
     newRow: "name en-US,skills\nNovel,\n",
     to: "optolith:v1",
     sheet: ["schutzgeister.csv", "optolith:v2", "Schutzgeist", "name en-US"],
-    word: ["skills", "Schleichen", "Stealth"],
+    word: ["Schleichen", "Stealth"],
   },
   {
     program: "ClanGen",
     fixture: "poi/v1/resources",
     path: "resources",
     record: "the scree slope",
-    edit: ["en", "the scree slope", "the loose slope"],
+    edit: ["Name (en)", "the scree slope", "the loose slope"],
     newRow: "name en,category\nNovel,gathering\n",
     to: "chummer:sr5",
     sheet: ["places.tsv", "poi:clangen", "Keywords", ""],
-    word: ["availability", "Hills", "plains"],
+    word: ["Hills", "plains"],
   },
   {
     program: "Fantasy Grounds",
     fixture: "effects/v1/effects.txt",
     path: "effects.txt",
     record: "Steady Hand",
-    edit: ["expression", "Shooting = 3d, Notice +1wd", "Shooting +2"],
+    edit: ["Effect", "Shooting = 3d, Notice +1wd", "Shooting +2"],
     newRow: "name,expression\nNovel,\n",
     to: "chummer:sr5",
     sheet: ["conditions.csv", "effects:list", "Modifiers", ""],
@@ -71,7 +71,7 @@ const SAMPLES: Sample[] = [
     fixture: "uniforge/powers.csv",
     path: "powers.csv",
     record: "Ash Sight",
-    edit: ["notes", "Sees what burned", "Sees what burned, and when"],
+    edit: ["Notes", "Sees what burned", "Sees what burned, and when"],
     newRow: "name,notes\nNovel,\n",
     to: "poi:clangen",
     sheet: ["totems.csv", "uniforge:xml", "Boon", "notes"],
@@ -86,7 +86,7 @@ for (const sample of SAMPLES) {
     test.beforeEach(({ user }) => user.scratch.copy(fixture(sample.fixture), path));
 
     test("the sample is edited, reviewed and saved", async ({ user }) => {
-      await user.button(new RegExp(`^${sample.program}`)).click();
+      await user.openSample(sample.program);
       await user.select(record);
       await expect(user.input(label)).toHaveValue(old);
       await user.enter(label, text);
@@ -155,18 +155,15 @@ for (const sample of SAMPLES) {
       expect(await user.download("Download")).toEqual(user.scratch.editByWorkbook(path, old, text));
     });
 
-    test("it is converted, with its map and residue", async ({ user, page }) => {
+    test("it is converted, with its residue and its report", async ({ user, page }) => {
       const { scratch } = user;
       await user.open(path);
       await user.goTo("Convert");
       await page.getByLabel("Format").selectOption(sample.to);
       await expect(page.getByRole("region", { name: "What did not fit" })).toContainText("dropped");
       const name = await page.getByLabel("Name of the result").inputValue();
-      scratch.run("convert", path, `out/${name}`, "--to", sample.to, "--write-map", "map.toml");
-      expect(await user.download("Download")).toEqual(scratch.tree(`out/${name}`, name));
-      const residue = `${name}.residue.json`;
-      expect(await user.download("Residue")).toEqual(scratch.tree(`out/${residue}`, residue));
-      expect(await user.download("Map")).toEqual(scratch.tree("map.toml"));
+      scratch.run("convert", path, `out/${name}`, "--to", sample.to, "--report", "out/losses.html");
+      expect(await user.download("Download")).toEqual(scratch.tree("out", ""));
     });
 
     test("a sheet's columns are matched, and it is imported", async ({ user, page }) => {
@@ -180,24 +177,17 @@ for (const sample of SAMPLES) {
       const guess = await choice.inputValue();
       expect(guess).not.toBe(field);
       await choice.selectOption(field);
-      const lines = ["loreport = 1", "[fields]", guess && `"${guess}" = ""`];
-      for (const select of await page.getByLabel(/^Column /).all()) {
-        const heading = (await select.getAttribute("aria-label"))?.replace("Column ", "");
-        if (await select.inputValue()) lines.push(`"${await select.inputValue()}" = "${heading}"`);
-      }
       if (sample.word) {
-        const [table, word, translation] = sample.word;
+        const [word, translation] = sample.word;
         await expect(page.getByRole("alert")).toContainText(word);
         await page.getByLabel(word).fill(translation);
         await page.keyboard.press("Tab");
-        lines.push(`[${table}]`, `${word} = "${translation}"`);
       }
-      scratch.write("map.toml", lines.join("\n"));
+      const download = await user.download("Download");
+      user.unpack(download, "page");
       const name = await page.getByLabel("Name of the result").inputValue();
-      scratch.run("convert", file, `out/${name}`, "--to", to, "--map", "map.toml");
-      expect(await user.download("Download")).toEqual(
-        asDownload(scratch.tree(`out/${name}`, name)),
-      );
+      scratch.run("convert", file, `out/${name}`, "--to", to, "--map", "page/map.toml");
+      expect(download).toMatchObject(scratch.tree(`out/${name}`, name));
       await expect(choice).toHaveValue(field);
     });
 

@@ -5,63 +5,9 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { expect } from "@playwright/test";
-import { fixture, type Tree } from "./scratch.ts";
+import { openWritable } from "./disk.ts";
+import { fixture } from "./scratch.ts";
 import { pagePath, test, User } from "./user.ts";
-
-declare global {
-  interface Window {
-    disk: Tree;
-  }
-}
-
-/**
- * Opens a folder through a stand-in for the browser's handles, which writes to `window.disk`. No
- * test can answer the question that a browser asks before it writes to the real disk.
- */
-async function openWritable(user: User, folder: string): Promise<void> {
-  await user.page.evaluate(
-    ([tree, root]) => {
-      window.disk = tree;
-      const nameOf = (path: string) => path.split("/").at(-1) ?? "";
-      const file = (path: string) => ({
-        kind: "file",
-        name: nameOf(path),
-        async getFile() {
-          const text = tree[path];
-          if (text === undefined) throw new DOMException(path, "NotFoundError");
-          return new Blob([Uint8Array.from(text, (letter) => letter.charCodeAt(0))]);
-        },
-        async createWritable() {
-          let text = "";
-          return {
-            write: async (bytes: Uint8Array) => {
-              text += String.fromCharCode(...bytes);
-            },
-            close: async () => {
-              tree[path] = text;
-            },
-          };
-        },
-      });
-      const directory = (path: string): object => ({
-        kind: "directory",
-        name: nameOf(path),
-        getFileHandle: async (name: string) => file(`${path}/${name}`),
-        getDirectoryHandle: async (name: string) => directory(`${path}/${name}`),
-        removeEntry: async (name: string) => delete tree[`${path}/${name}`],
-        values() {
-          const depth = path.split("/").length + 1;
-          const inside = Object.keys(tree).filter((other) => other.startsWith(`${path}/`));
-          const children = new Set(inside.map((other) => other.split("/", depth).join("/")));
-          return [...children].map((child) => (child in tree ? file(child) : directory(child)));
-        },
-      });
-      window.showDirectoryPicker = async () => directory(root) as FileSystemDirectoryHandle;
-    },
-    [user.scratch.tree(folder), folder] as const,
-  );
-  await user.button("Choose a folder").click();
-}
 
 test("a folder is saved in place, with the files that come and go", async ({ user, page }) => {
   const { scratch } = user;
@@ -90,7 +36,7 @@ test("a file that changed meanwhile is left alone, and the edit is downloaded", 
   const original = scratch.read("data/mentors.xml");
   const onDisk = () => page.evaluate(() => window.disk["data/mentors.xml"]);
   await openWritable(user, "data");
-  await user.enter("page", "14");
+  await user.enter("Page", "14");
   await user.goTo("Review and save");
   await user.button("Save").click();
   await expect.poll(onDisk).toBe(original.replace(">12<", ">14<"));
@@ -99,26 +45,19 @@ test("a file that changed meanwhile is left alone, and the edit is downloaded", 
     window.disk["data/mentors.xml"] = "newer work";
   });
   await user.goTo("Edit");
-  await user.enter("page", "15");
+  await user.enter("Page", "15");
   await user.goTo("Review and save");
   expect(await user.download("Save")).toEqual({ "mentors.xml": original.replace(">12<", ">15<") });
   await expect(page.getByText("changed on your disk")).toBeVisible();
   expect(await onDisk()).toBe("newer work");
 });
 
-test("a dropped folder opens, and several changed files come as one zip file", async ({
-  user,
-  page,
-}) => {
+test("a dropped folder opens, and several changed files come as one zip file", async ({ user }) => {
   const { scratch } = user;
   scratch.copy(fixture("poi/v1/resources"), "resources");
-  const browser = await page.context().newCDPSession(page);
-  const data = { items: [], files: [scratch.path("resources")], dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
-    await browser.send("Input.dispatchDragEvent", { type, x: 20, y: 300, data });
-  }
+  await user.drop("resources");
   await user.select("the scree slope");
-  await user.enter("id", "terrain_shale");
+  await user.enter("ID", "terrain_shale");
   const changed = scratch.editByWorkbook("resources", "terrain_scree", "terrain_shale");
   expect(Object.keys(changed).length).toBeGreaterThan(1);
   expect(await user.save()).toEqual(changed);
@@ -129,7 +68,7 @@ test("a module is opened and saved as a module", async ({ user }) => {
   scratch.run("convert", fixture("effects/module"), "fen.mod");
   await user.open("fen.mod");
   const name = await user.form.getByRole("heading").innerText();
-  await user.enter("name", "Renamed");
+  await user.enter("Name", "Renamed");
   expect(await user.save()).toEqual(scratch.editByWorkbook("fen.mod", name, "Renamed"));
   await expect(user.report).toContainText("Renamed");
 });
@@ -153,11 +92,33 @@ test("on a static host, the browser's own file handles are written", async ({ pa
   }, original);
   const user = new User(page);
   await user.button("Choose a file").click();
-  await user.enter("page", "14");
+  await user.enter("Page", "14");
   await user.goTo("Review and save");
   await user.button("Save").click();
   await expect(page.getByText("Saved mentors.xml")).toBeVisible();
   const saved = await handle.evaluate(async (file) => (await file.getFile()).text());
   expect(saved).toBe(original.replace(">12<", ">14<"));
   user.scratch.remove();
+});
+
+test("a later download makes good an earlier one", async ({ user, page }) => {
+  await user.openSample("Optolith");
+  await user.addRecord("New patron", "Fen Lark");
+  expect(Object.keys(await user.save())).toEqual(["104_Fen-Lark.yml"]);
+  await user.goTo("Edit");
+  await user.button("Rename").click();
+  await page.keyboard.type("Fen Wren\n");
+  expect(Object.keys(await user.save())).toEqual(["104_Fen-Wren.yml"]);
+  await expect(page.getByText("Delete Data/Patrons/104_Fen-Lark.yml")).toBeVisible();
+
+  await user.goTo("Open");
+  await user.openSample();
+  await expect(user.form.getByRole("heading")).toHaveText("Heron");
+  await user.enter("Page", "14");
+  await user.save();
+  await user.button("Undo").click();
+  await user.settle();
+  expect(await user.download("Download")).toEqual({
+    "mentors.xml": readFileSync(fixture("chummer/v1/mentors.xml"), "latin1"),
+  });
 });

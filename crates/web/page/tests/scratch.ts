@@ -2,6 +2,7 @@
 
 import { spawnSync } from "node:child_process";
 import {
+  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -11,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { expect } from "@playwright/test";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 
@@ -20,6 +21,12 @@ const program = process.env.LOREPORT ?? join(repository, "target/debug/loreport"
 
 /** Each file's bytes, one character a byte, by its path. */
 export type Tree = Record<string, string>;
+
+/** The first of these programs that is on the path. */
+export function programPath(...names: string[]): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
 
 export function fixture(path: string): string {
   return join(repository, "fixtures", path);

@@ -39,14 +39,81 @@ export class User {
   async open(name: string, ...more: string[]): Promise<void> {
     await this.goTo("Open");
     await this.choose("Open", name, ...more);
-    await expect(this.page.getByRole("grid")).toBeVisible();
+    await expect(this.form).toBeVisible();
+  }
+
+  async openSample(program = "Chummer"): Promise<void> {
+    await this.page.locator(".samples").getByRole("button", { name: program }).click();
+    await expect(this.form).toBeVisible();
+  }
+
+  /** Drags files or folders of the scratch folder onto a point of the window. */
+  async drop(name: string, [x, y] = [20, 700]): Promise<void> {
+    const browser = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: [this.scratch.path(name)], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+      await browser.send("Input.dispatchDragEvent", { type, x, y, data });
+    }
+  }
+
+  /** Waits until the work is kept, loads the page anew, and takes the work up again. */
+  async reload(): Promise<void> {
+    await this.kept();
+    await this.page.reload();
+    await this.button("Continue").first().click();
+    await expect(this.page.getByRole("heading", { name: "Make your game" })).toHaveCount(0);
+    await this.settle();
+  }
+
+  async kept(): Promise<void> {
+    await this.settle();
+    await expect(this.page.locator(".keeping[aria-busy=false]")).toContainText("is kept");
+  }
+
+  /** The texts of the rows that are drawn, in one column of the grid. */
+  async column(label: string): Promise<Locator> {
+    await expect(this.page.locator(".tabulator-col-title").first()).not.toBeEmpty();
+    const labels = await this.page.locator(".tabulator-col-title > span").allTextContents();
+    expect(labels).toContain(label);
+    return this.page.locator(`.tabulator-cell[tabulator-field="c${labels.indexOf(label)}"]`);
+  }
+
+  async cell(name: string, label: string): Promise<Locator> {
+    const first = this.page
+      .locator(".tabulator-cell:first-child")
+      .and(this.page.getByText(name, { exact: true }));
+    return this.page
+      .getByRole("row")
+      .filter({ has: first })
+      .getByRole("gridcell")
+      .and(await this.column(label))
+      .first();
+  }
+
+  async pick(name: string, label: string, withShift = false): Promise<void> {
+    const cell = await this.cell(name, label);
+    // The first column stays in place, and would lie over a cell at the left edge.
+    await cell.evaluate((element) =>
+      element.scrollIntoView({ block: "nearest", inline: "center" }),
+    );
+    await cell.click({ modifiers: withShift ? ["Shift"] : [] });
+  }
+
+  /** Pastes into whatever has the keyboard. */
+  async paste(text: string): Promise<void> {
+    await this.page.evaluate((own) => navigator.clipboard.writeText(own), text);
+    await this.page.keyboard.press("Control+v");
   }
 
   /** Opens a folder of several datasets, and then `file` in it. */
   async openIn(folder: string, file: string): Promise<void> {
     await this.choose("Open", folder);
-    await this.page.getByRole("region", { name: "Contents" }).getByText(file).click();
-    await expect(this.page.getByRole("grid")).toBeVisible();
+    await this.page
+      .getByRole("region", { name: "Contents" })
+      .getByText(file, { exact: true })
+      .first()
+      .click();
+    await expect(this.form).toBeVisible();
   }
 
   get form(): Locator {
@@ -59,7 +126,11 @@ export class User {
   }
 
   async select(name: string): Promise<void> {
-    await this.page.getByRole("gridcell", { name, exact: true }).first().click();
+    await this.page
+      .locator(".tabulator-cell")
+      .and(this.page.getByText(name, { exact: true }))
+      .first()
+      .click();
     await expect(this.form.getByRole("heading")).toHaveText(name);
   }
 
@@ -68,6 +139,7 @@ export class User {
   }
 
   async enter(label: string, text: string): Promise<void> {
+    await this.settle();
     await this.input(label).fill(text);
     await this.input(label).blur();
     await this.settle();
@@ -80,7 +152,7 @@ export class User {
 
   /** Presses a button that asks for the new record's name. */
   async addRecord(button: string | RegExp, name: string): Promise<void> {
-    await this.button(button).click();
+    await this.button(button).first().click();
     await this.page.getByRole("dialog").getByLabel("name").fill(name);
     await this.page.keyboard.press("Enter");
     await expect(this.form.getByRole("heading")).toHaveText(name);
@@ -93,6 +165,12 @@ export class User {
     const download = await started;
     const [name, bytes] = [download.suggestedFilename(), readFileSync(await download.path())];
     return name.endsWith(".zip") ? unzipped(bytes) : { [name]: bytes.toString("latin1") };
+  }
+
+  /** Puts what was downloaded into a folder of the scratch folder. */
+  unpack(tree: Tree, folder = "."): void {
+    for (const [name, bytes] of Object.entries(tree))
+      this.scratch.write(`${folder}/${name}`, Buffer.from(bytes, "latin1"));
   }
 
   async save(): Promise<Tree> {
@@ -112,7 +190,8 @@ export const test = base.extend<{ user: User }>({
         faults.push(request.url());
     });
     // Playwright can fill only the plain dialog, which is the one that Firefox and Safari have.
-    await page.addInitScript(() => {
+    await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await page.context().addInitScript(() => {
       window.showOpenFilePicker = undefined;
       window.showDirectoryPicker = undefined;
     });

@@ -1,14 +1,12 @@
-// Prints the table of docs/browser.md. It measures, and judges nothing.
+// Prints the page's table of docs/performance.md. It measures, and judges nothing.
 
-import { basename } from "node:path";
 import { expect } from "@playwright/test";
 import { corpus } from "../tests/scratch.ts";
 import { test, type User } from "../tests/user.ts";
 
 const RUNS = 5;
-const DATA = "releases/5.226.0/data";
 
-/** Seconds from the user's `event` in `action` until a frame shows `text` at `selector`. */
+/** Milliseconds from the user's `event` in `action` until a frame has shown `text` at `selector`. */
 async function timed(
   user: User,
   event: string,
@@ -31,7 +29,8 @@ async function timed(
       const elapsed = new Promise<number>((resolve) => {
         const look = () => {
           const isShown = document.querySelector(selector)?.textContent?.includes(text);
-          if (isShown) resolve((performance.now() - start) / 1000);
+          // A timer that is set within a frame fires once that is drawn.
+          if (isShown) setTimeout(() => resolve(performance.now() - start));
           else requestAnimationFrame(look);
         };
         look();
@@ -46,11 +45,11 @@ async function timed(
 
 /** The milliseconds between frames while the whole table scrolls by, at five rows a frame. */
 function scrollFrames(user: User): Promise<number[]> {
-  return user.page.locator(".grid").evaluate(async (grid) => {
+  return user.page.getByRole("grid").evaluate(async (grid) => {
     const frames = [];
     let last = await new Promise<number>(requestAnimationFrame);
     while (grid.scrollTop + grid.clientHeight < grid.scrollHeight - 1) {
-      grid.scrollTop += 170;
+      grid.scrollTop += 150;
       const now = await new Promise<number>(requestAnimationFrame);
       frames.push(now - last);
       last = now;
@@ -63,50 +62,67 @@ function quantile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)] ?? Number.NaN;
 }
 
-test("Chummer's gear.xml", async ({ user, page }) => {
+test("Chummer's data folder", async ({ user, page }) => {
   test.setTimeout(600_000);
-  user.scratch.copy(corpus(DATA), basename(DATA));
+  user.scratch.copy(corpus("releases/5.226.0/data"), "data");
   const results = new Map<string, number[]>();
   const note = (job: string, value: number) =>
     results.set(job, [...(results.get(job) ?? []), value]);
-  const checked = () => expect(page.getByText("Checking…")).toHaveCount(0);
-  const browser = await page.context().newCDPSession(page);
-  await browser.send("Performance.enable", { timeDomain: "threadTicks" });
-  const processorTime = async () => {
-    const { metrics } = await browser.send("Performance.getMetrics");
-    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN);
+  const rest = async () => {
+    await user.kept();
+    await expect(
+      page.locator(".all-findings[aria-busy=true]").or(page.getByText("Checking…")),
+    ).toHaveCount(0, { timeout: 60_000 });
   };
-  page.on("dialog", (dialog) => dialog.accept());
+  const press = (key: string) => () => page.keyboard.press(key);
 
   for (let run = 0; run < RUNS; run++) {
     await page.reload();
     await user.settle();
-    const opening = () => user.choose("Open", "data/gear.xml");
-    note("Open gear.xml, s", await timed(user, "change", [".record", "gear"], opening));
-    await checked();
-    const before = await processorTime();
-    const frames = await scrollFrames(user);
-    note("Scroll, main thread a frame, ms", ((await processorTime()) - before) / frames.length);
-    note("Scroll, median frame, ms", quantile(frames, 0.5));
-    note("Scroll, 99th percentile frame, ms", quantile(frames, 0.99));
-    await user.input("name").fill("Edited");
-    const entering = () => page.keyboard.press("Enter");
-    note("Enter a value, s", await timed(user, "keydown", [".record h2", "Edited"], entering));
-
-    await page.reload();
-    await user.settle();
-    const openingAll = () => user.choose("Open", "data");
     note(
-      "Open the whole data folder, s",
-      await timed(user, "change", [".contents", "gear"], openingAll),
+      "Open the data folder",
+      await timed(user, "change", [".contents", "gear"], () => user.choose("Open", "data")),
     );
-    const choosing = () => user.button(/^gear.xml/).click();
-    note("Choose gear.xml in it, s", await timed(user, "click", [".record", "gear"], choosing));
+    await user.kept();
+    note(
+      "Show gear.xml",
+      await timed(user, "click", [".tabulator-table", "Ammo"], () =>
+        user.button(/^gear.xml/).click(),
+      ),
+    );
+    await rest();
+
+    const name = await (await user.column("Name")).first().innerText();
+    for (const text of ["71717", "72727", "73737"]) {
+      await user.pick(name, "Cost");
+      await page.keyboard.type(text);
+      note(
+        "Enter a price",
+        await timed(user, "keydown", [".tabulator-table", text], press("Enter")),
+      );
+      await rest();
+    }
+    await user.pick(name, "Name");
+    await page.keyboard.type("Edited");
+    note(
+      "Enter a name, which references follow",
+      await timed(user, "keydown", [".tabulator-table", "Edited"], press("Enter")),
+    );
+    await rest();
+
+    await user.pick("Edited", "Cost");
+    const prices = Array.from({ length: 1000 }, (_, row) => `${880000 + row}`).join("\n");
+    await page.evaluate((text) => navigator.clipboard.writeText(text), prices);
+    note(
+      "Paste 1,000 prices",
+      await timed(user, "paste", [".tabulator-table", "880000"], press("Control+v")),
+    );
+    await rest();
+    note("Scroll, median frame", quantile(await scrollFrames(user), 0.5));
   }
-  console.log("| Job | Median | Slowest |\n|---|--:|--:|");
-  for (const [job, values] of results) {
+  console.log("| Job | Median, ms | Slowest, ms |\n|---|--:|--:|");
+  for (const [job, values] of results)
     console.log(
-      `| ${job} | ${quantile(values, 0.5).toFixed(2)} | ${quantile(values, 1).toFixed(2)} |`,
+      `| ${job} | ${quantile(values, 0.5).toFixed(0)} | ${quantile(values, 1).toFixed(0)} |`,
     );
-  }
 });

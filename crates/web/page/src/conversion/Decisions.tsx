@@ -1,14 +1,14 @@
 // The words that a conversion needs translated, as inputs.
 
 import { useState } from "preact/hooks";
-import { engine } from "../engine/client.ts";
-import type { Decision } from "../engine/protocol.ts";
-import { pick } from "../files/picking.ts";
-import { readOne } from "../opening.ts";
+import { jobs } from "../engine/client.ts";
+import type { Decision, TableChoice } from "../engine/protocol.ts";
+import { pick, readOne } from "../files/picking.ts";
 import { attempt } from "../tasks.ts";
+import { capitalised } from "../words.ts";
 
 /** The table of a map that says which column holds each field. */
-export const FIELDS = "fields";
+const FIELDS = "fields";
 
 const TITLES: Record<string, string> = {
   availability: "Biomes and cultures",
@@ -21,18 +21,22 @@ interface Props {
   /** What the engine asks, or has been told. */
   asked: Decision[];
   chosen: Decision[];
-  onChange(chosen: Decision[]): void;
+  /** What to call each field that can be given a value. */
+  labels?: Map<string, string>;
+  /** A map that is loaded may choose `tables` too. */
+  onChange(chosen: Decision[], tables?: TableChoice[]): void;
 }
 
-export function Decisions({ asked, chosen, onChange }: Props) {
+export function Decisions({ asked, chosen, labels, onChange }: Props) {
   // A new key makes the inputs show the values of a map that was loaded.
   const [loads, setLoads] = useState(0);
   const load = async () => {
     const choice = await pick("files");
     if (!choice) return;
     await attempt("Reading the map", async (progress) => {
-      const { files, path } = await readOne(choice, progress);
-      onChange(await engine.ask(files, "readMap", { path }));
+      const { path, bytes } = await readOne(choice, progress);
+      const { value } = await jobs.onFiles(new Map([[path, bytes]]), { job: "readMap", path });
+      onChange(value.decisions, value.tables);
       setLoads(loads + 1);
     });
   };
@@ -51,7 +55,7 @@ export function Decisions({ asked, chosen, onChange }: Props) {
         <table class="pairs" key={`${name} ${loads}`}>
           <thead>
             <tr>
-              <th>{TITLES[name] ?? name.replace(/^./, (letter) => letter.toUpperCase())}</th>
+              <th>{TITLES[name] ?? capitalised(name)}</th>
               <th>{name === "defaults" ? "Value" : "Becomes"}</th>
             </tr>
           </thead>
@@ -61,6 +65,11 @@ export function Decisions({ asked, chosen, onChange }: Props) {
               .map((decision) => (
                 <Line
                   key={decision.key}
+                  label={
+                    name === "defaults"
+                      ? (labels?.get(decision.key) ?? capitalised(decision.key))
+                      : decision.key
+                  }
                   decision={decision}
                   onChange={(changed) => onChange(withDecision(chosen, changed))}
                 />
@@ -77,17 +86,25 @@ export function Decisions({ asked, chosen, onChange }: Props) {
   );
 }
 
-function Line({ decision, onChange }: { decision: Decision; onChange(to: Decision): void }) {
-  const { key, value, usual } = decision;
+function Line({
+  label,
+  decision,
+  onChange,
+}: {
+  label: string;
+  decision: Decision;
+  onChange(to: Decision): void;
+}) {
+  const { value, usual } = decision;
   const isList = Array.isArray(value);
   const parse = (text: string) =>
     isList ? text.split(",").flatMap((word) => word.trim() || []) : text.trim();
   return (
     <tr>
-      <th scope="row">{key}</th>
+      <th scope="row">{label}</th>
       <td>
         <input
-          aria-label={key}
+          aria-label={label}
           placeholder={isList ? "Several, with commas" : usual}
           defaultValue={[value].flat().join(", ")}
           onChange={(event) => onChange({ ...decision, value: parse(event.currentTarget.value) })}
@@ -98,7 +115,7 @@ function Line({ decision, onChange }: { decision: Decision; onChange(to: Decisio
 }
 
 /** `decisions`, with `changed` in the place of the one that it changes. */
-export function withDecision(decisions: Decision[], changed: Decision): Decision[] {
+function withDecision(decisions: Decision[], changed: Decision): Decision[] {
   const index = decisions.findIndex(
     ({ table, key }) => table === changed.table && key === changed.key,
   );

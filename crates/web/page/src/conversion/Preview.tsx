@@ -1,92 +1,122 @@
 // What a conversion gives, and what it cost.
 
-import { RecordTable } from "../editor/RecordTable.tsx";
-import { stemOf } from "../files/files.ts";
-import { download, downloadAll } from "../files/saving.ts";
-import { openUnsaved } from "../opening.ts";
+import { useState } from "preact/hooks";
+import { Refusal } from "../engine/refusal.ts";
+import { joined, nameOf, stemOf } from "../files/files.ts";
+import { downloadAll } from "../files/saving.ts";
+import { Grid } from "../grid/Grid.tsx";
+import { attempt, type Progress } from "../tasks.ts";
 import { Icon } from "../widgets/Icon.tsx";
-import { FindingList, Notes } from "../widgets/Messages.tsx";
-import type { Conversion, NewData } from "./convert.ts";
+import { FindingList, Notes, Problems } from "../widgets/Messages.tsx";
+import { openUnsaved } from "../work/opening.ts";
+import type { Conversion, Tables } from "./convert.ts";
+import type { Converted } from "./converting.ts";
 import { Losses } from "./Losses.tsx";
 
-function isResidue([path]: [string, unknown]): boolean {
-  return path.endsWith(".residue.json");
-}
-
 interface Props {
-  conversion: Conversion;
-  data: NewData;
-  isStale: boolean;
+  data: Converted;
+  /** The result of the choices as they are now. A click may come before it is shown. */
+  latest(): Promise<Converted | null>;
 }
 
-export function Preview({ conversion, data, isStale }: Props) {
-  const { name, files, table, findings } = data;
-  const result = [...files].filter((file) => !isResidue(file));
+/** A new file or folder, and the means to have it. */
+export function NewData({ data, latest }: Props) {
+  const { name, files, conversion } = data;
+  const withLatest =
+    (label: string, action: (data: Converted, progress: Progress) => unknown) => () =>
+      attempt(label, async (progress) => {
+        const now = await latest();
+        if (now === null || now.files.size === 0) throw new Refusal(now?.conversion.warnings ?? []);
+        await action(now, progress);
+      });
+  const companions = ({ map, report, losses }: Conversion) =>
+    joined(map, losses?.length ? report : []);
+  const extras = [
+    [...files.keys()].some((path) => path.endsWith(".residue.json")) &&
+      "the residue that converting back needs",
+    conversion.map.size > 0 && "a map of your choices",
+    conversion.losses?.length && "a report of what did not fit",
+  ].filter(Boolean);
   return (
     <>
       <div class="bar">
         <h2>Preview of {name}</h2>
-        <button type="button" disabled={isStale} onClick={() => openUnsaved(files)}>
+        <button
+          type="button"
+          disabled={files.size === 0}
+          onClick={withLatest("Opening", (now, progress) => openUnsaved(now.files, progress))}
+        >
           Edit it here
         </button>
         <button
           type="button"
           class="primary"
-          disabled={isStale}
-          onClick={() => downloadAll(stemOf(name), result)}
+          disabled={files.size === 0}
+          onClick={withLatest("Converting", (now) =>
+            downloadAll(stemOf(now.name), joined(now.files, companions(now.conversion))),
+          )}
         >
           <Icon name="download" /> Download
         </button>
       </div>
-      <Notes notes={conversion.notes} />
-      {table && <RecordTable table={table} findings={findings} />}
-      {findings.length > 0 && (
-        <section class="card padded" aria-label="To look at">
-          <h2>To look at</h2>
-          <FindingList findings={findings} />
-        </section>
+      {extras.length > 0 && files.size > 0 && (
+        <p class="padded faint">
+          The download also holds {new Intl.ListFormat("en").format(extras as string[])}.
+        </p>
       )}
-      <Companions conversion={conversion} data={data} isStale={isStale} />
+      <Outcome conversion={conversion} found={data} />
     </>
   );
 }
 
-/** The losses, and the files that are worth keeping beside the result. */
-export function Companions({
+/** The rows that a conversion makes, and what is left to do about them. */
+export function Outcome({
   conversion,
-  data,
-  isStale,
-}: Omit<Props, "data"> & { data?: NewData }) {
-  const { map, losses, report } = conversion;
-  const companions = [
-    { title: "Map", files: [...map], use: "Holds your choices, for doing this again later." },
-    {
-      title: "Residue",
-      files: [...(data?.files ?? [])].filter(isResidue),
-      use: "Holds what did not fit. Open it together with the result to convert back exactly.",
-    },
-    {
-      title: "Loss report",
-      files: losses?.length ? [...report] : [],
-      use: "Lists every item above.",
-    },
-  ].flatMap(({ files, ...rest }) => files.map(([path, bytes]) => ({ ...rest, path, bytes })));
+  found: { tables, findings },
+}: {
+  conversion: Conversion;
+  found: Tables;
+}) {
+  const [chosen, setChosen] = useState(0);
+  const table = tables[chosen] ?? tables[0];
+  const isOneFile = tables.every(({ path }) => path === table?.path);
   return (
     <>
-      {losses && <Losses losses={losses} />}
-      {companions.length > 0 && (
-        <section class="card padded stack">
-          <h2>Worth keeping</h2>
-          {companions.map(({ title, use, path, bytes }) => (
-            <div class="row" key={path}>
-              <button type="button" disabled={isStale} onClick={() => download(path, bytes)}>
-                <Icon name="download" /> {title}
-              </button>
-              <span class="faint">{use}</span>
-            </div>
+      <Problems problems={conversion.warnings} />
+      {tables.length > 1 && (
+        <nav class="chips padded" aria-label="Tables">
+          {tables.map((each, index) => (
+            <button
+              type="button"
+              class="chip"
+              key={`${each.path} ${each.kind}`}
+              aria-current={each === table}
+              onClick={() => setChosen(index)}
+            >
+              {each.title} {!isOneFile && `in ${nameOf(each.path)}`}{" "}
+              <span class="faint">{each.rows.length}</span>
+            </button>
           ))}
+        </nav>
+      )}
+      {table && (
+        <div class="preview" style={{ "--rows": table.rows.length }}>
+          <Grid
+            key={`${table.path} ${table.kind}`}
+            table={table}
+            label={table.title}
+            findings={findings}
+          />
+        </div>
+      )}
+      {conversion.losses && <Losses losses={conversion.losses} />}
+      {findings.length > 0 && (
+        <section class="card padded" aria-label="To look at">
+          <h2>To look at</h2>
+          <FindingList findings={findings.map((finding) => ({ ...finding, place: null }))} />
         </section>
       )}
+      <Notes notes={conversion.notes} />
     </>
   );
 }

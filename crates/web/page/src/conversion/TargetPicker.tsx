@@ -1,63 +1,66 @@
 import type { Target } from "../engine/protocol.ts";
-import { GAMES } from "../games.ts";
-import { about } from "../opening.ts";
+import { about } from "../files/picking.ts";
+import { VERSIONS } from "../games.ts";
 
-/** A new file or folder to make. */
+/** A new file or folder to make. Without a name, it gets the one that suits what it holds. */
 export interface Output {
-  target: Target;
-  name: string;
+  target: string;
+  name: string | null;
 }
 
 interface Props {
   output: Output | null;
+  /** The name that the result has now. */
+  name: string | undefined;
+  /** The format of the data, unless it is somebody's own sheet. */
+  from?: string;
   /** What choosing no format means, if it means anything. */
   alternative?: string;
-  nameFor?(target: Target): string;
   onChange(output: Output | null): void;
 }
 
-function titleOf({ name, title }: Target): string {
-  const [format, dialect] = name.split(":");
-  const program = GAMES.find((game) => game.format === format)?.program ?? format;
-  return `${program} ${dialect}: ${title.replaceAll("`", "")}`;
+export function targetOf(output: Output | null): Target | undefined {
+  return about.value.targets.find(({ name }) => name === output?.target);
 }
 
-export function TargetPicker({ output, alternative, nameFor, onChange }: Props) {
-  const { targets } = about.value;
-  const choose = (chosen: string) => {
-    const target = targets.find(({ name }) => name === chosen);
-    onChange(target ? { target, name: nameFor?.(target) ?? target.output } : null);
-  };
+export function TargetPicker({ output, name, from, alternative, onChange }: Props) {
+  // That database knows skills only by ids that Optolith's own data supplies, and plain records are no game.
+  const canWork = (target: string) =>
+    target === "optolith:tsondb"
+      ? from === "optolith"
+      : !target.startsWith("records:") || from === undefined || from === "records";
   return (
     <>
       <select
         aria-label="Format"
-        value={output?.target.name ?? ""}
-        onChange={(event) => choose(event.currentTarget.value)}
+        value={output?.target ?? ""}
+        onChange={({ currentTarget: { value } }) =>
+          onChange(value ? { target: value, name: null } : null)
+        }
       >
         <option value="" disabled={!alternative}>
           {alternative ?? "Choose a game and a format…"}
         </option>
-        {[...Map.groupBy(targets, ({ formatTitle }) => formatTitle)].map(([title, dialects]) => (
-          <optgroup key={title} label={title}>
-            {dialects.map((dialect) => (
-              <option key={dialect.name} value={dialect.name}>
-                {titleOf(dialect)}
-              </option>
-            ))}
-          </optgroup>
-        ))}
+        {Object.entries(VERSIONS)
+          .filter(([target]) => canWork(target))
+          .map(([target, title]) => (
+            <option key={target} value={target}>
+              {title}
+            </option>
+          ))}
       </select>
       {output && (
         <label class="labelled">
           Name of the result
           <input
-            key={output.target.name}
-            defaultValue={output.name}
-            onChange={({ currentTarget }) => {
-              const name = currentTarget.value.trim().replace(/[\\/]/g, "-");
-              onChange({ ...output, name: name || output.target.output });
-            }}
+            key={`${output.target} ${name}`}
+            defaultValue={output.name ?? name}
+            onChange={({ currentTarget }) =>
+              onChange({
+                ...output,
+                name: currentTarget.value.trim().replace(/[\\/]/g, "-") || null,
+              })
+            }
           />
         </label>
       )}

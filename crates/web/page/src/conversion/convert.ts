@@ -1,20 +1,23 @@
 // The job that converting and importing share.
 
-import { engine } from "../engine/client.ts";
-import type { ConvertOptions, Decision, Finding, Loss, Table } from "../engine/protocol.ts";
-import { type Files, pathIn, takenFrom, unusedName, withChanges } from "../files/files.ts";
-
-export interface Order extends ConvertOptions {
-  files: Files;
-  input: string;
-  output: string;
-  decisions: Decision[];
-}
+import { jobs } from "../engine/client.ts";
+import type { Choices, Decision, Finding, Loss, Order, Table } from "../engine/protocol.ts";
+import {
+  type Files,
+  isUnder,
+  joined,
+  NO_FILES,
+  only,
+  pathIn,
+  STAGES,
+  takenFrom,
+  withChanges,
+} from "../files/files.ts";
 
 export interface Conversion {
   /** The files as the conversion leaves them. */
   files: Files;
-  /** The map with every decision, made or open, as a file and as its lines. */
+  /** The map with every decision, made or open. As a file, it is there only if the user has made one. */
   map: Files;
   decisions: Decision[];
   /** There is no list of losses if nothing was translated. */
@@ -25,59 +28,69 @@ export interface Conversion {
   warnings: Finding[];
 }
 
-/** A conversion to a new file or folder. */
-export interface NewData {
-  name: string;
-  /** The result, with its residue if it has one. */
-  files: Files;
-  table: Table | undefined;
+/** The tables of some data, and what a check finds in them. */
+export interface Tables {
+  tables: (Table & { title: string })[];
   findings: Finding[];
 }
 
-const ASIDE = "your choices";
-
-/** The order with its decisions as a map among the files. */
-export async function withMap({ files, decisions, ...options }: Order) {
-  if (decisions.length === 0) return { files, options };
-  const map = pathIn(unusedName(files, ASIDE), "chosen.toml");
-  const written = await engine.run(files, "writeMap", { path: map, decisions });
-  return { files: withChanges(files, written), options: { ...options, map } };
+/** The order with the user's choices as a map among the files. */
+export async function withMap(files: Files, order: Order, choices: Choices) {
+  if (choices.decisions.length + choices.tables.length === 0) return { files, order };
+  const map = pathIn(STAGES.other, "your choices");
+  const { writes } = await jobs.onFiles(files, { job: "writeMap", path: map, choices });
+  return { files: joined(files, writes), order: { ...order, map } };
 }
 
-export async function convert(order: Order): Promise<Conversion> {
-  const aside = unusedName(order.files, ASIDE);
-  const [writeMap, report] = [pathIn(aside, "map.toml"), pathIn(aside, "losses.html")];
-  const { files, options } = await withMap(order);
-  const outcome = await engine.run(files, "convert", { ...options, writeMap, report });
-  const only = (wanted: string) =>
+export async function convert(given: Files, plain: Order, choices: Choices): Promise<Conversion> {
+  const [writeMap, report] = [
+    pathIn(STAGES.other, "map.toml"),
+    pathIn(STAGES.other, "losses.html"),
+  ];
+  const { files, order } = await withMap(given, plain, choices);
+  const outcome = await jobs.onFiles(files, {
+    job: "convert",
+    order: { ...order, writeMap, report },
+  });
+  const written = (wanted: string) =>
     takenFrom(
-      aside,
-      outcome.writes.filter(([path]) => path === wanted),
+      STAGES.other,
+      only(outcome.writes, (path) => path === wanted),
     );
-  const map = only(writeMap);
-  const writes = outcome.writes.filter(([path]) => path !== writeMap && path !== report);
-  const afterwards = withChanges(files, outcome);
+  const map = written(writeMap);
+  const asked = map.size > 0 ? await jobs.onFiles(map, { job: "readMap", path: "map.toml" }) : null;
+  const { losses, notes, warnings } = outcome;
+  const afterwards = only(withChanges(given, outcome), (path) => !isUnder(STAGES.other, path));
   return {
-    files: withChanges(order.files, { writes, removals: outcome.removals }),
-    map,
-    decisions: map.size > 0 ? await engine.ask(afterwards, "readMap", { path: writeMap }) : [],
-    losses: outcome.losses,
-    report: only(report),
-    notes: outcome.notes,
-    warnings: outcome.warnings,
+    files: afterwards,
+    map: order.map ? map : NO_FILES,
+    decisions: asked?.value.decisions ?? [],
+    losses,
+    report: written(report),
+    notes,
+    warnings,
   };
 }
 
-/** Where a new file or folder called `name` can be made without meeting any of `files`. */
-export function newPath(files: Files, name: string): string {
-  return pathIn(unusedName(files, "converted"), name);
-}
-
-/** What `conversion` made at a {@link newPath}, or `null` if it made nothing. */
-export async function newData(conversion: Conversion, output: string): Promise<NewData | null> {
-  const [folder = "", ...rest] = output.split("/");
-  const [name, files] = [rest.join("/"), takenFrom(folder, conversion.files)];
-  if (files.size === 0) return null;
-  const [table] = await engine.ask(files, "tables", { path: name });
-  return { name, files, table, findings: await engine.ask(files, "findings", { path: name }) };
+/** The tables of new data. Given the `earlier` version of a dataset at `path`, only its rows that differ. */
+export async function tablesOf(files: Files, earlier?: Files, path?: string): Promise<Tables> {
+  const data = { files, earlier };
+  const found: Tables = { tables: [], findings: [] };
+  const datasets = (await jobs.ask(data, { job: "datasets" })).filter(
+    (dataset) => path === undefined || dataset.path === path,
+  );
+  for (const { path, tables } of datasets) {
+    for (const { kind, title } of tables) {
+      const table = await jobs.ask(data, { job: "table", table: { path, kind } });
+      const rows = table.rows.filter(
+        ({ isNew, changed }) => !earlier || isNew || changed.length > 0,
+      );
+      if (rows.length > 0 && (table.prompts || tables.length === 1))
+        found.tables.push({ ...table, rows, title });
+    }
+    found.findings.push(
+      ...(await jobs.ask(data, { job: earlier ? "newFindings" : "findings", path })),
+    );
+  }
+  return found;
 }

@@ -1,187 +1,178 @@
-// The records of the open dataset, beside the form for the chosen one.
+// One table of the open data, beside the form for the chosen record.
 
-import { useEffect, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { checker } from "../engine/client.ts";
-import type { Finding, Table } from "../engine/protocol.ts";
-import { useCheck } from "../tasks.ts";
+import type { Table } from "../engine/protocol.ts";
+import { nameOf } from "../files/files.ts";
+import { ChangeCells } from "../grid/ChangeCells.tsx";
+import { type Batch, fillDown, type Selection } from "../grid/changes.ts";
+import { Grid, type GridHandle } from "../grid/Grid.tsx";
+import { goTo } from "../screen.ts";
+import { showAlert, useResult } from "../tasks.ts";
 import { Icon } from "../widgets/Icon.tsx";
-import { count, FindingList, Notes } from "../widgets/Messages.tsx";
-import { type Opened, select, showDataset, type View } from "../workspace.ts";
-import { NewRecord } from "./NewRecord.tsx";
+import { Notes } from "../widgets/Messages.tsx";
+import { count, titleOfPath } from "../words.ts";
+import { type Bench, datasetOf, edit, select, showRecord, showTable } from "../work/bench.ts";
+import { checkpointOf, dataOf, stepOf } from "../work/work.ts";
+import { AllFindings } from "./AllFindings.tsx";
+import { type Newcomer, NewRecord } from "./NewRecord.tsx";
 import { RecordPane } from "./RecordPane.tsx";
-import { RecordTable } from "./RecordTable.tsx";
+import { Elsewhere, search, useSearch } from "./search.tsx";
+import { Tables } from "./Tables.tsx";
 
-/** The findings of the view, or `undefined` until they are known. */
-function useFindings({ files, path }: View) {
-  const { value, problems, isStale } = useCheck(
-    async () => ({ path, all: await checker.ask(files, "findings", { path }) }),
-    [files, path],
+const apply = ({ label, edits, remarks }: Batch) => edit(label, edits, remarks);
+
+export function Editor({ open, table }: { open: Bench; table: Table }) {
+  const { work, view } = open;
+  const [dataset, checkpoint] = [datasetOf(view), checkpointOf(work)];
+  const { title = "", noun = "" } = dataset.tables.find(({ kind }) => kind === table.kind) ?? {};
+  const { path, kind, prompts } = table;
+  const check = useResult(
+    null,
+    async () => ({
+      path,
+      checkpoint,
+      findings: await checker.ask(dataOf(work), { job: "findings", path }),
+    }),
+    [stepOf(work), path],
   );
-  return {
-    findings: value?.path === path ? value.all : isStale ? undefined : problems,
-    isCurrent: !isStale,
+  const isOfThisData = check.value?.path === path && check.value.checkpoint === checkpoint;
+  const findings =
+    (!check.isStale && check.problems) || (isOfThisData ? check.value?.findings : undefined);
+  const found = useSearch(open, table);
+  const grid = useRef<GridHandle>(null);
+  const [showsFilters, setShowsFilters] = useState(false);
+  const [newcomer, setNewcomer] = useState<Newcomer | null>(null);
+  const [changing, setChanging] = useState<Selection>();
+
+  const onSelection = (action: (selection: Selection) => Promise<void>) => (event: MouseEvent) => {
+    const selection = grid.current?.selection();
+    // The second half of a double click would meet the next record.
+    if (selection && event.detail < 2) action(selection).catch(showAlert);
+    grid.current?.focus();
   };
-}
-
-export function Editor({ workspace, view, dataset }: Opened) {
-  const { tables, form } = view;
-  const { findings, isCurrent } = useFindings(view);
-  const [search, setSearch] = useState("");
-  // A search of one table would hide the records of the next.
-  useEffect(() => setSearch(""), [view.path, form?.kind]);
-  const [adding, setAdding] = useState<"add" | "copy" | null>(null);
-  const table = tables.find(({ kind }) => kind === form?.kind) ?? tables[0];
-  // Until the next check, a record's position may be another record's.
-  const own = (findings ?? []).filter(
-    ({ record, label }) => record === form?.record && (isCurrent || label === form.root.label),
-  );
+  const deleteRows = ({ rows, top, bottom }: Selection) => {
+    const chosen = rows.slice(top, bottom + 1);
+    const what = chosen.length === 1 ? chosen[0]?.label : count(chosen.length, "row");
+    return edit(
+      `Delete ${what}`,
+      chosen.map(({ record }) => ({ action: "delete", record })),
+    );
+  };
 
   return (
     <div class="editor">
       <section class="records" aria-label="Records">
         <div class="source">
-          {workspace.datasets.length > 1 ? (
-            <select
-              aria-label="File"
-              value={dataset.path}
-              onChange={(event) => showDataset(event.currentTarget.value)}
-            >
-              {workspace.datasets.map(({ path }) => (
-                <option key={path} value={path}>
-                  {path}
-                </option>
-              ))}
-            </select>
+          {view.datasets.length > 1 ? (
+            <>
+              <h1 class="unseen">{titleOfPath(path)}</h1>
+              <select
+                aria-label="File"
+                value={path}
+                onChange={(event) => showTable({ path: event.currentTarget.value, kind: "" })}
+              >
+                {view.datasets.map((other) => (
+                  <option key={other.path} value={other.path}>
+                    {titleOfPath(other.path)}
+                  </option>
+                ))}
+              </select>
+            </>
           ) : (
-            <h1>{dataset.path || "Your files"}</h1>
+            <h1>{path || work.name}</h1>
           )}
-          <p class="faint">
-            {dataset.formatTitle} · <abbr title={dataset.dialectTitle}>{dataset.dialect}</abbr>
-          </p>
-          <Notes notes={dataset.notes} />
-        </div>
-        {tables.length > 1 && <Kinds tables={tables} shown={table} />}
-        <div class="row tools">
+          {checkpoint.rules && (
+            <button type="button" class="chip" onClick={() => goTo("rules")}>
+              With {nameOf(checkpoint.rules.folder)}
+            </button>
+          )}
           <input
             type="search"
             aria-label="Search"
-            placeholder={`Search the ${table?.title ?? "records"} (${table?.rows.length ?? 0})`}
-            value={search}
-            onInput={(event) => setSearch(event.currentTarget.value)}
+            placeholder={
+              view.datasets.length > 1 || dataset.tables.length > 1 ? "Search all tables" : "Search"
+            }
+            value={search.value}
+            onInput={(event) => {
+              search.value = event.currentTarget.value;
+            }}
           />
-          {table?.prompts && (
-            <button type="button" onClick={() => setAdding("add")}>
-              <Icon name="plus" /> New {table.kind.replaceAll("_", " ")}
+        </div>
+        <Notes notes={dataset.notes} />
+        <Tables dataset={dataset} shown={kind} />
+        <Elsewhere view={view} found={found.elsewhere} />
+        <div class="row tools">
+          {prompts && (
+            <button
+              type="button"
+              onClick={() => setNewcomer({ kind, noun, path, prompts, beside: view.record })}
+            >
+              <Icon name="plus" /> New {noun}
+            </button>
+          )}
+          <button
+            type="button"
+            aria-pressed={showsFilters}
+            onClick={() => setShowsFilters(!showsFilters)}
+          >
+            Filter
+          </button>
+          <button
+            type="button"
+            title="Ctrl+D"
+            onClick={onSelection((selection) => apply(fillDown(selection)))}
+          >
+            Fill down
+          </button>
+          <button type="button" onClick={() => setChanging(grid.current?.selection())}>
+            Change cells
+          </button>
+          {prompts && (
+            <button type="button" onClick={onSelection(deleteRows)}>
+              Delete rows
             </button>
           )}
         </div>
-        {table && (
-          <RecordTable
-            key={`${view.path} ${table.kind}`}
-            table={table}
-            search={search}
-            selected={view.record}
-            findings={findings ?? []}
-            onSelect={select}
-          />
-        )}
-        <AllFindings findings={findings} isCurrent={isCurrent} />
+        <Grid
+          key={`${path} ${kind} ${work.steps.findIndex(({ change }) => change === checkpoint)}`}
+          table={table}
+          label={title}
+          findings={findings}
+          missed={found.missed}
+          showsFilters={showsFilters}
+          record={view.record}
+          handle={grid}
+          onSelect={select}
+          onChange={(batch) => apply(batch).catch(showAlert)}
+          onOpen={(record, address) => showTable({ path, kind }, record, address)}
+        />
+        <AllFindings
+          findings={findings}
+          isCurrent={!check.isStale}
+          onChoose={(record, { address }) => showRecord(path, record, address).catch(showAlert)}
+        />
       </section>
 
       <RecordPane
-        key={`${view.path} ${form?.kind}`}
-        view={view}
+        open={open}
         table={table}
-        findings={own}
-        onCopy={() => setAdding("copy")}
+        noun={prompts ? noun : title}
+        findings={findings ?? []}
+        onNew={setNewcomer}
       />
 
-      {adding && table && (
-        <NewRecord
-          table={table}
-          original={adding === "copy" ? form?.root.label : undefined}
-          onAdded={() => setSearch("")}
-          onClose={() => setAdding(null)}
+      {newcomer && <NewRecord newcomer={newcomer} onClose={() => setNewcomer(null)} />}
+      {changing && (
+        <ChangeCells
+          selection={changing}
+          onChange={apply}
+          onClose={() => {
+            setChanging(undefined);
+            grid.current?.focus();
+          }}
         />
       )}
     </div>
-  );
-}
-
-/** More kinds than this are offered in a list, since their buttons would crowd out the table. */
-const MAX_KIND_BUTTONS = 6;
-
-function Kinds({ tables, shown }: { tables: Table[]; shown: Table | undefined }) {
-  const show = (wanted: string) => {
-    const first = tables.find(({ kind }) => kind === wanted)?.rows[0];
-    if (first) select(first.record);
-  };
-  if (tables.length > MAX_KIND_BUTTONS) {
-    return (
-      <div class="kinds">
-        <select
-          aria-label="Kind of record"
-          value={shown?.kind}
-          onChange={(event) => show(event.currentTarget.value)}
-        >
-          {tables.map(({ kind, title, rows }) => (
-            <option key={kind} value={kind}>
-              {title} ({rows.length})
-            </option>
-          ))}
-        </select>
-      </div>
-    );
-  }
-  return (
-    <nav class="kinds" aria-label="Kinds of record">
-      {tables.map(({ kind, title, rows }) => (
-        <button
-          type="button"
-          key={kind}
-          aria-current={kind === shown?.kind}
-          onClick={() => show(kind)}
-        >
-          {title} <span class="faint">{rows.length}</span>
-        </button>
-      ))}
-    </nav>
-  );
-}
-
-function AllFindings({ findings, isCurrent }: { findings?: Finding[]; isCurrent: boolean }) {
-  if (!findings?.length) {
-    return (
-      <p class="all-findings faint" role="status">
-        {isCurrent && findings ? (
-          <>
-            <Icon name="check" /> No problems found
-          </>
-        ) : (
-          "Checking…"
-        )}
-      </p>
-    );
-  }
-  const severities = (["error", "warning", "note"] as const).map((severity) => ({
-    severity,
-    number: findings.filter((finding) => finding.severity === severity).length,
-  }));
-  return (
-    <details class="all-findings">
-      <summary>
-        {severities
-          .filter(({ number }) => number > 0)
-          .map(({ severity, number }) => (
-            <span key={severity}>
-              <Icon name={severity} /> {count(number, severity)}
-            </span>
-          ))}
-      </summary>
-      <FindingList
-        findings={findings}
-        onChoose={(record, { address }) => select(record, address)}
-      />
-    </details>
   );
 }

@@ -2,59 +2,70 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { checker } from "../engine/client.ts";
-import type { Finding, Table } from "../engine/protocol.ts";
-import { showAlert, useCheck } from "../tasks.ts";
-import { count, Notes } from "../widgets/Messages.tsx";
-import { edit, pendingMoves, sideEffects, type View, wantedField } from "../workspace.ts";
+import type { Finding, RecordId, Table } from "../engine/protocol.ts";
+import { showAlert, useResult } from "../tasks.ts";
+import { Notes } from "../widgets/Messages.tsx";
+import { count } from "../words.ts";
+import { type Bench, edit, pendingMoves, wantedField } from "../work/bench.ts";
+import { dataOf, stepOf, type Work } from "../work/work.ts";
+import { SubjectContext } from "./context.ts";
 import { Fields, focusField } from "./Fields.tsx";
+import type { Newcomer } from "./NewRecord.tsx";
 
 /** The rest are only counted. A common skill is named by hundreds of records. */
 const MAX_USES = 50;
 
 interface Props {
-  view: View;
-  table: Table | undefined;
+  open: Bench;
+  table: Table;
+  noun: string;
   findings: Finding[];
-  onCopy(): void;
+  onNew(newcomer: Newcomer): void;
 }
 
-export function RecordPane({ view, table, findings, onCopy }: Props) {
+export function RecordPane({ open: { work, view }, table, noun, findings, onNew }: Props) {
   const { form } = view;
-  const isLocked = pendingMoves.value > 0;
+  const isLocked = pendingMoves.value > 0 || form?.record !== view.record;
   const pane = useCursor(isLocked, form?.record);
-  const name = table?.prompts?.[0]?.address;
+  if (form === null) return <section class="record" aria-label="Record" />;
+  const [{ record, root }, { path, prompts }] = [form, table];
+  const { label } = root;
+  const name = prompts?.[0]?.address;
+  const remove = (event: MouseEvent) => {
+    // The second half of a double click would meet the next record.
+    if (event.detail < 2) edit(`Delete ${label}`, [{ action: "delete", record }]).catch(showAlert);
+  };
   return (
     <section class="record" aria-label="Record" ref={pane} tabIndex={-1} inert={isLocked}>
-      {form === null ? (
-        <p class="empty">There are no records yet.</p>
-      ) : (
-        <>
-          <header>
-            <div>
-              <span class="eyebrow">{table?.prompts ? form.kind : table?.title}</span>
-              <h2>{form.root.label}</h2>
-            </div>
-            {table?.prompts && (
-              <div class="row">
-                {name && (
-                  <button type="button" onClick={() => focusField(name)?.select()}>
-                    Rename
-                  </button>
-                )}
-                <button type="button" onClick={onCopy}>
-                  Copy
-                </button>
-                <button type="button" onClick={() => edit({ action: "delete" }).catch(showAlert)}>
-                  Delete
-                </button>
-              </div>
+      <header>
+        <div>
+          <span class="eyebrow">{noun}</span>
+          <h2>{label}</h2>
+        </div>
+        {prompts && (
+          <div class="row">
+            {name && (
+              <button type="button" onClick={() => focusField(name)?.select()}>
+                Rename
+              </button>
             )}
-          </header>
-          <Notes notes={sideEffects.value} />
-          <Fields key={view.visit} root={form.root} findings={findings} />
-          <Uses view={view} record={form.record} />
-        </>
-      )}
+            <button type="button" onClick={() => onNew({ original: record, label, prompts })}>
+              Copy
+            </button>
+            <button type="button" onClick={remove}>
+              Delete
+            </button>
+          </div>
+        )}
+      </header>
+      <SubjectContext.Provider value={{ path, record, label, onNew }}>
+        <Fields
+          key={`${view.visit} ${record}`}
+          root={root}
+          findings={findings.filter((finding) => finding.record === record)}
+        />
+      </SubjectContext.Provider>
+      <Uses work={work} record={record} />
     </section>
   );
 }
@@ -81,16 +92,14 @@ function useCursor(isLocked: boolean, record: number | undefined) {
       (same ?? pane.current)?.focus({ preventScroll: true });
     }
     left.current = null;
-    wantedField.value = null;
+    if (wanted) wantedField.value = null;
   }, [isLocked, wanted]);
   return pane;
 }
 
-function Uses({ view: { files, path }, record }: { view: View; record: number }) {
-  const { value: uses, isStale } = useCheck(
-    () => checker.ask(files, "uses", { path, record }),
-    [files, path, record],
-  );
+function Uses({ work, record }: { work: Work; record: RecordId }) {
+  const ask = () => checker.ask(dataOf(work), { job: "uses", record });
+  const { value: uses, isStale } = useResult(null, ask, [stepOf(work), record]);
   if (isStale || !uses?.length) return null;
   const more = uses.length > MAX_USES ? [`and ${uses.length - MAX_USES} more`] : [];
   return (

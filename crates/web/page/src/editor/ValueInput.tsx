@@ -1,10 +1,12 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { engine, problemsOf } from "../engine/client.ts";
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Finding, Input } from "../engine/protocol.ts";
+import { problemsOf } from "../engine/refusal.ts";
 import { showAlert } from "../tasks.ts";
 import { Combobox } from "../widgets/Combobox.tsx";
 import { Message, Sentence } from "../widgets/Messages.tsx";
-import { drafts, edit, view } from "../workspace.ts";
+import { bench, drafts, edit } from "../work/bench.ts";
+import { dataOf } from "../work/work.ts";
+import { SubjectContext } from "./context.ts";
 
 /** How long typing must pause before the text is explained. */
 const EXPLAIN_DELAY_MS = 120;
@@ -14,13 +16,15 @@ const LINE_LENGTH = 55;
 
 interface Props {
   id: string;
+  label: string;
   input: Input;
   hint: string | null;
   findings: Finding[];
 }
 
 /** One value. What is typed is a draft until the user leaves the input or presses Enter. */
-export function ValueInput({ id, input, hint, findings }: Props) {
+export function ValueInput({ id, label, input, hint, findings }: Props) {
+  const { record, label: owner } = useContext(SubjectContext);
   const { address } = input;
   const [draft, setDraft] = useState<string | null>(null);
   const [draftHint, setDraftHint] = useState(hint);
@@ -46,10 +50,11 @@ export function ValueInput({ id, input, hint, findings }: Props) {
   }, [hasDraft]);
 
   useEffect(() => {
-    const shown = view.peek();
-    if (draft === null || shown === null || shown.record === null) return;
-    const question = { path: shown.path, record: shown.record, address, text: draft };
-    const explain = () => engine.ask(shown.files, "explain", question).catch(() => null);
+    const open = bench.peek();
+    if (draft === null || open === null) return;
+    const question = { job: "explain" as const, record, address, text: draft };
+    const explain = () =>
+      open.engine.ask(dataOf((bench.peek() ?? open).work), question).catch(() => null);
     const timer = setTimeout(() => explain().then(setDraftHint), EXPLAIN_DELAY_MS);
     return () => clearTimeout(timer);
   }, [draft, address]);
@@ -67,7 +72,7 @@ export function ValueInput({ id, input, hint, findings }: Props) {
     unsent.current = null;
     lastError.current = null;
     try {
-      await edit({ action: "set", address, text });
+      await edit(`Change ${label} of ${owner}`, [{ action: "set", record, address, text }]);
       setDraft((latest) => (latest === text ? null : latest));
     } catch (error) {
       // The text stays, and leaving the input tries it again.

@@ -1,16 +1,18 @@
 // Sets of files in memory. A set is never changed, so an older one is a complete step to undo to.
 
-import type { Bytes } from "../engine/protocol.ts";
+import type { Bytes, Changes } from "../engine/protocol.ts";
 
 /** The bytes of each file, by a relative path with `/`. */
 export type Files = ReadonlyMap<string, Bytes>;
 
-export interface Changes {
-  writes: [path: string, bytes: Bytes][];
-  removals: string[];
-}
-
 export const NO_FILES: Files = new Map();
+
+/** The folders in which a job keeps its own files apart from the user's. No message shows them. */
+export const STAGES = { sheet: "~sheet", result: "~result", game: "~game", other: "~other" };
+
+export function withoutStages(text: string): string {
+  return Object.values(STAGES).reduce((rest, stage) => rest.replaceAll(`${stage}/`, ""), text);
+}
 
 export function sameBytes(a: Bytes | undefined, b: Bytes | undefined): boolean {
   if (a === b) return true;
@@ -19,6 +21,7 @@ export function sameBytes(a: Bytes | undefined, b: Bytes | undefined): boolean {
 
 /** What turns `from` into `to`. */
 export function difference(from: Files, to: Files): Changes {
+  if (from === to) return { writes: [], removals: [] };
   return {
     writes: [...to].filter(([path, bytes]) => !sameBytes(from.get(path), bytes)),
     removals: [...from.keys()].filter((path) => !to.has(path)),
@@ -27,6 +30,10 @@ export function difference(from: Files, to: Files): Changes {
 
 export function changedPaths({ writes, removals }: Changes): string[] {
   return [...writes.map(([path]) => path), ...removals];
+}
+
+export function isEmpty(changes: Changes): boolean {
+  return changes.writes.length + changes.removals.length === 0;
 }
 
 export function withChanges(files: Files, { writes, removals }: Changes): Files {
@@ -49,24 +56,29 @@ export function inFolder(folder: string, files: Files): Files {
   return new Map([...files].map(([path, bytes]) => [pathIn(folder, path), bytes]));
 }
 
+/** Whether `path` is `folder` or lies in it. Everything lies in `""`. */
+export function isUnder(folder: string, path: string): boolean {
+  return folder === "" || path === folder || path.startsWith(`${folder}/`);
+}
+
+export function only(
+  files: Iterable<readonly [string, Bytes]>,
+  isWanted: (path: string) => boolean,
+): Files {
+  return new Map([...files].filter(([path]) => isWanted(path)));
+}
+
 /** The files under `folder`, by their paths from there. */
 export function takenFrom(folder: string, files: Iterable<[string, Bytes]>): Files {
-  const inside = [...files].filter(([path]) => path.startsWith(`${folder}/`));
-  return new Map(inside.map(([path, bytes]) => [path.slice(folder.length + 1), bytes]));
+  const prefix = folder && `${folder}/`;
+  const inside = [...files].filter(([path]) => path.startsWith(prefix));
+  return new Map(inside.map(([path, bytes]) => [path.slice(prefix.length), bytes]));
 }
 
 /** The one file or folder that holds all of `files`, or `""` if there are several. */
 export function rootOf(files: Files): string {
   const [first = "", ...others] = new Set([...files.keys()].map((path) => path.split("/")[0]));
   return others.length === 0 ? first : "";
-}
-
-/** `name`, with a number if `files` has a file or folder called that. */
-export function unusedName(files: Files, name: string): string {
-  const taken = new Set([...files.keys()].map((path) => path.split("/")[0]));
-  let unused = name;
-  for (let number = 2; taken.has(unused); number++) unused = `${name} ${number}`;
-  return unused;
 }
 
 export function nameOf(path: string): string {
@@ -80,6 +92,11 @@ export function folderOf(path: string): string {
 /** The name without its extension. */
 export function stemOf(path: string): string {
   return nameOf(path).replace(/\.[^.]*$/, "") || "data";
+}
+
+/** The stem without what a browser or Windows adds to the name of a copy. */
+export function originalStemOf(path: string): string {
+  return stemOf(path).replace(/( ?\(\d+\)| - Copy)+$/, "");
 }
 
 export function decodeBase64(text: string): Bytes {

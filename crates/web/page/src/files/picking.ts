@@ -1,7 +1,14 @@
 // Gets files from the user, by a dialog or a drop.
 
+import { signal } from "@preact/signals";
+import type { About, Bytes } from "../engine/protocol.ts";
+import { Refusal } from "../engine/refusal.ts";
 import type { Progress } from "../tasks.ts";
 import type { Files } from "./files.ts";
+import { isZip, unpack } from "./unpacking.ts";
+
+/** What the engine reads and writes. */
+export const about = signal<About>({ targets: [], extensions: [] });
 
 // Browsers other than Chromium lack these, and so does TypeScript's description of the DOM.
 declare global {
@@ -22,6 +29,9 @@ export interface Choice {
 }
 
 type Listed = [path: string, open: () => Promise<File>];
+
+/** Each read waits for another process, and a system allows only so many open files. */
+const FILES_AT_ONCE = 64;
 
 /** Such as `.git`, which is large and is no data. */
 function isHidden(name: string): boolean {
@@ -107,17 +117,46 @@ export async function pick(what: "files" | "folder"): Promise<Choice | null> {
   });
 }
 
-/** Reads what was chosen. Of a folder's files, only those that `isWanted` accepts. */
-export async function read(
-  choice: Choice,
-  progress: Progress,
-  isWanted: (path: string) => boolean = () => true,
-): Promise<Files> {
-  const listed = (await choice.list()).filter(([path]) => !path.includes("/") || isWanted(path));
-  const files = new Map();
-  for (const [path, open] of listed) {
-    progress(files.size, listed.length);
-    files.set(path, new Uint8Array(await (await open()).arrayBuffer()));
+/** A game's folder also holds programs, pictures and books, which are large. */
+async function mayBeData(path: string, file: Blob): Promise<boolean> {
+  const hasEnding = (extension: string) => path.toLowerCase().endsWith(`.${extension}`);
+  return (
+    about.peek().extensions.some(hasEnding) || /^\s*[<{[]/.test(await file.slice(0, 64).text())
+  );
+}
+
+/** Reads what was chosen, with each zip file unpacked. Of a folder, only what may be data. */
+export async function read(choice: Choice, progress: Progress): Promise<Files> {
+  const listed = await choice.list();
+  const files = new Map<string, Bytes>();
+  let done = 0;
+  const readListed = async ([path, open]: Listed): Promise<[string, Bytes][]> => {
+    const [file, isChosen] = [await open(), !path.includes("/")];
+    if (!isChosen && !(await mayBeData(path, file))) return [];
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    progress(++done, listed.length);
+    if (!isChosen || !isZip(path)) return [[path, bytes]];
+    const members = unpack(path, bytes, (member) => !member.split("/").some(isHidden));
+    const isData = await Promise.all(
+      [...members].map(([name, data]) => mayBeData(name, new Blob([data.subarray(0, 64)]))),
+    );
+    return [...members].filter((_, index) => isData[index]);
+  };
+  for (let start = 0; start < listed.length; start += FILES_AT_ONCE) {
+    const found = await Promise.all(listed.slice(start, start + FILES_AT_ONCE).map(readListed));
+    for (const [path, bytes] of found.flat()) files.set(path, bytes);
   }
   return files;
+}
+
+/** One file that the user gave. */
+export interface Given {
+  path: string;
+  bytes: Bytes;
+}
+
+export async function readOne(choice: Choice, progress: Progress): Promise<Given> {
+  const [first, ...others] = await read(choice, progress);
+  if (first === undefined || others.length > 0) throw Refusal.of("not-one", "choose one file");
+  return { path: first[0], bytes: first[1] };
 }

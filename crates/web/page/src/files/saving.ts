@@ -1,8 +1,8 @@
 // Gives files back to the user: in place, or as a download.
 
 import { zipSync } from "fflate";
-import type { Bytes } from "../engine/protocol.ts";
-import { type Changes, changedPaths, type Files, nameOf, sameBytes } from "./files.ts";
+import type { Bytes, Changes } from "../engine/protocol.ts";
+import { changedPaths, type Files, nameOf, sameBytes } from "./files.ts";
 
 export function download(name: string, content: Bytes | string): void {
   const link = document.createElement("a");

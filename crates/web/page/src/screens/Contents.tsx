@@ -1,14 +1,17 @@
 // What was recognised in a folder, to choose from.
 
 import { useState } from "preact/hooks";
-import { folderOf, nameOf, rootOf } from "../files/files.ts";
-import { count } from "../widgets/Messages.tsx";
-import { screen, showDataset, type Workspace } from "../workspace.ts";
+import { folderOf, nameOf } from "../files/files.ts";
+import { baseOf } from "../rules/sets.ts";
+import { goTo, goToAfter } from "../screen.ts";
+import { count, titleOfPath } from "../words.ts";
+import { type Bench, showTable } from "../work/bench.ts";
 
 /** With fewer, a search box would only be in the way. */
 const SEARCHABLE = 12;
 
-export function Contents({ workspace: { datasets, opened } }: { workspace: Workspace }) {
+export function Contents({ open }: { open: Bench }) {
+  const { datasets } = open.view;
   const [search, setSearch] = useState("");
   const shown = datasets.filter(({ path, contents }) =>
     `${path} ${contents}`.toLowerCase().includes(search.trim().toLowerCase()),
@@ -16,16 +19,23 @@ export function Contents({ workspace: { datasets, opened } }: { workspace: Works
   const groups = [...Map.groupBy(shown, ({ path }) => folderOf(path))];
   // In a game's whole folder, its main tables stand together and the add-ons are scattered.
   groups.sort(([, a], [, b]) => b.length - a.length);
-  const choose = async (path: string) => {
-    await showDataset(path);
-    screen.value = "edit";
-  };
+  const choose = (path: string) => goToAfter(showTable({ path, kind: "" }), "edit");
   return (
     <section class="contents" aria-label="Contents">
       <h1>Which would you like to edit?</h1>
       <p class="lead">
-        loreport found {count(datasets.length, "data file")} in{" "}
-        <b>{rootOf(opened) || "what you chose"}</b>. You can edit several, and save them together.
+        loreport found {count(datasets.length, "data file")} in <b>{open.work.name}</b>. You can
+        edit several, and save them together.
+        {baseOf(open) !== undefined && (
+          <>
+            {" "}
+            To leave Chummer’s own files as they are,{" "}
+            <button type="button" class="link" onClick={() => goTo("rules")}>
+              work with house rules
+            </button>
+            .
+          </>
+        )}
       </p>
       {datasets.length > SEARCHABLE && (
         <input
@@ -47,7 +57,7 @@ export function Contents({ workspace: { datasets, opened } }: { workspace: Works
           <div class="tiles files">
             {inside.map(({ path, contents }) => (
               <button type="button" key={path} onClick={() => choose(path)}>
-                <b>{nameOf(path)}</b>
+                <b>{titleOfPath(nameOf(path))}</b>
                 <span class="faint">{contents}</span>
               </button>
             ))}

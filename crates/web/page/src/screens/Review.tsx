@@ -1,131 +1,73 @@
 // The pending changes, and the ways to save them.
 
-import { useMemo, useState } from "preact/hooks";
-import { engine, problemsOf } from "../engine/client.ts";
-import {
-  changedPaths,
-  difference,
-  type Files,
-  joined,
-  pathIn,
-  rootOf,
-  stemOf,
-  takenFrom,
-  withChanges,
-} from "../files/files.ts";
-import { canSaveInPlace, downloadAll, downloadZip, saveInPlace } from "../files/saving.ts";
-import { attempt, useResult } from "../tasks.ts";
+import { useState } from "preact/hooks";
+import { changedPaths, difference, nameOf, rootOf } from "../files/files.ts";
+import { canSaveInPlace } from "../files/saving.ts";
+import { SetName } from "../rules/SetName.tsx";
+import { baseOf, chooseSet, folderFor } from "../rules/sets.ts";
+import { clearAlerts, showAlert, useResult } from "../tasks.ts";
 import { Icon } from "../widgets/Icon.tsx";
-import { count, Failure, Notes } from "../widgets/Messages.tsx";
+import { Failure, Notes, Problems } from "../widgets/Messages.tsx";
 import { Report } from "../widgets/Report.tsx";
-import { type Opened, ownFiles, view, type Workspace, workspace } from "../workspace.ts";
-import { reportChanges, sideBySide } from "./changes.ts";
+import { count } from "../words.ts";
+import { amend, type Bench, bench, inTurn } from "../work/bench.ts";
+import { ownFiles, reportChanges, shownFiles } from "../work/rendering.ts";
+import { pendingChanges, type Receipt, saveAsDownload, saveToDisk } from "../work/saving.ts";
+import { checkpointOf, type Step, stepOf } from "../work/work.ts";
 import { NewProblems } from "./NewProblems.tsx";
 
-/** What to tell the user after saving: a headline, and what to do next. */
-type Receipt = [headline: string, ...notes: string[]];
-
-/** The workspace and its files once every earlier edit has been made. */
-function latest(): [Workspace, Files] {
-  if (!workspace.value || !view.value) throw new Error("nothing is open");
-  return [workspace.value, ownFiles(view.value.files)];
+/** What differs from the disk, or under house rules from the game. */
+async function report(open: Bench): Promise<string | null> {
+  const { rules } = checkpointOf(open.work);
+  const [before, after] = [rules?.own ?? open.work.onDisk, await shownFiles(open)];
+  if (before.size === 0) return null;
+  const changed = changedPaths(difference(before, after));
+  const { datasets } = open.view;
+  const sole =
+    datasets.length === 1
+      ? datasets[0]
+      : datasets.find(({ path }) => changed.every((other) => other === path));
+  return reportChanges(before, after, sole?.path ?? rules?.base ?? rootOf(after));
 }
 
-function saveAsDownload(...reasons: string[]): Receipt {
-  const [open, files] = latest();
-  const { writes, removals } = difference(open.onDisk, files);
-  const receipt: Receipt = ["Nothing needs downloading", ...reasons];
-  if (writes.length > 0) {
-    receipt[0] = `Downloaded ${downloadAll(stemOf(rootOf(files)), writes)}`;
-    if (reasons.length === 0 && open.onDisk.size > 0) {
-      const [[path] = [""]] = writes;
-      receipt.push(
-        writes.length > 1
-          ? "It holds the files that changed. Unpack it over your own."
-          : `Put it in the place of ${path}.`,
-      );
-    }
-  }
-  workspace.value = { ...open, saved: files };
-  return [...receipt, ...removals.map((path) => `Delete ${path}, which is no longer needed.`)];
-}
-
-async function saveToDisk(): Promise<Receipt> {
-  const [open, files] = latest();
-  const changes = difference(open.onDisk, files);
-  let stale: string[];
-  try {
-    stale = await saveInPlace(open.handles, open.onDisk, changes);
-  } catch (error) {
-    return saveAsDownload(`Saving in place failed: ${problemsOf(error)[0]?.message}`);
-  }
-  if (stale.length > 0) {
-    return saveAsDownload(
-      `${stale.join(", ")} changed on your disk after you opened it, so it was left alone.`,
-      "Compare shows how your download differs from it.",
-    );
-  }
-  workspace.value = { ...open, onDisk: files, saved: files };
-  return [`Saved ${changedPaths(changes).join(", ")}`];
-}
-
-async function saveAsHouseRules(name: string): Promise<Receipt> {
-  const [open, edited] = latest();
-  const folder = pathIn("customdata", name);
-  const changed = changedPaths(difference(open.opened, edited));
-  const tables = open.datasets.filter(
-    ({ takesHouseRules, path }) => takesHouseRules && changed.includes(path),
+async function saveAsRules(open: Bench, base: string, name: string): Promise<Receipt> {
+  await chooseSet(open, base, folderFor(open.work.onDisk, base, name));
+  const next = bench.peek() as Bench;
+  const isInPlace = canSaveInPlace(
+    next.work.handles,
+    pendingChanges(next.work, await ownFiles(next)),
   );
-  const notes = [];
-  let files = sideBySide(open.opened, edited);
-  for (const { path } of tables) {
-    const options = { base: pathIn("before", path), edited: pathIn("after", path), folder };
-    const outcome = await engine.run(files, "makeLayer", options);
-    files = withChanges(files, outcome);
-    notes.push(...outcome.notes);
-  }
-  const download = downloadZip(name, takenFrom("customdata", files));
-  const saved = difference(open.saved, edited).writes.filter(([path]) =>
-    tables.some((table) => table.path === path),
-  );
-  workspace.value = { ...open, saved: joined(open.saved, saved) };
-  return [
-    `Downloaded ${download}`,
-    `Unpack it into the \`customdata\` folder beside Chummer5.exe, to get \`${folder}\`.`,
-    "If a folder of that name is there already, rename the new one, or it replaces those rules.",
-    `Restart Chummer, and tick “${name}” under Custom Data in your character settings.`,
-    ...notes,
-  ];
+  const receipt = await (isInPlace ? saveToDisk(next) : saveAsDownload(next));
+  return [...receipt, "Your further edits go into these rules too."];
 }
 
-export function Review({ workspace: open, view: shown }: Opened) {
-  const files = useMemo(() => ownFiles(shown.files), [shown.files]);
-  const changes = useMemo(() => difference(open.onDisk, files), [open.onDisk, files]);
-  const changed = changedPaths(changes);
-  const [receipt, setReceipt] = useState<{ files: Files; lines: Receipt }>();
-  const [rulesName, setRulesName] = useState("My house rules");
+export function Review({ open }: { open: Bench }) {
+  const { work, view } = open;
+  const [step, { rules }, base] = [stepOf(work), checkpointOf(work), baseOf(open)];
+  const [receipt, setReceipt] = useState<{ step: Step; lines: Receipt }>();
+  const own = useResult("Finding the changes", () => ownFiles(open), [step, work.rewritable]);
+  const changes = own.value && !own.problems ? pendingChanges(work, own.value) : null;
+  const changed = changes ? changedPaths(changes) : [];
+  const html = useResult("Finding the changes", () => report(open), [step, work.onDisk]);
 
-  const isOneDataset = changed.every((path) => path === shown.path);
-  const report = useResult("Finding the changes", async () => {
-    if (changed.length === 0 || open.onDisk.size === 0) return null;
-    return reportChanges(open.onDisk, files, isOneDataset ? shown.path : rootOf(files));
-  }, [changes]);
-  const save = (how: () => Receipt | Promise<Receipt>) =>
-    attempt("Saving", async () => {
-      const lines = await how();
-      setReceipt({ files: view.value?.files ?? files, lines });
-    });
-  const isInPlace = canSaveInPlace(open.handles, changes);
-  const takesHouseRules = open.datasets.some(
-    ({ path, takesHouseRules }) =>
-      takesHouseRules && changed.includes(path) && open.onDisk.has(path),
-  );
+  const save = (how: (latest: Bench) => Promise<Receipt>) => {
+    clearAlerts();
+    inTurn("Saving", async (latest) => {
+      const lines = await how(latest);
+      setReceipt({ step: stepOf((bench.peek() as Bench).work), lines });
+    }).catch(showAlert);
+  };
+  const needsRewriting = own.problems?.some(({ flags }) => flags.includes("force"));
+  const isInPlace = changes !== null && canSaveInPlace(work.handles, changes);
+  const isTable = (path: string) =>
+    work.onDisk.has(path) &&
+    view.datasets.some((dataset) => dataset.path === path && dataset.takesHouseRules);
 
   return (
     <div class="split">
       <aside class="stack">
         <h1>Review and save</h1>
-        {receipt?.files === shown.files && (
+        {receipt?.step === step && (
           <div class="card receipt" role="status">
             <h2>
               <Icon name="check" /> {receipt.lines[0]}
@@ -133,16 +75,36 @@ export function Review({ workspace: open, view: shown }: Opened) {
             <Notes notes={receipt.lines.slice(1)} />
           </div>
         )}
-        {changed.length > 0 && <NewProblems workspace={open} files={files} changed={changed} />}
-        {changed.length > 0 && (
+        {!needsRewriting && <Failure result={own} />}
+        {rules && needsRewriting && (
+          <section class="card stack">
+            <Problems problems={own.problems?.map((problem) => ({ ...problem, help: null }))} />
+            <p class="faint">
+              loreport can write the set’s files for these tables anew. The game then gets what you
+              see here, but comments are lost, and a rule for many records becomes one for each.
+            </p>
+            <button
+              type="button"
+              onClick={() => amend({ rewritable: [...work.rewritable, rules.folder] })}
+            >
+              Write them anew
+            </button>
+          </section>
+        )}
+        {changed.length > 0 && <NewProblems open={open} />}
+        {changes && changed.length > 0 && (
           <section class="card stack">
             <h2>{count(changed.length, "file")} to save</h2>
             <ul class="paths">
               {changed.map((path) => (
-                <li key={path}>{files.has(path) ? path : <del>{path}</del>}</li>
+                <li key={path}>{changes.removals.includes(path) ? <del>{path}</del> : path}</li>
               ))}
             </ul>
-            <p class="faint">Only what you edited changes. Everything else stays as it was.</p>
+            <p class="faint">
+              {rules
+                ? "Chummer’s own files stay as they are."
+                : "Only what you edited changes. Everything else stays as it was."}
+            </p>
             <div class="row">
               {isInPlace && (
                 <button type="button" class="primary" onClick={() => save(saveToDisk)}>
@@ -159,39 +121,39 @@ export function Review({ workspace: open, view: shown }: Opened) {
             </div>
           </section>
         )}
-        {takesHouseRules && (
-          <form
-            class="card stack"
-            onSubmit={(event) => {
-              event.preventDefault();
-              save(() => saveAsHouseRules(rulesName.trim()));
-            }}
-          >
+        {!rules && base !== undefined && changed.some(isTable) && (
+          <section class="card stack">
             <h2>Or keep them as house rules</h2>
             <p class="faint">
               Chummer’s own files stay untouched, so an update of Chummer keeps your changes.
             </p>
-            <label class="labelled">
-              Name
-              <input
-                required
-                pattern={'\\s*[^\\s.\\\\\\/:*?"<>\\|][^\\\\\\/:*?"<>\\|]*'}
-                title={'A folder’s name cannot hold \\ / : * ? " < > or |'}
-                value={rulesName}
-                onInput={(event) => setRulesName(event.currentTarget.value)}
-              />
-            </label>
-            <div class="row">
-              <button type="submit">Save as house rules</button>
-            </div>
-          </form>
+            <SetName
+              action="Save as house rules"
+              onSubmit={(name) => save((latest) => saveAsRules(latest, base, name))}
+            />
+          </section>
         )}
       </aside>
       <div class="result">
-        <Failure result={report} />
-        {changed.length === 0 && <p class="empty">There are no changes to save.</p>}
-        {changed.length > 0 && open.onDisk.size === 0 && <p class="empty">All of this is new.</p>}
-        {report.value && !report.isStale && <Report title="Changes" html={report.value} />}
+        {!own.problems && <Failure result={html} />}
+        {changes && !own.isStale && changed.length === 0 && (
+          <p class={html.value ? "padded faint" : "empty"}>There are no changes to save.</p>
+        )}
+        {changed.length > 0 && !html.isStale && html.value === null && (
+          <p class="empty">
+            {work.onDisk.size === 0 ? "All of this is new." : "The data is as you opened it."}
+          </p>
+        )}
+        {html.value && !html.isStale && !html.problems && (
+          <>
+            {rules && (
+              <div class="bar">
+                <h2>All that {nameOf(rules.folder)} changes in the game</h2>
+              </div>
+            )}
+            <Report title="Changes" html={html.value} />
+          </>
+        )}
       </div>
     </div>
   );

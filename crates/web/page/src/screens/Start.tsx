@@ -1,8 +1,10 @@
 import { GAMES } from "../games.ts";
-import { openChoice, openSample } from "../opening.ts";
+import { KeptWork } from "../keeping/Kept.tsx";
+import { goTo, type Screen } from "../screen.ts";
 import { DropZone } from "../widgets/DropZone.tsx";
 import { Icon } from "../widgets/Icon.tsx";
-import { type Screen, screen, workspace } from "../workspace.ts";
+import { bench } from "../work/bench.ts";
+import { openChoice, openSample } from "../work/opening.ts";
 import { Contents } from "./Contents.tsx";
 
 const OTHER_JOBS: [Screen, title: string, text: string][] = [
@@ -11,12 +13,12 @@ const OTHER_JOBS: [Screen, title: string, text: string][] = [
 ];
 
 export function Start() {
-  const open = workspace.value;
-  const hasChoice = open?.hasChoice === true;
+  const open = bench.value;
+  const hasChoice = open !== null && (open.view.datasets.length > 1 || open.view.table === null);
   return (
     <div class="page start">
       {hasChoice ? (
-        <Contents workspace={open} />
+        <Contents open={open} />
       ) : (
         <>
           <h1>Make your game’s data your own</h1>
@@ -26,13 +28,15 @@ export function Start() {
           </p>
         </>
       )}
+      {!hasChoice && <KeptWork />}
       <DropZone label="Open" takesFolders isMain={!hasChoice} onChoose={openChoice}>
-        Drop a data file, a folder or a Fantasy Grounds module here
+        Drop a data file, a folder, a zip file or a Fantasy Grounds module here
       </DropZone>
       <p class="faint private">
         <Icon name="lock" /> Your files stay on this computer. This page never uses the internet.
       </p>
 
+      {hasChoice && <KeptWork />}
       <h2 class="eyebrow">Or try a sample</h2>
       <div class="tiles samples">
         {GAMES.map(({ format, program, game, what }) => (
@@ -47,13 +51,7 @@ export function Start() {
       <h2 class="eyebrow">Other jobs</h2>
       <div class="tiles">
         {OTHER_JOBS.map(([name, title, text]) => (
-          <button
-            type="button"
-            key={name}
-            onClick={() => {
-              screen.value = name;
-            }}
-          >
+          <button type="button" key={name} onClick={() => goTo(name)}>
             <b>{title}</b>
             <span class="faint">{text}</span>
           </button>

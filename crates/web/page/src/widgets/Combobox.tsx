@@ -1,4 +1,5 @@
 import { useId, useState } from "preact/hooks";
+import { folded, matcher } from "../words.ts";
 import { Icon } from "./Icon.tsx";
 
 /** More would only slow the list down, and typing narrows it. */
@@ -11,6 +12,8 @@ interface Props {
   placeholder?: string;
   value: string;
   choices: string[];
+  /** A line about a choice, by which it is found too. */
+  meanings?: Map<string, string>;
   /** Whether the text is a list with commas, to which a choice is added. */
   takesSeveral?: boolean;
   isInvalid?: boolean;
@@ -28,7 +31,9 @@ export function Combobox(props: Props) {
   // The text that narrows the list, or `null` while the list is closed.
   const [filter, setFilter] = useState<string | null>(null);
   const [active, setActive] = useState(-1);
-  const fits = (choice: string) => choice.toLowerCase().includes(filter?.toLowerCase() ?? "");
+  const matches = matcher(filter ?? "");
+  const fits = (choice: string) =>
+    matches(folded(`${choice} ${props.meanings?.get(choice) ?? ""}`));
   const shown = filter === null ? [] : choices.filter(fits).slice(0, MAX_SHOWN);
 
   const show = (text: string | null) => {
@@ -95,6 +100,7 @@ export function Combobox(props: Props) {
         <div
           id={listId}
           role="listbox"
+          aria-label="Suggestions"
           tabIndex={-1}
           onMouseDown={(event) => event.preventDefault()}
         >
@@ -109,6 +115,9 @@ export function Combobox(props: Props) {
               onMouseUp={() => choose(choice)}
             >
               {choice}
+              {props.meanings?.has(choice) && (
+                <span class="faint">{props.meanings.get(choice)}</span>
+              )}
             </div>
           ))}
         </div>

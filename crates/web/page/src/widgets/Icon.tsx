@@ -5,6 +5,10 @@ const PATHS = {
   close: "M6 6l12 12M18 6L6 18",
   plus: "M12 5v14M5 12h14",
   down: "M7 10l5 5 5-5",
+  ascending: "M12 19V5M7 10l5-5 5 5",
+  descending: "M12 5v14M7 14l5 5 5-5",
+  unsorted: "M8 9l4-4 4 4M8 15l4 4 4-4",
+  swap: "M8 20V5M4 9l4-4 4 4M16 4v15M12 15l4 4 4-4",
   upload: "M12 15V4M7 9l5-5 5 5M4 15v5h16v-5",
   download: "M12 4v11M7 10l5 5 5-5M4 15v5h16v-5",
   lock: "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 017 0v3",
@@ -27,6 +31,9 @@ export function Icon({ name }: { name: IconName }) {
 interface Props {
   icon: IconName;
   label: string;
+  /** What the pointer shows, if that is more than the label. */
+  title?: string;
+  tabIndex?: number;
   disabled?: boolean;
   onClick(): void;
 }

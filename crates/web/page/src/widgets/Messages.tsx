@@ -1,22 +1,19 @@
 // What the engine has to say.
 
-import { CANCELLED } from "../engine/client.ts";
 import type { Finding } from "../engine/protocol.ts";
+import { CANCELLED, CRASH } from "../engine/refusal.ts";
+import { withoutStages } from "../files/files.ts";
 import type { Result } from "../tasks.ts";
 import { Icon } from "./Icon.tsx";
 
 /** Nobody reads more, and thousands would make the page slow. */
 const MAX_FINDINGS = 500;
 
-export function count(number: number, noun: string): string {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-}
-
 /** One of the engine's sentences, in which backticks mark a name or a value. */
 export function Sentence({ text }: { text: string }) {
-  const parts = text.split(/`([^`]*)`/);
+  const parts = withoutStages(text).split(/`([^`]*)`/);
   // A file's name keeps its case.
-  const startsWithName = /^\S*[./]\w/.test(text);
+  const startsWithName = /^\S*[./]\w/.test(withoutStages(text));
   if (!startsWithName) parts[0] = parts[0]?.replace(/^./, (letter) => letter.toUpperCase()) ?? "";
   return <>{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
 }
@@ -36,7 +33,7 @@ export function Message({ finding, hasPlace }: { finding: Finding; hasPlace?: bo
           </span>
         )}
       </span>
-      {hasPlace && place && <span class="place">{place}</span>}
+      {hasPlace && place && <span class="place">{withoutStages(place)}</span>}
     </span>
   );
 }
@@ -82,7 +79,7 @@ export function Problems({ problems }: { problems: Finding[] | undefined }) {
 export function Failure({ result }: { result: Result<unknown> }) {
   const { problems, isStale, retry } = result;
   if (isStale || !problems) return null;
-  const wasInterrupted = problems.some(({ code }) => code === CANCELLED || code === "crash");
+  const wasInterrupted = problems.some(({ code }) => code === CANCELLED || code === CRASH);
   return (
     <>
       <Problems problems={problems} />
