@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use loreport_engine::Input;
-use loreport_engine::files::{Candidate, discover, may_be_data};
+use loreport_engine::files::{Candidate, discover, holds_data};
 use loreport_engine::read::{Opened, open, open_any};
 use loreport_ir::{Dataset, Disk, Format, wording};
 use serde::Serialize;
@@ -159,9 +159,8 @@ pub(crate) fn survey(session: &Session<'_>, root: &Path) -> (Vec<Input>, Vec<Oth
         _ => root.to_owned(),
     };
     // A module holds pictures too.
-    let is_wanted = |found: &Candidate| {
-        found.path.iter().count() == 1 || may_be_data(context.formats, &found.files[0])
-    };
+    let is_wanted =
+        |found: &Candidate| found.path.iter().count() == 1 || holds_data(context, &found.files[0]);
     let (mut inputs, mut others) = (Vec::new(), Vec::new());
     for Candidate { path, .. } in discover(context, &root).into_iter().filter(is_wanted) {
         let what = public(|| match companion(context, &path)? {

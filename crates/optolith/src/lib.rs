@@ -31,6 +31,7 @@ use loreport_ir::{
 
 use crate::dialect::{V2, V2_EARLY, V2_TUPLE};
 use crate::kind::EntityKind;
+pub use crate::terms::numbered_entities;
 
 const V1: &str = "v1";
 const TSONDB: &str = "tsondb";

@@ -60,6 +60,29 @@ impl Referent {
     }
 }
 
+/// The kind and the number of each entity that `node` names. It is, or lies in, an entry's field called `field`.
+pub fn numbered_entities<'a>(field: &str, node: &'a Node) -> Vec<(&'static str, &'a str)> {
+    use Referent::{Advantage, Culture, Disadvantage, Ritual, Spell};
+    fn search<'a>(
+        node: &'a Node,
+        kind: Option<Referent>,
+        found: &mut Vec<(&'static str, &'a str)>,
+    ) {
+        let own = [Culture, Advantage, Disadvantage, Spell, Ritual]
+            .into_iter()
+            .find(|own| node.name == own.key());
+        // An advantage's level is a number too.
+        let kind = own.or(kind.filter(|_| !["level", "option"].contains(&node.name.as_str())));
+        found.extend(
+            kind.filter(|_| node.as_integer().is_some()).map(|kind| (kind.key(), node.text())),
+        );
+        node.children().iter().for_each(|child| search(child, kind, found));
+    }
+    let (kinds, mut found) = (Referent::of_field(field), Vec::new());
+    search(node, kinds.first().copied().filter(|_| kinds.len() == 1), &mut found);
+    found
+}
+
 /// One skill, culture or the like.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Entity {

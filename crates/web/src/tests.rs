@@ -323,3 +323,24 @@ fn an_explained_bonus_has_its_inputs_even_in_a_file_without_one() {
     assert_eq!(Vec::from_iter(labels), ["Limit", "Value", "Condition"]);
     assert!(bonus["hint"].as_str().unwrap().contains("Social limit"));
 }
+
+#[test]
+fn optoliths_numbers_get_the_names_of_the_tables_that_are_open() {
+    let mut otter = Page::open("optolith/v2", "Reed Otter");
+    for (table, id, name) in [
+        ("Cultures", 9, "River Folk"),
+        ("Cultures", 2, "Hill Folk"),
+        ("Advantages", 22, "Gills"),
+        ("Advantages", 2, "Fins"),
+    ] {
+        let text = format!("id: {id}\nsrc: none\ntranslations:\n  en-US:\n    name: {name}\n");
+        otter.write(&format!("optolith/v2/{table}/{id}_{name}.yml"), &text);
+    }
+    otter.path.clear();
+
+    let path = otter.ask("datasets", json!({}))[0]["path"].take();
+    let table = json!({ "table": { "path": path, "kind": "patron" } });
+    otter.record = otter.ask("table", table)["rows"][0]["record"].take();
+    assert_eq!(otter.field("primary_patron_cultures")["hint"], "culture 9 is River Folk");
+    assert_eq!(otter.field("powers/level1")["hint"], "advantage 22 is Gills");
+}

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use foldhash::HashMap;
 use loreport_ir::wording::series;
 use loreport_ir::{Diagnostic, Flag, Record, Result};
 use serde::{Deserialize, Serialize};
 
-use super::editor::names;
+use super::editor::{names, own_list};
 use super::{Address, RecordId, Workspace};
 
 /// One change to the data.
@@ -62,18 +63,39 @@ pub struct Applied {
 }
 
 impl Workspace {
-    pub(super) fn make(&mut self, edit: &Edit, applied: &mut Applied) -> Result<()> {
+    pub(super) fn make_all(&mut self, edits: &[Edit], applied: &mut Applied) -> Result<()> {
+        let is_cell = |edit: &Edit| matches!(edit, Edit::SetCell { .. });
+        edits.chunk_by(|one, next| is_cell(one) && is_cell(next)).try_for_each(|run| match run {
+            [edit] => self.make(edit, applied),
+            cells => self.set_cells(cells),
+        })
+    }
+
+    /// Makes the [`Edit::SetCell`]s among `edits`. They share an editor, which costs more than a cell does.
+    fn set_cells(&mut self, edits: &[Edit]) -> Result<()> {
+        let (mut editors, mut edited) = (HashMap::default(), HashMap::<_, Record>::default());
+        for edit in edits {
+            let Edit::SetCell { record, address, text } = edit else { continue };
+            let (file, index, old) = self.plain_field(*record, address)?;
+            let editor = editors.entry(file).or_insert_with(|| self.editor(file));
+            let new = editor.set_cell(edited.get(&(file, index)).unwrap_or(old), address, text)?;
+            edited.insert((file, index), new);
+        }
+        drop(editors);
+        for ((file, index), record) in edited {
+            self.open[file].input.dataset.records[index] = record;
+        }
+        Ok(())
+    }
+
+    fn make(&mut self, edit: &Edit, applied: &mut Applied) -> Result<()> {
         match edit {
             Edit::Set { record, address, text } => {
                 let (file, index, old) = self.plain_field(*record, address)?;
                 self.open[file].input.dataset.records[index] =
                     self.editor(file).set(old, address, text)?;
             }
-            Edit::SetCell { record, address, text } => {
-                let (file, index, old) = self.plain_field(*record, address)?;
-                self.open[file].input.dataset.records[index] =
-                    self.editor(file).set_cell(old, address, text)?;
-            }
+            Edit::SetCell { .. } => self.set_cells(std::slice::from_ref(edit))?,
             Edit::SetFields { record, parent, name, fields } => {
                 let (file, index, old) = self.place(*record)?;
                 let editor = self.editor(file);
@@ -140,7 +162,7 @@ impl Workspace {
     ) -> Result<(usize, usize, &Record)> {
         let place @ (file, index, _) = self.place(record)?;
         if let [super::Step(name, _)] = address
-            && self.editor(file).own_list(index, name).is_some()
+            && own_list(&self.open[file].input.dataset, index, name).is_some()
         {
             let problem = Diagnostic::error(
                 "unwritable",

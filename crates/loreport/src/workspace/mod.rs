@@ -19,6 +19,7 @@ pub(crate) mod address;
 mod baseline;
 mod edit;
 pub(crate) mod editor;
+mod entities;
 mod findings;
 mod following;
 mod saving;
@@ -235,7 +236,7 @@ impl Workspace {
 
     fn run(&mut self, edits: Vec<Edit>) -> Result<Applied> {
         let (earlier, next_id, mut applied) = (self.snapshots(), self.next_id, Applied::default());
-        let made = edits.iter().try_for_each(|edit| self.make(edit, &mut applied));
+        let made = self.make_all(&edits, &mut applied);
         let result = made
             .and_then(|()| self.require_free_ids(&earlier))
             .map(|()| self.follow_renames(&earlier, &mut applied));

@@ -182,8 +182,12 @@ impl Workspace {
 
     /// All the fields of a record, and the usual ones that it lacks.
     pub fn form(&self, id: RecordId) -> Result<Form> {
-        let (file, index, _) = public(|| self.place(id))?;
-        Ok(self.editor(file).form(index, &self.open[file].ids))
+        let (file, index, record) = public(|| self.place(id))?;
+        let mut form = self.editor(file).form(index, &self.open[file].ids);
+        if self.open[file].input.dataset.format == "optolith" {
+            self.name_entities(&record.fields, &mut form.root);
+        }
+        Ok(form)
     }
 
     /// The field at `address` in plain words, were it set to `text`.

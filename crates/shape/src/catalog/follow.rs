@@ -32,9 +32,14 @@ impl Catalog {
                 by_old_name.entry(old.to_lowercase()).or_default().push(rename)
             });
         }
+        // Every value of every file comes by here, and most can be told from an old name by their length.
+        let lengths: HashSet<_> = by_old_name.keys().map(String::len).collect();
         let renames_of = |name: &str| {
-            let stem = name.split(" (").next().unwrap_or_default();
-            [name, stem].map(|name| by_old_name.get(&name.to_lowercase()))
+            let stem = if name.contains('(') { name.split(" (").next() } else { None };
+            [Some(name), stem].map(|name| {
+                let name = name.filter(|name| lengths.contains(&name.len()) || !name.is_ascii())?;
+                by_old_name.get(&name.to_lowercase())
+            })
         };
         let may_name = |text: &str| {
             possible_names(text).any(|name| renames_of(name).iter().any(Option::is_some))

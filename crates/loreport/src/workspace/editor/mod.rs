@@ -100,7 +100,7 @@ impl<'a> Editor<'a> {
         let kind = records[index].kind();
         let mut root = Builder::new(&Guide::new(self, kind), &records[index]).root();
         for field in &mut root.children {
-            let Some(list) = self.own_list(index, &field.address[0].0) else { continue };
+            let Some(list) = own_list(self.dataset(), index, &field.address[0].0) else { continue };
             let entries =
                 list.entries.iter().map(|&entry| (ids[entry], form::title(&records[entry])));
             (field.input, field.additions, field.children) = Default::default();
@@ -115,16 +115,6 @@ impl<'a> Editor<'a> {
             });
         }
         Form { record: ids[index], kind: kind.to_owned(), root }
-    }
-
-    /// The fields of the record at `index` that stand for lists of other records.
-    pub(crate) fn own_list(&self, index: usize, name: &str) -> Option<loreport_effects::OwnList> {
-        match self.dataset() {
-            Dataset { format: "effects", records, .. } => {
-                loreport_effects::own_list(records, index, name)
-            }
-            _ => None,
-        }
     }
 
     /// The field at `address` of `record` in plain words.
@@ -165,4 +155,14 @@ fn flatten(format: &dyn Format, fields: &Node) -> Node {
     let flat =
         tabular.flatten(fields).filter(|flat| tabular.unflatten(flat).as_ref() == Some(fields));
     flat.unwrap_or_else(|| fields.clone())
+}
+
+/// The list of other records that the field `name` of the record at `index` stands for, if it does.
+pub(crate) fn own_list(
+    dataset: &Dataset,
+    index: usize,
+    name: &str,
+) -> Option<loreport_effects::OwnList> {
+    (dataset.format == "effects")
+        .then(|| loreport_effects::own_list(&dataset.records, index, name))?
 }

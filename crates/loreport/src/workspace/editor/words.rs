@@ -50,8 +50,10 @@ pub(crate) fn title(format: &str, kind: &str) -> String {
 
 /// What to call the field `name` inside one called `parent`.
 pub(crate) fn label_in(format: &str, parent: &str, name: &str) -> String {
-    if (format, parent) == ("poi", "names") {
-        return format!("Name ({name})");
+    match (format, parent) {
+        ("poi", "names") => return format!("Name ({name})"),
+        ("optolith", "translations") => return format!("In {name}"),
+        _ => {}
     }
     bonus(format, parent, name).map_or_else(|| label(format, name), |bonus| bonus.label.to_owned())
 }

@@ -9,14 +9,7 @@ import { type Importing, importing } from "../importing/choices.ts";
 import { type Screen, screen } from "../screen.ts";
 import { bench, focusOf } from "../work/bench.ts";
 import { shownFiles } from "../work/rendering.ts";
-import {
-  type Checkpoint,
-  checkpointOf,
-  type Focus,
-  isUnsaved,
-  stepOf,
-  type Work,
-} from "../work/work.ts";
+import { checkpointOf, type Focus, isUnsaved, type Step, stepOf, type Work } from "../work/work.ts";
 import {
   changeShelf,
   type Heading,
@@ -40,7 +33,7 @@ export interface Kept {
   engine: string;
   work: Work | null;
   /** The work as files. Another engine may number records otherwise, and so cannot redo the edits. */
-  asFiles: Checkpoint | null;
+  asFiles: Step | null;
   focus: Focus | null;
   screen: Screen;
   importing: Importing | null;
@@ -56,7 +49,7 @@ export const keeping = signal<Keeping>({ is: "idle" });
 export const headings = signal<Heading[]>([]);
 
 const work = computed(() => bench.value?.work ?? null);
-const asFiles = signal<Checkpoint | null>(null);
+const asFiles = signal<Step | null>(null);
 const table = computed(() => JSON.stringify(bench.value && focusOf(bench.value.view)?.table));
 
 let slot = new Slot();
@@ -127,11 +120,11 @@ export async function listKept(): Promise<void> {
   }
 }
 
-/** Leaves what is kept as it is, and keeps the work that comes next in `next`. */
-export function keepIn(next = new Slot()): void {
-  slot = next;
+/** Leaves the open work as it is kept. What comes next is kept apart, or where it was `resumed` from. */
+export function keepApart(resumed?: { slot: Slot; state: Kept }): void {
+  slot = resumed?.slot ?? (work.peek() ? new Slot() : slot);
   keeping.value = { is: "idle" };
-  asFiles.value = null;
+  asFiles.value = resumed?.state.asFiles ?? null;
   listKept();
 }
 
@@ -177,7 +170,8 @@ export function startKeeping(): void {
     if (open === null) return;
     const render = async () => {
       const files = await shownFiles({ engine: checker, work: open });
-      if (step.peek() === own) asFiles.value = { ...checkpointOf(open), files };
+      if (step.peek() === own)
+        asFiles.value = { ...stepOf(open), change: { ...checkpointOf(open), files }, focus: null };
     };
     // Review says why, if the files cannot be made.
     const timer = setTimeout(() => render().catch(() => {}), PAUSE_MS);

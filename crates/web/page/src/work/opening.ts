@@ -9,11 +9,11 @@ import { Refusal } from "../engine/refusal.ts";
 import { decodeBase64, type Files, nameOf, only, rootOf } from "../files/files.ts";
 import { about, type Choice, read } from "../files/picking.ts";
 import { giveSheet, importing } from "../importing/choices.ts";
-import { isFromThisEngine, isKept, type Kept, keepIn } from "../keeping/keeper.ts";
+import { isFromThisEngine, isKept, type Kept, keepApart, keeping } from "../keeping/keeper.ts";
 import { Slot } from "../keeping/store.ts";
 import { goTo } from "../screen.ts";
 import { returnedSheet } from "../spreadsheet/taking.ts";
-import { alerts, attempt, type Progress } from "../tasks.ts";
+import { alerts, attempt, type Progress, showAlert } from "../tasks.ts";
 import { count } from "../words.ts";
 import {
   type Bench,
@@ -63,20 +63,27 @@ export function resume(id: string): Promise<void> {
     const found = await Slot.read<Kept>(id);
     if (found === undefined)
       throw Refusal.of("not-found", "this work has been forgotten in another tab");
-    const { slot, state: kept } = found;
+    const kept = found.state;
     let { work } = kept;
     if (work && !isFromThisEngine(kept)) {
-      const last = {
-        ...stepOf(work),
-        change: kept.asFiles ?? work.steps[0]?.change ?? [],
-        focus: null,
+      work = {
+        ...work,
+        steps: kept.asFiles ? [kept.asFiles] : work.steps.slice(0, 1),
+        position: 0,
       };
-      work = { ...work, steps: [last], position: 0 };
     }
+    const lacksEdits = work && kept.work && stepOf(work).version !== stepOf(kept.work).version;
     const next = work && (await prepare(work, kept.focus, progress));
     if (!(await mayLeave(next))) return;
     batch(() => {
-      replace(next, slot);
+      replace(next, found);
+      if (lacksEdits)
+        showAlert(
+          Refusal.of(
+            "outdated",
+            "another release of this page kept this work, and its very last edits are missing",
+          ),
+        );
       [importing.value, converting.value] = [kept.importing, kept.converting];
       goTo(
         next === null
@@ -115,11 +122,11 @@ async function mayLeave(next: Bench | null): Promise<boolean> {
   return false;
 }
 
-function replace(next: Bench | null, slot?: Slot): void {
-  const left = hasUnsavedEdits.peek() && bench.peek()?.work.name;
+function replace(next: Bench | null, resumed?: { slot: Slot; state: Kept }): void {
+  const left = hasUnsavedEdits.peek() && keeping.peek().is === "kept" && bench.peek()?.work.name;
   bench.peek()?.engine.stop();
   checker.stop();
-  keepIn(slot);
+  keepApart(resumed);
   [bench.value, returnedSheet.value, converting.value] = [next, null, NO_CHOICES];
   const text = `Your changes to ${left} are not saved. You can take them up again under Open`;
   notice.value = left ? { text, details: [], offersUndo: false } : null;
