@@ -3,7 +3,7 @@
 use loreport::{DiffOptions, Op};
 
 use super::releases;
-use crate::support::fixture;
+use crate::support::{Scratch, fixture};
 
 #[test]
 fn datasets_are_paired_and_the_rest_is_listed() {
@@ -103,4 +103,45 @@ fn a_library_user_can_walk_the_changes() {
     assert_eq!(Vec::from_iter(moth.fields()), ["name"]);
     let barn = diff.changes().find(|change| change.key() == "gather_oldbarn").unwrap();
     assert!(barn.breaking().is_some_and(|reason| reason.contains("saved games")));
+}
+
+#[test]
+fn a_file_that_only_has_another_name_is_reported_and_patched() {
+    let scratch = Scratch::new();
+    for folder in ["old", "new"] {
+        scratch.copy(&fixture("optolith/v2"), folder);
+    }
+    let [was, now] = ["101_Reed-Otter.yml", "101_Otter.yml"].map(|name| format!("Patrons/{name}"));
+    std::fs::rename(scratch.path(&format!("new/{was}")), scratch.path(&format!("new/{now}")))
+        .unwrap();
+    scratch.run(&["diff", "old", "new", "--exact"]).exits(1).says("1 file renamed");
+    scratch.ok(&["diff", "old", "new", "-o", "fix.json"]);
+    for _ in 0..2 {
+        scratch.ok(&["patch", "old", "fix.json", "-o", "old"]);
+        assert_eq!(
+            [&was, &now].map(|name| scratch.path(&format!("old/{name}")).exists()),
+            [false, true]
+        );
+    }
+}
+
+#[test]
+fn what_names_a_record_of_a_removed_table_is_listed() {
+    let scratch = Scratch::new();
+    for folder in ["old", "new"] {
+        scratch.copy(&fixture("renaming/data"), folder);
+    }
+    std::fs::remove_file(scratch.path("new/qualities.xml")).unwrap();
+    scratch.run(&["diff", "old", "new"]).exits(1).says("still used by mentor \"Otter\"");
+}
+
+#[test]
+fn what_names_a_place_that_keeps_only_its_display_names_is_listed() {
+    let scratch = Scratch::new();
+    for folder in ["old", "new"] {
+        scratch.copy(&fixture("poi/v1"), folder);
+    }
+    let dict = "new/resources/dicts/points_of_interest.json";
+    scratch.replace(dict, "moon_glowgrotto", "moon_grotto");
+    scratch.run(&["diff", "old", "new"]).exits(1).says("gen_misc_grotto_dream");
 }

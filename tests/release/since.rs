@@ -1,7 +1,7 @@
 //! `check --since`, and annotations for a workflow.
 
 use super::{MENTORS, commit, git, repository};
-use crate::support::{Run, Scratch};
+use crate::support::{Run, Scratch, fixture};
 
 /// Mentors, each given as its name and its one bonus.
 fn mentors(records: &[(&str, &str)]) -> String {
@@ -77,4 +77,16 @@ fn a_revision_is_checked_at_the_same_paths() {
     git(&scratch, &["mv", "data", "moved"]);
     assert_eq!(since(&["HEAD:data", "moved"]), ["Bee"]);
     scratch.run(&["check", "moved", "--since", "third"]).exits(2).says("unknown-revision");
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_known_only_while_it_is_unchanged() {
+    let scratch = Scratch::new();
+    for folder in ["old", "new"] {
+        scratch.copy(&fixture("renaming/data"), folder);
+        scratch.write(&format!("{folder}/mentors.xml"), "<chummer><mentors></chummer>");
+    }
+    scratch.ok(&["check", "new", "--since", "old"]);
+    scratch.write("new/mentors.xml", "<chummer><mentors><mentor/></chummer>");
+    scratch.run(&["check", "new", "--since", "old"]).exits(2).says("malformed-xml");
 }

@@ -70,9 +70,10 @@ impl Session<'_> {
                 .collect()
         };
         remove_earlier(
+            self.context(),
             &mut checked,
             paths,
-            Earlier { findings: &known, paths: old_paths },
+            Earlier { findings: &known, paths: old_paths, context: earlier.context() },
             renames,
         );
         Ok(Findings(checked))

@@ -43,6 +43,11 @@ impl Schema for PoiSchema {
         })
     }
 
+    /// A display name alone is no place that an event can be set in.
+    fn referred_to_as(&self, record: &Record) -> Identity {
+        dict_fields(&record.fields).next().map(|_| record.identity.clone()).unwrap_or_default()
+    }
+
     fn breakage(&self, old: &Record, new: Option<&Record>) -> Option<String> {
         let is_in_dict =
             |record: &Record| !record.is_document() && dict_fields(&record.fields).count() > 0;

@@ -65,6 +65,7 @@ pub(crate) fn still_used(
     let mut found = Vec::new();
     for ((old, new), mut uses) in gone.into_iter().zip(successors).zip(all_uses) {
         let (was, now) = (schema.referred_to_as(old), new.map(|new| schema.referred_to_as(new)));
+        let now = now.filter(|now| !now.is_empty());
         uses.retain(|place| {
             place.is_dangling && !(place.span.is_known() && reported.contains(&place.span))
         });

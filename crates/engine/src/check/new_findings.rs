@@ -154,11 +154,14 @@ pub struct Earlier<'a> {
     pub findings: &'a [Diagnostic],
     /// Where.
     pub paths: &'a [&'a Path],
+    /// What they were read through.
+    pub context: Context<'a>,
 }
 
 /// Removes from `checked`, the findings on `paths`, those that were there `earlier`. `renames` gives
 /// each record's new label by its old one, and is called only if a rename may explain a finding.
 pub fn remove_earlier(
+    context: Context<'_>,
     checked: &mut Checked,
     paths: &[&Path],
     earlier: Earlier<'_>,
@@ -176,7 +179,18 @@ pub fn remove_earlier(
         });
         Diagnostic { file: place.or(finding.file.clone()), ..finding.clone() }
     };
-    let old: Vec<_> = earlier.findings.iter().map(moved).collect();
+    // A file that still cannot be read has not been checked, so any change to it may be a new fault.
+    let unreadable: HashSet<_> =
+        checked.unreadable.iter().flat_map(|reason| reason.file.clone()).collect();
+    let known = |finding: &Diagnostic| {
+        let now = moved(finding);
+        let has_changed = finding.file.as_ref().zip(now.file.as_ref()).is_some_and(|(old, new)| {
+            unreadable.contains(new)
+                && earlier.context.peek(Path::new(old)).ok() != context.peek(Path::new(new)).ok()
+        });
+        (!has_changed).then_some(now)
+    };
+    let old: Vec<_> = earlier.findings.iter().filter_map(known).collect();
     let renames = std::cell::LazyCell::new(renames);
     remove_known(&mut checked.findings, &old, &|label| renames.get(label).cloned());
     checked.unreadable.retain(|reason| checked.findings.contains(reason));

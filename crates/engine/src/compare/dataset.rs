@@ -115,6 +115,7 @@ pub fn comparison(old: Option<&Input>, new: Option<&Input>) -> Result<Comparison
     );
     let with_moves = |mut found: Presentation| {
         found.summary.splice(..0, presentation::moves(&diff));
+        found.summary.extend(presentation::renamed_files([old, new]));
         found
     };
     let presentation = presentation?.map(with_moves).unwrap_or_default();

@@ -52,7 +52,7 @@ pub fn compare([old, new]: [&Version<'_>; 2], options: &ReadOptions) -> Result<D
         let (was, now) = rayon::join(|| open(old), || open(new));
         Pair::new(None, was?, now?)?.into()
     };
-    found.referrers = referrers::find(new.context, &found.pairs);
+    found.referrers = referrers::find(new, &found.pairs);
     Ok(found)
 }
 

@@ -10,8 +10,8 @@ use loreport_ir::{Dataset, Format, Result};
 use loreport_report::{CommentChange, Presentation};
 use loreport_syntax::{Parsed, Style};
 
-use crate::native;
 use crate::native::{Basis, Draft, NativeFile};
+use crate::{Input, native};
 
 /// The moves that `diff` found to have no effect.
 pub(crate) fn moves(diff: &Diff) -> impl Iterator<Item = String> {
@@ -21,6 +21,22 @@ pub(crate) fn moves(diff: &Diff) -> impl Iterator<Item = String> {
     ];
     let counts = counts.into_iter().filter(|(number, _)| *number > 0);
     counts.map(|(number, what)| format!("{} {what}", count(number, "record")))
+}
+
+/// The files of a folder's dataset that have the same text under another name.
+pub(crate) fn renamed_files(versions: [&Input; 2]) -> Option<String> {
+    let [old, new] = versions.map(|input| {
+        // What the user named by itself may be any copy.
+        let is_folder = input.files().iter().all(|file| file.path != input.path);
+        let files = input.files().iter().filter(|_| is_folder);
+        HashMap::from_iter(files.map(|file| (file.path.file_name(), file.parsed.text())))
+    });
+    let gone = old.iter().filter(|(name, _)| !new.contains_key(*name));
+    let texts: HashSet<_> = gone.map(|(_, text)| text).collect();
+    let renamed =
+        new.iter().filter(|(name, text)| !old.contains_key(*name) && texts.contains(text));
+    let renamed = renamed.count();
+    (renamed > 0).then(|| format!("{} renamed", count(renamed, "file")))
 }
 
 /// What differs between `old` and `new`, the files of `dataset`, besides the data and its order.

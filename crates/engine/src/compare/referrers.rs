@@ -7,19 +7,19 @@ use loreport_ir::Use;
 use loreport_report::Referrer;
 use rayon::prelude::*;
 
-use super::Pair;
-use crate::Context;
+use super::{Pair, Version};
+use crate::Input;
 use crate::check::catalog::{name_in_catalog, with_all_uses};
 use crate::check::{Neighbours, Surroundings};
 use crate::native::discard;
 
 /// For each change of each of `pairs`, the records that it leaves with a name that leads nowhere.
-pub(super) fn find(context: Context<'_>, pairs: &[Pair]) -> Vec<Vec<Vec<Referrer>>> {
+pub(super) fn find(new: &Version<'_>, pairs: &[Pair]) -> Vec<Vec<Vec<Referrer>>> {
     if !pairs.iter().any(may_break) {
         return Vec::new();
     }
     let neighbours = Neighbours::among(&Vec::from_iter(pairs.iter().flat_map(|pair| &pair.new)));
-    let found = pairs.par_iter().map(|pair| in_pair(context, pair, &neighbours)).collect();
+    let found = pairs.par_iter().map(|pair| in_pair(new, pair, &neighbours)).collect();
     discard(neighbours);
     found
 }
@@ -28,11 +28,15 @@ fn may_break(pair: &Pair) -> bool {
     pair.comparison.diff.changes.iter().any(|change| change.breaking.is_some())
 }
 
-fn in_pair(context: Context<'_>, pair: &Pair, neighbours: &Neighbours) -> Vec<Vec<Referrer>> {
+fn in_pair(version: &Version<'_>, pair: &Pair, neighbours: &Neighbours) -> Vec<Vec<Referrer>> {
     let changes = &pair.comparison.diff.changes;
-    let (Some(old), Some(new), true) = (&pair.old, &pair.new, may_break(pair)) else {
-        return Vec::new();
+    let Some(old) = pair.old.as_ref().filter(|_| may_break(pair)) else { return Vec::new() };
+    let emptied = || {
+        let path = version.path.join(pair.name.as_deref().unwrap_or_default());
+        Input::unsaved(&path, old.format, old.dataset.with_records(Vec::new()))
     };
+    let emptied = pair.new.is_none().then(emptied);
+    let Some(new) = pair.new.as_ref().or(emptied.as_ref()) else { return Vec::new() };
     let old_records: HashMap<_, _> =
         old.dataset.records.iter().map(|record| ((record.kind(), record.key()), record)).collect();
     let broken = changes.iter().enumerate().filter_map(|(position, change)| {
@@ -41,7 +45,8 @@ fn in_pair(context: Context<'_>, pair: &Pair, neighbours: &Neighbours) -> Vec<Ve
     });
     let (positions, records): (Vec<_>, Vec<_>) = broken.unzip();
 
-    let catalog = with_all_uses(&Surroundings::new(context, new, neighbours), Some(&old.dataset));
+    let catalog =
+        with_all_uses(&Surroundings::new(version.context, new, neighbours), Some(&old.dataset));
     let own_file = name_in_catalog(new);
     let referrer = |place: Use| {
         let name = Path::new(&place.file).file_name().unwrap_or_default().to_string_lossy();

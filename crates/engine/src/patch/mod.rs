@@ -263,6 +263,17 @@ impl Patcher<'_> {
             None => input.is_none(),
         };
         if is_at(&patch.goal) {
+            // A checksum is of the texts alone, and a file may still be due another name.
+            let renamed = is_at(&patch.start)
+                .then(|| exactly(patch, format, dataset, &changes, &files))
+                .flatten()
+                .filter(|(result, _)| result != dataset && !patch.finish.files.is_empty());
+            if let Some(result) = renamed {
+                return Ok(PatchedDataset::cleanly(
+                    result,
+                    Patched::Exactly(changes.iter().collect()),
+                ));
+            }
             return Ok(PatchedDataset::cleanly((as_read.clone(), files), Patched::Already));
         }
         if is_at(&patch.start) && patch.goal.as_ref().is_some_and(|goal| goal.checksum.is_some()) {

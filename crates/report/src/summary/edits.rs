@@ -1,6 +1,6 @@
 //! The changes to single records, a line each, for a summary that has room for them.
 
-use loreport_diff::{FieldChange, Op};
+use loreport_diff::FieldChange;
 use loreport_ir::wording::{shorten, title};
 use loreport_ir::{DOCUMENT, Node};
 
@@ -49,15 +49,16 @@ pub(super) fn of_records(digest: &Digest<'_>, room: usize) -> Vec<Item> {
 }
 
 /// `karma: 4 → 400; page: 1 → 2`. Of too many, the weightiest are named.
-pub(super) fn in_words(fields: &[&FieldChange]) -> String {
+pub(super) fn in_words(fields: &[&FieldChange]) -> Line {
     let mut fields = fields.to_vec();
     if fields.len() > MOST_EDITS {
         fields.sort_by(|one, other| weight(other).total_cmp(&weight(one)));
     }
     let mut edits: Vec<_> = fields.iter().take(MOST_EDITS).map(|field| edit(field)).collect();
-    edits
-        .extend((fields.len() > MOST_EDITS).then(|| format!("{} more", fields.len() - MOST_EDITS)));
-    edits.join("; ")
+    edits.extend(
+        (fields.len() > MOST_EDITS).then(|| format!("{} more", fields.len() - MOST_EDITS).into()),
+    );
+    edits.into_iter().reduce(|all, edit| all.then("; ").then(edit)).unwrap_or_default()
 }
 
 /// By what factor a number grew or shrank. Any other change weighs as little as a small one.
@@ -69,35 +70,35 @@ fn weight(field: &FieldChange) -> f64 {
     number(&field.old).zip(number(&field.new)).map_or(1.0, |(old, new)| old.max(new) / old.min(new))
 }
 
-fn edit(field: &FieldChange) -> String {
+fn edit(field: &FieldChange) -> Line {
     let (name, edit) = (field_name(&field.path), ShownEdit::of_field(field));
     let verb = edit.verb();
     let [old, new] = match edit {
         ShownEdit::Added(value) | ShownEdit::Removed(value) | ShownEdit::Moved(value) => {
-            return format!("{name} {verb}: {}", shorten(&value));
+            return format!("{name} {verb}: {}", shorten(&value)).into();
         }
         ShownEdit::Replaced(old, new) => [old, new],
         // The starts of two long texts may well be the same.
         ShownEdit::Reworded(text) if text.shape() == Fitting::Interleaved => {
-            let marked = spelt(text.interleaved());
-            let end = marked.floor_char_boundary(WIDTH);
-            return format!(
-                "{name}: {}{}",
-                &marked[..end],
-                if end < marked.len() { "..." } else { "" }
-            );
+            return Line::from(format!("{name}: ")).then(abridged(text.interleaved()));
         }
-        ShownEdit::Reworded(text) => text.whole().map(spelt),
+        ShownEdit::Reworded(text) => {
+            text.whole().map(|line| line.0.into_iter().map(|inline| inline.text).collect())
+        }
     };
-    format!("{name}: {} → {}", shorten(&old), shorten(&new))
+    format!("{name}: {} → {}", shorten(&old), shorten(&new)).into()
 }
 
-/// `line` as one text that can be cut anywhere, with its marks spelt out.
-fn spelt(line: Line) -> String {
-    let inline = |Inline { text, face, .. }| match face {
-        Face::Marked(Op::Removed) => format!("[-{}-]", shorten(&text)),
-        Face::Marked(_) => format!("{{+{}+}}", shorten(&text)),
-        _ => text,
-    };
-    line.0.into_iter().map(inline).collect()
+/// The parts of `line` that start within [`WIDTH`], with long changes cut short.
+fn abridged(line: Line) -> Line {
+    let (mut shown, mut width) = (Line::default(), 0);
+    for Inline { text, face, .. } in line.0 {
+        if width >= WIDTH {
+            return shown.then("...");
+        }
+        let text = if face == Face::Plain { text } else { shorten(&text).into() };
+        width += text.len();
+        shown = shown.then(Line::of(face, text));
+    }
+    shown
 }

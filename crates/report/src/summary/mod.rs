@@ -201,12 +201,12 @@ fn groups(table: &TableChanges<'_>) -> Vec<(usize, Item)> {
         let detail = match &group.common {
             Common::Edits(fields) => edits::in_words(fields),
             Common::Words(path, old, new) => {
-                format!("within {}, {} → {}", field_name(path), quoted(old), quoted(new))
+                format!("within {}, {} → {}", field_name(path), quoted(old), quoted(new)).into()
             }
-            Common::Typography => TYPOGRAPHY.to_owned(),
+            Common::Typography => TYPOGRAPHY.into(),
         };
         let names: Vec<_> = group.members.iter().map(|member| name(member.entry)).collect();
-        let detail = format!("{detail}, in {}", first_of(&names, MOST_DETAILS));
+        let detail = detail.then(", in ").then(first_of(&names, MOST_DETAILS));
         (group.members.len(), item(subject(table, group.size()), detail))
     };
     Grouped::of(table).groups.iter().map(ranked).collect()
