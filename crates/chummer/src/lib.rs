@@ -49,6 +49,8 @@ static ABOUT: About = About {
         (CHUMMER2, "a 2013 rewrite with magician and adept fields"),
     ],
     extensions: &["xml"],
+    archive_extension: None,
+    is_fallback: false,
 };
 
 /// The Chummer format.

@@ -51,6 +51,8 @@ static ABOUT: About = About {
         (XML, "a module (.mod or a folder), a campaign's db.xml, or a character"),
     ],
     extensions: &["txt", "xml", module::EXTENSION],
+    archive_extension: Some(module::EXTENSION),
+    is_fallback: false,
 };
 
 /// The Savage Worlds effects format.

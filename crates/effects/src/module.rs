@@ -15,10 +15,6 @@ const DATA_FILES: [&str; 3] = ["db.xml", "client.xml", "common.xml"];
 const DEFINITION: &str = "definition.xml";
 
 impl FileSet for Effects {
-    fn archive_extension(&self) -> Option<&'static str> {
-        Some(EXTENSION)
-    }
-
     fn gather(&self, path: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
         data_files(path, disk).into_iter().take(1).collect()
     }

@@ -35,7 +35,8 @@ impl Formats {
     /// each file stands alone.
     pub(crate) fn for_search(self, choice: Option<Choice>) -> Self {
         let chosen = self.0.iter().find(|format| {
-            format.is_fallback() && choice.is_some_and(|choice| choice.format.is_fallback())
+            format.about().is_fallback
+                && choice.is_some_and(|choice| choice.format.about().is_fallback)
         });
         chosen.map_or(self, |format| Self(std::slice::from_ref(format)))
     }

@@ -48,9 +48,9 @@ impl<'a> Fields<'a> {
         let learned =
             loreport_shape::Field::learn(model.of_kind(&kind.name).map(|record| &record.fields));
         let is_declared = format.tabular().kinds(model.dialect).contains(&kind.name.as_str());
-        let takes_any =
-            format.is_fallback() || (!is_declared && kind.file.is_empty() && learned.count() == 0);
-        let is_open = format.is_fallback()
+        let takes_any = format.about().is_fallback
+            || (!is_declared && kind.file.is_empty() && learned.count() == 0);
+        let is_open = format.about().is_fallback
             || format.about().extensions.contains(&"csv")
             || (takes_any && target.kind.is_some());
         let mut fields = Self { target, kind, headings, all: Vec::new(), takes_any, is_open };

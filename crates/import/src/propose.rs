@@ -270,7 +270,7 @@ impl FoundRegion {
         let columns = described(fields, &columns, &guesses, is_foreign);
         let sorter =
             MatchedTable { sheet: &grid.name, fields, columns: &columns, choice, has_neighbours };
-        let has_identity = target.format.is_fallback()
+        let has_identity = target.format.about().is_fallback
             || columns.iter().any(|column| sorter.identifies(column.index));
         let Sorted { mut records, doubtful, left_out } = if is_foreign && has_identity {
             sorter.sort(region.clone())
@@ -373,7 +373,7 @@ fn shows_its_kind(fields: &Fields<'_>, table: &TableMatch) -> bool {
         })
     };
     let count = table.matched().count();
-    (fields.target.format.is_fallback() && table.columns.len() > 1)
+    (fields.target.format.about().is_fallback && table.columns.len() > 1)
         || (count >= 2 && 3 * count >= table.columns.len() && table.matched().any(is_telling))
 }
 

@@ -208,7 +208,7 @@ impl<'r> Rewriter<'r> {
         let name = match format.schema(model).model() {
             _ if !self.table.is_open => return None,
             Model::Typed if !heading.starts_with('#') => heading.to_owned(),
-            _ if format.is_fallback()
+            _ if format.about().is_fallback
                 || self.fields.target.format.about().extensions.contains(&"csv") =>
             {
                 words()
@@ -229,7 +229,7 @@ impl<'r> Rewriter<'r> {
             .find(is_free)?;
         self.applied
             .new_fields
-            .extend((!format.is_fallback() || name != heading).then(|| heading.to_owned()));
+            .extend((!format.about().is_fallback || name != heading).then(|| heading.to_owned()));
         Some(name)
     }
 

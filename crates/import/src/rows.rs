@@ -42,7 +42,7 @@ impl MatchedTable<'_> {
             let is_last = body.peek().is_none_or(|next| next.lone().is_some());
             let lone = line.lone().filter(|_| self.columns.len() > 1);
             let has_name = line.spots.iter().any(|spot| self.identifies(spot.column))
-                || self.fields.target.format.is_fallback();
+                || self.fields.target.format.about().is_fallback;
             if self.choice.keep.contains(&(line.index + 1)) {
             } else if line.texts().eq(region.header.texts()) {
                 sorted.leave_out(&line, self.sheet, "repeated headings", "it is no record");
@@ -172,7 +172,7 @@ impl MatchedTable<'_> {
                     || (is_in_capitals(text) && !is_in_capitals(next.text(spot.column)))
                     || (is_apart && next.spots.len() > 2))
         };
-        !self.fields.target.format.is_fallback()
+        !self.fields.target.format.about().is_fallback
             && self.columns.len() > 1
             && has_full_rows
             && body.iter().enumerate().any(shows_it)

@@ -13,6 +13,11 @@ pub struct About {
     pub dialects: &'static [(&'static str, &'static str)],
     /// The extensions of its files, in lower case.
     pub extensions: &'static [&'static str],
+    /// The one of those that names a zip archive, which stands for a folder of its files.
+    pub archive_extension: Option<&'static str>,
+    /// Whether it takes the files that no game's format claims. A search of a folder leaves those
+    /// alone, unless it is to compare everything.
+    pub is_fallback: bool,
 }
 
 impl About {

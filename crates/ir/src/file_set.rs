@@ -66,11 +66,6 @@ pub trait FileSet: Sync {
         Ok(vec![out.to_owned(); documents.len()])
     }
 
-    /// The extension of the zip archives that stand for a folder of this format's.
-    fn archive_extension(&self) -> Option<&'static str> {
-        None
-    }
-
     /// Whether `out` is to be a copy of the whole folder `source`, with the data in its place.
     fn is_copied_whole(&self, _source: &Path, _out: &Path, _disk: &dyn Disk) -> bool {
         false

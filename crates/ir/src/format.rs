@@ -108,12 +108,6 @@ pub trait Format: Sync {
     /// Whether `document` is one of this format's files, judged by its content and the `hints`.
     fn recognises(&self, document: &Document, hints: &Hints) -> bool;
 
-    /// Whether this format takes the files that no game's format claims. A search of a folder
-    /// leaves those alone, unless it is to compare everything.
-    fn is_fallback(&self) -> bool {
-        false
-    }
-
     /// Regroups the files' trees as records. Data that breaks the game's rules is still read.
     fn read(&self, documents: &[Document], hints: &Hints) -> Result<Dataset>;
 

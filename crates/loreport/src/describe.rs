@@ -288,7 +288,7 @@ pub(crate) fn summary(input: &Input, is_changed: bool) -> Summary {
         dialect,
         format_title: facts.title,
         dialect_title: dialect_title.map_or(dialect, |(_, title)| title),
-        is_generic: input.format.is_fallback(),
+        is_generic: input.format.about().is_fallback,
         records: input.dataset.items().count(),
         contents: contents(input),
         notes: input.notes.iter().flat_map(|note| Note::new(note.clone()).remarks()).collect(),

@@ -47,6 +47,8 @@ static ABOUT: About = About {
         (TSONDB, "schemas from 0.18: one JSON file an entry, named by a UUID"),
     ],
     extensions: &["yml", "yaml", "json"],
+    archive_extension: None,
+    is_fallback: false,
 };
 
 /// The Optolith format.

@@ -48,6 +48,8 @@ static ABOUT: About = About {
     title: "ClanGen points of interest, with their display names",
     dialects: &[(DIALECT, "the game's dict and names files, in documented or real spellings")],
     extensions: &["json"],
+    archive_extension: None,
+    is_fallback: false,
 };
 
 /// The points of interest format.

@@ -49,6 +49,8 @@ static ABOUT: About = About {
         (JSON_LINES, "JSON Lines, with a record a line"),
     ],
     extensions: &["json", "yaml", "yml", "xml", "jsonl", "ndjson"],
+    archive_extension: None,
+    is_fallback: true,
 };
 
 /// The format of last resort.
@@ -57,10 +59,6 @@ pub struct Records;
 impl Format for Records {
     fn about(&self) -> &'static About {
         &ABOUT
-    }
-
-    fn is_fallback(&self) -> bool {
-        true
     }
 
     fn recognises(&self, document: &Document, _: &Hints) -> bool {

@@ -52,6 +52,8 @@ static ABOUT: About = About {
         (TSV, "the same table with tabs"),
     ],
     extensions: &["xml", "csv", "tsv"],
+    archive_extension: None,
+    is_fallback: false,
 };
 
 /// The UniForge format.

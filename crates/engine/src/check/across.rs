@@ -31,7 +31,9 @@ pub(super) fn complete(checked: &mut [(&Input, &mut Vec<Diagnostic>)]) {
             finding.arguments.first().is_some_and(|name| names.has_outside(name, file))
         };
         findings.retain(|finding| {
-            !(input.format.is_fallback() && finding.code == "unknown-name" && is_defined(finding))
+            !(input.format.about().is_fallback
+                && finding.code == "unknown-name"
+                && is_defined(finding))
         });
         let judged: foldhash::HashSet<_> = findings.iter().map(|finding| finding.span).collect();
         added.retain(|finding| !judged.contains(&finding.span));

@@ -193,7 +193,7 @@ impl Folders<'_> {
 }
 
 fn is_unclaimed(pair: &Pair) -> bool {
-    pair.old.iter().chain(&pair.new).all(|input| input.format.is_fallback())
+    pair.old.iter().chain(&pair.new).all(|input| input.format.about().is_fallback)
 }
 
 fn foreign() -> Error {

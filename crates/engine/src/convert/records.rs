@@ -42,14 +42,14 @@ impl Request<'_> {
     /// Opens the input. A map's `[fields]` are those of the game that `--to` names, if it names one.
     pub(super) fn open_input(self) -> Result<Opened> {
         let is_import =
-            self.to.is_some_and(|to| !to.format.is_fallback() && !has_own_tables(to.format));
+            self.to.is_some_and(|to| !to.format.about().is_fallback && !has_own_tables(to.format));
         let unclaimed = if is_import { Unclaimed::Import } else { Unclaimed::Read };
         open_any_if(unclaimed, self.context, self.input, &self.options.read)
     }
 
     /// Whether `input` is a file of records that is to become a game's.
     pub(super) fn imports_records(self, input: &Input) -> bool {
-        input.format.is_fallback() && !self.format_for(input.format).is_fallback()
+        input.format.about().is_fallback && !self.format_for(input.format).about().is_fallback
     }
 
     /// The records of `input` as sheets.
@@ -94,7 +94,7 @@ impl Request<'_> {
             return None;
         }
         let (file, hints) = (input.files().first()?, sheet.hints());
-        let mut games = self.context.formats.iter().filter(|format| !format.is_fallback());
+        let mut games = self.context.formats.iter().filter(|format| !format.about().is_fallback);
         let format = games.find(|format| format.recognises(&file.document(), &hints))?;
         Input::from_files(&input.path, format, vec![file.clone()], &hints).ok()
     }

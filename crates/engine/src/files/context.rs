@@ -195,8 +195,7 @@ pub(crate) fn split_at_archive<'a>(
 ) -> Option<(&'a Path, PathBuf)> {
     let is_named_so = |ancestor: &&Path| {
         let own = extension(ancestor);
-        let mut used =
-            context.formats.iter().filter_map(|format| format.file_set().archive_extension());
+        let mut used = context.formats.iter().filter_map(|format| format.about().archive_extension);
         used.any(|used| used == own)
             && matches!(context.files.kind(ancestor), None | Some(FileKind::File))
     };

@@ -25,7 +25,7 @@ pub struct Candidate {
 impl Candidate {
     /// Whether it is worth opening. A game's format is never forced on a file that only its content speaks for.
     pub fn is_data(&self, context: Context<'_>, choice: Option<Choice>) -> bool {
-        let goes_by_content = choice.is_none_or(|choice| choice.format.is_fallback());
+        let goes_by_content = choice.is_none_or(|choice| choice.format.about().is_fallback);
         self.files.len() > 1
             || may_be_data(context.formats, &self.files[0])
             || (goes_by_content && holds_data(context, &self.files[0]))

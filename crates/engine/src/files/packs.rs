@@ -80,7 +80,7 @@ pub(crate) fn is_pack(
     files: &[PathBuf],
     choice: Option<Choice>,
 ) -> Option<bool> {
-    let format = context.formats.candidates(choice).find(|format| format.is_fallback());
+    let format = context.formats.candidates(choice).find(|format| format.about().is_fallback);
     let Some(format) =
         format.filter(|_| files.first().is_some_and(|file| holds_data(context, file)))
     else {
@@ -98,7 +98,8 @@ pub(crate) fn is_pack(
         }
         // A file that does not parse is reported by whoever reads the pack.
         let Some(document) = parsed(file, bytes) else { continue };
-        let mut games = context.formats.candidates(choice).filter(|format| !format.is_fallback());
+        let mut games =
+            context.formats.candidates(choice).filter(|format| !format.about().is_fallback);
         if games.any(|game| game.recognises(&document, &Hints::default())) {
             return Some(false);
         }

@@ -94,7 +94,7 @@ pub(crate) fn translate(
     let ending = if is_to_carrier { String::new() } else { extension(output) };
     // A file that has the data's dialect already shows what its name stands for.
     let is_there = |usual: &str| {
-        format.is_fallback()
+        format.about().is_fallback
             && start.is_some_and(|start| start.path == output && start.dataset.dialect == usual)
     };
     let wanted = |usual| {

@@ -130,7 +130,7 @@ impl Patcher<'_> {
     /// Any file can have been compared in the fallback format, so the patch must be read so too.
     fn read_options(&self, patch: &Patch) -> ReadOptions {
         match patch.format {
-            Some(format) if format.is_fallback() && self.options.read.from.is_none() => {
+            Some(format) if format.about().is_fallback && self.options.read.from.is_none() => {
                 self.options.read.for_other_file(Some(format.about().name))
             }
             _ => self.options.read.clone(),

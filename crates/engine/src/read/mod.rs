@@ -143,7 +143,7 @@ pub fn open_any_if(
     let pack =
         if is_folder { packs::filling(context, path, choice) } else { Some(path.to_owned()) };
     let members = pack.map(|pattern| packs::members(context, &pattern)).unwrap_or_default();
-    let fallback = context.formats.candidates(choice).find(|format| format.is_fallback());
+    let fallback = context.formats.candidates(choice).find(|format| format.about().is_fallback);
     let opened = if let Some(format) = fallback.filter(|_| !members.is_empty()) {
         if choice.is_none() && unclaimed == Unclaimed::Refuse {
             Err(context.formats.unknown_file())
@@ -206,7 +206,7 @@ fn open_file(
         return Sheet::users_table(formats, file, choice, hints.map.clone(), notes)
             .map(Opened::Sheet);
     };
-    if format.is_fallback() && choice.is_none() && unclaimed == Unclaimed::Refuse {
+    if format.about().is_fallback && choice.is_none() && unclaimed == Unclaimed::Refuse {
         return Err(formats.unknown_file());
     }
     let files = match format.file_set().gather(path, &context).as_slice() {

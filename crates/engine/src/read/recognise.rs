@@ -53,7 +53,7 @@ impl Sheet {
     /// As [`suits`](Self::suits), for all that is known of the `target`.
     pub(crate) fn suits_target(&self, target: Goal<'_>) -> bool {
         let Goal { format, model: dataset, .. } = target;
-        if format.is_fallback() && self.is_plain() && dataset.items().next().is_none() {
+        if format.about().is_fallback && self.is_plain() && dataset.items().next().is_none() {
             return true;
         }
         match self.stated {
@@ -128,7 +128,7 @@ impl Sheet {
 
     /// Each game's format that reads some of the columns, with their number.
     fn scores(&self) -> Vec<(usize, &'static dyn Format)> {
-        let games = self.formats.iter().filter(|format| !format.is_fallback());
+        let games = self.formats.iter().filter(|format| !format.about().is_fallback);
         let scores = games.filter_map(|format| {
             let recipe = self.propose(self.target(format, &Dataset::empty(format.about(), None)));
             Some((columns_read(&recipe.ok()?.tables), format))

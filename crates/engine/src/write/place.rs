@@ -83,14 +83,15 @@ impl Destination<'_> {
         }
         let uses = |format: &dyn Format| {
             format.about().extensions.contains(&extension.as_str())
-                || format.file_set().archive_extension() == Some(&extension)
+                || format.about().archive_extension == Some(&extension)
         };
-        let other = self.context.formats.iter().find(|other| uses(*other) && !other.is_fallback());
+        let other =
+            self.context.formats.iter().find(|other| uses(*other) && !other.about().is_fallback);
         // A format that reads such files says itself whether it writes them.
         // Some programs keep JSON Lines in a `.db`.
         let is_other_content = names_other_content(&extension)
             && extension != crate::files::extension(self.input)
-            && !(format.is_fallback() && extension == "db");
+            && !(format.about().is_fallback && extension == "db");
         let is_foreign = is_other_content || (other.is_some() && !uses(format));
         if carrier.is_some()
             || !is_foreign

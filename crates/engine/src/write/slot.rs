@@ -52,7 +52,7 @@ impl Destination<'_> {
         self.context.will_replace(path);
         // Whoever has read a game's file in the fallback format means to write it so too.
         let chosen = format.filter(|format| {
-            format.is_fallback() && (was_exported || self.settings.read.from.is_some())
+            format.about().is_fallback && (was_exported || self.settings.read.from.is_some())
         });
         let content =
             self.occupied(path, format).map(|found| self.read_other(&found, chosen, encoding));
@@ -104,7 +104,7 @@ impl Destination<'_> {
         if is_standard_stream(path) {
             return None;
         }
-        let is_for_records = format.is_none_or(|format| format.is_fallback());
+        let is_for_records = format.is_none_or(|format| format.about().is_fallback);
         let pattern = match format {
             _ if !context.is_folder(path) => Some(path.to_owned()),
             Some(_) => packs::largest(context, path),
@@ -150,15 +150,15 @@ impl Destination<'_> {
         };
         let Some(mut content) = slot.content else { return Ok(None) };
         let is_unclaimed = match &content {
-            Ok(existing) => existing.format.is_fallback() && !format.is_fallback(),
+            Ok(existing) => existing.format.about().is_fallback && !format.about().is_fallback,
             Err(error) => error.has_code(UNRECOGNISED),
         };
         if is_unclaimed && let Some(input) = self.read_like(incoming, format, &slot.path) {
             content = Ok(input);
         }
         // A game's file may have been stored as `records`, on request or by a release that did not know it.
-        if format.is_fallback()
-            && content.as_ref().is_ok_and(|existing| !existing.format.is_fallback())
+        if format.about().is_fallback
+            && content.as_ref().is_ok_and(|existing| !existing.format.about().is_fallback)
             && let Ok(input) = self.read_other(&slot.path, Some(format), slot.encoding)
             && loreport_diff::are_versions(&input.dataset, incoming)
         {
@@ -172,7 +172,7 @@ impl Destination<'_> {
                 return Ok(None);
             }
             Ok(existing)
-                if format.is_fallback() && is_other_document(&existing.dataset, incoming) =>
+                if format.about().is_fallback && is_other_document(&existing.dataset, incoming) =>
             {
                 Risk::Unrelated { input: self.input.to_owned() }
             }

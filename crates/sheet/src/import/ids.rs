@@ -49,7 +49,7 @@ pub(super) fn missing(
     columns: &Columns<'_>,
     outcomes: &[RowResult<'_>],
 ) -> Vec<Diagnostic> {
-    if !columns.format.is_fallback()
+    if !columns.format.about().is_fallback
         || base.is_empty()
         || base.iter().any(|record| {
             let id = record.identity.id.as_str();

@@ -486,7 +486,7 @@ impl<'a> Import<'a> {
                 self.base.items().next().is_some()
                     || (book.mark().is_none()
                         && self.stamps.is_none()
-                        && !self.format.is_fallback()),
+                        && !self.format.about().is_fallback),
             );
             tables[kind].push(table);
         }

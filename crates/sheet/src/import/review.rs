@@ -136,7 +136,7 @@ impl ReadTable<'_> {
                 let numbers: Vec<_> =
                     others().filter_map(|text| text.parse::<f64>().ok()).collect();
                 let enough =
-                    if self.columns.format.is_fallback() { ENOUGH_WHOLE_NUMBERS } else { 1 };
+                    if self.columns.format.about().is_fallback { ENOUGH_WHOLE_NUMBERS } else { 1 };
                 let is_declared = matches!(self.columns.cell_type(address), CellType::Count);
                 (is_declared || numbers.len() >= enough.max(others().count() / 2))
                     && numbers.iter().all(|number| number.fract() == 0.0)
