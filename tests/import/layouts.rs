@@ -232,7 +232,8 @@ fn every_cell_is_in_the_output_or_in_the_report() {
 #[test]
 fn a_maps_words_and_new_names_are_for_the_sheets_rows_alone() {
     let scratch = Scratch::new();
-    let gaff = "<weapon><name>Gaff</name><category>Blades</category><damage>3P</damage></weapon>";
+    let gaff = "<weapon><id>5b0e6c1a-77d2-4f0b-9c53-2a41d8e7f610</id><name>Gaff</name>\
+                <category>Blades</category><damage>3P</damage></weapon>";
     scratch.write("weapons.xml", format!("<chummer><weapons>{gaff}</weapons></chummer>"));
     scratch.write("mine.csv", "Name,Category,Damage\nGaff,Blades,9P\n");
     let map = "loreport = 1\n[categories]\nBlades = \"Clubs\"\n[[table]]\nrename = { Gaff = \"Boat Hook\" }\n";
