@@ -179,3 +179,24 @@ fn a_layer_on_every_renamed_record_works_after_one_rebase() {
     scratch.ok(&["layer", "rebase", &old, &new, "Rules"]);
     assert_eq!(misses(), 0, "of {rules}");
 }
+
+#[test]
+fn a_record_that_the_release_has_added_too_needs_a_person() {
+    let scratch = Scratch::new();
+    let table = |names: &[(u8, &str)]| {
+        let record = |(id, name): &(u8, &str)| {
+            format!(
+                "<mentor><id>00000000-0000-4000-8000-00000000000{id}</id><name>{name}</name></mentor>"
+            )
+        };
+        format!(
+            "<chummer><mentors>{}</mentors></chummer>",
+            String::from_iter(names.iter().map(record))
+        )
+    };
+    scratch.write("old/mentors.xml", table(&[(1, "Heron")]));
+    scratch.write("new/mentors.xml", table(&[(1, "Heron"), (2, "Eel")]));
+    scratch.write("Rules/custom_mentors.xml", table(&[(3, "Eel"), (4, "Pike")]));
+    scratch.run(&["layer", "rebase", "old", "new", "Rules"]).exits(1).says("new-namesake");
+    scratch.ok(&["layer", "rebase", "new", "new", "Rules"]);
+}

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use loreport_chummer::Chummer;
 use loreport_chummer::layer::{Follower, LayerName};
 use loreport_engine::files::Overlay;
 use loreport_engine::write::{Delivery, Writes};
 use loreport_engine::{Colour, Context, Destination, Plan, Reads, Settings};
 use loreport_ir::{
-    Dataset, Diagnostic, Format, HouseStyle, NameList, Rename, Result, Severity, Syntax,
+    Dataset, Diagnostic, Format, HouseStyle, NameList, Record, Rename, Result, Severity, Syntax,
     remove_known,
 };
 use loreport_report::notes::{Converting, Layering, Note};
@@ -62,6 +62,7 @@ pub fn rebase(
         // Its trial says that it cannot be read.
         let Ok(file) = sources.open(path) else { continue };
         let root = release.followed(name, &file.parsed.root);
+        stale.extend(release.namesakes(name, &root));
         for (table, renames) in &release.renames {
             stale
                 .extend(Follower { table, renames, has: &|_, _| false }.stale_filters(name, &root));
@@ -116,16 +117,21 @@ fn changes_text(old: &Dataset, new: &Dataset, colour: Colour) -> String {
 }
 
 /// What a release has renamed.
+#[derive(Default)]
 struct ReleaseRenames {
     /// By table.
     renames: BTreeMap<String, Vec<Rename>>,
     /// The file, the kind and the name of every record that it has.
     names: HashSet<[String; 3]>,
+    /// The table, the kind and the name of those whose name is new.
+    new_names: HashSet<[String; 3]>,
+    /// The name that each id had before.
+    old_labels: HashMap<String, String>,
 }
 
 impl ReleaseRenames {
     fn read([old, new]: &[Base<'_>; 2]) -> Result<Self> {
-        let mut release = Self { renames: BTreeMap::new(), names: HashSet::default() };
+        let mut release = Self::default();
         for (table, path) in new.named() {
             let Some(earlier) = old.tables.get(table) else { continue };
             let [was, now] = [
@@ -138,6 +144,16 @@ impl ReleaseRenames {
             // A layer that has been repaired says such a name too, and a second run must not change it again.
             renames.iter_mut().for_each(|rename| rename.is_shared |= rename.is_succeeded);
             release.renames.insert(table.to_owned(), renames);
+            let name_of =
+                |record: &Record| [table, record.kind(), record.label()].map(str::to_owned);
+            let old_names: HashSet<_> = was.items().map(name_of).collect();
+            release
+                .new_names
+                .extend(now.items().map(name_of).filter(|name| !old_names.contains(name)));
+            release.old_labels.extend(
+                was.items()
+                    .map(|record| (record.identity.id.to_string(), record.label().to_owned())),
+            );
             release.names.extend(now.items().map(|record| {
                 [format!("{table}.xml"), record.kind().to_owned(), record.label().to_owned()]
             }));
@@ -166,6 +182,30 @@ impl ReleaseRenames {
             rename.is_succeeded |= has(&rename.old.name);
             rename.is_shared |= rename.is_succeeded || has(&rename.new.name);
         }
+    }
+
+    /// The records that a layer file adds under a name that the release has taken since.
+    fn namesakes(&self, layer: &LayerName, root: &loreport_ir::Node) -> Vec<Diagnostic> {
+        let added = root
+            .elements()
+            .flat_map(loreport_ir::Node::elements)
+            .filter(|record| layer.adds(record));
+        let namesake = |record: &loreport_ir::Node| {
+            let (kind, name) = (record.name.as_str(), record.text_of("name")?);
+            let mut tables = self.renames.keys().filter(|table| layer.applies_to(table));
+            tables
+                .find(|table| self.new_names.contains(&[table, kind, name].map(str::to_owned)))?;
+            let problem = Diagnostic::warning(
+                "new-namesake",
+                format!("the game now has a {kind} of this name too"),
+            );
+            let problem = problem
+                .help("rename yours, or delete it to take the game's")
+                .about([name])
+                .at(record.span);
+            Some(Diagnostic { record: Some(name.to_owned()), ..problem })
+        };
+        added.filter_map(namesake).collect()
     }
 
     fn followed(&self, layer: &LayerName, root: &loreport_ir::Node) -> loreport_ir::Node {
@@ -211,6 +251,12 @@ fn open_points(
             broken.extend(newly_broken(old, new, &|label| {
                 changes().find(|(old, _)| *old == label).map(|(_, new)| new.to_owned())
             }));
+        }
+    }
+    // A rule that has lost its target knows that only by its id.
+    for label in broken.iter_mut().filter_map(|finding| finding.record.as_mut()) {
+        if let Some(name) = release.old_labels.get(label) {
+            label.clone_from(name);
         }
     }
     let mut unknown = crate::check(after, folders, new)?;

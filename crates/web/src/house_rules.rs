@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use loreport::layer::MakeOptions;
 use loreport::workspace::OpenOptions;
-use loreport::{MemoryFiles, OnConflict, Session, Workspace};
+use loreport::{CheckOptions, MemoryFiles, OnConflict, Session, Workspace};
 use serde::Deserialize;
 
 use crate::Engine;
@@ -37,6 +37,11 @@ pub(crate) enum RulesJob {
     },
     Rebase {
         old: PathBuf,
+        base: PathBuf,
+        folder: PathBuf,
+    },
+    /// Tries the set. What that finds are the reply's warnings.
+    Check {
         base: PathBuf,
         folder: PathBuf,
     },
@@ -73,6 +78,11 @@ impl RulesJob {
             }
             Self::Rebase { old, base, folder } => {
                 session.rebase_layers(old, base, &[folder], &Default::default())?
+            }
+            Self::Check { base, folder } => {
+                let mut options = CheckOptions::default();
+                options.base = Some(base);
+                return Ok(Reply::of(()).with_warnings(&session.check(&[folder], &options)?));
             }
             Self::DeleteRule { file, line } => session.delete_rule(file, line)?,
         };

@@ -39,6 +39,11 @@ impl Reply {
         self
     }
 
+    pub(crate) fn with_warnings(mut self, findings: &loreport::Findings) -> Self {
+        self.warnings.extend(findings.iter().map(PlacedFinding::from));
+        self
+    }
+
     pub(crate) fn with_plan(mut self, plan: &Plan) -> Self {
         self =
             plan.writes().fold(self, |reply, (path, bytes)| reply.with_file(path, bytes.to_vec()));

@@ -3,7 +3,7 @@
 import { expect } from "@playwright/test";
 import { filterOf } from "../src/grid/arrangement.ts";
 import { fromText, toText } from "../src/grid/clipboard.ts";
-import { corpus } from "./scratch.ts";
+import { corpus, fixture } from "./scratch.ts";
 import { test, type User } from "./user.ts";
 
 const PRICES = { Reed: "9", Sedge: "100", Rush: "25", Flag: "Rating * 5", Moss: "" };
@@ -135,4 +135,33 @@ test("any texts survive the clipboard, and a filter's sign needs a number", () =
   expect(["5", "50", "5R", ""].filter(filterOf("< 10"))).toEqual(["5"]);
   expect(["5", "50", "5R", ""].filter(filterOf("="))).toEqual([""]);
   expect(["<b>", "b"].filter(filterOf("<b"))).toEqual(["<b>"]);
+});
+
+test("deleting and undoing bring no other row into a sorted or filtered table", async ({
+  user,
+  page,
+}) => {
+  const { names } = await openGear(user);
+  await user.pick("Flag", "Cost");
+  await page.keyboard.type("none\n");
+  await user.button("Sort by Cost").click();
+  await user.button("Filter").click();
+  await page.getByLabel("Filter Cost").fill("> 0");
+  await user.button("Undo").click();
+  await expect(user.form.getByRole("heading")).toHaveText("Flag");
+  await expect(names).toHaveText(["Reed", "Rush", "Sedge"]);
+  await user.select("Rush");
+  await user.button("Delete rows").click();
+  await expect(user.form.getByRole("heading")).toHaveText("Sedge");
+  await user.button("Delete rows").click();
+  await expect(names).toHaveText(["Reed"]);
+});
+
+test("what did not follow a swap of names is listed before saving", async ({ user, page }) => {
+  user.scratch.copy(fixture("renaming/data/qualities.xml"), "qualities.xml");
+  await user.open("qualities.xml");
+  await user.pick("Webbed", "Name");
+  await user.paste("Diver\nWebbed");
+  await user.goTo("Review and save");
+  await expect(page.getByRole("region", { name: "Reminders" })).toContainText("Required");
 });

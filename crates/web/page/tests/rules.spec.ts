@@ -124,6 +124,11 @@ test("after an update of the game, the set is rebased and each open point is dec
   await user.button("work with house rules").click();
   await user.button("My house rules").click();
   await user.button("Update the rules").click();
+  await user.button(/^None/).click();
+  await user.button("My house rules").click();
+  await user.button("Update the rules").click();
+  await user.goTo("Review and save");
+  await user.button("Go to House rules").click();
   const points = page.getByRole("region", { name: "Open points" });
   const decide = (name: string, decision: string) =>
     points
@@ -135,7 +140,7 @@ test("after an update of the game, the set is rebased and each open point is dec
   await decide("Heron", "Take the game’s value");
   await expect(points).toContainText("2 points");
   await decide("Otter", "Keep my rule");
-  await user.button("Delete the rule").click();
+  await decide("Leech", "Delete the rule");
   await expect(points).toContainText("nothing to decide");
   user.unpack(await user.save(), "Chummer/customdata");
   expect(loaded(user, "My house rules")).toMatch(/Heron<.*?<page>200<.*?Otter<.*?<page>55</s);

@@ -590,4 +590,4 @@ kinds: Array<[string, string]>, fields: Array<[string, string]>, };
 /**
  * The files are the game's, with its data at `base` and a set of rules in `folder`.
  */
-export type RulesJob = { "job": "apply", base: string, folder: string, } | { "job": "replace", base: string, folder: string, tables: Array<string>, force: boolean, } | { "job": "extend", base: string, folder: string, edited: string, } | { "job": "rebase", old: string, base: string, folder: string, } | { "job": "deleteRule", file: string, line: number, };
+export type RulesJob = { "job": "apply", base: string, folder: string, } | { "job": "replace", base: string, folder: string, tables: Array<string>, force: boolean, } | { "job": "extend", base: string, folder: string, edited: string, } | { "job": "rebase", old: string, base: string, folder: string, } | { "job": "check", base: string, folder: string, } | { "job": "deleteRule", file: string, line: number, };

@@ -85,12 +85,7 @@ export function Grid(props: Props) {
       places: inOrder && new Map(inOrder.map((row, place) => [row.record, place])),
     };
   }, [order, filters, showsFilters, missed]);
-  // Whatever has led to another record, such as a finding, is to be followed into a hidden row.
-  useMemo(() => typeof record === "number" && arrangement.hidden.delete(record), [record]);
-  const rows = useMemo(
-    () => arranged(table.rows, arrangement),
-    [table, arrangement, arrangement.hidden.size],
-  );
+  const rows = useMemo(() => arranged(table.rows, arrangement), [table, arrangement]);
   const marks = useMemo(() => marksOf(table, findings), [layout, findings]);
 
   useLayoutEffect(() => {
@@ -142,16 +137,24 @@ export function Grid(props: Props) {
     const isRearranged = shownArrangement.current !== arrangement;
     shownArrangement.current = arrangement;
     if (isRearranged) surface.scroller.scrollTop = 0;
-    const before = surface.rows[surface.range.top]?.record;
+    const { top: was, left } = surface.range;
+    const before = surface.rows[was]?.record;
     surface.show(rows, marks);
-    const { top, left } = surface.range;
-    const place = rows.findIndex((row) => row.record === record);
-    if (place < 0 || isRearranged) {
-      surface.select({ top: 0, bottom: 0, left, right: left });
-      if (rows[0] && record !== undefined) props.onSelect?.(rows[0].record);
-    } else if (place !== top || before !== record) {
-      surface.select({ top: place, bottom: place, left, right: left });
-      surface.reveal(place, left);
+    const placeOf = (wanted: RecordId | null | undefined) =>
+      rows.findIndex((row) => row.record === wanted);
+    const isAsInFile = arrangement.places === null && arrangement.hidden.size === 0;
+    const selectRow = (top: number) => surface.select({ top, bottom: top, left, right: left });
+    if (isRearranged || (before !== undefined && placeOf(before) < 0 && !isAsInFile)) {
+      // Only the grid knows which row has taken the place of a deleted one.
+      const top = isRearranged ? 0 : Math.min(was, rows.length - 1);
+      selectRow(top);
+      if (rows[top]) props.onSelect?.(rows[top].record);
+    } else if (placeOf(record) < 0) {
+      // The form may show a record that is filtered out. It stays out, or the next change would reach it.
+      if (placeOf(before) !== surface.range.top) selectRow(Math.max(placeOf(before), 0));
+    } else if (placeOf(record) !== surface.range.top || before !== record) {
+      selectRow(placeOf(record));
+      surface.reveal(placeOf(record), left);
     }
   }, [surface, rows, marks, record]);
 

@@ -152,7 +152,13 @@ export function Import() {
         {data && choices && !choices.output && (
           <>
             <div class="bar">
-              <h2>{data.tables.length > 0 ? `Changes to ${title}` : "This changes nothing"}</h2>
+              <h2>
+                {data.tables.length > 0
+                  ? `Changes to ${title}`
+                  : data.conversion.warnings.some(({ severity }) => severity === "error")
+                    ? "Nothing can be taken until these are settled"
+                    : "This changes nothing"}
+              </h2>
               {undecided > 0 && (
                 <span class="faint">First decide about {count(undecided, "taken name")}</span>
               )}

@@ -1,7 +1,5 @@
 // Brings a set of house rules up to date with a new release of the game.
 
-import { useState } from "preact/hooks";
-import type { Finding } from "../engine/protocol.ts";
 import { type Files, isUnder } from "../files/files.ts";
 import { read } from "../files/picking.ts";
 import { attempt, clearAlerts, showAlert, useResult } from "../tasks.ts";
@@ -15,19 +13,20 @@ import {
   asEarlierGame,
   deleteRule,
   earlierGame,
+  keepRule,
   openPoints,
   rebase,
   takeGamesValue,
+  undecided,
 } from "./sets.ts";
 
 function update(rules: Rules, previous: Files): Promise<void> {
   return inTurn("Updating the rules", async (open) => {
-    const details = await rebase(open, rules, previous);
-    notice.value = {
-      text: "The rules follow what the update has renamed",
-      details,
-      offersUndo: true,
-    };
+    const hasFollowed = await rebase(open, rules, previous);
+    const text = hasFollowed
+      ? "The rules follow what the update has renamed"
+      : "The update has renamed nothing that the rules name";
+    notice.value = { text, details: [], offersUndo: hasFollowed };
   });
 }
 
@@ -72,14 +71,9 @@ export function Update({ rules }: { rules: Rules }) {
   );
 }
 
-const keyOf = ({ code, label, message }: Finding) => JSON.stringify([code, label, message]);
-
 export function OpenPoints({ open, rules }: { open: Bench; rules: Rules }) {
   const result = useResult("Trying the rules", () => openPoints(open, rules), [stepOf(open.work)]);
-  const [kept, setKept] = useState<string[]>([]);
-  const points = result.value?.filter(
-    (point) => point.severity !== "note" && !kept.includes(keyOf(point)),
-  );
+  const points = result.value && undecided(open.work, result.value);
   const decide = (action: () => Promise<void>) => (event: MouseEvent) => {
     clearAlerts();
     if (event.detail < 2) action().catch(showAlert);
@@ -107,7 +101,12 @@ export function OpenPoints({ open, rules }: { open: Bench; rules: Rules }) {
               hasPlace
             />
             <div class="row">
-              <button type="button" onClick={decide(async () => setKept([...kept, keyOf(point)]))}>
+              <button
+                type="button"
+                onClick={decide(() =>
+                  inTurn("Keeping the rule", (latest) => keepRule(latest, point)),
+                )}
+              >
                 Keep my rule
               </button>
               {code === "overridden-change" ? (

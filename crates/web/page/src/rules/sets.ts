@@ -12,6 +12,7 @@ import {
   isEmpty,
   isUnder,
   joined,
+  NO_FILES,
   nameOf,
   only,
   pathIn,
@@ -23,7 +24,7 @@ import {
 import { changeShelf, fromShelf } from "../keeping/store.ts";
 import { advance, amend, type Bench, bench, datasetOf, edit } from "../work/bench.ts";
 import { ownFiles } from "../work/rendering.ts";
-import { checkpointOf, dataOf, type Rules } from "../work/work.ts";
+import { checkpointOf, dataOf, isUnsaved, type Rules, type Work } from "../work/work.ts";
 
 const CUSTOM_DATA = "customdata";
 
@@ -160,20 +161,31 @@ export async function addSet(
   });
 }
 
-const shelfKey = ({ folder }: Rules) => `game of ${nameOf(folder)}`;
+/** The page has said already if the storage fails. */
+function shelve({ folder }: Rules, change: (held: Files) => Files): Promise<void> {
+  return changeShelf(shelfKey(folder), (held) => change(held ?? NO_FILES)).catch(() => {});
+}
 
-/** Notes which release a saved set is for. An older one stays until the set is updated from it. */
-export async function rememberGame(rules: Rules): Promise<void> {
+const shelfKey = (folder: string) => `game of ${nameOf(folder)}`;
+
+/**
+ * Notes which release the set is for, once it is saved. An older one stays until the set has been updated
+ * from it and every point of that is decided, so the update is offered again until then.
+ */
+export async function rememberGame(): Promise<void> {
+  const open = bench.peek();
+  const rules = open && checkpointOf(open.work).rules;
+  if (!open || !rules || isUnsaved(open.work)) return;
   const game = gameFiles(rules);
-  // The page has said already if the storage fails.
-  await changeShelf(shelfKey(rules), (held) =>
-    rules.previous ? joined(held ?? [], game) : joined(game, held ?? []),
-  ).catch(() => {});
+  const isUpdated =
+    rules.previous &&
+    undecided(open.work, await pointsOfUpdate(rules, await ownFiles(open))).length === 0;
+  await shelve(rules, (held) => (isUpdated ? joined(held, game) : joined(game, held)));
 }
 
 /** The release that the set was last saved for, if the game has changed since. */
 export async function earlierGame(rules: Rules): Promise<Files | null> {
-  const [game, held] = [gameFiles(rules), await fromShelf(shelfKey(rules))];
+  const [game, held] = [gameFiles(rules), await fromShelf(shelfKey(rules.folder))];
   const then = joined(
     game,
     only(held ?? [], (path) => game.has(path)),
@@ -198,8 +210,8 @@ function rebased(rules: Rules, own: Files, previous: Files) {
   );
 }
 
-/** Makes the set follow what has been renamed since `previous`, and says what that changed. */
-export async function rebase(open: Bench, rules: Rules, previous: Files): Promise<string[]> {
+/** Makes the set follow what has been renamed since `previous`, and says whether it had to. */
+export async function rebase(open: Bench, rules: Rules, previous: Files): Promise<boolean> {
   const own = await ownFiles(open);
   const outcome = await rebased(rules, own, previous);
   await showWith(
@@ -207,16 +219,47 @@ export async function rebase(open: Bench, rules: Rules, previous: Files): Promis
     { ...rules, own: withChanges(own, outcome), previous },
     !isEmpty(outcome),
   );
-  if (isEmpty(outcome)) await rememberGame({ ...rules, previous });
-  return outcome.notes;
+  await shelve(rules, (held) => joined(held, previous));
+  await rememberGame();
+  return !isEmpty(outcome);
 }
 
-/** What only a person can decide: rules without a target, and values that the update has changed too. */
+function hasFiles({ folder }: Rules, own: Files): boolean {
+  return [...own.keys()].some((path) => isUnder(folder, path) && nameOf(path) !== "manifest.xml");
+}
+
+async function pointsOfUpdate(rules: Rules, own: Files): Promise<Finding[]> {
+  if (!rules.previous || !hasFiles(rules, own)) return [];
+  return rebased(rules, own, rules.previous).then(({ warnings }) => warnings, problemsOf);
+}
+
+/** The codes of a check that say that a rule does not do what it was written for. */
+const OF_DEAD_RULES = /^(amend|custom|filter|never|override|pattern)-/;
+
+/** What only a person can decide: values that the update has changed too, and rules without a target. */
 export async function openPoints(open: Bench, rules: Rules): Promise<Finding[]> {
-  const own = await ownFiles(open);
-  if ([...own.keys()].every((path) => !isUnder(rules.folder, path))) return [];
-  const outcome = rebased(rules, own, rules.previous ?? gameFiles(rules));
-  return outcome.then(({ warnings }) => warnings, problemsOf);
+  const [own, { base, folder }] = [await ownFiles(open), rules];
+  if (!hasFiles(rules, own)) return [];
+  const points = await pointsOfUpdate(rules, own);
+  const { warnings } = await jobs.onRules({ files: own }, { job: "check", base, folder });
+  const isListed = ({ file, line }: Finding) =>
+    points.some((point) => point.file === file && point.line === line);
+  return [
+    ...points,
+    ...warnings.filter((finding) => OF_DEAD_RULES.test(finding.code) && !isListed(finding)),
+  ];
+}
+
+const keyOf = ({ code, file, label, message }: Finding) =>
+  JSON.stringify([code, file, label, message]);
+
+export function undecided({ keptPoints }: Work, points: Finding[]): Finding[] {
+  return points.filter((point) => point.severity !== "note" && !keptPoints.includes(keyOf(point)));
+}
+
+export async function keepRule({ work }: Bench, point: Finding): Promise<void> {
+  amend({ keptPoints: [...work.keptPoints, keyOf(point)] });
+  await rememberGame();
 }
 
 /** Gives the field of an overridden value what the game now has. */

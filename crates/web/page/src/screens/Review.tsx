@@ -15,6 +15,7 @@ import { ownFiles, reportChanges, shownFiles } from "../work/rendering.ts";
 import { pendingChanges, type Receipt, saveAsDownload, saveToDisk } from "../work/saving.ts";
 import { checkpointOf, type Step, stepOf } from "../work/work.ts";
 import { NewProblems } from "./NewProblems.tsx";
+import { Reminders } from "./Reminders.tsx";
 
 /** What differs from the disk, or under house rules from the game. */
 async function report(open: Bench): Promise<string | null> {
@@ -92,6 +93,7 @@ export function Review({ open }: { open: Bench }) {
           </section>
         )}
         {changed.length > 0 && <NewProblems open={open} />}
+        <Reminders open={open} />
         {changes && changed.length > 0 && (
           <section class="card stack">
             <h2>{count(changed.length, "file")} to save</h2>

@@ -211,7 +211,7 @@ export function edit(label: string, edits: Edit[], remarks: string[] = []): Prom
     const { added, changed, removed, addedFields, followed, notFollowed } = applied;
     const isEffective = added.length + changed.length + removed.length > 0;
     const next = isEffective
-      ? withStep(current().work, { label, change: edits, focus })
+      ? withStep(current().work, { label, change: edits, focus, doubts: notFollowed })
       : current().work;
     const deleted = edits.filter(({ action }) => action === "delete").length;
     const details = [

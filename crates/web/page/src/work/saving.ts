@@ -92,12 +92,12 @@ export async function saveAsDownload(open: Bench, ...reasons: string[]): Promise
       ),
       enabling(rules),
     );
-    await rememberGame(rules);
   }
   amend({
     savedVersion: stepOf(work).version,
     downloaded: [...new Set([...work.downloaded, ...changedPaths(changes)])],
   });
+  await rememberGame();
   return receipt;
 }
 
@@ -119,6 +119,6 @@ export async function saveToDisk(open: Bench): Promise<Receipt> {
     );
   }
   amend({ onDisk: files, downloaded: [], savedVersion: stepOf(work).version });
-  if (rules) await rememberGame(rules);
+  await rememberGame();
   return [`Saved ${changedPaths(changes).join(", ")}`, ...(rules ? [enabling(rules)] : [])];
 }

@@ -35,6 +35,8 @@ export interface Step {
   change: Checkpoint | Edit[];
   /** Steps that would save the same files have the same version. */
   version: number;
+  /** The places that still have a name which this step has changed. */
+  doubts?: string[];
   /** Where it happened. */
   focus: Focus | null;
 }
@@ -56,6 +58,8 @@ export interface Work {
   sidecars: Files;
   /** The sets of house rules whose hand-written files may be rewritten. */
   rewritable: string[];
+  /** The open points of house rules on which the user has kept the rule. */
+  keptPoints: string[];
 }
 
 export function startWork(
@@ -75,6 +79,7 @@ export function startWork(
     handles,
     sidecars: NO_FILES,
     rewritable: [],
+    keptPoints: [],
   };
 }
 
