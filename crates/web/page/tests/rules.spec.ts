@@ -126,6 +126,7 @@ test("after an update of the game, the set is rebased and each open point is dec
   await user.button("Update the rules").click();
   await user.button(/^None/).click();
   await user.button("My house rules").click();
+  await user.settle();
   await user.button("Update the rules").click();
   await user.goTo("Review and save");
   await user.button("Go to House rules").click();

@@ -29,7 +29,7 @@ export function HouseRules({ open }: { open: Bench }) {
             You then see the game as Chummer loads it with that set, and saving writes only the set.
           </p>
           <div class="options">
-            <button type="button" aria-pressed={!rules} onClick={() => rules && act(chooseNoSet)}>
+            <button type="button" aria-pressed={!rules} onClick={() => act(chooseNoSet)}>
               None: edit the files themselves
             </button>
             {sets.map((folder) => (
@@ -37,9 +37,7 @@ export function HouseRules({ open }: { open: Bench }) {
                 type="button"
                 key={folder}
                 aria-pressed={folder === rules?.folder}
-                onClick={() =>
-                  folder !== rules?.folder && act((latest) => chooseSet(latest, base, folder))
-                }
+                onClick={() => act((latest) => chooseSet(latest, base, folder))}
               >
                 {nameOf(folder)}
               </button>

@@ -1,6 +1,6 @@
 // Brings a set of house rules up to date with a new release of the game.
 
-import { type Files, isUnder } from "../files/files.ts";
+import { type Files, isUnder, nameOf } from "../files/files.ts";
 import { read } from "../files/picking.ts";
 import { attempt, clearAlerts, showAlert, useResult } from "../tasks.ts";
 import { DropZone } from "../widgets/DropZone.tsx";
@@ -96,7 +96,7 @@ export function OpenPoints({ open, rules }: { open: Bench; rules: Rules }) {
               finding={{
                 ...point,
                 help: code === "overridden-change" ? null : point.help,
-                place: null,
+                place: file && nameOf(file),
               }}
               hasPlace
             />

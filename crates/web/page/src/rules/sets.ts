@@ -85,6 +85,7 @@ async function showWith(
 
 /** Shows the game with the set in `folder`. Unsaved edits to the game's own tables become edits to the set. */
 export async function chooseSet(open: Bench, base: string, folder: string): Promise<void> {
+  if (checkpointOf(open.work).rules?.folder === folder) return;
   const [{ onDisk }, edited] = [open.work, await ownFiles(open)];
   const isTable = (path: string) =>
     open.view.datasets.some((dataset) => dataset.path === path && dataset.takesHouseRules);
@@ -123,6 +124,7 @@ export async function chooseSet(open: Bench, base: string, folder: string): Prom
 
 /** Shows the files themselves again. The set keeps its edits. */
 export async function chooseNoSet(open: Bench): Promise<void> {
+  if (checkpointOf(open.work).rules === null) return;
   await advance(
     "Show the game without house rules",
     { files: await ownFiles(open), rules: null },

@@ -209,9 +209,15 @@ export function edit(label: string, edits: Edit[], remarks: string[] = []): Prom
       table: focus.table,
     });
     const { added, changed, removed, addedFields, followed, notFollowed } = applied;
+    const subject = edits.find((each) => "record" in each)?.record ?? focus.record;
     const isEffective = added.length + changed.length + removed.length > 0;
     const next = isEffective
-      ? withStep(current().work, { label, change: edits, focus, doubts: notFollowed })
+      ? withStep(current().work, {
+          label,
+          change: edits,
+          focus: { ...focus, record: subject },
+          doubts: notFollowed,
+        })
       : current().work;
     const deleted = edits.filter(({ action }) => action === "delete").length;
     const details = [
