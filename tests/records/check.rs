@@ -144,3 +144,23 @@ fn a_file_that_is_not_text_or_is_a_zip_is_called_that() {
     scratch.write("a.catz", crate::support::zipped(&[("a.cat", b"<a/>")]));
     scratch.run(&["check", "a.catz"]).exits(2).says("this is a zip archive");
 }
+
+#[test]
+fn fix_leaves_alone_what_may_be_meant() {
+    for (usual, odd) in [
+        ("5", "&c '5'"),
+        ("5", "'9007199254740993'"),
+        ("mm", "Mm"),
+        ("with", "' with '"),
+        ("icons/a.png", "Icons/A.png"),
+    ] {
+        let scratch = Scratch::new();
+        let record = |name: &&str| {
+            format!("- name: {name}\n  it: {}\n", if *name == "Eel" { odd } else { usual })
+        };
+        let text: String = BIRDS.iter().map(record).collect();
+        scratch.write("a.yml", &text);
+        scratch.ok(&["check", "a.yml", "--fix"]).says("1 warning");
+        assert_eq!(scratch.read("a.yml"), text);
+    }
+}

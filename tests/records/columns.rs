@@ -59,3 +59,16 @@ fn a_group_is_not_given_both_whole_and_in_parts() {
     scratch.run(&["convert", "book.xlsx", "items.json"]).exits(2).says("both whole and in parts");
     assert_eq!(scratch.read("items.json"), ITEMS);
 }
+
+#[test]
+fn an_edit_never_lands_in_another_slot_of_a_list_of_numbers() {
+    for slots in [["10, 20, 30", "20, 30, 40", "10, 25, 30"], ["0, 1, 0", "1, 0, 0", "0, 0, 1"]] {
+        let scratch = Scratch::new();
+        for (name, slots) in ["base.json", "ours.json", "theirs.json"].into_iter().zip(slots) {
+            scratch.write(name, format!(r#"{{"id": "a", "name": "A", "slots": [{slots}]}}"#));
+        }
+        scratch.run(&["merge", "base.json", "ours.json", "theirs.json"]).exits(1);
+        scratch.run(&["diff", "base.json", "theirs.json", "-o", "fix.json"]).exits(1);
+        scratch.run(&["patch", "ours.json", "fix.json"]).exits(1).says("by position");
+    }
+}

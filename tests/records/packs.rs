@@ -214,3 +214,29 @@ fn files_that_are_only_named_as_a_games_are_a_pack() {
         "id: 4\ncost: 1\ntranslations:\n  de-DE:\n    name: Nebel\n"
     );
 }
+
+#[test]
+fn no_record_takes_the_file_of_another() {
+    let scratch = edited(slug, |book| book.set("Eel Charm", "#filename", "frog-charm.yml"));
+    scratch.run(&["convert", "book.xlsx", "pack"]).exits(2).says("would have the file");
+    write(&scratch, "new", slug);
+    scratch.write("new/z.yml", "name: Teal Trap\n_id: N3wN3wN3wN3wN3w0\n");
+    scratch.write("pack/z.yml", "name: Wren Whistle\n_id: M1neM1neM1neM1ne\n");
+    scratch.run(&["diff", "old", "new", "-o", "fix.json"]).exits(1);
+    scratch.run(&["patch", "pack", "fix.json", "-o", "pack"]).exits(2).says("would have the file");
+    assert_eq!(differences(&scratch, ["old", "pack"]), ["z.yml"]);
+}
+
+#[test]
+fn packs_are_merged_by_record() {
+    let scratch = Scratch::new();
+    write(&scratch, "base", slug);
+    write(&scratch, "ours", slug);
+    write(&scratch, "theirs", |id, name| slug(id, name).replace("eel", "elver"));
+    scratch.replace("ours/eel-charm.yml", "cost: 10", "cost: 15");
+    scratch.ok(&["merge", "base", "ours", "theirs", "-o", "both"]);
+    assert_eq!(differences(&scratch, ["both", "theirs"]), ["elver-charm.yml"]);
+    assert_eq!(scratch.read("both/elver-charm.yml"), scratch.read("ours/eel-charm.yml"));
+    std::fs::remove_file(scratch.path("ours/eel-charm.yml")).unwrap();
+    scratch.run(&["merge", "base", "ours", "theirs", "-o", "ours"]).exits(1);
+}

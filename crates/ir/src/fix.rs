@@ -2,6 +2,9 @@
 
 use crate::{Node, Number, Str, Value};
 
+/// JavaScript rounds a longer number, which may be why it is in quotes.
+const MAX_DIGITS: usize = 15;
+
 /// What to change in the node that a finding points at.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fix {
@@ -35,9 +38,10 @@ impl Fix {
                 let value = match text.as_str() {
                     "true" | "false" => Value::Bool(text == "true"),
                     // `007` and `1.10` may well be codes.
-                    _ => {
-                        Value::Number(Number::parse(text).filter(|number| number.as_str() == text)?)
-                    }
+                    _ => Value::Number(
+                        Number::parse(text)
+                            .filter(|number| number.as_str() == text && text.len() <= MAX_DIGITS)?,
+                    ),
                 };
                 return node.as_text().map(|_| node.with_value(value));
             }

@@ -15,8 +15,8 @@ const VOTERS: usize = 64;
 /// The most characters taken from a label. Most disks allow a name 255 bytes.
 const MAX_LABEL: usize = 50;
 
-/// `dataset` with a file of its own for each record, or `None` if each has one. Of a row and its
-/// copy, the one that had the file in an `earlier` version keeps it.
+/// `dataset` with a file for each record, or `None` if each has one. A new row that was copied with
+/// the file of a record in an `earlier` version gets its own. Any other clash is left to be refused.
 pub(crate) fn complete(
     dataset: &Dataset,
     earlier: &[&Dataset],
@@ -34,8 +34,13 @@ pub(crate) fn complete(
     });
 
     let mut taken = HashSet::default();
+    let known: HashSet<_> = before().map(|record| &record.identity).collect();
+    let is_new_row = |record: &Record| !known.is_empty() && !known.contains(&record.identity);
     let mut keeps = |record: &Record| match file_of(record) {
-        Some(name) => extension_of(name) == Some(extension) && taken.insert(name.to_lowercase()),
+        Some(name) => {
+            extension_of(name) == Some(extension)
+                && (taken.insert(name.to_lowercase()) || !is_new_row(record))
+        }
         None => record.is_document(),
     };
     order.retain(|&at| !keeps(&dataset.records[at]));
@@ -58,9 +63,10 @@ pub(crate) fn complete(
             _ => format!("{stem}{}{number}.{extension}", rule.joiner),
         });
         fields.remove(FILE_FIELD);
-        fields
-            .children_mut()
-            .push(Node::leaf(FILE_FIELD, names.find(|name| taken.insert(name.to_lowercase()))?));
+        fields.children_mut().push(Node::leaf(
+            FILE_FIELD,
+            names.find(|name| taken.insert(name.to_lowercase()) || typed.is_some())?,
+        ));
         records[at] = Record::new(fields, schema);
     }
     Some(dataset.with_records(records))

@@ -58,9 +58,14 @@ impl FileSet for Records {
 
 /// The files of `dataset`, in which every record has the name of one.
 pub(crate) fn put_back(dataset: &Dataset, syntax: Syntax) -> Result<Vec<Document>> {
-    let mut documents = Vec::new();
+    let (mut documents, mut holders) = (Vec::new(), foldhash::HashMap::default());
     for record in &dataset.records {
         if let Some(name) = file_names::checked(record)? {
+            if let Some(other) = holders.insert(name.to_lowercase(), record) {
+                let fault = format!("would have the file `{name}`, and so would {}", other.title());
+                let help = format!("give one of them another `{}`", pack::FILE_FIELD);
+                return Err(crate::unwritable(record, &fault).help(help).into());
+            }
             let path = pack::usual_path(name);
             documents.push(Document { path, syntax, root: whole_files::put_back(record, syntax)? });
         }

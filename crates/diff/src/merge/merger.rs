@@ -201,6 +201,9 @@ impl Merger<'_> {
     /// something that neither wrote.
     fn may_combine(&self, [base, ours, theirs]: [&Node; 3], siblings: Standing) -> bool {
         let trail = &self.trail;
+        if [ours, theirs].iter().any(|side| may_have_shifted(base, side)) {
+            return false;
+        }
         // An item that the format puts in a few words, such as `Notice -2`, is one value.
         let is_item = !trail.is_between_records() && is_one_of_many(trail, base);
         if is_item && trail.describe_child(base).is_some() {
@@ -251,4 +254,17 @@ impl Merger<'_> {
             actions,
         });
     }
+}
+
+/// Whether `side` has changed a list of numbers in a way that reads both as new values in the old slots
+/// and as values that have moved. A number is no identity: costs by level go by their position.
+fn may_have_shifted(base: &Node, side: &Node) -> bool {
+    let (Value::List(was), Value::List(now)) = (&base.value, &side.value) else { return false };
+    let are_numbers =
+        was.iter().chain(now.iter()).all(|item| matches!(item.value, Value::Number(_)));
+    if !are_numbers || was.len() != now.len() {
+        return false;
+    }
+    let earlier: foldhash::HashSet<_> = was.iter().collect();
+    was.iter().zip(now.iter()).any(|(old, new)| old != new && earlier.contains(new))
 }

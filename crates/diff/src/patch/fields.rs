@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use loreport_ir::outline::AFTER;
-use loreport_ir::{DOCUMENT, FILE_NAME_FIELD, Node, Schema};
+use loreport_ir::{DOCUMENT, FILE_NAME_FIELD, Node, Schema, Value};
 
 use super::PatchedData;
 use super::parent::{Parent, shown};
@@ -139,6 +139,26 @@ fn plan(
         };
         Err(format!("expected {}, found {found}", parent.show(old)))
     };
+    // A number is no identity, so in a list it is known only in its own slot.
+    let is_slot = target == PatchedData::Drifted
+        && old.name.is_empty()
+        && matches!(old.value, Value::Number(_));
+    if let Some(new) = change.new.as_ref().filter(|_| is_slot) {
+        let holds = |index: usize, value: &Node| {
+            parent.children.get(index).is_some_and(|item| item == value)
+        };
+        let is_made = change.to.last().is_some_and(|step| holds(step.index, new));
+        let has_twins = parent
+            .children
+            .iter()
+            .any(|item| parent.children.iter().filter(|other| *other == item).nth(1).is_some());
+        if (change.is_move() && has_twins) || !(holds(last.index, old) || is_made) {
+            return Err(
+                "this list of numbers may have changed since, and its items go by position"
+                    .to_owned(),
+            );
+        }
+    }
     match (&change.new, expected) {
         (None, Some(_))
             if target == PatchedData::Drifted

@@ -54,6 +54,17 @@ pub fn fixed(
 
 /// Takes from `findings` the fixes that cannot be made in `input`, so that none is promised.
 pub(super) fn drop_impossible(input: &Input, findings: &mut [Diagnostic]) {
+    for finding in findings.iter_mut().filter(|finding| finding.fix.is_some()) {
+        let file = input.files().get(finding.span.file as usize).map(|file| &file.parsed);
+        let text = file
+            .filter(|file| file.syntax == loreport_ir::Syntax::Yaml)
+            .and_then(|file| file.text().get(finding.span.range()));
+        // An anchor's aliases would change with it, and a tag says that the type is meant.
+        let is_marked = |text: &str| {
+            text.split_whitespace().any(|word| word.len() > 1 && word.starts_with(['&', '!']))
+        };
+        finding.fix.take_if(|_| text.is_some_and(is_marked));
+    }
     let mut fixes = Fixes::default();
     for finding in findings.iter().filter(|_| !input.files().is_empty()) {
         if let Some(fix) = finding.fix.as_deref() {

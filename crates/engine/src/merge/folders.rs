@@ -9,7 +9,7 @@ use loreport_report::notes::{Converting, Merging};
 use rayon::prelude::*;
 
 use super::{MergedFiles, merge_inputs, refusal};
-use crate::files::{Candidate, Listing, discover, holds_data, name_in};
+use crate::files::{Candidate, Listing, holds_data, name_in};
 use crate::read::open;
 use crate::stored::touch_ups;
 use crate::write::Delivery;
@@ -18,11 +18,14 @@ use crate::{Context, Destination, Input};
 /// What is to become of our folder. Each delivery is addressed to that.
 pub(super) fn merge(destination: &Destination<'_>, folders: [&Path; 3]) -> Result<Vec<Delivery>> {
     let (context, options) = (destination.context, &destination.settings.read);
-    let formats = context.formats.for_search(options.choice(context.formats)?);
+    let choice = options.choice(context.formats)?;
+    let searched = Context { formats: context.formats.for_search(choice), ..context };
+    let found =
+        crate::files::packs::discover_with_packs(folders.map(|folder| (searched, folder)), choice);
     let mut datasets: BTreeMap<String, [Option<Candidate>; 3]> = BTreeMap::new();
     let mut names = BTreeSet::new();
-    for (side, folder) in folders.into_iter().enumerate() {
-        for candidate in discover(Context { formats, ..context }, folder) {
+    for (side, (folder, found)) in folders.into_iter().zip(found).enumerate() {
+        for candidate in found {
             let name = name_in(folder, &candidate.path);
             datasets.entry(name).or_default()[side] = Some(candidate);
         }

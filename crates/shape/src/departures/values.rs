@@ -102,9 +102,9 @@ impl<'a> Judge<'a> {
         let message = format!("`{name}` is the text `{}`, where {others} {wanted}", shorten(text));
         let finding = Diagnostic::warning(code, message);
         Some(match (Class::of(text), is_boolean) {
-            (Class::Integer | Class::Decimal, false) | (Class::Boolean, true) => {
-                finding.help("write it without quotes").fixed_by(Some(Fix::Unquote(text.into())))
-            }
+            (Class::Integer | Class::Decimal, false) | (Class::Boolean, true) => finding
+                .help("write it without quotes")
+                .fixed_by((!self.is_own_name(field)).then(|| Fix::Unquote(text.into()))),
             _ => finding.help(example(field, text)),
         })
     }
@@ -167,7 +167,10 @@ impl<'a> Judge<'a> {
         let message = format!("`{name}` is `{text}`, where {others} `{meant}`");
         let finding = Diagnostic::warning("unknown-word", message).suggest(text, known);
         // A few records may share a mistake, and then this one is right.
-        let is_settled = field.records_with(meant) >= Witnesses::OF_TABLE.content;
+        // Capitals count in a unit such as `Mm` and in a path, and spaces in a text that joins others.
+        let is_word =
+            text.chars().count() > 3 && text.trim() == text && !text.contains(['/', '\\', '.']);
+        let is_settled = is_word && field.records_with(meant) >= Witnesses::OF_TABLE.content;
         Some(if is_settled { finding } else { finding.fixed_by(None) })
     }
 
