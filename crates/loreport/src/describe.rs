@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use loreport_engine::Input;
-use loreport_engine::files::{Candidate, discover, holds_data};
+use loreport_engine::files::packs::discover_with_packs;
+use loreport_engine::files::{Candidate, holds_data};
 use loreport_engine::read::{Opened, open, open_any};
 use loreport_ir::{Dataset, Disk, Format, wording};
 use serde::Serialize;
@@ -162,7 +163,8 @@ pub(crate) fn survey(session: &Session<'_>, root: &Path) -> (Vec<Input>, Vec<Oth
     let is_wanted =
         |found: &Candidate| found.path.iter().count() == 1 || holds_data(context, &found.files[0]);
     let (mut inputs, mut others) = (Vec::new(), Vec::new());
-    for Candidate { path, .. } in discover(context, &root).into_iter().filter(is_wanted) {
+    let [candidates] = discover_with_packs([(context, &root)], None);
+    for Candidate { path, .. } in candidates.into_iter().filter(is_wanted) {
         let what = public(|| match companion(context, &path)? {
             Some(what) => Ok(Some(what)),
             None => Ok(match open_any(context, &path, &ReadOptions::default())? {

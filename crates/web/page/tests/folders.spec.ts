@@ -79,3 +79,30 @@ test("two releases are compared", async ({ user }) => {
   scratch.run("diff", "5.225.0", "5.226.0", "--format", "markdown", "-o", "changes.md");
   expect(await user.download("Release notes")).toEqual(scratch.tree("changes.md"));
 });
+
+test("a folder of one-record files is one table, and a cell changes one line of one file", async ({
+  user,
+  page,
+}) => {
+  const { scratch } = user;
+  for (const [name, cost] of [
+    ["Axe", 3],
+    ["Bow", 5],
+    ["Club", 1],
+  ]) {
+    scratch.write(
+      `pack/${name}.yml`,
+      `id: ${name}1\nname: ${name} # mine\nsystem:\n  cost: ${cost}\n`,
+    );
+  }
+  await user.open("pack");
+  await user.goTo("Spreadsheet");
+  expect(Object.keys(await user.download(/^Download/))).toEqual(["pack.xlsx"]);
+  await user.goTo("Edit");
+  await user.pick("Bow", "System, cost");
+  await page.keyboard.type("6\n");
+  scratch.replace("pack/Bow.yml", "5", "6");
+  expect(await user.save()).toEqual(scratch.tree("pack/Bow.yml", "Bow.yml"));
+  await expect(user.report).toContainText("Bow");
+  await expect(page.getByText("no new problems")).toBeVisible();
+});

@@ -89,8 +89,9 @@ export function folderOf(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
 }
 
-/** The name without its extension. */
+/** The name without its extension. Files of one record each, such as `items/*.yml`, go by their folder. */
 export function stemOf(path: string): string {
+  if (nameOf(path).startsWith("*")) return stemOf(folderOf(path));
   return nameOf(path).replace(/\.[^.]*$/, "") || "data";
 }
 
