@@ -70,8 +70,13 @@ pub(crate) fn check_shape<'a>(
         }
     }
     let versions_in_base = |record: &'a Record| base.get(&(record.kind(), record.key()));
-    let is_unchanged = |record: &'a Record| {
-        versions_in_base(record).is_some_and(|versions| versions.contains(&&record.fields))
+    // Hashing a record costs more than comparing it with one other, and far less than with thousands.
+    let namesakes: foldhash::HashSet<_> =
+        base.values().filter(|versions| versions.len() > 1).flatten().copied().collect();
+    let is_unchanged = |record: &'a Record| match versions_in_base(record).map(Vec::as_slice) {
+        None => false,
+        Some([only]) => **only == record.fields,
+        Some(_) => namesakes.contains(&record.fields),
     };
     let is_judged: Vec<_> = dataset.items().map(|record| !is_unchanged(record)).collect();
     let judged = dataset.items().zip(&is_judged).filter(|(_, is_judged)| **is_judged);
