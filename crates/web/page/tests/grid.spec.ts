@@ -165,3 +165,13 @@ test("what did not follow a swap of names is listed before saving", async ({ use
   await user.goTo("Review and save");
   await expect(page.getByRole("region", { name: "Reminders" })).toContainText("Required");
 });
+
+test("the summary of nested fields is never pasted as a value", async ({ user, page }) => {
+  await user.openSample();
+  await user.pick("Bog Oak", "Name");
+  await user.paste("Bog Oak\nEel\tSlips away\tShuns light\tResist damage: 2");
+  await expect(page.getByRole("contentinfo")).toContainText("nested fields");
+  const saved = (await user.save())["mentors.xml"];
+  expect(saved).toContain("Shuns light");
+  expect(saved).not.toContain("Resist damage");
+});

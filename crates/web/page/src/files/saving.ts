@@ -98,7 +98,8 @@ export async function saveInPlace(
     throw error;
   }
   for (const stream of streams) await stream.close();
-  for (const path of changes.removals) await remove(handles, path);
+  for (const path of changes.removals.filter((path) => expected.has(path)))
+    await remove(handles, path);
   return [];
 }
 

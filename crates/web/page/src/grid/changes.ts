@@ -24,6 +24,8 @@ export interface Batch {
   remarks: string[];
 }
 
+const NESTED = "left out: nested fields, which only the form changes";
+
 /** The number that is all of `text`. */
 export function numberIn(text: string): number | null {
   return /^\s*[-+]?(\d+\.?\d*|\.\d+)\s*$/.test(text) ? Number(text) : null;
@@ -41,20 +43,17 @@ function change(
 ): Batch {
   const { table, rows, top, bottom, left, right } = selection;
   const edits: Edit[] = [];
-  let nested = 0;
+  let hasNested = false;
   for (const [down, row] of rows.slice(top, bottom + 1).entries()) {
     for (const [across, { address }] of table.columns.slice(left, right + 1).entries()) {
       const old = row.cells[left + across] ?? "";
       const text = textOf(old, down, across);
       if (text === undefined || text === old) continue;
-      if (row.nested.includes(left + across)) nested++;
+      if (row.nested.includes(left + across)) hasNested = true;
       else edits.push({ action: "setCell", record: row.record, address, text });
     }
   }
-  const remarks =
-    nested > 0
-      ? [`left out: ${count(nested, "cell")} of nested fields, which only the form changes`]
-      : [];
+  const remarks = hasNested ? [NESTED] : [];
   return { label: `${verb} ${count(edits.length, "cell")}`, edits, remarks };
 }
 
@@ -114,7 +113,17 @@ export function paste(selection: Selection, cells: string[][]): Batch {
     bottom: top + span(bottom - top + 1, height) - 1,
     right: left + span(right - left + 1, width) - 1,
   };
-  const batch = change("Paste", area, (_, down, across) => cells[down % height]?.[across % width]);
+  // What sums up a cell's nested fields is no value, in whichever row of its column it is pasted.
+  const summaries = table.columns.map(() => new Set<string | undefined>());
+  for (const { cells, nested } of table.rows)
+    for (const column of nested) if (cells[column]) summaries[column]?.add(cells[column]);
+  const isSummary = (text: string | undefined, column: number) => summaries[column]?.has(text);
+  const batch = change("Paste", area, (_, down, across) => {
+    const text = cells[down % height]?.[across % width];
+    return isSummary(text, left + across) ? undefined : text;
+  });
+  if (cells.some((texts) => texts.some((text, across) => isSummary(text, left + across))))
+    batch.remarks = [NESTED];
   const more = cells.slice(rows.length - top).filter((row) => row.some(Boolean));
   if (more.length === 0) return batch;
   if (table.prompts === null || left > 0) {
@@ -125,10 +134,17 @@ export function paste(selection: Selection, cells: string[][]): Batch {
       table.prompts && "to add records, paste whole rows into the first column",
     );
   }
+  const isNested = table.columns.map(
+    (_, column) =>
+      2 * table.rows.filter(({ nested }) => nested.includes(column)).length > table.rows.length,
+  );
+  if (more.some((texts) => texts.some((text, column) => text && isNested[column])))
+    batch.remarks = [NESTED];
   for (const texts of more) {
-    const entries = table.columns.flatMap(({ address }, column): Entry[] =>
-      texts[column] ? [[address, texts[column]]] : [],
-    );
+    const entries = table.columns.flatMap(({ address }, column): Entry[] => {
+      const text = texts[column];
+      return text && !isNested[column] && !isSummary(text, column) ? [[address, text]] : [];
+    });
     batch.edits.push({
       action: "add",
       kind: table.kind,
