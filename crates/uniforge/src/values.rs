@@ -54,10 +54,10 @@ pub(crate) fn write(fields: &[Node], mapping: &Mapping) -> Result<Vec<Node>> {
                 let text = spell(node).map(|_| pair.join(holder, halves))?;
                 if !pair.comes_apart(holder, halves) {
                     let [first, second] = pair.0.map(Field::name);
-                    let cause = format!(
-                        "cannot be told apart in `{text}`, and this file has one place for both {first} and {second}"
+                    let message = format!(
+                        "this file has one place for both {first} and {second}, and `{text}` would not come apart again"
                     );
-                    return Err(unwritable(node, &cause));
+                    return Err(Diagnostic::error("read-back", message).at(node.span).into());
                 }
                 (Some(holder), text)
             }

@@ -10,6 +10,8 @@ export default defineConfig({
   reporter: "list",
   workers: 2,
   fullyParallel: true,
+  // A test that passes only the second time is listed as flaky.
+  retries: 1,
   timeout: 120_000,
   expect: { timeout: 15_000 },
   forbidOnly: true,

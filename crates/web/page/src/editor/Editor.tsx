@@ -104,10 +104,7 @@ export function Editor({ open, table }: { open: Bench; table: Table }) {
         <Elsewhere view={view} found={found.elsewhere} />
         <div class="row tools">
           {prompts && (
-            <button
-              type="button"
-              onClick={() => setNewcomer({ kind, noun, path, prompts, beside: view.record })}
-            >
+            <button type="button" onClick={() => setNewcomer({ kind, noun, path, prompts })}>
               <Icon name="plus" /> New {noun}
             </button>
           )}

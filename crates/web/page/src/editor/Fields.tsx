@@ -117,7 +117,7 @@ function List({ id, label, list }: { id: string; label: string; list: OwnList })
           <button
             type="button"
             class="quiet"
-            onClick={() => onNew({ kind, noun, path, prompts, placement, beside: null })}
+            onClick={() => onNew({ kind, noun, path, prompts, placement })}
           >
             <Icon name="plus" /> Add {noun}
           </button>

@@ -1,11 +1,11 @@
 import type { Entry, Prompt, RecordId } from "../engine/protocol.ts";
 import { Dialog } from "../widgets/Dialog.tsx";
-import { edit } from "../work/bench.ts";
+import { bench, edit, settle } from "../work/bench.ts";
 
 /** A record that is about to be made: a copy of another, or a new one. */
 export type Newcomer = { prompts: Prompt[] } & (
   | { original: RecordId; label: string }
-  | { kind: string; noun: string; path: string; beside: RecordId | null; placement?: Entry }
+  | { kind: string; noun: string; path: string; placement?: Entry }
 );
 
 /** Asks for a new record's name before making it, since its id is derived from that. */
@@ -13,7 +13,7 @@ export function NewRecord({ newcomer, onClose }: { newcomer: Newcomer; onClose()
   const isCopy = "original" in newcomer;
   // A copy takes what can be chosen from its original.
   const prompts = newcomer.prompts.filter(({ choices }) => !isCopy || choices.length === 0);
-  const submit = (typed: FormData) => {
+  const submit = async (typed: FormData) => {
     const entries = prompts.map(
       ({ label, address }): Entry => [address, `${typed.get(label)}`.trim()],
     );
@@ -21,7 +21,10 @@ export function NewRecord({ newcomer, onClose }: { newcomer: Newcomer; onClose()
       return edit(`Copy ${newcomer.label}`, [
         { action: "copy", record: newcomer.original, entries },
       ]);
-    const { kind, noun, path, beside, placement } = newcomer;
+    const { kind, noun, path, placement } = newcomer;
+    // The record that was shown when the dialog opened may have been on its way out.
+    await settle();
+    const beside = placement ? null : (bench.peek()?.view.record ?? null);
     const label = `Add ${entries[0]?.[1] ?? noun}`;
     return edit(label, [
       { action: "add", kind, path, beside, entries: placement ? [...entries, placement] : entries },
