@@ -7,6 +7,7 @@ use proptest::sample::subsequence;
 
 use crate::support::laws::seeded;
 use crate::support::memory::Memory;
+use crate::support::{Scratch, fixture};
 
 /// A format's file, with `RECORDS` for its records. A record has `FIELDS` for its optional fields.
 /// Each `$` becomes a word of its own, and `NUMBER` the record's position.
@@ -132,4 +133,13 @@ proptest! {
             prop_assert!(accounted_for.contains(&word), "{word} of {text}:\n{accounted_for}");
         }
     }
+}
+
+#[test]
+fn an_html_report_forbids_every_request() {
+    let scratch = Scratch::new();
+    let mentors = fixture("chummer/v1/mentors.xml");
+    scratch.ok(&["convert", &mentors, "effects.txt", "--to", "effects", "--report", "losses.html"]);
+    let policy = r#"<meta http-equiv="Content-Security-Policy" content="default-src 'none';"#;
+    assert!(scratch.read("losses.html").contains(policy));
 }
