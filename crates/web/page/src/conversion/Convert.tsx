@@ -1,10 +1,8 @@
 // The open data in another dialect or another game's format.
 
-import { jobs } from "../engine/client.ts";
-import { Refusal } from "../engine/refusal.ts";
-import { nameOf, rootOf } from "../files/files.ts";
+import { nameOf } from "../files/files.ts";
 import { type Choice, read } from "../files/picking.ts";
-import { gameIn } from "../rules/sets.ts";
+import { requireGame } from "../rules/sets.ts";
 import { attempt, useResult } from "../tasks.ts";
 import { DropZone } from "../widgets/DropZone.tsx";
 import { Failure } from "../widgets/Messages.tsx";
@@ -23,13 +21,7 @@ const WHOLE = "/";
 function giveGame(choice: Choice): Promise<void> {
   return attempt("Reading", async (progress) => {
     const files = await read(choice, progress);
-    const path = gameIn(await jobs.ask({ files }, { job: "datasets" }));
-    if (path === undefined)
-      throw Refusal.of(
-        "not-a-base",
-        `${rootOf(files) || "this"} holds none of Chummer’s data files`,
-      );
-    choose({ game: { files, path } });
+    choose({ game: { files, path: await requireGame(files) } });
   });
 }
 

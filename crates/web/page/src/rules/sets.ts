@@ -29,7 +29,7 @@ import { checkpointOf, dataOf, isUnsaved, type Rules, type Work } from "../work/
 const CUSTOM_DATA = "customdata";
 
 /** The folder that has the game's tables, or the one table that was opened. */
-export function gameIn(datasets: Summary[], shown?: Summary): string | undefined {
+function gameIn(datasets: Summary[], shown?: Summary): string | undefined {
   const tables = datasets.filter(({ takesHouseRules }) => takesHouseRules);
   const folders = [...Map.groupBy(tables, ({ path }) => folderOf(path))].sort(
     ([, a], [, b]) => b.length - a.length,
@@ -37,6 +37,13 @@ export function gameIn(datasets: Summary[], shown?: Summary): string | undefined
   const [folder, inside] =
     folders.find(([, own]) => shown && own.includes(shown)) ?? folders[0] ?? [];
   return folder === "" && inside?.length === 1 ? inside[0]?.path : folder;
+}
+
+/** The same, among files that the user has given as the game's. */
+export async function requireGame(files: Files): Promise<string> {
+  const base = gameIn(await jobs.ask({ files }, { job: "datasets" }));
+  if (base !== undefined) return base;
+  throw Refusal.of("not-a-base", `${rootOf(files) || "this"} holds none of Chummer’s data files`);
 }
 
 export function baseOf({ work, view }: Bench): string | undefined {
@@ -197,9 +204,7 @@ export async function earlierGame(rules: Rules): Promise<Files | null> {
 
 /** The tables of a release that the user has given, by the paths that the open ones have. */
 export async function asEarlierGame(rules: Rules, files: Files): Promise<Files> {
-  const base = gameIn(await jobs.ask({ files }, { job: "datasets" }));
-  if (base === undefined)
-    throw Refusal.of("not-a-base", `${rootOf(files) || "this"} holds none of Chummer’s data files`);
+  const base = await requireGame(files);
   return joined(gameFiles(rules), gameFiles({ ...rules, base, own: files }));
 }
 
